@@ -1,0 +1,16 @@
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(FlatBuffers REQUIRED)
+find_package(fmt REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(tomlplusplus REQUIRED)
+pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+
+# Header-only, and neither has a CMake or pkg-config file everywhere.
+find_path(KARTSTEP_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_path(KARTSTEP_ASIO_INCLUDE_DIR asio.hpp REQUIRED)
+add_library(kartstep_asio INTERFACE)
+target_include_directories(kartstep_asio SYSTEM INTERFACE ${KARTSTEP_ASIO_INCLUDE_DIR})
+target_link_libraries(kartstep_asio INTERFACE Threads::Threads)

@@ -1,0 +1,42 @@
+# Language level, include roots, warnings and sanitizers for every target of the project.
+function(kartstep_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target} PUBLIC
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/shared> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+  set_target_properties(${target} PROPERTIES
+    CXX_EXTENSIONS OFF
+    COMPILE_WARNING_AS_ERROR ${KARTSTEP_WARNINGS_AS_ERRORS}
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  if(NOT MSVC)
+    # Designated initialisers leave fields at their defaults on purpose.
+    target_compile_options(${target} PRIVATE
+      -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wno-missing-field-initializers)
+  endif()
+  if(KARTSTEP_SANITIZE)
+    target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)
+    target_compile_options(${target} PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all)
+    target_link_options(${target} PRIVATE -fsanitize=address,undefined)
+  endif()
+endfunction()
+
+# kartstep_library(NAME [CORE] SOURCES file... [PUBLIC target...] [PRIVATE target...])
+# Defines kartstep::NAME. A CORE library is built without exceptions or floating-point registers.
+function(kartstep_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "CORE" "" "SOURCES;PUBLIC;PRIVATE")
+  set(target kartstep_${name})
+  add_library(${target} STATIC ${arg_SOURCES})
+  add_library(kartstep::${name} ALIAS ${target})
+  kartstep_configure(${target})
+  target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  if(arg_CORE AND NOT MSVC)
+    target_compile_options(${target} PRIVATE -fno-exceptions)
+    if(KARTSTEP_SANITIZE)
+      # Whole races are too slow to test unoptimised.
+      target_compile_options(${target} PRIVATE -O1)
+    endif()
+    # Only GCC turns this flag into an error at the offending line.
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|aarch64")
+      target_compile_options(${target} PRIVATE -mgeneral-regs-only)
+    endif()
+  endif()
+endfunction()

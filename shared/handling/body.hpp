@@ -1,0 +1,87 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "handling/input.hpp"
+#include "math/angle.hpp"
+#include "math/vector.hpp"
+#include "track/track_data.hpp"
+
+// What passes between the chassis and a handling model.
+
+namespace kartstep {
+
+/// Metres a tick that no kart exceeds, across or vertically: 180 m/s.
+inline constexpr Fixed travel_max = 6_fx;
+inline constexpr int bananas_max = 99;
+
+/// Rules of the whole race that a model has to know.
+struct Cheats {
+    bool vitamin_b = false;      ///< Twenty bananas count instead of ten.
+    bool bogus_bananas = false;  ///< Bananas slow a kart down.
+
+    friend constexpr bool operator==(Cheats, Cheats) = default;
+};
+
+/// A kart and its surroundings at the start of a tick.
+struct Situation {
+    Input input;
+    Input previous_input;
+    Angle heading;
+    /// Under the front left, front right, rear left and rear right wheel; null for a wheel in the air.
+    std::array<const Material*, 4> wheels{};
+    Fixed pitch;  ///< Sine of the nose's angle above the horizon, in steps of 2^-16.
+    Fixed roll;   ///< Sine of the right side's angle above the horizon.
+    int bananas = 0;
+    Cheats cheats;
+    std::uint64_t noise = 0;  ///< Seeds any randomness; differs by race, kart and tick.
+
+    [[nodiscard]] constexpr bool grounded() const {
+        return wheels[0] != nullptr || wheels[1] != nullptr || wheels[2] != nullptr || wheels[3] != nullptr;
+    }
+    [[nodiscard]] constexpr bool pressed(std::uint16_t mask) const {
+        return input.held(mask) && !previous_input.held(mask);
+    }
+};
+
+/// What a model asks of the chassis for one tick.
+struct Motion {
+    Angle heading;
+    Vec2 travel;                     ///< Metres this tick.
+    Fixed gravity_scale = 1_fx;      ///< Of the model's or the track's gravity.
+    Fixed climb_retention = 1_fx;    ///< Share of the vertical velocity that survives a tick in the air.
+    Fixed air_pitch;                 ///< The pitch that the nose eases toward in the air.
+};
+
+/// What got in the way of that motion.
+struct Obstruction {
+    Vec2 travel;       ///< Metres that the model asked for.
+    Vec2 removed;      ///< Metres of that which walls and karts took away.
+    Vec2 wall_normal;  ///< Unit vector out of the wall met most squarely; zero if none was touched.
+
+    [[nodiscard]] constexpr bool touched_wall() const { return wall_normal != Vec2{}; }
+};
+
+/// A model's answer to an obstruction.
+struct Reaction {
+    Angle turn;  ///< Added to the heading.
+    bool crashed = false;
+};
+
+/// What can happen to a kart besides driving.
+enum class Mishap : std::uint8_t { oil, spin };
+
+/// Strengths of a boost: pickups give 1, and server commands any.
+inline constexpr int boost_level_max = 3;
+
+/// What a renderer or a bot can ask of any model.
+struct Readout {
+    Fixed speed;            ///< In the model's own unit, forward positive.
+    Angle body_yaw;         ///< How far the body is drawn turned from the heading.
+    int drift = 0;          ///< 1 in a drift to the right, -1 to the left.
+    bool boosting = false;
+    bool spinning = false;  ///< Out of the driver's control.
+};
+
+}  // namespace kartstep

@@ -1,0 +1,261 @@
+#include "handling/dkr/model.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "math/random.hpp"
+
+namespace kartstep::dkr {
+namespace {
+
+constexpr int spin_turn_ticks = 20;
+constexpr std::uint8_t one_spin_ticks = 25;
+constexpr std::uint8_t two_spins_ticks = 51;
+
+/// The game counts 65,536 to the turn.
+constexpr Angle game_angle(std::int64_t units) { return Angle::from_raw(units * 65536); }
+
+constexpr int sign(int value) { return value < 0 ? -1 : value > 0 ? 1 : 0; }
+
+Fixed forward_speed(const State& state) { return -state.speed.velocity.to_fixed(); }
+
+void set_forward_speed(State& state, Fixed speed) { state.speed.velocity = round32(Exact::from_fixed(-speed)); }
+
+void start_spin(State& state, std::uint8_t ticks) {
+    state.spin_ticks = ticks;
+    state.speed.drift = 0;
+    state.counter_steer_ticks = 0;
+    state.pivot_ticks = 0;
+}
+
+void spin(State& state) {
+    set_forward_speed(state, forward_speed(state) * 0.97_fx);
+    state.slip = {};
+    --state.spin_ticks;
+    state.spin_angle = state.spin_ticks == 0 ? Angle{} : state.spin_angle + game_angle(2560);
+}
+
+int shaken(int stick_x, const State& state, const Situation& situation) {
+    constexpr Exact shaking_brake = nearest64(4, 10);
+    if (state.speed.brake <= shaking_brake) {
+        return stick_x;
+    }
+    return stick_x + static_cast<int>(Random{situation.noise}.between(-25, 25));
+}
+
+void follow_stick(State& state, int stick_x) {
+    int target = stick_x;
+    if (const int drift = sign(state.speed.drift); drift != 0) {
+        const int limited_stick = std::clamp(stick_x, -50, 50);
+        target = (sign(limited_stick) == drift ? limited_stick / 4 : limited_stick) + 60 * drift;
+    }
+    const int gap = target - state.steering;
+    state.steering = static_cast<std::int8_t>(state.steering + (gap / 4 != 0 ? gap / 4 : sign(gap)));
+}
+
+/// The turn that `rate` game angles per step of steering make.
+Angle steered(const Tuning& tuning, const State& state, int rate) {
+    return Angle::from_turns(tuning.handling * (-rate * state.steering) / 65536);
+}
+
+Angle ground_turn(const Tuning& tuning, const State& state, Input input) {
+    const Fixed speed = forward_speed(state);
+    if (abs(speed) <= 0.3_fx) {
+        return {};
+    }
+    const int rate = !input.held(button::b) ? 6 : state.speed.drift == 0 ? 12 : 18;
+    return steered(tuning, state, speed > Fixed{} ? rate : -rate);
+}
+
+void check_counter_steer(State& state, int stick_x) {
+    if (stick_x * state.speed.drift > -26) {
+        state.counter_steer_ticks = 0;
+    } else if (++state.counter_steer_ticks > 40) {
+        start_spin(state, one_spin_ticks);
+    }
+}
+
+void update_slip(const Tuning& tuning, State& state, const Situation& situation, int stick_x) {
+    const Fixed speed = forward_speed(state);
+    if (speed >= 2_fx && state.speed.drift == 0) {
+        state.slip -= speed * stick_x / tuning.slip_divisor;
+    }
+    Fixed sum;
+    int count = 0;
+    for (const Material* wheel : situation.wheels) {
+        if (wheel != nullptr) {
+            sum += wheel->zipper ? 0.5_fx : tuning.retention[static_cast<std::size_t>(wheel->surface)];
+            ++count;
+        }
+    }
+    Fixed retention = lerp(0.7_fx, sum / count, std::clamp(speed - 2_fx, 0_fx, 1_fx));
+    if (situation.roll != Fixed{}) {
+        retention *= sqrt(1_fx - situation.roll * situation.roll);
+    }
+    state.slip = std::clamp(state.slip * retention, -64_fx, 64_fx);
+}
+
+/// Half a turn on the spot while the kart keeps rolling the same way, which ends with it facing forward.
+Angle pivot(State& state) {
+    const int side = sign(state.pivot_ticks);
+    const Angle turn = Angle::from_turns(0.5_fx * side / spin_turn_ticks);
+    state.pivot_ticks = static_cast<std::int8_t>(state.pivot_ticks - side);
+    state.drift_angle -= turn;
+    if (state.pivot_ticks == 0) {
+        state.drift_angle = {};
+        state.speed.velocity = -state.speed.velocity;
+    }
+    return turn;
+}
+
+Angle drive_on_ground(const Tuning& tuning, State& state, const Situation& situation, Input input) {
+    const int stick_x = stick_from_axis(input.x);
+    const int shaken_x = shaken(stick_x, state, situation);
+    if (input.held(button::r) && forward_speed(state) < -2_fx && (shaken_x > 50 || shaken_x < -50)) {
+        state.pivot_ticks = static_cast<std::int8_t>(-sign(shaken_x) * spin_turn_ticks);
+        return pivot(state);
+    }
+    update_drift(state.speed, input, shaken_x);
+    update_velocity(tuning, state.speed, input, situation);
+    follow_stick(state, stick_x);
+    update_slip(tuning, state, situation, shaken_x);
+    const Angle outside = game_angle(std::int64_t{8192} * state.speed.drift);
+    state.drift_angle += Angle::from_raw((outside - state.drift_angle).raw() / 8);
+    const Angle turn = ground_turn(tuning, state, input);
+    check_counter_steer(state, stick_x);
+    return turn;
+}
+
+void fly(State& state, Input input, Motion& motion) {
+    const int stick_y = stick_from_axis(input.y);
+    motion.gravity_scale = stick_y > 50 ? 1.33_fx : stick_y < -50 ? 0.53_fx : 1_fx;
+    if (spend_boost(state.speed)) {
+        motion.gravity_scale = motion.gravity_scale / 2;
+        if (forward_speed(state) < 20_fx) {
+            set_forward_speed(state, forward_speed(state) + 1.6_fx);
+        }
+    }
+    if (stick_y >= 50 || stick_y <= -50) {
+        motion.air_pitch = sin(game_angle(std::int64_t{-64} * stick_y));
+    }
+}
+
+Vec2 travel_of(const State& state, Angle heading) {
+    const Vec2 course = direction(heading + state.drift_angle);
+    return (course * forward_speed(state) + right_of(course) * state.slip) * metres_per_speed;
+}
+
+/// Pulls a velocity toward zero until it is within 1/2 of what is left of it after `removed`.
+Fixed pulled(Fixed velocity, Fixed removed) {
+    const Fixed loss = (velocity < Fixed{} ? -removed : removed) - 0.5_fx;
+    return loss > Fixed{} ? approach(velocity, {}, loss) : velocity;
+}
+
+Reaction crash(State& state, Vec2 travel, Vec2 normal) {
+    state.crash_push = normal * (length(travel) * 1.075_fx);
+    state.crash_turn = cross(travel, normal) < Fixed{} ? -1 : 1;
+    state.crash_ticks = 3;
+    set_forward_speed(state, forward_speed(state) * 0.15_fx);
+    state.slip = {};
+    state.speed.drift = 0;
+    return {.crashed = true};
+}
+
+/// A scrape twists the nose a quarter of the way toward running along the wall.
+Angle twist(State& state, Angle heading, Vec2 normal) {
+    const Vec2 nose = direction(heading);
+    const Fixed into_wall = -dot(nose, normal);
+    if (into_wall <= Fixed{} || forward_speed(state) <= 0.3_fx) {
+        return {};
+    }
+    const Fixed turns = std::min(Angle::from_radians(into_wall / 4).turns(), game_angle(1000).turns());
+    if (turns > game_angle(500).turns()) {
+        state.speed.drift = 0;
+    }
+    return Angle::from_turns(cross(nose, normal) < Fixed{} ? -turns : turns);
+}
+
+}  // namespace
+
+void Model::count_down(const Tuning& /*tuning*/, State& state, const Situation& situation, int ticks_left) {
+    if (state.revved || !situation.input.held(button::a)) {
+        return;
+    }
+    state.revved = true;
+    const int sixtieths = 2 * ticks_left;
+    state.speed.boost_timer = static_cast<std::int16_t>(sixtieths <= 14 ? 20 : sixtieths < 30 ? (38 - sixtieths) / 2 : 0);
+}
+
+Motion Model::drive(const Tuning& tuning, State& state, const Situation& situation) {
+    Input input = situation.input;
+    if (state.crash_ticks > 0) {
+        input.set(button::a, false);
+    }
+    update_pedals(tuning, state.speed, input);
+
+    Motion motion{.heading = situation.heading, .climb_retention = 0.95_fx};
+    if (state.spin_ticks > 0) {
+        spin(state);
+    } else if (state.pivot_ticks != 0) {
+        motion.heading += pivot(state);
+    } else if (situation.grounded()) {
+        motion.heading += drive_on_ground(tuning, state, situation, input);
+    } else {
+        motion.heading += steered(tuning, state, 6);
+        fly(state, input, motion);
+    }
+    motion.travel = travel_of(state, motion.heading);
+
+    if (state.crash_ticks > 0) {
+        motion.travel += state.crash_push;
+        motion.heading += game_angle(std::int64_t{512} * state.crash_turn);
+        if (--state.crash_ticks == 0) {
+            state.crash_push = {};
+        }
+    }
+    return motion;
+}
+
+Reaction Model::react(const Tuning& /*tuning*/, State& state, Angle heading, const Obstruction& obstruction) {
+    if (state.crash_ticks > 0) {
+        return {};
+    }
+    const Fixed speed = forward_speed(state);
+    const Vec2 normal = obstruction.wall_normal;
+    const bool head_on = -dot(normalized(obstruction.travel), normal) > 0.70710678_fx;
+    if (head_on && abs(speed) * 1.075_fx > 4_fx) {
+        return crash(state, obstruction.travel, normal);
+    }
+    const Vec2 course = direction(heading + state.drift_angle);
+    const Fixed slowed = pulled(speed, dot(obstruction.removed, course) * 12);
+    if (slowed != speed) {
+        set_forward_speed(state, slowed);
+    }
+    state.slip = pulled(state.slip, dot(obstruction.removed, right_of(course)) * 12);
+    return {.turn = obstruction.touched_wall() ? twist(state, heading, normal) : Angle{}};
+}
+
+void Model::boost(const Tuning& /*tuning*/, State& state, int level) {
+    constexpr std::array<std::int16_t, boost_level_max> sixtieths{35, 55, 75};
+    state.speed.boost_timer = sixtieths[static_cast<std::size_t>(level - 1)];
+}
+
+void Model::suffer(const Tuning& /*tuning*/, State& state, Mishap mishap, Input input) {
+    if (state.spin_ticks == 0) {
+        const bool caught = stick_from_axis(input.x) > 50;
+        start_spin(state, mishap == Mishap::oil && !caught ? two_spins_ticks : one_spin_ticks);
+    }
+}
+
+void Model::recover(const Tuning& /*tuning*/, State& state) { state = {}; }
+
+Readout Model::readout(const Tuning& /*tuning*/, const State& state) {
+    const std::int64_t lean = state.speed.drift == 0 ? 92 : 108;
+    return {.speed = forward_speed(state),
+            .body_yaw = state.spin_angle - game_angle(lean * state.steering),
+            .drift = sign(state.speed.drift),
+            .boosting = state.speed.boost_timer > 0,
+            .spinning = state.spin_ticks > 0};
+}
+
+}  // namespace kartstep::dkr

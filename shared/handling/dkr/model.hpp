@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "handling/body.hpp"
+#include "handling/dkr/speed.hpp"
+#include "handling/dkr/tuning.hpp"
+#include "handling/fields.hpp"
+
+// Diddy Kong Racing's car: its exact speed, and the steering, slides and crashes around it.
+
+namespace kartstep::dkr {
+
+/// Metres a tick at a speed of 1.
+inline constexpr Fixed metres_per_speed = Fixed::ratio(2, 24);
+
+struct State {
+    SpeedState speed;
+    Fixed slip;               ///< Sideways velocity in the unit of speed; positive is to the right.
+    Angle drift_angle;        ///< From the heading to the direction of travel.
+    Angle spin_angle;         ///< From the heading to the body, in a spin-out.
+    Vec2 crash_push;          ///< Metres a tick, away from the wall.
+    std::int8_t steering = 0;  ///< Follows the stick; positive is to the right.
+    std::int8_t crash_turn = 0;  ///< 1 to the left, -1 to the right.
+    std::uint8_t crash_ticks = 0;
+    std::uint8_t counter_steer_ticks = 0;
+    std::uint8_t spin_ticks = 0;
+    std::int8_t pivot_ticks = 0;  ///< Left of a spin-turn; negative while it turns right.
+    bool revved = false;          ///< A was pressed during the countdown.
+
+    friend constexpr bool operator==(const State&, const State&) = default;
+
+    static constexpr void describe(auto& self, auto&& visit) {
+        visit(field::binary32("velocity", Exact::whole(-72), Exact::whole(72)), self.speed.velocity);
+        visit(field::binary32("throttle", Exact::whole(-1), Exact::whole(1)), self.speed.throttle);
+        visit(field::binary32("brake", Exact::whole(-1), Exact::whole(2)), self.speed.brake);
+        visit(field::integer("drift", -1, 1), self.speed.drift);
+        visit(field::integer("boost_timer", -1, 75), self.speed.boost_timer);
+        visit(field::fixed("slip", -64_fx, 64_fx), self.slip);
+        visit(field::angle("drift_angle"), self.drift_angle);
+        visit(field::angle("spin_angle"), self.spin_angle);
+        visit(field::fixed("crash_push.x", -16_fx, 16_fx), self.crash_push.x);
+        visit(field::fixed("crash_push.z", -16_fx, 16_fx), self.crash_push.z);
+        visit(field::integer("steering", -72, 72), self.steering);
+        visit(field::integer("crash_turn", -1, 1), self.crash_turn);
+        visit(field::integer("crash_ticks", 0, 3), self.crash_ticks);
+        visit(field::integer("counter_steer_ticks", 0, 40), self.counter_steer_ticks);
+        visit(field::integer("spin_ticks", 0, 51), self.spin_ticks);
+        visit(field::integer("pivot_ticks", -20, 20), self.pivot_ticks);
+        visit(field::boolean("revved"), self.revved);
+    }
+};
+
+struct Model {
+    using Tuning = dkr::Tuning;
+    using State = dkr::State;
+
+    static constexpr std::string_view name = "dkr";
+
+    static void count_down(const Tuning& tuning, State& state, const Situation& situation, int ticks_left);
+    static Motion drive(const Tuning& tuning, State& state, const Situation& situation);
+    static Reaction react(const Tuning& tuning, State& state, Angle heading, const Obstruction& obstruction);
+    static void boost(const Tuning& tuning, State& state, int level);
+    static void suffer(const Tuning& tuning, State& state, Mishap mishap, Input input);
+    static void recover(const Tuning& tuning, State& state);
+    static Readout readout(const Tuning& tuning, const State& state);
+};
+
+}  // namespace kartstep::dkr

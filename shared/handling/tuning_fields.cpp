@@ -1,0 +1,180 @@
+#include "handling/tuning_fields.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "math/decimal.hpp"
+
+namespace kartstep {
+namespace {
+
+constexpr std::array<std::string_view, 2> boolean_names{"false", "true"};
+
+/// Empty for a field that holds a number.
+std::span<const std::string_view> words_of(const Field& field) {
+    return field.notation == Notation::boolean ? boolean_names : field.choices;
+}
+
+bool is_binary(const Field& field) { return field.notation == Notation::binary32 || field.notation == Notation::binary64; }
+
+Precision precision_of(const Field& field) {
+    return field.notation == Notation::binary32 ? Precision::binary32 : Precision::binary64;
+}
+
+Problem out_of_range(const Field& field) {
+    std::string message = field_key(field) + " must be ";
+    const std::span<const std::string_view> words = words_of(field);
+    for (std::size_t i = 0; i < words.size(); ++i) {
+        message += i == 0 ? "" : i + 1 < words.size() ? ", " : " or ";
+        message += words[i];
+    }
+    if (words.empty()) {
+        message += field.notation == Notation::integer ? "a whole number" : "a number";
+        message += " from " + field_text(field, field.min) + " to " + field_text(field, field.max);
+    }
+    return {message};
+}
+
+std::optional<std::int64_t> parse_number(const Field& field, Decimal number) {
+    if (is_binary(field)) {
+        const std::optional<Exact> value = to_exact(number, precision_of(field));
+        return value ? std::optional{value->raw()} : std::nullopt;
+    }
+    const std::optional<Fixed> value = to_fixed(number);
+    if (!value) {
+        return std::nullopt;
+    }
+    if (field.notation == Notation::integer) {
+        return number.exponent >= 0 ? std::optional{value->floor()} : std::nullopt;
+    }
+    return field.notation == Notation::angle ? Angle::from_degrees(*value).raw() : value->raw();
+}
+
+void describe_tuning(auto& tuning, auto&& visit) {
+    with_model(tuning, [&]<class M>(M, auto& own) { M::Tuning::describe(own, visit); });
+}
+
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+    std::vector<std::size_t> costs(to.size() + 1);
+    std::iota(costs.begin(), costs.end(), std::size_t{0});
+    for (const char letter : from) {
+        std::size_t diagonal = costs[0]++;
+        for (std::size_t i = 1; i < costs.size(); ++i) {
+            const std::size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
+            diagonal = std::exchange(costs[i], std::min({replaced, costs[i] + 1, costs[i - 1] + 1}));
+        }
+    }
+    return costs.back();
+}
+
+}  // namespace
+
+std::string field_key(const Field& field) {
+    const std::string name{field.name};
+    return field.element < 0 ? name : name + '[' + std::to_string(field.element) + ']';
+}
+
+std::string field_text(const Field& field, std::int64_t raw) {
+    if (!words_of(field).empty() && field.allows(raw)) {
+        return std::string{words_of(field)[static_cast<std::size_t>(raw)]};
+    }
+    if (is_binary(field)) {
+        return to_string(Exact::from_raw(raw), precision_of(field));
+    }
+    if (field.notation == Notation::angle) {
+        return to_string(Angle::from_raw(raw).degrees());
+    }
+    return field.notation == Notation::fixed ? to_string(Fixed::from_raw(raw)) : std::to_string(raw);
+}
+
+Result<std::int64_t> parse_field(const Field& field, std::string_view text) {
+    std::optional<std::int64_t> raw;
+    if (const auto words = words_of(field); !words.empty()) {
+        raw = std::ranges::find(words, text) - words.begin();
+    } else if (const std::optional<Decimal> number = parse_decimal(text)) {
+        raw = parse_number(field, *number);
+    }
+    if (!raw || !field.allows(*raw)) {
+        return out_of_range(field);
+    }
+    return *raw;
+}
+
+std::optional<Problem> check_field(const Field& field, std::int64_t raw) {
+    if (!field.allows(raw)) {
+        return out_of_range(field);
+    }
+    if (is_binary(field) && rounded(Exact::from_raw(raw), precision_of(field)).raw() != raw) {
+        return Problem{field_key(field) + " has more significant bits than its format"};
+    }
+    return std::nullopt;
+}
+
+Tuning default_tuning(std::size_t index) {
+    return [index]<std::size_t... indices>(std::index_sequence<indices...>) {
+        return std::array{Tuning{std::in_place_index<indices>}...}[index];
+    }(std::make_index_sequence<Models::names.size()>{});
+}
+
+std::vector<FieldValue> tuning_fields(const Tuning& tuning, int physics_version) {
+    std::vector<FieldValue> values;
+    describe_tuning(tuning, [&](const Field& field, const auto& value) {
+        if (field.since <= physics_version) {
+            values.push_back({field, to_raw(value)});
+        }
+    });
+    return values;
+}
+
+Result<Tuning> tuning_from_raw(std::size_t model, std::span<const std::int64_t> values, int physics_version) {
+    if (model >= Models::names.size()) {
+        return Problem{"handling model " + std::to_string(model) + " is unknown"};
+    }
+    Tuning tuning = default_tuning(model);
+    const std::vector<FieldValue> expected = tuning_fields(tuning, physics_version);
+    if (values.size() != expected.size()) {
+        return Problem{"the tuning has " + std::to_string(values.size()) + " values instead of " + std::to_string(expected.size())};
+    }
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        if (std::optional<Problem> problem = check_field(expected[i].field, values[i])) {
+            return *std::move(problem);
+        }
+    }
+    std::size_t next = 0;
+    describe_tuning(tuning, [&]<class Value>(const Field& field, Value& value) {
+        if (field.since <= physics_version) {
+            value = from_raw<Value>(values[next++]);
+        }
+    });
+    return tuning;
+}
+
+std::optional<Problem> set_tuning(Tuning& tuning, std::string_view key, std::string_view text) {
+    std::vector<std::string> keys;
+    std::optional<Problem> problem;
+    describe_tuning(tuning, [&]<class Value>(const Field& field, Value& value) {
+        if (keys.emplace_back(field_key(field)) != key) {
+            return;
+        }
+        if (const Result<std::int64_t> raw = parse_field(field, text)) {
+            value = from_raw<Value>(*raw);
+        } else {
+            problem = raw.problem();
+        }
+    });
+    if (std::ranges::find(keys, key) == keys.end()) {
+        return Problem{"a " + std::string{Models::names[tuning.index()]} + " vehicle has no key '" + std::string{key} +
+                       "'; the nearest is '" + nearest_name(key, keys) + "'"};
+    }
+    return problem;
+}
+
+std::string nearest_name(std::string_view text, std::span<const std::string> candidates) {
+    const auto nearest = std::ranges::min_element(candidates, {}, [&](const std::string& candidate) {
+        return edit_distance(text.substr(0, name_bytes_max), candidate);
+    });
+    return nearest == candidates.end() ? std::string{} : *nearest;
+}
+
+}  // namespace kartstep

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "handling/fields.hpp"
+#include "handling/model.hpp"
+#include "math/result.hpp"
+
+// Any model's tuning as a list of named values: what files, the wire and `--set` work with.
+
+namespace kartstep {
+
+struct FieldValue {
+    Field field;
+    std::int64_t raw = 0;
+};
+
+/// `accel[3]` for an element of an array, and otherwise the name.
+[[nodiscard]] std::string field_key(const Field& field);
+
+/// As a person would write it. For tuning, `parse_field` reads it back exactly.
+[[nodiscard]] std::string field_text(const Field& field, std::int64_t raw);
+
+/// Decimals are read exactly. A problem names the key and what it accepts.
+[[nodiscard]] Result<std::int64_t> parse_field(const Field& field, std::string_view text);
+
+/// Why the field cannot hold `raw`, if it cannot.
+[[nodiscard]] std::optional<Problem> check_field(const Field& field, std::int64_t raw);
+
+/// The defaults of the model at `index` of `Models::names`, which must exist.
+[[nodiscard]] Tuning default_tuning(std::size_t index);
+
+/// In the order of the model's description.
+[[nodiscard]] std::vector<FieldValue> tuning_fields(const Tuning& tuning, int physics_version);
+
+/// The reverse of `tuning_fields`, with every value checked.
+[[nodiscard]] Result<Tuning> tuning_from_raw(std::size_t model, std::span<const std::int64_t> values, int physics_version);
+
+/// Sets the field whose `field_key` is `key`. An unknown key's problem names the nearest known one.
+[[nodiscard]] std::optional<Problem> set_tuning(Tuning& tuning, std::string_view key, std::string_view text);
+
+/// The candidate that takes the fewest edits to turn into `text`; empty if there are none.
+[[nodiscard]] std::string nearest_name(std::string_view text, std::span<const std::string> candidates);
+
+}  // namespace kartstep

@@ -1,0 +1,102 @@
+#include "math/angle.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+
+namespace kartstep {
+namespace {
+
+// The tables are worked out while compiling, with 60 fraction bits.
+constexpr int fine_bits = 60;
+constexpr std::int64_t fine_one = std::int64_t{1} << fine_bits;
+constexpr std::int64_t fine_pi = 0x3243'f6a8'885a'308d;
+
+constexpr std::int64_t fine_sine(std::int64_t radians) {
+    const std::int64_t square = multiply_shift<fine_bits>(radians, radians);
+    std::int64_t sum = 0;
+    std::int64_t term = radians;
+    for (std::int64_t n = 2; n < 26; n += 2) {
+        sum += term;
+        term = -multiply_shift<fine_bits>(term, square) / (n * (n + 1));
+    }
+    return sum;
+}
+
+/// Euler's series, which converges for every tangent from 0 to 1.
+constexpr std::int64_t fine_arctangent(std::int64_t tangent) {
+    const std::int64_t square = multiply_shift<fine_bits>(tangent, tangent);
+    const std::int64_t ratio = multiply_divide(square, fine_one, fine_one + square);
+    std::int64_t sum = 0;
+    std::int64_t term = multiply_divide(tangent, fine_one, fine_one + square);
+    for (std::int64_t n = 2; n < 90; n += 2) {
+        sum += term;
+        term = multiply_shift<fine_bits>(term, ratio) / (n + 1) * n;
+    }
+    return sum;
+}
+
+constexpr std::size_t steps = 256;
+constexpr std::int64_t quarter_turn = std::int64_t{1} << 30;
+
+/// Sines over a quarter turn, with 40 fraction bits.
+constexpr auto sines = [] {
+    std::array<std::int64_t, steps + 1> table{};
+    for (std::size_t i = 0; i <= steps; ++i) {
+        table[i] = (fine_sine(fine_pi / 512 * static_cast<std::int64_t>(i)) + (1 << 19)) >> 20;
+    }
+    return table;
+}();
+
+/// Raw angles of the tangents 0 to 1. The spare entry lets a tangent of exactly 1 interpolate.
+constexpr auto arctangents = [] {
+    std::array<std::int32_t, steps + 2> table{};
+    for (std::size_t i = 0; i <= steps; ++i) {
+        const std::int64_t radians = fine_arctangent(fine_one / 256 * static_cast<std::int64_t>(i));
+        table[i] = static_cast<std::int32_t>((multiply_divide(radians, 4 * quarter_turn, fine_pi) + 1) / 2);
+    }
+    return table;
+}();
+
+}  // namespace
+
+Vec2 direction(Angle heading) {
+    const auto bits = static_cast<std::uint32_t>(heading.raw());
+    const std::size_t index = (bits >> 22) % steps;
+    // The rest of the angle is under 0.0062 rad, so three terms of each series are enough.
+    const std::int64_t rest = multiply_shift<51>(bits & 0x3f'ffff, fine_pi);
+    const std::int64_t half_square = multiply_shift<41>(rest, rest);
+    const std::int64_t rest_sine = rest - multiply_shift<40>(half_square, rest) / 3;
+    const auto turned = [&](std::int64_t along, std::int64_t across) {
+        const std::int64_t sum =
+            along - multiply_shift<40>(along, half_square) + multiply_shift<40>(across, rest_sine);
+        return Fixed::from_raw((sum + 128) >> 8);
+    };
+    const Fixed sine = turned(sines[index], sines[steps - index]);
+    const Fixed cosine = turned(sines[steps - index], -sines[index]);
+    const Vec2 in_half = (bits & (1U << 30)) != 0 ? Vec2{cosine, -sine} : Vec2{sine, cosine};
+    return (bits & (1U << 31)) != 0 ? -in_half : in_half;
+}
+
+Angle atan2(Fixed sine, Fixed cosine) {
+    const std::uint64_t rise = magnitude(sine.raw());
+    const std::uint64_t run = magnitude(cosine.raw());
+    const std::uint64_t larger = std::max(rise, run);
+    if (larger == 0) {
+        return {};
+    }
+    const int excess = std::max(bit_length(larger) - 32, 0);
+    const std::uint64_t tangent = (std::min(rise, run) >> excess << 30) / (larger >> excess);
+    const auto index = static_cast<std::size_t>(tangent >> 22);
+    const auto between = static_cast<std::int64_t>(tangent & 0x3f'ffff);
+    std::int64_t raw = arctangents[index] + (((arctangents[index + 1] - arctangents[index]) * between) >> 22);
+    if (rise > run) {
+        raw = quarter_turn - raw;
+    }
+    if (cosine < Fixed{}) {
+        raw = 2 * quarter_turn - raw;
+    }
+    return Angle::from_raw(sine < Fixed{} ? -raw : raw);
+}
+
+}  // namespace kartstep

@@ -1,0 +1,172 @@
+#include "track/driveline.hpp"
+
+#include <algorithm>
+
+namespace kartstep {
+namespace {
+
+/// Metres that a kart may be under or over the driveline: imported lines float, and jumps go high.
+constexpr Fixed depth_max = 6_fx;
+constexpr Fixed height_max = 40_fx;
+/// A kart may change to another path whose lap distance is this close to its own.
+constexpr Fixed path_change_window = 40_fx;
+/// More than the fastest kart passes in a tick at the closest node spacing.
+constexpr int segments_per_tick_max = 256;
+
+/// Whether `position` is over the segment's road, widened by `margin` and lengthened by `overhang`.
+bool covers(const Segment& segment, Vec3 position, Fixed margin, Fixed overhang) {
+    const Vec2 offset = flat(position - segment.start);
+    const Fixed along = dot(offset, segment.direction);
+    const Fixed rightward = dot(offset, right_of(segment.direction));
+    const Fixed height = position.y - segment.start.y - segment.slope * std::clamp(along, Fixed{}, segment.length);
+    return rightward >= -segment.left - margin && rightward <= segment.right + margin && along >= -overhang &&
+           along <= segment.length + overhang && height >= -depth_max && height <= height_max;
+}
+
+/// The overhang fills the wedge that opens between two segments on the outside of a bend.
+bool within_run_off(const Segment& segment, Vec3 position) {
+    return covers(segment, position, segment.run_off, std::max(segment.left, segment.right) + segment.run_off);
+}
+
+bool on_road(const Segment& segment, Vec3 position) { return covers(segment, position, {}, 1_fx); }
+
+Fixed metres_along(const Segment& segment, Vec3 position) {
+    return std::clamp(dot(flat(position - segment.start), segment.direction), Fixed{}, segment.length);
+}
+
+Vec2 bisector(Vec2 incoming, Vec2 outgoing) {
+    const bool doubles_back = dot(incoming, outgoing) < -0.99_fx;
+    return doubles_back ? outgoing : normalized(incoming + outgoing);
+}
+
+}  // namespace
+
+Driveline::Driveline(const TrackData& data) {
+    std::vector<DrivelineNode> nodes = data.loop;
+    nodes.push_back(data.loop.front());
+    add_path(nodes);
+    const std::uint32_t loop_size = paths_.front().end;
+    const auto end_distance = [&] { return segments_.back().lap_distance + segments_.back().lap_scale * segments_.back().length; };
+    lap_length_ = end_distance();
+    segments_.front().previous = loop_size - 1;
+    segments_.front().gate = bisector(segments_.back().direction, segments_.front().direction);
+    segments_.back().next = 0;
+
+    for (const Branch& branch : data.branches) {
+        nodes = branch.nodes;
+        nodes.insert(nodes.begin(), data.loop[branch.from]);
+        nodes.push_back(data.loop[branch.to % loop_size]);
+        add_path(nodes);
+
+        const Segment fork = segments_[branch.from];
+        const Fixed bypassed = (branch.to == loop_size ? lap_length_ : segments_[branch.to].lap_distance) - fork.lap_distance;
+        const Fixed share = bypassed / end_distance();
+        const std::span<Segment> added = std::span{segments_}.subspan(paths_.back().first);
+        for (Segment& segment : added) {
+            segment.lap_distance = fork.lap_distance + segment.lap_distance * share;
+            segment.lap_scale *= share;
+        }
+        added.front().previous = fork.previous;
+        added.front().gate = fork.gate;
+        added.back().next = branch.to % loop_size;
+    }
+}
+
+void Driveline::add_path(std::span<const DrivelineNode> nodes) {
+    const auto first = static_cast<std::uint32_t>(segments_.size());
+    Fixed distance;
+    for (std::size_t i = 0; i + 1 < nodes.size(); ++i) {
+        const DrivelineNode& from = nodes[i];
+        const DrivelineNode& to = nodes[i + 1];
+        const Vec3 span = to.centre.position() - from.centre.position();
+        const Vec2 direction = normalized(flat(span));
+        const Fixed flat_length = length(flat(span));
+        const auto index = static_cast<std::uint32_t>(segments_.size());
+        segments_.push_back({.start = from.centre.position(),
+                             .direction = direction,
+                             .gate = i == 0 ? direction : bisector(segments_.back().direction, direction),
+                             .length = flat_length,
+                             .slope = span.y / flat_length,
+                             .left = std::max(from.left, to.left),
+                             .right = std::max(from.right, to.right),
+                             .run_off = std::max(from.run_off, to.run_off),
+                             .lap_distance = distance,
+                             .lap_scale = length(span) / flat_length,
+                             .next = index + 1,
+                             .previous = index - 1});
+        distance += length(span);
+    }
+    paths_.push_back({first, static_cast<std::uint32_t>(segments_.size())});
+}
+
+Fixed Driveline::past_gate(std::uint32_t segment, Vec3 position) const {
+    return dot(flat(position - segments_[segment].start), segments_[segment].gate);
+}
+
+bool Driveline::follow(Place& place, Vec3 position) const {
+    for (int step = 0; step < segments_per_tick_max; ++step) {
+        const Segment& segment = segments_[place.segment];
+        const bool behind = past_gate(place.segment, position) < Fixed{};
+        const bool beyond = past_gate(segment.next, position) >= Fixed{};
+        // Both hold inside a bend, beyond where its gates meet: no reason to move either way.
+        if (behind == beyond) {
+            break;
+        }
+        const std::uint32_t neighbour = beyond ? segment.next : segment.previous;
+        if (!within_run_off(segments_[neighbour], position)) {
+            break;
+        }
+        if (segments_[beyond ? place.segment : neighbour].next == 0) {
+            place.lap += beyond ? 1 : -1;
+        }
+        place.segment = neighbour;
+    }
+    if (paths_.size() > 1 && !on_road(segments_[place.segment], position)) {
+        change_path(place, position);
+    }
+    return within_run_off(segments_[place.segment], position);
+}
+
+void Driveline::change_path(Place& place, Vec3 position) const {
+    const Segment& current = segments_[place.segment];
+    const Fixed distance = current.lap_distance + current.lap_scale * metres_along(current, position);
+    for (const Path path : paths_) {
+        if (place.segment >= path.first && place.segment < path.end) {
+            continue;
+        }
+        const auto end = segments_.begin() + static_cast<std::ptrdiff_t>(path.end);
+        auto other = std::partition_point(segments_.begin() + static_cast<std::ptrdiff_t>(path.first), end, [&](const Segment& segment) {
+            return segment.lap_distance + segment.lap_scale * segment.length < distance - path_change_window;
+        });
+        for (; other != end && other->lap_distance <= distance + path_change_window; ++other) {
+            if (on_road(*other, position)) {
+                place.segment = static_cast<std::uint32_t>(other - segments_.begin());
+                return;
+            }
+        }
+    }
+}
+
+Fixed Driveline::progress(Place place, Vec3 position) const {
+    const Segment& segment = segments_[place.segment];
+    return lap_length_ * place.lap + segment.lap_distance + segment.lap_scale * metres_along(segment, position);
+}
+
+Place Driveline::starting_place(Vec3 position) const {
+    std::uint32_t nearest = 0;
+    Wide nearest_square{~std::uint64_t{0}, 0};
+    for (std::uint32_t i = 0; i < paths_.front().end; ++i) {
+        const Segment& segment = segments_[i];
+        const Fixed along = metres_along(segment, position);
+        const Wide square = squared_length(segment.start + at_height(segment.direction, segment.slope) * along - position);
+        if (square < nearest_square) {
+            nearest = i;
+            nearest_square = square;
+        }
+    }
+    // A grid that stands just past the line has started its first lap.
+    const bool past_line = segments_[nearest].lap_distance < lap_length_ / 4;
+    return {nearest, past_line ? 0 : -1};
+}
+
+}  // namespace kartstep

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "math/result.hpp"
+#include "track/cell_index.hpp"
+#include "track/driveline.hpp"
+#include "track/floors.hpp"
+#include "track/track_data.hpp"
+#include "track/walls.hpp"
+
+namespace kartstep {
+
+/// Where a recovered kart is set down.
+struct RecoverySpot {
+    Vec3 ground;
+    std::uint32_t segment = 0;
+};
+
+/// A validated track with everything that a step looks up. It never changes, so races and threads share it.
+class Track {
+public:
+    /// Metres around a point, seen from above, within which `pickups_near` misses no pickup.
+    static constexpr Fixed pickup_reach = 9_fx;
+
+    [[nodiscard]] static Result<Track> build(TrackData data);
+
+    [[nodiscard]] const TrackData& data() const { return data_; }
+    [[nodiscard]] const Floors& floors() const { return floors_; }
+    [[nodiscard]] const Walls& walls() const { return walls_; }
+    [[nodiscard]] const Driveline& driveline() const { return driveline_; }
+
+    /// Indices into `data().pickups`, ascending.
+    [[nodiscard]] std::span<const std::uint32_t> pickups_near(Vec3 point) const {
+        return pickup_index_.near(Point::steps(point.x), Point::steps(point.z));
+    }
+
+    /// The ground under a point of the driveline, if karts can stand there.
+    [[nodiscard]] std::optional<Vec3> ground_at(const Segment& segment, Fixed along = {}) const;
+
+    /// Solid ground at or behind the start of a segment, with a run-up to any gap ahead.
+    [[nodiscard]] const RecoverySpot& recovery_spot(std::uint32_t segment) const { return recovery_spots_[segment]; }
+
+    /// A kart below this height has fallen off everything.
+    [[nodiscard]] Fixed lowest_height() const { return lowest_height_; }
+
+private:
+    Track(TrackData data, Floors floors, Walls walls, CellIndex pickup_index);
+
+    void find_recovery_spots();
+
+    TrackData data_;
+    Floors floors_;
+    Walls walls_;
+    CellIndex pickup_index_;
+    Driveline driveline_;
+    std::vector<RecoverySpot> recovery_spots_;
+    Fixed lowest_height_;
+};
+
+}  // namespace kartstep

@@ -1,0 +1,133 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "math/angle.hpp"
+#include "math/decimal.hpp"
+#include "math/result.hpp"
+#include "math/vector.hpp"
+
+// What a baked track stores and its hash covers. Everything else about a track is derived from it.
+
+namespace kartstep {
+
+inline constexpr std::size_t karts_max = 16;
+inline constexpr std::size_t triangles_max = 2'000'000;
+inline constexpr std::size_t vertices_max = 3 * triangles_max;
+inline constexpr std::size_t materials_max = 4096;
+inline constexpr std::size_t driveline_nodes_max = 60'000;  ///< Over the loop and all branches.
+inline constexpr std::size_t branches_max = 32;
+inline constexpr std::size_t pickups_max = 256;
+inline constexpr std::size_t name_bytes_max = 128;
+inline constexpr Fixed world_extent = 16000_fx;  ///< Metres from the origin along each axis.
+inline constexpr Fixed lap_length_min = 30_fx;
+inline constexpr Fixed lap_length_max = 200000_fx;
+inline constexpr Fixed node_spacing_min = 0.05_fx;  ///< Metres, seen from above.
+inline constexpr Fixed node_width_max = 500_fx;     ///< For each of a node's widths.
+
+/// A stored position, in steps of 2^-16 m. Coarse enough that areas are exact in 64 bits.
+struct Point {
+    static constexpr int fraction_bits = 16;
+
+    std::int32_t x = 0;
+    std::int32_t y = 0;
+    std::int32_t z = 0;
+
+    /// Rounds to nearest. `metres` must be within ±32,000.
+    [[nodiscard]] static constexpr std::int32_t steps(Fixed metres) {
+        return static_cast<std::int32_t>((metres.raw() + (1 << 15)) >> 16);
+    }
+    [[nodiscard]] static constexpr Fixed metres(std::int64_t steps) { return Fixed::from_raw(steps * 65536); }
+
+    [[nodiscard]] static constexpr Point nearest(Vec3 v) { return {steps(v.x), steps(v.y), steps(v.z)}; }
+    [[nodiscard]] constexpr Vec3 position() const { return {metres(x), metres(y), metres(z)}; }
+
+    friend constexpr auto operator<=>(Point, Point) = default;
+};
+
+enum class Surface : std::uint8_t { road, grass, sand, ice };
+inline constexpr std::array<std::string_view, 4> surface_names{"road", "grass", "sand", "ice"};
+
+struct Material {
+    std::string name;
+    Surface surface = Surface::road;
+    Decimal friction{1, 0};      ///< Times a kart's friction-slip gives its grip; 0 to 10^7.
+    Fixed speed_factor = 1_fx;  ///< Scales top speed on top of what the surface does; 0.05 to 2.
+    bool zipper = false;         ///< Boosts a kart that drives on it.
+    bool rescue = false;         ///< Puts a kart that touches it back on the road.
+
+    friend bool operator==(const Material&, const Material&) = default;
+};
+
+/// The built-in material of a surface, named after it.
+[[nodiscard]] Material default_material(Surface surface);
+
+/// Solid from both sides. One that tilts up to 50° is a floor and a steeper one a wall, whatever its
+/// material. Triangles without area are allowed and ignored.
+struct Triangle {
+    std::array<std::uint32_t, 3> corners{};  ///< Indices of vertices.
+    std::uint16_t material = 0;
+
+    friend bool operator==(const Triangle&, const Triangle&) = default;
+};
+
+struct DrivelineNode {
+    Point centre;   ///< On the road's surface, or within a few metres of it.
+    Fixed left;     ///< Metres of road to the left of the centre, seen from above.
+    Fixed right;    ///< Metres of road to the right.
+    Fixed run_off;  ///< Metres beyond either edge in which a kart still makes progress.
+
+    friend bool operator==(const DrivelineNode&, const DrivelineNode&) = default;
+};
+
+/// Another way from one node of the loop to a later one. It never crosses the finish line.
+struct Branch {
+    std::uint32_t from = 0;
+    std::uint32_t to = 0;              ///< Up to the loop's size, which means the finish line.
+    std::vector<DrivelineNode> nodes;  ///< Those between, at least one.
+    bool for_bots = true;
+
+    friend bool operator==(const Branch&, const Branch&) = default;
+};
+
+struct GridSlot {
+    Point ground;  ///< The point of the road under the kart; behind the finish line.
+    Angle heading;
+
+    friend bool operator==(const GridSlot&, const GridSlot&) = default;
+};
+
+enum class PickupKind : std::uint8_t { banana, boost, oil };
+inline constexpr std::array<std::string_view, 3> pickup_names{"banana", "boost", "oil"};
+
+struct Pickup {
+    Point ground;
+    PickupKind kind = PickupKind::banana;
+
+    friend bool operator==(const Pickup&, const Pickup&) = default;
+};
+
+struct TrackData {
+    std::string name;  ///< For people. The hash leaves it out, so that renaming a file keeps its records.
+    std::vector<Material> materials;
+    std::vector<Point> vertices;
+    std::vector<Triangle> triangles;
+    std::vector<DrivelineNode> loop;  ///< Closed, in racing order. Node 0 is on the finish line.
+    std::vector<Branch> branches;
+    std::vector<GridSlot> grid;  ///< Pole position first; 1 to 16 slots.
+    std::vector<Pickup> pickups;
+    std::optional<Fixed> gravity;  ///< m/s², 1 to 200. Replaces each model's own, for vertical motion only.
+
+    friend bool operator==(const TrackData&, const TrackData&) = default;
+};
+
+/// The first limit that the data breaks, if any.
+[[nodiscard]] std::optional<Problem> validate(const TrackData& data);
+
+}  // namespace kartstep

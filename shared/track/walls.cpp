@@ -1,0 +1,105 @@
+#include "track/walls.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace kartstep {
+
+std::optional<Walls> Walls::build(std::span<const Facet> facets) {
+    std::optional<CellIndex> index = index_facets(facets, {.reach = reach, .cell_bits_min = Point::fraction_bits});
+    if (!index) {
+        return std::nullopt;
+    }
+    Walls result;
+    result.index_ = *std::move(index);
+    result.walls_.reserve(facets.size());
+    for (const Facet& facet : facets) {
+        const Vec3 normal = normalized(facet.area());
+        const auto packed = [](Fixed part) { return static_cast<std::int32_t>(part.raw() / 4); };
+        result.walls_.push_back({facet, {packed(normal.x), packed(normal.y), packed(normal.z)}});
+    }
+    return result;
+}
+
+Vec3 Walls::Wall::unit_normal() const {
+    return {Fixed::from_raw(normal[0]) * 4, Fixed::from_raw(normal[1]) * 4, Fixed::from_raw(normal[2]) * 4};
+}
+
+/// Signed distance from the wall's plane.
+Fixed Walls::Wall::height_of(Vec3 point) const { return dot(point - facet.corners[0].position(), unit_normal()); }
+
+/// A quick test of bounding boxes, which may say no although the sphere is clear.
+bool Walls::Wall::is_clear_of(Point centre, std::int32_t radius) const {
+    const auto apart = [&](std::int32_t Point::* axis) {
+        const auto& [a, b, c] = facet.corners;
+        return std::min({a.*axis, b.*axis, c.*axis}) - radius > centre.*axis ||
+               std::max({a.*axis, b.*axis, c.*axis}) + radius < centre.*axis;
+    };
+    return apart(&Point::y) || apart(&Point::x) || apart(&Point::z);
+}
+
+// Works with unit edges, because squares of edges kilometres long would not fit a `Fixed`.
+Vec3 Walls::Wall::nearest_to(Vec3 point) const {
+    const Vec3 up = unit_normal();
+    Vec3 nearest = point - up * height_of(point);
+    std::optional<Wide> nearest_square;
+    for (std::size_t i = 0; i < 3; ++i) {
+        const Vec3 from = facet.corners[i].position();
+        const Vec3 edge = facet.corners[(i + 1) % 3].position() - from;
+        const Vec3 along = normalized(edge);
+        const bool inside_this_edge = dot(cross(up, along), point - from) > Fixed{};
+        if (inside_this_edge) {
+            continue;
+        }
+        const Vec3 on_edge = from + along * std::clamp(dot(point - from, along), Fixed{}, dot(edge, along));
+        const Wide square = squared_length(point - on_edge);
+        if (!nearest_square || square < *nearest_square) {
+            nearest_square = square;
+            nearest = on_edge;
+        }
+    }
+    return nearest;
+}
+
+std::optional<WallTouch> Walls::deepest_touch(Candidates candidates, Vec3 centre, Fixed radius) const {
+    const Point centre_steps = Point::nearest(centre);
+    const std::int32_t radius_steps = Point::steps(radius) + 2;
+    const Wall* deepest = nullptr;
+    Vec3 deepest_offset;
+    Wide deepest_square = squared_length({radius, {}, {}});
+    for (const std::uint32_t candidate : candidates) {
+        const Wall& wall = walls_[candidate];
+        if (abs(wall.height_of(centre)) >= radius || wall.is_clear_of(centre_steps, radius_steps)) {
+            continue;
+        }
+        const Vec3 offset = centre - wall.nearest_to(centre);
+        const Wide square = squared_length(offset);
+        if (square < deepest_square) {
+            deepest = &wall;
+            deepest_offset = offset;
+            deepest_square = square;
+        }
+    }
+    if (deepest == nullptr) {
+        return std::nullopt;
+    }
+    return WallTouch{deepest_offset == Vec3{} ? deepest->unit_normal() : normalized(deepest_offset),
+                     radius - length(deepest_offset), deepest->facet.material};
+}
+
+bool Walls::blocks(Candidates candidates, Vec3 from, Vec3 to) const {
+    constexpr Fixed tolerance = 0.001_fx;
+    return std::ranges::any_of(candidates, [&](std::uint32_t candidate) {
+        const Wall& wall = walls_[candidate];
+        const Fixed before = wall.height_of(from);
+        const Fixed after = wall.height_of(to);
+        if ((before < Fixed{}) == (after < Fixed{})) {
+            return false;
+        }
+        const Vec3 crossing = lerp(from, to, before / (before - after));
+        return !wall.is_clear_of(Point::nearest(crossing), Point::steps(tolerance)) &&
+               length(crossing - wall.nearest_to(crossing)) <= tolerance;
+    });
+}
+
+}  // namespace kartstep
