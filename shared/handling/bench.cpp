@@ -24,7 +24,8 @@ void Bench::step(const BenchTick& tick) {
 std::vector<FieldValue> Bench::fields() const {
     std::vector<FieldValue> values;
     with_model(tuning_, state_, [&]<class M>(M, const auto&, const auto& state) {
-        M::State::describe(state, [&](const Field& field, const auto& value) { values.push_back({field, to_raw(value)}); });
+        M::State::describe(
+            state, [&](const Field& field, const auto& value) { values.push_back({field, to_raw(value)}); });
     });
     return values;
 }

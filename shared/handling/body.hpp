@@ -34,6 +34,7 @@ struct Situation {
     Fixed pitch;  ///< Sine of the nose's angle above the horizon, in steps of 2^-16.
     Fixed roll;   ///< Sine of the right side's angle above the horizon.
     int bananas = 0;
+    bool on_oil = false;
     Cheats cheats;
     std::uint64_t noise = 0;  ///< Seeds any randomness; differs by race, kart and tick.
 
@@ -48,10 +49,10 @@ struct Situation {
 /// What a model asks of the chassis for one tick.
 struct Motion {
     Angle heading;
-    Vec2 travel;                     ///< Metres this tick.
-    Fixed gravity_scale = 1_fx;      ///< Of the model's or the track's gravity.
-    Fixed climb_retention = 1_fx;    ///< Share of the vertical velocity that survives a tick in the air.
-    Fixed air_pitch;                 ///< The pitch that the nose eases toward in the air.
+    Vec2 travel;                   ///< Metres this tick.
+    Fixed gravity_scale = 1_fx;    ///< Of the model's or the track's gravity.
+    Fixed climb_retention = 1_fx;  ///< Share of the vertical velocity that survives a tick in the air.
+    Fixed air_pitch;               ///< The pitch that the nose eases toward in the air.
 };
 
 /// What got in the way of that motion.
@@ -77,9 +78,9 @@ inline constexpr int boost_level_max = 3;
 
 /// What a renderer or a bot can ask of any model.
 struct Readout {
-    Fixed speed;            ///< In the model's own unit, forward positive.
-    Angle body_yaw;         ///< How far the body is drawn turned from the heading.
-    int drift = 0;          ///< 1 in a drift to the right, -1 to the left.
+    Fixed speed;     ///< In the model's own unit, forward positive.
+    Angle body_yaw;  ///< How far the body is drawn turned from the heading.
+    int drift = 0;   ///< 1 in a drift to the right, -1 to the left.
     bool boosting = false;
     bool spinning = false;  ///< Out of the driver's control.
 };

@@ -58,25 +58,30 @@ struct Field {
 
 namespace field {
 
-[[nodiscard]] constexpr Field integer(std::string_view name, std::int64_t min, std::int64_t max, std::string_view help = {}) {
+[[nodiscard]] constexpr Field integer(std::string_view name, std::int64_t min, std::int64_t max,
+                                      std::string_view help = {}) {
     return {name, Notation::integer, min, max, help};
 }
 [[nodiscard]] constexpr Field boolean(std::string_view name, std::string_view help = {}) {
     return {name, Notation::boolean, 0, 1, help};
 }
-[[nodiscard]] constexpr Field choice(std::string_view name, std::span<const std::string_view> choices, std::string_view help = {}) {
+[[nodiscard]] constexpr Field choice(std::string_view name, std::span<const std::string_view> choices,
+                                     std::string_view help = {}) {
     return {name, Notation::choice, 0, static_cast<std::int64_t>(choices.size()) - 1, help, choices};
 }
 [[nodiscard]] constexpr Field fixed(std::string_view name, Fixed min, Fixed max, std::string_view help = {}) {
     return {name, Notation::fixed, min.raw(), max.raw(), help};
 }
 [[nodiscard]] constexpr Field angle(std::string_view name) {
-    return {name, Notation::angle, std::numeric_limits<std::int32_t>::min(), std::numeric_limits<std::int32_t>::max()};
+    return {name, Notation::angle, std::numeric_limits<std::int32_t>::min(),
+            std::numeric_limits<std::int32_t>::max()};
 }
-[[nodiscard]] constexpr Field binary32(std::string_view name, Exact min, Exact max, std::string_view help = {}) {
+[[nodiscard]] constexpr Field binary32(std::string_view name, Exact min, Exact max,
+                                       std::string_view help = {}) {
     return {name, Notation::binary32, min.raw(), max.raw(), help};
 }
-[[nodiscard]] constexpr Field binary64(std::string_view name, Exact min, Exact max, std::string_view help = {}) {
+[[nodiscard]] constexpr Field binary64(std::string_view name, Exact min, Exact max,
+                                       std::string_view help = {}) {
     return {name, Notation::binary64, min.raw(), max.raw(), help};
 }
 

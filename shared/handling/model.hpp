@@ -29,6 +29,7 @@ concept HandlingModel = requires(const typename M::Tuning& tuning, typename M::S
     // The kart has been put back on the road, at rest.
     M::recover(tuning, state);
     { M::readout(tuning, state) } -> std::same_as<Readout>;
+    { M::is_spinning(state) } -> std::same_as<bool>;
 };
 
 template <HandlingModel... Members>
@@ -70,7 +71,8 @@ constexpr decltype(auto) with_model(const Tuning& tuning, auto& state, auto&& ac
 }
 
 [[nodiscard]] inline Readout readout(const Tuning& tuning, const ModelState& state) {
-    return with_model(tuning, state, [](auto model, const auto& own, const auto& now) { return model.readout(own, now); });
+    return with_model(tuning, state,
+                      [](auto model, const auto& own, const auto& now) { return model.readout(own, now); });
 }
 
 }  // namespace kartstep

@@ -16,7 +16,9 @@ std::span<const std::string_view> words_of(const Field& field) {
     return field.notation == Notation::boolean ? boolean_names : field.choices;
 }
 
-bool is_binary(const Field& field) { return field.notation == Notation::binary32 || field.notation == Notation::binary64; }
+bool is_binary(const Field& field) {
+    return field.notation == Notation::binary32 || field.notation == Notation::binary64;
+}
 
 Precision precision_of(const Field& field) {
     return field.notation == Notation::binary32 ? Precision::binary32 : Precision::binary64;
@@ -134,7 +136,8 @@ Result<Tuning> tuning_from_raw(std::size_t model, std::span<const std::int64_t> 
     Tuning tuning = default_tuning(model);
     const std::vector<FieldValue> expected = tuning_fields(tuning, physics_version);
     if (values.size() != expected.size()) {
-        return Problem{"the tuning has " + std::to_string(values.size()) + " values instead of " + std::to_string(expected.size())};
+        return Problem{"the tuning has " + std::to_string(values.size()) + " values instead of " +
+                       std::to_string(expected.size())};
     }
     for (std::size_t i = 0; i < values.size(); ++i) {
         if (std::optional<Problem> problem = check_field(expected[i].field, values[i])) {
@@ -164,8 +167,8 @@ std::optional<Problem> set_tuning(Tuning& tuning, std::string_view key, std::str
         }
     });
     if (std::ranges::find(keys, key) == keys.end()) {
-        return Problem{"a " + std::string{Models::names[tuning.index()]} + " vehicle has no key '" + std::string{key} +
-                       "'; the nearest is '" + nearest_name(key, keys) + "'"};
+        return Problem{"a " + std::string{Models::names[tuning.index()]} + " vehicle has no key '" +
+                       std::string{key} + "'; the nearest is '" + nearest_name(key, keys) + "'"};
     }
     return problem;
 }

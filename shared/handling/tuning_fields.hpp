@@ -39,7 +39,8 @@ struct FieldValue {
 [[nodiscard]] std::vector<FieldValue> tuning_fields(const Tuning& tuning, int physics_version);
 
 /// The reverse of `tuning_fields`, with every value checked.
-[[nodiscard]] Result<Tuning> tuning_from_raw(std::size_t model, std::span<const std::int64_t> values, int physics_version);
+[[nodiscard]] Result<Tuning> tuning_from_raw(std::size_t model, std::span<const std::int64_t> values,
+                                             int physics_version);
 
 /// Sets the field whose `field_key` is `key`. An unknown key's problem names the nearest known one.
 [[nodiscard]] std::optional<Problem> set_tuning(Tuning& tuning, std::string_view key, std::string_view text);

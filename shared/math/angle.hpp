@@ -48,12 +48,18 @@ private:
 /// Each component is within 2^-30, and exact at quarter turns.
 [[nodiscard]] Vec2 direction(Angle heading);
 
-[[nodiscard]] inline Fixed sin(Angle angle) { return direction(angle).x; }
-[[nodiscard]] inline Fixed cos(Angle angle) { return direction(angle).z; }
+[[nodiscard]] inline Fixed sin(Angle angle) {
+    return direction(angle).x;
+}
+[[nodiscard]] inline Fixed cos(Angle angle) {
+    return direction(angle).z;
+}
 
 /// Within 2^-21 of a turn for any arguments, and exact on the axes and diagonals. (0, 0) gives 0.
 [[nodiscard]] Angle atan2(Fixed sine, Fixed cosine);
 
-[[nodiscard]] inline Angle heading_of(Vec2 v) { return atan2(v.x, v.z); }
+[[nodiscard]] inline Angle heading_of(Vec2 v) {
+    return atan2(v.x, v.z);
+}
 
 }  // namespace kartstep

@@ -14,7 +14,9 @@ constexpr std::int64_t power_of_ten(int exponent) {
     return power;
 }
 
-constexpr bool is_digit(char character) { return character >= '0' && character <= '9'; }
+constexpr bool is_digit(char character) {
+    return character >= '0' && character <= '9';
+}
 
 /// Removes a leading sign, and says whether it was a minus.
 bool take_sign(std::string_view& text) {
@@ -105,15 +107,18 @@ std::optional<Decimal> parse_decimal(std::string_view text) {
     if (!seen_digit) {
         return std::nullopt;
     }
-    const Decimal value = without_trailing_zeros(
-        {negative ? -digits : digits, static_cast<std::int32_t>(std::clamp<std::int64_t>(*exponent, -999, 999))});
+    const Decimal value =
+        without_trailing_zeros({negative ? -digits : digits,
+                                static_cast<std::int32_t>(std::clamp<std::int64_t>(*exponent, -999, 999))});
     if (value.exponent < -Decimal::exponent_max || value.exponent > Decimal::exponent_max) {
         return std::nullopt;
     }
     return value;
 }
 
-std::optional<Fixed> to_fixed(Decimal value) { return product_to_fixed(value, {1, 0}); }
+std::optional<Fixed> to_fixed(Decimal value) {
+    return product_to_fixed(value, {1, 0});
+}
 
 std::optional<Fixed> product_to_fixed(Decimal a, Decimal b) {
     constexpr std::uint64_t halves_max = std::uint64_t{1} << 63;
@@ -160,16 +165,14 @@ std::string to_string(Decimal value) {
 }
 
 std::string to_string(Fixed value) {
-    return to_string(shortest(value.raw(), Fixed::fraction_bits, 10, [&](Decimal candidate) {
-        return to_fixed(candidate) == value;
-    }));
+    return to_string(shortest(value.raw(), Fixed::fraction_bits, 10,
+                              [&](Decimal candidate) { return to_fixed(candidate) == value; }));
 }
 
 std::string to_string(Exact value, Precision precision) {
     const int places_max = abs(value) < Exact::whole(1) ? 18 : abs(value) < Exact::whole(10) ? 17 : 16;
-    return to_string(shortest(value.raw(), Exact::fraction_bits, places_max, [&](Decimal candidate) {
-        return to_exact(candidate, precision) == value;
-    }));
+    return to_string(shortest(value.raw(), Exact::fraction_bits, places_max,
+                              [&](Decimal candidate) { return to_exact(candidate, precision) == value; }));
 }
 
 }  // namespace kartstep

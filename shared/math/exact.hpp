@@ -51,7 +51,9 @@ private:
     std::int64_t raw_ = 0;
 };
 
-[[nodiscard]] constexpr Exact abs(Exact value) { return value < Exact{} ? -value : value; }
+[[nodiscard]] constexpr Exact abs(Exact value) {
+    return value < Exact{} ? -value : value;
+}
 
 namespace detail {
 
@@ -69,7 +71,8 @@ namespace detail {
 /// The value `significand` × 2^exponent in raw steps, rounded toward zero.
 [[nodiscard]] constexpr Exact assemble(bool negative, std::int64_t significand, int exponent) {
     assert(bit_length(magnitude(significand)) + exponent < 64);
-    const std::int64_t size = exponent >= 0 ? significand << exponent : significand >> std::min(-exponent, 63);
+    const std::int64_t size =
+        exponent >= 0 ? significand << exponent : significand >> std::min(-exponent, 63);
     return Exact::from_raw(negative ? -size : size);
 }
 
@@ -80,10 +83,16 @@ namespace detail {
     return Exact::from_raw(detail::round_to(value.raw(), precision));
 }
 
-[[nodiscard]] constexpr Exact round32(Exact value) { return rounded(value, Precision::binary32); }
-[[nodiscard]] constexpr Exact round64(Exact value) { return rounded(value, Precision::binary64); }
+[[nodiscard]] constexpr Exact round32(Exact value) {
+    return rounded(value, Precision::binary32);
+}
+[[nodiscard]] constexpr Exact round64(Exact value) {
+    return rounded(value, Precision::binary64);
+}
 /// A binary64 result stored in a binary32 variable, which rounds twice.
-[[nodiscard]] constexpr Exact round64_32(Exact value) { return round32(round64(value)); }
+[[nodiscard]] constexpr Exact round64_32(Exact value) {
+    return round32(round64(value));
+}
 
 /// The exact product rounded to each precision in turn. Bits below 2^-56 are dropped afterwards.
 template <Precision... precisions>
@@ -97,12 +106,19 @@ template <Precision... precisions>
     // The top 61 or 62 bits, with the lowest set if any were cut, round as the whole product would.
     const bool inexact = ((full.high & 3) | full.low) != 0;
     auto significand = static_cast<std::int64_t>((full.high >> 2) | (inexact ? 1U : 0U));
-    ((significand = detail::round_off(significand, (significand >> 61 != 0 ? 62 : 61) - static_cast<int>(precisions))), ...);
-    return detail::assemble((a.raw() ^ b.raw()) < 0, significand, 66 - Exact::fraction_bits - a_shift - b_shift);
+    ((significand =
+          detail::round_off(significand, (significand >> 61 != 0 ? 62 : 61) - static_cast<int>(precisions))),
+     ...);
+    return detail::assemble((a.raw() ^ b.raw()) < 0, significand,
+                            66 - Exact::fraction_bits - a_shift - b_shift);
 }
 
-[[nodiscard]] constexpr Exact multiply32(Exact a, Exact b) { return product<Precision::binary32>(a, b); }
-[[nodiscard]] constexpr Exact multiply64(Exact a, Exact b) { return product<Precision::binary64>(a, b); }
+[[nodiscard]] constexpr Exact multiply32(Exact a, Exact b) {
+    return product<Precision::binary32>(a, b);
+}
+[[nodiscard]] constexpr Exact multiply64(Exact a, Exact b) {
+    return product<Precision::binary64>(a, b);
+}
 [[nodiscard]] constexpr Exact multiply64_32(Exact a, Exact b) {
     return product<Precision::binary64, Precision::binary32>(a, b);
 }

@@ -78,7 +78,9 @@ consteval Fixed operator""_fx() {
     return Fixed::from_raw((Fixed::ratio(2 * digits, scale == 0 ? 1 : scale).raw() + 1) / 2);
 }
 
-[[nodiscard]] constexpr Fixed abs(Fixed value) { return value < Fixed{} ? -value : value; }
+[[nodiscard]] constexpr Fixed abs(Fixed value) {
+    return value < Fixed{} ? -value : value;
+}
 
 /// Exact to the last bit below 1, and low by under 2^-31 of itself above. A negative value gives 0.
 [[nodiscard]] constexpr Fixed sqrt(Fixed value) {
@@ -89,7 +91,9 @@ consteval Fixed operator""_fx() {
     return Fixed::from_raw(static_cast<std::int64_t>(integer_root(Wide{raw >> 32, raw << 32})));
 }
 
-[[nodiscard]] constexpr Fixed lerp(Fixed from, Fixed to, Fixed share) { return from + (to - from) * share; }
+[[nodiscard]] constexpr Fixed lerp(Fixed from, Fixed to, Fixed share) {
+    return from + (to - from) * share;
+}
 
 /// Moves by at most `step`, and never past the target.
 [[nodiscard]] constexpr Fixed approach(Fixed value, Fixed target, Fixed step) {

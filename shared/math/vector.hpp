@@ -42,23 +42,39 @@ struct Vec3 {
     constexpr Vec3& operator-=(Vec3 other) { return *this = *this - other; }
 };
 
-[[nodiscard]] constexpr Vec2 flat(Vec3 v) { return {v.x, v.z}; }
-[[nodiscard]] constexpr Vec3 at_height(Vec2 v, Fixed y) { return {v.x, y, v.z}; }
+[[nodiscard]] constexpr Vec2 flat(Vec3 v) {
+    return {v.x, v.z};
+}
+[[nodiscard]] constexpr Vec3 at_height(Vec2 v, Fixed y) {
+    return {v.x, y, v.z};
+}
 
 /// A quarter turn clockwise seen from above: the right hand of someone facing `forward`.
-[[nodiscard]] constexpr Vec2 right_of(Vec2 forward) { return {-forward.z, forward.x}; }
+[[nodiscard]] constexpr Vec2 right_of(Vec2 forward) {
+    return {-forward.z, forward.x};
+}
 
-[[nodiscard]] constexpr Fixed dot(Vec2 a, Vec2 b) { return a.x * b.x + a.z * b.z; }
-[[nodiscard]] constexpr Fixed dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+[[nodiscard]] constexpr Fixed dot(Vec2 a, Vec2 b) {
+    return a.x * b.x + a.z * b.z;
+}
+[[nodiscard]] constexpr Fixed dot(Vec3 a, Vec3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
 
 /// The Y part of the cross product: positive when `b` points to the left of `a`.
-[[nodiscard]] constexpr Fixed cross(Vec2 a, Vec2 b) { return a.z * b.x - a.x * b.z; }
+[[nodiscard]] constexpr Fixed cross(Vec2 a, Vec2 b) {
+    return a.z * b.x - a.x * b.z;
+}
 [[nodiscard]] constexpr Vec3 cross(Vec3 a, Vec3 b) {
     return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
-[[nodiscard]] constexpr Vec2 lerp(Vec2 from, Vec2 to, Fixed share) { return from + (to - from) * share; }
-[[nodiscard]] constexpr Vec3 lerp(Vec3 from, Vec3 to, Fixed share) { return from + (to - from) * share; }
+[[nodiscard]] constexpr Vec2 lerp(Vec2 from, Vec2 to, Fixed share) {
+    return from + (to - from) * share;
+}
+[[nodiscard]] constexpr Vec3 lerp(Vec3 from, Vec3 to, Fixed share) {
+    return from + (to - from) * share;
+}
 
 /// Exact, in squared raw steps: for comparing lengths of any size.
 [[nodiscard]] constexpr Wide squared_length(Vec3 v) {
@@ -70,7 +86,9 @@ struct Vec3 {
 [[nodiscard]] constexpr Fixed length(Vec3 v) {
     return Fixed::from_raw(static_cast<std::int64_t>(integer_root(squared_length(v))));
 }
-[[nodiscard]] constexpr Fixed length(Vec2 v) { return length(at_height(v, {})); }
+[[nodiscard]] constexpr Fixed length(Vec2 v) {
+    return length(at_height(v, {}));
+}
 
 /// Each component is within 2^-29 of the true one, however short `v` is. Zero stays zero.
 [[nodiscard]] constexpr Vec3 normalized(Vec3 v) {
@@ -92,7 +110,9 @@ struct Vec3 {
     };
     return {unit(large.x), unit(large.y), unit(large.z)};
 }
-[[nodiscard]] constexpr Vec2 normalized(Vec2 v) { return flat(normalized(at_height(v, {}))); }
+[[nodiscard]] constexpr Vec2 normalized(Vec2 v) {
+    return flat(normalized(at_height(v, {})));
+}
 
 /// Shortens `v` to `limit` if it is longer. Both must be under 2^15.
 [[nodiscard]] constexpr Vec2 limited(Vec2 v, Fixed limit) {

@@ -26,7 +26,9 @@ struct Wide {
     return value < 0 ? 0 - bits : bits;
 }
 
-[[nodiscard]] constexpr int bit_length(std::uint64_t value) { return 64 - std::countl_zero(value); }
+[[nodiscard]] constexpr int bit_length(std::uint64_t value) {
+    return 64 - std::countl_zero(value);
+}
 
 [[nodiscard]] constexpr int bit_length(Wide value) {
     return value.high != 0 ? 64 + bit_length(value.high) : bit_length(value.low);

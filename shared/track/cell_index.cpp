@@ -45,7 +45,8 @@ Interval extent_in_strip(const Corners& corners, Interval strip) {
         }
         for (const std::int64_t z : {strip.low, strip.high}) {
             if ((from.z < z) != (to.z < z)) {
-                extent.include(from.x + (std::int64_t{to.x} - from.x) * (z - from.z) / (std::int64_t{to.z} - from.z));
+                extent.include(from.x +
+                               (std::int64_t{to.x} - from.x) * (z - from.z) / (std::int64_t{to.z} - from.z));
             }
         }
     }
@@ -55,14 +56,18 @@ Interval extent_in_strip(const Corners& corners, Interval strip) {
 /// Calls `visit(first, end)` with each run of cells that the triangle comes within reach of.
 void for_each_run(const Corners& corners, const Raster& raster, auto visit) {
     const auto [z_low, z_high] = std::minmax({corners[0].z, corners[1].z, corners[2].z});
-    const std::int64_t first_row = std::max<std::int64_t>((z_low - raster.reach - raster.z) >> raster.bits, 0);
-    const std::int64_t last_row = std::min((z_high + raster.reach - raster.z) >> raster.bits, raster.rows - 1);
+    const std::int64_t first_row =
+        std::max<std::int64_t>((z_low - raster.reach - raster.z) >> raster.bits, 0);
+    const std::int64_t last_row =
+        std::min((z_high + raster.reach - raster.z) >> raster.bits, raster.rows - 1);
     for (std::int64_t row = first_row; row <= last_row; ++row) {
         const std::int64_t top = raster.z + (row << raster.bits);
-        const Interval extent =
-            extent_in_strip(corners, {top - raster.reach, top + (std::int64_t{1} << raster.bits) + raster.reach});
-        const std::int64_t first = std::max<std::int64_t>((extent.low - raster.reach - raster.x) >> raster.bits, 0);
-        const std::int64_t last = std::min((extent.high + raster.reach - raster.x) >> raster.bits, raster.columns - 1);
+        const Interval extent = extent_in_strip(
+            corners, {top - raster.reach, top + (std::int64_t{1} << raster.bits) + raster.reach});
+        const std::int64_t first =
+            std::max<std::int64_t>((extent.low - raster.reach - raster.x) >> raster.bits, 0);
+        const std::int64_t last =
+            std::min((extent.high + raster.reach - raster.x) >> raster.bits, raster.columns - 1);
         if (first <= last) {
             visit(static_cast<std::size_t>(row * raster.columns + first),
                   static_cast<std::size_t>(row * raster.columns + last + 1));
@@ -84,7 +89,8 @@ public:
         std::size_t total = 0;
         for (const std::uint32_t triangle : chosen) {
             for_each_run(triangles[triangle], raster, [&](std::size_t first, std::size_t end) {
-                placed_.push_back({triangle, static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(end)});
+                placed_.push_back(
+                    {triangle, static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(end)});
                 total += end - first;
                 for (std::size_t cell = first; cell < end; ++cell) {
                     ++starts[cell + 2];
@@ -165,8 +171,10 @@ std::optional<CellIndex> CellIndex::build(std::span<const Corners> triangles, Op
         const std::int64_t x = plan.x + (static_cast<std::int64_t>(tile) % plan.columns << plan.bits);
         const std::int64_t z = plan.z + (static_cast<std::int64_t>(tile) / plan.columns << plan.bits);
         int level = std::min(bit_length(4 * (inside.size() - 1)) / 2, plan.bits - options.cell_bits_min);
-        while (!cells.fill(triangles, inside, {x, z, std::int64_t{1} << level, std::int64_t{1} << level, plan.bits - level, plan.reach},
-                           inside.size() * entries_per_triangle_max)) {
+        while (!cells.fill(
+            triangles, inside,
+            {x, z, std::int64_t{1} << level, std::int64_t{1} << level, plan.bits - level, plan.reach},
+            inside.size() * entries_per_triangle_max)) {
             --level;
         }
         if (index.entries_.size() + cells.entries.size() > entries_max) {

@@ -18,17 +18,21 @@ bool covers(const Segment& segment, Vec3 position, Fixed margin, Fixed overhang)
     const Vec2 offset = flat(position - segment.start);
     const Fixed along = dot(offset, segment.direction);
     const Fixed rightward = dot(offset, right_of(segment.direction));
-    const Fixed height = position.y - segment.start.y - segment.slope * std::clamp(along, Fixed{}, segment.length);
+    const Fixed height =
+        position.y - segment.start.y - segment.slope * std::clamp(along, Fixed{}, segment.length);
     return rightward >= -segment.left - margin && rightward <= segment.right + margin && along >= -overhang &&
            along <= segment.length + overhang && height >= -depth_max && height <= height_max;
 }
 
 /// The overhang fills the wedge that opens between two segments on the outside of a bend.
 bool within_run_off(const Segment& segment, Vec3 position) {
-    return covers(segment, position, segment.run_off, std::max(segment.left, segment.right) + segment.run_off);
+    return covers(segment, position, segment.run_off,
+                  std::max(segment.left, segment.right) + segment.run_off);
 }
 
-bool on_road(const Segment& segment, Vec3 position) { return covers(segment, position, {}, 1_fx); }
+bool on_road(const Segment& segment, Vec3 position) {
+    return covers(segment, position, {}, 1_fx);
+}
 
 Fixed metres_along(const Segment& segment, Vec3 position) {
     return std::clamp(dot(flat(position - segment.start), segment.direction), Fixed{}, segment.length);
@@ -46,7 +50,9 @@ Driveline::Driveline(const TrackData& data) {
     nodes.push_back(data.loop.front());
     add_path(nodes);
     const std::uint32_t loop_size = paths_.front().end;
-    const auto end_distance = [&] { return segments_.back().lap_distance + segments_.back().lap_scale * segments_.back().length; };
+    const auto end_distance = [&] {
+        return segments_.back().lap_distance + segments_.back().lap_scale * segments_.back().length;
+    };
     lap_length_ = end_distance();
     segments_.front().previous = loop_size - 1;
     segments_.front().gate = bisector(segments_.back().direction, segments_.front().direction);
@@ -59,7 +65,8 @@ Driveline::Driveline(const TrackData& data) {
         add_path(nodes);
 
         const Segment fork = segments_[branch.from];
-        const Fixed bypassed = (branch.to == loop_size ? lap_length_ : segments_[branch.to].lap_distance) - fork.lap_distance;
+        const Fixed bypassed =
+            (branch.to == loop_size ? lap_length_ : segments_[branch.to].lap_distance) - fork.lap_distance;
         const Fixed share = bypassed / end_distance();
         const std::span<Segment> added = std::span{segments_}.subspan(paths_.back().first);
         for (Segment& segment : added) {
@@ -135,9 +142,11 @@ void Driveline::change_path(Place& place, Vec3 position) const {
             continue;
         }
         const auto end = segments_.begin() + static_cast<std::ptrdiff_t>(path.end);
-        auto other = std::partition_point(segments_.begin() + static_cast<std::ptrdiff_t>(path.first), end, [&](const Segment& segment) {
-            return segment.lap_distance + segment.lap_scale * segment.length < distance - path_change_window;
-        });
+        auto other = std::partition_point(
+            segments_.begin() + static_cast<std::ptrdiff_t>(path.first), end, [&](const Segment& segment) {
+                return segment.lap_distance + segment.lap_scale * segment.length <
+                       distance - path_change_window;
+            });
         for (; other != end && other->lap_distance <= distance + path_change_window; ++other) {
             if (on_road(*other, position)) {
                 place.segment = static_cast<std::uint32_t>(other - segments_.begin());
@@ -149,7 +158,8 @@ void Driveline::change_path(Place& place, Vec3 position) const {
 
 Fixed Driveline::progress(Place place, Vec3 position) const {
     const Segment& segment = segments_[place.segment];
-    return lap_length_ * place.lap + segment.lap_distance + segment.lap_scale * metres_along(segment, position);
+    return lap_length_ * place.lap + segment.lap_distance +
+           segment.lap_scale * metres_along(segment, position);
 }
 
 Place Driveline::starting_place(Vec3 position) const {
@@ -158,7 +168,8 @@ Place Driveline::starting_place(Vec3 position) const {
     for (std::uint32_t i = 0; i < paths_.front().end; ++i) {
         const Segment& segment = segments_[i];
         const Fixed along = metres_along(segment, position);
-        const Wide square = squared_length(segment.start + at_height(segment.direction, segment.slope) * along - position);
+        const Wide square =
+            squared_length(segment.start + at_height(segment.direction, segment.slope) * along - position);
         if (square < nearest_square) {
             nearest = i;
             nearest_square = square;

@@ -28,7 +28,8 @@ struct Facet {
 };
 
 /// Indexes facets by their corners.
-[[nodiscard]] inline std::optional<CellIndex> index_facets(std::span<const Facet> facets, CellIndex::Options options) {
+[[nodiscard]] inline std::optional<CellIndex> index_facets(std::span<const Facet> facets,
+                                                           CellIndex::Options options) {
     std::vector<Corners> corners;
     corners.reserve(facets.size());
     for (const Facet& facet : facets) {

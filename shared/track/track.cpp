@@ -20,7 +20,8 @@ Result<Track> Track::build(TrackData data) {
     std::vector<Facet> flat_facets;
     std::vector<Facet> steep_facets;
     for (const auto& [corners, material] : data.triangles) {
-        const Facet facet{{data.vertices[corners[0]], data.vertices[corners[1]], data.vertices[corners[2]]}, material};
+        const Facet facet{{data.vertices[corners[0]], data.vertices[corners[1]], data.vertices[corners[2]]},
+                          material};
         const Vec3 normal = normalized(facet.area());
         if (normal != Vec3{}) {
             (abs(normal.y) >= floor_normal_min ? flat_facets : steep_facets).push_back(facet);
@@ -73,7 +74,8 @@ void Track::find_recovery_spots() {
         while (along < std::min(segment.length, run_up) && ground_at(segment, along)) {
             along += gap_sampling;
         }
-        clear_ahead[index] = along < segment.length ? along : std::min(segment.length + clear_ahead[segment.next], run_up);
+        clear_ahead[index] =
+            along < segment.length ? along : std::min(segment.length + clear_ahead[segment.next], run_up);
     };
     for (std::size_t i = 2 * std::size_t{loop_size}; i-- > 0;) {
         measure(i % loop_size);
@@ -85,7 +87,8 @@ void Track::find_recovery_spots() {
     // Where the whole lap has no run-up, each segment is its own spot.
     std::vector<std::optional<RecoverySpot>> spots(segments.size());
     const auto choose = [&](std::uint32_t index) {
-        const std::optional<Vec3> ground = clear_ahead[index] >= run_up ? ground_at(segments[index]) : std::nullopt;
+        const std::optional<Vec3> ground =
+            clear_ahead[index] >= run_up ? ground_at(segments[index]) : std::nullopt;
         spots[index] = ground ? RecoverySpot{*ground, index} : spots[segments[index].previous];
     };
     for (std::uint32_t i = 0; i < loop_size; ++i) {
@@ -94,7 +97,8 @@ void Track::find_recovery_spots() {
     recovery_spots_.reserve(segments.size());
     for (std::uint32_t i = 0; i < segments.size(); ++i) {
         choose(i);
-        recovery_spots_.push_back(spots[i].value_or(RecoverySpot{ground_at(segments[i]).value_or(segments[i].start), i}));
+        recovery_spots_.push_back(
+            spots[i].value_or(RecoverySpot{ground_at(segments[i]).value_or(segments[i].start), i}));
     }
 }
 

@@ -41,7 +41,9 @@ public:
     [[nodiscard]] std::optional<Vec3> ground_at(const Segment& segment, Fixed along = {}) const;
 
     /// Solid ground at or behind the start of a segment, with a run-up to any gap ahead.
-    [[nodiscard]] const RecoverySpot& recovery_spot(std::uint32_t segment) const { return recovery_spots_[segment]; }
+    [[nodiscard]] const RecoverySpot& recovery_spot(std::uint32_t segment) const {
+        return recovery_spots_[segment];
+    }
 
     /// A kart below this height has fallen off everything.
     [[nodiscard]] Fixed lowest_height() const { return lowest_height_; }

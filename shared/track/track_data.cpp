@@ -130,11 +130,13 @@ Verdict validate_driveline(const TrackData& data) {
     for (std::size_t i = 0; i < data.branches.size(); ++i) {
         const Branch& branch = data.branches[i];
         if (branch.from >= branch.to || branch.to > loop.size() || branch.nodes.empty()) {
-            return problem_with("branch", i, "must lead through a node of its own to a later node of the lap");
+            return problem_with("branch", i,
+                                "must lead through a node of its own to a later node of the lap");
         }
         std::vector<DrivelineNode> nodes = branch.nodes;
         nodes.push_back(loop[branch.to % loop.size()]);
-        if (Verdict verdict = validate_path("branch " + std::to_string(i) + " node", loop[branch.from].centre, nodes, {})) {
+        if (Verdict verdict =
+                validate_path("branch " + std::to_string(i) + " node", loop[branch.from].centre, nodes, {})) {
             return verdict;
         }
     }

@@ -57,10 +57,10 @@ inline constexpr std::array<std::string_view, 4> surface_names{"road", "grass", 
 struct Material {
     std::string name;
     Surface surface = Surface::road;
-    Decimal friction{1, 0};      ///< Times a kart's friction-slip gives its grip; 0 to 10^7.
+    Decimal friction{1, 0};     ///< Times a kart's friction-slip gives its grip; 0 to 10^7.
     Fixed speed_factor = 1_fx;  ///< Scales top speed on top of what the surface does; 0.05 to 2.
-    bool zipper = false;         ///< Boosts a kart that drives on it.
-    bool rescue = false;         ///< Puts a kart that touches it back on the road.
+    bool zipper = false;        ///< Boosts a kart that drives on it.
+    bool rescue = false;        ///< Puts a kart that touches it back on the road.
 
     friend bool operator==(const Material&, const Material&) = default;
 };

@@ -6,7 +6,8 @@
 namespace kartstep {
 
 std::optional<Walls> Walls::build(std::span<const Facet> facets) {
-    std::optional<CellIndex> index = index_facets(facets, {.reach = reach, .cell_bits_min = Point::fraction_bits});
+    std::optional<CellIndex> index =
+        index_facets(facets, {.reach = reach, .cell_bits_min = Point::fraction_bits});
     if (!index) {
         return std::nullopt;
     }
@@ -26,7 +27,9 @@ Vec3 Walls::Wall::unit_normal() const {
 }
 
 /// Signed distance from the wall's plane.
-Fixed Walls::Wall::height_of(Vec3 point) const { return dot(point - facet.corners[0].position(), unit_normal()); }
+Fixed Walls::Wall::height_of(Vec3 point) const {
+    return dot(point - facet.corners[0].position(), unit_normal());
+}
 
 /// A quick test of bounding boxes, which may say no although the sphere is clear.
 bool Walls::Wall::is_clear_of(Point centre, std::int32_t radius) const {

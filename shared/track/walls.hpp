@@ -31,7 +31,8 @@ public:
     }
 
     /// The candidate that overlaps the sphere most; of equals, the earliest.
-    [[nodiscard]] std::optional<WallTouch> deepest_touch(Candidates candidates, Vec3 centre, Fixed radius) const;
+    [[nodiscard]] std::optional<WallTouch> deepest_touch(Candidates candidates, Vec3 centre,
+                                                         Fixed radius) const;
 
     /// Whether the straight way between two points passes through a candidate, or within 1 mm of its edge.
     [[nodiscard]] bool blocks(Candidates candidates, Vec3 from, Vec3 to) const;

@@ -13,13 +13,21 @@ constexpr std::uint8_t one_spin_ticks = 25;
 constexpr std::uint8_t two_spins_ticks = 51;
 
 /// The game counts 65,536 to the turn.
-constexpr Angle game_angle(std::int64_t units) { return Angle::from_raw(units * 65536); }
+constexpr Angle game_angle(std::int64_t units) {
+    return Angle::from_raw(units * 65536);
+}
 
-constexpr int sign(int value) { return value < 0 ? -1 : value > 0 ? 1 : 0; }
+constexpr int sign(int value) {
+    return value < 0 ? -1 : value > 0 ? 1 : 0;
+}
 
-Fixed forward_speed(const State& state) { return -state.speed.velocity.to_fixed(); }
+Fixed forward_speed(const State& state) {
+    return -state.speed.velocity.to_fixed();
+}
 
-void set_forward_speed(State& state, Fixed speed) { state.speed.velocity = round32(Exact::from_fixed(-speed)); }
+void set_forward_speed(State& state, Fixed speed) {
+    state.speed.velocity = round32(Exact::from_fixed(-speed));
+}
 
 void start_spin(State& state, std::uint8_t ticks) {
     state.spin_ticks = ticks;
@@ -183,7 +191,9 @@ void Model::count_down(const Tuning& /*tuning*/, State& state, const Situation& 
     }
     state.revved = true;
     const int sixtieths = 2 * ticks_left;
-    state.speed.boost_timer = static_cast<std::int16_t>(sixtieths <= 14 ? 20 : sixtieths < 30 ? (38 - sixtieths) / 2 : 0);
+    state.speed.boost_timer = static_cast<std::int16_t>(sixtieths <= 14  ? 20
+                                                        : sixtieths < 30 ? (38 - sixtieths) / 2
+                                                                         : 0);
 }
 
 Motion Model::drive(const Tuning& tuning, State& state, const Situation& situation) {
@@ -247,7 +257,9 @@ void Model::suffer(const Tuning& /*tuning*/, State& state, Mishap mishap, Input 
     }
 }
 
-void Model::recover(const Tuning& /*tuning*/, State& state) { state = {}; }
+void Model::recover(const Tuning& /*tuning*/, State& state) {
+    state = {};
+}
 
 Readout Model::readout(const Tuning& /*tuning*/, const State& state) {
     const std::int64_t lean = state.speed.drift == 0 ? 92 : 108;
@@ -255,7 +267,7 @@ Readout Model::readout(const Tuning& /*tuning*/, const State& state) {
             .body_yaw = state.spin_angle - game_angle(lean * state.steering),
             .drift = sign(state.speed.drift),
             .boosting = state.speed.boost_timer > 0,
-            .spinning = state.spin_ticks > 0};
+            .spinning = is_spinning(state)};
 }
 
 }  // namespace kartstep::dkr

@@ -17,11 +17,11 @@ inline constexpr Fixed metres_per_speed = Fixed::ratio(2, 24);
 
 struct State {
     SpeedState speed;
-    Fixed slip;               ///< Sideways velocity in the unit of speed; positive is to the right.
-    Angle drift_angle;        ///< From the heading to the direction of travel.
-    Angle spin_angle;         ///< From the heading to the body, in a spin-out.
-    Vec2 crash_push;          ///< Metres a tick, away from the wall.
-    std::int8_t steering = 0;  ///< Follows the stick; positive is to the right.
+    Fixed slip;                  ///< Sideways velocity in the unit of speed; positive is to the right.
+    Angle drift_angle;           ///< From the heading to the direction of travel.
+    Angle spin_angle;            ///< From the heading to the body, in a spin-out.
+    Vec2 crash_push;             ///< Metres a tick, away from the wall.
+    std::int8_t steering = 0;    ///< Follows the stick; positive is to the right.
     std::int8_t crash_turn = 0;  ///< 1 to the left, -1 to the right.
     std::uint8_t crash_ticks = 0;
     std::uint8_t counter_steer_ticks = 0;
@@ -65,6 +65,7 @@ struct Model {
     static void suffer(const Tuning& tuning, State& state, Mishap mishap, Input input);
     static void recover(const Tuning& tuning, State& state);
     static Readout readout(const Tuning& tuning, const State& state);
+    static bool is_spinning(const State& state) { return state.spin_ticks > 0; }
 };
 
 }  // namespace kartstep::dkr

@@ -21,7 +21,8 @@ Exact banana_multiplier(const SpeedState& state, const Situation& situation) {
 }
 
 Exact wheel_drag(const Tuning& tuning, const Material& material) {
-    const Exact drag = material.zipper ? zipper_drag : tuning.drag[static_cast<std::size_t>(material.surface)];
+    const Exact drag =
+        material.zipper ? zipper_drag : tuning.drag[static_cast<std::size_t>(material.surface)];
     if (material.speed_factor == 1_fx) {
         return drag;
     }
@@ -43,7 +44,8 @@ Exact mean_drag(const Tuning& tuning, const Situation& situation) {
 }
 
 bool on_zipper(const Situation& situation) {
-    return std::ranges::any_of(situation.wheels, [](const Material* wheel) { return wheel != nullptr && wheel->zipper; });
+    return std::ranges::any_of(situation.wheels,
+                               [](const Material* wheel) { return wheel != nullptr && wheel->zipper; });
 }
 
 /// Worked with the velocity scaled to between 1/2 and 1, which changes no rounding, because its square
@@ -81,14 +83,16 @@ void reverse(SpeedState& state, Input input) {
     constexpr Exact rate = nearest64(15, 100);
     if (input.held(button::b) && !input.held(button::a) && stick_from_axis(input.y) < -25 &&
         state.velocity > Exact::whole(-2) && state.velocity < Exact::whole(3)) {
-        state.velocity = round32(state.velocity + multiply64_32(round64(Exact::whole(3) - state.velocity), rate));
+        state.velocity =
+            round32(state.velocity + multiply64_32(round64(Exact::whole(3) - state.velocity), rate));
         state.brake = zero;
     }
 }
 
 Exact after_drive(const SpeedState& state, Exact force) {
     constexpr Exact dead_zone = nearest64(4, 100);
-    const Exact velocity = round32(state.velocity - (state.throttle == one ? force : multiply32(force, state.throttle)));
+    const Exact velocity =
+        round32(state.velocity - (state.throttle == one ? force : multiply32(force, state.throttle)));
     return abs(velocity) < dead_zone ? zero : velocity;
 }
 
@@ -110,7 +114,8 @@ Exact slope_share(const Tuning& tuning, Exact pitch) {
         return pitch.scaled(-2);
     }
     const Exact excess = round64_32(-pitch - steep);
-    return divide32(pitch, round32(Exact::whole(4) - multiply32(Exact::whole(35), excess > tenth64 ? tenth32 : excess)));
+    return divide32(
+        pitch, round32(Exact::whole(4) - multiply32(Exact::whole(35), excess > tenth64 ? tenth32 : excess)));
 }
 
 Exact after_slope(const Tuning& tuning, const SpeedState& state, Exact pitch) {
@@ -164,7 +169,8 @@ void update_velocity(const Tuning& tuning, SpeedState& state, Input input, const
     state.velocity = after_drag(state.velocity, mean_drag(tuning, situation), input.held(button::a));
     // The game spares a force of 0 from the boost, but no accepted table gives one.
     const bool boosting = spend_boost(state);
-    const Exact force = boosting ? Exact::whole(2) : engine_force(tuning, state.velocity, banana_multiplier(state, situation));
+    const Exact force = boosting ? Exact::whole(2)
+                                 : engine_force(tuning, state.velocity, banana_multiplier(state, situation));
     if (boosting) {
         state.throttle = one;
     }

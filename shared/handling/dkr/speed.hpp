@@ -32,7 +32,7 @@ struct SpeedState {
     Exact velocity;  ///< Negative is forward.
     Exact throttle;
     Exact brake;
-    std::int8_t drift = 0;        ///< 1 to the right, -1 to the left.
+    std::int8_t drift = 0;         ///< 1 to the right, -1 to the left.
     std::int16_t boost_timer = 0;  ///< Sixtieths of a second; an odd one ends on -1.
 
     friend constexpr bool operator==(const SpeedState&, const SpeedState&) = default;

@@ -1,0 +1,244 @@
+#include "bot/driver.hpp"
+
+#include <algorithm>
+
+#include "race/pickups.hpp"
+#include "race/progress.hpp"
+
+namespace kartstep {
+namespace {
+
+/// Ticks between decisions about the lane.
+constexpr std::uint32_t lane_period = 4;
+/// Metres of lane changed in a tick.
+constexpr Fixed lane_rate = 0.12_fx;
+constexpr Fixed passing_gap = 1.9_fx;
+constexpr int blocked_ticks_max = 25;
+constexpr int backing_ticks = 30;
+constexpr int stalled_ticks_max = 6 * ticks_per_second;
+
+Style style_of(BotSkill skill, Random& random) {
+    const auto ticks = [&](int least, int most) { return static_cast<int>(random.between(least, most)); };
+    switch (skill) {
+        case BotSkill::novice:
+            return {random.between(0.7_fx, 0.8_fx), random.between(0.78_fx, 0.84_fx), false, ticks(0, 30)};
+        case BotSkill::skilled:
+            return {random.between(0.82_fx, 0.9_fx), 1_fx, false, ticks(4, 14)};
+        case BotSkill::expert:
+            break;
+    }
+    return {random.between(0.92_fx, 0.98_fx), 1_fx, true, ticks(3, 7)};
+}
+
+/// Metres from the line within which a bot wanders.
+Fixed wander_max(BotSkill skill) {
+    return skill == BotSkill::novice ? 2.5_fx : skill == BotSkill::skilled ? 1.2_fx : 0.4_fx;
+}
+
+}  // namespace
+
+/// The race from one kart's seat.
+struct Driver::View {
+    const Race& race;
+    const RaceState& state;
+    const Course& course;
+
+    struct Bearing {
+        Fixed ahead;  ///< Metres.
+        Fixed lane;   ///< Metres to the right of the line, where the thing is.
+    };
+
+    /// Where something is, if it is on the road within `range` metres ahead.
+    [[nodiscard]] std::optional<Bearing> bearing_of(Vec3 position, Fixed range) const {
+        const Vec3 offset = position - course.kart.body.position;
+        if (abs(offset.x) > range || abs(offset.z) > range || abs(offset.y) > 4_fx) {
+            return std::nullopt;
+        }
+        const Fixed ahead = dot(flat(offset), course.ahead(0).direction);
+        if (ahead < -kart_radius || ahead > range) {
+            return std::nullopt;
+        }
+        const LinePoint& point = course.ahead(static_cast<std::size_t>((ahead / 2).floor() + 1));
+        const Fixed lane = dot(flat(position - point.position), right_of(point.direction));
+        if (lane < -point.room_left - 2_fx || lane > point.room_right + 2_fx) {
+            return std::nullopt;
+        }
+        return Bearing{ahead, lane};
+    }
+
+    /// The lane nearest to `lane` that clears an obstacle by `gap` and stays on the road.
+    [[nodiscard]] Fixed around(Fixed lane, Bearing obstacle, Fixed gap) const {
+        const LinePoint& point = course.ahead(static_cast<std::size_t>((obstacle.ahead / 2).floor() + 1));
+        lane = std::clamp(lane, -point.room_left, point.room_right);
+        if (abs(lane - obstacle.lane) >= gap) {
+            return lane;
+        }
+        const bool left_fits = obstacle.lane - gap >= -point.room_left;
+        const bool right_fits = obstacle.lane + gap <= point.room_right;
+        const bool left = left_fits == right_fits ? course.lane < obstacle.lane : left_fits;
+        return left ? obstacle.lane - gap : obstacle.lane + gap;
+    }
+
+    /// The lane of the nearest pickup that is worth a small swerve.
+    [[nodiscard]] std::optional<Fixed> pickup_lane() const {
+        std::optional<Bearing> nearest;
+        const std::size_t look = static_cast<std::size_t>((course.speed * 5).floor()) + 4;
+        for (const std::size_t count : {look / 2, look + 3}) {
+            for (const std::uint32_t index : race.track().pickups_near(course.ahead(count).position)) {
+                const Pickup& pickup = race.track().data().pickups[index];
+                const bool useful = pickup.kind == PickupKind::banana ? course.kart.bananas < 10
+                                                                      : course.kart.item == Item::none;
+                const std::optional<Bearing> bearing = useful && pickup_present(race, state, index)
+                                                           ? bearing_of(pickup.ground.position(), 40_fx)
+                                                           : std::nullopt;
+                if (bearing && abs(bearing->lane - course.lane) < pickup_radius + bearing->ahead / 6 &&
+                    (!nearest || bearing->ahead < nearest->ahead)) {
+                    nearest = bearing;
+                }
+            }
+        }
+        return nearest ? std::optional{approach(nearest->lane, {}, pickup_radius / 2)} : std::nullopt;
+    }
+};
+
+Driver::Driver(const Race& race, std::size_t kart, BotSkill skill)
+    : kart_{kart}, skill_{skill}, random_{race.setup().seed, kart}, style_{style_of(skill, random_)} {}
+
+Input Driver::drive(const Race& race, const RacingLine& line, const RaceState& state) {
+    const KartState& kart = state.karts[kart_];
+    locate(race, line, kart);
+    const std::uint32_t start_tick = race.setup().countdown_ticks;
+    const Course course{
+        .kart = kart,
+        .track = race.track(),
+        .line = line.route(route_),
+        .point = point_,
+        .lane = lane_,
+        .speed = length(kart.body.travel),
+        .tick = state.tick + static_cast<std::uint32_t>(7 * kart_),
+        .countdown_ticks = state.tick < start_tick ? static_cast<int>(start_tick - state.tick) : 0,
+        .backing = backing_ticks_ > 0,
+        .style = style_};
+    Input input =
+        with_model(race.vehicle(kart_).tuning, kart.model,
+                   [&](auto, const auto& tuning, const auto& own) { return pilot(tuning, own, course); });
+
+    if (course.countdown_ticks > 0 || is_held(kart.progress)) {
+        const LinePoint& point = course.ahead(0);
+        lane_ = lane_goal_ = wander_ =
+            dot(flat(kart.body.position - point.position), right_of(point.direction));
+        best_distance_ = kart.progress.distance;
+        stalled_ticks_ = blocked_ticks_ = backing_ticks_ = 0;
+        return input;
+    }
+    if (course.tick % lane_period == 0) {
+        const View view{race, state, course};
+        lane_goal_ = choose_lane(view);
+        input.set(button::item, wants_item(view));
+    }
+    lane_ = approach(lane_, lane_goal_, lane_rate);
+
+    if (backing_ticks_ > 0) {
+        --backing_ticks_;
+    } else if (blocked_ticks_ = course.speed < 0.05_fx && kart.body.touching_wall
+                                    ? blocked_ticks_ + 1
+                                    : std::max(blocked_ticks_ - 1, 0);
+               blocked_ticks_ > blocked_ticks_max) {
+        blocked_ticks_ = 0;
+        backing_ticks_ = backing_ticks;
+    }
+    input.set(button::recover, is_hopeless(kart));
+    return input;
+}
+
+void Driver::locate(const Race& race, const RacingLine& line, const KartState& kart) {
+    const Driveline& driveline = race.track().driveline();
+    const Place place = kart.progress.place;
+    const std::size_t previous_route = route_;
+    if (line.route_count() > 1) {
+        if (route_lap_ != place.lap) {
+            route_lap_ = place.lap;
+            route_ = static_cast<std::size_t>(
+                random_.between(0, static_cast<std::int64_t>(line.route_count()) - 1));
+            route_ = route_ > 0 && race.track().data().branches[route_ - 1].for_bots ? route_ : 0;
+        }
+    }
+    const std::span<const LinePoint> points = line.route(route_);
+    const Fixed lap_distance = kart.progress.distance - driveline.lap_length() * place.lap;
+    const auto next = [&] { return point_ + 1 == points.size() ? 0 : point_ + 1; };
+    const auto far_off = [&] {
+        const Fixed gap = abs(points[point_].lap_distance - lap_distance);
+        return std::min(gap, driveline.lap_length() - gap) > 12_fx;
+    };
+    if (route_ != previous_route || point_ >= points.size() || far_off()) {
+        const auto after =
+            std::ranges::upper_bound(points, lap_distance - 6_fx, {}, &LinePoint::lap_distance);
+        point_ = static_cast<std::size_t>(std::max<std::ptrdiff_t>(after - points.begin() - 1, 0));
+    }
+    for (int step = 0; step < 8 && dot(flat(kart.body.position - points[next()].position),
+                                       points[next()].direction) >= Fixed{};
+         ++step) {
+        point_ = next();
+    }
+}
+
+Fixed Driver::choose_lane(const View& view) {
+    const Course& course = view.course;
+    if (abs(wander_) > wander_max(skill_)) {
+        wander_ = approach(wander_, {}, 0.15_fx);
+    } else if (random_.chance(1, 16)) {
+        wander_ = random_.between(-wander_max(skill_), wander_max(skill_));
+    }
+    Fixed lane = view.pickup_lane().value_or(wander_);
+    for (std::size_t other = 0; view.race.setup().kart_contacts && other < view.race.kart_count(); ++other) {
+        const KartState& rival = view.state.karts[other];
+        if (other == kart_ || rival.progress.finished) {
+            continue;
+        }
+        const std::optional<View::Bearing> bearing =
+            view.bearing_of(rival.body.position, 4_fx + course.speed * 16);
+        const Fixed closing = dot(course.kart.body.travel - rival.body.travel, course.ahead(0).direction);
+        if (bearing && bearing->ahead < 3_fx + closing * 30) {
+            lane = view.around(lane, *bearing, passing_gap);
+        }
+    }
+    for (const OilSlick& slick : view.state.slicks) {
+        if (view.state.tick < slick.dry_tick && skill_ != BotSkill::novice) {
+            if (const std::optional<View::Bearing> bearing =
+                    view.bearing_of(slick.ground, 8_fx + course.speed * 32)) {
+                lane = view.around(lane, *bearing, slick_radius + 0.9_fx);
+            }
+        }
+    }
+    return lane;
+}
+
+bool Driver::wants_item(const View& view) const {
+    const Course& course = view.course;
+    if (course.kart.item == Item::boost) {
+        return course.kart.body.grounded() && abs(course.sharpest({}, 60_fx)) < 0.012_fx &&
+               !course.ahead(10).before_gap;
+    }
+    if (course.kart.item != Item::oil || course.ahead(0).before_gap) {
+        return false;
+    }
+    // Oil is for a rival close behind; with none, it is dropped in the end to free the hand.
+    for (std::size_t other = 0; other < view.race.kart_count(); ++other) {
+        const Fixed lead = course.kart.progress.distance - view.state.karts[other].progress.distance;
+        if (lead > 6_fx && lead < 30_fx) {
+            return true;
+        }
+    }
+    return course.tick % 256 == 0;
+}
+
+bool Driver::is_hopeless(const KartState& kart) {
+    if (kart.progress.distance > best_distance_ + 2_fx || kart.progress.distance < best_distance_ - 100_fx) {
+        best_distance_ = kart.progress.distance;
+        stalled_ticks_ = 0;
+    }
+    // Asked for on alternate ticks, because only a fresh press counts.
+    return ++stalled_ticks_ > stalled_ticks_max && stalled_ticks_ % 2 == 0;
+}
+
+}  // namespace kartstep

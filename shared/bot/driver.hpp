@@ -1,0 +1,52 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "bot/pilot.hpp"
+#include "bot/racing_line.hpp"
+#include "math/random.hpp"
+#include "race/race.hpp"
+#include "race/state.hpp"
+
+namespace kartstep {
+
+enum class BotSkill : std::uint8_t { novice, skilled, expert };
+inline constexpr std::array<std::string_view, 3> bot_skill_names{"novice", "skilled", "expert"};
+
+/// A bot: race state in, ordinary input out. It can take over a kart at any moment, and copes with a
+/// state that jumps, as a client's prediction does.
+class Driver {
+public:
+    /// The race's seed and the kart vary how it drives.
+    Driver(const Race& race, std::size_t kart, BotSkill skill);
+
+    /// The input for the row `state.tick`. `line` must be that of the race's track.
+    [[nodiscard]] Input drive(const Race& race, const RacingLine& line, const RaceState& state);
+
+private:
+    struct View;
+
+    void locate(const Race& race, const RacingLine& line, const KartState& kart);
+    [[nodiscard]] Fixed choose_lane(const View& view);
+    [[nodiscard]] bool wants_item(const View& view) const;
+    [[nodiscard]] bool is_hopeless(const KartState& kart);
+
+    std::size_t kart_;
+    BotSkill skill_;
+    Random random_;
+    Style style_;
+    std::size_t route_ = 0;
+    std::size_t point_ = 0;
+    std::int32_t route_lap_ = -2;
+    Fixed lane_;  ///< Metres to the right of the line.
+    Fixed lane_goal_;
+    Fixed wander_;  ///< The lane that it keeps when nothing calls for another.
+    Fixed best_distance_;
+    int stalled_ticks_ = 0;
+    int blocked_ticks_ = 0;
+    int backing_ticks_ = 0;
+};
+
+}  // namespace kartstep

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "bot/racing_line.hpp"
+#include "race/state.hpp"
+
+// The driver decides where to go. A pilot for each handling model works the controls to get there.
+
+namespace kartstep {
+
+/// How one bot drives, drawn from its skill and the seed.
+struct Style {
+    Fixed daring;         ///< Share of the model's cornering limit that it uses.
+    Fixed pace;           ///< Share of the time that it keeps the throttle open.
+    bool tricks = false;  ///< It knows the model's finer points.
+    int start_ticks = 0;  ///< How long before the signal it first presses A.
+};
+
+/// The way ahead, as a pilot sees it.
+struct Course {
+    const KartState& kart;
+    const Track& track;
+    std::span<const LinePoint> line;
+    std::size_t point;  ///< The last one that the kart has passed.
+    Fixed lane;         ///< Metres to the right of the line that it wants to be.
+    Fixed speed;        ///< Metres a tick.
+    std::uint32_t tick;
+    int countdown_ticks;  ///< Left before the start; 0 once racing.
+    bool backing;         ///< It is stuck, and wants to back away.
+    Style style;
+
+    /// The line's point `count` after `point`.
+    [[nodiscard]] const LinePoint& ahead(std::size_t count) const {
+        const std::size_t index = point + count;
+        return line[index < line.size() ? index : index % line.size()];
+    }
+
+    /// From the kart to the place in its lane that is `metres` further along the line.
+    [[nodiscard]] Vec2 aim(Fixed metres) const;
+
+    /// The sharpest curvature between two distances ahead, with its sign.
+    [[nodiscard]] Fixed sharpest(Fixed from_metres, Fixed to_metres) const;
+};
+
+[[nodiscard]] Input pilot(const dkr::Tuning& tuning, const dkr::State& state, const Course& course);
+
+}  // namespace kartstep

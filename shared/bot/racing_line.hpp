@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "track/track.hpp"
+
+namespace kartstep {
+
+struct LinePoint {
+    Vec3 position;
+    Vec2 direction;   ///< Unit vector along the line.
+    Fixed spacing;    ///< Metres to the next point.
+    Fixed curvature;  ///< Radians a metre; positive turns left.
+    Fixed room_left;  ///< Metres that a kart's centre may stray from the line and stay on clear road.
+    Fixed room_right;
+    Fixed lap_distance;
+    bool before_gap = false;  ///< A jump is coming, and needs speed.
+};
+
+/// The smoothest way round a track that keeps to clear road. It takes milliseconds to work out and never
+/// changes, so all the bots on a track share one.
+class RacingLine {
+public:
+    explicit RacingLine(const Track& track);
+
+    /// A closed loop, with a point about every 2 m. Route 0 is the main loop; route i takes the track's
+    /// i-th path instead of the part that it bypasses.
+    [[nodiscard]] std::span<const LinePoint> route(std::size_t index) const { return routes_[index]; }
+    [[nodiscard]] std::size_t route_count() const { return routes_.size(); }
+
+private:
+    std::vector<std::vector<LinePoint>> routes_;
+};
+
+}  // namespace kartstep

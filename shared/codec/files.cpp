@@ -1,0 +1,107 @@
+#include "codec/files.hpp"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <random>
+#include <system_error>
+
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
+#include "codec/error.hpp"
+
+namespace kartstep {
+namespace {
+
+struct FileCloser {
+    void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, FileCloser>;
+
+std::error_code last_error() {
+    return {errno, std::generic_category()};
+}
+
+bool flush_to_disk(std::FILE* file) {
+#ifdef _WIN32
+    return std::fflush(file) == 0 && _commit(_fileno(file)) == 0;
+#else
+    // A pipe or a terminal has no disk behind it, and says so with EINVAL.
+    return std::fflush(file) == 0 && (fsync(fileno(file)) == 0 || errno == EINVAL);
+#endif
+}
+
+std::error_code write_directly(const std::filesystem::path& path, const char* mode, ByteView bytes) {
+    const File file{std::fopen(path.string().c_str(), mode)};
+    const bool written =
+        file && (bytes.empty() || std::fwrite(bytes.data(), bytes.size(), 1, file.get()) == 1);
+    return written && flush_to_disk(file.get()) ? std::error_code{} : last_error();
+}
+
+std::error_code write_and_rename(const std::filesystem::path& path, ByteView bytes) {
+    std::error_code error;
+    // Through any symbolic link, so that the link survives.
+    const std::filesystem::path target = std::filesystem::weakly_canonical(path, error);
+    if (error) {
+        return error;
+    }
+    const std::filesystem::path draft =
+        target.parent_path() / fmt::format(".kartstep-{:08x}.tmp", std::random_device{}());
+    error = write_directly(draft, "wbx", bytes);
+    if (!error) {
+        std::filesystem::rename(draft, target, error);
+    }
+    if (error) {
+        std::error_code ignored;
+        std::filesystem::remove(draft, ignored);
+    }
+    return error;
+}
+
+}  // namespace
+
+Bytes read_file(const std::filesystem::path& path, std::size_t bytes_max) {
+    const auto refuse_above_limit = [&](std::uintmax_t size) {
+        if (size > bytes_max) {
+            throw InputError{path.string(), fmt::format("is larger than the limit of {} bytes", bytes_max)};
+        }
+    };
+    const File file{std::fopen(path.string().c_str(), "rb")};
+    if (!file) {
+        throw InputError{path.string(), "cannot be read: " + last_error().message()};
+    }
+    std::error_code unknown_size;
+    const std::uintmax_t size = std::filesystem::file_size(path, unknown_size);
+    refuse_above_limit(unknown_size ? 0 : size);
+
+    Bytes bytes(unknown_size ? 1U << 16 : static_cast<std::size_t>(size) + 1);
+    std::size_t used = 0;
+    while ((used += std::fread(bytes.data() + used, 1, bytes.size() - used, file.get())) == bytes.size()) {
+        refuse_above_limit(used);
+        bytes.resize(used + (1U << 16));
+    }
+    if (std::ferror(file.get()) != 0) {
+        throw InputError{path.string(), "cannot be read: " + last_error().message()};
+    }
+    refuse_above_limit(used);
+    bytes.resize(used);
+    return bytes;
+}
+
+void write_file(const std::filesystem::path& path, ByteView bytes) {
+    std::error_code error;
+    // A device or a pipe must be written to, not replaced.
+    const bool special = std::filesystem::is_other(path, error);
+    error = special ? write_directly(path, "wb", bytes) : write_and_rename(path, bytes);
+    if (error) {
+        throw InputError{path.string(), "cannot be written: " + error.message()};
+    }
+}
+
+}  // namespace kartstep

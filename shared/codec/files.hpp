@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+
+#include "codec/bytes.hpp"
+
+namespace kartstep {
+
+/// The whole of a file or pipe. Throws `InputError` if it cannot be read or exceeds `bytes_max`.
+[[nodiscard]] Bytes read_file(const std::filesystem::path& path, std::size_t bytes_max);
+
+/// Replaces the file in one step, so that a failure leaves whatever was there. Throws `InputError`.
+void write_file(const std::filesystem::path& path, ByteView bytes);
+
+}  // namespace kartstep

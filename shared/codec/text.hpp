@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "codec/bytes.hpp"
+
+namespace kartstep {
+
+/// Lower case.
+[[nodiscard]] std::string to_hex(ByteView bytes);
+/// Sixteen digits: how state hashes are shown.
+[[nodiscard]] std::string to_hex(std::uint64_t value);
+
+/// People's text made safe for one line of a terminal or a log: control characters and bytes that are
+/// not UTF-8 become `\xNN`.
+[[nodiscard]] std::string printable(std::string_view text);
+
+}  // namespace kartstep

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "codec/bytes.hpp"
+#include "race/setup.hpp"
+#include "track/track.hpp"
+
+namespace kartstep {
+
+inline constexpr std::size_t baked_track_bytes_max = std::size_t{128} << 20;
+
+/// A track ready to race on, with the hash that setups name it by.
+struct LoadedTrack {
+    std::shared_ptr<const Track> track;
+    Digest hash{};
+};
+
+/// Covers the content but not the name, nor how a file or an index lays it out.
+[[nodiscard]] Digest track_hash(const TrackData& data);
+
+/// Validates, indexes and hashes.
+[[nodiscard]] Result<LoadedTrack> load_track(TrackData data);
+
+/// The bytes of a `.kstrack` file.
+[[nodiscard]] Bytes encode_track(const TrackData& data);
+
+/// Safe on any bytes.
+[[nodiscard]] Result<LoadedTrack> decode_track(ByteView bytes);
+
+}  // namespace kartstep

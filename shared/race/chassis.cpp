@@ -1,0 +1,215 @@
+#include "race/chassis.hpp"
+
+#include <algorithm>
+#include <optional>
+
+namespace kartstep {
+namespace {
+
+// A move is cut into strides shorter than the kart's radius, so that it meets every wall on the way.
+// A stride on the steepest floor also climbs less than the ride height, so it cannot get under one.
+constexpr Fixed stride_max = 0.6_fx;
+constexpr Fixed pushed_stride_max = 0.62_fx;
+static_assert(stride_max < kart_radius && pushed_stride_max * 1.192_fx < ride_height);
+static_assert(pushed_stride_max + kart_radius < Walls::reach);
+
+constexpr int pushes_max = 4;
+/// Metres of air left after a push, so that rounding cannot report the same wall again.
+constexpr Fixed skin = 0.001_fx;
+/// Metres of overlap beyond which a gap is too narrow to enter.
+constexpr Fixed squeeze_max = 0.05_fx;
+
+constexpr Fixed half_wheelbase = 0.5_fx;
+constexpr Fixed half_axle = 0.4_fx;
+/// Metres that the wheels reach down to keep their footing over bumps.
+constexpr Fixed suspension = 0.25_fx;
+/// Metres by which the ground under a wheel can be lower than under the centre, on the steepest floor.
+constexpr Fixed wheel_drop_max = 0.77_fx;
+
+/// From the centre to the front left, front right, rear left and rear right wheel.
+std::array<Vec3, 4> wheel_offsets(Angle heading) {
+    const Vec2 forward = direction(heading);
+    const Vec3 front = at_height(forward * half_wheelbase, {});
+    const Vec3 right = at_height(right_of(forward) * half_axle, {});
+    return {front - right, front + right, -front - right, right - front};
+}
+
+Fixed sine_of_slope(Fixed rise, Fixed run) {
+    return rise == Fixed{} ? Fixed{} : normalized(Vec2{rise, run}).x;
+}
+
+/// The speed model is exact for pitches in steps of 2^-16.
+Fixed to_pitch_step(Fixed pitch) {
+    return Fixed::from_raw(pitch.raw() / 65536 * 65536);
+}
+
+class Sweep {
+public:
+    Sweep(const Track& track, Body& body) : track_{track}, body_{body} {}
+
+    void run(Vec3 move) {
+        const Fixed square = dot(move, move);
+        int strides = 1;
+        while (stride_max * stride_max * (strides * strides) < square) {
+            ++strides;
+        }
+        wanted_ = flat(move);
+        stride_ = move / strides;
+        for (int i = 0; i < strides; ++i) {
+            take_stride();
+        }
+    }
+
+    TrackContact contact;
+    bool supported = false;  ///< Something held the kart up in the last stride.
+    bool hit_ceiling = false;
+    Fixed floor = -Column::nothing;  ///< Under the centre.
+
+private:
+    void take_stride() {
+        const Vec3 from = body_.position;
+        const Walls::Candidates walls = track_.walls().near(from);
+        Vec3 to = from + stride_;
+        supported = false;
+        const bool fits = (walls.empty() || push_out_of_walls(walls, from, to)) && fit_height(from, to);
+        if (fits && (walls.empty() || !track_.walls().blocks(walls, from, to))) {
+            body_.position = to;
+            return;
+        }
+        note_wall(-normalized(flat(stride_)));
+        supported = true;
+        floor = track_.floors().probe(from).floor;
+        stride_ = at_height({}, stride_.y);
+    }
+
+    /// False if the kart would be wedged deeper into a gap that is too narrow for it.
+    bool push_out_of_walls(Walls::Candidates walls, Vec3 from, Vec3& to) {
+        for (int push = 0;; ++push) {
+            const std::optional<WallTouch> touch = track_.walls().deepest_touch(walls, to, kart_radius);
+            if (!touch) {
+                return true;
+            }
+            if (push == pushes_max) {
+                const std::optional<WallTouch> before =
+                    track_.walls().deepest_touch(walls, from, kart_radius);
+                return touch->depth <= std::max(squeeze_max, before ? before->depth : Fixed{});
+            }
+            contact.rescue |= track_.data().materials[touch->material].rescue;
+            const Vec3 pushed = to + push_from(*touch) - from;
+            to = from + at_height(limited(flat(pushed), pushed_stride_max),
+                                  std::clamp(pushed.y, -stride_max, stride_max));
+        }
+    }
+
+    Vec3 push_from(const WallTouch& touch) {
+        const Fixed depth = touch.depth + skin;
+        // Met from above or below, a wall's edge is a kerb to ride over or a beam to duck under.
+        if (abs(touch.normal.y) >= floor_normal_min) {
+            (touch.normal.y > Fixed{} ? supported : hit_ceiling) = true;
+            return touch.normal * depth;
+        }
+        // Level, so that no kart climbs a steep bank.
+        const Vec2 normal = normalized(flat(touch.normal));
+        note_wall(normal);
+        stride_ -= at_height(normal * std::min(dot(flat(stride_), normal), Fixed{}), {});
+        return at_height(normal * (depth / dot(flat(touch.normal), normal)), {});
+    }
+
+    /// Keeps the ride height from the floor and from any ceiling. False if there is no room for both.
+    bool fit_height(Vec3 from, Vec3& to) {
+        const Vec3 level = at_height(flat(to), from.y);
+        const Column column = track_.floors().probe(level);
+        floor = column.floor;
+        if (floor < from.y - ride_height - suspension && body_.grounded()) {
+            floor = std::max(floor, floor_across_crack(level));
+        }
+        const Fixed lowest = floor + ride_height;
+        const Fixed highest = column.ceiling - ride_height;
+        supported |= to.y <= lowest;
+        hit_ceiling |= to.y > highest;
+        to.y = std::max(std::min(to.y, highest), lowest);
+        return lowest <= highest;
+    }
+
+    /// Two opposite wheels carry a kart whose centre is over a crack.
+    [[nodiscard]] Fixed floor_across_crack(Vec3 centre) const {
+        const std::array<Vec3, 4> offsets = wheel_offsets(body_.heading);
+        const auto under = [&](std::size_t wheel) {
+            return track_.floors().probe(centre + offsets[wheel]).floor;
+        };
+        return std::max(std::min(under(0), under(3)), std::min(under(1), under(2)));
+    }
+
+    void note_wall(Vec2 normal) {
+        if (contact.wall_normal == Vec2{} || dot(wanted_, normal) < dot(wanted_, contact.wall_normal)) {
+            contact.wall_normal = normal;
+        }
+        contact.obstructed = true;
+    }
+
+    const Track& track_;
+    Body& body_;
+    Vec2 wanted_;
+    Vec3 stride_;
+};
+
+/// Probes the wheels, and tilts the body to the ground that they find. True if any is on rescuing ground.
+bool find_footing(const Track& track, Body& body, Fixed centre_floor) {
+    const Fixed sole = body.position.y - ride_height;
+    if (centre_floor < sole - suspension) {
+        body.wheels.fill(Body::in_air);
+        return false;
+    }
+    const std::array<Vec3, 4> offsets = wheel_offsets(body.heading);
+    std::array<Fixed, 4> heights{};
+    bool rescue = false;
+    for (std::size_t wheel = 0; wheel < offsets.size(); ++wheel) {
+        const Column column = track.floors().probe(body.position + offsets[wheel]);
+        const bool down = column.floor >= centre_floor - wheel_drop_max;
+        body.wheels[wheel] = down ? column.material : Body::in_air;
+        heights[wheel] = down ? column.floor : centre_floor;
+        rescue |= down && track.data().materials[column.material].rescue;
+    }
+    body.pitch =
+        to_pitch_step(sine_of_slope(heights[0] + heights[1] - heights[2] - heights[3], half_wheelbase * 4));
+    body.roll = sine_of_slope(heights[1] + heights[3] - heights[0] - heights[2], half_axle * 4);
+    return rescue;
+}
+
+}  // namespace
+
+Body body_on(const Track& track, Vec3 ground, Angle heading) {
+    Body body{.position = ground + Vec3{{}, ride_height, {}}, .heading = heading};
+    const Fixed floor = track.floors().probe(body.position).floor;
+    if (floor >= ground.y - ride_height) {
+        body.position.y = floor + ride_height;
+    }
+    find_footing(track, body, floor);
+    return body;
+}
+
+TrackContact move_body(const Track& track, Body& body, Vec2 travel, Fixed air_pitch) {
+    const Vec3 start = body.position;
+    Sweep sweep{track, body};
+    sweep.run(at_height(travel, body.climb));
+
+    const Fixed rise = body.position.y - start.y;
+    if (sweep.supported) {
+        // Only a climb that lasts two ticks carries on, so a ramp launches a kart and a kerb does not.
+        body.climb = std::min(rise, std::max(body.rise, Fixed{}));
+    } else if (sweep.hit_ceiling) {
+        body.climb = std::min(body.climb, Fixed{});
+    }
+    body.climb = std::clamp(body.climb, -travel_max, travel_max);
+    body.rise = rise;
+    body.travel = flat(body.position - start);
+
+    sweep.contact.rescue |= find_footing(track, body, sweep.floor);
+    if (!body.grounded()) {
+        body.pitch = to_pitch_step(body.pitch + (air_pitch - body.pitch) / 8);
+        body.roll -= body.roll / 8;
+    }
+    return sweep.contact;
+}
+
+}  // namespace kartstep

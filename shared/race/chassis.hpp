@@ -1,0 +1,22 @@
+#pragma once
+
+#include "race/state.hpp"
+#include "track/track.hpp"
+
+namespace kartstep {
+
+/// What the track did to a move.
+struct TrackContact {
+    bool obstructed = false;
+    Vec2 wall_normal;     ///< As in `Obstruction`.
+    bool rescue = false;  ///< The kart touched a material that puts it back on the road.
+};
+
+/// A body at rest on `ground`.
+[[nodiscard]] Body body_on(const Track& track, Vec3 ground, Angle heading);
+
+/// Moves the body by `travel` and its own `climb`, each at most `travel_max`, and finds its footing.
+/// Its centre never passes through a wall or a floor.
+TrackContact move_body(const Track& track, Body& body, Vec2 travel, Fixed air_pitch);
+
+}  // namespace kartstep

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <array>
+#include <cassert>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "track/track_data.hpp"
+
+namespace kartstep {
+
+enum class EventKind : std::uint8_t {
+    lap,         ///< `value` is the number of laps done.
+    finish,      ///< Comes with the last lap's event.
+    pickup,      ///< `value` is the index of the track's pickup; the first, if the kart took several.
+    item_used,   ///< `value` is its `PickupKind`.
+    wall_touch,  ///< The kart began to touch a wall.
+    crash,       ///< It met one hard enough for its model to call it a crash.
+    kart_touch,  ///< It began to touch other karts; `value` is one of them.
+    spin_out,
+    respawn,
+};
+inline constexpr std::array<std::string_view, 9> event_names{
+    "lap", "finish", "pickup", "item_used", "wall_touch", "crash", "kart_touch", "spin_out", "respawn"};
+
+struct Event {
+    std::uint32_t tick = 0;  ///< Of the row that caused it.
+    std::uint8_t kart = 0;
+    EventKind kind = EventKind::lap;
+    std::uint16_t value = 0;
+
+    /// Unique within a race, and the same whenever the tick is simulated again with the same outcome.
+    [[nodiscard]] constexpr std::uint64_t id() const {
+        return std::uint64_t{tick} << 32 | std::uint64_t{kart} << 24 |
+               std::uint64_t{static_cast<std::uint8_t>(kind)} << 16 | value;
+    }
+
+    friend constexpr bool operator==(Event, Event) = default;
+};
+
+/// One tick's events. A kart has at most one of each kind, so they always fit.
+class Events {
+public:
+    void clear() { count_ = 0; }
+
+    void add(Event event) {
+        assert(count_ < events_.size());
+        events_[count_++] = event;
+    }
+
+    [[nodiscard]] const Event* begin() const { return events_.data(); }
+    [[nodiscard]] const Event* end() const { return events_.data() + count_; }
+    [[nodiscard]] std::size_t size() const { return count_; }
+
+private:
+    std::array<Event, karts_max * event_names.size()> events_{};
+    std::size_t count_ = 0;
+};
+
+/// Adds the events of one kart in one tick.
+struct KartEvents {
+    Events& events;
+    std::uint32_t tick;
+    std::size_t kart;
+
+    void add(EventKind kind, std::size_t value = 0) const {
+        events.add({tick, static_cast<std::uint8_t>(kart), kind, static_cast<std::uint16_t>(value)});
+    }
+};
+
+}  // namespace kartstep

@@ -1,0 +1,99 @@
+#include "race/pickups.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace kartstep {
+namespace {
+
+constexpr std::uint32_t banana_return_ticks = 10 * ticks_per_second;
+constexpr std::uint32_t item_return_ticks = 3 * ticks_per_second;
+constexpr std::uint32_t slick_ticks = 15 * ticks_per_second;
+/// Metres behind its kart at which a slick lands, and at most how far it falls.
+constexpr Fixed slick_throw = 3_fx;
+constexpr Fixed slick_fall_max = 10_fx;
+/// Metres of height within which a kart meets what lies on the ground.
+constexpr Fixed meeting_height = 2_fx;
+
+static_assert(pickup_radius + travel_max + 0.5_fx < Track::pickup_reach);
+
+/// Whether the body's last move came within `radius` of a point on the ground.
+bool passed(const Body& body, Vec3 ground, Fixed radius) {
+    const Vec3 offset = ground - body.position;
+    if (abs(offset.x) > radius + abs(body.travel.x) || abs(offset.z) > radius + abs(body.travel.z) ||
+        abs(offset.y + ride_height) > meeting_height + abs(body.rise)) {
+        return false;
+    }
+    const Fixed square = dot(body.travel, body.travel);
+    const Fixed behind = std::clamp(-dot(flat(offset), body.travel), Fixed{}, square);
+    const Vec2 miss = behind == Fixed{} ? flat(offset) : flat(offset) + body.travel * (behind / square);
+    return dot(miss, miss) <= radius * radius;
+}
+
+/// False if the kart has no use for it, which leaves it for the next one.
+bool take(KartState& kart, PickupKind kind) {
+    if (kind == PickupKind::banana) {
+        kart.bananas = static_cast<std::uint8_t>(std::min(kart.bananas + 1, bananas_max));
+        return true;
+    }
+    if (kart.item != Item::none) {
+        return false;
+    }
+    kart.item = kind == PickupKind::boost ? Item::boost : Item::oil;
+    return true;
+}
+
+void drop_slick(const Track& track, RaceState& state, const Body& body) {
+    const Vec3 behind = body.position - at_height(direction(body.heading) * slick_throw, -1_fx);
+    const Fixed floor = track.floors().probe(behind).floor;
+    if (floor >= behind.y - slick_fall_max) {
+        *std::ranges::min_element(state.slicks, {}, &OilSlick::dry_tick) = {at_height(flat(behind), floor),
+                                                                            state.tick + slick_ticks};
+    }
+}
+
+}  // namespace
+
+void use_item(const Race& race, RaceState& state, const KartEvents& events) {
+    KartState& kart = state.karts[events.kart];
+    if (kart.item == Item::boost) {
+        with_model(race.vehicle(events.kart).tuning, kart.model,
+                   [](auto model, const auto& tuning, auto& own) { model.boost(tuning, own, 1); });
+        events.add(EventKind::item_used, static_cast<std::size_t>(PickupKind::boost));
+    } else if (kart.item == Item::oil) {
+        drop_slick(race.track(), state, kart.body);
+        events.add(EventKind::item_used, static_cast<std::size_t>(PickupKind::oil));
+    }
+    kart.item = Item::none;
+}
+
+void meet_pickups(const Race& race, RaceState& state, Input input, const KartEvents& events) {
+    KartState& kart = state.karts[events.kart];
+    bool reported = false;
+    for (const std::uint32_t index : race.track().pickups_near(kart.body.position)) {
+        const Pickup& pickup = race.track().data().pickups[index];
+        if (pickup_present(race, state, index) &&
+            passed(kart.body, pickup.ground.position(), pickup_radius) && take(kart, pickup.kind)) {
+            state.pickup_return_ticks[index] =
+                state.tick + (pickup.kind == PickupKind::banana ? banana_return_ticks : item_return_ticks);
+            if (!std::exchange(reported, true)) {
+                events.add(EventKind::pickup, index);
+            }
+        }
+    }
+
+    const bool on_oil =
+        kart.body.grounded() && std::ranges::any_of(state.slicks, [&](const OilSlick& slick) {
+            return state.tick < slick.dry_tick && passed(kart.body, slick.ground, slick_radius);
+        });
+    // Only driving onto oil counts, or a kart that came to rest on it would spin for ever.
+    if (on_oil && !kart.on_oil) {
+        with_model(race.vehicle(events.kart).tuning, kart.model,
+                   [&](auto model, const auto& tuning, auto& own) {
+                       model.suffer(tuning, own, Mishap::oil, input);
+                   });
+    }
+    kart.on_oil = on_oil;
+}
+
+}  // namespace kartstep

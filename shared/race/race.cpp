@@ -1,0 +1,95 @@
+#include "race/race.hpp"
+
+#include <algorithm>
+#include <bitset>
+#include <utility>
+
+#include "handling/tuning_fields.hpp"
+
+namespace kartstep {
+namespace {
+
+std::optional<Problem> validate_ranges(const Setup& setup) {
+    const auto size = [](const auto& list) { return static_cast<std::int64_t>(list.size()); };
+    for (const auto& [field, value] : {
+             FieldValue{field::integer("the physics version", 1, physics_version_latest),
+                        setup.physics_version},
+             FieldValue{field::integer("the number of laps", 1, laps_max), setup.laps},
+             FieldValue{field::integer("the countdown in ticks", 0, countdown_ticks_max),
+                        setup.countdown_ticks},
+             FieldValue{field::integer("the time limit in ticks", 1, time_limit_ticks_max),
+                        setup.time_limit_ticks},
+             FieldValue{field::integer("the finish window in ticks", 0, time_limit_ticks_max),
+                        setup.finish_window_ticks},
+             FieldValue{field::integer("the number of vehicles", 1, vehicles_max), size(setup.vehicles)},
+             FieldValue{field::integer("the number of karts", 1, karts_max), size(setup.karts)},
+         }) {
+        if (const std::optional<Problem> problem = check_field(field, value)) {
+            return Problem{problem->message + ", not " + std::to_string(value)};
+        }
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Problem> validate(const Setup& setup) {
+    if (std::optional<Problem> problem = validate_ranges(setup)) {
+        return problem;
+    }
+    for (std::size_t i = 0; i < setup.vehicles.size(); ++i) {
+        if (setup.vehicles[i].name.size() > name_bytes_max) {
+            return Problem{"vehicle " + std::to_string(i) + " has a name of more than 128 bytes"};
+        }
+        for (const auto& [field, raw] : tuning_fields(setup.vehicles[i].tuning, physics_version_latest)) {
+            if (const std::optional<Problem> problem = check_field(field, raw)) {
+                return Problem{"vehicle " + std::to_string(i) + ": " + problem->message};
+            }
+        }
+    }
+    std::bitset<karts_max> taken;
+    for (std::size_t i = 0; i < setup.karts.size(); ++i) {
+        const Entrant entrant = setup.karts[i];
+        if (entrant.vehicle >= setup.vehicles.size()) {
+            return Problem{"kart " + std::to_string(i) + " drives a vehicle that does not exist"};
+        }
+        if (entrant.grid_slot >= karts_max || taken[entrant.grid_slot]) {
+            return Problem{"kart " + std::to_string(i) + " has no grid slot of its own"};
+        }
+        taken[entrant.grid_slot] = true;
+    }
+    return std::nullopt;
+}
+
+std::uint32_t default_time_limit_ticks(Fixed lap_length, int laps) {
+    const std::int64_t seconds = 60 + lap_length.floor() * laps / 5;
+    return static_cast<std::uint32_t>(
+        std::clamp<std::int64_t>(seconds * ticks_per_second, 1, time_limit_ticks_max));
+}
+
+Result<Race> Race::create(Setup setup, std::shared_ptr<const Track> track) {
+    if (std::optional<Problem> problem = validate(setup)) {
+        return *std::move(problem);
+    }
+    if (!track) {
+        return Problem{"the race has no track"};
+    }
+    const std::size_t slots = track->data().grid.size();
+    if (std::ranges::max(setup.karts, {}, &Entrant::grid_slot).grid_slot >= slots) {
+        return Problem{"the track's grid has room for " + std::to_string(slots) + " karts"};
+    }
+    return Race{std::move(setup), std::move(track)};
+}
+
+Race::Race(Setup setup, std::shared_ptr<const Track> track)
+    : setup_{std::move(setup)}, track_{std::move(track)} {
+    for (std::size_t kart = 0; kart < kart_count(); ++kart) {
+        with_model(vehicle(kart).tuning, [&](auto, const auto& tuning) {
+            weights_[kart] = tuning.weight;
+            gravities_[kart] =
+                track_->data().gravity.value_or(tuning.gravity) / (ticks_per_second * ticks_per_second);
+        });
+    }
+}
+
+}  // namespace kartstep

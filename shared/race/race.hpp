@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "math/result.hpp"
+#include "race/setup.hpp"
+#include "track/track.hpp"
+
+namespace kartstep {
+
+/// A setup that has been checked against its track: all of a race that never changes.
+class Race {
+public:
+    /// The caller vouches that `setup.track_hash` is this track's.
+    [[nodiscard]] static Result<Race> create(Setup setup, std::shared_ptr<const Track> track);
+
+    [[nodiscard]] const Setup& setup() const { return setup_; }
+    [[nodiscard]] const Track& track() const { return *track_; }
+    [[nodiscard]] const std::shared_ptr<const Track>& shared_track() const { return track_; }
+
+    [[nodiscard]] std::size_t kart_count() const { return setup_.karts.size(); }
+    [[nodiscard]] const Vehicle& vehicle(std::size_t kart) const {
+        return setup_.vehicles[setup_.karts[kart].vehicle];
+    }
+    [[nodiscard]] Fixed weight(std::size_t kart) const { return weights_[kart]; }
+    /// Metres a tick gained in each tick of falling.
+    [[nodiscard]] Fixed gravity(std::size_t kart) const { return gravities_[kart]; }
+
+private:
+    Race(Setup setup, std::shared_ptr<const Track> track);
+
+    Setup setup_;
+    std::shared_ptr<const Track> track_;
+    std::array<Fixed, karts_max> weights_{};
+    std::array<Fixed, karts_max> gravities_{};
+};
+
+}  // namespace kartstep

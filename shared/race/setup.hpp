@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "handling/model.hpp"
+#include "math/result.hpp"
+#include "track/track_data.hpp"
+
+namespace kartstep {
+
+/// A change in behaviour is a new version, and every earlier one stays selectable.
+inline constexpr int physics_version_latest = 1;
+
+inline constexpr int laps_max = 99;
+inline constexpr std::size_t vehicles_max = 64;
+inline constexpr std::uint32_t countdown_ticks_max = 10 * ticks_per_second;
+inline constexpr std::uint32_t time_limit_ticks_max = 2 * 60 * 60 * ticks_per_second;
+/// No race has more rows than this.
+inline constexpr std::uint32_t ticks_max = countdown_ticks_max + time_limit_ticks_max;
+
+/// A BLAKE2b-256 hash. The core only carries it.
+using Digest = std::array<std::uint8_t, 32>;
+
+struct Vehicle {
+    std::string name;  ///< For people; it has no effect on the race.
+    Tuning tuning;
+
+    friend bool operator==(const Vehicle&, const Vehicle&) = default;
+};
+
+struct Entrant {
+    std::uint8_t vehicle = 0;  ///< Index into `Setup::vehicles`.
+    std::uint8_t grid_slot = 0;
+
+    friend bool operator==(Entrant, Entrant) = default;
+};
+
+/// With the track and one row of inputs a tick, this decides everything that happens in a race.
+struct Setup {
+    int physics_version = physics_version_latest;
+    Digest track_hash{};
+    std::uint64_t seed = 0;
+    int laps = 3;
+    std::uint32_t countdown_ticks = 3 * ticks_per_second;
+    std::uint32_t time_limit_ticks = time_limit_ticks_max;  ///< Counted from the start signal.
+    /// How long the others have once the winner is home; 0 gives them until the time limit.
+    std::uint32_t finish_window_ticks = 0;
+    std::vector<Vehicle> vehicles;  ///< Those that the rules allow, whether driven or not.
+    std::vector<Entrant> karts;
+    Cheats cheats;
+    bool kart_contacts = true;
+    std::array<bool, pickup_names.size()> pickups{true, true, true};  ///< By `PickupKind`.
+
+    friend bool operator==(const Setup&, const Setup&) = default;
+};
+
+/// The first limit that the setup breaks, if any. `Race::create` also checks it against the track.
+[[nodiscard]] std::optional<Problem> validate(const Setup& setup);
+
+/// A minute more than the laps take at 5 m/s, up to the two hours that a race may last.
+[[nodiscard]] std::uint32_t default_time_limit_ticks(Fixed lap_length, int laps);
+
+}  // namespace kartstep

@@ -1,0 +1,31 @@
+#include "race/standings.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+namespace kartstep {
+
+std::vector<Standing> standings(const Race& race, const RaceState& state) {
+    const Fixed race_length = race.track().driveline().lap_length() * race.setup().laps;
+    std::vector<Standing> table;
+    table.reserve(race.kart_count());
+    for (std::size_t kart = 0; kart < race.kart_count(); ++kart) {
+        const Progress& progress = state.karts[kart].progress;
+        table.push_back({.kart = static_cast<std::uint8_t>(kart),
+                         .finished = progress.finished,
+                         .laps_done = progress.laps_done,
+                         .time = progress.finished ? progress.lap_start : 0,
+                         .best_lap = progress.best_lap,
+                         .respawns = progress.respawns,
+                         .distance = progress.finished ? race_length : progress.distance});
+    }
+    std::ranges::sort(table, {}, [](const Standing& row) {
+        return std::tuple{!row.finished, row.time, -row.distance, row.kart};
+    });
+    for (std::size_t i = 0; i < table.size(); ++i) {
+        table[i].place = static_cast<std::uint8_t>(i + 1);
+    }
+    return table;
+}
+
+}  // namespace kartstep

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "race/race.hpp"
+#include "race/state.hpp"
+
+namespace kartstep {
+
+struct Standing {
+    std::uint8_t kart = 0;
+    std::uint8_t place = 0;  ///< From 1.
+    bool finished = false;
+    std::uint8_t laps_done = 0;
+    Microseconds time = 0;      ///< 0 unless finished.
+    Microseconds best_lap = 0;  ///< 0 until a lap is done.
+    std::uint32_t respawns = 0;
+    Fixed distance;  ///< Metres raced; for a finished kart, the race's length.
+
+    friend constexpr bool operator==(const Standing&, const Standing&) = default;
+};
+
+/// Leader first: finished karts by time, the rest by distance, and ties by kart. Once the race is over,
+/// these are its results.
+[[nodiscard]] std::vector<Standing> standings(const Race& race, const RaceState& state);
+
+}  // namespace kartstep

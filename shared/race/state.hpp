@@ -1,0 +1,108 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <type_traits>
+
+#include "handling/model.hpp"
+#include "race/setup.hpp"
+#include "track/driveline.hpp"
+
+// state_fields.cpp describes every field here. One that it leaves out is neither hashed nor restored.
+
+namespace kartstep {
+
+/// A kart is a sphere of this radius, in metres, whose centre rides this high over the ground.
+inline constexpr Fixed kart_radius = 0.625_fx;
+inline constexpr Fixed ride_height = 0.75_fx;
+
+/// Race times are counted from the start signal.
+using Microseconds = std::int64_t;
+
+/// What the chassis owns.
+struct Body {
+    static constexpr std::uint16_t in_air = 0xffff;
+
+    Vec3 position;  ///< Of the sphere's centre.
+    Angle heading;
+    Vec2 travel;  ///< Metres moved in the last tick.
+    Fixed rise;   ///< Metres climbed in the last tick.
+    Fixed climb;  ///< Vertical velocity, in metres a tick.
+    Vec2 shove;   ///< Metres a tick from bumps and impulses, on top of the model's motion. It fades.
+    Fixed pitch;  ///< As in `Situation`.
+    Fixed roll;
+    /// The material under each wheel, in the order of `Situation::wheels`.
+    std::array<std::uint16_t, 4> wheels{in_air, in_air, in_air, in_air};
+    bool touching_wall = false;
+    bool touching_kart = false;
+
+    [[nodiscard]] constexpr bool grounded() const {
+        return (wheels[0] & wheels[1] & wheels[2] & wheels[3]) != in_air;
+    }
+
+    friend constexpr bool operator==(const Body&, const Body&) = default;
+};
+
+struct Progress {
+    Place place;
+    Place last_footing;  ///< Where the kart last had a wheel on the track.
+    Fixed distance;      ///< Metres raced; negative before the line.
+    std::uint8_t laps_done = 0;
+    Microseconds lap_start = 0;  ///< When the last lap ended: for a finished kart, its time.
+    Microseconds last_lap = 0;   ///< 0 until a lap is done.
+    Microseconds best_lap = 0;
+    bool finished = false;
+    std::uint16_t lost_ticks = 0;  ///< Spent beyond the run-off.
+    std::uint16_t air_ticks = 0;
+    std::uint8_t recovery_ticks = 0;  ///< Left of being held, and then of passing through other karts.
+    std::uint32_t respawns = 0;
+
+    friend constexpr bool operator==(const Progress&, const Progress&) = default;
+};
+
+enum class Item : std::uint8_t { none, boost, oil };
+inline constexpr std::array<std::string_view, 3> item_names{"none", "boost", "oil"};
+
+struct KartState {
+    Body body;
+    ModelState model;
+    Progress progress;
+    Input previous_input;
+    std::uint8_t bananas = 0;
+    Item item = Item::none;
+    bool on_oil = false;
+
+    friend constexpr bool operator==(const KartState&, const KartState&) = default;
+};
+
+struct OilSlick {
+    Vec3 ground;
+    std::uint32_t dry_tick = 0;  ///< It is there while the race's tick is below this.
+
+    friend constexpr bool operator==(const OilSlick&, const OilSlick&) = default;
+};
+
+enum class RaceEnd : std::uint8_t { running, all_finished, time_limit, finish_window };
+inline constexpr std::array<std::string_view, 4> race_end_names{"running", "all_finished", "time_limit",
+                                                                "finish_window"};
+
+/// Everything that changes in a race. Entries past the race's karts and the track's pickups are unused.
+struct RaceState {
+    static constexpr std::size_t slicks_max = 16;
+
+    std::uint32_t tick = 0;  ///< Rows applied so far, the countdown's included.
+    RaceEnd end = RaceEnd::running;
+    std::array<KartState, karts_max> karts{};
+    std::array<std::uint32_t, pickups_max> pickup_return_ticks{};  ///< Each is there from this tick on.
+    std::array<OilSlick, slicks_max> slicks{};
+
+    [[nodiscard]] constexpr bool over() const { return end != RaceEnd::running; }
+
+    friend constexpr bool operator==(const RaceState&, const RaceState&) = default;
+};
+
+// Rollback saves and restores by assignment.
+static_assert(std::is_trivially_copyable_v<RaceState>);
+
+}  // namespace kartstep

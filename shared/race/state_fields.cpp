@@ -1,0 +1,200 @@
+#include "race/state_fields.hpp"
+
+#include <array>
+#include <bit>
+
+#define XXH_INLINE_ALL
+// The vector paths need the floating-point registers that the core is built without.
+#define XXH_VECTOR 0
+#include <xxhash.h>
+
+#include "handling/tuning_fields.hpp"
+#include "race/progress.hpp"
+#include "race/step.hpp"
+
+namespace kartstep {
+namespace {
+
+constexpr Fixed position_max = world_extent + 100_fx;
+/// Metres: above what pushes and slopes can add to `travel_max` in a tick.
+constexpr Fixed move_max = 16_fx;
+constexpr Microseconds time_max = std::int64_t{ticks_max} * 1'000'000;
+constexpr std::int64_t timer_max = std::int64_t{2} * ticks_max;
+
+/// Whose field it is: `kart[2]`, or nobody's.
+struct Owner {
+    std::string_view list;
+    std::size_t index = 0;
+};
+
+void describe_position(auto& position, auto&& visit) {
+    visit(field::fixed("position.x", -position_max, position_max), position.x);
+    visit(field::fixed("position.y", -position_max, position_max), position.y);
+    visit(field::fixed("position.z", -position_max, position_max), position.z);
+}
+
+void describe_body(auto& body, auto&& visit) {
+    describe_position(body.position, visit);
+    visit(field::angle("heading"), body.heading);
+    visit(field::fixed("travel.x", -move_max, move_max), body.travel.x);
+    visit(field::fixed("travel.z", -move_max, move_max), body.travel.z);
+    visit(field::fixed("rise", -move_max, move_max), body.rise);
+    visit(field::fixed("climb", -move_max, move_max), body.climb);
+    visit(field::fixed("shove.x", -move_max, move_max), body.shove.x);
+    visit(field::fixed("shove.z", -move_max, move_max), body.shove.z);
+    visit(field::fixed("pitch", -1_fx, 1_fx), body.pitch);
+    visit(field::fixed("roll", -1_fx, 1_fx), body.roll);
+    for (std::size_t wheel = 0; wheel < body.wheels.size(); ++wheel) {
+        visit(field::integer("wheel", 0, Body::in_air).at(wheel), body.wheels[wheel]);
+    }
+    visit(field::boolean("touching_wall"), body.touching_wall);
+    visit(field::boolean("touching_kart"), body.touching_kart);
+}
+
+void describe_progress(const Race& race, auto& progress, auto&& visit) {
+    constexpr Fixed distance_max = lap_length_max * (lap_count_max + 2);
+    const auto last_segment = static_cast<std::int64_t>(race.track().driveline().segments().size()) - 1;
+    visit(field::integer("segment", 0, last_segment), progress.place.segment);
+    visit(field::integer("lap", -lap_count_max, lap_count_max), progress.place.lap);
+    visit(field::integer("last_footing.segment", 0, last_segment), progress.last_footing.segment);
+    visit(field::integer("last_footing.lap", -lap_count_max, lap_count_max), progress.last_footing.lap);
+    visit(field::fixed("distance", -distance_max, distance_max), progress.distance);
+    visit(field::integer("laps_done", 0, race.setup().laps), progress.laps_done);
+    visit(field::integer("lap_start", 0, time_max), progress.lap_start);
+    visit(field::integer("last_lap", 0, time_max), progress.last_lap);
+    visit(field::integer("best_lap", 0, time_max), progress.best_lap);
+    visit(field::boolean("finished"), progress.finished);
+    visit(field::integer("lost_ticks", 0, lost_ticks_max), progress.lost_ticks);
+    visit(field::integer("air_ticks", 0, air_ticks_max), progress.air_ticks);
+    visit(field::integer("recovery_ticks", 0, recovery_ticks), progress.recovery_ticks);
+    visit(field::integer("respawns", 0, ticks_max), progress.respawns);
+}
+
+void describe_kart(const Race& race, std::size_t index, auto& kart, auto&& visit) {
+    describe_body(kart.body, visit);
+    with_model(race.vehicle(index).tuning, kart.model,
+               [&]<class M>(M, const auto&, auto& own) { M::State::describe(own, visit); });
+    describe_progress(race, kart.progress, visit);
+    visit(field::integer("input.x", -128, 127), kart.previous_input.x);
+    visit(field::integer("input.y", -128, 127), kart.previous_input.y);
+    visit(field::integer("input.buttons", 0, 0xffff), kart.previous_input.buttons);
+    visit(field::integer("bananas", 0, bananas_max), kart.bananas);
+    visit(field::choice("item", item_names), kart.item);
+    visit(field::boolean("on_oil"), kart.on_oil);
+}
+
+/// Calls `visit(owner, field, value)` for each field that the race's physics version has.
+void describe_state(const Race& race, auto& state, auto&& visit) {
+    const auto within = [&, version = race.setup().physics_version](Owner owner) {
+        return [&, owner, version](const Field& field, auto& value) {
+            if (field.since <= version) {
+                visit(owner, field, value);
+            }
+        };
+    };
+    within({})(field::integer("tick", 0, ticks_max), state.tick);
+    within({})(field::choice("end", race_end_names), state.end);
+    for (std::size_t i = 0; i < race.kart_count(); ++i) {
+        describe_kart(race, i, state.karts[i], within({"kart", i}));
+    }
+    for (std::size_t i = 0; i < race.track().data().pickups.size(); ++i) {
+        within({"pickup", i})(field::integer("return_tick", 0, timer_max), state.pickup_return_ticks[i]);
+    }
+    for (std::size_t i = 0; i < state.slicks.size(); ++i) {
+        describe_position(state.slicks[i].ground, within({"slick", i}));
+        within({"slick", i})(field::integer("dry_tick", 0, timer_max), state.slicks[i].dry_tick);
+    }
+}
+
+std::string prefix_of(Owner owner) {
+    return owner.list.empty() ? std::string{}
+                              : std::string{owner.list} + '[' + std::to_string(owner.index) + "].";
+}
+
+struct OwnedValue {
+    Owner owner;
+    Field field;
+    std::int64_t raw;
+};
+
+std::vector<OwnedValue> owned_values(const Race& race, const RaceState& state) {
+    std::vector<OwnedValue> values;
+    describe_state(race, state, [&](Owner owner, const Field& field, const auto& value) {
+        values.push_back({owner, field, to_raw(value)});
+    });
+    return values;
+}
+
+constexpr std::uint64_t little_endian(std::uint64_t value) {
+    if constexpr (std::endian::native == std::endian::little) {
+        return value;
+    }
+    std::uint64_t swapped = 0;
+    for (int byte = 0; byte < 8; ++byte) {
+        swapped = swapped << 8 | (value >> (8 * byte) & 0xff);
+    }
+    return swapped;
+}
+
+}  // namespace
+
+std::uint64_t hash_state(const Race& race, const RaceState& state) {
+    // Fields average well over two bytes; the assertion below guards that.
+    std::array<std::uint64_t, sizeof(RaceState) / 2> words;
+    std::size_t count = 0;
+    describe_state(race, state, [&](Owner, const Field&, const auto& value) {
+        assert(count < words.size());
+        words[count++] = little_endian(static_cast<std::uint64_t>(to_raw(value)));
+    });
+    return XXH3_64bits(words.data(), count * sizeof(std::uint64_t));
+}
+
+std::vector<std::int64_t> flatten_state(const Race& race, const RaceState& state) {
+    std::vector<std::int64_t> values;
+    for (const OwnedValue& value : owned_values(race, state)) {
+        values.push_back(value.raw);
+    }
+    return values;
+}
+
+Result<RaceState> restore_state(const Race& race, std::span<const std::int64_t> values) {
+    RaceState state = initial_state(race);
+    const std::vector<OwnedValue> expected = owned_values(race, state);
+    if (values.size() != expected.size()) {
+        return Problem{"the state has " + std::to_string(values.size()) + " values instead of " +
+                       std::to_string(expected.size())};
+    }
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        if (const std::optional<Problem> problem = check_field(expected[i].field, values[i])) {
+            return Problem{prefix_of(expected[i].owner) + problem->message};
+        }
+    }
+    std::size_t next = 0;
+    describe_state(race, state, [&]<class Value>(Owner, const Field&, Value& value) {
+        value = from_raw<Value>(values[next++]);
+    });
+    for (std::size_t kart = 0; kart < race.kart_count(); ++kart) {
+        for (const std::uint16_t material : state.karts[kart].body.wheels) {
+            if (material != Body::in_air && material >= race.track().data().materials.size()) {
+                return Problem{prefix_of({"kart", kart}) + "wheel names a material that does not exist"};
+            }
+        }
+    }
+    return state;
+}
+
+std::optional<StateDifference> first_difference(const Race& race, const RaceState& first,
+                                                const RaceState& second) {
+    const std::vector<OwnedValue> ours = owned_values(race, first);
+    const std::vector<OwnedValue> theirs = owned_values(race, second);
+    for (std::size_t i = 0; i < ours.size(); ++i) {
+        const auto& [owner, field, raw] = ours[i];
+        if (raw != theirs[i].raw) {
+            return StateDifference{prefix_of(owner) + field_key(field), field_text(field, raw),
+                                   field_text(field, theirs[i].raw)};
+        }
+    }
+    return std::nullopt;
+}
+
+}  // namespace kartstep

@@ -1,0 +1,278 @@
+#include "race/step.hpp"
+
+#include <algorithm>
+#include <span>
+
+#include "race/chassis.hpp"
+#include "race/contacts.hpp"
+#include "race/pickups.hpp"
+#include "race/progress.hpp"
+
+namespace kartstep {
+namespace {
+
+constexpr Fixed shove_retention = 0.8_fx;
+/// Metres a tick below which a shove has died away.
+constexpr Fixed shove_min = 0.002_fx;
+
+/// One tick of a race that is under way, phase by phase.
+class Tick {
+    decltype(auto) with_kart(std::size_t kart, auto&& action) {
+        return with_model(race_.vehicle(kart).tuning, state_.karts[kart].model, action);
+    }
+
+public:
+    Tick(const Race& race, RaceState& state, const Row& row, Events& events)
+        : race_{race}, state_{state}, row_{row}, events_{events} {}
+
+    void count_down() {
+        const auto ticks_left = static_cast<int>(race_.setup().countdown_ticks - state_.tick);
+        for (std::size_t kart = 0; kart < race_.kart_count(); ++kart) {
+            const Situation situation = situation_of(kart);
+            with_kart(kart, [&](auto model, const auto& tuning, auto& own) {
+                model.count_down(tuning, own, situation, ticks_left);
+            });
+        }
+    }
+
+    void race() {
+        const std::size_t count = race_.kart_count();
+        for (std::size_t kart = 0; kart < count; ++kart) {
+            plans_[kart].was_spinning = is_spinning(kart);
+        }
+        for (const Command& command :
+             std::span{row_.commands}.first(std::min<std::size_t>(row_.command_count, Row::commands_max))) {
+            obey(command);
+        }
+        for (std::size_t kart = 0; kart < count; ++kart) {
+            plan(kart);
+        }
+        if (race_.setup().kart_contacts) {
+            resolve_contacts(race_, state_, moves_);
+        }
+        // Who goes first takes turns, so that no kart always wins a pickup that two reach together.
+        for (std::size_t done = 0, kart = state_.tick % count; done < count; ++done) {
+            carry_out(kart);
+            kart = kart + 1 == count ? 0 : kart + 1;
+        }
+    }
+
+private:
+    struct Plan {
+        Vec2 own_travel;   ///< What the model asked for.
+        Vec2 free_travel;  ///< With the shove, before any contact.
+        Fixed air_pitch;
+        bool held = false;
+        bool was_spinning = false;
+    };
+
+    [[nodiscard]] bool is_spinning(std::size_t kart) const {
+        return with_model(race_.vehicle(kart).tuning, state_.karts[kart].model,
+                          [](auto model, const auto&, const auto& own) { return model.is_spinning(own); });
+    }
+
+    [[nodiscard]] KartEvents events_of(std::size_t kart) const { return {events_, state_.tick, kart}; }
+
+    [[nodiscard]] bool pressed(std::size_t kart, std::uint16_t mask) const {
+        return row_.inputs[kart].held(mask) && !state_.karts[kart].previous_input.held(mask);
+    }
+
+    [[nodiscard]] Situation situation_of(std::size_t index) const {
+        const KartState& kart = state_.karts[index];
+        Situation situation{.input = row_.inputs[index],
+                            .previous_input = kart.previous_input,
+                            .heading = kart.body.heading,
+                            .pitch = kart.body.pitch,
+                            .roll = kart.body.roll,
+                            .bananas = kart.bananas,
+                            .on_oil = kart.on_oil,
+                            .cheats = race_.setup().cheats,
+                            .noise = race_.setup().seed ^ (std::uint64_t{state_.tick} * karts_max + index)
+                                                              << 32};
+        for (std::size_t wheel = 0; wheel < situation.wheels.size(); ++wheel) {
+            if (kart.body.wheels[wheel] != Body::in_air) {
+                situation.wheels[wheel] = &race_.track().data().materials[kart.body.wheels[wheel]];
+            }
+        }
+        return situation;
+    }
+
+    void obey(const Command& command) {
+        if (command.kart >= race_.kart_count()) {
+            return;
+        }
+        KartState& kart = state_.karts[command.kart];
+        if (kart.progress.finished || is_held(kart.progress)) {
+            return;
+        }
+        const int amount = command.values[0];
+        const auto per_tick = [&](std::size_t axis) {
+            return Fixed::whole(command.values[axis]) / (100 * ticks_per_second);
+        };
+        switch (command.kind) {
+            case CommandKind::boost:
+                with_kart(command.kart, [&](auto model, const auto& tuning, auto& own) {
+                    model.boost(tuning, own, std::clamp(amount, 1, boost_level_max));
+                });
+                break;
+            case CommandKind::spin:
+                with_kart(command.kart, [&](auto model, const auto& tuning, auto& own) {
+                    model.suffer(tuning, own, Mishap::spin, row_.inputs[command.kart]);
+                });
+                break;
+            case CommandKind::impulse:
+                kart.body.shove = limited(kart.body.shove + Vec2{per_tick(0), per_tick(2)}, travel_max);
+                kart.body.climb += per_tick(1);
+                break;
+            case CommandKind::bananas:
+                kart.bananas = static_cast<std::uint8_t>(std::clamp(kart.bananas + amount, 0, bananas_max));
+                break;
+        }
+    }
+
+    void plan(std::size_t index) {
+        KartState& kart = state_.karts[index];
+        Plan& plan = plans_[index];
+        plan.held = is_held(kart.progress);
+        if (kart.progress.recovery_ticks > 0) {
+            --kart.progress.recovery_ticks;
+        }
+        if (plan.held) {
+            return;
+        }
+        if (pressed(index, button::item) && !kart.progress.finished) {
+            use_item(race_, state_, events_of(index));
+        }
+        const Situation situation = situation_of(index);
+        const Motion motion = with_kart(index, [&](auto model, const auto& tuning, auto& own) {
+            return model.drive(tuning, own, situation);
+        });
+
+        Body& body = kart.body;
+        body.heading = motion.heading;
+        const Fixed climb = situation.grounded() ? body.climb : body.climb * motion.climb_retention;
+        body.climb = std::clamp(climb - race_.gravity(index) * motion.gravity_scale, -travel_max, travel_max);
+        plan.air_pitch = motion.air_pitch;
+        plan.own_travel = limited(motion.travel, travel_max);
+        plan.free_travel = plan.own_travel;
+        if (body.shove != Vec2{}) {
+            plan.free_travel = limited(plan.own_travel + body.shove, travel_max);
+            body.shove =
+                abs(body.shove.x) + abs(body.shove.z) < shove_min ? Vec2{} : body.shove * shove_retention;
+        }
+        moves_[index] = {.travel = plan.free_travel,
+                         .solid = kart.progress.recovery_ticks == 0 && !kart.progress.finished};
+    }
+
+    void carry_out(std::size_t index) {
+        if (plans_[index].held) {
+            return;
+        }
+        KartState& kart = state_.karts[index];
+        const KartEvents events = events_of(index);
+        const TrackContact contact =
+            move_body(race_.track(), kart.body, moves_[index].travel, plans_[index].air_pitch);
+        react(index, contact);
+        if (!kart.progress.finished) {
+            meet_pickups(race_, state_, row_.inputs[index], events);
+        }
+        if (!plans_[index].was_spinning && is_spinning(index)) {
+            events.add(EventKind::spin_out);
+        }
+        // A kart on rescuing ground makes no progress there, so the far side of a pit is never reached.
+        if (contact.rescue || !update_progress(race_, kart, events) || pressed(index, button::recover)) {
+            recover(race_, kart, events);
+        }
+    }
+
+    void react(std::size_t index, const TrackContact& contact) {
+        Body& body = state_.karts[index].body;
+        const KartEvents events = events_of(index);
+        const std::optional<std::uint8_t> other = moves_[index].touched;
+        if (contact.obstructed && !body.touching_wall) {
+            events.add(EventKind::wall_touch);
+        }
+        if (other && !body.touching_kart) {
+            events.add(EventKind::kart_touch, *other);
+        }
+        body.touching_wall = contact.obstructed;
+        body.touching_kart = other.has_value();
+        if (!contact.obstructed && !other) {
+            return;
+        }
+        const Obstruction obstruction{plans_[index].own_travel, plans_[index].free_travel - body.travel,
+                                      contact.wall_normal};
+        const Reaction reaction = with_kart(index, [&](auto model, const auto& tuning, auto& own) {
+            return model.react(tuning, own, body.heading, obstruction);
+        });
+        body.heading += reaction.turn;
+        body.shove -= contact.wall_normal * std::min(dot(body.shove, contact.wall_normal), Fixed{});
+        if (reaction.crashed) {
+            events.add(EventKind::crash);
+        }
+    }
+
+    const Race& race_;
+    RaceState& state_;
+    const Row& row_;
+    Events& events_;
+    std::array<Plan, karts_max> plans_{};
+    std::array<PlannedMove, karts_max> moves_{};
+};
+
+RaceEnd end_of(const Race& race, const RaceState& state) {
+    const Setup& setup = race.setup();
+    const std::int64_t raced_ticks = std::int64_t{state.tick} - setup.countdown_ticks;
+    bool all_finished = true;
+    bool window_closed = false;
+    for (const KartState& kart : std::span{state.karts}.first(race.kart_count())) {
+        all_finished &= kart.progress.finished;
+        window_closed |= kart.progress.finished && setup.finish_window_ticks != 0 &&
+                         (raced_ticks - setup.finish_window_ticks) * 1'000'000 >=
+                             kart.progress.lap_start * ticks_per_second;
+    }
+    if (all_finished) {
+        return RaceEnd::all_finished;
+    }
+    if (window_closed) {
+        return RaceEnd::finish_window;
+    }
+    return raced_ticks >= setup.time_limit_ticks ? RaceEnd::time_limit : RaceEnd::running;
+}
+
+}  // namespace
+
+RaceState initial_state(const Race& race) {
+    const Track& track = race.track();
+    RaceState state;
+    for (std::size_t index = 0; index < race.kart_count(); ++index) {
+        const GridSlot& slot = track.data().grid[race.setup().karts[index].grid_slot];
+        KartState& kart = state.karts[index];
+        kart.body = body_on(track, slot.ground.position(), slot.heading);
+        kart.model = initial_model_state(race.vehicle(index).tuning);
+        kart.progress.place = track.driveline().starting_place(slot.ground.position());
+        kart.progress.last_footing = kart.progress.place;
+        kart.progress.distance = track.driveline().progress(kart.progress.place, kart.body.position);
+    }
+    return state;
+}
+
+void step(const Race& race, RaceState& state, const Row& row, Events& events) {
+    events.clear();
+    if (state.over()) {
+        return;
+    }
+    Tick tick{race, state, row, events};
+    if (state.tick < race.setup().countdown_ticks) {
+        tick.count_down();
+    } else {
+        tick.race();
+    }
+    for (std::size_t kart = 0; kart < race.kart_count(); ++kart) {
+        state.karts[kart].previous_input = row.inputs[kart];
+    }
+    ++state.tick;
+    state.end = end_of(race, state);
+}
+
+}  // namespace kartstep

@@ -1,0 +1,6 @@
+#include "tools/commands.hpp"
+
+int main(int argc, char** argv) {
+    using namespace kartstep;
+    return run_command_line(argc, argv, [](const Options& /*program*/) {});
+}

@@ -1,0 +1,116 @@
+#include "tools/options.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <cstdio>
+
+#include "codec/error.hpp"
+#include "codec/text.hpp"
+
+namespace kartstep {
+namespace {
+
+CLI::Option* required_if_positional(CLI::Option* option) {
+    return option->required(option->get_positional());
+}
+
+/// CLI11's own conversion would read 010 as octal and wrap -1 round, so this one is strict.
+template <class Number>
+void add_number(CLI::App& app, const std::string& name, Number& target, Number min, Number max,
+                const std::string& help) {
+    const auto read = [&target, name, min, max](const std::string& text) {
+        const char* const end = text.data() + text.size();
+        const auto [stop, error] = std::from_chars(text.data(), end, target);
+        const bool in_range = target >= min && target <= max;
+        if (error != std::errc{} || stop != end || !in_range) {
+            throw InputError{
+                name, fmt::format("must be a {} from {} to {}, not '{}'",
+                                  std::is_integral_v<Number> ? "whole number" : "number", min, max, text)};
+        }
+    };
+    required_if_positional(app.add_option_function<std::string>(name, read, help))
+        ->type_name("N")
+        ->default_str(fmt::format("{}", target));
+}
+
+int fail(std::string_view message) {
+    std::fflush(stdout);
+    fmt::print(stderr, "kartstep: {}\n", printable(message));
+    return static_cast<int>(ExitStatus::bad_input);
+}
+
+}  // namespace
+
+Options Options::subcommand(const std::string& name, const std::string& help) const {
+    app_->require_subcommand(0, 1);
+    return {*app_->add_subcommand(name, help), *chosen_};
+}
+
+void Options::flag(const std::string& name, bool& target, const std::string& help) const {
+    app_->add_flag(name, target, help);
+}
+
+void Options::text(const std::string& name, std::string& target, const std::string& help) const {
+    required_if_positional(app_->add_option(name, target, help))->default_str(target);
+}
+
+void Options::text(const std::string& name, std::optional<std::string>& target,
+                   const std::string& help) const {
+    app_->add_option_function<std::string>(name, [&target](const std::string& text) { target = text; }, help);
+}
+
+void Options::texts(const std::string& name, std::vector<std::string>& target,
+                    const std::string& help) const {
+    CLI::Option* const option = required_if_positional(app_->add_option(name, target, help));
+    option->allow_extra_args(option->get_positional());
+}
+
+void Options::integer(const std::string& name, int& target, int min, int max, const std::string& help) const {
+    add_number(*app_, name, target, min, max, help);
+}
+
+void Options::integer(const std::string& name, std::uint64_t& target, const std::string& help) const {
+    add_number(*app_, name, target, std::uint64_t{0}, std::numeric_limits<std::uint64_t>::max(), help);
+}
+
+void Options::number(const std::string& name, double& target, double min, double max,
+                     const std::string& help) const {
+    add_number(*app_, name, target, min, max, help);
+}
+
+void Options::require(const std::string& name) const {
+    app_->get_option(name)->required()->default_str("");
+}
+
+void Options::on_run(Action action) const {
+    app_->callback([chosen = chosen_, run = std::move(action)] { *chosen = run; });
+}
+
+int run_command_line(int argc, const char* const* argv, const std::function<void(const Options&)>& declare) {
+    CLI::App app{"Kartstep: a deterministic lockstep kart physics server. Try 'kartstep demo'.", "kartstep"};
+    try {
+        app.set_version_flag("--version", "kartstep " KARTSTEP_VERSION);
+        Options::Action chosen;
+        declare(Options{app, chosen});
+        app.parse(argc, argv);
+        if (!chosen) {
+            fmt::print(stderr, "{}", app.help());
+            return static_cast<int>(ExitStatus::bad_input);
+        }
+        const ExitStatus status = chosen();
+        if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+            return fail("the output could not be written");
+        }
+        return static_cast<int>(status);
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError& error) {
+        return fail(fmt::format("{} (see --help)", error.what()));
+    } catch (const std::exception& error) {
+        return fail(error.what());
+    }
+}
+
+}  // namespace kartstep
