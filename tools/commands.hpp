@@ -4,4 +4,8 @@
 
 // Each adds its command to the program.
 
-namespace kartstep {}  // namespace kartstep
+namespace kartstep {
+
+void add_trace_command(const Options& program);
+
+}  // namespace kartstep

@@ -2,5 +2,8 @@
 
 int main(int argc, char** argv) {
     using namespace kartstep;
-    return run_command_line(argc, argv, [](const Options& /*program*/) {});
+    return run_command_line(argc, argv, [](const Options& program) {
+        // In the order of the help.
+        add_trace_command(program);
+    });
 }

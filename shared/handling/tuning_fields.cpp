@@ -1,6 +1,7 @@
 #include "handling/tuning_fields.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <numeric>
 #include <utility>
 
@@ -9,6 +10,7 @@
 namespace kartstep {
 namespace {
 
+constexpr int every_version = std::numeric_limits<int>::max();
 constexpr std::array<std::string_view, 2> boolean_names{"false", "true"};
 
 /// Empty for a field that holds a number.
@@ -57,6 +59,26 @@ void describe_tuning(auto& tuning, auto&& visit) {
     with_model(tuning, [&]<class M>(M, auto& own) { M::Tuning::describe(own, visit); });
 }
 
+void assign(Tuning& tuning, std::span<const std::int64_t> values, int physics_version) {
+    std::size_t next = 0;
+    describe_tuning(tuning, [&]<class Value>(const Field& field, Value& value) {
+        if (field.since <= physics_version) {
+            value = from_raw<Value>(values[next++]);
+        }
+    });
+}
+
+/// The items of `[1, 2]` or `1,2`.
+std::vector<std::string_view> split_list(std::string_view text) {
+    constexpr std::string_view separators = "[], ";
+    std::vector<std::string_view> items;
+    for (std::size_t start = 0;
+         (start = text.find_first_not_of(separators, start)) != std::string_view::npos;) {
+        start += items.emplace_back(text.substr(start, text.find_first_of(separators, start) - start)).size();
+    }
+    return items;
+}
+
 std::size_t edit_distance(std::string_view from, std::string_view to) {
     std::vector<std::size_t> costs(to.size() + 1);
     std::iota(costs.begin(), costs.end(), std::size_t{0});
@@ -75,6 +97,10 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 std::string field_key(const Field& field) {
     const std::string name{field.name};
     return field.element < 0 ? name : name + '[' + std::to_string(field.element) + ']';
+}
+
+bool names_field(std::string_view key, const Field& field) {
+    return key == field.name || key == field_key(field);
 }
 
 std::string field_text(const Field& field, std::int64_t raw) {
@@ -144,33 +170,38 @@ Result<Tuning> tuning_from_raw(std::size_t model, std::span<const std::int64_t> 
             return *std::move(problem);
         }
     }
-    std::size_t next = 0;
-    describe_tuning(tuning, [&]<class Value>(const Field& field, Value& value) {
-        if (field.since <= physics_version) {
-            value = from_raw<Value>(values[next++]);
-        }
-    });
+    assign(tuning, values, physics_version);
     return tuning;
 }
 
 std::optional<Problem> set_tuning(Tuning& tuning, std::string_view key, std::string_view text) {
-    std::vector<std::string> keys;
-    std::optional<Problem> problem;
-    describe_tuning(tuning, [&]<class Value>(const Field& field, Value& value) {
-        if (keys.emplace_back(field_key(field)) != key) {
-            return;
+    std::vector<FieldValue> fields = tuning_fields(tuning, every_version);
+    const auto is_named = [&](const FieldValue& value) { return names_field(key, value.field); };
+    const auto count = static_cast<std::size_t>(std::ranges::count_if(fields, is_named));
+    if (count == 0) {
+        std::vector<std::string> names;
+        for (const FieldValue& value : fields) {
+            names.emplace_back(value.field.name);
         }
-        if (const Result<std::int64_t> raw = parse_field(field, text)) {
-            value = from_raw<Value>(*raw);
-        } else {
-            problem = raw.problem();
-        }
-    });
-    if (std::ranges::find(keys, key) == keys.end()) {
         return Problem{"a " + std::string{Models::names[tuning.index()]} + " vehicle has no key '" +
-                       std::string{key} + "'; the nearest is '" + nearest_name(key, keys) + "'"};
+                       std::string{key.substr(0, name_bytes_max)} + "'; the nearest is '" +
+                       nearest_name(key, names) + "'"};
     }
-    return problem;
+    const std::vector<std::string_view> texts = count == 1 ? std::vector{text} : split_list(text);
+    if (texts.size() != count) {
+        return Problem{std::string{key} + " must be a list of " + std::to_string(count) + " numbers"};
+    }
+    std::vector<std::int64_t> values;
+    auto next_text = texts.begin();
+    for (const FieldValue& value : fields) {
+        const Result<std::int64_t> raw = is_named(value) ? parse_field(value.field, *next_text++) : value.raw;
+        if (!raw) {
+            return raw.problem();
+        }
+        values.push_back(*raw);
+    }
+    assign(tuning, values, every_version);
+    return std::nullopt;
 }
 
 std::string nearest_name(std::string_view text, std::span<const std::string> candidates) {

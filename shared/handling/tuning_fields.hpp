@@ -23,6 +23,9 @@ struct FieldValue {
 /// `accel[3]` for an element of an array, and otherwise the name.
 [[nodiscard]] std::string field_key(const Field& field);
 
+/// Whether `key` is the field's, or that of the array it belongs to.
+[[nodiscard]] bool names_field(std::string_view key, const Field& field);
+
 /// As a person would write it. For tuning, `parse_field` reads it back exactly.
 [[nodiscard]] std::string field_text(const Field& field, std::int64_t raw);
 
@@ -42,7 +45,8 @@ struct FieldValue {
 [[nodiscard]] Result<Tuning> tuning_from_raw(std::size_t model, std::span<const std::int64_t> values,
                                              int physics_version);
 
-/// Sets the field whose `field_key` is `key`. An unknown key's problem names the nearest known one.
+/// Sets a field, or a whole array from a list with commas. An unknown key's problem names the nearest
+/// known one. After a problem the tuning is as it was.
 [[nodiscard]] std::optional<Problem> set_tuning(Tuning& tuning, std::string_view key, std::string_view text);
 
 /// The candidate that takes the fewest edits to turn into `text`; empty if there are none.

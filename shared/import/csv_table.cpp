@@ -1,0 +1,165 @@
+#include "import/csv_table.hpp"
+
+#include <csv.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "codec/error.hpp"
+#include "import/text_file.hpp"
+
+namespace kartstep {
+namespace {
+
+/// Removes the first line from `text` and returns it, with its end: LF, CRLF or CR.
+std::string_view take_line(std::string_view& text) {
+    std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
+    end += text.substr(end).starts_with("\r\n") ? 2U : 1U;
+    const std::string_view line = text.substr(0, end);
+    text.remove_prefix(line.size());
+    return line;
+}
+
+/// Commas come last, because files with the other delimiters have them in their numbers.
+char find_delimiter(std::string_view text) {
+    std::vector<std::string_view> lines;
+    while (!text.empty() && lines.size() < 200) {
+        if (const std::string_view line = trimmed(take_line(text)); !line.empty() && !line.starts_with('#')) {
+            lines.push_back(line);
+        }
+    }
+    const auto lines_with = [&](char delimiter) {
+        return std::ranges::count_if(
+            lines, [&](std::string_view line) { return line.find(delimiter) != std::string_view::npos; });
+    };
+    for (const char delimiter : {';', '\t', '|'}) {
+        // A tab after a comma is only padding.
+        const bool padding =
+            delimiter == '\t' && !lines.empty() && lines.back().find(",\t") != std::string_view::npos;
+        if (2 * lines_with(delimiter) > lines_with(',') && !padding) {
+            return delimiter;
+        }
+    }
+    return ',';
+}
+
+/// Feeds libcsv a line at a time, to know where each row began.
+class Splitter {
+public:
+    explicit Splitter(char delimiter) {
+        csv_init(&parser_, 0);
+        csv_set_delim(&parser_, static_cast<unsigned char>(delimiter));
+        csv_set_space_func(&parser_, [](unsigned char character) { return character == ' ' ? 1 : 0; });
+    }
+    Splitter(const Splitter&) = delete;
+    Splitter& operator=(const Splitter&) = delete;
+    ~Splitter() { csv_free(&parser_); }
+
+    std::vector<CsvRow> split(std::string_view text, const std::string& file) {
+        for (std::size_t number = 1; !text.empty(); ++number) {
+            std::string line{take_line(text)};
+            if (row_.line == 0 && trimmed(line).empty()) {
+                continue;
+            }
+            if (row_.line == 0) {
+                row_.line = number;
+                // A quote in a comment must not swallow the lines after it.
+                if (trimmed(line).starts_with('#')) {
+                    std::erase(line, '"');
+                }
+            }
+            if (!line.ends_with('\n') && !line.ends_with('\r')) {
+                line += '\n';
+            }
+            cell_count_ += static_cast<std::size_t>(
+                               std::ranges::count(line, static_cast<char>(csv_get_delim(&parser_)))) +
+                           1;
+            if (cell_count_ > csv_cells_max) {
+                throw InputError{place_in(file, number), "the file has more than 5,000,000 cells"};
+            }
+            csv_parse(&parser_, line.data(), line.size(), &Splitter::end_cell, &Splitter::end_row, this);
+        }
+        if (row_.line != 0) {
+            throw InputError{place_in(file, row_.line), "a quote is never closed"};
+        }
+        return std::move(rows_);
+    }
+
+private:
+    static void end_cell(void* data, std::size_t size, void* self) {
+        static_cast<Splitter*>(self)->row_.cells.emplace_back(
+            trimmed({static_cast<const char*>(data), size}));
+    }
+
+    static void end_row(int /*terminator*/, void* self) {
+        auto& splitter = *static_cast<Splitter*>(self);
+        CsvRow row = std::exchange(splitter.row_, {});
+        if (row.cell(0).starts_with('#')) {
+            row.comment = true;
+            row.cells[0] = std::string{trimmed(row.cell(0).substr(1))};
+        }
+        while (!row.cells.empty() && row.cells.back().empty()) {
+            row.cells.pop_back();
+        }
+        if (!row.cells.empty()) {
+            splitter.rows_.push_back(std::move(row));
+        }
+    }
+
+    csv_parser parser_{};
+    CsvRow row_;
+    std::vector<CsvRow> rows_;
+    std::size_t cell_count_ = 0;
+};
+
+}  // namespace
+
+CsvTable::CsvTable(std::string_view text, std::string file)
+    : file_{std::move(file)},
+      rows_{Splitter{find_delimiter(text)}.split(without_byte_order_mark(text), file_)} {
+    const auto with_point = std::ranges::find_if(rows_, [](const CsvRow& row) {
+        return !row.comment && std::ranges::any_of(row.cells, [](const std::string& cell) {
+            return cell.find('.') != std::string::npos && parse_decimal(cell);
+        });
+    });
+    decimal_point_line_ = with_point == rows_.end() ? 0 : with_point->line;
+}
+
+CsvTable CsvTable::read(const std::filesystem::path& path) {
+    return {read_text(path, csv_bytes_max), path.string()};
+}
+
+void CsvTable::fail(const CsvRow& row, std::string_view cause) const {
+    throw InputError{place_in(file_, row.line), cause};
+}
+
+std::optional<Decimal> CsvTable::find_number(const CsvRow& row, std::size_t column) const {
+    constexpr std::string_view typeset_minus = "\xe2\x88\x92";
+    std::string text{row.cell(column)};
+    if (text.starts_with(typeset_minus)) {
+        text.replace(0, typeset_minus.size(), "-");
+    }
+    const std::size_t comma = text.find(',');
+    if (comma == std::string::npos) {
+        return parse_decimal(text);
+    }
+    text[comma] = '.';
+    const std::optional<Decimal> value = parse_decimal(text);
+    if (value && decimal_point_line_ != 0) {
+        fail(row, excerpt(row.cell(column)) + " has a comma but line " + std::to_string(decimal_point_line_) +
+                      " has a decimal point; use one decimal mark and no thousands marks");
+    }
+    return value;
+}
+
+Decimal CsvTable::number(const CsvRow& row, std::size_t column, std::string_view name) const {
+    const std::optional<Decimal> value = find_number(row, column);
+    if (!value) {
+        fail(row, std::string{name} + (row.cell(column).empty()
+                                           ? " is missing"
+                                           : " must be a number, not " + excerpt(row.cell(column))));
+    }
+    return *value;
+}
+
+}  // namespace kartstep

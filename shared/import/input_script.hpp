@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <vector>
+
+#include "handling/bench.hpp"
+#include "import/csv_table.hpp"
+
+// A CSV file with a row of inputs a tick, as docs/vehicles.md describes. Readers throw `InputError`.
+
+namespace kartstep {
+
+inline constexpr std::size_t script_ticks_max = 10'000'000;
+
+struct InputScript {
+    struct Step {
+        BenchTick tick;  ///< Its wheels point at materials that last as long as the program.
+        std::size_t repeat = 1;
+    };
+
+    Tuning tuning;  ///< The given one, with the file's acceleration table if it has one.
+    Cheats cheats;
+    std::vector<Step> steps;
+    std::vector<std::string> ignored_columns;  ///< Those that are neither inputs nor expected values.
+};
+
+[[nodiscard]] InputScript parse_input_script(const CsvTable& table, const Tuning& tuning);
+
+/// Only the controls, one for each tick, up to the longest race.
+[[nodiscard]] std::vector<Input> read_inputs(const std::filesystem::path& path, const Tuning& tuning);
+
+}  // namespace kartstep

@@ -1,0 +1,55 @@
+#include "import/text_file.hpp"
+
+#include <algorithm>
+
+#include "codec/error.hpp"
+#include "codec/files.hpp"
+
+namespace kartstep {
+
+std::string read_text(const std::filesystem::path& path, std::size_t bytes_max) {
+    const Bytes bytes = read_file(path, bytes_max);
+    const std::string_view text = text_of(bytes);
+    if (text.find('\0') != std::string_view::npos) {
+        throw InputError{path.string(), "is not UTF-8 text; if it is UTF-16 or a workbook, save it as UTF-8"};
+    }
+    return std::string{without_byte_order_mark(text)};
+}
+
+std::string_view without_byte_order_mark(std::string_view text) {
+    constexpr std::string_view mark = "\xef\xbb\xbf";
+    while (text.starts_with(mark)) {
+        text.remove_prefix(mark.size());
+    }
+    return text;
+}
+
+std::string place_in(std::string_view file, std::size_t line) {
+    return std::string{file} + ':' + std::to_string(line);
+}
+
+std::string_view trimmed(std::string_view text) {
+    for (std::size_t before = 0; before != text.size();) {
+        before = text.size();
+        for (const std::string_view space : {" ", "\t", "\r", "\n", "\xc2\xa0"}) {
+            text.remove_prefix(text.starts_with(space) ? space.size() : 0);
+            text.remove_suffix(text.ends_with(space) ? space.size() : 0);
+        }
+    }
+    return text;
+}
+
+std::string lower_case(std::string_view text) {
+    std::string lower{text};
+    std::ranges::transform(lower, lower.begin(), [](char letter) {
+        return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+    });
+    return lower;
+}
+
+std::string excerpt(std::string_view text) {
+    constexpr std::size_t bytes_max = 60;
+    return '\'' + std::string{text.substr(0, bytes_max)} + (text.size() > bytes_max ? "...'" : "'");
+}
+
+}  // namespace kartstep

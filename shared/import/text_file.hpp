@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace kartstep {
+
+/// A file's text without its byte-order mark. Throws `InputError` if it is not text in UTF-8 or the like.
+[[nodiscard]] std::string read_text(const std::filesystem::path& path, std::size_t bytes_max);
+
+[[nodiscard]] std::string_view without_byte_order_mark(std::string_view text);
+
+/// `file:line`, as messages name a place.
+[[nodiscard]] std::string place_in(std::string_view file, std::size_t line);
+
+/// Without white space at either end, no-break spaces included.
+[[nodiscard]] std::string_view trimmed(std::string_view text);
+
+/// ASCII letters only.
+[[nodiscard]] std::string lower_case(std::string_view text);
+
+/// In quotes and cut short, to show in a message.
+[[nodiscard]] std::string excerpt(std::string_view text);
+
+}  // namespace kartstep
