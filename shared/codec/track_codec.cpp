@@ -1,0 +1,247 @@
+#include "codec/track_codec.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <utility>
+
+#include "codec/digest.hpp"
+#include "codec/flat_table.hpp"
+#include "track_generated.h"
+
+namespace kartstep {
+namespace {
+
+namespace file = stored::track;
+
+constexpr std::uint32_t format_version = 1;
+
+/// Hashes a list as its length and then its items, and an item as its fields.
+class FieldHasher {
+public:
+    template <class... Integers>
+    void add(Integers... values) {
+        (hasher_.add_integer(static_cast<std::int64_t>(values)), ...);
+    }
+
+    template <class Item>
+    void add_list(const std::vector<Item>& items) {
+        add(items.size());
+        for (const Item& item : items) {
+            add_item(item);
+        }
+    }
+
+    [[nodiscard]] Digest digest() const { return hasher_.digest(); }
+
+private:
+    void add_item(const Material& material) {
+        hasher_.add_bytes(bytes_of(material.name));
+        add(material.surface, material.friction.digits, material.friction.exponent,
+            material.speed_factor.raw(), material.zipper, material.rescue);
+    }
+    void add_item(Point point) { add(point.x, point.y, point.z); }
+    void add_item(const Triangle& triangle) {
+        add(triangle.corners[0], triangle.corners[1], triangle.corners[2], triangle.material);
+    }
+    void add_item(const DrivelineNode& node) {
+        add_item(node.centre);
+        add(node.left.raw(), node.right.raw(), node.run_off.raw());
+    }
+    void add_item(const Branch& branch) {
+        add(branch.from, branch.to, branch.for_bots);
+        add_list(branch.nodes);
+    }
+    void add_item(const GridSlot& slot) {
+        add_item(slot.ground);
+        add(slot.heading.raw());
+    }
+    void add_item(const Pickup& pickup) {
+        add_item(pickup.ground);
+        add(pickup.kind);
+    }
+
+    Hasher hasher_{"kartstep track 1"};
+};
+
+file::Point pack(Point point) {
+    return {point.x, point.y, point.z};
+}
+Point unpack(const file::Point& point) {
+    return {point.x(), point.y(), point.z()};
+}
+
+file::Triangle pack(const Triangle& triangle) {
+    return {triangle.corners[0], triangle.corners[1], triangle.corners[2], triangle.material};
+}
+Triangle unpack(const file::Triangle& triangle) {
+    return {{triangle.a(), triangle.b(), triangle.c()}, triangle.material()};
+}
+
+file::Node pack(const DrivelineNode& node) {
+    return {node.left.raw(), node.right.raw(), node.run_off.raw(), pack(node.centre)};
+}
+DrivelineNode unpack(const file::Node& node) {
+    return {unpack(node.centre()), Fixed::from_raw(node.left()), Fixed::from_raw(node.right()),
+            Fixed::from_raw(node.run_off())};
+}
+
+file::GridSlot pack(const GridSlot& slot) {
+    return {pack(slot.ground), static_cast<std::int32_t>(slot.heading.raw())};
+}
+GridSlot unpack(const file::GridSlot& slot) {
+    return {unpack(slot.ground()), Angle::from_raw(slot.heading())};
+}
+
+file::Pickup pack(const Pickup& pickup) {
+    return {pack(pickup.ground), static_cast<std::uint8_t>(pickup.kind)};
+}
+Pickup unpack(const file::Pickup& pickup) {
+    return {unpack(pickup.ground()), static_cast<PickupKind>(pickup.kind())};
+}
+
+Material unpack(const file::Material& material) {
+    return {.name = material.name()->str(),
+            .surface = static_cast<Surface>(material.surface()),
+            .friction = {material.friction_digits(), material.friction_exponent()},
+            .speed_factor = Fixed::from_raw(material.speed_factor()),
+            .zipper = material.zipper(),
+            .rescue = material.rescue()};
+}
+
+template <class Item>
+auto pack_all(flatbuffers::FlatBufferBuilder& builder, const std::vector<Item>& items) {
+    std::vector<decltype(pack(items.front()))> packed;
+    packed.reserve(items.size());
+    for (const Item& item : items) {
+        packed.push_back(pack(item));
+    }
+    return builder.CreateVectorOfStructs(packed);
+}
+
+template <class Stored>
+auto unpack_all(const flatbuffers::Vector<Stored>& stored_items) {
+    std::vector<decltype(unpack(*stored_items.Get(0)))> items;
+    items.reserve(stored_items.size());
+    for (const auto* const item : stored_items) {
+        items.push_back(unpack(*item));
+    }
+    return items;
+}
+
+/// FlatBuffers' verifier checks the alignment of a vector's length but not of its elements.
+bool is_sound(const flatbuffers::Vector<const file::Node*>& nodes) {
+    return nodes.size() == 0 || (nodes.size() <= driveline_nodes_max &&
+                                 reinterpret_cast<std::uintptr_t>(nodes.Data()) % alignof(file::Node) == 0);
+}
+
+/// Tables can share a string or a vector, so a small file could otherwise unpack to any size.
+bool is_safe_to_unpack(const file::Track& track) {
+    return is_sound(*track.loop()) && track.materials()->size() <= materials_max &&
+           track.branches()->size() <= branches_max &&
+           std::all_of(
+               track.materials()->begin(), track.materials()->end(),
+               [](const file::Material* material) { return material->name()->size() <= name_bytes_max; }) &&
+           std::all_of(track.branches()->begin(), track.branches()->end(),
+                       [](const file::Branch* branch) { return is_sound(*branch->nodes()); });
+}
+
+TrackData unpack_track(const file::Track& track) {
+    TrackData data{.name = track.name()->str(),
+                   .materials = unpack_all(*track.materials()),
+                   .vertices = unpack_all(*track.vertices()),
+                   .triangles = unpack_all(*track.triangles()),
+                   .loop = unpack_all(*track.loop()),
+                   .grid = unpack_all(*track.grid()),
+                   .pickups = unpack_all(*track.pickups())};
+    for (const file::Branch* const branch : *track.branches()) {
+        data.branches.push_back(
+            {branch->from(), branch->to(), unpack_all(*branch->nodes()), branch->for_bots()});
+    }
+    if (track.gravity() != 0) {
+        data.gravity = Fixed::from_raw(track.gravity());
+    }
+    return data;
+}
+
+}  // namespace
+
+Digest track_hash(const TrackData& data) {
+    FieldHasher hasher;
+    hasher.add_list(data.materials);
+    hasher.add_list(data.vertices);
+    hasher.add_list(data.triangles);
+    hasher.add_list(data.loop);
+    hasher.add_list(data.branches);
+    hasher.add_list(data.grid);
+    hasher.add_list(data.pickups);
+    hasher.add(data.gravity.value_or(Fixed{}).raw());
+    return hasher.digest();
+}
+
+Result<LoadedTrack> load_track(TrackData data) {
+    Result<Track> track = Track::build(std::move(data));
+    if (!track) {
+        return track.problem();
+    }
+    const Digest hash = track_hash(track->data());
+    return LoadedTrack{std::make_shared<const Track>(*std::move(track)), hash};
+}
+
+Bytes encode_track(const TrackData& data) {
+    flatbuffers::FlatBufferBuilder builder;
+    std::vector<flatbuffers::Offset<file::Material>> materials;
+    materials.reserve(data.materials.size());
+    for (const auto& [name, surface, friction, speed_factor, zipper, rescue] : data.materials) {
+        materials.push_back(file::CreateMaterial(builder, builder.CreateString(name),
+                                                 static_cast<std::uint8_t>(surface), friction.digits,
+                                                 friction.exponent, speed_factor.raw(), zipper, rescue));
+    }
+    std::vector<flatbuffers::Offset<file::Branch>> branches;
+    branches.reserve(data.branches.size());
+    for (const auto& [from, to, nodes, for_bots] : data.branches) {
+        branches.push_back(file::CreateBranch(builder, from, to, pack_all(builder, nodes), for_bots));
+    }
+    // One at a time, because compilers evaluate arguments in different orders.
+    const Digest digest = track_hash(data);
+    const auto hash = builder.CreateVector(digest.data(), digest.size());
+    const auto name = builder.CreateString(data.name);
+    const auto material_list = builder.CreateVector(materials);
+    const auto vertices = pack_all(builder, data.vertices);
+    const auto triangles = pack_all(builder, data.triangles);
+    const auto loop = pack_all(builder, data.loop);
+    const auto branch_list = builder.CreateVector(branches);
+    const auto grid = pack_all(builder, data.grid);
+    const auto pickups = pack_all(builder, data.pickups);
+    return finish_table(
+        builder,
+        file::CreateTrack(builder, format_version, hash, name, material_list, vertices, triangles, loop,
+                          branch_list, grid, pickups, data.gravity.value_or(Fixed{}).raw()),
+        file::TrackIdentifier());
+}
+
+Result<LoadedTrack> decode_track(ByteView bytes) {
+    if (bytes.size() > baked_track_bytes_max) {
+        return Problem{"the baked track is larger than the limit of 128 MiB"};
+    }
+    if (bytes.size() < 8 || !file::TrackBufferHasIdentifier(bytes.data())) {
+        return Problem{"this is not a baked track"};
+    }
+    // A copy, because the bytes may come from anywhere in a larger buffer, and the fields must be aligned.
+    const Bytes aligned{bytes.begin(), bytes.end()};
+    const auto* const track = verified_table<file::Track>(aligned, file::TrackIdentifier());
+    if (track == nullptr || !is_safe_to_unpack(*track)) {
+        return Problem{"the baked track is damaged or cut short"};
+    }
+    if (track->format_version() != format_version) {
+        return Problem{"the baked track has format version " + std::to_string(track->format_version()) +
+                       ", and this program reads version " + std::to_string(format_version)};
+    }
+    Result<LoadedTrack> loaded = load_track(unpack_track(*track));
+    if (loaded && !std::ranges::equal(loaded->hash, field_bytes(track->hash()))) {
+        return Problem{"the baked track is damaged: its content does not match its hash"};
+    }
+    return loaded;
+}
+
+}  // namespace kartstep

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "codec/track_codec.hpp"
+
+// A released track never changes, because replays name it by its hash. Each is baked on first use and
+// then shared; any thread may ask.
+
+namespace kartstep {
+
+inline constexpr std::string_view default_track_name = "meadow";
+
+/// Shortest first.
+[[nodiscard]] std::vector<std::string> builtin_track_names();
+
+[[nodiscard]] std::optional<LoadedTrack> builtin_track(std::string_view name);
+[[nodiscard]] std::optional<LoadedTrack> builtin_track(const Digest& hash);
+
+}  // namespace kartstep

@@ -1,0 +1,160 @@
+#include "import/centre_line_file.hpp"
+
+#include <array>
+#include <span>
+
+namespace kartstep {
+namespace {
+
+constexpr std::int64_t format_version = 1;
+
+Fixed number(const TomlValue& value) {
+    const std::optional<Fixed> fixed = to_fixed(value.as_decimal());
+    if (!fixed) {
+        value.fail(value.key + " is far too large");
+    }
+    return *fixed;
+}
+
+Surface surface(const TomlValue& value) {
+    return static_cast<Surface>(value.as_choice(surface_names));
+}
+
+/// One value for both, or a list of two.
+template <class Value>
+std::array<Value, 2> pair(const TomlValue& value, Value (*parse)(const TomlValue&)) {
+    if (value.kind != TomlValue::Kind::array) {
+        return {parse(value), parse(value)};
+    }
+    if (value.children.size() != 2) {
+        value.fail(value.key + " must be one value or a list of two");
+    }
+    return {parse(value.children[0]), parse(value.children[1])};
+}
+
+/// Leaves `target` as it is if the table lacks the key.
+template <class Value>
+void read(const TomlValue& table, std::string_view key, Value& target, Value (*parse)(const TomlValue&)) {
+    if (const TomlValue* const value = table.find(key)) {
+        target = parse(*value);
+    }
+}
+
+std::array<Fixed, 2> number_pair(const TomlValue& value) {
+    return pair(value, number);
+}
+
+/// `[[point.ramp]]` and `ramp = [{...}]` give a list, and `ramp = {...}` a single table.
+std::span<const TomlValue> tables(const TomlValue& parent, std::string_view key) {
+    const TomlValue* const value = parent.find(key);
+    if (value == nullptr) {
+        return {};
+    }
+    return value->kind == TomlValue::Kind::table ? std::span{value, 1} : std::span{value->as_array()};
+}
+
+/// `point` is the one before, whose values carry on unless the table changes them.
+ControlPoint read_point(const TomlValue& table, ControlPoint point) {
+    table.allow_keys({"x", "z", "height", "bank", "width", "surface", "verge", "verge_surface", "wall",
+                      "patch", "ramp", "pickup"});
+    const auto read_sides = [&](std::string_view key, auto field, auto parse) {
+        if (const TomlValue* const value = table.find(key)) {
+            const auto [left, right] = pair(*value, parse);
+            point.left.*field = left;
+            point.right.*field = right;
+        }
+    };
+    point.line = static_cast<std::uint32_t>(table.line);
+    point.position.x = number(table.at("x"));
+    point.position.z = number(table.at("z"));
+    read(table, "height", point.position.y, number);
+    read(table, "bank", point.bank, number);
+    read(table, "surface", point.surface, surface);
+    read_sides("verge", &RoadSide::verge, number);
+    read_sides("verge_surface", &RoadSide::verge_surface, surface);
+    read_sides("wall", &RoadSide::wall, number);
+    read_sides("width", &RoadSide::width, number);
+    // A single width is the whole road's.
+    if (const TomlValue* const width = table.find("width"); width != nullptr && width->children.empty()) {
+        point.left.width = point.right.width = point.right.width / 2;
+    }
+    return point;
+}
+
+Anchor read_anchor(const TomlValue& table, std::size_t point) {
+    Anchor anchor{.point = point, .line = static_cast<std::uint32_t>(table.line)};
+    read(table, "after", anchor.after, number);
+    return anchor;
+}
+
+Patch read_patch(const TomlValue& table, std::size_t point) {
+    table.allow_keys({"after", "length", "across", "surface", "zipper"});
+    Patch patch{.start = read_anchor(table, point), .length = number(table.at("length"))};
+    read(table, "across", patch.across, number_pair);
+    read(table, "surface", patch.surface, surface);
+    if (const TomlValue* const zipper = table.find("zipper")) {
+        patch.zipper = zipper->as_boolean();
+    }
+    return patch;
+}
+
+Ramp read_ramp(const TomlValue& table, std::size_t point) {
+    table.allow_keys({"after", "length", "height", "gap"});
+    Ramp ramp{.start = read_anchor(table, point)};
+    read(table, "length", ramp.length, number);
+    read(table, "height", ramp.height, number);
+    read(table, "gap", ramp.gap, number);
+    return ramp;
+}
+
+PickupRow read_pickups(const TomlValue& table, std::size_t point) {
+    table.allow_keys({"after", "kind", "count", "across", "length"});
+    PickupRow row{.start = read_anchor(table, point),
+                  .kind = static_cast<PickupKind>(table.at("kind").as_choice(pickup_names))};
+    read(table, "across", row.across, number_pair);
+    read(table, "length", row.length, number);
+    if (const TomlValue* const count = table.find("count")) {
+        row.count = static_cast<int>(count->as_integer(1, pickups_max));
+    }
+    if (row.count > 1 && row.length == Fixed{} && row.across[0] == row.across[1]) {
+        table.fail("these pickups would all lie in one place; give them a length, or across = [first, last]");
+    }
+    return row;
+}
+
+}  // namespace
+
+CentreLine centre_line_from_toml(const TomlValue& document) {
+    // First, because a later format's keys would be unknown.
+    if (const TomlValue* const format = document.find("format");
+        format != nullptr && format->as_decimal() != Decimal{format_version, 0}) {
+        format->fail("this program reads tracks of format " + std::to_string(format_version));
+    }
+    document.allow_keys({"format", "name", "gravity", "point"});
+    CentreLine line;
+    if (const TomlValue* const name = document.find("name")) {
+        line.name = name->as_string();
+        if (line.name.size() > name_bytes_max) {
+            name->fail("name is longer than " + std::to_string(name_bytes_max) + " bytes");
+        }
+    }
+    if (const TomlValue* const gravity = document.find("gravity")) {
+        line.gravity = gravity->as_fixed(1_fx, 200_fx);
+    }
+    for (const TomlValue& table : document.at("point").as_array()) {
+        const std::size_t point = line.points.size();
+        line.points.push_back(read_point(table, point == 0 ? ControlPoint{} : line.points.back()));
+        for (const TomlValue& patch : tables(table, "patch")) {
+            line.patches.push_back(read_patch(patch, point));
+        }
+        for (const TomlValue& ramp : tables(table, "ramp")) {
+            line.ramps.push_back(read_ramp(ramp, point));
+        }
+        for (const TomlValue& row : tables(table, "pickup")) {
+            line.pickups.push_back(read_pickups(row, point));
+        }
+    }
+    return line;
+}
+
+}  // namespace kartstep

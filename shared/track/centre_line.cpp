@@ -1,0 +1,149 @@
+#include "track/centre_line.hpp"
+
+#include <algorithm>
+#include <span>
+#include <utility>
+
+#include "track/baker/checks.hpp"
+#include "track/baker/clearance.hpp"
+#include "track/baker/mesh.hpp"
+#include "track/baker/sections.hpp"
+#include "track/baker/spline.hpp"
+
+namespace kartstep {
+namespace {
+
+using baker::Section;
+using Verdict = std::optional<Problem>;
+
+/// Metres from the finish line back to pole position, and from each slot to the next.
+constexpr Fixed pole_setback = 4_fx;
+constexpr Fixed slot_spacing = 2.5_fx;
+/// Slots alternate between the sides, this far across.
+constexpr Fixed slot_across = 0.35_fx;
+/// Metres beyond the verge in which a kart in the air still makes progress.
+constexpr Fixed run_off_margin = 2_fx;
+
+/// The steps of baking, in order. Each works on what those before it left.
+class Baker {
+public:
+    explicit Baker(const CentreLine& centre_line)
+        : centre_line_{centre_line},
+          spline_{centre_line.points},
+          data_{.name = centre_line.name, .gravity = centre_line.gravity} {}
+
+    Result<TrackData> run() && {
+        for (const auto step : {&Baker::cut, &Baker::check_extent, &Baker::keep_clear, &Baker::build_mesh,
+                                &Baker::lay_grid, &Baker::lay_pickups}) {
+            if (Verdict verdict = (this->*step)()) {
+                return *std::move(verdict);
+            }
+        }
+        lay_driveline();
+        if (Verdict verdict = validate(data_)) {
+            return *std::move(verdict);
+        }
+        return std::move(data_);
+    }
+
+private:
+    Verdict cut() {
+        if (spline_.length() < centre_line_length_min || spline_.length() > centre_line_length_max) {
+            return Problem{"the lap is " + std::to_string(spline_.length().floor()) +
+                           " m long; it must be 60 m to 100 km"};
+        }
+        Result<std::vector<Section>> sections = baker::cut_sections(centre_line_, spline_);
+        if (!sections) {
+            return sections.problem();
+        }
+        sections_ = *std::move(sections);
+        return std::nullopt;
+    }
+
+    Verdict check_extent() {
+        for (const Section& section : sections_) {
+            for (std::size_t side = 0; side < section.sides.size(); ++side) {
+                const Vec3 edge = section.at(baker::outer_across(side));
+                if (std::max({abs(edge.x), abs(edge.z), -edge.y, edge.y + section.sides[side].wall}) >
+                    world_extent) {
+                    return Problem{baker::point_label(centre_line_, section.point) +
+                                   ": the road after this point goes more than 16 km from the origin"};
+                }
+            }
+        }
+        return std::nullopt;
+    }
+
+    Verdict keep_clear() { return baker::keep_clear(centre_line_, spline_.length(), sections_); }
+    Verdict build_mesh() { return baker::build_mesh(centre_line_, spline_, sections_, data_); }
+
+    /// The section that begins the band at a wrapped distance.
+    [[nodiscard]] std::size_t band_at(Fixed distance) const {
+        const auto after = std::ranges::upper_bound(sections_, distance, {}, &Section::distance);
+        return static_cast<std::size_t>(after - sections_.begin()) - 1;
+    }
+
+    [[nodiscard]] Point ground_at(Fixed distance, Fixed across) const {
+        const std::size_t band = band_at(distance);
+        const Section& near = sections_[band];
+        const Section& far = sections_[(band + 1) % sections_.size()];
+        const Fixed share = (distance - near.distance) / spline_.wrapped(far.distance - near.distance);
+        return Point::nearest(lerp(near.at(across), far.at(across), share));
+    }
+
+    Verdict lay_grid() {
+        for (int slot = 0; slot < static_cast<int>(karts_max); ++slot) {
+            const Fixed distance = spline_.length() - pole_setback - slot_spacing * slot;
+            const Section& section = sections_[band_at(distance)];
+            if (section.on_ramp) {
+                return Problem{baker::point_label(centre_line_, section.point) +
+                               ": a ramp is in the way of the grid, which takes the last 42 m of the lap"};
+            }
+            data_.grid.push_back({ground_at(distance, slot % 2 == 0 ? -slot_across : slot_across),
+                                  heading_of(section.forward)});
+        }
+        return std::nullopt;
+    }
+
+    Verdict lay_pickups() {
+        for (const PickupRow& row : centre_line_.pickups) {
+            for (int i = 0; i < row.count; ++i) {
+                const Fixed share = Fixed::ratio(i, std::max(row.count - 1, 1));
+                const Fixed distance = spline_.wrapped(spline_.distance_of(row.start) + row.length * share);
+                if (sections_[band_at(distance)].gap) {
+                    return Problem{baker::anchor_label(row.start) + ": a pickup is over the gap of a ramp"};
+                }
+                data_.pickups.push_back(
+                    {ground_at(distance, lerp(row.across[0], row.across[1], share)), row.kind});
+            }
+        }
+        return std::nullopt;
+    }
+
+    void lay_driveline() {
+        for (const Section& section : sections_) {
+            const auto& [left, right] = section.sides;
+            data_.loop.push_back(
+                {.centre = Point::nearest(section.centre + at_height({}, section.flight)),
+                 .left = left.road,
+                 .right = right.road,
+                 .run_off = std::max(left.reach - left.road, right.reach - right.road) + run_off_margin});
+        }
+    }
+
+    const CentreLine& centre_line_;
+    baker::Spline spline_;
+    std::vector<Section> sections_;
+    TrackData data_;
+};
+
+}  // namespace
+
+Result<TrackData> bake(const CentreLine& centre_line) {
+    if (Verdict verdict = baker::check_ranges(centre_line)) {
+        return *std::move(verdict);
+    }
+    return Baker{centre_line}.run();
+}
+
+}  // namespace kartstep

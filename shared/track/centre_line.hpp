@@ -1,0 +1,88 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "math/result.hpp"
+#include "track/track_data.hpp"
+
+// A track as a person describes it: points that the road passes through, and what lies along it.
+// Lengths are metres, seen from above. `across` is -1 at the road's left edge, 0 on the centre line and
+// 1 at the right edge. `line` is where a file defines the thing, for messages; 0 if there is no file.
+
+namespace kartstep {
+
+inline constexpr std::size_t control_points_max = 100'000;
+inline constexpr std::size_t patches_max = 256;
+inline constexpr std::size_t ramps_max = 64;
+inline constexpr Fixed centre_line_length_min = 60_fx;
+inline constexpr Fixed centre_line_length_max = 100000_fx;
+
+struct RoadSide {
+    Fixed width = 7_fx;  ///< Of road, from the centre line.
+    Fixed verge = 4_fx;  ///< Beyond the road. It gives way inside tight bends and next to other stretches.
+    Surface verge_surface = Surface::grass;
+    Fixed wall = 4_fx;  ///< Height of the wall at the verge's far edge; 0 for none.
+};
+
+/// Position, bank and widths blend into the next point's. Surfaces and walls hold until it.
+struct ControlPoint {
+    Vec3 position;
+    Fixed bank;  ///< Degrees. Positive raises the right edge, as for a left-hand bend.
+    Surface surface = Surface::road;
+    RoadSide left;
+    RoadSide right;
+    std::uint32_t line = 0;
+};
+
+/// A place on the lap. It moves with its point, so reshaping one bend leaves the rest alone.
+struct Anchor {
+    std::size_t point = 0;
+    Fixed after;  ///< Metres beyond the point.
+    std::uint32_t line = 0;
+};
+
+/// A piece of road with a surface of its own. Later patches cover earlier ones.
+struct Patch {
+    Anchor start;
+    Fixed length;
+    std::array<Fixed, 2> across{-1_fx, 1_fx};
+    Surface surface = Surface::road;
+    bool zipper = false;
+};
+
+/// Curves up from the road, over its whole width, to a lip with a sheer drop.
+struct Ramp {
+    Anchor start;
+    Fixed length = 12_fx;
+    Fixed height = 1_fx;
+    Fixed gap;  ///< Metres of missing road after the lip.
+};
+
+/// Pickups spread evenly from one place to another.
+struct PickupRow {
+    Anchor start;
+    PickupKind kind = PickupKind::banana;
+    int count = 1;
+    std::array<Fixed, 2> across{};  ///< Of the first and the last.
+    Fixed length;                   ///< Metres along the road from the first to the last.
+};
+
+struct CentreLine {
+    std::string name;
+    std::vector<ControlPoint> points;  ///< Closed, in racing order. The first is on the finish line.
+    std::vector<Patch> patches;
+    std::vector<Ramp> ramps;
+    std::vector<PickupRow> pickups;
+    std::optional<Fixed> gravity;
+};
+
+/// Builds a watertight road with its driveline, a full grid and pickups. Integers only, so a centre line
+/// gives the same track everywhere. A problem names the line or point at fault.
+[[nodiscard]] Result<TrackData> bake(const CentreLine& centre_line);
+
+}  // namespace kartstep
