@@ -19,7 +19,9 @@ public:
         return Angle{static_cast<std::uint32_t>(raw)};
     }
     [[nodiscard]] static constexpr Angle from_turns(Fixed turns) { return from_raw(turns.raw()); }
+    /// Rounds toward zero.
     [[nodiscard]] static constexpr Angle from_degrees(Fixed degrees) { return from_turns(degrees / 360); }
+    /// Within 3 steps up to half a turn either way, and half a step more for each further radian.
     [[nodiscard]] static constexpr Angle from_radians(Fixed radians) {
         return from_turns(radians * 0.15915494310_fx);
     }
@@ -29,6 +31,7 @@ public:
     /// From -1/2 up to, but not including, 1/2.
     [[nodiscard]] constexpr Fixed turns() const { return Fixed::from_raw(raw()); }
     [[nodiscard]] constexpr Fixed degrees() const { return turns() * 360; }
+    /// Within 2^-31.
     [[nodiscard]] constexpr Fixed radians() const { return turns() * (pi * 2); }
 
     friend constexpr bool operator==(Angle, Angle) = default;
@@ -45,7 +48,7 @@ private:
 };
 
 /// The unit vector (sine, cosine) of a heading. Heading 0 faces +Z, and a positive change turns left.
-/// Each component is within 2^-30, and exact at quarter turns.
+/// Each component is within 2^-32, and exact at quarter turns.
 [[nodiscard]] Vec2 direction(Angle heading);
 
 [[nodiscard]] inline Fixed sin(Angle angle) {
@@ -55,7 +58,7 @@ private:
     return direction(angle).z;
 }
 
-/// Within 2^-21 of a turn for any arguments, and exact on the axes and diagonals. (0, 0) gives 0.
+/// Within 2^-22 of a turn for any arguments, and exact on the axes and diagonals. (0, 0) gives 0.
 [[nodiscard]] Angle atan2(Fixed sine, Fixed cosine);
 
 [[nodiscard]] inline Angle heading_of(Vec2 v) {

@@ -29,12 +29,14 @@ bool take_sign(std::string_view& text) {
 
 std::optional<std::int64_t> parse_exponent(std::string_view text) {
     const bool negative = take_sign(text);
-    if (text.empty() || text.size() > 4 || !std::ranges::all_of(text, is_digit)) {
+    if (text.empty() || !std::ranges::all_of(text, is_digit)) {
         return std::nullopt;
     }
+    // No text is long enough for its digits to bring an exponent back from here.
+    constexpr std::int64_t far_out = power_of_ten(17);
     std::int64_t value = 0;
     for (const char character : text) {
-        value = value * 10 + (character - '0');
+        value = std::min(value * 10 + (character - '0'), far_out);
     }
     return negative ? -value : value;
 }
@@ -68,9 +70,15 @@ Decimal shortest(std::int64_t raw, int fraction_bits, int places_max, auto reads
     for (int places = 0; places <= places_max; ++places) {
         const Wide scaled = multiply_wide(magnitude(raw), static_cast<std::uint64_t>(power_of_ten(places)));
         const auto digits = static_cast<std::int64_t>((shift_right(scaled, fraction_bits - 1) + 1) / 2);
-        nearest = without_trailing_zeros({raw < 0 ? -digits : digits, -places});
+        const std::int64_t sign = raw < 0 ? -1 : 1;
+        nearest = without_trailing_zeros({sign * digits, -places});
         if (reads_back(nearest)) {
             break;
+        }
+        // More decimals read back above a value than below it, at a power of two and where bits are cut.
+        const Decimal above = without_trailing_zeros({sign * (digits + 1), -places});
+        if (reads_back(above)) {
+            return above;
         }
     }
     return nearest;

@@ -32,7 +32,8 @@ struct Decimal {
 /// As `to_fixed` of the exact product, so that 1e7 × 1e-7 is exactly 1.
 [[nodiscard]] std::optional<Fixed> product_to_fixed(Decimal a, Decimal b);
 
-/// The nearest binary32 or binary64 number. Empty beyond ±127, or with more than 18 decimal places.
+/// The nearest binary32 or binary64 number, with any bits below 2^-56 cut toward zero.
+/// Empty beyond ±127, or with more than 18 decimal places.
 [[nodiscard]] std::optional<Exact> to_exact(Decimal value, Precision precision);
 
 /// Plain notation, with no exponent.
@@ -40,6 +41,7 @@ struct Decimal {
 
 /// The fewest decimal places that read back as the same value. `value` must be within ±10^8.
 [[nodiscard]] std::string to_string(Fixed value);
+/// Likewise, for a value within ±127 that is already rounded to `precision`.
 [[nodiscard]] std::string to_string(Exact value, Precision precision);
 
 }  // namespace kartstep

@@ -17,6 +17,7 @@ namespace kartstep {
 enum class Precision : std::uint8_t { binary32 = 24, binary64 = 53 };
 
 /// A number in steps of 2^-56 within ±128. Sums are exact, and rounding is always spelt out.
+/// Callers keep every result in range, after its rounding.
 class Exact {
 public:
     static constexpr int fraction_bits = 56;
@@ -32,7 +33,7 @@ public:
     /// Rounds toward zero.
     [[nodiscard]] constexpr Fixed to_fixed() const { return Fixed::from_raw(raw_ / fixed_step); }
 
-    /// Times 2^exponent, for an exponent within ±63. Bits below 2^-56 are dropped.
+    /// Times 2^exponent, for an exponent within ±63. Rounds down.
     [[nodiscard]] constexpr Exact scaled(int exponent) const {
         return Exact{exponent >= 0 ? raw_ << exponent : raw_ >> -exponent};
     }
@@ -94,7 +95,7 @@ namespace detail {
     return round32(round64(value));
 }
 
-/// The exact product rounded to each precision in turn. Bits below 2^-56 are dropped afterwards.
+/// The exact product rounded to each precision in turn. Bits below 2^-56 are then cut toward zero.
 template <Precision... precisions>
 [[nodiscard]] constexpr Exact product(Exact a, Exact b) {
     if (a == Exact{} || b == Exact{}) {
@@ -123,7 +124,8 @@ template <Precision... precisions>
     return product<Precision::binary64, Precision::binary32>(a, b);
 }
 
-/// The exact quotient of two integers, rounded once. The divisor must not be 0.
+/// The exact quotient of two integers, rounded once and then cut like a product.
+/// The divisor must not be 0.
 [[nodiscard]] constexpr Exact quotient(std::int64_t dividend, std::int64_t divisor, Precision precision) {
     if (dividend == 0) {
         return {};

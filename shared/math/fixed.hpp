@@ -29,7 +29,7 @@ public:
     [[nodiscard]] constexpr std::int64_t raw() const { return raw_; }
     [[nodiscard]] constexpr std::int64_t floor() const { return raw_ >> fraction_bits; }
     /// To nearest, halves upward.
-    [[nodiscard]] constexpr std::int64_t round() const { return (raw_ + one_raw / 2) >> fraction_bits; }
+    [[nodiscard]] constexpr std::int64_t round() const { return ((raw_ >> (fraction_bits - 1)) + 1) >> 1; }
 
     friend constexpr auto operator<=>(Fixed, Fixed) = default;
 

@@ -97,26 +97,28 @@ struct Vec3 {
         return {};
     }
     // With the largest component in [2^61, 2^62), the top word of the squares is in [2^58, 2^62).
-    const int shift = 62 - bit_length(bits);
-    const auto scaled = [shift](Fixed value) { return Fixed::from_raw(value.raw() << shift); };
-    const Vec3 large{scaled(v.x), scaled(v.y), scaled(v.z)};
-    const std::uint64_t squares = squared_length(large).high;
+    const int shift = std::countl_zero(bits);
+    const auto scaled = [shift](Fixed value) { return magnitude(value.raw()) << shift >> 2; };
+    const auto square = [&](Fixed value) { return multiply_wide(scaled(value), scaled(value)); };
+    const std::uint64_t squares = (square(v.x) + square(v.y) + square(v.z)).high;
     const int half_shift = squares >> 60 != 0 ? 1 : 2;
     const std::uint64_t inverse = inverse_root(squares << (2 * half_shift));
     const auto unit = [&](Fixed value) {
-        const std::uint64_t product = multiply_wide(magnitude(value.raw()), inverse).high;
+        const std::uint64_t product = multiply_wide(scaled(value), inverse).high;
         const auto size = static_cast<std::int64_t>(((product >> (29 - half_shift)) + 1) >> 1);
         return Fixed::from_raw(value < Fixed{} ? -size : size);
     };
-    return {unit(large.x), unit(large.y), unit(large.z)};
+    return {unit(v.x), unit(v.y), unit(v.z)};
 }
 [[nodiscard]] constexpr Vec2 normalized(Vec2 v) {
     return flat(normalized(at_height(v, {})));
 }
 
-/// Shortens `v` to `limit` if it is longer. Both must be under 2^15.
+/// Shortens `v` to `limit` if it is longer, to within 2^-28 of the limit plus 3 steps.
+/// The limit must not be negative.
 [[nodiscard]] constexpr Vec2 limited(Vec2 v, Fixed limit) {
-    return dot(v, v) > limit * limit ? normalized(v) * limit : v;
+    const bool too_long = squared_length(at_height(v, {})) > multiply_signed(limit.raw(), limit.raw());
+    return too_long ? normalized(v) * limit : v;
 }
 
 }  // namespace kartstep
