@@ -39,6 +39,50 @@ bool must_slow(const Course& course, Fixed braked_turn) {
     return false;
 }
 
+/// The side to drift to, 1 for right and -1 for left, or 0. A drift swings the travel 45° wide and gives
+/// that back when it ends, so it suits only bends that go on for well over that.
+int drift_side(const dkr::State& state, const Course& course, Fixed turn, Fixed plain_turn) {
+    const Vec2 nose = direction(course.kart.body.heading);
+    if (state.speed.drift != 0) {
+        const Fixed still_to_turn =
+            -cross(nose, normalized(course.aim(3_fx + course.speed * 14))) * state.speed.drift;
+        return still_to_turn > -0.25_fx && state.counter_steer_ticks < 20 ? state.speed.drift : 0;
+    }
+    const int side = turn < Fixed{} ? 1 : -1;
+    const LinePoint& here = course.ahead(2);
+    const bool long_bend = dot(course.ahead(0).direction, course.ahead(12).direction) < 0.2_fx &&
+                           here.curvature * side < Fixed{};
+    const Fixed room_outside =
+        side > 0 ? course.ahead(5).room_left + course.lane : course.ahead(5).room_right - course.lane;
+    return course.style.drifts && long_bend && abs(turn) > plain_turn && room_outside > 2.5_fx &&
+                   course.speed > 0.6_fx
+               ? side
+               : 0;
+}
+
+/// The stick that brings the steering to `steering` soonest: it closes a quarter of its gap each tick.
+std::int8_t stick_to_steer(const dkr::State& state, Fixed steering, int drift) {
+    const Fixed target = steering * 2 - Fixed::whole(state.steering);
+    if (drift == 0) {
+        return stick_for(target);
+    }
+    if (state.speed.drift == 0) {
+        return stick_for(70_fx * drift);
+    }
+    // A drift steers 60 by itself, and counts only a quarter of any stick that adds to it.
+    const Fixed extra = target * drift - 60_fx;
+    return stick_for((extra > Fixed{} ? extra * 4 : extra) * drift);
+}
+
+/// Above speed 8 the drag is lower with A released, while the throttle fades only slowly and a boost
+/// holds it open. So the fastest driving taps A, and lets go of it in a boost if the road is straight.
+bool faster_released(const dkr::State& state, const Course& course) {
+    if (state.speed.boost_timer > 0) {
+        return state.speed.velocity < Exact::whole(-8) && abs(course.sharpest({}, 80_fx)) < 0.008_fx;
+    }
+    return state.speed.velocity < Exact::whole(-9) && state.speed.throttle > Exact::from_fixed(0.85_fx);
+}
+
 }  // namespace
 
 Input pilot(const dkr::Tuning& tuning, const dkr::State& state, const Course& course) {
@@ -50,44 +94,32 @@ Input pilot(const dkr::Tuning& tuning, const dkr::State& state, const Course& co
     const Body& body = course.kart.body;
     const Fixed speed = -state.speed.velocity.to_fixed();
     const Vec2 aim = limited(course.aim(3_fx + course.speed * 8), 100_fx);
-    const Vec2 nose = direction(body.heading + state.drift_angle);
+    const Vec2 forward = direction(body.heading + state.drift_angle);
     if (course.backing) {
-        return {stick_for(cross(nose, aim) > Fixed{} ? 70_fx : -70_fx), -Input::axis_max, button::b};
+        return {stick_for(cross(forward, aim) > Fixed{} ? 70_fx : -70_fx), -Input::axis_max, button::b};
     }
 
-    // Radians a tick, positive to the left, against what full lock gives without the brake.
-    const Vec2 travel = normalized(nose * std::max(speed, 3_fx) + right_of(nose) * state.slip);
+    // Turns are in radians a tick, positive to the left. The plain turn is full lock without the brake.
+    const Vec2 travel = normalized(forward * std::max(speed, 3_fx) + right_of(forward) * state.slip);
     const Fixed unit_turn = turn_per_steering * tuning.handling;
     const Fixed plain_turn = unit_turn * dkr::stick_max;
-    const Fixed turn = arc_to(travel, aim) * std::max(course.speed, 0.3_fx);
-    const Fixed bend = course.sharpest({}, course.speed * 6) * course.speed;
+    const Fixed path_turn = arc_to(travel, aim) * std::max(course.speed, 0.3_fx);
+    const int drift = body.grounded() ? drift_side(state, course, path_turn, plain_turn) : 0;
+    const Fixed swing = (Angle::from_degrees(45_fx * drift) - state.drift_angle).radians() / 8;
+    const Fixed turn = path_turn - swing;
 
     const bool tight = abs(turn) > plain_turn * course.style.daring * 1.1_fx && speed > 2_fx;
     const bool slowing = must_slow(course, plain_turn * course.style.daring * 2) ||
-                         (abs(turn) > plain_turn * 2.4_fx && speed > 5_fx);
+                         (abs(path_turn) > plain_turn * (drift != 0 ? 3.2_fx : 2.4_fx) && speed > 5_fx);
     const bool braking = (tight || slowing) && body.grounded();
+    const int rate = !braking ? 1 : drift == 0 ? 2 : 3;
+    const bool easing =
+        Fixed::whole(course.tick % 64) >= course.style.pace * 64 && !course.ahead(0).before_gap;
+
+    input.x = stick_to_steer(state, -turn / (unit_turn * rate), drift);
+    input.set(button::a, !slowing && !easing && !(course.style.tricks && faster_released(state, course)));
     input.set(button::b, braking);
-
-    // A drift swings the travel wide at first, and only then turns harder, so it suits long hairpins.
-    const Fixed side = turn > Fixed{} ? 1_fx : -1_fx;
-    const bool long_bend = bend * side > plain_turn * 0.8_fx &&
-                           course.ahead(8).curvature * course.speed * side > plain_turn * 0.8_fx;
-    const bool drifting = state.speed.drift != 0;
-    const bool drift = false && long_bend && drifting;
-    input.set(button::r, drift);
-
-    // The steering closes a quarter of its gap to the stick each tick, so the stick leads it.
-    const Fixed steering = -turn / (braking ? unit_turn * 2 : unit_turn);
-    input.x = stick_for(steering * 2 - Fixed::whole(state.steering));
-
-    // Above speed 8 the drag is lower with A released, while the throttle fades only slowly.
-    const bool tapping =
-        course.style.tricks && speed > 9_fx && state.speed.throttle > Exact::from_fixed(0.85_fx);
-    const bool boosting =
-        course.style.tricks && state.speed.boost_timer > 0 && abs(course.sharpest({}, 45_fx)) < 0.008_fx;
-    const bool easing = Fixed::whole(course.tick % 64) >= course.style.pace * 64 && speed > 8_fx &&
-                        !course.ahead(0).before_gap;
-    input.set(button::a, !(slowing || boosting || (state.speed.boost_timer <= 0 && tapping) || easing));
+    input.set(button::r, drift != 0);
     return input;
 }
 

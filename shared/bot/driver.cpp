@@ -21,13 +21,14 @@ Style style_of(BotSkill skill, Random& random) {
     const auto ticks = [&](int least, int most) { return static_cast<int>(random.between(least, most)); };
     switch (skill) {
         case BotSkill::novice:
-            return {random.between(0.7_fx, 0.8_fx), random.between(0.78_fx, 0.84_fx), false, ticks(0, 30)};
+            return {random.between(0.7_fx, 0.8_fx), random.between(0.78_fx, 0.84_fx), false, false,
+                    ticks(0, 30)};
         case BotSkill::skilled:
-            return {random.between(0.82_fx, 0.9_fx), 1_fx, false, ticks(4, 14)};
+            return {random.between(0.82_fx, 0.9_fx), 1_fx, true, false, ticks(4, 14)};
         case BotSkill::expert:
             break;
     }
-    return {random.between(0.92_fx, 0.98_fx), 1_fx, true, ticks(3, 7)};
+    return {random.between(0.92_fx, 0.98_fx), 1_fx, true, true, ticks(3, 7)};
 }
 
 /// Metres from the line within which a bot wanders.

@@ -12,8 +12,9 @@ namespace kartstep {
 
 /// How one bot drives, drawn from its skill and the seed.
 struct Style {
-    Fixed daring;         ///< Share of the model's cornering limit that it uses.
-    Fixed pace;           ///< Share of the time that it keeps the throttle open.
+    Fixed daring;  ///< Share of the model's cornering limit that it uses.
+    Fixed pace;    ///< Share of the time that it keeps the throttle open.
+    bool drifts = false;
     bool tricks = false;  ///< It knows the model's finer points.
     int start_ticks = 0;  ///< How long before the signal it first presses A.
 };

@@ -44,7 +44,7 @@ bool update_progress(const Race& race, KartState& kart, const KartEvents& events
     const bool on_track = driveline.follow(progress.place, kart.body.position);
     progress.place.lap = std::clamp(progress.place.lap, -lap_count_max, lap_count_max);
     progress.distance = driveline.progress(progress.place, kart.body.position);
-    if (!progress.finished && progress.place.lap > progress.laps_done) {
+    if (progress.laps_done < std::min(progress.place.lap, race.setup().laps)) {
         complete_lap(race, kart, events);
     }
     const bool grounded = kart.body.grounded();

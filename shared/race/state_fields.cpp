@@ -151,10 +151,17 @@ std::uint64_t hash_state(const Race& race, const RaceState& state) {
 
 std::vector<std::int64_t> flatten_state(const Race& race, const RaceState& state) {
     std::vector<std::int64_t> values;
-    for (const OwnedValue& value : owned_values(race, state)) {
-        values.push_back(value.raw);
-    }
+    describe_state(race, state,
+                   [&](Owner, const Field&, const auto& value) { values.push_back(to_raw(value)); });
     return values;
+}
+
+std::vector<Field> state_fields(const Race& race) {
+    std::vector<Field> fields;
+    for (const OwnedValue& value : owned_values(race, initial_state(race))) {
+        fields.push_back(value.field);
+    }
+    return fields;
 }
 
 Result<RaceState> restore_state(const Race& race, std::span<const std::int64_t> values) {

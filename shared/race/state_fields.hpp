@@ -21,6 +21,9 @@ namespace kartstep {
 /// The raw value of every field in use. How many there are depends only on the race.
 [[nodiscard]] std::vector<std::int64_t> flatten_state(const Race& race, const RaceState& state);
 
+/// What each of those values is, and its range.
+[[nodiscard]] std::vector<Field> state_fields(const Race& race);
+
 /// The reverse of `flatten_state`. Any values that it accepts are safe to `step`.
 [[nodiscard]] Result<RaceState> restore_state(const Race& race, std::span<const std::int64_t> values);
 

@@ -1,0 +1,55 @@
+#include <boost/test/unit_test.hpp>
+
+#include "import/csv_table.hpp"
+#include "import/toml_document.hpp"
+#include "tests/support/errors.hpp"
+
+namespace kartstep::test {
+
+BOOST_AUTO_TEST_SUITE(readers)
+
+BOOST_AUTO_TEST_CASE(csv_dialects_give_the_same_numbers) {
+    for (const std::string_view text :
+         {"x,y\n1.5,-2\n", "x;y\r\n1,5;-2\r\n", "x\ty\r1,5\t-2", "# x, y\n \"1,5\" , -2,,\n",
+          "x|y\n15e-1|\xe2\x88\x92"
+          "2"}) {
+        const CsvTable table{text, "f"};
+        BOOST_REQUIRE(table.rows().size() == 2U);
+        BOOST_TEST((table.number(table.rows()[1], 0, "x") == Decimal{15, -1}), text);
+        BOOST_TEST((table.number(table.rows()[1], 1, "y") == Decimal{-2, 0}), text);
+    }
+    const CsvTable mixed{"1.234;0\n2,5;0", "f"};
+    BOOST_TEST(
+        refuses([&] { return mixed.number(mixed.rows()[1], 0, "x"); }, "f:2: '2,5' has a comma but line 1"));
+}
+
+BOOST_AUTO_TEST_CASE(csv_rows_know_their_lines_past_blanks_comments_and_quotes) {
+    const CsvTable table{"# 5\" wide\n\n\"two\nlines\",b\n,,\nlast", "f"};
+    BOOST_REQUIRE(table.rows().size() == 3U);
+    BOOST_TEST(table.rows()[0].comment);
+    BOOST_TEST(table.rows()[1].cell(0) == "two\nlines");
+    BOOST_TEST(table.rows()[2].line == 6U);
+    BOOST_TEST(refuses([] { return CsvTable{"a\n\"b\nc\n", "f"}; }, "f:2: a quote is never closed"));
+}
+
+BOOST_AUTO_TEST_CASE(toml_numbers_keep_their_digits_after_wide_characters) {
+    const TomlValue document =
+        parse_toml("\xef\xbb\xbfp = {name = \"größe\", x = -0.1_0}\r\nq = [1e-7, 0x10]", "f");
+    BOOST_TEST((document.at("p").at("x").as_decimal() == Decimal{-1, -1}));
+    BOOST_TEST((document.at("q").as_array()[0].as_decimal() == Decimal{1, -7}));
+    BOOST_TEST(document.at("q").as_array()[1].as_integer(0, 20) == 16);
+    BOOST_TEST(refuses([&] { document.allow_keys({"p", "qq"}); }, "f:2: unknown key 'q'"));
+}
+
+BOOST_AUTO_TEST_CASE(toml_nested_without_end_is_refused) {
+    std::string dotted;
+    for (int i = 0; i < 100'000; ++i) {
+        dotted += "a.";
+    }
+    BOOST_TEST(refuses([&] { return parse_toml(dotted + "a = 1", "f"); }, "f:1: "));
+    BOOST_TEST(refuses([&] { return parse_toml("a = " + std::string(100'000, '['), "f"); }, "f:1: "));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace kartstep::test
