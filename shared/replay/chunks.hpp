@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <variant>
+
+#include "codec/digest.hpp"
+#include "codec/track_codec.hpp"
+#include "replay/verdict.hpp"
+
+// The container of a `.ksr` file: a preamble, then compressed chunks, each with a checksum of the whole file
+// so far. It is only ever appended to, so whatever a crash leaves can be read up to its last whole chunk.
+
+namespace kartstep {
+
+inline constexpr std::uint8_t replay_format_version = 1;
+
+/// Room for the largest track and the longest race.
+inline constexpr std::size_t replay_bytes_max = baked_track_bytes_max + (std::size_t{32} << 20);
+
+/// Two seconds: the most that a crash can lose.
+inline constexpr std::size_t chunk_rows_max = std::size_t{2} * ticks_per_second;
+
+enum class ChunkKind : std::uint8_t { header = 'H', track = 'T', rows = 'R', end = 'E' };
+
+struct Chunk {
+    ChunkKind kind = ChunkKind::header;
+    Bytes content;  ///< Decompressed.
+};
+
+class ChunkWriter {
+public:
+    ChunkWriter();
+
+    void add(ChunkKind kind, ByteView content);
+
+    /// The bytes made since the last call.
+    [[nodiscard]] Bytes take();
+
+private:
+    Hasher checksum_;
+    Bytes pending_;
+};
+
+/// Safe on any bytes, which must outlive it.
+class ChunkReader {
+public:
+    explicit ChunkReader(ByteView file);
+
+    /// The next chunk, whose checksum is right and whose size suits its kind. At the end of the file the
+    /// fault is `incomplete`.
+    [[nodiscard]] std::variant<Chunk, Fault> next();
+
+    /// Where the next chunk starts.
+    [[nodiscard]] std::size_t offset() const { return offset_; }
+
+private:
+    ByteView file_;
+    Hasher checksum_;
+    std::size_t offset_ = 0;
+};
+
+}  // namespace kartstep

@@ -1,0 +1,140 @@
+#include "replay/verifier.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+#include <variant>
+
+#include "codec/text.hpp"
+#include "race/state_fields.hpp"
+#include "race/step.hpp"
+#include "replay/reader.hpp"
+
+namespace kartstep {
+namespace {
+
+struct Mismatch {
+    TickRange ticks;
+    std::string_view cause;
+};
+
+std::variant<Race, Fault> prepare_race(const Replay& replay, const TrackFinder& find_track) {
+    const Digest& hash = replay.header.setup.track_hash;
+    Result<LoadedTrack> track =
+        replay.embedded_track ? decode_track(*replay.embedded_track) : find_track(hash);
+    if (track && track->hash != hash) {
+        track = Problem{"it has the hash " + to_hex(track->hash)};
+    }
+    if (!track && replay.embedded_track) {
+        return Fault{Verdict::corrupt, "the embedded track is not the race's: " + track.problem().message};
+    }
+    if (!track) {
+        return Fault{Verdict::track_missing, fmt::format("the track '{}' was not found: {}",
+                                                         replay.header.track_name, track.problem().message)};
+    }
+    Result<Race> race = Race::create(replay.header.setup, track->track);
+    if (!race) {
+        return Fault{Verdict::corrupt, race.problem().message};
+    }
+    return *std::move(race);
+}
+
+void count_assistance(const Row& row, Simulated& run) {
+    const std::span commands = std::span{row.commands}.first(row.command_count);
+    for (std::size_t kart = 0; kart < run.race.kart_count(); ++kart) {
+        if (!run.state.karts[kart].progress.finished) {
+            run.assistance[kart].bot_ticks += row.sources[kart] == InputSource::bot ? 1U : 0U;
+            run.assistance[kart].commands +=
+                static_cast<std::uint32_t>(std::ranges::count(commands, kart, &Command::kart));
+        }
+    }
+}
+
+/// The rows that led to the state at `tick` since the stored hash before it.
+TickRange rows_before(std::uint32_t tick) {
+    const std::uint32_t last = std::max(tick, 1U) - 1;
+    return {last - last % state_hash_period, last};
+}
+
+std::optional<Mismatch> check_claim(const Claim& claim, const Simulated& run, const RunningDigest& digest) {
+    const TickRange last_rows = rows_before(run.state.tick);
+    if (hash_state(run.race, run.state) != claim.final_hash) {
+        return Mismatch{last_rows, "the inputs do not lead to the stored final state"};
+    }
+    if (run.state.end != claim.end || standings(run.race, run.state) != claim.standings) {
+        return Mismatch{last_rows, "the inputs do not give the stored result"};
+    }
+    if (digest.finish(claim) != claim.digest) {
+        return Mismatch{{0, last_rows.last},
+                        "the header or an input differs from what the digest was made of"};
+    }
+    return std::nullopt;
+}
+
+std::optional<Mismatch> simulate(const Replay& replay, Simulated& run) {
+    RunningDigest digest{replay.header};
+    Events events;
+    for (const Row& row : replay.rows) {
+        if (run.state.over()) {
+            return Mismatch{rows_before(run.state.tick), "the race ends here, but the rows go on"};
+        }
+        count_assistance(row, run);
+        step(run.race, run.state, row, events);
+        digest.add_row(row);
+        if (run.state.tick % state_hash_period == 0) {
+            const std::uint64_t stored = replay.state_hashes[run.state.tick / state_hash_period - 1];
+            if (hash_state(run.race, run.state) != stored) {
+                return Mismatch{rows_before(run.state.tick), "the inputs do not lead to the stored state"};
+            }
+            digest.add_state_hash(stored);
+        }
+    }
+    return replay.claim ? check_claim(*replay.claim, run, digest) : std::nullopt;
+}
+
+std::string success_reason(const Claim& claim) {
+    std::string reason = "the inputs give the stored result";
+    if (claim.end == RaceEnd::running) {
+        reason += " of a race that was stopped" + (claim.stop_reason.empty() ? "" : ": " + claim.stop_reason);
+    }
+    return reason;
+}
+
+}  // namespace
+
+Verification verify_replay(ByteView file, const TrackFinder& find_track) {
+    const auto [replay, fault] = read_replay(file);
+    Verification result;
+    const auto conclude = [&](Verdict verdict, std::string reason) {
+        result.verdict = verdict;
+        result.reason = std::move(reason);
+        return std::move(result);
+    };
+    if (replay) {
+        result.header = replay->header;
+        result.rules_hash = rules_hash(replay->header.setup, replay->header.occasion.seed_is_fixed);
+    }
+    if (fault && (fault->verdict != Verdict::incomplete || !replay || replay->rows.empty())) {
+        return conclude(fault->verdict, fault->reason);
+    }
+    const std::variant<Race, Fault> prepared = prepare_race(*replay, find_track);
+    if (const Fault* const obstacle = std::get_if<Fault>(&prepared)) {
+        return conclude(obstacle->verdict, obstacle->reason);
+    }
+    const Race& race = std::get<Race>(prepared);
+    Simulated run{race, initial_state(race)};
+    if (const std::optional<Mismatch> mismatch = simulate(*replay, run)) {
+        result.differing = mismatch->ticks;
+        return conclude(Verdict::mismatch, fmt::format("ticks {} to {}: {}", mismatch->ticks.first,
+                                                       mismatch->ticks.last, mismatch->cause));
+    }
+    result.simulated = std::move(run);
+    if (fault) {
+        return conclude(fault->verdict,
+                        fmt::format("{}, after {} ticks", fault->reason, replay->rows.size()));
+    }
+    return conclude(Verdict::reproduced, success_reason(*replay->claim));
+}
+
+}  // namespace kartstep

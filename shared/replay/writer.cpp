@@ -1,0 +1,91 @@
+#include "replay/writer.hpp"
+
+#include <cassert>
+#include <utility>
+
+#include "codec/error.hpp"
+#include "codec/flat_table.hpp"
+#include "codec/row_codec.hpp"
+#include "race/state_fields.hpp"
+#include "replay_generated.h"
+
+namespace kartstep {
+namespace {
+
+Bytes encode_header(const Race& race, const Occasion& occasion) {
+    flatbuffers::FlatBufferBuilder builder;
+    const auto setup = builder.CreateVector(encode_setup(race.setup(), occasion.info));
+    const auto track_name = builder.CreateString(race.track().data().name);
+    return finish_table(builder, stored::CreateReplayHeader(builder, setup, track_name, occasion.started_at,
+                                                            static_cast<std::uint8_t>(occasion.room),
+                                                            occasion.strict, occasion.seed_is_fixed));
+}
+
+Bytes encode_claim(const Claim& claim) {
+    std::vector<stored::ReplayStanding> standings;
+    standings.reserve(claim.standings.size());
+    for (const Standing& row : claim.standings) {
+        standings.emplace_back(row.time, row.best_lap, row.distance.raw(), row.respawns, row.kart, row.place,
+                               row.laps_done, row.finished);
+    }
+    flatbuffers::FlatBufferBuilder builder;
+    const auto stop_reason = builder.CreateString(claim.stop_reason);
+    const auto table = builder.CreateVectorOfStructs(standings);
+    const auto digest = builder.CreateVector(claim.digest.data(), claim.digest.size());
+    return finish_table(builder, stored::CreateReplayEnd(builder, static_cast<std::uint8_t>(claim.end),
+                                                         stop_reason, claim.final_hash, table, digest));
+}
+
+}  // namespace
+
+ReplayWriter::ReplayWriter(Race race, const Occasion& occasion, TrackStorage storage)
+    : digest_{{race.setup(), race.track().data().name, occasion}}, race_{std::move(race)} {
+    if (const std::optional<Problem> problem = validate(occasion.info, race_.kart_count())) {
+        throw InputError{"the replay", problem->message};
+    }
+    rows_.reserve(chunk_rows_max);
+    chunks_.add(ChunkKind::header, encode_header(race_, occasion));
+    if (storage == TrackStorage::embedded) {
+        chunks_.add(ChunkKind::track, encode_track(race_.track().data()));
+    }
+}
+
+void ReplayWriter::add(const Row& row, const RaceState& after) {
+    ++tick_;
+    assert(after.tick == tick_);
+    rows_.push_back(row);
+    digest_.add_row(row);
+    if (tick_ % state_hash_period == 0) {
+        digest_.add_state_hash(state_hashes_.emplace_back(hash_state(race_, after)));
+    }
+    if (rows_.size() == chunk_rows_max) {
+        write_rows();
+    }
+}
+
+void ReplayWriter::finish(const RaceState& last, std::string_view stop_reason) {
+    assert(last.tick == tick_);
+    if (!rows_.empty()) {
+        write_rows();
+    }
+    Claim claim{.end = last.end,
+                .stop_reason = std::string{stop_reason.substr(0, last.over() ? 0 : name_bytes_max)},
+                .final_hash = hash_state(race_, last),
+                .standings = standings(race_, last)};
+    claim.digest = digest_.finish(claim);
+    chunks_.add(ChunkKind::end, encode_claim(claim));
+}
+
+void ReplayWriter::write_rows() {
+    flatbuffers::FlatBufferBuilder builder;
+    const auto hashes = builder.CreateVector(state_hashes_);
+    const auto rows = builder.CreateVector(encode_rows(rows_, race_.kart_count(), last_written_));
+    const auto count = static_cast<std::uint8_t>(rows_.size());
+    chunks_.add(ChunkKind::rows,
+                finish_table(builder, stored::CreateReplayRows(builder, count, rows, hashes)));
+    last_written_ = rows_.back();
+    rows_.clear();
+    state_hashes_.clear();
+}
+
+}  // namespace kartstep

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "race/race.hpp"
+#include "replay/chunks.hpp"
+#include "replay/replay.hpp"
+
+namespace kartstep {
+
+enum class TrackStorage : std::uint8_t { by_hash, embedded };
+
+/// Turns a race into the bytes of a `.ksr` file as it runs. It does no I/O: append what `take` returns to a
+/// file, as often as suits.
+class ReplayWriter {
+public:
+    /// Throws `InputError` if the occasion's `info` fails `validate`.
+    explicit ReplayWriter(Race race, const Occasion& occasion = {},
+                          TrackStorage storage = TrackStorage::by_hash);
+
+    /// Each row of the race in turn, with the state that `step` made of it.
+    void add(const Row& row, const RaceState& after);
+
+    /// Ends the file with the result; nothing may be added afterwards. If the race is not over, it is
+    /// recorded as stopped, with up to `name_bytes_max` bytes of the reason.
+    void finish(const RaceState& last, std::string_view stop_reason = {});
+
+    /// The bytes made since the last call: whole chunks, which lag by under `chunk_rows_max` rows.
+    [[nodiscard]] Bytes take() { return chunks_.take(); }
+
+private:
+    void write_rows();
+
+    RunningDigest digest_;
+    ChunkWriter chunks_;
+    Race race_;
+    Row last_written_;
+    std::vector<Row> rows_;
+    std::vector<std::uint64_t> state_hashes_;
+    std::uint32_t tick_ = 0;
+};
+
+}  // namespace kartstep
