@@ -6,6 +6,8 @@
 
 namespace kartstep {
 
+void add_race_command(const Options& program);
+void add_verify_command(const Options& program);
 void add_trace_command(const Options& program);
 
 }  // namespace kartstep

@@ -4,6 +4,8 @@ int main(int argc, char** argv) {
     using namespace kartstep;
     return run_command_line(argc, argv, [](const Options& program) {
         // In the order of the help.
+        add_race_command(program);
+        add_verify_command(program);
         add_trace_command(program);
     });
 }

@@ -1,0 +1,84 @@
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <memory>
+
+#include "codec/error.hpp"
+#include "codec/text.hpp"
+#include "import/input_script.hpp"
+#include "replay/writer.hpp"
+#include "server/batch/local_race.hpp"
+#include "tools/commands.hpp"
+#include "tools/race_options.hpp"
+#include "tools/race_report.hpp"
+#include "tools/replay_files.hpp"
+
+namespace kartstep {
+namespace {
+
+struct RaceRequest {
+    RaceOptions race;
+    std::optional<std::string> out;
+    std::optional<std::string> inputs;
+    bool json = false;
+};
+
+/// Finds the usual mistakes before the race is run, and before a track is saved beside the replay.
+void check_destination(const std::filesystem::path& path) {
+    std::error_code ignored;
+    if (!path.has_filename() || std::filesystem::is_directory(path, ignored)) {
+        throw InputError{"--out", fmt::format("needs the name of a file, not '{}'", path.string())};
+    }
+    if (path.has_parent_path() && !std::filesystem::is_directory(path.parent_path(), ignored)) {
+        throw InputError{path.string(), "cannot be written: its folder does not exist"};
+    }
+}
+
+ExitStatus run_race(const RaceRequest& request) {
+    if (request.out) {
+        check_destination(*request.out);
+    }
+    const RacePlan plan = plan_race(request.race);
+    const Race& race = plan.race;
+    LocalDrivers drivers{.bots = plan.bots};
+    RaceInfo info = plan.bot_players();
+    if (request.inputs) {
+        drivers.script = read_inputs(*request.inputs, race.vehicle(0).tuning);
+        info.players[0].name = "script";
+    }
+
+    std::optional<ReplayWriter> writer;
+    TickObserver record;
+    if (request.out) {
+        // With no time and no race id, the same command writes the same replay.
+        writer.emplace(race, Occasion{.info = info});
+        record = [&](const Row& row, const RaceState& after, const Events&) { writer->add(row, after); };
+    }
+    const RaceState last = run_local_race(race, RacingLine{race.track()}, drivers, record);
+    if (writer) {
+        writer->finish(last);
+        save_replay(*request.out, race, writer->take());
+    }
+
+    if (request.json) {
+        race_json(race, last, info).set("rules_hash", to_hex(rules_hash(race.setup()))).print();
+    } else {
+        fmt::print("{}", race_text(race, last, info));
+    }
+    return ExitStatus::success;
+}
+
+}  // namespace
+
+void add_race_command(const Options& program) {
+    const auto request = std::make_shared<RaceRequest>();
+    const Options options = program.subcommand("race", "Race bots on this machine, as fast as it will go");
+    declare_race_options(options, request->race);
+    options.text("--out", request->out, "Save the replay to this .ksr file");
+    options.text("--inputs", request->inputs,
+                 "A CSV file that drives the first kart from the start signal on");
+    options.flag("--json", request->json, "Print the results as one line of JSON");
+    options.on_run([request] { return run_race(*request); });
+}
+
+}  // namespace kartstep

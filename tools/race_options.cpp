@@ -1,0 +1,149 @@
+#include "tools/race_options.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <span>
+#include <string_view>
+
+#include "codec/error.hpp"
+#include "content/tracks.hpp"
+#include "content/vehicles.hpp"
+#include "import/track_source.hpp"
+#include "import/vehicle_file.hpp"
+
+namespace kartstep {
+namespace {
+
+constexpr int seconds_max = time_limit_ticks_max / ticks_per_second;
+constexpr std::array<std::string_view, 2> cheat_names{"vitaminb", "bogusbananas"};
+
+std::size_t index_of(std::string_view name, std::span<const std::string_view> names,
+                     std::string_view option) {
+    const auto found = std::ranges::find(names, name);
+    if (found == names.end()) {
+        throw InputError{option, fmt::format("'{}' is none of {}", name, fmt::join(names, ", "))};
+    }
+    return static_cast<std::size_t>(found - names.begin());
+}
+
+Cheats parse_cheats(const std::vector<std::string>& names) {
+    std::array<bool, cheat_names.size()> on{};
+    for (const std::string& name : names) {
+        on[index_of(name, cheat_names, "--cheat")] = true;
+    }
+    return {.vitamin_b = on[0], .bogus_bananas = on[1]};
+}
+
+std::array<bool, pickup_names.size()> parse_pickups(std::string_view list) {
+    std::array<bool, pickup_names.size()> on{};
+    if (list == "all" || list == "none") {
+        on.fill(list == "all");
+        return on;
+    }
+    for (std::size_t start = 0, end = 0; end != list.size(); start = end + 1) {
+        end = std::min(list.find(',', start), list.size());
+        on[index_of(list.substr(start, end - start), pickup_names, "--pickups")] = true;
+    }
+    return on;
+}
+
+/// A vehicle that is named more than once is opened and stored once.
+void deal_vehicles(const RaceOptions& options, Setup& setup) {
+    const std::vector<std::string> names =
+        options.vehicles.empty() ? std::vector{std::string{default_vehicle_name}} : options.vehicles;
+    std::vector<std::string> opened;
+    for (const std::string& name : names) {
+        if (std::ranges::find(opened, name) == opened.end()) {
+            opened.push_back(name);
+            setup.vehicles.push_back(open_vehicle(name));
+        }
+    }
+    for (const std::string& setting : options.settings) {
+        apply_setting(setup.vehicles, setting);
+    }
+    for (std::size_t kart = 0; kart < static_cast<std::size_t>(options.karts); ++kart) {
+        const auto vehicle = std::ranges::find(opened, names[kart % names.size()]) - opened.begin();
+        setup.karts.push_back({static_cast<std::uint8_t>(vehicle), static_cast<std::uint8_t>(kart)});
+    }
+}
+
+std::vector<BotSkill> deal_bots(const RaceOptions& options) {
+    std::vector<BotSkill> named(options.bots.size());
+    std::ranges::transform(options.bots, named.begin(), parse_bot_skill);
+    std::vector<BotSkill> dealt(static_cast<std::size_t>(options.karts), BotSkill::expert);
+    for (std::size_t kart = 0; !named.empty() && kart < dealt.size(); ++kart) {
+        dealt[kart] = named[kart % named.size()];
+    }
+    return dealt;
+}
+
+std::uint32_t ticks_in(int seconds) {
+    return static_cast<std::uint32_t>(seconds * ticks_per_second);
+}
+
+}  // namespace
+
+void declare_race_options(const Options& command, RaceOptions& target) {
+    command.text("--track", target.track, "A built-in track (see 'track list'), a .kstrack file or a source");
+    command.integer("--karts", target.karts, 1, karts_max, "Karts on the grid");
+    command.integer("--laps", target.laps, 1, laps_max, "Laps to race");
+    command.integer("--seed", target.seed, "Varies the race, and how bots drive");
+    command.texts(
+        "--vehicle", target.vehicles,
+        fmt::format("A built-in vehicle (default {}) or a TOML file; several are dealt round the grid",
+                    default_vehicle_name));
+    command.texts("--bot", target.bots,
+                  "novice, skilled or expert (default); several are dealt round the grid");
+    command.texts("--set", target.settings, "KEY=VALUE: override a key of the vehicles");
+    command.texts("--cheat", target.cheats, "vitaminb (20 bananas count) or bogusbananas (they slow a kart)");
+    command.flag("--no-contacts", target.no_contacts, "Karts pass through each other");
+    command.text("--pickups", target.pickups, "all, none, or some of banana,boost,oil");
+    command.integer("--time-limit", target.time_limit_s, 0, seconds_max,
+                    "Seconds from the start signal to the race's end; 0 suits it to the distance");
+    command.integer("--finish-window", target.finish_window_s, 0, seconds_max,
+                    "Seconds that the others have once the winner is home; 0 waits for the time limit");
+}
+
+Race RacePlan::with_seed(std::uint64_t seed) const {
+    Setup setup = race.setup();
+    setup.seed = seed;
+    return value_or_throw(Race::create(std::move(setup), track.track), "the race");
+}
+
+RaceInfo RacePlan::bot_players() const {
+    RaceInfo info;
+    for (const BotSkill skill : bots) {
+        info.players.push_back(
+            {.name = fmt::format("{} bot", bot_skill_names[static_cast<std::size_t>(skill)])});
+    }
+    return info;
+}
+
+RacePlan plan_race(const RaceOptions& options) {
+    std::vector<BotSkill> bots = deal_bots(options);
+    Setup setup{.seed = options.seed,
+                .laps = options.laps,
+                .finish_window_ticks = ticks_in(options.finish_window_s),
+                .cheats = parse_cheats(options.cheats),
+                .kart_contacts = !options.no_contacts,
+                .pickups = parse_pickups(options.pickups)};
+    deal_vehicles(options, setup);
+
+    // The track comes last, so that a mistake in another option does not wait for an import.
+    const std::string track_name = options.track.value_or(std::string{default_track_name});
+    const LoadedTrack track = open_track(track_name);
+    setup.track_hash = track.hash;
+    setup.time_limit_ticks =
+        options.time_limit_s != 0
+            ? ticks_in(options.time_limit_s)
+            : default_time_limit_ticks(track.track->driveline().lap_length(), options.laps);
+    return {track, value_or_throw(Race::create(std::move(setup), track.track), "the race on " + track_name),
+            std::move(bots)};
+}
+
+BotSkill parse_bot_skill(const std::string& name) {
+    return static_cast<BotSkill>(index_of(name, bot_skill_names, "--bot"));
+}
+
+}  // namespace kartstep
