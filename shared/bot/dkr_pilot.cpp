@@ -8,16 +8,6 @@ namespace {
 /// Radians a tick for each step of steering, without the brake.
 constexpr Fixed turn_per_steering = pi * 12 / 65536;
 
-/// The curvature of the arc that leaves along `travel` and reaches `aim`.
-Fixed arc_to(Vec2 travel, Vec2 aim) {
-    const Fixed square = std::max(dot(aim, aim), 1_fx);
-    const Fixed leftward = cross(travel, aim);
-    if (dot(travel, aim) < Fixed{}) {
-        return leftward < Fixed{} ? -0.5_fx : 0.5_fx;
-    }
-    return leftward * 2 / square;
-}
-
 std::int8_t stick_for(Fixed steering) {
     return dkr::axis_from_stick(
         static_cast<int>(std::clamp<std::int64_t>(steering.round(), -dkr::stick_max, dkr::stick_max)));
@@ -44,25 +34,25 @@ bool must_slow(const Course& course, Fixed braked_turn) {
 int drift_side(const dkr::State& state, const Course& course, Fixed turn, Fixed plain_turn) {
     const Vec2 nose = direction(course.kart.body.heading);
     if (state.speed.drift != 0) {
-        const Fixed still_to_turn =
-            -cross(nose, normalized(course.aim(3_fx + course.speed * 14))) * state.speed.drift;
+        const Fixed still_to_turn = -cross(nose, course.in(course.speed * 8).direction) * state.speed.drift;
         return still_to_turn > -0.25_fx && state.counter_steer_ticks < 20 ? state.speed.drift : 0;
     }
     const int side = turn < Fixed{} ? 1 : -1;
-    const LinePoint& here = course.ahead(2);
-    const bool long_bend = dot(course.ahead(0).direction, course.ahead(12).direction) < 0.2_fx &&
-                           here.curvature * side < Fixed{};
-    const Fixed room_outside =
-        side > 0 ? course.ahead(5).room_left + course.lane : course.ahead(5).room_right - course.lane;
-    return course.style.drifts && long_bend && abs(turn) > plain_turn && room_outside > 2.5_fx &&
-                   course.speed > 0.6_fx
-               ? side
-               : 0;
+    const bool still_swung = abs(state.drift_angle.degrees()) > 5_fx;
+    if (!course.style.drifts || still_swung || abs(turn) < plain_turn * 0.6_fx || course.speed < 0.6_fx) {
+        return 0;
+    }
+    const Vec2 exit = course.in(course.speed * 32).direction;
+    const bool long_bend =
+        dot(course.ahead(0).direction, exit) < 0.35_fx && cross(nose, exit) * side < Fixed{};
+    const LinePoint& soon = course.in(course.speed * 10);
+    const Fixed room_outside = side > 0 ? soon.room_left + course.lane : soon.room_right - course.lane;
+    return long_bend && room_outside > 1.5_fx ? side : 0;
 }
 
 /// The stick that brings the steering to `steering` soonest: it closes a quarter of its gap each tick.
 std::int8_t stick_to_steer(const dkr::State& state, Fixed steering, int drift) {
-    const Fixed target = steering * 2 - Fixed::whole(state.steering);
+    const Fixed target = steering * 1.5_fx - Fixed::whole(state.steering) / 2;
     if (drift == 0) {
         return stick_for(target);
     }
@@ -93,17 +83,23 @@ Input pilot(const dkr::Tuning& tuning, const dkr::State& state, const Course& co
     }
     const Body& body = course.kart.body;
     const Fixed speed = -state.speed.velocity.to_fixed();
-    const Vec2 aim = limited(course.aim(3_fx + course.speed * 8), 100_fx);
     const Vec2 forward = direction(body.heading + state.drift_angle);
     if (course.backing) {
-        return {stick_for(cross(forward, aim) > Fixed{} ? 70_fx : -70_fx), -Input::axis_max, button::b};
+        return {stick_for(course.curvature_to_lane(forward, 6_fx, {}) > Fixed{} ? 70_fx : -70_fx),
+                -Input::axis_max, button::b};
     }
 
     // Turns are in radians a tick, positive to the left. The plain turn is full lock without the brake.
-    const Vec2 travel = normalized(forward * std::max(speed, 3_fx) + right_of(forward) * state.slip);
     const Fixed unit_turn = turn_per_steering * tuning.handling;
     const Fixed plain_turn = unit_turn * dkr::stick_max;
-    const Fixed path_turn = arc_to(travel, aim) * std::max(course.speed, 0.3_fx);
+    // The stick throws the kart outward before it turns it, so feeding the real slip back would set the
+    // steering swinging. This is the slip that the bend will settle at.
+    const Fixed settled_stick =
+        std::clamp(course.ahead(2).curvature * course.speed / unit_turn, -70_fx, 70_fx);
+    const Fixed slip_share = state.speed.drift == 0 ? settled_stick * 4 / tuning.slip_divisor : Fixed{};
+    const Vec2 travel = normalized(forward + right_of(forward) * slip_share);
+    const Fixed path_turn = course.curvature_to_lane(travel, 4_fx + course.speed * 10, course.speed * 3) *
+                            std::max(course.speed, 0.3_fx);
     const int drift = body.grounded() ? drift_side(state, course, path_turn, plain_turn) : 0;
     const Fixed swing = (Angle::from_degrees(45_fx * drift) - state.drift_angle).radians() / 8;
     const Fixed turn = path_turn - swing;

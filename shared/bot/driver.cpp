@@ -11,8 +11,8 @@ namespace {
 /// Ticks between decisions about the lane.
 constexpr std::uint32_t lane_period = 4;
 /// Metres of lane changed in a tick.
-constexpr Fixed lane_rate = 0.12_fx;
-constexpr Fixed passing_gap = 1.9_fx;
+constexpr Fixed lane_rate = 0.2_fx;
+constexpr Fixed passing_gap = 2.2_fx;
 constexpr int blocked_ticks_max = 25;
 constexpr int backing_ticks = 30;
 constexpr int stalled_ticks_max = 6 * ticks_per_second;
@@ -71,12 +71,14 @@ struct Driver::View {
     [[nodiscard]] Fixed around(Fixed lane, Bearing obstacle, Fixed gap) const {
         const LinePoint& point = course.ahead(static_cast<std::size_t>((obstacle.ahead / 2).floor() + 1));
         lane = std::clamp(lane, -point.room_left, point.room_right);
-        if (abs(lane - obstacle.lane) >= gap) {
+        // It keeps to the side that it is on, since crossing over would take it through the obstacle.
+        const bool on_left = course.offset() < obstacle.lane;
+        if ((on_left ? obstacle.lane - lane : lane - obstacle.lane) >= gap) {
             return lane;
         }
         const bool left_fits = obstacle.lane - gap >= -point.room_left;
         const bool right_fits = obstacle.lane + gap <= point.room_right;
-        const bool left = left_fits == right_fits ? course.lane < obstacle.lane : left_fits;
+        const bool left = left_fits == right_fits ? on_left : left_fits;
         return left ? obstacle.lane - gap : obstacle.lane + gap;
     }
 
@@ -125,9 +127,7 @@ Input Driver::drive(const Race& race, const RacingLine& line, const RaceState& s
                    [&](auto, const auto& tuning, const auto& own) { return pilot(tuning, own, course); });
 
     if (course.countdown_ticks > 0 || is_held(kart.progress)) {
-        const LinePoint& point = course.ahead(0);
-        lane_ = lane_goal_ = wander_ =
-            dot(flat(kart.body.position - point.position), right_of(point.direction));
+        lane_ = lane_goal_ = wander_ = course.offset();
         best_distance_ = kart.progress.distance;
         stalled_ticks_ = blocked_ticks_ = backing_ticks_ = 0;
         return input;
@@ -199,7 +199,7 @@ Fixed Driver::choose_lane(const View& view) {
         const std::optional<View::Bearing> bearing =
             view.bearing_of(rival.body.position, 4_fx + course.speed * 16);
         const Fixed closing = dot(course.kart.body.travel - rival.body.travel, course.ahead(0).direction);
-        if (bearing && bearing->ahead < 3_fx + closing * 30) {
+        if (bearing && bearing->ahead < 3_fx + closing * 45) {
             lane = view.around(lane, *bearing, passing_gap);
         }
     }

@@ -4,16 +4,29 @@
 
 namespace kartstep {
 
-Vec2 Course::aim(Fixed metres) const {
-    const Vec2 position = flat(kart.body.position);
-    Fixed left = metres + std::max(dot(position - flat(ahead(0).position), ahead(0).direction), Fixed{});
+const LinePoint& Course::in(Fixed metres) const {
     std::size_t count = 0;
-    for (; count < line.size() && left > ahead(count).spacing; ++count) {
-        left -= ahead(count).spacing;
+    for (; count < line.size() && metres * 2 > ahead(count).spacing; ++count) {
+        metres -= ahead(count).spacing;
     }
-    const LinePoint& target = ahead(count);
-    const Fixed offset = std::clamp(lane, -target.room_left, target.room_right);
-    return flat(target.position) + target.direction * left + right_of(target.direction) * offset - position;
+    return ahead(count);
+}
+
+Fixed Course::curvature_to_lane(Vec2 travel, Fixed reach, Fixed lead) const {
+    const LinePoint& here = ahead(0);
+    const Vec2 from_here = flat(kart.body.position - here.position);
+    const Fixed passed = std::clamp(dot(from_here, here.direction), Fixed{}, here.spacing);
+    const Vec2 along = lerp(here.direction, ahead(1).direction, passed / here.spacing);
+    const LinePoint& soon = in(reach);
+    const Fixed goal = std::clamp(lane, -std::min(here.room_left, soon.room_left),
+                                  std::min(here.room_right, soon.room_right));
+    const Fixed astray =
+        std::clamp(goal - dot(from_here, right_of(here.direction + along)) / 2, -reach, reach);
+    const Vec2 aim = along * reach + right_of(along) * astray;
+    if (dot(travel, aim) < Fixed{}) {
+        return cross(travel, aim) < Fixed{} ? -0.5_fx : 0.5_fx;
+    }
+    return in(passed + lead).curvature + cross(travel, aim) * 2 / dot(aim, aim);
 }
 
 Fixed Course::sharpest(Fixed from_metres, Fixed to_metres) const {

@@ -38,8 +38,17 @@ struct Course {
         return line[index < line.size() ? index : index % line.size()];
     }
 
-    /// From the kart to the place in its lane that is `metres` further along the line.
-    [[nodiscard]] Vec2 aim(Fixed metres) const;
+    /// Metres to the right of the line that the kart is.
+    [[nodiscard]] Fixed offset() const {
+        return dot(flat(kart.body.position - ahead(0).position), right_of(ahead(0).direction));
+    }
+
+    /// The line's point about `metres` further on.
+    [[nodiscard]] const LinePoint& in(Fixed metres) const;
+
+    /// The curvature, positive to the left, that joins the lane within about `reach` metres from a course
+    /// along the unit vector `travel`. It takes bends `lead` metres early, for steering that lags.
+    [[nodiscard]] Fixed curvature_to_lane(Vec2 travel, Fixed reach, Fixed lead) const;
 
     /// The sharpest curvature between two distances ahead, with its sign.
     [[nodiscard]] Fixed sharpest(Fixed from_metres, Fixed to_metres) const;

@@ -14,10 +14,11 @@ constexpr Fixed probe_spacing = 0.5_fx;
 constexpr int probes_per_side_max = 30;
 /// Metres kept between the line and whatever ends the clear road.
 constexpr Fixed edge_margin = 1.25_fx;
+/// Metres more for each radian a metre that the road bends, because karts track a tight line less well.
+constexpr Fixed bend_margin = 14_fx;
 /// Metres by which neighbouring probes may differ in height and still be the same road.
 constexpr Fixed step_max = 0.5_fx;
-/// Under 1, so that the line also prefers being short.
-constexpr Fixed straightening = 0.98_fx;
+constexpr std::size_t knots_min = 12;
 constexpr std::size_t gap_warning_points = 20;
 
 /// A cut across the road, on which the line has one point.
@@ -75,7 +76,7 @@ int ground_quality(const Track& track, Vec3& point, Fixed drop_max) {
 }
 
 /// Narrows a station to the best unbroken stretch of ground across it, favouring the middle.
-void find_clear_road(const Track& track, Station& station) {
+void find_clear_road(const Track& track, Station& station, Fixed curvature) {
     const auto first = -std::min<std::int64_t>((-station.low / probe_spacing).floor(), probes_per_side_max);
     const auto last = std::min<std::int64_t>((station.high / probe_spacing).floor(), probes_per_side_max);
     std::int64_t best_score = std::numeric_limits<std::int64_t>::min();
@@ -102,7 +103,8 @@ void find_clear_road(const Track& track, Station& station) {
         }
     }
     station.gap = best_score == std::numeric_limits<std::int64_t>::min();
-    const Fixed margin = std::min(edge_margin, (station.high - station.low) / 2);
+    const Fixed margin =
+        std::min(edge_margin + abs(curvature) * bend_margin, (station.high - station.low) / 2);
     station.low += margin;
     station.high -= margin;
     station.offset = std::clamp(Fixed{}, station.low, station.high);
@@ -123,61 +125,82 @@ std::vector<Station> stations_along(const Track& track, const std::vector<const 
     }
     const std::size_t count = stations.size();
     for (std::size_t i = 0; i < count; ++i) {
-        const Vec3 chord = stations[(i + 2) % count].centre - stations[(i + 2 * count - 2) % count].centre;
-        stations[i].right = right_of(normalized(flat(chord)));
-        find_clear_road(track, stations[i]);
+        const Vec2 before = flat(stations[(i + 2 * count - 2) % count].centre);
+        const Vec2 after = flat(stations[(i + 2) % count].centre);
+        stations[i].right = right_of(normalized(after - before));
+        find_clear_road(track, stations[i], curvature_through(before, flat(stations[i].centre), after));
     }
     return stations;
 }
 
-/// Moves every `stride`-th point to where the line through such points bends least, and draws the
-/// points between along with it. Long strides first shape whole corners in few rounds.
-void relax(std::vector<Station>& stations, std::size_t stride, int rounds) {
-    const std::size_t count = stations.size();
-    const std::size_t knots = count / stride;
-    if (knots < 8) {
-        return;
+/// The line through every `stride`-th station. Shaping long strides first settles whole corners in few
+/// rounds.
+class Knots {
+public:
+    Knots(std::vector<Station>& stations, std::size_t stride)
+        : stations_{stations}, points_(stations.size() / stride) {
+        for (std::size_t knot = 0; knot < points_.size(); ++knot) {
+            points_[knot] = stations_[index_of(knot)].point();
+        }
     }
-    const auto index_of = [&](std::size_t knot) { return knot % knots * count / knots; };
-    std::vector<Vec2> points(knots);
-    for (std::size_t knot = 0; knot < knots; ++knot) {
-        points[knot] = stations[index_of(knot)].point();
+
+    /// Gives each knot in turn the mean curvature of its neighbours, as far as the road allows.
+    void relax() {
+        for (std::size_t knot = 0; knot < points_.size(); ++knot) {
+            const Vec2 before = points_[knot] - point(-1, knot);
+            const Vec2 after = point(1, knot) - points_[knot];
+            const Fixed before_length = std::max(length(before), 0.1_fx);
+            const Fixed after_length = std::max(length(after), 0.1_fx);
+            const Fixed curvature =
+                (curvature_through(point(-2, knot), point(-1, knot), points_[knot]) * after_length +
+                 curvature_through(points_[knot], point(1, knot), point(2, knot)) * before_length) /
+                (before_length + after_length);
+            Station& station = stations_[index_of(knot)];
+            const Fixed wanted = offset_for(station, point(-1, knot), point(1, knot),
+                                            curvature * before_length * after_length / 2);
+            station.offset = std::clamp(lerp(station.offset, wanted, 0.6_fx), station.low, station.high);
+            points_[knot] = station.point();
+        }
     }
-    for (int round = 0; round < rounds; ++round) {
-        for (std::size_t knot = 0; knot < knots; ++knot) {
-            const auto neighbour = [&](std::size_t shift) {
-                return points[(knot + knots + shift - 2) % knots];
-            };
-            Station& station = stations[index_of(knot)];
-            // The point that gives the line the curvature of its neighbours, whatever their spacing.
-            const Vec2 chord = neighbour(3) - neighbour(1);
-            const Fixed across = cross(station.right, chord);
-            if (across < 0.25_fx) {
-                continue;
+
+    /// Sets the stations between knots on curves that join them.
+    void fill_between() {
+        for (std::size_t knot = 0; knot < points_.size(); ++knot) {
+            const Vec2 from = points_[knot];
+            const Vec2 to = point(1, knot);
+            const Fixed from_curvature = curvature_through(point(-1, knot), from, to);
+            const Fixed to_curvature = curvature_through(from, to, point(2, knot));
+            const std::size_t first = index_of(knot);
+            const auto count = static_cast<std::int64_t>(index_of(knot + 1) - first);
+            for (std::int64_t i = 1; i < count; ++i) {
+                const Fixed share = Fixed::ratio(i, count);
+                const Fixed bulge = lerp(from_curvature, to_curvature, share) * dot(to - from, to - from) *
+                                    share * (1_fx - share) / 2;
+                Station& station = stations_[first + static_cast<std::size_t>(i)];
+                station.offset = std::clamp(offset_for(station, from, to, bulge), station.low, station.high);
             }
-            const Fixed before = length(points[knot] - neighbour(1));
-            const Fixed after = length(neighbour(3) - points[knot]);
-            const Fixed wanted = (curvature_through(neighbour(0), neighbour(1), points[knot]) * after +
-                                  curvature_through(points[knot], neighbour(3), neighbour(4)) * before) /
-                                 (before + after);
-            const Fixed on_chord = cross(neighbour(1) - flat(station.centre), chord) / across;
-            const Fixed bulge = wanted * before * after / 2 * straightening;
-            station.offset =
-                std::clamp(lerp(station.offset, on_chord + bulge, 0.7_fx), station.low, station.high);
-            points[knot] = station.point();
         }
     }
-    for (std::size_t knot = 0; stride > 1 && knot < knots; ++knot) {
-        const std::size_t first = index_of(knot);
-        const std::size_t end = knot + 1 == knots ? count : index_of(knot + 1);
-        for (std::size_t i = first + 1; i < end; ++i) {
-            const Fixed share =
-                Fixed::ratio(static_cast<std::int64_t>(i - first), static_cast<std::int64_t>(end - first));
-            stations[i].offset = std::clamp(lerp(stations[first].offset, stations[end % count].offset, share),
-                                            stations[i].low, stations[i].high);
-        }
+
+private:
+    [[nodiscard]] std::size_t index_of(std::size_t knot) const {
+        return static_cast<std::size_t>(std::uint64_t{knot} * stations_.size() / points_.size());
     }
-}
+
+    [[nodiscard]] Vec2 point(int shift, std::size_t knot) const {
+        return points_[(knot + points_.size() - 2 + static_cast<std::size_t>(shift + 2)) % points_.size()];
+    }
+
+    /// Where the station is `bulge` metres to the right of a chord. One that runs along it stays as it is.
+    static Fixed offset_for(const Station& station, Vec2 from, Vec2 to, Fixed bulge) {
+        const Vec2 across = right_of(normalized(to - from));
+        const Fixed rate = dot(station.right, across);
+        return rate < 0.2_fx ? station.offset : (bulge + dot(from - flat(station.centre), across)) / rate;
+    }
+
+    std::vector<Station>& stations_;
+    std::vector<Vec2> points_;
+};
 
 std::vector<LinePoint> line_through(const std::vector<Station>& stations) {
     const std::size_t count = stations.size();
@@ -206,8 +229,15 @@ std::vector<LinePoint> line_through(const std::vector<Station>& stations) {
 RacingLine::RacingLine(const Track& track) {
     for (std::size_t path = 0; path < track.driveline().paths().size(); ++path) {
         std::vector<Station> stations = stations_along(track, segments_via(track, path));
-        for (const std::size_t stride : {8U, 4U, 2U, 1U}) {
-            relax(stations, stride, stride == 1 ? 12 : 30);
+        for (const std::size_t stride : {12U, 6U, 3U, 1U}) {
+            if (stations.size() / stride < knots_min) {
+                continue;
+            }
+            Knots knots{stations, stride};
+            for (int round = 0; round < (stride == 1 ? 15 : 60); ++round) {
+                knots.relax();
+            }
+            knots.fill_between();
         }
         routes_.push_back(line_through(stations));
     }
