@@ -98,7 +98,7 @@ Input pilot(const dkr::Tuning& tuning, const dkr::State& state, const Course& co
         std::clamp(course.ahead(2).curvature * course.speed / unit_turn, -70_fx, 70_fx);
     const Fixed slip_share = state.speed.drift == 0 ? settled_stick * 4 / tuning.slip_divisor : Fixed{};
     const Vec2 travel = normalized(forward + right_of(forward) * slip_share);
-    const Fixed path_turn = course.curvature_to_lane(travel, 4_fx + course.speed * 10, course.speed * 3) *
+    const Fixed path_turn = course.curvature_to_lane(travel, 3_fx + course.speed * 9, course.speed * 3) *
                             std::max(course.speed, 0.3_fx);
     const int drift = body.grounded() ? drift_side(state, course, path_turn, plain_turn) : 0;
     const Fixed swing = (Angle::from_degrees(45_fx * drift) - state.drift_angle).radians() / 8;

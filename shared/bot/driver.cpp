@@ -43,6 +43,7 @@ struct Driver::View {
     const Race& race;
     const RaceState& state;
     const Course& course;
+    Fixed lane_goal;
 
     struct Bearing {
         Fixed ahead;  ///< Metres.
@@ -71,8 +72,9 @@ struct Driver::View {
     [[nodiscard]] Fixed around(Fixed lane, Bearing obstacle, Fixed gap) const {
         const LinePoint& point = course.ahead(static_cast<std::size_t>((obstacle.ahead / 2).floor() + 1));
         lane = std::clamp(lane, -point.room_left, point.room_right);
-        // It keeps to the side that it is on, since crossing over would take it through the obstacle.
-        const bool on_left = course.offset() < obstacle.lane;
+        // It keeps to the side that it is on or heading for, since crossing over would take it through the
+        // obstacle.
+        const bool on_left = (course.offset() + lane_goal) / 2 < obstacle.lane;
         if ((on_left ? obstacle.lane - lane : lane - obstacle.lane) >= gap) {
             return lane;
         }
@@ -133,7 +135,7 @@ Input Driver::drive(const Race& race, const RacingLine& line, const RaceState& s
         return input;
     }
     if (course.tick % lane_period == 0) {
-        const View view{race, state, course};
+        const View view{race, state, course, lane_goal_};
         lane_goal_ = choose_lane(view);
         input.set(button::item, wants_item(view));
     }

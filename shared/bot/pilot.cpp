@@ -22,7 +22,8 @@ Fixed Course::curvature_to_lane(Vec2 travel, Fixed reach, Fixed lead) const {
                                   std::min(here.room_right, soon.room_right));
     const Fixed astray =
         std::clamp(goal - dot(from_here, right_of(here.direction + along)) / 2, -reach, reach);
-    const Vec2 aim = along * reach + right_of(along) * astray;
+    // Aiming at only part of the error damps the swing that lagging steering would start.
+    const Vec2 aim = along * reach + right_of(along) * (astray * 0.6_fx);
     if (dot(travel, aim) < Fixed{}) {
         return cross(travel, aim) < Fixed{} ? -0.5_fx : 0.5_fx;
     }

@@ -6,8 +6,8 @@
 namespace kartstep {
 namespace {
 
-constexpr std::uint32_t banana_return_ticks = 10 * ticks_per_second;
-constexpr std::uint32_t item_return_ticks = 3 * ticks_per_second;
+/// Short, or the leader would leave nothing for the rest.
+constexpr std::uint32_t return_ticks = 2 * ticks_per_second;
 constexpr std::uint32_t slick_ticks = 15 * ticks_per_second;
 /// Metres behind its kart at which a slick lands, and at most how far it falls.
 constexpr Fixed slick_throw = 3_fx;
@@ -74,8 +74,7 @@ void meet_pickups(const Race& race, RaceState& state, Input input, const KartEve
         const Pickup& pickup = race.track().data().pickups[index];
         if (pickup_present(race, state, index) &&
             passed(kart.body, pickup.ground.position(), pickup_radius) && take(kart, pickup.kind)) {
-            state.pickup_return_ticks[index] =
-                state.tick + (pickup.kind == PickupKind::banana ? banana_return_ticks : item_return_ticks);
+            state.pickup_return_ticks[index] = state.tick + return_ticks;
             if (!std::exchange(reported, true)) {
                 events.add(EventKind::pickup, index);
             }

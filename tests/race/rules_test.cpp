@@ -30,10 +30,10 @@ BOOST_AUTO_TEST_CASE(a_banana_is_collected_within_55_units_of_the_path_at_any_sp
     BOOST_TEST(!pickup_present(simulation.race, simulation.state, 0));
 }
 
-BOOST_AUTO_TEST_CASE(a_banana_returns_after_ten_seconds_unless_switched_off) {
+BOOST_AUTO_TEST_CASE(a_banana_returns_after_two_seconds_unless_switched_off) {
     const TrackData data = with_pickups({{{}, PickupKind::banana}});
     Simulation simulation = alone_on(data);
-    simulation.run(300, {});
+    simulation.run(60, {});
     BOOST_TEST(simulation.kart().bananas == 1);
     simulation.run(1, {});
     BOOST_TEST(simulation.kart().bananas == 2);
