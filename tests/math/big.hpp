@@ -9,12 +9,14 @@
 #include "tests/support/printing.hpp"
 
 /// Ends the test with the inputs if a property fails. Unlike BOOST_TEST, it costs nothing while it holds.
-#define REQUIRE_FOR(inputs, ...)                                                                       \
-    do {                                                                                               \
-        if (!(__VA_ARGS__)) {                                                                          \
-            BOOST_FAIL(#__VA_ARGS__ " fails for " << inputs); /* NOLINT(bugprone-macro-parentheses) */ \
-        }                                                                                              \
+// NOLINTBEGIN(bugprone-macro-parentheses): `inputs` is a chain of <<.
+#define REQUIRE_FOR(inputs, ...)                              \
+    do {                                                      \
+        if (const bool holds = (__VA_ARGS__); !holds) {       \
+            BOOST_FAIL(#__VA_ARGS__ " fails for " << inputs); \
+        }                                                     \
     } while (false)
+// NOLINTEND(bugprone-macro-parentheses)
 
 namespace kartstep::test {
 
