@@ -9,5 +9,6 @@ namespace kartstep {
 void add_race_command(const Options& program);
 void add_verify_command(const Options& program);
 void add_trace_command(const Options& program);
+void add_track_command(const Options& program);
 
 }  // namespace kartstep

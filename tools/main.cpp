@@ -7,5 +7,6 @@ int main(int argc, char** argv) {
         add_race_command(program);
         add_verify_command(program);
         add_trace_command(program);
+        add_track_command(program);
     });
 }

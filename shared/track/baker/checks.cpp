@@ -19,12 +19,21 @@ struct Range {
     std::string_view unit = " m";
 };
 
+/// To six decimal places, which hides the rounding in a sum.
+std::string instead_of(Fixed value) {
+    if (abs(value) > 1000000_fx) {
+        return {};
+    }
+    const std::int64_t millionths =
+        value.floor() * 1'000'000 + ((value - Fixed::whole(value.floor())) * 1'000'000).round();
+    return ", not " + to_string(to_fixed({millionths, -6}).value_or(value));
+}
+
 Verdict first_outside(const Anchor& anchor, std::initializer_list<Range> ranges) {
     for (const auto& [what, value, least, most, unit] : ranges) {
         if (value < least || value > most) {
-            const std::string found = abs(value) < 10000000_fx ? ", not " + to_string(value) : "";
             return Problem{anchor_label(anchor) + ": " + std::string{what} + " must be " + to_string(least) +
-                           " to " + to_string(most) + std::string{unit} + found};
+                           " to " + to_string(most) + std::string{unit} + instead_of(value)};
         }
     }
     return std::nullopt;

@@ -128,7 +128,7 @@ private:
             if (within(sections_[i].centre, j, meeting_distance) &&
                 lap_distance(i, j) > meeting_lap_distance && same_level(i, j)) {
                 return Problem{label(i) + ": the road after this point runs into the road after " + label(j) +
-                               "; move them apart, or raise one by 4 m or more to make a bridge"};
+                               "; move them apart, or leave 3 m of air between them for a bridge"};
             }
         }
         return std::nullopt;

@@ -158,11 +158,11 @@ private:
     }
 
     /// False if it has no area, and so is left out.
-    bool add_triangle(std::array<std::uint32_t, 3> corners, std::uint16_t material) {
+    bool add_triangle(std::array<std::uint32_t, 3> corners, const Material& material) {
         if (corners[0] == corners[1] || corners[1] == corners[2] || corners[2] == corners[0]) {
             return false;
         }
-        data_.triangles.push_back({corners, material});
+        data_.triangles.push_back({corners, index_of(material)});
         return true;
     }
 
@@ -177,7 +177,7 @@ private:
         std::size_t i = 0;
         std::size_t j = 0;
         for (std::size_t lane = 0; lane + 1 < lanes.size(); ++lane) {
-            const std::uint16_t material = index_of(lane_material(band, lanes[lane]));
+            const Material material = lane_material(band, lanes[lane]);
             const Fixed end = lanes[lane + 1];
             while (near.across[i] < end || far.across[j] < end) {
                 const bool along_near =
@@ -195,13 +195,12 @@ private:
 
     void add_walls(std::size_t band, const Rib& near, const Rib& far) {
         const ControlPoint& point = centre_line_.points[sections_[band].point];
+        const Material material = wall_material();
         if (point.left.wall > Fixed{}) {
-            const std::uint16_t material = index_of(wall_material());
             add_triangle({near.floor.front(), far.floor.front(), far.wall_tops[0]}, material);
             add_triangle({near.floor.front(), far.wall_tops[0], near.wall_tops[0]}, material);
         }
         if (point.right.wall > Fixed{}) {
-            const std::uint16_t material = index_of(wall_material());
             add_triangle({far.floor.back(), near.floor.back(), near.wall_tops[1]}, material);
             add_triangle({far.floor.back(), near.wall_tops[1], far.wall_tops[1]}, material);
         }

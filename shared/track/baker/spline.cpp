@@ -7,6 +7,8 @@ namespace {
 
 /// Three points are in line if the way turns by less than this many radians at the middle one.
 constexpr Fixed in_line_turn = 0.002_fx;
+/// Each round at least halves what is left of the steps in curvature.
+constexpr int smoothing_rounds = 12;
 
 template <class Value>
 Value bezier(const std::array<Value, 4>& handles, Fixed share) {
@@ -15,24 +17,51 @@ Value bezier(const std::array<Value, 4>& handles, Fixed share) {
                 lerp(middle, lerp(handles[2], handles[3], share), share), share);
 }
 
-/// The direction, at `here`, of the circle through three points.
-Vec2 circle_tangent(Vec2 before, Vec2 here, Vec2 after) {
-    return normalized(normalized(here - before) * length(after - here) +
-                      normalized(after - here) * length(here - before));
+/// The way from one point to the next, seen from above.
+struct Leg {
+    Vec2 direction;
+    Fixed length;
+};
+
+bool in_line(const Leg& a, const Leg& b) {
+    return abs(cross(a.direction, b.direction)) < in_line_turn && dot(a.direction, b.direction) > Fixed{};
 }
 
-/// The direction at the middle one of five consecutive points.
-Vec2 tangent_among(const std::array<Vec2, 5>& points) {
-    const auto leg = [&](std::size_t from) { return normalized(points[from + 1] - points[from]); };
-    const auto in_line = [](Vec2 a, Vec2 b) {
-        return abs(cross(a, b)) < in_line_turn && dot(a, b) > Fixed{};
-    };
-    const bool ends_straight = in_line(leg(0), leg(1));
-    const bool starts_straight = in_line(leg(2), leg(3));
-    if (ends_straight != starts_straight) {
-        return ends_straight ? leg(1) : leg(2);
+/// The direction of the road at each point. On a straight it is the straight's. Elsewhere it makes the
+/// curvature the same on both sides of the point, as in a natural cubic spline.
+std::vector<Vec2> find_tangents(std::span<const ControlPoint> points) {
+    const std::size_t count = points.size();
+    std::vector<Leg> legs;
+    for (std::size_t i = 0; i < count; ++i) {
+        const Vec2 chord = flat(points[(i + 1) % count].position - points[i].position);
+        legs.push_back({normalized(chord), length(chord)});
     }
-    return circle_tangent(points[1], points[2], points[3]);
+    std::vector<Vec2> tangents;
+    std::vector<std::size_t> in_bends;
+    for (std::size_t i = 0; i < count; ++i) {
+        const Leg& before = legs[(i + count - 1) % count];
+        const Leg& after = legs[i];
+        const bool ends_straight = in_line(legs[(i + count - 2) % count], before);
+        const bool starts_straight = in_line(after, legs[(i + 1) % count]);
+        if (ends_straight != starts_straight) {
+            tangents.push_back(ends_straight ? before.direction : after.direction);
+            continue;
+        }
+        // That of the circle through the three points.
+        tangents.push_back(normalized(before.direction * after.length + after.direction * before.length));
+        if (!in_line(before, after)) {
+            in_bends.push_back(i);
+        }
+    }
+    for (int round = 0; round < smoothing_rounds; ++round) {
+        for (const std::size_t i : in_bends) {
+            const std::size_t previous = (i + count - 1) % count;
+            tangents[i] =
+                normalized((legs[previous].direction * 3_fx - tangents[previous]) * legs[i].length +
+                           (legs[i].direction * 3_fx - tangents[(i + 1) % count]) * legs[previous].length);
+        }
+    }
+    return tangents;
 }
 
 /// The handle that makes a cubic follow the circular arc which leaves along `tangent` and spans `chord`.
@@ -52,15 +81,12 @@ Fixed slope_between(Fixed before, Fixed after) {
 Spline::Spline(std::span<const ControlPoint> points) : points_{points} {
     const std::size_t count = points.size();
     const auto plan = [&](std::size_t index) { return flat(points[index % count].position); };
-    const auto tangent = [&](std::size_t index) {
-        return tangent_among({plan(index + count - 2), plan(index + count - 1), plan(index), plan(index + 1),
-                              plan(index + 2)});
-    };
+    const std::vector<Vec2> tangents = find_tangents(points);
     distances_.emplace_back();
     for (std::size_t i = 0; i < count; ++i) {
         const Vec2 chord = plan(i + 1) - plan(i);
-        spans_.push_back({plan(i), plan(i) + arc_handle(tangent(i), chord),
-                          plan(i + 1) - arc_handle(tangent(i + 1), chord), plan(i + 1)});
+        spans_.push_back({plan(i), plan(i) + arc_handle(tangents[i], chord),
+                          plan(i + 1) - arc_handle(tangents[(i + 1) % count], chord), plan(i + 1)});
         Vec2 from = plan(i);
         for (std::int64_t piece = 1; piece <= std::int64_t{pieces}; ++piece) {
             const Vec2 to = bezier(spans_.back(), Fixed::ratio(piece, pieces));

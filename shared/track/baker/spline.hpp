@@ -9,7 +9,7 @@
 namespace kartstep::baker {
 
 /// The closed curve through the control points, by metres from the finish line seen from above.
-/// Points on a circle give that circle, and three in a line give a straight. Heights, banks and widths
+/// Even points on a circle give that circle, and three in a line give a straight. Heights, banks and widths
 /// never overshoot the values at the points.
 class Spline {
 public:

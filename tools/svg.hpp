@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace kartstep {
+
+/// Pixels from the top left corner.
+struct Pixel {
+    double x = 0;
+    double y = 0;
+};
+
+/// An SVG picture, painted in the order of the calls. A `style` is CSS from the program, never from a file.
+class Svg {
+public:
+    Svg(double width, double height);
+
+    /// `steps` is SVG path data.
+    void path(std::string_view steps, std::string_view style);
+    void line(std::span<const Pixel> points, std::string_view style);
+    void rectangle(Pixel corner, double width, double height, std::string_view style);
+    void circle(Pixel centre, double radius, std::string_view style);
+    /// `words` may be anything: they stay text.
+    void text(Pixel baseline, std::string_view words, std::string_view style = {});
+
+    [[nodiscard]] std::string document() const { return body_ + "</svg>\n"; }
+
+private:
+    std::string body_;
+};
+
+}  // namespace kartstep

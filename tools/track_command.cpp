@@ -1,0 +1,153 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <memory>
+
+#include "codec/error.hpp"
+#include "codec/files.hpp"
+#include "codec/text.hpp"
+#include "content/tracks.hpp"
+#include "import/text_file.hpp"
+#include "import/track_source.hpp"
+#include "tools/commands.hpp"
+#include "tools/json.hpp"
+#include "tools/track_plot.hpp"
+
+namespace kartstep {
+namespace {
+
+struct TrackRequest {
+    std::string source;
+    std::string out;
+    bool json = false;
+};
+
+/// To the millimetre.
+double metres(Fixed value) {
+    return static_cast<double>((value * 1000).round()) / 1000;
+}
+
+Fixed height_range(const TrackData& data) {
+    const auto [low, high] =
+        std::ranges::minmax(data.loop, {}, [](const DrivelineNode& node) { return node.centre.y; });
+    return Point::metres(std::int64_t{high.centre.y} - low.centre.y);
+}
+
+Json describe(const LoadedTrack& loaded) {
+    const TrackData& data = loaded.track->data();
+    Json materials = Json::array();
+    for (const Material& material : data.materials) {
+        materials.push(material.name);
+    }
+    Json json;
+    json.set("name", data.name)
+        .set("hash", to_hex(loaded.hash))
+        .set("length_m", metres(loaded.track->driveline().lap_length()))
+        .set("height_range_m", metres(height_range(data)))
+        .set("triangles", std::uint64_t{data.triangles.size()})
+        .set("materials", std::move(materials))
+        .set("branches", std::uint64_t{data.branches.size()})
+        .set("grid_slots", std::uint64_t{data.grid.size()})
+        .set("pickups", std::uint64_t{data.pickups.size()})
+        .set("gravity_m_s2", data.gravity ? Json{metres(*data.gravity)} : Json{});
+    return json;
+}
+
+void print_summary(const LoadedTrack& loaded) {
+    const TrackData& data = loaded.track->data();
+    const auto row = [](std::string_view label, const auto& value) {
+        fmt::print("{:<12}{}\n", label, value);
+    };
+    std::string materials;
+    for (const Material& material : data.materials) {
+        materials += (materials.empty() ? "" : ", ") + printable(material.name);
+    }
+    row("name", printable(data.name));
+    row("hash", to_hex(loaded.hash));
+    row("length", fmt::format("{:.1f} m", metres(loaded.track->driveline().lap_length())));
+    row("height", fmt::format("{:.1f} m from lowest to highest", metres(height_range(data))));
+    row("triangles", data.triangles.size());
+    row("materials", materials);
+    row("branches", data.branches.size());
+    row("grid slots", data.grid.size());
+    row("pickups", data.pickups.size());
+    if (data.gravity) {
+        row("gravity", to_string(*data.gravity) + " m/s²");
+    }
+}
+
+ExitStatus report(const TrackRequest& request, const LoadedTrack& loaded) {
+    if (request.json) {
+        describe(loaded).print();
+    } else {
+        print_summary(loaded);
+    }
+    return ExitStatus::success;
+}
+
+ExitStatus show_info(const TrackRequest& request) {
+    return report(request, open_track(request.source));
+}
+
+ExitStatus import_track(const TrackRequest& request) {
+    // `--track` goes by the extension, and this also keeps a source from being overwritten.
+    if (!lower_case(request.out).ends_with(".kstrack")) {
+        throw InputError{request.out, "the name of a baked track must end in .kstrack"};
+    }
+    const LoadedTrack loaded = open_track(request.source);
+    write_file(request.out, encode_track(loaded.track->data()));
+    return report(request, loaded);
+}
+
+ExitStatus plot(const TrackRequest& request) {
+    if (std::error_code missing; std::filesystem::equivalent(request.source, request.out, missing)) {
+        throw InputError{request.out, "is the track itself; give the plot another name"};
+    }
+    const LoadedTrack loaded = open_track(request.source);
+    write_file(request.out, bytes_of(plot_track(*loaded.track)));
+    return report(request, loaded);
+}
+
+ExitStatus list(const TrackRequest& request) {
+    for (const std::string& name : builtin_track_names()) {
+        const LoadedTrack loaded = open_track(name);
+        const bool is_default = name == default_track_name;
+        if (request.json) {
+            describe(loaded).set("default", is_default).print();
+        } else {
+            fmt::print("{:<10}{:>6} m  {}{}\n", name, loaded.track->driveline().lap_length().round(),
+                       to_hex(loaded.hash), is_default ? "  (default)" : "");
+        }
+    }
+    return ExitStatus::success;
+}
+
+}  // namespace
+
+void add_track_command(const Options& program) {
+    const auto request = std::make_shared<TrackRequest>();
+    const Options track = program.subcommand("track", "List, inspect, bake and plot tracks");
+    const auto add = [&](const std::string& name, const std::string& help,
+                         ExitStatus (*action)(const TrackRequest&)) {
+        const Options options = track.subcommand(name, help);
+        options.flag("--json", request->json, "Print one JSON object a line");
+        options.on_run([request, action] { return action(*request); });
+        return options;
+    };
+    const auto add_source = [&](const Options& options) {
+        options.text("track", request->source,
+                     "A built-in name, a .kstrack, a TOML centre line or a circuit CSV");
+    };
+    const auto add_source_and_out = [&](const Options& options, const std::string& help) {
+        add_source(options);
+        options.text("--out", request->out, help);
+        options.require("--out");
+    };
+    add("list", "List the built-in tracks", list);
+    add_source(add("info", "Show a track's hash, length and contents", show_info));
+    add_source_and_out(add("import", "Bake a track to a file", import_track), "The .kstrack file to write");
+    add_source_and_out(add("plot", "Draw a track's map and height profile", plot), "The SVG file to write");
+}
+
+}  // namespace kartstep
