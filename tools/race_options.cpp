@@ -41,9 +41,10 @@ std::array<bool, pickup_names.size()> parse_pickups(std::string_view list) {
         on.fill(list == "all");
         return on;
     }
-    for (std::size_t start = 0, end = 0; end != list.size(); start = end + 1) {
-        end = std::min(list.find(',', start), list.size());
-        on[index_of(list.substr(start, end - start), pickup_names, "--pickups")] = true;
+    for (std::size_t start = 0; start <= list.size();) {
+        const std::string_view name = list.substr(start, list.find(',', start) - start);
+        on[index_of(name, pickup_names, "--pickups")] = true;
+        start += name.size() + 1;
     }
     return on;
 }
