@@ -36,6 +36,10 @@ Heights heights_of(const Section& section) {
     return {low, high};
 }
 
+Vec2 outward_from(const Section& section, std::size_t side) {
+    return side == 0 ? -right_of(section.forward) : right_of(section.forward);
+}
+
 Fixed widest_reach(const Section& section) {
     return std::max(section.sides[0].reach, section.sides[1].reach);
 }
@@ -138,7 +142,7 @@ private:
     /// Sections that keep to this cannot cross.
     [[nodiscard]] Fixed room_beside(std::size_t i, std::size_t side) const {
         const Section& section = sections_[i];
-        const Vec2 outward = side == 0 ? -right_of(section.forward) : right_of(section.forward);
+        const Vec2 outward = outward_from(section, side);
         Fixed room = std::max(section.sides[side].reach + side_margin, room_min);
         for (const std::uint32_t j : near(i)) {
             if (j == i || !within(section.centre, j, room * 2) || !same_level(i, j)) {
@@ -164,6 +168,12 @@ private:
                                                                                                 : room;
     }
 
+    /// Metres to the next section at some distance to one side: next to none at the heart of a hairpin.
+    [[nodiscard]] Fixed edge_run(std::size_t i, std::size_t side, Fixed reach) const {
+        const Fixed turn = dot(sections_[next(i)].forward, outward_from(sections_[i], side));
+        return std::max(lap_distance(i, next(i)) - turn * reach, Fixed{});
+    }
+
     void narrow(std::size_t side, const std::vector<Fixed>& rooms) {
         // A side that fits has no say in the taper, so that widths as drawn are kept.
         constexpr Fixed unlimited = 1000_fx;
@@ -176,9 +186,9 @@ private:
         // Twice round each way, to carry over the finish line.
         for (std::size_t step = 0; step < 2 * count; ++step) {
             const std::size_t i = step % count;
-            limits[next(i)] = std::min(limits[next(i)], limits[i] + taper * lap_distance(i, next(i)));
+            limits[next(i)] = std::min(limits[next(i)], limits[i] + taper * edge_run(i, side, limits[i]));
             const std::size_t j = count - 1 - i;
-            limits[j] = std::min(limits[j], limits[next(j)] + taper * lap_distance(j, next(j)));
+            limits[j] = std::min(limits[j], limits[next(j)] + taper * edge_run(j, side, limits[next(j)]));
         }
         for (std::size_t i = 0; i < count; ++i) {
             SectionSide& fitted = sections_[i].sides[side];
