@@ -34,9 +34,10 @@ function(kartstep_library name)
       # Whole races are too slow to test unoptimised.
       target_compile_options(${target} PRIVATE -O1)
     endif()
-    # Only GCC turns this flag into an error at the offending line.
+    # Only GCC turns -mgeneral-regs-only into an error at the offending line. A specs file hides the
+    # flag from clang-tidy and clangd, which could not parse the standard library with it.
     if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|aarch64")
-      target_compile_options(${target} PRIVATE -mgeneral-regs-only)
+      target_compile_options(${target} PRIVATE -specs=${PROJECT_SOURCE_DIR}/cmake/no-floating-point.specs)
     endif()
   endif()
 endfunction()
