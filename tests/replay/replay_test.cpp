@@ -265,7 +265,8 @@ BOOST_AUTO_TEST_CASE(damage_behind_fresh_checksums_never_changes_a_reproduced_ra
     for (std::size_t chunk = 0; chunk < chunks.size(); ++chunk) {
         for (std::size_t at = 0; at < chunks[chunk].content.size(); ++at) {
             std::vector<Chunk> damaged = chunks;
-            damaged[chunk].content[at] ^= at % 4 == 0 ? 0x04 : 0x81;
+            std::uint8_t& byte = damaged[chunk].content[at];
+            byte = static_cast<std::uint8_t>(byte ^ (at % 4 == 0 ? 0x04 : 0x81));
             const Bytes file = file_of(damaged);
             // Padding means nothing, so a change to it may pass.
             if (verify_replay(file, find_ring).verdict == Verdict::reproduced) {
