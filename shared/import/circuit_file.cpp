@@ -60,6 +60,15 @@ bool holds_numbers(const CsvTable& table, const CsvRow& row) {
     return count >= 2;
 }
 
+/// A spreadsheet's `#REF!`, `#NAME?` or `#N/A` in the first column looks like a comment.
+void refuse_spreadsheet_error(const CsvTable& table, const CsvRow& row) {
+    const std::string_view cell = row.cell(0);
+    if (row.comment && (cell.ends_with('!') || cell.ends_with('?') || cell == "N/A") &&
+        holds_numbers(table, row)) {
+        table.fail(row, excerpt('#' + std::string{cell}) + " is a spreadsheet's error, not a number");
+    }
+}
+
 ControlPoint read_point(const CsvTable& table, const CsvRow& row, const Columns& columns) {
     const auto value = [&](std::size_t i) {
         const std::optional<Fixed> metres = to_fixed(table.number(row, columns[i], column_names[i]));
@@ -83,6 +92,7 @@ CentreLine circuit_from_csv(const CsvTable& table) {
     CentreLine line;
     Columns columns{0, 1, 2, 3};
     for (const CsvRow& row : table.rows()) {
+        refuse_spreadsheet_error(table, row);
         if (line.points.empty() && (row.comment || !holds_numbers(table, row))) {
             columns = header_columns(table, row).value_or(columns);
         } else if (!row.comment) {

@@ -86,6 +86,12 @@ BOOST_AUTO_TEST_CASE(four_points_on_a_circle_give_the_circle) {
     BOOST_TEST(abs(track.driveline().lap_length() - pi * 100) < 0.1_fx);
 }
 
+BOOST_AUTO_TEST_CASE(a_lap_may_go_round_the_whole_world) {
+    const TrackData data = must(bake(through({{0, 15800}, {15800, 0}, {0, -15800}, {-15800, 0}})));
+    // 2π × 15,800 m at one node to 2 m, within the 0.06% by which chords and cubics differ from a circle.
+    BOOST_TEST(std::abs(std::ssize(data.loop) - 49637) < 30);
+}
+
 BOOST_AUTO_TEST_CASE(straights_are_straight_and_heights_never_overshoot) {
     CentreLine line = stadium();
     line.points[4].position.y = line.points[5].position.y = 6_fx;

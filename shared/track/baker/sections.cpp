@@ -152,7 +152,9 @@ Result<std::vector<Section>> cut_sections(const CentreLine& centre_line, const S
         const Fixed stretch = cuts[i + 1] - cuts[i];
         const std::int64_t bands = -(-(stretch / section_spacing)).floor();
         for (std::int64_t band = 0; band < bands; ++band) {
-            sections.push_back(section_at(spline, cuts[i] + stretch * band / bands, stretch / bands));
+            // On a long lap, stretch × band is beyond the range of a `Fixed`.
+            const Fixed along = Fixed::from_raw(multiply_divide(stretch.raw(), band, bands));
+            sections.push_back(section_at(spline, cuts[i] + along, stretch / bands));
         }
     }
     set_walls(centre_line, sections);
