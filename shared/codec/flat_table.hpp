@@ -28,6 +28,12 @@ template <class Table>
     return {builder.GetBufferPointer(), builder.GetBufferPointer() + builder.GetSize()};
 }
 
+/// An empty field is left out.
+[[nodiscard]] inline flatbuffers::Offset<flatbuffers::Vector<std::uint8_t>> add_bytes(
+    flatbuffers::FlatBufferBuilder& builder, ByteView bytes) {
+    return bytes.empty() ? 0 : builder.CreateVector(bytes.data(), bytes.size());
+}
+
 /// An absent field reads as empty.
 [[nodiscard]] inline ByteView field_bytes(const flatbuffers::Vector<std::uint8_t>* field) {
     return field != nullptr ? ByteView{field->data(), field->size()} : ByteView{};

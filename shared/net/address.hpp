@@ -1,0 +1,31 @@
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "math/result.hpp"
+
+namespace kartstep {
+
+/// Where a datagram comes from or goes to. Protocol logic only compares and copies it.
+struct Address {
+    std::array<std::uint8_t, 16> ip{};  ///< In network order; IPv4 uses the first four.
+    std::uint32_t scope = 0;            ///< The interface of a link-local IPv6 address.
+    std::uint16_t port = 0;
+    bool ipv6 = false;
+
+    friend auto operator<=>(const Address&, const Address&) = default;
+};
+
+struct HostAndPort {
+    std::string host;
+    std::uint16_t port = 0;
+};
+
+/// Splits `name:port`, `192.0.2.1:port` or `[::1]:port`.
+[[nodiscard]] Result<HostAndPort> parse_host_and_port(std::string_view text);
+
+}  // namespace kartstep

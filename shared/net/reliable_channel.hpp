@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "net/packets.hpp"
+#include "net/time.hpp"
+
+namespace kartstep {
+
+/// Shared, so that a track bound for many clients is in memory once.
+using SharedBytes = std::shared_ptr<const Bytes>;
+
+/// Messages of any size, delivered once and in order, as chunks that are repeated until acknowledged.
+class ReliableChannel {
+public:
+    /// Chunks in flight, which is also how many are kept that arrive early.
+    static constexpr std::uint32_t window = 64;
+    static constexpr std::size_t queued_messages_max = 64;
+
+    /// Both ends must start from the same `first_index`.
+    explicit ReliableChannel(std::size_t incoming_bytes_max, std::uint32_t first_index = 0);
+
+    /// False if too many messages are waiting already. The message must not be empty.
+    [[nodiscard]] bool send(SharedBytes message);
+    /// False if the peer's message has grown beyond the limit.
+    [[nodiscard]] bool handle(const StreamPacket& packet);
+
+    /// A chunk that is new or was last sent `resend_after` ago; failing that, an acknowledgement if one
+    /// is owed. Its data lasts until the next `handle`.
+    [[nodiscard]] std::optional<StreamPacket> poll_packet(Instant now, Duration resend_after);
+    [[nodiscard]] StreamPacket acknowledgement() const;
+    [[nodiscard]] std::optional<Bytes> poll_message() { return take_front(delivered_); }
+
+    /// Everything sent has been acknowledged.
+    [[nodiscard]] bool idle() const { return queued_.empty() && in_flight_.empty(); }
+
+private:
+    struct OutgoingChunk {
+        SharedBytes message;
+        ByteView data;
+        bool ends_message = false;
+        bool acknowledged = false;
+        std::optional<Instant> sent_at;
+    };
+    struct IncomingChunk {
+        Bytes data;
+        bool ends_message = false;
+    };
+
+    void fill_window();
+    void handle_acknowledgement(const StreamPacket& packet);
+
+    std::deque<SharedBytes> queued_;
+    std::size_t queued_offset_ = 0;  ///< Bytes of the first queued message that are already chunks.
+    std::deque<OutgoingChunk> in_flight_;
+    std::uint32_t first_in_flight_;
+
+    std::size_t incoming_bytes_max_;
+    std::uint32_t next_incoming_;
+    std::map<std::uint32_t, IncomingChunk> early_;
+    Bytes partial_;
+    std::deque<Bytes> delivered_;
+    bool owes_acknowledgement_ = false;
+};
+
+}  // namespace kartstep
