@@ -4,7 +4,11 @@ int main(int argc, char** argv) {
     using namespace kartstep;
     return run_command_line(argc, argv, [](const Options& program) {
         // In the order of the help.
+        add_demo_command(program);
         add_race_command(program);
+        add_serve_command(program);
+        add_join_command(program);
+        add_netsim_command(program);
         add_verify_command(program);
         add_trace_command(program);
         add_track_command(program);

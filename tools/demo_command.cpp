@@ -1,0 +1,134 @@
+#include <fmt/core.h>
+
+#include <deque>
+#include <future>
+#include <memory>
+#include <vector>
+
+#include "codec/text.hpp"
+#include "replay/verifier.hpp"
+#include "server/recorder.hpp"
+#include "server/udp_host.hpp"
+#include "tools/commands.hpp"
+#include "tools/live_standings.hpp"
+#include "tools/net_support.hpp"
+#include "tools/race_options.hpp"
+#include "tools/race_report.hpp"
+#include "tools/replay_files.hpp"
+
+namespace kartstep {
+namespace {
+
+struct DemoRequest {
+    // The window keeps one unlucky kart from holding up the end.
+    RaceOptions race{.laps = 1, .finish_window_s = 8};
+    LinkOptions link{.rtt_ms = 100, .jitter_ms = 20, .loss_percent = 5};
+    std::optional<std::string> out;
+    bool json = false;
+};
+
+/// Shows the race, and keeps what it came to.
+class Spectacle final : public RaceCollector {
+public:
+    void on_row(const Room& room) override {
+        Recorder::on_row(room);
+        live_.show(room.match().race(), room.match().state(), room.info());
+    }
+
+private:
+    void on_recorded(const Room& room, Bytes bytes) override {
+        live_.clear();
+        RaceCollector::on_recorded(room, std::move(bytes));
+    }
+
+    LiveStandings live_;
+};
+
+/// Races the server on this thread against a client on each of several others.
+void run_race_on_loopback(const RacePlan& plan, const LinkOptions& link, std::deque<ClientSession>& sessions,
+                          RoomObserver& observer) {
+    const std::size_t clients = (plan.race.kart_count() + 1) / 2;
+    UdpHost host{"127.0.0.1:0"};
+    Server server{{.race = plan.race,
+                   .skills = plan.bots,
+                   .players = clients,
+                   .races = 1,
+                   .name = "demo",
+                   .secret = unguessable_number()},
+                  observer};
+    const std::string address = to_text(host.address());
+    fmt::print(stderr,
+               "Kartstep: {} networked clients race {} of the server's bots on {} ({} m).\n"
+               "The server is at {} over UDP, behind {}.\n",
+               clients, plan.race.kart_count() - clients, printable(plan.race.track().data().name),
+               plan.race.track().driveline().lap_length().round(), address, link.text());
+
+    std::atomic<bool>& stop = stop_requested();
+    std::atomic<std::size_t> playing = clients;
+    std::vector<std::future<void>> players;
+    for (std::size_t index = 0; index < clients; ++index) {
+        UdpTransport transport{address, link.profile(), plan.race.setup().seed * karts_max + index};
+        ClientSession& session =
+            sessions.emplace_back(real_time(), client_settings(fmt::format("client {}", index + 1)));
+        players.push_back(
+            std::async(std::launch::async, [&, index, transport = std::move(transport)]() mutable {
+                play_as_bot(session, transport, plan.bots[index], stop);
+                // The server need not wait for clients that have all gone, nor for a room that cannot fill.
+                if (--playing == 0 || !session.final_hash()) {
+                    stop = true;
+                }
+            }));
+    }
+    host.run(server, stop);
+    for (std::future<void>& player : players) {
+        player.get();
+    }
+}
+
+ExitStatus run_demo(const DemoRequest& request) {
+    const RacePlan plan = plan_race(request.race);
+    Spectacle spectacle;
+    std::deque<ClientSession> sessions;
+    run_race_on_loopback(plan, request.link, sessions, spectacle);
+    if (spectacle.races().empty() || !spectacle.races().front().match.state().over()) {
+        fmt::print(stderr, "kartstep: the race was interrupted, or a client lost its connection\n");
+        return ExitStatus::check_failed;
+    }
+
+    const auto& [match, info, replay] = spectacle.races().front();
+    NetworkReport report{match};
+    for (const ClientSession& session : sessions) {
+        report.add_client(session);
+    }
+    const Verification verification =
+        verify_replay(replay, [&](const Digest&) { return Result<LoadedTrack>{plan.track}; });
+    if (request.json) {
+        Json json = race_json(match.race(), match.state(), info);
+        report.set_keys(json);
+        json.set("verdict", verdict_name(verification.verdict)).print();
+    } else {
+        fmt::print("{}{}Replay:  {} from its {} bytes of setup and inputs\n",
+                   race_text(match.race(), match.state(), info), report.text(),
+                   verdict_name(verification.verdict), replay.size());
+    }
+    if (request.out) {
+        save_replay(*request.out, match.race(), replay);
+    }
+    return report.in_step() && verification.verdict == Verdict::reproduced ? ExitStatus::success
+                                                                           : ExitStatus::check_failed;
+}
+
+}  // namespace
+
+void add_demo_command(const Options& program) {
+    const auto request = std::make_shared<DemoRequest>();
+    const Options options =
+        program.subcommand("demo", "Watch networked clients race the server's bots, then verify the replay");
+    declare_link_options(options, request->link);
+    declare_race_options(options, request->race);
+    options.text("--out", request->out, "Save the replay to this .ksr file");
+    options.flag("--json", request->json, "Print the results as one line of JSON");
+    options.on_run([request] { return run_demo(*request); });
+}
+
+}  // namespace kartstep

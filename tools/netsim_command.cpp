@@ -1,0 +1,140 @@
+#include <fmt/core.h>
+
+#include <memory>
+
+#include "codec/text.hpp"
+#include "server/recorder.hpp"
+#include "tools/commands.hpp"
+#include "tools/net_support.hpp"
+#include "tools/network_simulation.hpp"
+#include "tools/race_options.hpp"
+#include "tools/race_report.hpp"
+#include "tools/replay_files.hpp"
+
+namespace kartstep {
+namespace {
+
+struct NetsimRequest {
+    RaceOptions race;
+    std::optional<std::string> out;
+    int clients = 0;
+    LinkOptions link{.rtt_ms = 100, .jitter_ms = 20, .loss_percent = 5};
+    bool json = false;
+};
+
+/// Bytes sent by and to all clients.
+struct Traffic {
+    std::uint64_t up = 0;
+    std::uint64_t down = 0;
+};
+
+/// One simulated race, with its traffic from the first row to the last.
+class Trial final : public RaceCollector {
+public:
+    Trial(const RacePlan& plan, std::size_t clients)
+        : network{{.race = plan.race, .skills = plan.bots, .players = clients, .races = 1},
+                  *this,
+                  plan.race.setup().seed} {}
+
+    void on_row(const Room& room) override {
+        Recorder::on_row(room);
+        if (room.match().state().tick == 1) {
+            at_start_ = traffic();
+        }
+    }
+
+    NetworkSimulation network;
+    double up_kbit_s = 0;
+    double down_kbit_s = 0;
+
+private:
+    void on_recorded(const Room& room, Bytes bytes) override {
+        RaceCollector::on_recorded(room, std::move(bytes));
+        const auto client_ticks =
+            static_cast<double>(network.clients().size() * (room.match().state().tick - 1));
+        const double kbit_s_per_byte = 8.0 / 1000 * ticks_per_second / client_ticks;
+        const Traffic at_end = traffic();
+        up_kbit_s = static_cast<double>(at_end.up - at_start_.up) * kbit_s_per_byte;
+        down_kbit_s = static_cast<double>(at_end.down - at_start_.down) * kbit_s_per_byte;
+    }
+
+    [[nodiscard]] Traffic traffic() const {
+        Traffic total;
+        for (const SimulatedClient& client : network.clients()) {
+            total.up += client.up.bytes_sent();
+            total.down += client.down.bytes_sent();
+        }
+        return total;
+    }
+
+    Traffic at_start_;
+};
+
+/// Why the first client that failed did so, if any did.
+std::optional<std::string> first_failure(const NetworkSimulation& network) {
+    for (const SimulatedClient& client : network.clients()) {
+        if (client.session.closed() && !client.session.final_hash()) {
+            return printable(client.session.closed()->text);
+        }
+    }
+    return std::nullopt;
+}
+
+ExitStatus run_netsim(const NetsimRequest& request) {
+    check_players_fit("--clients", request.clients, request.race.karts);
+    const RacePlan plan = plan_race(request.race);
+    const std::size_t clients =
+        request.clients != 0 ? static_cast<std::size_t>(request.clients) : plan.bots.size();
+    Trial trial{plan, clients};
+    for (std::size_t client = 0; client < clients; ++client) {
+        trial.network.add_client(request.link.profile(), {.name = fmt::format("client {}", client + 1)},
+                                 plan.bots[client]);
+    }
+    // If one fails to join, the others would wait for it for ever.
+    while (trial.races().empty() &&
+           !(first_failure(trial.network) && trial.network.server().is_gathering())) {
+        trial.network.run_for(std::chrono::seconds{1});
+    }
+    if (trial.races().empty()) {
+        fmt::print(stderr, "kartstep: a client could not join over this link: {}\n",
+                   *first_failure(trial.network));
+        return ExitStatus::check_failed;
+    }
+    trial.network.run();
+
+    const auto& [match, info, replay] = trial.races().front();
+    NetworkReport report{match};
+    for (const SimulatedClient& client : trial.network.clients()) {
+        report.add_client(client.session);
+    }
+    if (request.json) {
+        Json json = race_json(match.race(), match.state(), info);
+        report.set_keys(json);
+        json.set("down_kbit_s", trial.down_kbit_s).set("up_kbit_s", trial.up_kbit_s).print();
+    } else {
+        fmt::print("{}{}Link:    {}; {:.1f} kbit/s down and {:.1f} up for each client\n",
+                   race_text(match.race(), match.state(), info), report.text(), request.link.text(),
+                   trial.down_kbit_s, trial.up_kbit_s);
+    }
+    if (request.out) {
+        save_replay(*request.out, match.race(), replay);
+    }
+    return report.in_step() ? ExitStatus::success : ExitStatus::check_failed;
+}
+
+}  // namespace
+
+void add_netsim_command(const Options& program) {
+    const auto request = std::make_shared<NetsimRequest>();
+    const Options options = program.subcommand(
+        "netsim", "Race a server and its clients over a simulated network, in virtual time");
+    options.integer("--clients", request->clients, 0, static_cast<int>(karts_max),
+                    "Karts driven over the network; 0 for all of them");
+    declare_link_options(options, request->link);
+    declare_race_options(options, request->race);
+    options.text("--out", request->out, "Save the replay to this .ksr file");
+    options.flag("--json", request->json, "Print the results as one line of JSON");
+    options.on_run([request] { return run_netsim(*request); });
+}
+
+}  // namespace kartstep
