@@ -292,11 +292,11 @@ BOOST_AUTO_TEST_CASE(any_centre_line_is_refused_or_gives_a_sound_road) {
         }
         line.patches = {
             {.start = {1, between(0, 900)}, .length = between(1, 50), .across = {between(-1, 0), 1_fx}}};
-        if (Result<TrackData> data = bake(line)) {
+        if (const Result<TrackData> data = bake(line)) {
             ++accepted;
             BOOST_TEST_INFO_SCOPE("seed " << seed);
             BOOST_TEST(test::find_leak(*data) == "");
-            BOOST_TEST(test::find_obstacle(must(Track::build(*std::move(data)))) == "");
+            BOOST_TEST(test::find_obstacle(must(Track::build(*data))) == "");
         }
     }
     BOOST_TEST(accepted > cases * 2 / 3);
