@@ -87,7 +87,7 @@ Result<LoadedTrack> TrackShelf::load(const fs::path& path) {
 
 std::optional<fs::path> TrackShelf::search_folders(const Digest& hash) {
     for (const fs::path& folder : folders_) {
-        if (const fs::path path = folder / track_file_name(hash); is_file(path)) {
+        if (fs::path path = folder / track_file_name(hash); is_file(path)) {
             if (const Result<LoadedTrack> track = load(path); track && track->hash == hash) {
                 return path;
             }
