@@ -86,8 +86,11 @@ Address UdpSocket::local_address() const {
 
 std::size_t UdpSocket::request_receive_buffer(std::size_t bytes) {
     udp::socket::receive_buffer_size size{static_cast<int>(bytes)};
-    asio::error_code refused;  // The size read back tells.
-    implementation_->socket.set_option(size, refused);
+    try {
+        implementation_->socket.set_option(size);
+    } catch (const asio::system_error&) {
+        return 0;
+    }
     implementation_->socket.get_option(size);
     return static_cast<std::size_t>(size.value());
 }

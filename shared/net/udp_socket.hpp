@@ -28,7 +28,7 @@ public:
     ~UdpSocket();
 
     [[nodiscard]] Address local_address() const;
-    /// Returns the size that the system granted.
+    /// Returns the size that the system granted, or 0 if it refused outright.
     std::size_t request_receive_buffer(std::size_t bytes);
 
     /// A datagram that cannot be sent is lost, as it might be anywhere along the way.
