@@ -88,6 +88,12 @@ void Options::on_run(Action action) const {
     app_->callback([chosen = chosen_, run = std::move(action)] { *chosen = run; });
 }
 
+void warn(const std::vector<std::string>& warnings) {
+    for (const std::string& warning : warnings) {
+        fmt::print(stderr, "kartstep: warning: {}\n", printable(warning));
+    }
+}
+
 int run_command_line(int argc, const char* const* argv, const std::function<void(const Options&)>& declare) {
     CLI::App app{"Kartstep: a deterministic lockstep kart physics server. Try 'kartstep demo'.", "kartstep"};
     try {

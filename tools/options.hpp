@@ -45,6 +45,9 @@ private:
     Action* chosen_;
 };
 
+/// Prints each on a line of stderr.
+void warn(const std::vector<std::string>& warnings);
+
 /// Parses the arguments against what `declare` adds, runs the chosen action and reports any error.
 [[nodiscard]] int run_command_line(int argc, const char* const* argv,
                                    const std::function<void(const Options&)>& declare);

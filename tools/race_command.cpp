@@ -29,6 +29,9 @@ void check_destination(const std::filesystem::path& path) {
     if (!path.has_filename() || std::filesystem::is_directory(path, ignored)) {
         throw InputError{"--out", fmt::format("needs the name of a file, not '{}'", path.string())};
     }
+    if (path.extension() != ".ksr" && std::filesystem::is_regular_file(path, ignored)) {
+        throw InputError{path.string(), "exists and is not named .ksr, so a replay will not replace it"};
+    }
     if (path.has_parent_path() && !std::filesystem::is_directory(path.parent_path(), ignored)) {
         throw InputError{path.string(), "cannot be written: its folder does not exist"};
     }
@@ -43,7 +46,10 @@ ExitStatus run_race(const RaceRequest& request) {
     LocalDrivers drivers{.bots = plan.bots};
     RaceInfo info = plan.bot_players();
     if (request.inputs) {
-        drivers.script = read_inputs(*request.inputs, race.vehicle(0).tuning);
+        const InputScript script =
+            parse_input_script(CsvTable::read(*request.inputs), race.vehicle(0).tuning);
+        warn(script.warnings);
+        drivers.script = controls_of(script);
         info.players[0].name = "script";
     }
 

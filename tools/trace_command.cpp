@@ -2,7 +2,6 @@
 
 #include <memory>
 
-#include "codec/text.hpp"
 #include "content/vehicles.hpp"
 #include "import/input_script.hpp"
 #include "import/vehicle_file.hpp"
@@ -33,10 +32,7 @@ ExitStatus trace(const TraceRequest& request) {
     for (const std::string& setting : request.settings) {
         apply_setting({&vehicle, 1}, setting);
     }
-    for (const std::string& column : script.ignored_columns) {
-        fmt::print(stderr, "kartstep: {}: ignoring the column '{}'\n", printable(request.inputs),
-                   printable(column));
-    }
+    warn(script.warnings);
 
     Bench bench{vehicle.tuning, script.cheats};
     std::string line = "tick,speed";

@@ -93,9 +93,11 @@ struct Driver::View {
                 const Pickup& pickup = race.track().data().pickups[index];
                 const bool useful = pickup.kind == PickupKind::banana ? course.kart.bananas < 10
                                                                       : course.kart.item == Item::none;
-                const std::optional<Bearing> bearing = useful && pickup_present(race, state, index)
-                                                           ? bearing_of(pickup.ground.position(), 40_fx)
-                                                           : std::nullopt;
+                const std::optional<Bearing> bearing =
+                    useful && pickup_present(race, state, index) &&
+                            Track::within_pickup_reach(course.ahead(count).position, pickup)
+                        ? bearing_of(pickup.ground.position(), 40_fx)
+                        : std::nullopt;
                 if (bearing && abs(bearing->lane - course.lane) < pickup_radius + bearing->ahead / 6 &&
                     (!nearest || bearing->ahead < nearest->ahead)) {
                     nearest = bearing;

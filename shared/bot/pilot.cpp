@@ -27,7 +27,7 @@ Fixed Course::curvature_to_lane(Vec2 travel, Fixed reach, Fixed lead) const {
     if (dot(travel, aim) < Fixed{}) {
         return cross(travel, aim) < Fixed{} ? -0.5_fx : 0.5_fx;
     }
-    return in(passed + lead).curvature + cross(travel, aim) * 2 / dot(aim, aim);
+    return in(passed + lead).curvature + cross(travel, aim) * 2 / std::max(dot(aim, aim), 1_fx);
 }
 
 Fixed Course::sharpest(Fixed from_metres, Fixed to_metres) const {

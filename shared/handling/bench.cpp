@@ -12,7 +12,6 @@ void Bench::step(const BenchTick& tick) {
     situation_.wheels = tick.wheels;
     situation_.pitch = tick.pitch;
     situation_.bananas = tick.bananas;
-    ++situation_.noise;
     if (auto* const car = std::get_if<dkr::State>(&state_); car != nullptr && tick.boost != 0) {
         car->speed.boost_timer = static_cast<std::int16_t>(tick.boost);
     }

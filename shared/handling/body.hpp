@@ -36,7 +36,6 @@ struct Situation {
     int bananas = 0;
     bool on_oil = false;
     Cheats cheats;
-    std::uint64_t noise = 0;  ///< Seeds any randomness; differs by race, kart and tick.
 
     [[nodiscard]] constexpr bool grounded() const {
         return wheels[0] != nullptr || wheels[1] != nullptr || wheels[2] != nullptr || wheels[3] != nullptr;

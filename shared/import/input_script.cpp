@@ -55,13 +55,14 @@ const std::vector<Material>& terrains() {
     return materials;
 }
 
+bool is_bit_pattern(std::string_view text) {
+    return text.size() == 8 && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+}
+
 std::optional<Exact> parse_bit_pattern(std::string_view text) {
     std::uint32_t bits = 0;
-    const char* const end = text.data() + text.size();
-    if (text.size() != 8 || std::from_chars(text.data(), end, bits, 16).ptr != end) {
-        return std::nullopt;
-    }
-    return from_binary32_bits(bits);
+    std::from_chars(text.data(), text.data() + text.size(), bits, 16);
+    return is_bit_pattern(text) ? from_binary32_bits(bits) : std::nullopt;
 }
 
 std::vector<std::string> words_of(const std::string& text, char separator) {
@@ -104,6 +105,11 @@ private:
         std::string line;
         for (const std::string& cell : row_->cells) {
             line += lower_case(cell) + ',';
+        }
+        for (const std::string_view padded : {" =", "= "}) {
+            for (std::size_t at = 0; (at = line.find(padded)) != std::string::npos;) {
+                line.replace(at, padded.size(), "=");
+            }
         }
         for (const std::string& word : words_of(line, ' ')) {
             const std::size_t equals = word.find('=');
@@ -154,14 +160,16 @@ private:
         if (std::ranges::none_of(row_->cells, is_input_column, column_name)) {
             return;
         }
-        for (std::size_t i = 0; i < row_->cells.size(); ++i) {
+        width_ = row_->cells.size();
+        for (std::size_t i = 0; i < width_; ++i) {
             const std::string name = column_name(row_->cells[i]);
             if (is_input_column(name)) {
                 if (!columns_.emplace(name, i).second) {
                     fail("the column " + name + " appears twice");
                 }
             } else if (!name.empty() && !is_among(name, result_columns)) {
-                script_.ignored_columns.push_back(row_->cells[i]);
+                script_.warnings.push_back(place_in(table_.file(), row_->line) + ": ignoring the column " +
+                                           excerpt(row_->cells[i]));
             }
         }
     }
@@ -175,6 +183,10 @@ private:
     [[nodiscard]] std::int64_t number(const Field& field, std::int64_t missing = 0) const {
         if (cell(field.name).empty()) {
             return missing;
+        }
+        const std::string text = cell(field.name);
+        if (field.name == "repeat" && text.size() > 4 && text.find_first_of(".,") == text.size() - 4) {
+            fail("repeat " + excerpt(text) + " is ambiguous; write it without a thousands mark or decimals");
         }
         const Decimal value = table_.number(*row_, columns_.find(field.name)->second, field.name);
         const Result<std::int64_t> raw = parse_field(field, to_string(value));
@@ -212,8 +224,9 @@ private:
 
     [[nodiscard]] Fixed pitch() const {
         const std::optional<Exact> pattern = parse_bit_pattern(cell("pitch"));
-        if (pattern && abs(*pattern) > Exact::whole(1)) {
-            fail("pitch must be from -1 to 1, but the bit pattern " + excerpt(cell("pitch")) + " is not");
+        if (is_bit_pattern(cell("pitch")) && (!pattern || abs(*pattern) > Exact::whole(1))) {
+            fail("pitch must be from -1 to 1 in steps of 2^-16, but the bit pattern " +
+                 excerpt(cell("pitch")) + " is not");
         }
         const Fixed sine =
             pattern ? pattern->to_fixed() : Fixed::from_raw(number(field::fixed("pitch", -1_fx, 1_fx)));
@@ -221,6 +234,9 @@ private:
     }
 
     void read_step() {
+        if (row_->cells.size() > width_) {
+            fail("the row has more cells than the header; is a decimal comma splitting a number?");
+        }
         BenchTick tick{.input = {axis("stick_x"), axis("stick_y")},
                        .pitch = pitch(),
                        .bananas = static_cast<int>(number(field::integer("bananas", 0, bananas_max))),
@@ -245,6 +261,7 @@ private:
     InputScript script_;
     const CsvRow* row_ = nullptr;
     std::map<std::string, std::size_t, std::less<>> columns_;
+    std::size_t width_ = 0;
     std::size_t ticks_ = 0;
 };
 
@@ -254,9 +271,9 @@ InputScript parse_input_script(const CsvTable& table, const Tuning& tuning) {
     return ScriptReader{table, tuning}.read();
 }
 
-std::vector<Input> read_inputs(const std::filesystem::path& path, const Tuning& tuning) {
+std::vector<Input> controls_of(const InputScript& script) {
     std::vector<Input> inputs;
-    for (const auto& [tick, repeat] : parse_input_script(CsvTable::read(path), tuning).steps) {
+    for (const auto& [tick, repeat] : script.steps) {
         inputs.insert(inputs.end(), std::min<std::size_t>(repeat, ticks_max - inputs.size()), tick.input);
     }
     return inputs;

@@ -23,12 +23,12 @@ struct InputScript {
     Tuning tuning;  ///< The given one, with the file's acceleration table if it has one.
     Cheats cheats;
     std::vector<Step> steps;
-    std::vector<std::string> ignored_columns;  ///< Those that are neither inputs nor expected values.
+    std::vector<std::string> warnings;  ///< About columns that are neither inputs nor expected values.
 };
 
 [[nodiscard]] InputScript parse_input_script(const CsvTable& table, const Tuning& tuning);
 
 /// Only the controls, one for each tick, up to the longest race.
-[[nodiscard]] std::vector<Input> read_inputs(const std::filesystem::path& path, const Tuning& tuning);
+[[nodiscard]] std::vector<Input> controls_of(const InputScript& script);
 
 }  // namespace kartstep

@@ -19,6 +19,8 @@ constexpr Fixed skin = 0.001_fx;
 /// Metres of overlap beyond which a gap is too narrow to enter.
 constexpr Fixed squeeze_max = 0.05_fx;
 
+constexpr Fixed kerb_max = 0.35_fx;
+
 constexpr Fixed half_wheelbase = 0.5_fx;
 constexpr Fixed half_axle = 0.4_fx;
 /// Metres that the wheels reach down to keep their footing over bumps.
@@ -66,20 +68,55 @@ public:
     Fixed floor = -Column::nothing;  ///< Under the centre.
 
 private:
+    enum class Outcome : std::uint8_t { done, walled, no_headroom };
+
     void take_stride() {
         const Vec3 from = body_.position;
-        const Walls::Candidates walls = track_.walls().near(from);
-        Vec3 to = from + stride_;
-        supported = false;
-        const bool fits = (walls.empty() || push_out_of_walls(walls, from, to)) && fit_height(from, to);
-        if (fits && (walls.empty() || !track_.walls().blocks(walls, from, to))) {
-            body_.position = to;
+        Outcome outcome = try_stride(from);
+        if (outcome == Outcome::no_headroom) {
+            const Vec2 normal = toward_headroom(from + stride_, from.y);
+            slide_along(normal);
+            stride_ += at_height(normal * skin, {});
+            outcome = try_stride(from);
+        }
+        if (outcome == Outcome::done) {
             return;
         }
-        note_wall(-normalized(flat(stride_)));
+        if (!contact.obstructed) {
+            slide_along(-normalized(flat(stride_)));
+        }
         supported = true;
         floor = track_.floors().probe(from).floor;
         stride_ = at_height({}, stride_.y);
+    }
+
+    Outcome try_stride(Vec3 from) {
+        const Walls::Candidates walls = track_.walls().near(from);
+        Vec3 to = from + stride_;
+        supported = false;
+        if (!walls.empty() && !push_out_of_walls(walls, from, to)) {
+            return Outcome::walled;
+        }
+        if (!fit_height(from, to)) {
+            return Outcome::no_headroom;
+        }
+        if (!walls.empty() && track_.walls().blocks(walls, from, to)) {
+            return Outcome::walled;
+        }
+        body_.position = to;
+        return Outcome::done;
+    }
+
+    /// The way in which the gap between floor and ceiling opens, which makes a low roof act as a wall.
+    [[nodiscard]] Vec2 toward_headroom(Vec3 point, Fixed height) const {
+        const auto gap = [&](Vec2 offset) {
+            const Column column = track_.floors().probe(at_height(flat(point) + offset, height));
+            return std::min(column.ceiling - column.floor, ride_height * 4);
+        };
+        constexpr Fixed step = 0.3_fx;
+        const Vec2 opening =
+            normalized(Vec2{gap({step, {}}) - gap({-step, {}}), gap({{}, step}) - gap({{}, -step})});
+        return dot(opening, flat(stride_)) < Fixed{} ? opening : -normalized(flat(stride_));
     }
 
     /// False if the kart would be wedged deeper into a gap that is too narrow for it.
@@ -95,24 +132,30 @@ private:
                 return touch->depth <= std::max(squeeze_max, before ? before->depth : Fixed{});
             }
             contact.rescue |= track_.data().materials[touch->material].rescue;
-            const Vec3 pushed = to + push_from(*touch) - from;
+            const Vec3 pushed = to + push_from(*touch, from, to) - from;
             to = from + at_height(limited(flat(pushed), pushed_stride_max),
                                   std::clamp(pushed.y, -stride_max, stride_max));
         }
     }
 
-    Vec3 push_from(const WallTouch& touch) {
+    Vec3 push_from(const WallTouch& touch, Vec3 from, Vec3 to) {
         const Fixed depth = touch.depth + skin;
-        // Met from above or below, a wall's edge is a kerb to ride over or a beam to duck under.
-        if (abs(touch.normal.y) >= floor_normal_min) {
+        if (abs(touch.normal.y) < floor_normal_min) {
+            // Level, so that no kart climbs a steep bank.
+            const Vec2 normal = normalized(flat(touch.normal));
+            slide_along(normal);
+            return at_height(normal * (depth / dot(flat(touch.normal), normal)), {});
+        }
+        // An edge well below or above the kart is a kerb to ride over or a beam to duck under.
+        const Vec3 clearance = from - touch.point;
+        if (abs(clearance.y) >= ride_height - kerb_max || dot(flat(clearance), flat(to - from)) >= Fixed{}) {
             (touch.normal.y > Fixed{} ? supported : hit_ceiling) = true;
             return touch.normal * depth;
         }
-        // Level, so that no kart climbs a steep bank.
-        const Vec2 normal = normalized(flat(touch.normal));
-        note_wall(normal);
-        stride_ -= at_height(normal * std::min(dot(flat(stride_), normal), Fixed{}), {});
-        return at_height(normal * (depth / dot(flat(touch.normal), normal)), {});
+        // A taller one stops the kart, however far over it the stride had got.
+        const Vec2 normal = normalized(flat(clearance));
+        slide_along(normal);
+        return at_height(normal * -dot(flat(to - from), normal), {});
     }
 
     /// Keeps the ride height from the floor and from any ceiling. False if there is no room for both.
@@ -140,7 +183,8 @@ private:
         return std::max(std::min(under(0), under(3)), std::min(under(1), under(2)));
     }
 
-    void note_wall(Vec2 normal) {
+    void slide_along(Vec2 normal) {
+        stride_ -= at_height(normal * std::min(dot(flat(stride_), normal), Fixed{}), {});
         if (contact.wall_normal == Vec2{} || dot(wanted_, normal) < dot(wanted_, contact.wall_normal)) {
             contact.wall_normal = normal;
         }

@@ -73,7 +73,8 @@ void meet_pickups(const Race& race, RaceState& state, Input input, const KartEve
     for (const std::uint32_t index : race.track().pickups_near(kart.body.position)) {
         const Pickup& pickup = race.track().data().pickups[index];
         if (pickup_present(race, state, index) &&
-            passed(kart.body, pickup.ground.position(), pickup_radius) && take(kart, pickup.kind)) {
+            passed(kart.body, pickup.ground.position(), pickup_radius) &&
+            Track::within_pickup_reach(kart.body.position, pickup) && take(kart, pickup.kind)) {
             state.pickup_return_ticks[index] = state.tick + return_ticks;
             if (!std::exchange(reported, true)) {
                 events.add(EventKind::pickup, index);

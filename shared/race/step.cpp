@@ -86,9 +86,7 @@ private:
                             .roll = kart.body.roll,
                             .bananas = kart.bananas,
                             .on_oil = kart.on_oil,
-                            .cheats = race_.setup().cheats,
-                            .noise = race_.setup().seed ^ (std::uint64_t{state_.tick} * karts_max + index)
-                                                              << 32};
+                            .cheats = race_.setup().cheats};
         for (std::size_t wheel = 0; wheel < situation.wheels.size(); ++wheel) {
             if (kart.body.wheels[wheel] != Body::in_air) {
                 situation.wheels[wheel] = &race_.track().data().materials[kart.body.wheels[wheel]];

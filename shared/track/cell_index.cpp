@@ -170,14 +170,19 @@ std::optional<CellIndex> CellIndex::build(std::span<const Corners> triangles, Op
         }
         const std::int64_t x = plan.x + (static_cast<std::int64_t>(tile) % plan.columns << plan.bits);
         const std::int64_t z = plan.z + (static_cast<std::int64_t>(tile) / plan.columns << plan.bits);
-        int level = std::min(bit_length(4 * (inside.size() - 1)) / 2, plan.bits - options.cell_bits_min);
+        int level =
+            std::min(bit_length(4 * (inside.size() - 1)) / 2, std::max(plan.bits - options.cell_bits_min, 0));
         while (!cells.fill(
             triangles, inside,
             {x, z, std::int64_t{1} << level, std::int64_t{1} << level, plan.bits - level, plan.reach},
             inside.size() * entries_per_triangle_max)) {
             --level;
         }
-        if (index.entries_.size() + cells.entries.size() > entries_max) {
+        const auto crowded = [](std::uint32_t start, std::uint32_t end) {
+            return end - start > cell_entries_max;
+        };
+        if (index.entries_.size() + cells.entries.size() > entries_max ||
+            std::ranges::adjacent_find(cells.starts, crowded) != cells.starts.end()) {
             return std::nullopt;
         }
         index.tiles_[tile] = {static_cast<std::uint32_t>(index.cell_starts_.size() - 1), level};

@@ -22,10 +22,12 @@ public:
         int cell_bits_min;  ///< The smallest cell is 2^this steps of a `Point` wide.
     };
 
-    /// Empty if the triangles overlap so much that the index would exceed `entries_max`.
+    /// Empty if the triangles overlap so much that the index would exceed either of these.
     [[nodiscard]] static std::optional<CellIndex> build(std::span<const Corners> triangles, Options options);
 
     static constexpr std::size_t entries_max = std::size_t{1} << 26;
+    static constexpr std::size_t cell_entries_max =
+        20'000;  ///< Bounds the time that a lookup's caller takes.
 
     /// Indices of triangles, ascending.
     [[nodiscard]] std::span<const std::uint32_t> near(std::int32_t x, std::int32_t z) const {

@@ -8,7 +8,8 @@ namespace {
 /// Metres that a kart may be under or over the driveline: imported lines float, and jumps go high.
 constexpr Fixed depth_max = 6_fx;
 constexpr Fixed height_max = 40_fx;
-/// A kart may change to another path whose lap distance is this close to its own.
+/// A kart may change to another path within this many metres of its own lap distance, as measured along
+/// the shorter of the two.
 constexpr Fixed path_change_window = 40_fx;
 /// More than the fastest kart passes in a tick at the closest node spacing.
 constexpr int segments_per_tick_max = 256;
@@ -74,7 +75,10 @@ Driveline::Driveline(const TrackData& data) {
             segment.lap_scale *= share;
         }
         added.front().previous = fork.previous;
-        added.front().gate = fork.gate;
+        // The finish line is one plane for every path.
+        added.front().gate = branch.from == 0
+                                 ? fork.gate
+                                 : bisector(segments_[fork.previous].direction, added.front().direction);
         added.back().next = branch.to % loop_size;
     }
 }
@@ -141,13 +145,14 @@ void Driveline::change_path(Place& place, Vec3 position) const {
         if (place.segment >= path.first && place.segment < path.end) {
             continue;
         }
+        const Fixed window =
+            path_change_window * std::max({1_fx, current.lap_scale, segments_[path.first].lap_scale});
         const auto end = segments_.begin() + static_cast<std::ptrdiff_t>(path.end);
         auto other = std::partition_point(
             segments_.begin() + static_cast<std::ptrdiff_t>(path.first), end, [&](const Segment& segment) {
-                return segment.lap_distance + segment.lap_scale * segment.length <
-                       distance - path_change_window;
+                return segment.lap_distance + segment.lap_scale * segment.length < distance - window;
             });
-        for (; other != end && other->lap_distance <= distance + path_change_window; ++other) {
+        for (; other != end && other->lap_distance <= distance + window; ++other) {
             if (on_road(*other, position)) {
                 place.segment = static_cast<std::uint32_t>(other - segments_.begin());
                 return;

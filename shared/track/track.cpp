@@ -37,7 +37,9 @@ Result<Track> Track::build(TrackData data) {
     std::optional<CellIndex> pickup_index =
         CellIndex::build(pickups, {.reach = pickup_reach, .cell_bits_min = Point::fraction_bits + 2});
     if (!floors || !walls || !pickup_index) {
-        return Problem{"too many large triangles lie over one another; simplify the collision mesh"};
+        return Problem{
+            "too many triangles lie over one another (at most 20,000 in one place); simplify the collision "
+            "mesh"};
     }
     return Track{std::move(data), *std::move(floors), *std::move(walls), *std::move(pickup_index)};
 }

@@ -32,9 +32,14 @@ public:
     [[nodiscard]] const Walls& walls() const { return walls_; }
     [[nodiscard]] const Driveline& driveline() const { return driveline_; }
 
-    /// Indices into `data().pickups`, ascending.
+    /// Indices into `data().pickups`, ascending. Skip those that are not `within_pickup_reach`.
     [[nodiscard]] std::span<const std::uint32_t> pickups_near(Vec3 point) const {
         return pickup_index_.near(Point::steps(point.x), Point::steps(point.z));
+    }
+
+    [[nodiscard]] static bool within_pickup_reach(Vec3 point, const Pickup& pickup) {
+        return squared_length(at_height(flat(pickup.ground.position() - point), {})) <=
+               squared_length({pickup_reach, {}, {}});
     }
 
     /// The ground under a point of the driveline, if karts can stand there.

@@ -87,7 +87,7 @@ std::optional<WallTouch> Walls::deepest_touch(Candidates candidates, Vec3 centre
         return std::nullopt;
     }
     return WallTouch{deepest_offset == Vec3{} ? deepest->unit_normal() : normalized(deepest_offset),
-                     radius - length(deepest_offset), deepest->facet.material};
+                     centre - deepest_offset, radius - length(deepest_offset), deepest->facet.material};
 }
 
 bool Walls::blocks(Candidates candidates, Vec3 from, Vec3 to) const {

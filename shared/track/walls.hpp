@@ -12,6 +12,7 @@ namespace kartstep {
 
 struct WallTouch {
     Vec3 normal;  ///< Unit vector from the wall toward the sphere's centre.
+    Vec3 point;   ///< The wall's nearest to that centre.
     Fixed depth;  ///< Metres of overlap.
     std::uint16_t material = 0;
 };

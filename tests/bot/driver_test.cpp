@@ -89,6 +89,18 @@ BOOST_AUTO_TEST_CASE(the_line_goes_round_an_obstacle_on_the_road) {
     BOOST_TEST(simulation.count(EventKind::crash) == 0);
 }
 
+BOOST_AUTO_TEST_CASE(a_driveline_that_doubles_back_on_itself_still_ends_its_race) {
+    TrackData data = plain_data();
+    data.loop.clear();
+    for (const Fixed z : {0_fx, 50_fx, 100_fx}) {
+        data.loop.push_back({Point::nearest({0_fx, 0_fx, z}), 5_fx, 5_fx, 5_fx});
+    }
+    Setup setup = setup_for(4);
+    setup.time_limit_ticks = 600;
+    Simulation simulation{data, setup};
+    BOOST_TEST(drive(simulation).size() <= 600U);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace kartstep::test

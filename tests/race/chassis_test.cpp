@@ -108,10 +108,40 @@ BOOST_AUTO_TEST_CASE(a_kart_passes_under_a_bridge_but_not_into_a_wedge) {
     add_slope(data, 20_fx, 2_fx, 30_fx, 2_fx);
     add_slope(data, 60_fx, 3_fx, 90_fx, 0_fx);
     Simulation simulation = alone_on(data);
-    BOOST_TEST(highest_over(simulation, 200) == 0_fx);
+    while (simulation.count(EventKind::crash) == 0 && simulation.state.tick < 200) {
+        BOOST_REQUIRE(highest_over(simulation, 1) == 0_fx);
+    }
     // The roof comes down to 1.5 m at z = 75.
-    BOOST_TEST((simulation.body().position.z > 65_fx && simulation.body().position.z < 75.01_fx),
+    BOOST_TEST((simulation.body().position.z > 74_fx && simulation.body().position.z <= 75_fx),
                simulation.body().position);
+}
+
+BOOST_AUTO_TEST_CASE(a_low_roof_met_at_a_shallow_angle_is_a_scrape) {
+    TrackData data = plain_data();
+    add_quad(data,
+             {{{0_fx, 3_fx, -200_fx}, {0_fx, 3_fx, 200_fx}, {20_fx, 0_fx, 200_fx}, {20_fx, 0_fx, -200_fx}}});
+    Simulation simulation = alone_on(data);
+    simulation.place(0, {0_fx, 0_fx, -100_fx}, 5_fx);
+    simulation.run(220, accelerate);
+    BOOST_TEST(simulation.count(EventKind::wall_touch) > 0);
+    BOOST_TEST(simulation.count(EventKind::crash) == 0);
+    BOOST_TEST(simulation.readout().speed > 11.5_fx);
+}
+
+BOOST_AUTO_TEST_CASE(a_kerbs_height_alone_decides_whether_it_stops_a_kart) {
+    for (const Fixed height : {0.3_fx, 0.4_fx, 0.5_fx, 0.6_fx}) {
+        TrackData data = plain_data();
+        add_wall(data, {-20_fx, 0_fx}, {20_fx, 0_fx}, height);
+        add_slope(data, 0_fx, height, 100_fx, height);
+        for (Fixed start = -3_fx; start > -4_fx; start -= 0.07_fx) {
+            Simulation simulation = alone_on(data);
+            simulation.place(0, {0_fx, 0_fx, start}, 0_fx);
+            std::get<dkr::State>(simulation.kart().model).speed.velocity = Exact::whole(-14);
+            simulation.run(6, accelerate);
+            BOOST_TEST((simulation.body().position.z > 0_fx) == (height < 0.35_fx),
+                       height << " from " << start);
+        }
+    }
 }
 
 BOOST_AUTO_TEST_CASE(the_wheels_carry_a_kart_over_a_crack) {

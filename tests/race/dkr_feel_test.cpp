@@ -78,7 +78,8 @@ BOOST_AUTO_TEST_CASE(a_grounded_karts_speed_over_hills_is_the_benchs_bit_for_bit
         const Body& body = simulation.body();
         BOOST_REQUIRE(body.grounded());
         BenchTick same{.input = stick(static_cast<int>(random.between(-10, 10)), 0,
-                                      (tick % 40 < 36 ? button::a : 0) | (tick % 90 > 84 ? button::b : 0)),
+                                      (tick % 40 < 36 ? button::a : 0) | (tick % 90 > 84 ? button::b : 0) |
+                                          (tick % 90 > 87 ? button::r : 0)),
                        .pitch = body.pitch};
         for (std::size_t wheel = 0; wheel < 4; ++wheel) {
             same.wheels[wheel] = &data.materials.at(body.wheels[wheel]);

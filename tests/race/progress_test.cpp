@@ -125,6 +125,29 @@ BOOST_AUTO_TEST_CASE(a_branch_counts_as_the_stretch_that_it_bypasses) {
     BOOST_TEST(simulation.count(EventKind::finish) == 1);
 }
 
+BOOST_AUTO_TEST_CASE(a_short_cut_that_is_a_branch_counts_however_much_it_saves) {
+    TrackData data = ring_data(100_fx, false);
+    const Vec3 fork = data.loop[2].centre.position();
+    const Vec3 join = data.loop[58].centre.position();
+    // It bypasses 550 m of the lap, in 140 m through the infield.
+    const Vec3 middle{0_fx, 0_fx, 35_fx};
+    data.branches.push_back({2, 58, {{Point::nearest(middle), 4_fx, 4_fx, 2_fx}}});
+    Simulation simulation{data, setup_for(1)};
+    carry(simulation, -4, 11, 100_fx);
+    for (int step = 0; step <= 140; ++step) {
+        const Fixed share = Fixed::ratio(step % 70, 70);
+        simulation.place(0,
+                         step == 140 ? join
+                         : step < 70 ? lerp(fork, middle, share)
+                                     : lerp(middle, join, share),
+                         0_fx);
+        simulation.run(1, {});
+        BOOST_REQUIRE(simulation.kart().progress.lost_ticks == 0);
+    }
+    carry(simulation, 326, 361, 100_fx);
+    BOOST_TEST(simulation.count(EventKind::finish) == 1);
+}
+
 BOOST_AUTO_TEST_CASE(the_finish_time_falls_within_the_tick) {
     Simulation simulation = open_ring(1);
     carry(simulation, -4, 358);

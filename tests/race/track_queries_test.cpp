@@ -97,6 +97,7 @@ BOOST_AUTO_TEST_CASE(a_track_that_breaks_a_limit_is_refused_with_the_reason) {
         {"0 grid slots", [](TrackData& data) { data.grid.clear(); }},
         {"257 pickups", [](TrackData& data) { data.pickups.resize(257); }},
         {"friction", [](TrackData& data) { data.materials[0].friction = {1, 8}; }},
+        {"20,000 in one place", [](TrackData& data) { data.triangles.resize(30'000, data.triangles[5]); }},
         {"gravity", [](TrackData& data) { data.gravity = 0_fx; }},
     };
     for (const auto& [reason, spoil] : faults) {

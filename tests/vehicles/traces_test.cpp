@@ -75,7 +75,8 @@ BOOST_AUTO_TEST_CASE(a_spreadsheets_script_reads_like_the_clean_one) {
     BOOST_TEST(final_speed(script_of("\xef\xbb\xbfMy lap;;\r\n\r\nRepeat;Pitch;Stick "
                                      "X;A;Note\r\n30;0,25;20,0;TRUE;\"a;b\"\r\n5;;;false\r\n;;;\r\n")) ==
                clean);
-    BOOST_TEST(script_of("a,stik_x,velocity\n1,5,0").ignored_columns == std::vector<std::string>{"stik_x"});
+    BOOST_TEST(script_of("a,stik_x,velocity\n1,5,0").warnings ==
+               std::vector<std::string>{"in.csv:1: ignoring the column 'stik_x'"});
 }
 
 BOOST_AUTO_TEST_CASE(a_bad_script_is_refused_with_its_line) {
@@ -83,10 +84,13 @@ BOOST_AUTO_TEST_CASE(a_bad_script_is_refused_with_its_line) {
              {"", "in.csv: has no header"},
              {"a,a\n1,1", "in.csv:1: the column a appears twice"},
              {"a\n1\n\n2", "in.csv:4: a must be a whole number from 0 to 1, not '2'"},
+             {"a,pitch\n1,0,25", "in.csv:2: the row has more cells"},
+             {"a;repeat\n1;1.000", "is ambiguous"},
+             {"pitch\n00000001", "the bit pattern"},
              {"stick_x\n71", "from -70 to 70"},
              {"wheel2\nlava", "wheel2 must be road, grass"},
              {"pitch\n40000000", "pitch must be from -1 to 1"},
-             {"# cheats=fly\na", "in.csv:1: cheats must be"},
+             {"# cheats = fly\na", "in.csv:1: cheats must be"},
              {"# accel=3f800000\na", "14 bit patterns"},
              {"repeat\n9000000\n9000000", "in.csv:3: the script is longer"},
          }) {

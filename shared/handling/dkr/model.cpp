@@ -43,12 +43,12 @@ void spin(State& state) {
     state.spin_angle = state.spin_ticks == 0 ? Angle{} : state.spin_angle + game_angle(2560);
 }
 
-int shaken(int stick_x, const State& state, const Situation& situation) {
+int shaken(int stick_x, State& state) {
     constexpr Exact shaking_brake = nearest64(4, 10);
     if (state.speed.brake <= shaking_brake) {
         return stick_x;
     }
-    return stick_x + static_cast<int>(Random{situation.noise}.between(-25, 25));
+    return stick_x + static_cast<int>(Random{state.shakes++}.between(-25, 25));
 }
 
 void follow_stick(State& state, int stick_x) {
@@ -118,7 +118,7 @@ Angle pivot(State& state) {
 
 Angle drive_on_ground(const Tuning& tuning, State& state, const Situation& situation, Input input) {
     const int stick_x = stick_from_axis(input.x);
-    const int shaken_x = shaken(stick_x, state, situation);
+    const int shaken_x = shaken(stick_x, state);
     if (input.held(button::r) && forward_speed(state) < -2_fx && (shaken_x > 50 || shaken_x < -50)) {
         state.pivot_ticks = static_cast<std::int8_t>(-sign(shaken_x) * spin_turn_ticks);
         return pivot(state);

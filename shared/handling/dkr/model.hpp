@@ -27,7 +27,9 @@ struct State {
     std::uint8_t counter_steer_ticks = 0;
     std::uint8_t spin_ticks = 0;
     std::int8_t pivot_ticks = 0;  ///< Left of a spin-turn; negative while it turns right.
-    bool revved = false;          ///< A was pressed during the countdown.
+    std::uint16_t shakes =
+        0;                ///< Seeds the brake's next shake of the stick, the same in a race and on the bench.
+    bool revved = false;  ///< A was pressed during the countdown.
 
     friend constexpr bool operator==(const State&, const State&) = default;
 
@@ -48,6 +50,7 @@ struct State {
         visit(field::integer("counter_steer_ticks", 0, 40), self.counter_steer_ticks);
         visit(field::integer("spin_ticks", 0, 51), self.spin_ticks);
         visit(field::integer("pivot_ticks", -20, 20), self.pivot_ticks);
+        visit(field::integer("shakes", 0, 0xffff), self.shakes);
         visit(field::boolean("revved"), self.revved);
     }
 };
