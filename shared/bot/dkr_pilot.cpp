@@ -17,16 +17,9 @@ std::int8_t stick_for(Fixed steering) {
 bool must_slow(const Course& course, Fixed braked_turn) {
     // Metres a tick lost in each tick of braking with the throttle shut, at the least.
     constexpr Fixed deceleration = 0.025_fx;
-    const Fixed square = course.speed * course.speed;
-    Fixed shed;
-    for (std::size_t count = 0; shed < square && count < course.line.size(); ++count) {
-        const LinePoint& point = course.ahead(count);
-        if (point.curvature * point.curvature * (square - shed) > braked_turn * braked_turn) {
-            return true;
-        }
-        shed += point.spacing * deceleration * 2;
-    }
-    return false;
+    return course.must_slow(deceleration, [&](const LinePoint& point, Fixed square) {
+        return point.curvature * point.curvature * square > braked_turn * braked_turn;
+    });
 }
 
 /// The side to drift to, 1 for right and -1 for left, or 0. A drift swings the travel 45° wide and gives
@@ -109,11 +102,10 @@ Input pilot(const dkr::Tuning& tuning, const dkr::State& state, const Course& co
                          (abs(path_turn) > plain_turn * (drift != 0 ? 3.2_fx : 2.4_fx) && speed > 5_fx);
     const bool braking = (tight || slowing) && body.grounded();
     const int rate = !braking ? 1 : drift == 0 ? 2 : 3;
-    const bool easing =
-        Fixed::whole(course.tick % 64) >= course.style.pace * 64 && !course.ahead(0).before_gap;
 
     input.x = stick_to_steer(state, -turn / (unit_turn * rate), drift);
-    input.set(button::a, !slowing && !easing && !(course.style.tricks && faster_released(state, course)));
+    input.set(button::a,
+              !slowing && !course.easing() && !(course.style.tricks && faster_released(state, course)));
     input.set(button::b, braking);
     input.set(button::r, drift != 0);
     return input;

@@ -117,7 +117,8 @@ Input Driver::drive(const Race& race, const RacingLine& line, const RaceState& s
     const std::uint32_t start_tick = race.setup().countdown_ticks;
     const Course course{
         .kart = kart,
-        .track = race.track(),
+        .race = race,
+        .kart_index = kart_,
         .line = line.route(route_),
         .point = point_,
         .lane = lane_,

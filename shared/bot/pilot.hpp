@@ -4,6 +4,7 @@
 #include <span>
 
 #include "bot/racing_line.hpp"
+#include "race/race.hpp"
 #include "race/state.hpp"
 
 // The driver decides where to go. A pilot for each handling model works the controls to get there.
@@ -22,7 +23,8 @@ struct Style {
 /// The way ahead, as a pilot sees it.
 struct Course {
     const KartState& kart;
-    const Track& track;
+    const Race& race;
+    std::size_t kart_index;
     std::span<const LinePoint> line;
     std::size_t point;  ///< The last one that the kart has passed.
     Fixed lane;         ///< Metres to the right of the line that it wants to be.
@@ -50,10 +52,32 @@ struct Course {
     /// along the unit vector `travel`. It takes bends `lead` metres early, for steering that lags.
     [[nodiscard]] Fixed curvature_to_lane(Vec2 travel, Fixed reach, Fixed lead) const;
 
+    /// Whether some point ahead will be reached too fast unless the kart slows now by `deceleration`, in
+    /// metres a tick each tick. `too_fast(point, square)` judges a squared speed there.
+    [[nodiscard]] bool must_slow(Fixed deceleration, auto too_fast) const {
+        Fixed square = speed * speed;
+        for (std::size_t count = 0; square > Fixed{} && count < std::min<std::size_t>(line.size(), 100);
+             ++count) {
+            if (too_fast(ahead(count), square)) {
+                return true;
+            }
+            square -= ahead(count).spacing * deceleration * 2;
+        }
+        return false;
+    }
+
+    /// Whether a bot that does not go flat out is off the throttle just now.
+    [[nodiscard]] bool easing() const {
+        return Fixed::whole(tick % 64) >= style.pace * 64 && !ahead(0).before_gap;
+    }
+
     /// The sharpest curvature between two distances ahead, with its sign.
     [[nodiscard]] Fixed sharpest(Fixed from_metres, Fixed to_metres) const;
 };
 
 [[nodiscard]] Input pilot(const dkr::Tuning& tuning, const dkr::State& state, const Course& course);
+[[nodiscard]] Input pilot(const pod::Tuning& tuning, const pod::State& state, const Course& course);
+[[nodiscard]] Input pilot(const grip::Tuning& tuning, const grip::State& state, const Course& course);
+[[nodiscard]] Input pilot(const momentum::Tuning& tuning, const momentum::State& state, const Course& course);
 
 }  // namespace kartstep

@@ -18,6 +18,8 @@ constexpr Fixed edge_margin = 1.25_fx;
 constexpr Fixed bend_margin = 14_fx;
 /// Metres by which neighbouring probes may differ in height and still be the same road.
 constexpr Fixed step_max = 0.5_fx;
+constexpr Fixed wall_search = 20_fx;
+constexpr Fixed wall_probe_spacing = 0.6_fx;
 constexpr std::size_t knots_min = 12;
 constexpr std::size_t gap_warning_points = 20;
 
@@ -202,7 +204,37 @@ private:
     std::vector<Vec2> points_;
 };
 
-std::vector<LinePoint> line_through(const std::vector<Station>& stations) {
+/// Metres along `side` from `point` to where a kart touches a wall; 0 if the ground ends first or none is
+/// near.
+Fixed wall_distance(const Track& track, Vec3 point, Vec2 side) {
+    for (Fixed distance; distance < wall_search; distance += wall_probe_spacing) {
+        const Vec3 centre = point + at_height(side * distance, ride_height);
+        const Column column = track.floors().probe(centre);
+        if (const auto touch = track.walls().deepest_touch(track.walls().near(centre), centre, kart_radius)) {
+            return dot(flat(touch->normal), side) < -0.8_fx ? std::max(distance - touch->depth, 0.01_fx)
+                                                            : Fixed{};
+        }
+        if (column.floor < point.y - step_max || track.data().materials[column.material].rescue) {
+            break;
+        }
+        point.y = column.floor;
+    }
+    return {};
+}
+
+/// Sets a point on the ground, and notes what is under and beside it.
+void survey(const Track& track, LinePoint& point) {
+    const Column column = track.floors().probe(point.position + Vec3{{}, 2.5_fx, {}});
+    if (column.floor > point.position.y - 5_fx) {
+        point.position.y = column.floor;
+        point.material = column.material;
+        const Vec2 right = right_of(point.direction);
+        point.walls = {wall_distance(track, point.position, -right),
+                       wall_distance(track, point.position, right)};
+    }
+}
+
+std::vector<LinePoint> line_through(const Track& track, const std::vector<Station>& stations) {
     const std::size_t count = stations.size();
     std::vector<LinePoint> line(count);
     for (std::size_t i = 0; i < count; ++i) {
@@ -217,6 +249,7 @@ std::vector<LinePoint> line_through(const std::vector<Station>& stations) {
         line[i].room_left = station.offset - station.low;
         line[i].room_right = station.high - station.offset;
         line[i].lap_distance = station.lap_distance;
+        survey(track, line[i]);
         for (std::size_t back = 0; station.gap && back < gap_warning_points; ++back) {
             line[(i + count - back % count) % count].before_gap = true;
         }
@@ -239,7 +272,7 @@ RacingLine::RacingLine(const Track& track) {
             }
             knots.fill_between();
         }
-        routes_.push_back(line_through(stations));
+        routes_.push_back(line_through(track, stations));
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -15,8 +16,11 @@ struct LinePoint {
     Fixed curvature;  ///< Radians a metre; positive turns left.
     Fixed room_left;  ///< Metres that a kart's centre may stray from the line and stay on clear road.
     Fixed room_right;
+    /// Metres to the left and to the right at which a kart touches a wall; 0 if there is none near.
+    std::array<Fixed, 2> walls{};
     Fixed lap_distance;
-    bool before_gap = false;  ///< A jump is coming, and needs speed.
+    std::uint16_t material = 0;  ///< Under the line.
+    bool before_gap = false;     ///< A jump is coming, and needs speed.
 };
 
 /// The smoothest way round a track that keeps to clear road. It takes milliseconds to work out and never

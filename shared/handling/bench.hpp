@@ -17,6 +17,10 @@ struct BenchTick {
     Fixed pitch;                              ///< -1 to 1, in steps of 2^-16.
     int bananas = 0;                          ///< 0 to `bananas_max`.
     int boost = 0;  ///< Sixtieths of a second of boost to grant, up to 75; 0 grants none.
+    bool on_oil = false;
+    bool boost_start = false;           ///< The countdown's A was pressed at the best moment.
+    std::optional<Fixed> start_speed;   ///< Replaces the speed before the tick, in the model's unit.
+    std::optional<Fixed> wall_degrees;  ///< The tick's move ends on a wall at this angle; 90 is head-on.
 };
 
 /// Runs a handling model's own step, the one that races use, with no track and nothing to hit.
@@ -35,6 +39,8 @@ public:
     [[nodiscard]] std::vector<FieldValue> fields() const;
 
 private:
+    void grant_boost(int sixtieths);
+
     Tuning tuning_;
     ModelState state_;
     Situation situation_;

@@ -31,6 +31,8 @@ struct Situation {
     Angle heading;
     /// Under the front left, front right, rear left and rear right wheel; null for a wheel in the air.
     std::array<const Material*, 4> wheels{};
+    /// What the model's `rate_ground` made of each wheel's material when the race was set up.
+    std::array<Fixed, 4> ground_ratings{};
     Fixed pitch;  ///< Sine of the nose's angle above the horizon, in steps of 2^-16.
     Fixed roll;   ///< Sine of the right side's angle above the horizon.
     int bananas = 0;
@@ -79,6 +81,7 @@ inline constexpr int boost_level_max = 3;
 struct Readout {
     Fixed speed;     ///< In the model's own unit, forward positive.
     Angle body_yaw;  ///< How far the body is drawn turned from the heading.
+    Fixed heat;      ///< 0 to 1, for a model that overheats.
     int drift = 0;   ///< 1 in a drift to the right, -1 to the left.
     bool boosting = false;
     bool spinning = false;  ///< Out of the driver's control.

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <type_traits>
 
+#include "handling/packed_decimal.hpp"
 #include "math/angle.hpp"
 #include "math/exact.hpp"
 #include "math/fixed.hpp"
@@ -18,7 +19,7 @@
 namespace kartstep {
 
 /// How people write a field's raw value.
-enum class Notation : std::uint8_t { integer, boolean, choice, fixed, angle, binary32, binary64 };
+enum class Notation : std::uint8_t { integer, boolean, choice, fixed, angle, binary32, binary64, decimal };
 
 [[nodiscard]] constexpr std::int64_t to_raw(auto value) {
     if constexpr (requires { value.raw(); }) {
@@ -42,10 +43,11 @@ struct Field {
     Notation notation = Notation::integer;
     std::int64_t min = 0;  ///< Raw and inclusive. Nothing within the range can overflow a step.
     std::int64_t max = 0;
-    std::string_view help;                      ///< Meaning and unit, for tuning.
-    std::span<const std::string_view> choices;  ///< Names of the values 0 and up, for `Notation::choice`.
-    int element = -1;                           ///< Position in an array of this name, if it is one.
-    int since = 1;  ///< The physics version that added it. Earlier versions neither hash nor store it.
+    std::string_view help;  ///< Meaning and unit, for tuning.
+    std::span<const std::string_view>
+        choices;       ///< Names of the values 0 and up. An integer may have them too.
+    int element = -1;  ///< Position in an array of this name, if it is one.
+    int since = 1;     ///< The physics version that added it. Earlier versions neither hash nor store it.
 
     [[nodiscard]] constexpr bool allows(std::int64_t raw) const { return raw >= min && raw <= max; }
 
@@ -83,6 +85,10 @@ namespace field {
 [[nodiscard]] constexpr Field binary64(std::string_view name, Exact min, Exact max,
                                        std::string_view help = {}) {
     return {name, Notation::binary64, min.raw(), max.raw(), help};
+}
+[[nodiscard]] constexpr Field decimal(std::string_view name, Decimal min, Decimal max,
+                                      std::string_view help = {}) {
+    return {name, Notation::decimal, PackedDecimal{min}.raw(), PackedDecimal{max}.raw(), help};
 }
 
 }  // namespace field

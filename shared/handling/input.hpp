@@ -14,7 +14,7 @@ inline constexpr Fixed tick_seconds = Fixed::ratio(1, ticks_per_second);
 namespace button {
 inline constexpr std::uint16_t a = 1U << 0;        ///< Accelerate.
 inline constexpr std::uint16_t b = 1U << 1;        ///< Brake.
-inline constexpr std::uint16_t r = 1U << 2;        ///< Drift.
+inline constexpr std::uint16_t r = 1U << 2;        ///< Drift, or a pod's boost.
 inline constexpr std::uint16_t item = 1U << 3;     ///< Use the held pickup.
 inline constexpr std::uint16_t recover = 1U << 4;  ///< Ask to be put back on the road.
 }  // namespace button

@@ -9,6 +9,9 @@
 
 #include "handling/body.hpp"
 #include "handling/dkr/model.hpp"
+#include "handling/grip/model.hpp"
+#include "handling/momentum/model.hpp"
+#include "handling/pod/model.hpp"
 
 namespace kartstep {
 
@@ -28,6 +31,8 @@ concept HandlingModel = requires(const typename M::Tuning& tuning, typename M::S
     M::suffer(tuning, state, Mishap::oil, Input{});
     // The kart has been put back on the road, at rest.
     M::recover(tuning, state);
+    // For the bench, in the model's own unit and clamped to what it can do.
+    M::set_speed(tuning, state, Fixed{});
     { M::readout(tuning, state) } -> std::same_as<Readout>;
     { M::is_spinning(state) } -> std::same_as<bool>;
 };
@@ -43,7 +48,7 @@ struct ModelList {
 };
 
 /// Files store a model's position in this list, so a new one goes last.
-using Models = ModelList<dkr::Model>;
+using Models = ModelList<dkr::Model, pod::Model, grip::Model, momentum::Model>;
 using Tuning = Models::Tuning;
 using ModelState = Models::State;
 
@@ -68,6 +73,17 @@ constexpr decltype(auto) with_model(const Tuning& tuning, auto& state, auto&& ac
 
 [[nodiscard]] constexpr ModelState initial_model_state(const Tuning& tuning) {
     return with_model(tuning, []<class M>(M, const auto&) { return ModelState{typename M::State{}}; });
+}
+
+/// Whatever a model wants worked out once for each material, if it has a `rate_ground`; otherwise 0.
+[[nodiscard]] inline Fixed rate_ground(const Tuning& tuning, const Material& material) {
+    return with_model(tuning, [&](auto model, const auto& own) {
+        if constexpr (requires { model.rate_ground(own, material); }) {
+            return model.rate_ground(own, material);
+        } else {
+            return Fixed{};
+        }
+    });
 }
 
 [[nodiscard]] inline Readout readout(const Tuning& tuning, const ModelState& state) {

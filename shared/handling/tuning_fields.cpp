@@ -15,7 +15,30 @@ constexpr std::array<std::string_view, 2> boolean_names{"false", "true"};
 
 /// Empty for a field that holds a number.
 std::span<const std::string_view> words_of(const Field& field) {
-    return field.notation == Notation::boolean ? boolean_names : field.choices;
+    if (field.notation == Notation::boolean) {
+        return boolean_names;
+    }
+    return field.notation == Notation::choice ? field.choices : std::span<const std::string_view>{};
+}
+
+/// Lower-case letters and digits only, so that `block-5` finds `Block 5`.
+std::string simplified(std::string_view name) {
+    std::string letters;
+    for (const char letter : name) {
+        if (letter != ' ' && letter != '-' && letter != '_') {
+            letters += letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+        }
+    }
+    return letters;
+}
+
+std::string listed(std::span<const std::string_view> words) {
+    std::string list;
+    for (std::size_t i = 0; i < words.size(); ++i) {
+        list += i == 0 ? "" : i + 1 < words.size() ? ", " : " or ";
+        list += words[i];
+    }
+    return list;
 }
 
 bool is_binary(const Field& field) {
@@ -27,20 +50,19 @@ Precision precision_of(const Field& field) {
 }
 
 Problem out_of_range(const Field& field) {
-    std::string message = field_key(field) + " must be ";
-    const std::span<const std::string_view> words = words_of(field);
-    for (std::size_t i = 0; i < words.size(); ++i) {
-        message += i == 0 ? "" : i + 1 < words.size() ? ", " : " or ";
-        message += words[i];
+    const std::string start = field_key(field) + " must be ";
+    if (!words_of(field).empty()) {
+        return {start + listed(words_of(field))};
     }
-    if (words.empty()) {
-        message += field.notation == Notation::integer ? "a whole number" : "a number";
-        message += " from " + field_text(field, field.min) + " to " + field_text(field, field.max);
-    }
-    return {message};
+    return {start + (field.notation == Notation::integer ? "a whole number" : "a number") + " from " +
+            field_text(field, field.min) + " to " + field_text(field, field.max) +
+            (field.choices.empty() ? "" : ", or by name " + listed(field.choices))};
 }
 
 std::optional<std::int64_t> parse_number(const Field& field, Decimal number) {
+    if (field.notation == Notation::decimal) {
+        return PackedDecimal{number}.raw();
+    }
     if (is_binary(field)) {
         const std::optional<Exact> value = to_exact(number, precision_of(field));
         return value ? std::optional{value->raw()} : std::nullopt;
@@ -110,6 +132,9 @@ std::string field_text(const Field& field, std::int64_t raw) {
     if (is_binary(field)) {
         return to_string(Exact::from_raw(raw), precision_of(field));
     }
+    if (field.notation == Notation::decimal) {
+        return to_string(PackedDecimal::from_raw(raw).value());
+    }
     if (field.notation == Notation::angle) {
         return to_string(Angle::from_raw(raw).degrees());
     }
@@ -118,10 +143,14 @@ std::string field_text(const Field& field, std::int64_t raw) {
 
 Result<std::int64_t> parse_field(const Field& field, std::string_view text) {
     std::optional<std::int64_t> raw;
-    if (const auto words = words_of(field); !words.empty()) {
-        raw = std::ranges::find(words, text) - words.begin();
-    } else if (const std::optional<Decimal> number = parse_decimal(text)) {
+    if (const std::optional<Decimal> number = parse_decimal(text); number && words_of(field).empty()) {
         raw = parse_number(field, *number);
+    } else {
+        const std::span<const std::string_view> words =
+            field.choices.empty() ? words_of(field) : field.choices;
+        if (const auto word = std::ranges::find(words, simplified(text), simplified); word != words.end()) {
+            raw = word - words.begin();
+        }
     }
     if (!raw || !field.allows(*raw)) {
         return out_of_range(field);
@@ -132,6 +161,10 @@ Result<std::int64_t> parse_field(const Field& field, std::string_view text) {
 std::optional<Problem> check_field(const Field& field, std::int64_t raw) {
     if (!field.allows(raw)) {
         return out_of_range(field);
+    }
+    if (field.notation == Notation::decimal &&
+        PackedDecimal{PackedDecimal::from_raw(raw).value()}.raw() != raw) {
+        return Problem{field_key(field) + " is not a well-formed decimal"};
     }
     if (is_binary(field) && rounded(Exact::from_raw(raw), precision_of(field)).raw() != raw) {
         return Problem{field_key(field) + " has more significant bits than its format"};

@@ -19,11 +19,13 @@ constexpr std::array<std::pair<std::string_view, std::uint16_t>, 5> button_colum
      {"item", button::item},
      {"recover", button::recover}}};
 constexpr std::array<std::string_view, 4> wheel_columns{"wheel0", "wheel1", "wheel2", "wheel3"};
-constexpr std::array<std::string_view, 7> other_columns{"stick_x", "stick_y", "terrain", "pitch",
-                                                        "bananas", "boost",   "repeat"};
-/// What `trace` prints and the reference traces expect.
-constexpr std::array<std::string_view, 8> result_columns{"tick",  "speed", "velocity",    "throttle",
-                                                         "brake", "drift", "boost_timer", "velocity_dec"};
+constexpr auto other_columns = std::to_array<std::string_view>(
+    {"stick_x", "stick_y", "pointer_x", "pointer_y", "terrain", "friction", "pitch", "bananas", "boost",
+     "boost_start", "start_speed", "wall", "wall_run", "repeat"});
+/// With the model's state, what `trace` prints and the reference traces expect.
+constexpr std::array<std::string_view, 3> result_columns{"tick", "speed", "velocity_dec"};
+/// The angle of the wall that the column `wall_run` stands for.
+constexpr Fixed wall_run_degrees = 10_fx;
 
 bool is_among(std::string_view name, std::span<const std::string_view> names) {
     return std::ranges::find(names, name) != names.end();
@@ -41,18 +43,30 @@ std::string column_name(std::string_view cell) {
     return name;
 }
 
-const std::vector<Material>& terrains() {
-    static const std::vector<Material> materials = [] {
-        std::vector<Material> list;
-        for (std::size_t surface = 0; surface < surface_names.size(); ++surface) {
-            list.push_back(default_material(static_cast<Surface>(surface)));
-        }
-        Material& zipper = list.emplace_back(default_material(Surface::road));
-        zipper.name = "zipper";
-        zipper.zipper = true;
-        return list;
-    }();
-    return materials;
+std::vector<Material> builtin_terrains() {
+    std::vector<Material> list;
+    const auto add = [&](std::string_view name, Surface surface) -> Material& {
+        list.push_back(default_material(surface));
+        list.back().name = name;
+        return list.back();
+    };
+    for (std::size_t surface = 0; surface < surface_names.size(); ++surface) {
+        add(surface_names[surface], static_cast<Surface>(surface));
+    }
+    add("track", Surface::road);
+    add("gravel", Surface::sand);
+    add("oil", Surface::road);
+    add("zipper", Surface::road).zipper = true;
+    add("fast", Surface::road).speed_factor = 1.5_fx;
+    add("slow", Surface::road).speed_factor = 0.75_fx;
+    add("very_slow", Surface::road).speed_factor = 0.1_fx;
+    return list;
+}
+
+/// `textures/Sand.rgb` and `very slow` are `sand` and `very_slow`.
+std::string terrain_name(std::string_view text) {
+    text.remove_prefix(text.find_last_of("/\\") + 1);
+    return column_name(text.substr(0, text.rfind('.')));
 }
 
 bool is_bit_pattern(std::string_view text) {
@@ -78,7 +92,17 @@ std::vector<std::string> words_of(const std::string& text, char separator) {
 
 class ScriptReader {
 public:
-    ScriptReader(const CsvTable& table, const Tuning& tuning) : table_{table}, script_{.tuning = tuning} {}
+    ScriptReader(const CsvTable& table, const Tuning& tuning, std::span<const Material> listed)
+        : table_{table}, script_{.tuning = tuning, .materials = materials_}, any_listed_{!listed.empty()} {
+        for (const Material& material : builtin_terrains()) {
+            terrains_[material.name] = material;
+        }
+        for (const Material& material : listed) {
+            const auto [entry, added] = terrains_.emplace(terrain_name(material.name), material);
+            entry->second.friction = material.friction;
+            entry->second.zipper |= material.zipper;
+        }
+    }
 
     InputScript read() && {
         for (const CsvRow& row : table_.rows()) {
@@ -155,6 +179,12 @@ private:
         }
     }
 
+    [[nodiscard]] bool is_result_column(std::string_view name) const {
+        return is_among(name, result_columns) ||
+               std::ranges::any_of(Bench{script_.tuning}.fields(),
+                                   [&](const FieldValue& value) { return value.field.name == name; });
+    }
+
     /// Rows above the header are titles.
     void read_header() {
         if (std::ranges::none_of(row_->cells, is_input_column, column_name)) {
@@ -167,7 +197,7 @@ private:
                 if (!columns_.emplace(name, i).second) {
                     fail("the column " + name + " appears twice");
                 }
-            } else if (!name.empty() && !is_among(name, result_columns)) {
+            } else if (!name.empty() && !is_result_column(name)) {
                 script_.warnings.push_back(place_in(table_.file(), row_->line) + ": ignoring the column " +
                                            excerpt(row_->cells[i]));
             }
@@ -201,25 +231,49 @@ private:
         return text == "true" || (text != "false" && number(field::integer(column, 0, 1)) == 1);
     }
 
-    [[nodiscard]] std::int8_t axis(std::string_view column) const {
-        const std::int64_t stick = number(field::integer(column, -dkr::stick_max, dkr::stick_max));
-        return dkr::axis_from_stick(static_cast<int>(stick));
+    [[nodiscard]] std::optional<Fixed> optional_number(const Field& field) const {
+        return cell(field.name).empty() ? std::nullopt : std::optional{Fixed::from_raw(number(field))};
     }
 
-    [[nodiscard]] const Material* terrain(std::string_view column, const Material* missing) const {
-        const std::string name = cell(column);
-        if (name.empty() || name == "none") {
-            return name.empty() ? missing : nullptr;
-        }
-        const auto material = std::ranges::find(terrains(), name, &Material::name);
-        if (material == terrains().end()) {
-            std::string known;
-            for (const Material& each : terrains()) {
-                known += each.name + ", ";
+    [[nodiscard]] std::int8_t axis(std::string_view stick_column, std::string_view pointer_column) const {
+        const std::int64_t stick = number(field::integer(stick_column, -dkr::stick_max, dkr::stick_max));
+        if (const std::optional<Fixed> share = optional_number(field::fixed(pointer_column, -1_fx, 1_fx))) {
+            if (stick != 0) {
+                fail("give " + std::string{stick_column} + " or " + std::string{pointer_column} +
+                     ", not both");
             }
-            fail(std::string{column} + " must be " + known + "or none, not " + excerpt(name));
+            return axis_from_share(*share);
         }
-        return &*material;
+        return std::holds_alternative<dkr::Tuning>(script_.tuning)
+                   ? dkr::axis_from_stick(static_cast<int>(stick))
+                   : axis_from_share(Fixed::ratio(stick, dkr::stick_max));
+    }
+
+    /// The terrain under a wheel, with the row's friction if it has one.
+    [[nodiscard]] const Material* terrain(std::string_view wheel_column) {
+        const std::string_view column = cell(wheel_column).empty() ? "terrain" : wheel_column;
+        const std::string name = cell(column).empty() ? "road" : terrain_name(cell(column));
+        if (name == "none") {
+            return nullptr;
+        }
+        const Material*& kept = kept_[{name, cell("friction")}];
+        if (kept != nullptr) {
+            return kept;
+        }
+        const auto known = terrains_.find(name);
+        if (known == terrains_.end() && !any_listed_) {
+            std::string names;
+            for (const Material& each : builtin_terrains()) {
+                names += each.name + ", ";
+            }
+            fail(std::string{column} + " must be " + names + "or none, not " + excerpt(cell(column)));
+        }
+        Material& material = materials_->emplace_back(known == terrains_.end() ? Material{} : known->second);
+        if (!cell("friction").empty()) {
+            material.friction =
+                PackedDecimal::from_raw(number(field::decimal("friction", {}, {1, 7}))).value();
+        }
+        return kept = &material;
     }
 
     [[nodiscard]] Fixed pitch() const {
@@ -237,16 +291,21 @@ private:
         if (row_->cells.size() > width_) {
             fail("the row has more cells than the header; is a decimal comma splitting a number?");
         }
-        BenchTick tick{.input = {axis("stick_x"), axis("stick_y")},
+        BenchTick tick{.input = {axis("stick_x", "pointer_x"), axis("stick_y", "pointer_y")},
                        .pitch = pitch(),
                        .bananas = static_cast<int>(number(field::integer("bananas", 0, bananas_max))),
-                       .boost = static_cast<int>(number(field::integer("boost", 0, 75)))};
+                       .boost = static_cast<int>(number(field::integer("boost", 0, 75))),
+                       .on_oil = cell("terrain") == "oil",
+                       .boost_start = is_set("boost_start"),
+                       .start_speed = optional_number(field::fixed("start_speed", -1000_fx, 1000_fx)),
+                       .wall_degrees = is_set("wall_run")
+                                           ? wall_run_degrees
+                                           : optional_number(field::fixed("wall", 0_fx, 90_fx))};
         for (const auto& [column, mask] : button_columns) {
             tick.input.set(mask, is_set(column));
         }
-        const Material* const ground = terrain("terrain", &terrains().front());
         for (std::size_t wheel = 0; wheel < wheel_columns.size(); ++wheel) {
-            tick.wheels[wheel] = terrain(wheel_columns[wheel], ground);
+            tick.wheels[wheel] = terrain(wheel_columns[wheel]);
         }
         const auto repeat =
             static_cast<std::size_t>(number(field::integer("repeat", 0, script_ticks_max), 1));
@@ -254,11 +313,21 @@ private:
         if (ticks_ > script_ticks_max) {
             fail("the script is longer than 10,000,000 ticks");
         }
-        script_.steps.push_back({tick, repeat});
+        if (tick.start_speed && repeat > 1) {
+            script_.steps.push_back({tick, 1});
+            tick.start_speed.reset();
+            script_.steps.push_back({tick, repeat - 1});
+        } else {
+            script_.steps.push_back({tick, repeat});
+        }
     }
 
     const CsvTable& table_;
+    std::shared_ptr<std::deque<Material>> materials_ = std::make_shared<std::deque<Material>>();
     InputScript script_;
+    bool any_listed_;
+    std::map<std::string, Material> terrains_;
+    std::map<std::pair<std::string, std::string>, const Material*> kept_;  ///< By terrain and friction.
     const CsvRow* row_ = nullptr;
     std::map<std::string, std::size_t, std::less<>> columns_;
     std::size_t width_ = 0;
@@ -267,8 +336,9 @@ private:
 
 }  // namespace
 
-InputScript parse_input_script(const CsvTable& table, const Tuning& tuning) {
-    return ScriptReader{table, tuning}.read();
+InputScript parse_input_script(const CsvTable& table, const Tuning& tuning,
+                               std::span<const Material> listed) {
+    return ScriptReader{table, tuning, listed}.read();
 }
 
 std::vector<Input> controls_of(const InputScript& script) {

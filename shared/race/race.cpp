@@ -83,6 +83,11 @@ Result<Race> Race::create(Setup setup, std::shared_ptr<const Track> track) {
 
 Race::Race(Setup setup, std::shared_ptr<const Track> track)
     : setup_{std::move(setup)}, track_{std::move(track)} {
+    for (const Material& material : track_->data().materials) {
+        for (std::size_t kart = 0; kart < kart_count(); ++kart) {
+            ground_ratings_.push_back(rate_ground(vehicle(kart).tuning, material));
+        }
+    }
     for (std::size_t kart = 0; kart < kart_count(); ++kart) {
         with_model(vehicle(kart).tuning, [&](auto, const auto& tuning) {
             weights_[kart] = tuning.weight;

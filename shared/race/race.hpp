@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <vector>
 
 #include "math/result.hpp"
 #include "race/setup.hpp"
@@ -26,6 +27,10 @@ public:
     [[nodiscard]] Fixed weight(std::size_t kart) const { return weights_[kart]; }
     /// Metres a tick gained in each tick of falling.
     [[nodiscard]] Fixed gravity(std::size_t kart) const { return gravities_[kart]; }
+    /// What the kart's model made of one of the track's materials.
+    [[nodiscard]] Fixed ground_rating(std::size_t kart, std::size_t material) const {
+        return ground_ratings_[material * kart_count() + kart];
+    }
 
 private:
     Race(Setup setup, std::shared_ptr<const Track> track);
@@ -34,6 +39,7 @@ private:
     std::shared_ptr<const Track> track_;
     std::array<Fixed, karts_max> weights_{};
     std::array<Fixed, karts_max> gravities_{};
+    std::vector<Fixed> ground_ratings_;
 };
 
 }  // namespace kartstep

@@ -90,6 +90,7 @@ private:
         for (std::size_t wheel = 0; wheel < situation.wheels.size(); ++wheel) {
             if (kart.body.wheels[wheel] != Body::in_air) {
                 situation.wheels[wheel] = &race_.track().data().materials[kart.body.wheels[wheel]];
+                situation.ground_ratings[wheel] = race_.ground_rating(index, kart.body.wheels[wheel]);
             }
         }
         return situation;

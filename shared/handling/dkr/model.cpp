@@ -88,15 +88,11 @@ void update_slip(const Tuning& tuning, State& state, const Situation& situation,
     if (speed >= 2_fx && state.speed.drift == 0) {
         state.slip -= speed * stick_x / tuning.slip_divisor;
     }
-    Fixed sum;
-    int count = 0;
-    for (const Material* wheel : situation.wheels) {
-        if (wheel != nullptr) {
-            sum += wheel->zipper ? 0.5_fx : tuning.retention[static_cast<std::size_t>(wheel->surface)];
-            ++count;
-        }
-    }
-    Fixed retention = lerp(0.7_fx, sum / count, std::clamp(speed - 2_fx, 0_fx, 1_fx));
+    const Fixed ground = mean_over_wheels(situation, [&](std::size_t wheel) {
+        const Material& material = *situation.wheels[wheel];
+        return material.zipper ? 0.5_fx : tuning.retention[static_cast<std::size_t>(material.surface)];
+    });
+    Fixed retention = lerp(0.7_fx, ground, std::clamp(speed - 2_fx, 0_fx, 1_fx));
     if (situation.roll != Fixed{}) {
         retention *= sqrt(1_fx - situation.roll * situation.roll);
     }
@@ -171,16 +167,15 @@ Reaction crash(State& state, Vec2 travel, Vec2 normal) {
 
 /// A scrape twists the nose a quarter of the way toward running along the wall.
 Angle twist(State& state, Angle heading, Vec2 normal) {
-    const Vec2 nose = direction(heading);
-    const Fixed into_wall = -dot(nose, normal);
-    if (into_wall <= Fixed{} || forward_speed(state) <= 0.3_fx) {
+    if (forward_speed(state) <= 0.3_fx) {
         return {};
     }
-    const Fixed turns = std::min(Angle::from_radians(into_wall / 4).turns(), game_angle(1000).turns());
-    if (turns > game_angle(500).turns()) {
+    const Fixed most = game_angle(1000).turns();
+    const Fixed turns = std::clamp(turn_along_wall(heading, normal, 0.25_fx).turns(), -most, most);
+    if (abs(turns) > game_angle(500).turns()) {
         state.speed.drift = 0;
     }
-    return Angle::from_turns(cross(nose, normal) < Fixed{} ? -turns : turns);
+    return Angle::from_turns(turns);
 }
 
 }  // namespace
@@ -232,7 +227,7 @@ Reaction Model::react(const Tuning& /*tuning*/, State& state, Angle heading, con
     }
     const Fixed speed = forward_speed(state);
     const Vec2 normal = obstruction.wall_normal;
-    const bool head_on = -dot(normalized(obstruction.travel), normal) > 0.70710678_fx;
+    const bool head_on = wall_incidence(obstruction) > head_on_incidence;
     if (head_on && abs(speed) * 1.075_fx > 4_fx) {
         return crash(state, obstruction.travel, normal);
     }
@@ -259,6 +254,11 @@ void Model::suffer(const Tuning& /*tuning*/, State& state, Mishap mishap, Input 
 
 void Model::recover(const Tuning& /*tuning*/, State& state) {
     state = {};
+}
+
+void Model::set_speed(const Tuning& tuning, State& state, Fixed speed) {
+    set_forward_speed(state,
+                      std::clamp(speed, -tuning.speed_limit.to_fixed(), tuning.speed_limit.to_fixed()));
 }
 
 Readout Model::readout(const Tuning& /*tuning*/, const State& state) {

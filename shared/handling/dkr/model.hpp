@@ -67,6 +67,7 @@ struct Model {
     static void boost(const Tuning& tuning, State& state, int level);
     static void suffer(const Tuning& tuning, State& state, Mishap mishap, Input input);
     static void recover(const Tuning& tuning, State& state);
+    static void set_speed(const Tuning& tuning, State& state, Fixed speed);
     static Readout readout(const Tuning& tuning, const State& state);
     static bool is_spinning(const State& state) { return state.spin_ticks > 0; }
 };

@@ -14,9 +14,8 @@ constexpr std::int16_t zipper_boost = 45;
 Exact banana_multiplier(const SpeedState& state, const Situation& situation) {
     constexpr Exact per_banana = nearest32(25, 1000);
     constexpr Exact drift_bonus = nearest64(11, 10);
-    const int counted = std::min(situation.bananas, situation.cheats.vitamin_b ? 20 : 10);
-    const Exact bonus = round32(Exact::from_raw(per_banana.raw() * counted));
-    const Exact multiplier = round32(situation.cheats.bogus_bananas ? one - bonus : one + bonus);
+    const Exact multiplier =
+        round32(one + round32(Exact::from_raw(per_banana.raw() * counted_bananas(situation))));
     return state.drift != 0 ? multiply64_32(multiplier, drift_bonus) : multiplier;
 }
 
@@ -41,11 +40,6 @@ Exact mean_drag(const Tuning& tuning, const Situation& situation) {
         }
     }
     return count == 3 ? divide32(sum, Exact::whole(3)) : sum.scaled(-count / 2);
-}
-
-bool on_zipper(const Situation& situation) {
-    return std::ranges::any_of(situation.wheels,
-                               [](const Material* wheel) { return wheel != nullptr && wheel->zipper; });
 }
 
 /// Worked with the velocity scaled to between 1/2 and 1, which changes no rounding, because its square

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 
+#include "handling/common.hpp"
 #include "handling/fields.hpp"
 #include "math/exact.hpp"
 #include "track/track_data.hpp"
@@ -68,8 +69,7 @@ struct Tuning {
         visit(field::fixed("handling", 0.25_fx, 3_fx, "scales the turn rate"), self.handling);
         visit(field::fixed("slip_divisor", 300_fx, 100000_fx, "lower slides more in turns"),
               self.slip_divisor);
-        visit(field::fixed("weight", 0.1_fx, 10_fx, "the heavier of two karts gives way less"), self.weight);
-        visit(field::fixed("gravity", 1_fx, 200_fx, "m/s², unless the track has its own"), self.gravity);
+        describe_chassis(self, visit);
     }
 };
 
