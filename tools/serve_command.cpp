@@ -96,6 +96,7 @@ void prepare_replay_folder(const std::filesystem::path& folder, const Race& race
     if (error) {
         throw InputError{"--replays " + folder.string(), "cannot make the folder: " + error.message()};
     }
+    check_writable(folder);
     save_track_for_replays(folder, race);
 }
 

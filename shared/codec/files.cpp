@@ -44,6 +44,10 @@ std::error_code write_directly(const std::filesystem::path& path, const char* mo
     return written && flush_to_disk(file.get()) ? std::error_code{} : last_error();
 }
 
+std::filesystem::path draft_in(const std::filesystem::path& folder) {
+    return folder / fmt::format(".kartstep-{:08x}.tmp", std::random_device{}());
+}
+
 std::error_code write_and_rename(const std::filesystem::path& path, ByteView bytes) {
     std::error_code error;
     // Through any symbolic link, so that the link survives.
@@ -51,8 +55,7 @@ std::error_code write_and_rename(const std::filesystem::path& path, ByteView byt
     if (error) {
         return error;
     }
-    const std::filesystem::path draft =
-        target.parent_path() / fmt::format(".kartstep-{:08x}.tmp", std::random_device{}());
+    const std::filesystem::path draft = draft_in(target.parent_path());
     error = write_directly(draft, "wbx", bytes);
     if (!error) {
         std::filesystem::rename(draft, target, error);
@@ -101,6 +104,16 @@ void write_file(const std::filesystem::path& path, ByteView bytes) {
     error = special ? write_directly(path, "wb", bytes) : write_and_rename(path, bytes);
     if (error) {
         throw InputError{path.string(), "cannot be written: " + error.message()};
+    }
+}
+
+void check_writable(const std::filesystem::path& folder) {
+    const std::filesystem::path draft = draft_in(folder);
+    const std::error_code error = write_directly(draft, "wbx", {});
+    std::error_code ignored;
+    std::filesystem::remove(draft, ignored);
+    if (error) {
+        throw InputError{folder.string(), "no file can be written in this folder: " + error.message()};
     }
 }
 

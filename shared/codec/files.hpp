@@ -13,4 +13,7 @@ namespace kartstep {
 /// Replaces the file in one step, so that a failure leaves whatever was there. Throws `InputError`.
 void write_file(const std::filesystem::path& path, ByteView bytes);
 
+/// Throws `InputError` unless a file can be made in the folder. Leaves nothing behind.
+void check_writable(const std::filesystem::path& folder);
+
 }  // namespace kartstep

@@ -76,6 +76,13 @@ BOOST_AUTO_TEST_CASE(a_failed_write_names_the_file_and_leaves_nothing_behind) {
     BOOST_TEST(entries_in(folder.path()) == 1);
 }
 
+BOOST_AUTO_TEST_CASE(a_folder_is_checked_for_writing_without_a_trace) {
+    const TemporaryFolder folder;
+    check_writable(folder.path());
+    BOOST_TEST(entries_in(folder.path()) == 0);
+    BOOST_TEST(refuses([&] { check_writable(folder / "none"); }, "none: no file can be written"));
+}
+
 BOOST_AUTO_TEST_CASE(reading_stops_at_the_limit) {
     const TemporaryFolder folder;
     write_file(folder / "file", Bytes(100, 7));
