@@ -87,6 +87,7 @@ std::uint32_t ticks_in(int seconds) {
 
 void declare_race_options(const Options& command, RaceOptions& target) {
     command.text("--track", target.track, "A built-in track (see 'track list'), a .kstrack file or a source");
+    declare_scale_option(command, target.scale);
     command.integer("--karts", target.karts, 1, karts_max, "Karts on the grid");
     command.integer("--laps", target.laps, 1, laps_max, "Laps to race");
     command.integer("--seed", target.seed, "Varies the race, and how bots drive");
@@ -133,7 +134,9 @@ RacePlan plan_race(const RaceOptions& options) {
 
     // The track comes last, so that a mistake in another option does not wait for an import.
     const std::string track_name = options.track.value_or(std::string{default_track_name});
-    const LoadedTrack track = open_track(track_name);
+    std::vector<std::string> warnings;
+    const LoadedTrack track = open_track(track_name, {.scale = parse_scale(options.scale)}, &warnings);
+    warn(warnings);
     setup.track_hash = track.hash;
     setup.time_limit_ticks =
         options.time_limit_s != 0
@@ -141,6 +144,19 @@ RacePlan plan_race(const RaceOptions& options) {
             : default_time_limit_ticks(track.track->driveline().lap_length(), options.laps);
     return {track, value_or_throw(Race::create(std::move(setup), track.track), "the race on " + track_name),
             std::move(bots)};
+}
+
+void declare_scale_option(const Options& command, std::string& target) {
+    command.text("--scale", target, "Multiplies every length in the track's source: 10 for a 1:10 model");
+}
+
+Decimal parse_scale(const std::string& text) {
+    const std::optional<Decimal> scale = parse_decimal(text);
+    const std::optional<Fixed> thousandths = scale ? product_to_fixed(*scale, {1, 3}) : std::nullopt;
+    if (!thousandths || *thousandths < 1_fx || *thousandths > 1000000_fx) {
+        throw InputError{"--scale", fmt::format("must be a number from 0.001 to 1000, not '{}'", text)};
+    }
+    return *scale;
 }
 
 BotSkill parse_bot_skill(const std::string& name) {

@@ -8,6 +8,7 @@
 #include "bot/driver.hpp"
 #include "codec/setup_codec.hpp"
 #include "codec/track_codec.hpp"
+#include "import/imported_track.hpp"
 #include "race/race.hpp"
 #include "tools/options.hpp"
 
@@ -16,6 +17,7 @@ namespace kartstep {
 /// The options of every command that starts races, as typed. Change a default before declaring them.
 struct RaceOptions {
     std::optional<std::string> track;
+    std::string scale = "1";
     int karts = 8;
     int laps = 3;
     std::uint64_t seed = 1;
@@ -46,6 +48,11 @@ struct RacePlan {
 
 /// Opens the track and the vehicles, and deals vehicles and bots round the grid. Throws `InputError`.
 [[nodiscard]] RacePlan plan_race(const RaceOptions& options);
+
+/// `--scale`, for a command that opens a track. `target` must outlive parsing.
+void declare_scale_option(const Options& command, std::string& target);
+/// Its value. Throws `InputError`.
+[[nodiscard]] Decimal parse_scale(const std::string& text);
 
 /// The value of a `--bot` option. Throws `InputError`.
 [[nodiscard]] BotSkill parse_bot_skill(const std::string& name);

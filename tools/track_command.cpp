@@ -12,6 +12,7 @@
 #include "import/track_source.hpp"
 #include "tools/commands.hpp"
 #include "tools/json.hpp"
+#include "tools/race_options.hpp"
 #include "tools/track_plot.hpp"
 
 namespace kartstep {
@@ -20,8 +21,21 @@ namespace {
 struct TrackRequest {
     std::string source;
     std::string out;
+    std::string scale = "1";
     bool json = false;
 };
+
+struct OpenedTrack {
+    LoadedTrack loaded;
+    std::vector<std::string> warnings;
+};
+
+OpenedTrack open_source(const TrackRequest& request) {
+    OpenedTrack opened;
+    opened.loaded = open_track(request.source, {.scale = parse_scale(request.scale)}, &opened.warnings);
+    warn(opened.warnings);
+    return opened;
+}
 
 /// To the millimetre.
 double metres(Fixed value) {
@@ -77,17 +91,21 @@ void print_summary(const LoadedTrack& loaded) {
     }
 }
 
-ExitStatus report(const TrackRequest& request, const LoadedTrack& loaded) {
+ExitStatus report(const TrackRequest& request, const OpenedTrack& opened) {
     if (request.json) {
-        describe(loaded).print();
+        Json warnings = Json::array();
+        for (const std::string& warning : opened.warnings) {
+            warnings.push(warning);
+        }
+        describe(opened.loaded).set("warnings", std::move(warnings)).print();
     } else {
-        print_summary(loaded);
+        print_summary(opened.loaded);
     }
     return ExitStatus::success;
 }
 
 ExitStatus show_info(const TrackRequest& request) {
-    return report(request, open_track(request.source));
+    return report(request, open_source(request));
 }
 
 ExitStatus import_track(const TrackRequest& request) {
@@ -95,18 +113,18 @@ ExitStatus import_track(const TrackRequest& request) {
     if (!lower_case(request.out).ends_with(".kstrack")) {
         throw InputError{request.out, "the name of a baked track must end in .kstrack"};
     }
-    const LoadedTrack loaded = open_track(request.source);
-    write_file(request.out, encode_track(loaded.track->data()));
-    return report(request, loaded);
+    const OpenedTrack opened = open_source(request);
+    write_file(request.out, encode_track(opened.loaded.track->data()));
+    return report(request, opened);
 }
 
 ExitStatus plot(const TrackRequest& request) {
     if (std::error_code missing; std::filesystem::equivalent(request.source, request.out, missing)) {
         throw InputError{request.out, "is the track itself; give the plot another name"};
     }
-    const LoadedTrack loaded = open_track(request.source);
-    write_file(request.out, bytes_of(plot_track(*loaded.track)));
-    return report(request, loaded);
+    const OpenedTrack opened = open_source(request);
+    write_file(request.out, bytes_of(plot_track(*opened.loaded.track)));
+    return report(request, opened);
 }
 
 ExitStatus list(const TrackRequest& request) {
@@ -138,6 +156,7 @@ void add_track_command(const Options& program) {
     const auto add_source = [&](const Options& options) {
         options.text("track", request->source,
                      "A built-in name, a .kstrack, a TOML centre line or a circuit CSV");
+        declare_scale_option(options, request->scale);
     };
     const auto add_source_and_out = [&](const Options& options, const std::string& help) {
         add_source(options);

@@ -69,9 +69,10 @@ void refuse_spreadsheet_error(const CsvTable& table, const CsvRow& row) {
     }
 }
 
-ControlPoint read_point(const CsvTable& table, const CsvRow& row, const Columns& columns) {
+ControlPoint read_point(const CsvTable& table, const CsvRow& row, const Columns& columns, Decimal scale) {
     const auto value = [&](std::size_t i) {
-        const std::optional<Fixed> metres = to_fixed(table.number(row, columns[i], column_names[i]));
+        const std::optional<Fixed> metres =
+            product_to_fixed(table.number(row, columns[i], column_names[i]), scale);
         if (!metres) {
             table.fail(row, std::string{column_names[i]} + " is far too large");
         }
@@ -88,7 +89,7 @@ ControlPoint read_point(const CsvTable& table, const CsvRow& row, const Columns&
 
 }  // namespace
 
-CentreLine circuit_from_csv(const CsvTable& table) {
+CentreLine circuit_from_csv(const CsvTable& table, Decimal scale) {
     CentreLine line;
     Columns columns{0, 1, 2, 3};
     for (const CsvRow& row : table.rows()) {
@@ -96,7 +97,7 @@ CentreLine circuit_from_csv(const CsvTable& table) {
         if (line.points.empty() && (row.comment || !holds_numbers(table, row))) {
             columns = header_columns(table, row).value_or(columns);
         } else if (!row.comment) {
-            line.points.push_back(read_point(table, row, columns));
+            line.points.push_back(read_point(table, row, columns, scale));
         }
     }
     if (line.points.empty()) {

@@ -26,64 +26,81 @@ std::string name_from(const Path& path) {
     return name;
 }
 
-Result<LoadedTrack> bake_and_load(CentreLine line, const Path& path) {
-    if (line.name.empty()) {
-        line.name = name_from(path);
-    }
-    Result<TrackData> data = bake(line);
-    return data ? load_track(*std::move(data)) : data.problem();
+ImportedTrack import_centre_line(const Path& path, const TrackOptions& /*options*/) {
+    return {.data = value_or_throw(bake(centre_line_from_toml(read_toml(path))), path.string())};
 }
 
-Result<LoadedTrack> open_baked(const Path& path) {
-    return decode_track(read_file(path, baked_track_bytes_max));
+ImportedTrack import_circuit(const Path& path, const TrackOptions& options) {
+    return {.data =
+                value_or_throw(bake(circuit_from_csv(CsvTable::read(path), options.scale)), path.string())};
 }
 
-Result<LoadedTrack> open_centre_line(const Path& path) {
-    return bake_and_load(centre_line_from_toml(read_toml(path)), path);
-}
-
-Result<LoadedTrack> open_circuit(const Path& path) {
-    return bake_and_load(circuit_from_csv(CsvTable::read(path)), path);
-}
-
+/// An importer may leave the track's name empty, to have it named after the file.
 struct Format {
     std::string_view extension;
-    Result<LoadedTrack> (*open)(const Path&);
+    ImportedTrack (*import)(const Path&, const TrackOptions&);
 };
 
-constexpr std::array<Format, 5> formats{{{".kstrack", open_baked},
-                                         {".toml", open_centre_line},
-                                         {".csv", open_circuit},
-                                         {".tsv", open_circuit},
-                                         {".txt", open_circuit}}};
+constexpr std::string_view baked_extension = ".kstrack";
+
+constexpr std::array formats{
+    Format{".toml", import_centre_line},
+    Format{".csv", import_circuit},
+    Format{".tsv", import_circuit},
+    Format{".txt", import_circuit},
+};
 
 std::string what_is_known() {
     std::string text = "the built-in tracks are";
     for (const std::string& name : builtin_track_names()) {
         text += ' ' + name + ',';
     }
-    text += " and a track file ends in";
+    text += " and a track file ends in ";
+    text += baked_extension;
     for (const Format& format : formats) {
-        text += (&format == &formats.back() ? " or " : &format == formats.data() ? " " : ", ");
+        text += &format == &formats.back() ? " or " : ", ";
         text += format.extension;
     }
     return text;
 }
 
-}  // namespace
-
-LoadedTrack open_track(const std::string& name_or_path) {
-    if (std::optional<LoadedTrack> builtin = builtin_track(lower_case(name_or_path))) {
-        return *std::move(builtin);
-    }
-    const Path path = name_or_path;
+ImportedTrack import_source(const Path& path, const TrackOptions& options) {
     const std::string extension = lower_case(path.extension().string());
     for (const Format& format : formats) {
         if (format.extension == extension) {
-            return value_or_throw(format.open(path), name_or_path);
+            return format.import(path, options);
         }
     }
-    throw InputError{name_or_path.empty() ? "''" : name_or_path, "is not a track; " + what_is_known()};
+    throw InputError{path.empty() ? "''" : path.string(), "is not a track; " + what_is_known()};
+}
+
+void refuse_scaling(const std::string& name, const TrackOptions& options) {
+    if (options.scale != TrackOptions{}.scale) {
+        throw InputError{name, "is already baked, so --scale does not apply; scale its source instead"};
+    }
+}
+
+}  // namespace
+
+LoadedTrack open_track(const std::string& name_or_path, const TrackOptions& options,
+                       std::vector<std::string>* warnings) {
+    if (std::optional<LoadedTrack> builtin = builtin_track(lower_case(name_or_path))) {
+        refuse_scaling(name_or_path, options);
+        return *std::move(builtin);
+    }
+    const Path path = name_or_path;
+    if (lower_case(path.extension().string()) == baked_extension) {
+        refuse_scaling(name_or_path, options);
+        return value_or_throw(decode_track(read_file(path, baked_track_bytes_max)), name_or_path);
+    }
+    ImportedTrack imported = import_source(path, options);
+    if (imported.data.name.empty()) {
+        imported.data.name = name_from(path);
+    }
+    if (warnings != nullptr) {
+        warnings->insert(warnings->end(), imported.warnings.begin(), imported.warnings.end());
+    }
+    return value_or_throw(load_track(std::move(imported.data)), name_or_path);
 }
 
 }  // namespace kartstep
