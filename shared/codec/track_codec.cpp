@@ -238,9 +238,12 @@ Result<LoadedTrack> decode_track(ByteView bytes) {
                        ", and this program reads version " + std::to_string(format_version)};
     }
     Result<LoadedTrack> loaded = load_track(unpack_track(*track));
+    // A fuzzer cannot forge a hash, but whoever writes a hostile file can.
+#ifndef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
     if (loaded && !std::ranges::equal(loaded->hash, field_bytes(track->hash()))) {
         return Problem{"the baked track is damaged: its content does not match its hash"};
     }
+#endif
     return loaded;
 }
 

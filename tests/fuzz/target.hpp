@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string_view>
+
+#include "race/setup.hpp"
+#include "track/track.hpp"
+
+namespace kartstep::fuzz {
+
+/// Each target defines this. It may throw `InputError`; any other exception is a finding.
+void exercise(std::string_view input);
+
+/// Runs `work` and forgives an `InputError`, so that one target can try several readers.
+void attempt(const std::function<void()>& work);
+
+/// Writes a file in a folder of this process's own, for a reader that takes a path. `name` may have folders.
+std::filesystem::path scratch_file(const std::filesystem::path& name, std::string_view content);
+
+/// Lets two bots race for a second, since whatever a reader accepts must be safe to race.
+void race_briefly(const std::shared_ptr<const Track>& track, const Vehicle& vehicle = {});
+
+}  // namespace kartstep::fuzz

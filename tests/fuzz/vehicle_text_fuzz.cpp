@@ -1,0 +1,37 @@
+// Vehicle files into a race, and input scripts onto the bench.
+
+#include <algorithm>
+
+#include "content/tracks.hpp"
+#include "import/input_script.hpp"
+#include "import/vehicle_file.hpp"
+#include "tests/fuzz/target.hpp"
+
+namespace kartstep::fuzz {
+namespace {
+
+void race_vehicle(const Vehicle& vehicle) {
+    static const std::optional<LoadedTrack> meadow = builtin_track(default_track_name);
+    if (meadow) {
+        race_briefly(meadow->track, vehicle);
+    }
+}
+
+void run_script(const InputScript& script) {
+    constexpr std::size_t repeats_max = 8;
+    Bench bench{script.tuning, script.cheats};
+    for (const InputScript::Step& step : script.steps) {
+        for (std::size_t i = 0; i < std::min(step.repeat, repeats_max); ++i) {
+            bench.step(step.tick);
+        }
+    }
+}
+
+}  // namespace
+
+void exercise(std::string_view input) {
+    attempt([&] { race_vehicle(vehicle_from_toml(parse_toml(input, "input"), "input")); });
+    attempt([&] { run_script(parse_input_script(CsvTable{input, "input"}, Tuning{})); });
+}
+
+}  // namespace kartstep::fuzz
