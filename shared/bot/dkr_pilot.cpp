@@ -106,6 +106,10 @@ Input pilot(const dkr::Tuning& tuning, const dkr::State& state, const Course& co
     input.x = stick_to_steer(state, -turn / (unit_turn * rate), drift);
     input.set(button::a,
               !slowing && !course.easing() && !(course.style.tricks && faster_released(state, course)));
+    if (!body.grounded()) {
+        // Pulling back stretches a jump over a gap, and pushing forward ends any other sooner.
+        input.y = course.ahead(0).before_gap ? -Input::axis_max : Input::axis_max;
+    }
     input.set(button::b, braking);
     input.set(button::r, drift != 0);
     return input;

@@ -157,17 +157,33 @@ Input Driver::drive(const Race& race, const RacingLine& line, const RaceState& s
     return input;
 }
 
+void Driver::choose_route(const Driveline& driveline, const RacingLine& line, const KartState& kart) {
+    const Place place = kart.progress.place;
+    const auto path = static_cast<std::size_t>(
+        std::ranges::upper_bound(driveline.paths(), place.segment, {}, &Driveline::Path::end) -
+        driveline.paths().begin());
+    if (route_lap_ != place.lap) {
+        route_lap_ = place.lap;
+        const auto drawn =
+            static_cast<std::size_t>(random_.between(0, static_cast<std::int64_t>(line.route_count()) - 1));
+        route_ = line.is_advisable(drawn) && path == 0 ? drawn : path;
+        return;
+    }
+    // Pushed or recovered onto another path, it carries on along that one.
+    const std::span<const LinePoint> points = line.route(route_);
+    const LinePoint& point = points[std::min(point_, points.size() - 1)];
+    const Fixed reach = std::max(point.room_left, point.room_right) + 6_fx;
+    if (is_held(kart.progress) || length(kart.body.position - point.position) > reach) {
+        route_ = path;
+    }
+}
+
 void Driver::locate(const Race& race, const RacingLine& line, const KartState& kart) {
     const Driveline& driveline = race.track().driveline();
     const Place place = kart.progress.place;
     const std::size_t previous_route = route_;
     if (line.route_count() > 1) {
-        if (route_lap_ != place.lap) {
-            route_lap_ = place.lap;
-            route_ = static_cast<std::size_t>(
-                random_.between(0, static_cast<std::int64_t>(line.route_count()) - 1));
-            route_ = route_ > 0 && race.track().data().branches[route_ - 1].for_bots ? route_ : 0;
-        }
+        choose_route(driveline, line, kart);
     }
     const std::span<const LinePoint> points = line.route(route_);
     const Fixed lap_distance = kart.progress.distance - driveline.lap_length() * place.lap;

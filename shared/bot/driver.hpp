@@ -28,6 +28,7 @@ public:
 private:
     struct View;
 
+    void choose_route(const Driveline& driveline, const RacingLine& line, const KartState& kart);
     void locate(const Race& race, const RacingLine& line, const KartState& kart);
     [[nodiscard]] Fixed choose_lane(const View& view);
     [[nodiscard]] bool wants_item(const View& view) const;

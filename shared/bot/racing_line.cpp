@@ -20,6 +20,7 @@ constexpr Fixed bend_margin = 14_fx;
 constexpr Fixed step_max = 0.5_fx;
 constexpr Fixed wall_search = 20_fx;
 constexpr Fixed wall_probe_spacing = 0.6_fx;
+constexpr std::size_t branch_gap_points_max = 3;
 constexpr std::size_t knots_min = 12;
 constexpr std::size_t gap_warning_points = 20;
 
@@ -260,6 +261,7 @@ std::vector<LinePoint> line_through(const Track& track, const std::vector<Statio
 }  // namespace
 
 RacingLine::RacingLine(const Track& track) {
+    std::size_t main_gaps = 0;
     for (std::size_t path = 0; path < track.driveline().paths().size(); ++path) {
         std::vector<Station> stations = stations_along(track, segments_via(track, path));
         for (const std::size_t stride : {12U, 6U, 3U, 1U}) {
@@ -272,6 +274,10 @@ RacingLine::RacingLine(const Track& track) {
             }
             knots.fill_between();
         }
+        const std::size_t gaps = static_cast<std::size_t>(std::ranges::count(stations, true, &Station::gap));
+        main_gaps = path == 0 ? gaps : main_gaps;
+        advisable_.push_back(path == 0 || (track.data().branches[path - 1].for_bots &&
+                                           gaps <= main_gaps + branch_gap_points_max));
         routes_.push_back(line_through(track, stations));
     }
 }

@@ -33,9 +33,12 @@ public:
     /// i-th path instead of the part that it bypasses.
     [[nodiscard]] std::span<const LinePoint> route(std::size_t index) const { return routes_[index]; }
     [[nodiscard]] std::size_t route_count() const { return routes_.size(); }
+    /// False for a branch that the track keeps bots from, or that adds more than 6 m of gaps to the lap.
+    [[nodiscard]] bool is_advisable(std::size_t route) const { return advisable_[route]; }
 
 private:
     std::vector<std::vector<LinePoint>> routes_;
+    std::vector<bool> advisable_;
 };
 
 }  // namespace kartstep

@@ -8,6 +8,7 @@
 #include "content/tracks.hpp"
 #include "import/centre_line_file.hpp"
 #include "import/circuit_file.hpp"
+#include "import/stk/track_folder.hpp"
 #include "import/text_file.hpp"
 
 namespace kartstep {
@@ -55,7 +56,7 @@ std::string what_is_known() {
     for (const std::string& name : builtin_track_names()) {
         text += ' ' + name + ',';
     }
-    text += " and a track file ends in ";
+    text += " a SuperTuxKart track is a folder, and a track file ends in ";
     text += baked_extension;
     for (const Format& format : formats) {
         text += &format == &formats.back() ? " or " : ", ";
@@ -65,6 +66,12 @@ std::string what_is_known() {
 }
 
 ImportedTrack import_source(const Path& path, const TrackOptions& options) {
+    if (path.filename() == "track.xml") {
+        return stk::import_track(path.parent_path(), options);
+    }
+    if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
+        return stk::import_track(path, options);
+    }
     const std::string extension = lower_case(path.extension().string());
     for (const Format& format : formats) {
         if (format.extension == extension) {

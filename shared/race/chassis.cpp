@@ -49,7 +49,7 @@ class Sweep {
 public:
     Sweep(const Track& track, Body& body) : track_{track}, body_{body} {}
 
-    void run(Vec3 move) {
+    void run(Vec3 move, Fixed downforce) {
         const Fixed square = dot(move, move);
         int strides = 1;
         while (stride_max * stride_max * (strides * strides) < square) {
@@ -58,6 +58,7 @@ public:
         wanted_ = flat(move);
         stride_ = move / strides;
         for (int i = 0; i < strides; ++i) {
+            pull_ = i + 1 == strides ? downforce : Fixed{};
             take_stride();
         }
     }
@@ -168,7 +169,10 @@ private:
         }
         const Fixed lowest = floor + ride_height;
         const Fixed highest = column.ceiling - ride_height;
-        supported |= to.y <= lowest;
+        if (to.y <= lowest + pull_) {
+            to.y = lowest;
+            supported = true;
+        }
         hit_ceiling |= to.y > highest;
         to.y = std::max(std::min(to.y, highest), lowest);
         return lowest <= highest;
@@ -195,6 +199,7 @@ private:
     Body& body_;
     Vec2 wanted_;
     Vec3 stride_;
+    Fixed pull_;  ///< Metres from which the floor draws the kart down in this stride.
 };
 
 /// Probes the wheels, and tilts the body to the ground that they find. True if any is on rescuing ground.
@@ -232,10 +237,10 @@ Body body_on(const Track& track, Vec3 ground, Angle heading) {
     return body;
 }
 
-TrackContact move_body(const Track& track, Body& body, Vec2 travel, Fixed air_pitch) {
+TrackContact move_body(const Track& track, Body& body, Vec2 travel, Fixed air_pitch, Fixed downforce) {
     const Vec3 start = body.position;
     Sweep sweep{track, body};
-    sweep.run(at_height(travel, body.climb));
+    sweep.run(at_height(travel, body.climb), body.grounded() ? downforce : Fixed{});
 
     const Fixed rise = body.position.y - start.y;
     if (sweep.supported) {

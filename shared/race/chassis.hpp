@@ -17,6 +17,6 @@ struct TrackContact {
 
 /// Moves the body by `travel` and its own `climb`, each at most `travel_max`, and finds its footing.
 /// Its centre never passes through a wall or a floor.
-TrackContact move_body(const Track& track, Body& body, Vec2 travel, Fixed air_pitch);
+TrackContact move_body(const Track& track, Body& body, Vec2 travel, Fixed air_pitch, Fixed downforce);
 
 }  // namespace kartstep

@@ -93,6 +93,8 @@ Race::Race(Setup setup, std::shared_ptr<const Track> track)
             weights_[kart] = tuning.weight;
             gravities_[kart] =
                 track_->data().gravity.value_or(tuning.gravity) / (ticks_per_second * ticks_per_second);
+            downforces_[kart] =
+                std::max(tuning.gravity / (ticks_per_second * ticks_per_second) - gravities_[kart], Fixed{});
         });
     }
 }

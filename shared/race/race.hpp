@@ -27,6 +27,10 @@ public:
     [[nodiscard]] Fixed weight(std::size_t kart) const { return weights_[kart]; }
     /// Metres a tick gained in each tick of falling.
     [[nodiscard]] Fixed gravity(std::size_t kart) const { return gravities_[kart]; }
+    /// Metres by which the ground may fall away in a tick, beyond that, and the wheels still follow it: what
+    /// a track's lower gravity takes from the model's. It holds karts down over crests, and jumps still
+    /// carry.
+    [[nodiscard]] Fixed downforce(std::size_t kart) const { return downforces_[kart]; }
     /// What the kart's model made of one of the track's materials.
     [[nodiscard]] Fixed ground_rating(std::size_t kart, std::size_t material) const {
         return ground_ratings_[material * kart_count() + kart];
@@ -39,6 +43,7 @@ private:
     std::shared_ptr<const Track> track_;
     std::array<Fixed, karts_max> weights_{};
     std::array<Fixed, karts_max> gravities_{};
+    std::array<Fixed, karts_max> downforces_{};
     std::vector<Fixed> ground_ratings_;
 };
 

@@ -169,8 +169,8 @@ private:
         }
         KartState& kart = state_.karts[index];
         const KartEvents events = events_of(index);
-        const TrackContact contact =
-            move_body(race_.track(), kart.body, moves_[index].travel, plans_[index].air_pitch);
+        const TrackContact contact = move_body(race_.track(), kart.body, moves_[index].travel,
+                                               plans_[index].air_pitch, race_.downforce(index));
         react(index, contact);
         if (!kart.progress.finished) {
             meet_pickups(race_, state_, row_.inputs[index], events);

@@ -1,0 +1,122 @@
+#include "import/stk/track_folder.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "codec/error.hpp"
+#include "codec/files.hpp"
+#include "import/stk/graph.hpp"
+#include "import/stk/scene.hpp"
+#include "track/track.hpp"
+
+namespace kartstep::stk {
+namespace {
+
+/// Where libraries and shared materials are looked for: around the track, and then in the installed game.
+std::vector<Path> data_folders_for(const Path& folder) {
+    const char* const chosen = std::getenv("SUPERTUXKART_DATADIR");
+    return {folder / ".." / "..",
+            (chosen != nullptr ? chosen : "/usr/share/games/supertuxkart") / Path{"data"}};
+}
+
+Fixed from_real(double value) {
+    return Fixed::from_raw(std::llround(std::ldexp(std::clamp(value, -1e6, 1e6), Fixed::fraction_bits)));
+}
+
+/// The ground under a point, or the point itself if there is none within reach.
+Point dropped(const Track& track, Vec3 point, Fixed reach) {
+    const Fixed floor = track.floors().probe(point + Vec3{{}, 1_fx, {}}).floor;
+    return Point::nearest(floor >= point.y - reach ? at_height(flat(point), floor) : point);
+}
+
+/// Rows behind the line, every second one shifted by half a place.
+std::vector<GridSlot> lay_out_grid(const Track& track, const Element& scene) {
+    const std::vector<Element> starts = scene.children("default-start");
+    const auto setting = [&](const char* name, double missing, double min, double max) {
+        return std::clamp(starts.empty() ? missing : starts[0].number(name, missing), min, max);
+    };
+    const double per_row = std::floor(setting("karts-per-row", 2, 1, 16));
+    const double gap = setting("forwards-distance", 1.5, 0, 50);
+    const double width = setting("sidewards-distance", 3, 0, 50);
+    const double half_row = (per_row - 0.5) * width / 2;
+
+    const std::span<const Segment> segments = track.driveline().segments();
+    std::vector<GridSlot> grid;
+    double rightward = width / 2 - half_row;
+    bool shifted = false;
+    for (std::size_t kart = 0; kart < karts_max; ++kart) {
+        const Segment* segment = segments.data();
+        Fixed along = -from_real(0.75 + static_cast<double>(kart + 1) * gap);
+        while (along < Fixed{}) {
+            segment = &segments[segment->previous];
+            along += segment->length;
+        }
+        const Vec3 point = segment->start + at_height(segment->direction, segment->slope) * along +
+                           at_height(right_of(segment->direction) * from_real(rightward), {});
+        grid.push_back({dropped(track, point, 5_fx), heading_of(segment->direction)});
+        if (rightward >= half_row - width / 2) {
+            shifted = !shifted;
+            rightward = shifted ? -half_row : width / 2 - half_row;
+        } else {
+            rightward += width;
+        }
+    }
+    return grid;
+}
+
+std::optional<Bytes> read_from_disk(const Path& path) {
+    std::error_code ignored;
+    return std::filesystem::is_regular_file(path, ignored) ? std::optional{read_file(path, folder_bytes_max)}
+                                                           : std::nullopt;
+}
+
+}  // namespace
+
+ImportedTrack import_track(const Path& folder, const TrackOptions& options) {
+    std::error_code ignored;
+    // Through any link, so that `..` finds the game's data around the real folder.
+    return import_track_from(
+        read_from_disk,
+        std::filesystem::is_symlink(folder, ignored) ? std::filesystem::canonical(folder) : folder, options);
+}
+
+ImportedTrack import_track_from(FileSource source, const Path& folder, const TrackOptions& options) {
+    Files files{std::move(source)};
+    const Element track = files.xml(folder / "track.xml");
+    for (const char* const kind : {"arena", "soccer", "cutscene", "internal"}) {
+        if (track.flag(kind)) {
+            track.fail(std::string{"this is marked '"} + kind + "', so it is not a race track");
+        }
+    }
+    // SuperTuxKart is left-handed. Mirroring X keeps +Z forward.
+    const double scale = static_cast<double>(options.scale.digits) * std::pow(10.0, options.scale.exponent);
+    const Transform to_world = Transform::scaling({-scale, scale, scale});
+
+    Omissions omissions;
+    MeshBuilder mesh{folder.string()};
+    Graph graph = read_graph(files, folder, to_world, mesh, omissions);
+    const std::vector<Item> items =
+        read_scene(files, folder, data_folders_for(folder), to_world, mesh, omissions);
+    TrackData data = std::move(mesh).finish();
+    data.name = track.text("name").substr(0, name_bytes_max);
+    data.gravity = from_real(track.number("gravity", 9.80665));
+    data.loop = std::move(graph.loop);
+    data.branches = std::move(graph.branches);
+
+    // The grid and the items stand on the ground, which takes a track to find.
+    data.grid = {{data.loop.front().centre}};
+    const Track bare = value_or_throw(Track::build(data), folder.string());
+    data.grid = lay_out_grid(bare, files.xml(folder / "scene.xml"));
+    for (const Item& item : items) {
+        if (data.pickups.size() == pickups_max) {
+            omissions.add("items past the 256th are left out",
+                          std::to_string(items.size() - pickups_max) + " of them");
+            break;
+        }
+        data.pickups.push_back(
+            {item.drops ? dropped(bare, item.position.position(), 100_fx) : item.position, item.kind});
+    }
+    return {std::move(data), omissions.warnings()};
+}
+
+}  // namespace kartstep::stk

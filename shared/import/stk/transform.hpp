@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <numbers>
+
+#include "import/mesh_builder.hpp"
+
+namespace kartstep::stk {
+
+/// An affine map: where the three axes and the origin go.
+struct Transform {
+    std::array<Position, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+    Position origin{};
+
+    [[nodiscard]] static Transform scaling(Position scale) {
+        return {{{{scale[0], 0, 0}, {0, scale[1], 0}, {0, 0, scale[2]}}}};
+    }
+
+    /// Turns the axis after `axis` toward the one after that.
+    [[nodiscard]] static Transform rotation(std::size_t axis, double degrees) {
+        const double radians = degrees * std::numbers::pi / 180;
+        const std::size_t from = (axis + 1) % 3;
+        const std::size_t to = (axis + 2) % 3;
+        Transform turn;
+        turn.axes[from][from] = turn.axes[to][to] = std::cos(radians);
+        turn.axes[from][to] = std::sin(radians);
+        turn.axes[to][from] = -std::sin(radians);
+        return turn;
+    }
+
+    [[nodiscard]] Position operator()(const Position& point) const {
+        Position mapped = origin;
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            for (std::size_t part = 0; part < 3; ++part) {
+                mapped[part] += axes[axis][part] * point[axis];
+            }
+        }
+        return mapped;
+    }
+
+    /// `inner` first, and then `outer`.
+    friend Transform operator*(const Transform& outer, const Transform& inner) {
+        const Transform linear{outer.axes};
+        return {{linear(inner.axes[0]), linear(inner.axes[1]), linear(inner.axes[2])}, outer(inner.origin)};
+    }
+};
+
+}  // namespace kartstep::stk
