@@ -14,5 +14,6 @@ void add_race_command(const Options& program);
 void add_verify_command(const Options& program);
 void add_trace_command(const Options& program);
 void add_track_command(const Options& program);
+void add_vehicle_command(const Options& program);
 
 }  // namespace kartstep

@@ -12,5 +12,6 @@ int main(int argc, char** argv) {
         add_verify_command(program);
         add_trace_command(program);
         add_track_command(program);
+        add_vehicle_command(program);
     });
 }

@@ -9,6 +9,7 @@
 #include "codec/error.hpp"
 #include "content/tracks.hpp"
 #include "content/vehicles.hpp"
+#include "import/material_list.hpp"
 #include "import/track_source.hpp"
 #include "import/vehicle_file.hpp"
 
@@ -49,22 +50,11 @@ std::array<bool, pickup_names.size()> parse_pickups(std::string_view list) {
     return on;
 }
 
-/// A vehicle that is named more than once is opened and stored once.
 void deal_vehicles(const RaceOptions& options, Setup& setup) {
-    const std::vector<std::string> names =
-        options.vehicles.empty() ? std::vector{std::string{default_vehicle_name}} : options.vehicles;
-    std::vector<std::string> opened;
-    for (const std::string& name : names) {
-        if (std::ranges::find(opened, name) == opened.end()) {
-            opened.push_back(name);
-            setup.vehicles.push_back(open_vehicle(name));
-        }
-    }
-    for (const std::string& setting : options.settings) {
-        apply_setting(setup.vehicles, setting);
-    }
+    VehicleSet set = open_vehicles(options.vehicles, options.settings);
+    setup.vehicles = std::move(set.vehicles);
     for (std::size_t kart = 0; kart < static_cast<std::size_t>(options.karts); ++kart) {
-        const auto vehicle = std::ranges::find(opened, names[kart % names.size()]) - opened.begin();
+        const std::size_t vehicle = set.order[kart % set.order.size()];
         setup.karts.push_back({static_cast<std::uint8_t>(vehicle), static_cast<std::uint8_t>(kart)});
     }
 }
@@ -91,10 +81,11 @@ void declare_race_options(const Options& command, RaceOptions& target) {
     command.integer("--karts", target.karts, 1, karts_max, "Karts on the grid");
     command.integer("--laps", target.laps, 1, laps_max, "Laps to race");
     command.integer("--seed", target.seed, "Varies the race, and how bots drive");
-    command.texts(
-        "--vehicle", target.vehicles,
-        fmt::format("A built-in vehicle (default {}) or a TOML file; several are dealt round the grid",
-                    default_vehicle_name));
+    command.texts("--vehicle", target.vehicles,
+                  fmt::format("A built-in vehicle (default {}), a TOML file or SuperTuxKart's files; several "
+                              "are dealt round the grid",
+                              default_vehicle_name));
+    declare_materials_option(command, target.materials);
     command.texts("--bot", target.bots,
                   "novice, skilled or expert (default); several are dealt round the grid");
     command.texts("--set", target.settings, "KEY=VALUE: override a key of the vehicles");
@@ -105,6 +96,33 @@ void declare_race_options(const Options& command, RaceOptions& target) {
                     "Seconds from the start signal to the race's end; 0 suits it to the distance");
     command.integer("--finish-window", target.finish_window_s, 0, seconds_max,
                     "Seconds that the others have once the winner is home; 0 waits for the time limit");
+}
+
+void declare_materials_option(const Options& command, std::vector<std::string>& files) {
+    command.texts("--materials", files,
+                  "SuperTuxKart's materials.dat, to override materials; later files win");
+}
+
+void override_materials(std::span<Material> materials, std::span<const std::string> files) {
+    if (MaterialList::read(files).apply_to(materials) > 0 || files.empty()) {
+        return;
+    }
+    constexpr std::size_t shown_max = 12;
+    std::string names;
+    for (const Material& material : materials.first(std::min(materials.size(), shown_max))) {
+        names += (names.empty() ? "" : ", ") + material.name;
+    }
+    warn({fmt::format("--materials changes nothing: no texture is named after a material ({}{})", names,
+                      materials.size() > shown_max ? ", ..." : "")});
+}
+
+LoadedTrack with_materials(const LoadedTrack& loaded, std::span<const std::string> files) {
+    if (files.empty()) {
+        return loaded;
+    }
+    TrackData data = loaded.track->data();
+    override_materials(data.materials, files);
+    return value_or_throw(load_track(std::move(data)), "--materials");
 }
 
 Race RacePlan::with_seed(std::uint64_t seed) const {
@@ -135,7 +153,8 @@ RacePlan plan_race(const RaceOptions& options) {
     // The track comes last, so that a mistake in another option does not wait for an import.
     const std::string track_name = options.track.value_or(std::string{default_track_name});
     std::vector<std::string> warnings;
-    const LoadedTrack track = open_track(track_name, {.scale = parse_scale(options.scale)}, &warnings);
+    const LoadedTrack track = with_materials(
+        open_track(track_name, {.scale = parse_scale(options.scale)}, &warnings), options.materials);
     warn(warnings);
     setup.track_hash = track.hash;
     setup.time_limit_ticks =

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,7 @@ struct RaceOptions {
     int laps = 3;
     std::uint64_t seed = 1;
     std::vector<std::string> vehicles;
+    std::vector<std::string> materials;
     std::vector<std::string> bots;
     std::vector<std::string> settings;
     std::vector<std::string> cheats;
@@ -33,6 +35,14 @@ struct RaceOptions {
 
 /// `target` must outlive parsing, as `Options` says.
 void declare_race_options(const Options& command, RaceOptions& target);
+
+void declare_materials_option(const Options& command, std::vector<std::string>& files);
+
+/// Applies the `materials.dat` files, and warns if they list none of `materials`. Throws `InputError`.
+void override_materials(std::span<Material> materials, std::span<const std::string> files);
+
+/// The track with the materials overridden: a track of its own, with its own hash.
+[[nodiscard]] LoadedTrack with_materials(const LoadedTrack& loaded, std::span<const std::string> files);
 
 /// What the options come to.
 struct RacePlan {

@@ -2,16 +2,18 @@
 
 #include <memory>
 
-#include "content/vehicles.hpp"
 #include "import/input_script.hpp"
+#include "import/material_list.hpp"
 #include "import/vehicle_file.hpp"
 #include "tools/commands.hpp"
+#include "tools/race_options.hpp"
 
 namespace kartstep {
 namespace {
 
 struct TraceRequest {
-    std::string vehicle{default_vehicle_name};
+    std::vector<std::string> vehicles;
+    std::vector<std::string> materials;
     std::vector<std::string> settings;
     std::string inputs;
 };
@@ -26,8 +28,9 @@ std::string cell_of(const FieldValue& value) {
 }
 
 ExitStatus trace(const TraceRequest& request) {
-    Vehicle vehicle = open_vehicle(request.vehicle);
-    const InputScript script = parse_input_script(CsvTable::read(request.inputs), vehicle.tuning);
+    Vehicle vehicle = open_one_vehicle(request.vehicles, {});
+    const InputScript script = parse_input_script(CsvTable::read(request.inputs), vehicle.tuning,
+                                                  MaterialList::read(request.materials).materials());
     vehicle.tuning = script.tuning;
     for (const std::string& setting : request.settings) {
         apply_setting({&vehicle, 1}, setting);
@@ -60,7 +63,9 @@ void add_trace_command(const Options& program) {
     const auto request = std::make_shared<TraceRequest>();
     const Options options = program.subcommand(
         "trace", "Run a vehicle's handling on a bench, and print its state each tick as CSV");
-    options.text("--vehicle", request->vehicle, "A built-in vehicle or a TOML file");
+    options.texts("--vehicle", request->vehicles,
+                  "A built-in vehicle, a TOML file, or SuperTuxKart's kart file and stk_config.data");
+    declare_materials_option(options, request->materials);
     options.texts("--set", request->settings, "KEY=VALUE: override a key of the vehicle");
     options.text("inputs", request->inputs, "A CSV file with a row of inputs a tick");
     options.on_run([request] { return trace(*request); });

@@ -20,6 +20,7 @@ namespace {
 
 struct TrackRequest {
     std::string source;
+    std::vector<std::string> materials;
     std::string out;
     std::string scale = "1";
     bool json = false;
@@ -32,7 +33,9 @@ struct OpenedTrack {
 
 OpenedTrack open_source(const TrackRequest& request) {
     OpenedTrack opened;
-    opened.loaded = open_track(request.source, {.scale = parse_scale(request.scale)}, &opened.warnings);
+    opened.loaded =
+        with_materials(open_track(request.source, {.scale = parse_scale(request.scale)}, &opened.warnings),
+                       request.materials);
     warn(opened.warnings);
     return opened;
 }
@@ -157,6 +160,7 @@ void add_track_command(const Options& program) {
         options.text("track", request->source,
                      "A built-in name, a .kstrack, a TOML centre line or a circuit CSV");
         declare_scale_option(options, request->scale);
+        declare_materials_option(options, request->materials);
     };
     const auto add_source_and_out = [&](const Options& options, const std::string& help) {
         add_source(options);

@@ -1,11 +1,14 @@
 #include "import/vehicle_file.hpp"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
+#include <variant>
 
 #include "codec/error.hpp"
 #include "content/vehicles.hpp"
 #include "handling/tuning_fields.hpp"
+#include "import/legacy_kart.hpp"
 #include "import/text_file.hpp"
 
 namespace kartstep {
@@ -36,6 +39,20 @@ Tuning starting_tuning(const TomlValue& document) {
     return builtin->tuning;
 }
 
+/// `set_tuning` suggests only the model's keys, so this catches one that is nearer to the file's own three.
+void refuse_misspelt_heading(const TomlValue& entry, const Tuning& tuning) {
+    std::vector<std::string> keys;
+    for (const FieldValue& value : tuning_fields(tuning, physics_version_latest)) {
+        keys.emplace_back(value.field.name.substr(0, value.field.name.find('.')));
+    }
+    const std::string of_model = nearest_name(entry.key, keys);
+    const std::string nearest =
+        nearest_name(entry.key, std::vector<std::string>{of_model, "name", "model", "base"});
+    if (nearest != of_model) {
+        entry.fail("a vehicle has no key " + excerpt(entry.key) + "; the nearest is '" + nearest + "'");
+    }
+}
+
 void apply_entry(Tuning& tuning, const TomlValue& entry, const std::string& key) {
     std::string text = entry.text;
     for (const TomlValue& child : entry.children) {
@@ -52,23 +69,113 @@ void apply_entry(Tuning& tuning, const TomlValue& entry, const std::string& key)
     }
 }
 
-bool has_key(const Vehicle& vehicle, std::string_view key) {
-    return std::ranges::any_of(tuning_fields(vehicle.tuning, physics_version_latest),
-                               [&](const FieldValue& value) { return names_field(key, value.field); });
+/// No TOML file starts as an S-expression does, so those are recognised under any name.
+bool is_legacy(const std::filesystem::path& path, std::string_view text) {
+    const std::string extension = lower_case(path.extension().string());
+    return extension == ".kart" || extension == ".tkkf" || extension == ".data" ||
+           trimmed(text).starts_with('(') || trimmed(text).starts_with(';');
+}
+
+/// What one name stands for. A legacy kart becomes a vehicle once its defaults are known.
+struct Source {
+    std::string name;
+    std::variant<Vehicle, LegacyKart> content;
+};
+
+Source open_source(const std::string& name) {
+    if (std::optional<Vehicle> builtin = builtin_vehicle(name)) {
+        return {name, *std::move(builtin)};
+    }
+    const std::filesystem::path path = name;
+    std::error_code error;
+    if (!std::filesystem::exists(path, error) && !path.has_extension()) {
+        throw InputError{name, "no such vehicle or file; " + nearest_builtin(name)};
+    }
+    if (lower_case(path.filename().string()) == "materials.dat") {
+        throw InputError{name, "lists materials and is no vehicle; give it with --materials"};
+    }
+    const std::string text = read_text(path, toml_bytes_max);
+    if (is_legacy(path, text)) {
+        return {name, parse_legacy_kart(text, name)};
+    }
+    return {name, vehicle_from_toml(parse_toml(text, name), path.stem().string())};
+}
+
+/// Hands the configs' defaults to the kart files, and then drops the configs if there were any of those.
+void inherit_defaults(std::vector<Source>& sources) {
+    const auto is_config = [](const Source& source) {
+        const auto* const kart = std::get_if<LegacyKart>(&source.content);
+        return kart != nullptr && kart->is_config;
+    };
+    LegacyKart defaults;
+    for (const Source& source : sources) {
+        if (is_config(source)) {
+            LegacyKart later = std::get<LegacyKart>(source.content);
+            later.inherit(defaults);
+            defaults = std::move(later);
+        }
+    }
+    bool inherited = false;
+    for (Source& source : sources) {
+        if (auto* const kart = std::get_if<LegacyKart>(&source.content);
+            kart != nullptr && !kart->is_config) {
+            kart->inherit(defaults);
+            inherited = true;
+        }
+    }
+    if (inherited) {
+        std::erase_if(sources, is_config);
+    }
 }
 
 }  // namespace
 
+VehicleSet open_vehicles(std::span<const std::string> names, std::span<const std::string> settings) {
+    const std::array fallback{std::string{default_vehicle_name}};
+    names = names.empty() ? fallback : names;
+    std::vector<Source> sources;
+    for (const std::string& name : names) {
+        if (std::ranges::find(sources, name, &Source::name) == sources.end()) {
+            sources.push_back(open_source(name));
+        }
+    }
+    inherit_defaults(sources);
+
+    VehicleSet set;
+    for (const Source& source : sources) {
+        const auto* const kart = std::get_if<LegacyKart>(&source.content);
+        set.vehicles.push_back(kart != nullptr
+                                   ? kart->vehicle(std::filesystem::path{source.name}.stem().string())
+                                   : std::get<Vehicle>(source.content));
+    }
+    for (const std::string& name : names) {
+        if (const auto source = std::ranges::find(sources, name, &Source::name); source != sources.end()) {
+            set.order.push_back(static_cast<std::size_t>(source - sources.begin()));
+        }
+    }
+    for (const std::string& setting : settings) {
+        apply_setting(set.vehicles, setting);
+    }
+    return set;
+}
+
+Vehicle open_one_vehicle(std::span<const std::string> names, std::span<const std::string> settings) {
+    VehicleSet set = open_vehicles(names, settings);
+    if (set.vehicles.size() != 1) {
+        throw InputError{
+            "this command takes one vehicle, or one kart file with its stk_config.data, but got " +
+            std::to_string(set.vehicles.size()) + " vehicles"};
+    }
+    return std::move(set.vehicles.front());
+}
+
 Vehicle open_vehicle(const std::string& name_or_path) {
-    if (std::optional<Vehicle> builtin = builtin_vehicle(name_or_path)) {
-        return *std::move(builtin);
-    }
-    const std::filesystem::path path = name_or_path;
-    std::error_code error;
-    if (!std::filesystem::exists(path, error) && !path.has_extension()) {
-        throw InputError{name_or_path, "no such vehicle or file; " + nearest_builtin(name_or_path)};
-    }
-    return vehicle_from_toml(read_toml(path), path.stem().string());
+    return open_one_vehicle({&name_or_path, 1}, {});
+}
+
+bool has_key(const Vehicle& vehicle, std::string_view key) {
+    return std::ranges::any_of(tuning_fields(vehicle.tuning, physics_version_latest),
+                               [&](const FieldValue& value) { return names_field(key, value.field); });
 }
 
 Vehicle vehicle_from_toml(const TomlValue& document, std::string_view name) {
@@ -80,14 +187,15 @@ Vehicle vehicle_from_toml(const TomlValue& document, std::string_view name) {
                 entry.fail("name must be at most 128 bytes long");
             }
         } else if (entry.key != "model" && entry.key != "base") {
+            refuse_misspelt_heading(entry, vehicle.tuning);
             apply_entry(vehicle.tuning, entry, entry.key);
         }
     }
     return vehicle;
 }
 
-void apply_setting(std::span<Vehicle> vehicles, std::string_view key_equals_value) {
-    const std::string place = "--set " + excerpt(key_equals_value);
+void apply_setting(std::span<Vehicle> vehicles, std::string_view key_equals_value, std::string_view option) {
+    const std::string place = std::string{option} + ' ' + excerpt(key_equals_value);
     const std::size_t equals = key_equals_value.find('=');
     if (equals == std::string_view::npos) {
         throw InputError{place, "must have the form KEY=VALUE"};

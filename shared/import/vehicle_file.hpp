@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cstddef>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "import/toml_document.hpp"
 #include "race/setup.hpp"
@@ -11,13 +13,31 @@
 
 namespace kartstep {
 
-/// A built-in vehicle, or else the TOML file at that path.
+struct VehicleSet {
+    std::vector<Vehicle> vehicles;   ///< Each once, however often it was named.
+    std::vector<std::size_t> order;  ///< Indices of `vehicles`, as they were named.
+};
+
+/// Opens built-in names, TOML files and SuperTuxKart's files, and applies each `KEY=VALUE` of `settings`.
+/// If there is a kart file, a `stk_config.data` is no vehicle but supplies its defaults; a later one wins.
+/// No names at all mean the default vehicle.
+[[nodiscard]] VehicleSet open_vehicles(std::span<const std::string> names,
+                                       std::span<const std::string> settings);
+
+/// As `open_vehicles`, where the names must come to one vehicle.
+[[nodiscard]] Vehicle open_one_vehicle(std::span<const std::string> names,
+                                       std::span<const std::string> settings);
+
+/// A built-in vehicle, or else the file at that path.
 [[nodiscard]] Vehicle open_vehicle(const std::string& name_or_path);
 
 /// `name` is used unless the document gives its own.
 [[nodiscard]] Vehicle vehicle_from_toml(const TomlValue& document, std::string_view name);
 
+[[nodiscard]] bool has_key(const Vehicle& vehicle, std::string_view key);
+
 /// Applies `KEY=VALUE` to each vehicle whose model has that key. At least one must.
-void apply_setting(std::span<Vehicle> vehicles, std::string_view key_equals_value);
+void apply_setting(std::span<Vehicle> vehicles, std::string_view key_equals_value,
+                   std::string_view option = "--set");
 
 }  // namespace kartstep
