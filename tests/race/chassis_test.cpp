@@ -169,6 +169,22 @@ BOOST_AUTO_TEST_CASE(a_tracks_gravity_replaces_the_models) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(low_gravity_lengthens_a_jump_but_throws_no_kart_off_a_crest) {
+    TrackData ramp = plain_data();
+    ramp.gravity = 9.8_fx;
+    TrackData crest = ramp;
+    add_slope(ramp, 150_fx, 0_fx, 158_fx, 2_fx);
+    Simulation jumper = alone_on(ramp);
+    BOOST_TEST(highest_over(jumper, 230) > 3.3_fx);
+
+    // The slope changes by 0.06 at the top, where a free kart would fly for ten ticks.
+    add_slope(crest, 100_fx, 0_fx, 150_fx, 1.5_fx);
+    add_slope(crest, 150_fx, 1.5_fx, 200_fx, 0_fx);
+    Simulation rider = alone_on(crest);
+    BOOST_TEST(highest_over(rider, 230) <= 1.5_fx);
+    BOOST_TEST(rider.body().position.z > 170_fx);
+}
+
 BOOST_AUTO_TEST_CASE(karts_that_meet_head_on_at_full_speed_never_swap_sides) {
     Simulation simulation{plain_data(), setup_for(2)};
     simulation.place(0, {0_fx, 0_fx, -4_fx}, 0_fx);
