@@ -1,0 +1,141 @@
+#include "import/mesh/layout_file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "codec/error.hpp"
+#include "import/text_file.hpp"
+
+namespace kartstep::mesh {
+namespace {
+
+/// Metres of road on each side, where no row gives a width.
+constexpr Fixed default_half_width = 7_fx;
+
+/// The position of each column, by its name in lower case.
+using Columns = std::multimap<std::string, std::size_t, std::less<>>;
+
+/// Drops units, as in `X (m)` and `x_m`.
+Columns columns_of(const CsvRow& row) {
+    Columns columns;
+    for (std::size_t i = 0; i < row.cells.size(); ++i) {
+        std::string name = lower_case(trimmed(row.cell(i).substr(0, row.cell(i).find_first_of("(["))));
+        name.resize(name.size() - (name.ends_with("_m") || name.ends_with(" m") ? 2 : 0));
+        columns.emplace(std::move(name), i);
+    }
+    return columns;
+}
+
+class RowReader {
+public:
+    RowReader(const CsvTable& table, const Frame& frame, Layout& layout)
+        : table_{table}, frame_{frame}, layout_{layout} {}
+
+    void read() {
+        const auto header = std::ranges::find_if(table_.rows(), [](const CsvRow& row) {
+            const Columns columns = columns_of(row);
+            return columns.contains("x") && columns.contains("y") && columns.contains("z");
+        });
+        if (header == table_.rows().end()) {
+            throw InputError{table_.file(), "needs a header row with the columns x, y and z"};
+        }
+        columns_ = columns_of(*header);
+        for (const char* name : {"kind", "x", "y", "z", "width", "left", "right"}) {
+            if (columns_.count(name) > 1) {
+                table_.fail(*header, fmt::format("two columns are named {}", name));
+            }
+        }
+        for (auto row = header + 1; row != table_.rows().end(); ++row) {
+            if (!row->comment && row->cells != header->cells) {
+                read_row(*row);
+            }
+        }
+    }
+
+private:
+    [[nodiscard]] std::string_view cell(const CsvRow& row, std::string_view name) const {
+        const auto column = columns_.find(name);
+        return column == columns_.end() ? std::string_view{} : row.cell(column->second);
+    }
+
+    [[nodiscard]] double number(const CsvRow& row, std::string_view name) const {
+        return to_double(table_.number(row, columns_.find(name)->second, name));
+    }
+
+    void read_row(const CsvRow& row) {
+        const std::string kind = columns_.contains("kind") ? lower_case(cell(row, "kind")) : "driveline";
+        const std::optional<Role> role =
+            role_named(std::string_view{kind}.substr(kind.starts_with('@') ? 1 : 0));
+        if (!role) {
+            table_.fail(row, fmt::format("the kind {} is not {}", excerpt(kind), role_list));
+        }
+        const std::string place = place_in(table_.file(), row.line);
+        const Point point = MeshBuilder{place}.point(
+            frame_.metres({number(row, "x"), number(row, "y"), number(row, "z")}), "the point");
+        if (*role < Role::driveline) {
+            layout_.add_marker({*role, point, fmt::format("{}: {}", place, excerpt(kind))});
+            return;
+        }
+        std::vector<DrivelineNode>& nodes =
+            (*role == Role::branch ? branch(kind, place) : driveline(row)).nodes;
+        if (++node_count_ > driveline_nodes_max) {
+            table_.fail(row, "the driveline and its branches have more than 60,000 points");
+        }
+        DrivelineNode node =
+            nodes.empty() ? DrivelineNode{{}, default_half_width, default_half_width} : nodes.back();
+        node.centre = point;
+        if (const std::optional<Fixed> whole = width(row, "width")) {
+            node.left = node.right = *whole / 2;
+        }
+        node.left = width(row, "left").value_or(node.left);
+        node.right = width(row, "right").value_or(node.right);
+        nodes.push_back(node);
+    }
+
+    [[nodiscard]] std::optional<Fixed> width(const CsvRow& row, std::string_view name) const {
+        if (cell(row, name).empty()) {
+            return std::nullopt;
+        }
+        const double metres = number(row, name) * frame_.scale;
+        if (metres < 0 || metres > static_cast<double>(node_width_max.floor())) {
+            table_.fail(row, fmt::format("{} must be from 0 to 500 m", name));
+        }
+        return Point::metres(std::lround(metres * (1 << Point::fraction_bits)));
+    }
+
+    Way& driveline(const CsvRow& row) {
+        if (!layout_.driveline) {
+            layout_.ordered = true;
+            return layout_.driveline.emplace(Way{.place = table_.file() + ": the driveline"});
+        }
+        if (!layout_.ordered) {
+            table_.fail(row, "the mesh has an @driveline already; keep one of the two");
+        }
+        return *layout_.driveline;
+    }
+
+    Way& branch(const std::string& kind, const std::string& place) {
+        const auto [entry, is_new] = branches_.try_emplace(kind, layout_.branches.size());
+        if (is_new) {
+            layout_.add_branch({.place = fmt::format("{}: {}", place, excerpt(kind))});
+        }
+        return layout_.branches[entry->second];
+    }
+
+    const CsvTable& table_;
+    const Frame& frame_;
+    Layout& layout_;
+    Columns columns_;
+    std::map<std::string, std::size_t> branches_;
+    std::size_t node_count_ = 0;
+};
+
+}  // namespace
+
+void add_layout_rows(const CsvTable& table, const Frame& frame, Layout& layout) {
+    RowReader{table, frame, layout}.read();
+}
+
+}  // namespace kartstep::mesh

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "import/csv_table.hpp"
+#include "import/mesh/frame.hpp"
+#include "import/mesh/layout.hpp"
+
+namespace kartstep::mesh {
+
+/// Adds the rows of the CSV beside a mesh to what its objects marked. Throws `InputError`.
+void add_layout_rows(const CsvTable& table, const Frame& frame, Layout& layout);
+
+}  // namespace kartstep::mesh
