@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "codec/error.hpp"
+#include "import/material_list.hpp"
 #include "import/text_file.hpp"
 #include "race/setup.hpp"
 
@@ -65,8 +66,7 @@ std::vector<Material> builtin_terrains() {
 
 /// `textures/Sand.rgb` and `very slow` are `sand` and `very_slow`.
 std::string terrain_name(std::string_view text) {
-    text.remove_prefix(text.find_last_of("/\\") + 1);
-    return column_name(text.substr(0, text.rfind('.')));
+    return column_name(texture_key(text));
 }
 
 bool is_bit_pattern(std::string_view text) {
@@ -98,9 +98,9 @@ public:
             terrains_[material.name] = material;
         }
         for (const Material& material : listed) {
-            const auto [entry, added] = terrains_.emplace(terrain_name(material.name), material);
+            const auto entry = terrains_.emplace(terrain_name(material.name), material).first;
             entry->second.friction = material.friction;
-            entry->second.zipper |= material.zipper;
+            entry->second.zipper = material.zipper;
         }
     }
 
