@@ -6,8 +6,11 @@ namespace kartstep {
 namespace {
 
 /// Metres that a kart may be under or over the driveline: imported lines float, and jumps go high.
-constexpr Fixed depth_max = 6_fx;
-constexpr Fixed height_max = 40_fx;
+constexpr Fixed run_off_depth = 6_fx;
+constexpr Fixed run_off_height = 40_fx;
+/// The same for being on a path's road, which must not take in a road that passes under or over it.
+constexpr Fixed road_depth = 1.5_fx;
+constexpr Fixed road_height = 3_fx;
 /// A kart may change to another path within this many metres of its own lap distance, as measured along
 /// the shorter of the two.
 constexpr Fixed path_change_window = 40_fx;
@@ -15,7 +18,8 @@ constexpr Fixed path_change_window = 40_fx;
 constexpr int segments_per_tick_max = 256;
 
 /// Whether `position` is over the segment's road, widened by `margin` and lengthened by `overhang`.
-bool covers(const Segment& segment, Vec3 position, Fixed margin, Fixed overhang) {
+bool covers(const Segment& segment, Vec3 position, Fixed margin, Fixed overhang, Fixed depth_max,
+            Fixed height_max) {
     const Vec2 offset = flat(position - segment.start);
     const Fixed along = dot(offset, segment.direction);
     const Fixed rightward = dot(offset, right_of(segment.direction));
@@ -27,12 +31,12 @@ bool covers(const Segment& segment, Vec3 position, Fixed margin, Fixed overhang)
 
 /// The overhang fills the wedge that opens between two segments on the outside of a bend.
 bool within_run_off(const Segment& segment, Vec3 position) {
-    return covers(segment, position, segment.run_off,
-                  std::max(segment.left, segment.right) + segment.run_off);
+    return covers(segment, position, segment.run_off, std::max(segment.left, segment.right) + segment.run_off,
+                  run_off_depth, run_off_height);
 }
 
 bool on_road(const Segment& segment, Vec3 position) {
-    return covers(segment, position, {}, 1_fx);
+    return covers(segment, position, {}, 1_fx, road_depth, road_height);
 }
 
 Fixed metres_along(const Segment& segment, Vec3 position) {
