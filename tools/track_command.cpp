@@ -13,6 +13,7 @@
 #include "tools/commands.hpp"
 #include "tools/json.hpp"
 #include "tools/race_options.hpp"
+#include "tools/track_check.hpp"
 #include "tools/track_plot.hpp"
 
 namespace kartstep {
@@ -94,13 +95,67 @@ void print_summary(const LoadedTrack& loaded) {
     }
 }
 
+Json describe(const OpenedTrack& opened) {
+    Json warnings = Json::array();
+    for (const std::string& warning : opened.warnings) {
+        warnings.push(warning);
+    }
+    Json json = describe(opened.loaded);
+    json.set("warnings", std::move(warnings));
+    return json;
+}
+
+Json describe(const Finding& finding) {
+    const auto unless_zero = [](std::uint64_t number) { return number != 0 ? Json{number} : Json{}; };
+    Json position = Json::array();
+    position.push(metres(finding.position.x))
+        .push(metres(finding.position.y))
+        .push(metres(finding.position.z));
+    Json json;
+    json.set("kind", Finding::kind_names[static_cast<std::size_t>(finding.kind)])
+        .set("fault", finding.is_fault())
+        .set("lap_m", metres(finding.lap_distance))
+        .set("length_m", metres(finding.length))
+        .set("position", std::move(position))
+        .set("branch", unless_zero(finding.branch))
+        .set("grid_slot", unless_zero(finding.slot));
+    return json;
+}
+
+void print_finding(const Finding& finding) {
+    constexpr std::array<std::string_view, Finding::kind_names.size()> texts{
+        "a jump (not a fault)",   "a hole under the driveline", "the road is blocked",
+        "the road is too narrow", "the roof is too low",        "is in a wall or under the ground",
+        "has no road under it"};
+    const std::string_view text = texts[static_cast<std::size_t>(finding.kind)];
+    fmt::print("{:7.1f} m{} at ({:.1f}, {:.1f}, {:.1f}): {}\n", metres(finding.lap_distance),
+               finding.branch != 0 ? fmt::format(" on branch {}", finding.branch) : "",
+               metres(finding.position.x), metres(finding.position.y), metres(finding.position.z),
+               finding.slot != 0 ? fmt::format("grid slot {} {}", finding.slot, text)
+                                 : fmt::format("{} for {:.1f} m", text, metres(finding.length)));
+}
+
+ExitStatus check(const TrackRequest& request) {
+    const OpenedTrack opened = open_source(request);
+    const std::vector<Finding> findings = check_track(*opened.loaded.track);
+    const std::int64_t faults = std::ranges::count_if(findings, &Finding::is_fault);
+    if (request.json) {
+        Json list = Json::array();
+        for (const Finding& finding : findings) {
+            list.push(describe(finding));
+        }
+        describe(opened).set("faults", faults).set("findings", std::move(list)).print();
+    } else {
+        std::ranges::for_each(findings, print_finding);
+        fmt::print("{}: {} fault{}\n", printable(opened.loaded.track->data().name), faults,
+                   faults == 1 ? "" : "s");
+    }
+    return faults == 0 ? ExitStatus::success : ExitStatus::check_failed;
+}
+
 ExitStatus report(const TrackRequest& request, const OpenedTrack& opened) {
     if (request.json) {
-        Json warnings = Json::array();
-        for (const std::string& warning : opened.warnings) {
-            warnings.push(warning);
-        }
-        describe(opened.loaded).set("warnings", std::move(warnings)).print();
+        describe(opened).print();
     } else {
         print_summary(opened.loaded);
     }
@@ -148,7 +203,7 @@ ExitStatus list(const TrackRequest& request) {
 
 void add_track_command(const Options& program) {
     const auto request = std::make_shared<TrackRequest>();
-    const Options track = program.subcommand("track", "List, inspect, bake and plot tracks");
+    const Options track = program.subcommand("track", "List, inspect, check, bake and plot tracks");
     const auto add = [&](const std::string& name, const std::string& help,
                          ExitStatus (*action)(const TrackRequest&)) {
         const Options options = track.subcommand(name, help);
@@ -169,6 +224,7 @@ void add_track_command(const Options& program) {
     };
     add("list", "List the built-in tracks", list);
     add_source(add("info", "Show a track's hash, length and contents", show_info));
+    add_source(add("check", "Find holes, obstacles, low roofs and misplaced grid slots", check));
     add_source_and_out(add("import", "Bake a track to a file", import_track), "The .kstrack file to write");
     add_source_and_out(add("plot", "Draw a track's map and height profile", plot), "The SVG file to write");
 }

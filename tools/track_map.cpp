@@ -18,6 +18,10 @@ constexpr std::size_t wall_paint = 6;
 static_assert(surface_names.size() == zipper_paint && paints[wall_paint].name == "wall");
 
 constexpr int layers = 16;
+constexpr double scenery_shade = 1.45;  ///< Paler than the highest road.
+constexpr Fixed frame_margin = 5_fx;    ///< Metres beyond the run-off.
+/// Metres above the road from which ground that no driveline uses is taken for a roof.
+constexpr Fixed roof_height = 2_fx;
 constexpr double finest_step = 0.2;  ///< Pixels.
 
 /// A point of the picture, in whole steps of some size.
@@ -25,6 +29,7 @@ using Dot = std::array<int, 2>;
 
 /// Ordered as it is painted.
 struct Shape {
+    bool by_road = false;  ///< The rest is scenery, which goes under the road however high it is.
     int layer = 0;
     std::size_t paint = 0;
     std::array<Dot, 3> corners{};
@@ -56,27 +61,102 @@ bool make_canonical(Shape& shape) {
     return area != 0 || (shape.paint == wall_paint && a != c);
 }
 
-std::vector<Shape> finest_shapes(const TrackData& data, const TrackMap& map) {
+/// Cuts a convex outline to the frame.
+std::vector<Pixel> clipped(std::vector<Pixel> outline, const std::array<Pixel, 2>& frame) {
+    for (const auto axis : {&Pixel::x, &Pixel::y}) {
+        for (const std::size_t end : {0U, 1U}) {
+            const auto inside = [&](Pixel point) {
+                return (point.*axis - frame[end].*axis) * (end == 0 ? 1 : -1);
+            };
+            std::vector<Pixel> kept;
+            for (std::size_t i = 0; i < outline.size(); ++i) {
+                const Pixel from = outline[i];
+                const Pixel to = outline[(i + 1) % outline.size()];
+                if (inside(from) >= 0) {
+                    kept.push_back(from);
+                }
+                if ((inside(from) >= 0) != (inside(to) >= 0)) {
+                    const double share = inside(from) / (inside(from) - inside(to));
+                    kept.push_back({std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share)});
+                }
+            }
+            outline = std::move(kept);
+        }
+    }
+    return outline;
+}
+
+/// Tells the road from the scenery, by the driveline's height nearby.
+class RoadFinder {
+public:
+    explicit RoadFinder(const Track& track) : segments_{track.driveline().segments()} {
+        std::vector<Corners> lines;
+        Fixed reach;
+        for (const Segment& segment : segments_) {
+            const Point end = Point::nearest(segments_[segment.next].start);
+            lines.push_back({Point::nearest(segment.start), end, end});
+            reach = std::max({reach, segment.left + segment.run_off, segment.right + segment.run_off});
+        }
+        index_ = CellIndex::build(
+            lines, {.reach = std::min(reach, 30_fx), .cell_bits_min = Point::fraction_bits + 3});
+    }
+
+    /// Whether a point is on a road or its run-off, or stands on them.
+    [[nodiscard]] bool holds(Vec3 point) const {
+        return !index_ ||
+               std::ranges::any_of(
+                   index_->near(Point::steps(point.x), Point::steps(point.z)), [&](std::uint32_t i) {
+                       const Segment& segment = segments_[i];
+                       const Vec2 offset = flat(point - segment.start);
+                       const Fixed along =
+                           std::clamp(dot(offset, segment.direction), Fixed{}, segment.length);
+                       const Fixed aside = length(offset - segment.direction * along);
+                       return aside < std::max(segment.left, segment.right) + segment.run_off &&
+                              abs(point.y - segment.start.y - segment.slope * along) <
+                                  roof_height + aside / 3;
+                   });
+    }
+
+private:
+    std::span<const Segment> segments_;
+    std::optional<CellIndex> index_;
+};
+
+std::vector<Shape> finest_shapes(const Track& track, const TrackMap& map) {
+    const TrackData& data = track.data();
     const auto [low, high] =
         std::ranges::minmax(data.loop, {}, [](const DrivelineNode& node) { return node.centre.y; });
     const double bottom = to_double(low.centre.position().y);
     // At least 8 m, or a flat track's smallest bump would take the whole range of shades.
     const double range = std::max(to_double(high.centre.position().y) - bottom, 8.0);
+    const RoadFinder road{track};
+    const auto dot_at = [](Pixel pixel) {
+        return Dot{static_cast<int>(std::lround(pixel.x / finest_step)),
+                   static_cast<int>(std::lround(pixel.y / finest_step))};
+    };
 
     std::vector<Shape> shapes;
     for (const auto& [corners, material] : data.triangles) {
         const Facet facet{{data.vertices[corners[0]], data.vertices[corners[1]], data.vertices[corners[2]]}};
-        const double foot = to_double(std::ranges::min(facet.corners, {}, &Point::y).position().y);
-        Shape shape{.layer = std::clamp(static_cast<int>((foot - bottom) / range * layers), 0, layers - 1),
-                    .paint = paint_of(facet, data.materials[material])};
+        const auto corner = [&](std::size_t i) { return facet.corners[i].position(); };
+        const std::vector<Pixel> outline =
+            clipped({map.pixel(corner(0)), map.pixel(corner(1)), map.pixel(corner(2))}, map.frame());
+        if (outline.empty()) {
+            continue;
+        }
+        const Fixed foot = std::ranges::min(facet.corners, {}, &Point::y).position().y;
+        const Vec3 middle = (corner(0) + corner(1) + corner(2)) / 3;
+        const std::size_t paint = paint_of(facet, data.materials[material]);
+        Shape shape{
+            .by_road = road.holds(paint == wall_paint ? at_height(flat(middle), foot) : middle),
+            .layer = std::clamp(static_cast<int>((to_double(foot) - bottom) / range * layers), 0, layers - 1),
+            .paint = paint};
         // One layer up, so that the floor beside a wall does not paint over it.
-        shape.layer += shape.paint == wall_paint ? 1 : 0;
-        std::ranges::transform(facet.corners, shape.corners.begin(), [&](Point corner) {
-            const Pixel pixel = map.pixel(corner.position());
-            return Dot{static_cast<int>(std::lround(pixel.x / finest_step)),
-                       static_cast<int>(std::lround(pixel.y / finest_step))};
-        });
-        shapes.push_back(shape);
+        shape.layer += paint == wall_paint ? 1 : 0;
+        for (std::size_t i = 2; i < outline.size(); ++i) {
+            shape.corners = {dot_at(outline[0]), dot_at(outline[i - 1]), dot_at(outline[i])};
+            shapes.push_back(shape);
+        }
     }
     return shapes;
 }
@@ -103,13 +183,17 @@ void coarsen(std::vector<Shape>& shapes) {
     }
 }
 
+bool is_painted_alike(const Shape& a, const Shape& b) {
+    return a.by_road == b.by_road && a.layer == b.layer && a.paint == b.paint;
+}
+
 std::string style_of(const Shape& shape) {
-    if (shape.paint == wall_paint) {
-        return fmt::format("fill:{0};stroke:{0};stroke-width:1.4", paints[wall_paint].css_colour(0));
-    }
+    const bool wall = shape.paint == wall_paint;
+    const double height = wall ? 0 : shape.layer / (layers - 1.0);
     // The outline hides the seams that antialiasing leaves between triangles.
-    return fmt::format("fill:{0};stroke:{0};stroke-width:0.5",
-                       paints[shape.paint].css_colour(shape.layer / (layers - 1.0)));
+    return fmt::format("fill:{0};stroke:{0};stroke-width:{1}",
+                       paints[shape.paint].css_colour(shape.by_road ? height : scenery_shade + height / 4),
+                       wall && shape.by_road ? 1.4 : 0.5);
 }
 
 }  // namespace
@@ -119,22 +203,21 @@ std::string Paint::css_colour(double height) const {
     return fmt::format("#{:02x}{:02x}{:02x}", lit(colour[0]), lit(colour[1]), lit(colour[2]));
 }
 
-TrackMap::TrackMap(const TrackData& data, Pixel corner, double width, double height_max) : data_{data} {
-    Vec2 low = flat(data.loop.front().centre.position());
+TrackMap::TrackMap(const Track& track, Pixel corner, double width, double height_max) : track_{track} {
+    Vec2 low = flat(track.data().loop.front().centre.position());
     Vec2 high = low;
-    const auto include = [&](Point point) {
-        const Vec3 position = point.position();
-        low = {std::min(low.x, position.x), std::min(low.z, position.z)};
-        high = {std::max(high.x, position.x), std::max(high.z, position.z)};
-    };
-    std::ranges::for_each(data.vertices, include);
-    std::ranges::for_each(data.loop, include, &DrivelineNode::centre);
+    for (const Segment& segment : track.driveline().segments()) {
+        const Fixed reach = std::max(segment.left, segment.right) + segment.run_off + frame_margin;
+        low = {std::min(low.x, segment.start.x - reach), std::min(low.z, segment.start.z - reach)};
+        high = {std::max(high.x, segment.start.x + reach), std::max(high.z, segment.start.z + reach)};
+    }
     const double across = std::max(to_double(high.x - low.x), 1.0);
     const double down = std::max(to_double(high.z - low.z), 1.0);
     scale_ = std::min(width / across, height_max / down);
     height_ = down * scale_;
     origin_ = {corner.x + (width - across * scale_) / 2 - to_double(low.x) * scale_,
                corner.y - to_double(low.z) * scale_};
+    frame_ = {pixel(at_height(low, {})), pixel(at_height(high, {}))};
 }
 
 Pixel TrackMap::pixel(Vec3 position) const {
@@ -142,7 +225,7 @@ Pixel TrackMap::pixel(Vec3 position) const {
 }
 
 std::array<bool, paints.size()> TrackMap::draw(Svg& svg) const {
-    std::vector<Shape> shapes = finest_shapes(data_, *this);
+    std::vector<Shape> shapes = finest_shapes(track_, *this);
     double step = finest_step;
     for (tidy(shapes); shapes.size() > shapes_max; tidy(shapes)) {
         coarsen(shapes);
@@ -156,8 +239,7 @@ std::array<bool, paints.size()> TrackMap::draw(Svg& svg) const {
         steps +=
             fmt::format("M{:g} {:g}l{:g} {:g} {:g} {:g}z", a[0] * step, a[1] * step, (b[0] - a[0]) * step,
                         (b[1] - a[1]) * step, (c[0] - b[0]) * step, (c[1] - b[1]) * step);
-        if (i + 1 == shapes.size() || shapes[i + 1].layer != shape.layer ||
-            shapes[i + 1].paint != shape.paint) {
+        if (i + 1 == shapes.size() || !is_painted_alike(shapes[i + 1], shape)) {
             svg.path(std::exchange(steps, {}), style_of(shape));
             used[shape.paint] = true;
         }

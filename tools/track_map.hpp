@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "tools/svg.hpp"
-#include "track/track_data.hpp"
+#include "track/track.hpp"
 
 namespace kartstep {
 
@@ -38,18 +38,22 @@ public:
     /// A mesh that needs more shapes than this is drawn more coarsely, which bounds the picture's size.
     static constexpr std::size_t shapes_max = 50'000;
 
-    /// Fits the track into a box, centred across it and against its top. `data` must outlive this.
-    TrackMap(const TrackData& data, Pixel corner, double width, double height_max);
+    /// Fits the driveline into a box, centred across it and against its top. `track` must outlive this.
+    TrackMap(const Track& track, Pixel corner, double width, double height_max);
 
     [[nodiscard]] Pixel pixel(Vec3 position) const;
     [[nodiscard]] double pixels_per_metre() const { return scale_; }
     [[nodiscard]] double height() const { return height_; }
+    /// The top left and bottom right corners. What lies beyond is cut off.
+    [[nodiscard]] const std::array<Pixel, 2>& frame() const { return frame_; }
 
-    /// Paints from the ground up, so that bridges cover what is under them. Says which paints it used.
+    /// Paints the scenery and then the road, each from the ground up, so that bridges cover what is under
+    /// them and roofs do not. Says which paints it used.
     std::array<bool, paints.size()> draw(Svg& svg) const;
 
 private:
-    const TrackData& data_;
+    const Track& track_;
+    std::array<Pixel, 2> frame_;
     Pixel origin_;
     double scale_ = 0;
     double height_ = 0;

@@ -41,7 +41,7 @@ public:
           driveline_{track.driveline()},
           lap_length_{to_double(driveline_.lap_length())},
           mark_step_{round_step(lap_length_ / 6)},
-          map_{data_, {margin, map_top}, content_width, map_height_max},
+          map_{track, {margin, map_top}, content_width, map_height_max},
           legend_y_{map_top + map_.height() + 52},
           svg_{page_width, legend_y_ + profile_height + 100} {}
 
@@ -154,7 +154,8 @@ private:
             }
         }
         svg_.text({margin, legend_y_ + 24},
-                  "X runs to the right and Z down the page. Lighter ground is higher.", note_style);
+                  "X runs to the right and Z down the page. Lighter ground is higher, and scenery is pale.",
+                  note_style);
     }
 
     void draw_scale() {

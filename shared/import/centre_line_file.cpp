@@ -3,26 +3,34 @@
 #include <array>
 #include <span>
 
+#include "codec/error.hpp"
+
 namespace kartstep {
 namespace {
 
 constexpr std::int64_t format_version = 1;
 
-Fixed number(const TomlValue& value) {
-    const std::optional<Fixed> fixed = to_fixed(value.as_decimal());
-    if (!fixed) {
-        value.fail(value.key + " is far too large");
+/// Reads a number and multiplies it.
+struct Scaled {
+    Decimal scale;
+
+    Fixed operator()(const TomlValue& value) const {
+        const std::optional<Fixed> fixed = product_to_fixed(value.as_decimal(), scale);
+        if (!fixed) {
+            value.fail(value.key + " is far too large");
+        }
+        return *fixed;
     }
-    return *fixed;
-}
+};
+
+constexpr Scaled number{{1, 0}};
 
 Surface surface(const TomlValue& value) {
     return static_cast<Surface>(value.as_choice(surface_names));
 }
 
 /// One value for both, or a list of two.
-template <class Value>
-std::array<Value, 2> pair(const TomlValue& value, Value (*parse)(const TomlValue&)) {
+auto pair(const TomlValue& value, auto parse) -> std::array<decltype(parse(value)), 2> {
     if (value.kind != TomlValue::Kind::array) {
         return {parse(value), parse(value)};
     }
@@ -33,8 +41,7 @@ std::array<Value, 2> pair(const TomlValue& value, Value (*parse)(const TomlValue
 }
 
 /// Leaves `target` as it is if the table lacks the key.
-template <class Value>
-void read(const TomlValue& table, std::string_view key, Value& target, Value (*parse)(const TomlValue&)) {
+void read(const TomlValue& table, std::string_view key, auto& target, auto parse) {
     if (const TomlValue* const value = table.find(key)) {
         target = parse(*value);
     }
@@ -54,7 +61,7 @@ std::span<const TomlValue> tables(const TomlValue& parent, std::string_view key)
 }
 
 /// `point` is the one before, whose values carry on unless the table changes them.
-ControlPoint read_point(const TomlValue& table, ControlPoint point) {
+ControlPoint read_point(const TomlValue& table, ControlPoint point, Scaled metres) {
     table.allow_keys({"x", "z", "height", "bank", "width", "surface", "verge", "verge_surface", "wall",
                       "patch", "ramp", "pickup"});
     const auto read_sides = [&](std::string_view key, auto field, auto parse) {
@@ -65,15 +72,15 @@ ControlPoint read_point(const TomlValue& table, ControlPoint point) {
         }
     };
     point.line = static_cast<std::uint32_t>(table.line);
-    point.position.x = number(table.at("x"));
-    point.position.z = number(table.at("z"));
-    read(table, "height", point.position.y, number);
+    point.position.x = metres(table.at("x"));
+    point.position.z = metres(table.at("z"));
+    read(table, "height", point.position.y, metres);
     read(table, "bank", point.bank, number);
     read(table, "surface", point.surface, surface);
-    read_sides("verge", &RoadSide::verge, number);
+    read_sides("verge", &RoadSide::verge, metres);
     read_sides("verge_surface", &RoadSide::verge_surface, surface);
-    read_sides("wall", &RoadSide::wall, number);
-    read_sides("width", &RoadSide::width, number);
+    read_sides("wall", &RoadSide::wall, metres);
+    read_sides("width", &RoadSide::width, metres);
     // A single width is the whole road's.
     if (const TomlValue* const width = table.find("width"); width != nullptr && width->children.empty()) {
         point.left.width = point.right.width = point.right.width / 2;
@@ -81,15 +88,15 @@ ControlPoint read_point(const TomlValue& table, ControlPoint point) {
     return point;
 }
 
-Anchor read_anchor(const TomlValue& table, std::size_t point) {
+Anchor read_anchor(const TomlValue& table, std::size_t point, Scaled metres) {
     Anchor anchor{.point = point, .line = static_cast<std::uint32_t>(table.line)};
-    read(table, "after", anchor.after, number);
+    read(table, "after", anchor.after, metres);
     return anchor;
 }
 
-Patch read_patch(const TomlValue& table, std::size_t point) {
+Patch read_patch(const TomlValue& table, std::size_t point, Scaled metres) {
     table.allow_keys({"after", "length", "across", "surface", "zipper"});
-    Patch patch{.start = read_anchor(table, point), .length = number(table.at("length"))};
+    Patch patch{.start = read_anchor(table, point, metres), .length = metres(table.at("length"))};
     read(table, "across", patch.across, number_pair);
     read(table, "surface", patch.surface, surface);
     if (const TomlValue* const zipper = table.find("zipper")) {
@@ -98,21 +105,21 @@ Patch read_patch(const TomlValue& table, std::size_t point) {
     return patch;
 }
 
-Ramp read_ramp(const TomlValue& table, std::size_t point) {
+Ramp read_ramp(const TomlValue& table, std::size_t point, Scaled metres) {
     table.allow_keys({"after", "length", "height", "gap"});
-    Ramp ramp{.start = read_anchor(table, point)};
-    read(table, "length", ramp.length, number);
-    read(table, "height", ramp.height, number);
-    read(table, "gap", ramp.gap, number);
+    Ramp ramp{.start = read_anchor(table, point, metres)};
+    read(table, "length", ramp.length, metres);
+    read(table, "height", ramp.height, metres);
+    read(table, "gap", ramp.gap, metres);
     return ramp;
 }
 
-PickupRow read_pickups(const TomlValue& table, std::size_t point) {
+PickupRow read_pickups(const TomlValue& table, std::size_t point, Scaled metres) {
     table.allow_keys({"after", "kind", "count", "across", "length"});
-    PickupRow row{.start = read_anchor(table, point),
+    PickupRow row{.start = read_anchor(table, point, metres),
                   .kind = static_cast<PickupKind>(table.at("kind").as_choice(pickup_names))};
     read(table, "across", row.across, number_pair);
-    read(table, "length", row.length, number);
+    read(table, "length", row.length, metres);
     if (const TomlValue* const count = table.find("count")) {
         row.count = static_cast<int>(count->as_integer(1, pickups_max));
     }
@@ -122,9 +129,16 @@ PickupRow read_pickups(const TomlValue& table, std::size_t point) {
     return row;
 }
 
+/// The baker knows lines but not files.
+std::string placed_in(const std::string& file, const std::string& message) {
+    constexpr std::string_view label = "line ";
+    return message.starts_with(label) ? file + ':' + message.substr(label.size()) : file + ": " + message;
+}
+
 }  // namespace
 
-CentreLine centre_line_from_toml(const TomlValue& document) {
+CentreLine centre_line_from_toml(const TomlValue& document, Decimal scale) {
+    const Scaled metres{scale};
     // First, because a later format's keys would be unknown.
     if (const TomlValue* const format = document.find("format");
         format != nullptr && format->as_decimal() != Decimal{format_version, 0}) {
@@ -143,18 +157,30 @@ CentreLine centre_line_from_toml(const TomlValue& document) {
     }
     for (const TomlValue& table : document.at("point").as_array()) {
         const std::size_t point = line.points.size();
-        line.points.push_back(read_point(table, point == 0 ? ControlPoint{} : line.points.back()));
+        line.points.push_back(read_point(table, point == 0 ? ControlPoint{} : line.points.back(), metres));
         for (const TomlValue& patch : tables(table, "patch")) {
-            line.patches.push_back(read_patch(patch, point));
+            line.patches.push_back(read_patch(patch, point, metres));
         }
         for (const TomlValue& ramp : tables(table, "ramp")) {
-            line.ramps.push_back(read_ramp(ramp, point));
+            line.ramps.push_back(read_ramp(ramp, point, metres));
         }
         for (const TomlValue& row : tables(table, "pickup")) {
-            line.pickups.push_back(read_pickups(row, point));
+            line.pickups.push_back(read_pickups(row, point, metres));
         }
     }
     return line;
+}
+
+ImportedTrack bake_from_file(const CentreLine& centre_line, const std::string& file) {
+    std::vector<std::string> notes;
+    Result<TrackData> data = bake(centre_line, &notes);
+    if (!data) {
+        throw InputError{placed_in(file, data.problem().message)};
+    }
+    for (std::string& note : notes) {
+        note = placed_in(file, note);
+    }
+    return {*std::move(data), std::move(notes)};
 }
 
 }  // namespace kartstep

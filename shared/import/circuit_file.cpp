@@ -1,55 +1,20 @@
 #include "import/circuit_file.hpp"
 
 #include <algorithm>
-#include <array>
 #include <optional>
 
 #include "codec/error.hpp"
+#include "import/centre_line_file.hpp"
+#include "import/circuit_columns.hpp"
+#include "import/circuit_repairs.hpp"
 #include "import/text_file.hpp"
 
 namespace kartstep {
 namespace {
 
 constexpr RoadSide circuit_side{.verge = 6_fx, .verge_surface = Surface::grass, .wall = 4_fx};
-
-/// The word that marks each column in a header, in the order of a file without one.
-constexpr std::array<std::string_view, 4> column_words{"x", "y", "right", "left"};
-constexpr std::array<std::string_view, 4> column_names{"x", "y", "the width to the right",
-                                                       "the width to the left"};
-
-using Columns = std::array<std::size_t, column_words.size()>;
-
-/// Whether the word stands in the cell between non-letters, as `right` does in `w_tr_right_m`.
-bool has_word(std::string_view cell, std::string_view word) {
-    std::string words = ' ' + lower_case(cell) + ' ';
-    std::ranges::replace_if(words, [](char letter) { return letter < 'a' || letter > 'z'; }, ' ');
-    return words.find(' ' + std::string{word} + ' ') != std::string::npos;
-}
-
-/// Empty unless the row has a cell for x and another for y, which makes it a header.
-std::optional<Columns> header_columns(const CsvTable& table, const CsvRow& row) {
-    std::array<std::vector<std::size_t>, column_words.size()> found;
-    for (std::size_t cell = 0; cell < row.cells.size(); ++cell) {
-        for (std::size_t i = 0; i < column_words.size(); ++i) {
-            if (has_word(row.cells[cell], column_words[i])) {
-                found[i].push_back(cell);
-            }
-        }
-    }
-    if (found[0].empty() || found[1].empty() || found[0] == found[1]) {
-        return std::nullopt;
-    }
-    Columns columns{};
-    for (std::size_t i = 0; i < columns.size(); ++i) {
-        if (found[i].size() != 1) {
-            table.fail(row, "the header must have exactly one column named with the word '" +
-                                std::string{column_words[i]} +
-                                "', as in x_m, y_m, w_tr_right_m, w_tr_left_m");
-        }
-        columns[i] = found[i].front();
-    }
-    return columns;
-}
+/// Metres: beyond any map's coordinates, and small enough to add and subtract.
+constexpr Fixed value_max = 100000000_fx;
 
 /// Two numbers, so that a title may hold a year and a first row with a slip in it is still reported.
 bool holds_numbers(const CsvTable& table, const CsvRow& row) {
@@ -69,45 +34,113 @@ void refuse_spreadsheet_error(const CsvTable& table, const CsvRow& row) {
     }
 }
 
-ControlPoint read_point(const CsvTable& table, const CsvRow& row, const Columns& columns, Decimal scale) {
-    const auto value = [&](std::size_t i) {
-        const std::optional<Fixed> metres =
-            product_to_fixed(table.number(row, columns[i], column_names[i]), scale);
-        if (!metres) {
-            table.fail(row, std::string{column_names[i]} + " is far too large");
+/// A number too many may be a height or an index, or half of one that a decimal comma split.
+void refuse_unnamed_numbers(const CsvTable& table, const CsvRow& row, const CircuitColumns& columns) {
+    for (std::size_t cell = columns.count; cell < row.cells.size(); ++cell) {
+        if (table.find_number(row, cell)) {
+            table.fail(row,
+                       "column " + std::to_string(cell + 1) +
+                           " holds a number but has no name, so it is unclear which column is which; name "
+                           "each in a header, such as x,y,right,left,height");
+        }
+    }
+}
+
+ControlPoint read_point(const CsvTable& table, const CsvRow& row, const CircuitColumns& columns,
+                        Decimal scale) {
+    const auto value = [&](std::size_t column, std::string_view name) {
+        const std::optional<Fixed> metres = product_to_fixed(table.number(row, column, name), scale);
+        if (!metres || abs(*metres) > value_max) {
+            table.fail(row, std::string{name} + " is far too large");
         }
         return *metres;
     };
-    ControlPoint point{.position = {value(0), {}, -value(1)},
+    refuse_unnamed_numbers(table, row, columns);
+    ControlPoint point{.position = {value(columns.x, "x"), {}, -value(columns.y, "y")},
                        .left = circuit_side,
                        .right = circuit_side,
                        .line = static_cast<std::uint32_t>(row.line)};
-    point.right.width = value(2);
-    point.left.width = value(3);
+    if (columns.left == columns.right) {
+        point.left.width = point.right.width = value(columns.left, "the width") / 2;
+    } else {
+        point.right.width = value(columns.right, "the width to the right");
+        point.left.width = value(columns.left, "the width to the left");
+    }
+    if (columns.height) {
+        point.position.y = value(*columns.height, "the height");
+    }
     return point;
+}
+
+void refuse_other_axes(const CsvTable& table, const CircuitColumns& columns,
+                       const std::vector<ControlPoint>& points) {
+    const auto range = [&](Fixed Vec3::* axis) {
+        const auto [low, high] =
+            std::ranges::minmax(points, {}, [&](const ControlPoint& point) { return point.position.*axis; });
+        return high.position.*axis - low.position.*axis;
+    };
+    if (columns.height && range(&Vec3::y) > range(&Vec3::z)) {
+        table.fail(*columns.header, excerpt(columns.header->cell(*columns.height)) +
+                                        " is read as the height, but varies more than " +
+                                        excerpt(columns.header->cell(columns.y)) +
+                                        "; if that is the height, swap their names");
+    }
+}
+
+/// Goes by the typical width, so that one bad row gets its own message.
+void refuse_other_scale(const CsvTable& table, const std::vector<ControlPoint>& points, Decimal scale) {
+    std::vector<Fixed> widths(points.size());
+    std::ranges::transform(points, widths.begin(),
+                           [](const ControlPoint& point) { return point.left.width + point.right.width; });
+    std::ranges::sort(widths);
+    Fixed width = widths[widths.size() / 2];
+    if (width < 0.001_fx || (width >= road_width_min && width <= road_width_max)) {
+        return;
+    }
+    const bool small = width < road_width_min;
+    for (; width < road_width_min; width = width * 10) {
+        ++scale.exponent;
+    }
+    for (; width > road_width_min * 10; width = width / 10) {
+        --scale.exponent;
+    }
+    throw InputError{table.file(),
+                     std::string{small ? "most of the road is under 3 m wide; if it is a scale model"
+                                       : "most of the road is over 100 m wide; if it is not in metres"} +
+                         ", try --scale " + to_string(scale)};
+}
+
+std::vector<ControlPoint> read_points(const CsvTable& table, Decimal scale) {
+    std::vector<ControlPoint> points;
+    CircuitColumns columns;
+    for (const CsvRow& row : table.rows()) {
+        refuse_spreadsheet_error(table, row);
+        if (points.empty() && (row.comment || !holds_numbers(table, row))) {
+            columns = read_circuit_header(table, row).value_or(columns);
+        } else if (!row.comment) {
+            points.push_back(read_point(table, row, columns, scale));
+        }
+    }
+    if (points.empty()) {
+        throw InputError{table.file(), "has no rows of x, y, width to the right and width to the left"};
+    }
+    if (!columns.metric && scale == TrackOptions{}.scale) {
+        table.fail(*columns.header, excerpt(columns.header->cell(columns.x)) +
+                                        " is not in metres; give the metres in one unit with --scale");
+    }
+    refuse_other_axes(table, columns, points);
+    refuse_other_scale(table, points, scale);
+    return points;
 }
 
 }  // namespace
 
-CentreLine circuit_from_csv(const CsvTable& table, Decimal scale) {
-    CentreLine line;
-    Columns columns{0, 1, 2, 3};
-    for (const CsvRow& row : table.rows()) {
-        refuse_spreadsheet_error(table, row);
-        if (line.points.empty() && (row.comment || !holds_numbers(table, row))) {
-            columns = header_columns(table, row).value_or(columns);
-        } else if (!row.comment) {
-            line.points.push_back(read_point(table, row, columns, scale));
-        }
-    }
-    if (line.points.empty()) {
-        throw InputError{table.file(), "has no rows of x, y, width to the right and width to the left"};
-    }
-    // The lap closes by itself.
-    if (line.points.size() > 1 && line.points.back().position == line.points.front().position) {
-        line.points.pop_back();
-    }
-    return line;
+ImportedTrack bake_circuit(const CsvTable& table, Decimal scale) {
+    CentreLine line{.points = read_points(table, scale), .bridge_crossings = true};
+    const std::vector<std::string> repairs = repair_circuit(line.points, table.file());
+    ImportedTrack imported = bake_from_file(line, table.file());
+    imported.warnings.insert(imported.warnings.begin(), repairs.begin(), repairs.end());
+    return imported;
 }
 
 }  // namespace kartstep

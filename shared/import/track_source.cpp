@@ -28,13 +28,12 @@ std::string name_from(const Path& path) {
     return name;
 }
 
-ImportedTrack import_centre_line(const Path& path, const TrackOptions& /*options*/) {
-    return {.data = value_or_throw(bake(centre_line_from_toml(read_toml(path))), path.string())};
+ImportedTrack import_centre_line(const Path& path, const TrackOptions& options) {
+    return bake_from_file(centre_line_from_toml(read_toml(path), options.scale), path.string());
 }
 
 ImportedTrack import_circuit(const Path& path, const TrackOptions& options) {
-    return {.data =
-                value_or_throw(bake(circuit_from_csv(CsvTable::read(path), options.scale)), path.string())};
+    return bake_circuit(CsvTable::read(path), options.scale);
 }
 
 /// An importer may leave the track's name empty, to have it named after the file.

@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include "track/baker/bridges.hpp"
 #include "track/baker/checks.hpp"
 #include "track/baker/clearance.hpp"
 #include "track/baker/mesh.hpp"
@@ -27,8 +28,9 @@ constexpr Fixed run_off_margin = 2_fx;
 /// The steps of baking, in order. Each works on what those before it left.
 class Baker {
 public:
-    explicit Baker(const CentreLine& centre_line)
+    Baker(const CentreLine& centre_line, std::vector<std::string>& notes)
         : centre_line_{centre_line},
+          notes_{notes},
           spline_{centre_line.points},
           data_{.name = centre_line.name, .gravity = centre_line.gravity} {}
 
@@ -57,6 +59,9 @@ private:
             return sections.problem();
         }
         sections_ = *std::move(sections);
+        if (centre_line_.bridge_crossings) {
+            baker::raise_bridges(centre_line_, sections_, notes_);
+        }
         return std::nullopt;
     }
 
@@ -74,7 +79,32 @@ private:
         return std::nullopt;
     }
 
-    Verdict keep_clear() { return baker::keep_clear(centre_line_, spline_.length(), sections_); }
+    Verdict keep_clear() {
+        const std::vector<Section> drawn = sections_;
+        Verdict verdict = baker::keep_clear(centre_line_, spline_.length(), sections_);
+        note_narrowing(drawn);
+        return verdict;
+    }
+
+    /// One note, on the place that lost most.
+    void note_narrowing(const std::vector<Section>& drawn) {
+        const auto width = [](const Section& section) {
+            return section.sides[0].road + section.sides[1].road;
+        };
+        const auto loss = [&](std::size_t i) { return width(drawn[i]) - width(sections_[i]); };
+        std::size_t worst = 0;
+        for (std::size_t i = 0; i < drawn.size(); ++i) {
+            worst = loss(i) > loss(worst) ? i : worst;
+        }
+        if (loss(worst) > 1_fx) {
+            notes_.push_back(baker::point_label(centre_line_, drawn[worst].point) +
+                             ": the road is narrowed where its edge would fold or overlap another stretch, "
+                             "most of all here, from " +
+                             std::to_string(width(drawn[worst]).round()) + " to " +
+                             std::to_string(width(sections_[worst]).round()) + " m");
+        }
+    }
+
     Verdict build_mesh() { return baker::build_mesh(centre_line_, spline_, sections_, data_); }
 
     /// The section that begins the band at a wrapped distance.
@@ -132,6 +162,7 @@ private:
     }
 
     const CentreLine& centre_line_;
+    std::vector<std::string>& notes_;
     baker::Spline spline_;
     std::vector<Section> sections_;
     TrackData data_;
@@ -139,11 +170,12 @@ private:
 
 }  // namespace
 
-Result<TrackData> bake(const CentreLine& centre_line) {
+Result<TrackData> bake(const CentreLine& centre_line, std::vector<std::string>* notes) {
     if (Verdict verdict = baker::check_ranges(centre_line)) {
         return *std::move(verdict);
     }
-    return Baker{centre_line}.run();
+    std::vector<std::string> unread;
+    return Baker{centre_line, notes != nullptr ? *notes : unread}.run();
 }
 
 }  // namespace kartstep

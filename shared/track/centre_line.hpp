@@ -19,6 +19,8 @@ namespace kartstep {
 inline constexpr std::size_t control_points_max = 100'000;
 inline constexpr std::size_t patches_max = 256;
 inline constexpr std::size_t ramps_max = 64;
+inline constexpr Fixed road_width_min = 3_fx;
+inline constexpr Fixed road_width_max = 100_fx;
 inline constexpr Fixed centre_line_length_min = 60_fx;
 inline constexpr Fixed centre_line_length_max = 100000_fx;
 
@@ -79,10 +81,13 @@ struct CentreLine {
     std::vector<Ramp> ramps;
     std::vector<PickupRow> pickups;
     std::optional<Fixed> gravity;
+    bool bridge_crossings = false;  ///< Whether a crossing on one level gets a bridge instead of a refusal.
 };
 
 /// Builds a watertight road with its driveline, a full grid and pickups. Integers only, so a centre line
-/// gives the same track everywhere. A problem names the line or point at fault.
-[[nodiscard]] Result<TrackData> bake(const CentreLine& centre_line);
+/// gives the same track everywhere. What had to be changed is added to `notes`. A problem or note about
+/// one place begins with "line 12: " or "point 3: ".
+[[nodiscard]] Result<TrackData> bake(const CentreLine& centre_line,
+                                     std::vector<std::string>* notes = nullptr);
 
 }  // namespace kartstep

@@ -9,16 +9,15 @@
 namespace kartstep::fuzz {
 namespace {
 
-void bake_and_race(const CentreLine& line) {
-    const TrackData data = value_or_throw(bake(line), "input");
-    race_briefly(value_or_throw(load_track(data), "input").track);
+void race(ImportedTrack imported) {
+    race_briefly(value_or_throw(load_track(std::move(imported.data)), "input").track);
 }
 
 }  // namespace
 
 void exercise(std::string_view input) {
-    attempt([&] { bake_and_race(circuit_from_csv(CsvTable{input, "input"})); });
-    attempt([&] { bake_and_race(centre_line_from_toml(parse_toml(input, "input"))); });
+    attempt([&] { race(bake_circuit(CsvTable{input, "input"})); });
+    attempt([&] { race(bake_from_file(centre_line_from_toml(parse_toml(input, "input")), "input")); });
 }
 
 }  // namespace kartstep::fuzz

@@ -92,8 +92,8 @@ BOOST_AUTO_TEST_CASE(toml_errors_name_the_line) {
              std::pair{"surface = \"snow\"", "t.toml:10: surface"},
              std::pair{"wall = [1, 2, 3]", "t.toml:10: wall must be one value or a list of two"},
              std::pair{"height = 1e30", "t.toml:10: height is far too large"},
-             std::pair{"bank = 60", "t.toml: line 7: the bank must be -35 to 35 degrees, not 60"},
-             std::pair{"ramp = {height = 9}", "t.toml: line 10: this ramp's height must be 0 to 3 m"},
+             std::pair{"bank = 60", "t.toml:7: the bank must be -35 to 35 degrees, not 60"},
+             std::pair{"ramp = {height = 9}", "t.toml:10: this ramp's height must be 0 to 3 m"},
              std::pair{"pickup = {kind = \"oil\", count = 2}", "t.toml:10: these pickups would all lie"},
              std::pair{"[[point]]\nx = 1", "t.toml:10: "},
          }) {
@@ -144,7 +144,7 @@ BOOST_AUTO_TEST_CASE(circuit_errors_name_the_line) {
              {circuit_rows + "#REF!,20,3.5,5\n", "c.csv:5: '#REF!' is a spreadsheet's error"},
              {"O,-5,3.5,5\n" + circuit_rows, "c.csv:1: x must be a number"},
              {"x,y,speed,curvature\n" + circuit_rows, "c.csv:1: the header must have exactly one column"},
-             {circuit_rows + "-40,20,-3,5\n", "c.csv: line 5: the width to the right must be"},
+             {circuit_rows + "-40,20,-3,5\n", "c.csv:5: the width to the right must be"},
          }) {
         BOOST_TEST(refuses([&, content = text] { return open("c.csv", content); }, expected));
     }

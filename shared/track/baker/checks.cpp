@@ -8,8 +8,7 @@ namespace {
 
 using Verdict = std::optional<Problem>;
 
-constexpr Fixed road_width_min = 3_fx;
-constexpr Fixed side_max = 50_fx;
+constexpr Fixed side_max = road_width_max / 2;
 constexpr Fixed bank_max = 35_fx;
 constexpr Fixed wall_max = 50_fx;
 
@@ -73,7 +72,7 @@ Verdict check_point(const ControlPoint& point, const Anchor& anchor) {
         return verdict;
     }
     return first_outside(anchor,
-                         {{"the road's width", left.width + right.width, road_width_min, side_max * 2}});
+                         {{"the road's width", left.width + right.width, road_width_min, road_width_max}});
 }
 
 Verdict check_points(const CentreLine& centre_line) {

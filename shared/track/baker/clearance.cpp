@@ -4,13 +4,10 @@
 #include <vector>
 
 #include "track/baker/checks.hpp"
-#include "track/cell_index.hpp"
 
 namespace kartstep::baker {
 namespace {
 
-/// Metres of air between two stretches that make one a bridge over the other.
-constexpr Fixed headroom = 3_fx;
 /// Metres between the top of a wall and a bridge over it.
 constexpr Fixed deck_margin = 0.25_fx;
 /// Metres by which a side stops short of where it would meet another.
@@ -40,20 +37,6 @@ Vec2 outward_from(const Section& section, std::size_t side) {
     return side == 0 ? -right_of(section.forward) : right_of(section.forward);
 }
 
-Fixed widest_reach(const Section& section) {
-    return std::max(section.sides[0].reach, section.sides[1].reach);
-}
-
-std::optional<CellIndex> index_centres(std::span<const Section> sections, Fixed reach) {
-    std::vector<Corners> centres;
-    centres.reserve(sections.size());
-    for (const Section& section : sections) {
-        const Point centre = Point::nearest(section.centre);
-        centres.push_back({centre, centre, centre});
-    }
-    return CellIndex::build(centres, {.reach = reach, .cell_bits_min = Point::fraction_bits + 4});
-}
-
 class Clearance {
 public:
     Clearance(const CentreLine& centre_line, Fixed lap_length, std::span<Section> sections, CellIndex index)
@@ -61,14 +44,6 @@ public:
         for (const Section& section : sections) {
             heights_.push_back(heights_of(section));
         }
-    }
-
-    [[nodiscard]] std::size_t pairs() const {
-        std::size_t count = 0;
-        for (std::size_t i = 0; i < sections_.size(); ++i) {
-            count += near(i).size();
-        }
-        return count;
     }
 
     std::optional<Problem> run() {
@@ -218,14 +193,31 @@ private:
 
 }  // namespace
 
+Fixed widest_reach(const Section& section) {
+    return std::max(section.sides[0].reach, section.sides[1].reach);
+}
+
+std::optional<CellIndex> index_centres(std::span<const Section> sections, Fixed reach) {
+    std::vector<Corners> centres;
+    centres.reserve(sections.size());
+    for (const Section& section : sections) {
+        const Point centre = Point::nearest(section.centre);
+        centres.push_back({centre, centre, centre});
+    }
+    std::optional<CellIndex> index =
+        CellIndex::build(centres, {.reach = reach, .cell_bits_min = Point::fraction_bits + 4});
+    std::size_t pairs = 0;
+    for (const Corners& centre : centres) {
+        pairs += index ? index->near(centre[0].x, centre[0].z).size() : 0;
+    }
+    return pairs <= pairs_max ? std::move(index) : std::nullopt;
+}
+
 std::optional<Problem> keep_clear(const CentreLine& centre_line, Fixed lap_length,
                                   std::span<Section> sections) {
     const Fixed reach = widest_reach(std::ranges::max(sections, {}, widest_reach));
     if (std::optional<CellIndex> index = index_centres(sections, (reach + section_spacing) * 2)) {
-        Clearance clearance{centre_line, lap_length, sections, *std::move(index)};
-        if (clearance.pairs() <= pairs_max) {
-            return clearance.run();
-        }
+        return Clearance{centre_line, lap_length, sections, *std::move(index)}.run();
     }
     return Problem{"too much of the lap lies in one place; spread it out or make the road narrower"};
 }

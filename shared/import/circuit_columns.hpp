@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "import/csv_table.hpp"
+
+namespace kartstep {
+
+/// Where a circuit's values stand in a row. The defaults are for a file without a header.
+struct CircuitColumns {
+    std::size_t x = 0;
+    std::size_t y = 1;
+    std::size_t right = 2;  ///< The same as `left` if one column holds the whole road's width.
+    std::size_t left = 3;
+    std::optional<std::size_t> height;
+    std::size_t count = 4;  ///< Of the columns that are accounted for, whether used or not.
+    const CsvRow* header = nullptr;
+    bool metric = true;  ///< False if the header gives x in another unit than metres.
+};
+
+/// Empty if the row is a title or a remark. Throws `InputError` for a header that leaves any doubt.
+[[nodiscard]] std::optional<CircuitColumns> read_circuit_header(const CsvTable& table, const CsvRow& row);
+
+}  // namespace kartstep

@@ -1,0 +1,103 @@
+#include "import/circuit_repairs.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "import/text_file.hpp"
+
+namespace kartstep {
+namespace {
+
+/// Metres. A corner with a smaller radius is cut.
+constexpr Fixed kink_radius = 2.5_fx;
+/// Enough to take 10 m from each side of a kink, however close the points are.
+constexpr int cutting_rounds_max = 200;
+constexpr std::size_t points_left_min = 4;
+
+bool is_in_world(const ControlPoint& point) {
+    return std::max(abs(point.position.x), abs(point.position.z)) <= world_extent - road_width_max;
+}
+
+/// False if there is no need.
+bool move_to_origin(std::vector<ControlPoint>& points) {
+    if (std::ranges::all_of(points, is_in_world)) {
+        return false;
+    }
+    const Vec3 start = at_height(flat(points.front().position), {});
+    for (ControlPoint& point : points) {
+        point.position = point.position - start;
+    }
+    return true;
+}
+
+void drop_repeats(std::vector<ControlPoint>& points) {
+    const auto repeats = [](const ControlPoint& a, const ControlPoint& b) {
+        return length(flat(a.position - b.position)) < node_spacing_min;
+    };
+    std::vector<ControlPoint> kept;
+    for (const ControlPoint& point : points) {
+        if (kept.empty() || !repeats(kept.back(), point)) {
+            kept.push_back(point);
+        }
+    }
+    // The lap closes by itself.
+    while (kept.size() > 1 && repeats(kept.back(), kept.front())) {
+        kept.pop_back();
+    }
+    points = std::move(kept);
+}
+
+bool is_kink(const ControlPoint& before, const ControlPoint& point, const ControlPoint& after) {
+    const Vec2 in = flat(point.position - before.position);
+    const Vec2 out = flat(after.position - point.position);
+    return length(in) + length(out) < length(normalized(out) - normalized(in)) * kink_radius * 2;
+}
+
+/// Drops kinks, but never two neighbours at once, so that a corner is cut evenly. Returns their lines.
+std::vector<std::uint32_t> cut_kinks(std::vector<ControlPoint>& points) {
+    std::vector<std::uint32_t> lines;
+    for (int round = 0; round < cutting_rounds_max; ++round) {
+        const std::size_t count = points.size();
+        std::vector<ControlPoint> kept;
+        bool dropped_last = false;
+        for (std::size_t i = 0; i < count; ++i) {
+            dropped_last = !dropped_last && kept.size() + count - i > points_left_min &&
+                           is_kink(points[(i + count - 1) % count], points[i], points[(i + 1) % count]);
+            if (dropped_last) {
+                lines.push_back(points[i].line);
+            } else {
+                kept.push_back(points[i]);
+            }
+        }
+        if (kept.size() == count) {
+            break;
+        }
+        points = std::move(kept);
+        drop_repeats(points);
+    }
+    return lines;
+}
+
+}  // namespace
+
+std::vector<std::string> repair_circuit(std::vector<ControlPoint>& points, const std::string& file) {
+    std::vector<std::string> warnings;
+    if (move_to_origin(points)) {
+        warnings.push_back(file +
+                           ": the circuit reaches beyond 16 km, so its first point is moved to the origin");
+    }
+    // What is still out of range is for the baker to refuse.
+    if (points.size() > control_points_max + 1 || !std::ranges::all_of(points, is_in_world)) {
+        return warnings;
+    }
+    drop_repeats(points);
+    if (const std::vector<std::uint32_t> lines = cut_kinks(points); !lines.empty()) {
+        warnings.push_back(
+            fmt::format("{}: a corner too sharp to drive is rounded off (points left out in all: {})",
+                        place_in(file, lines.front()), lines.size()));
+    }
+    return warnings;
+}
+
+}  // namespace kartstep

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "track/track.hpp"
+
+namespace kartstep {
+
+/// Something that `track check` found.
+struct Finding {
+    enum class Kind : std::uint8_t { jump, hole, blocked, narrow, low_roof, grid_in_wall, grid_in_air };
+    static constexpr std::array<std::string_view, 7> kind_names{
+        "jump", "hole", "blocked", "narrow", "low_roof", "grid_in_wall", "grid_in_air"};
+
+    Kind kind = Kind::jump;
+    Vec3 position;           ///< Where it begins.
+    Fixed lap_distance;      ///< Metres from the finish line.
+    Fixed length;            ///< Metres along the driveline; 0 for a grid slot.
+    std::size_t branch = 0;  ///< Counting from 1; 0 on the main loop.
+    std::size_t slot = 0;    ///< Of the grid, counting from 1; 0 elsewhere.
+
+    /// A jump is a gap that a fast kart clears, and is only worth knowing about.
+    [[nodiscard]] bool is_fault() const { return kind != Kind::jump; }
+};
+
+/// Sweeps a kart's shape over the grid and the whole width of every path, in racing order.
+[[nodiscard]] std::vector<Finding> check_track(const Track& track);
+
+}  // namespace kartstep
