@@ -29,7 +29,7 @@ using Dot = std::array<int, 2>;
 
 /// Ordered as it is painted.
 struct Shape {
-    bool by_road = false;  ///< The rest is scenery, which goes under the road however high it is.
+    bool by_road = false;  ///< Scenery and rescue ground go under the road, however high they are.
     int layer = 0;
     std::size_t paint = 0;
     std::array<Dot, 3> corners{};
@@ -148,7 +148,8 @@ std::vector<Shape> finest_shapes(const Track& track, const TrackMap& map) {
         const Vec3 middle = (corner(0) + corner(1) + corner(2)) / 3;
         const std::size_t paint = paint_of(facet, data.materials[material]);
         Shape shape{
-            .by_road = road.holds(paint == wall_paint ? at_height(flat(middle), foot) : middle),
+            .by_road = paint != rescue_paint &&
+                       road.holds(paint == wall_paint ? at_height(flat(middle), foot) : middle),
             .layer = std::clamp(static_cast<int>((to_double(foot) - bottom) / range * layers), 0, layers - 1),
             .paint = paint};
         // One layer up, so that the floor beside a wall does not paint over it.

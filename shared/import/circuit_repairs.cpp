@@ -11,6 +11,7 @@ namespace {
 
 /// Metres. A corner with a smaller radius is cut.
 constexpr Fixed kink_radius = 2.5_fx;
+constexpr Fixed spike_length_max = 25_fx;
 /// Enough to take 10 m from each side of a kink, however close the points are.
 constexpr int cutting_rounds_max = 200;
 constexpr std::size_t points_left_min = 4;
@@ -51,6 +52,12 @@ void drop_repeats(std::vector<ControlPoint>& points) {
 bool is_kink(const ControlPoint& before, const ControlPoint& point, const ControlPoint& after) {
     const Vec2 in = flat(point.position - before.position);
     const Vec2 out = flat(after.position - point.position);
+    // The tip of a V, whose two sides are too close for a road.
+    if (dot(normalized(in), normalized(out)) < -0.5_fx &&
+        std::max(length(in), length(out)) < spike_length_max &&
+        abs(cross(normalized(in), normalized(out))) * std::min(length(in), length(out)) < kink_radius * 2) {
+        return true;
+    }
     return length(in) + length(out) < length(normalized(out) - normalized(in)) * kink_radius * 2;
 }
 

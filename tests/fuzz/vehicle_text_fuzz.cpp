@@ -1,9 +1,11 @@
-// Vehicle files into a race, and input scripts onto the bench.
+// Vehicle files and S-expression kart files into a race, input scripts onto the bench, and materials.dat.
 
 #include <algorithm>
 
 #include "content/tracks.hpp"
 #include "import/input_script.hpp"
+#include "import/legacy_kart.hpp"
+#include "import/material_list.hpp"
 #include "import/vehicle_file.hpp"
 #include "tests/fuzz/target.hpp"
 
@@ -31,6 +33,8 @@ void run_script(const InputScript& script) {
 
 void exercise(std::string_view input) {
     attempt([&] { race_vehicle(vehicle_from_toml(parse_toml(input, "input"), "input")); });
+    attempt([&] { race_vehicle(parse_legacy_kart(input, "input").vehicle("input")); });
+    attempt([&] { MaterialList{}.add(input, "input"); });
     attempt([&] { run_script(parse_input_script(CsvTable{input, "input"}, Tuning{})); });
 }
 
