@@ -11,6 +11,7 @@ namespace {
 
 /// Metres. A corner with a smaller radius is cut.
 constexpr Fixed kink_radius = 2.5_fx;
+/// Metres. A V with longer sides is left to the spline, which rounds it.
 constexpr Fixed spike_length_max = 25_fx;
 /// Enough to take 10 m from each side of a kink, however close the points are.
 constexpr int cutting_rounds_max = 200;
@@ -49,16 +50,20 @@ void drop_repeats(std::vector<ControlPoint>& points) {
     points = std::move(kept);
 }
 
-bool is_kink(const ControlPoint& before, const ControlPoint& point, const ControlPoint& after) {
-    const Vec2 in = flat(point.position - before.position);
-    const Vec2 out = flat(after.position - point.position);
-    // The tip of a V, whose two sides are too close for a road.
-    if (dot(normalized(in), normalized(out)) < -0.5_fx &&
-        std::max(length(in), length(out)) < spike_length_max &&
-        abs(cross(normalized(in), normalized(out))) * std::min(length(in), length(out)) < kink_radius * 2) {
-        return true;
-    }
-    return length(in) + length(out) < length(normalized(out) - normalized(in)) * kink_radius * 2;
+bool is_kink(const std::vector<ControlPoint>& points, std::size_t i) {
+    const auto leg = [&](std::size_t from) {
+        return flat(points[(from + 1) % points.size()].position - points[from % points.size()].position);
+    };
+    const Vec2 in = leg(i + points.size() - 1);
+    const Vec2 out = leg(i);
+    const auto turns_back = [&](Vec2 later) { return dot(normalized(in), normalized(later)) < -0.5_fx; };
+    const auto [shorter, longer] = std::minmax({length(in), length(out)});
+    const Fixed diameter = kink_radius * 2;
+    const bool tight_bend = shorter + longer < length(normalized(out) - normalized(in)) * diameter;
+    const bool narrow_u = turns_back(leg(i + 1)) && length(out) < diameter;
+    const bool narrow_v = turns_back(out) && longer < spike_length_max &&
+                          abs(cross(normalized(in), normalized(out))) * shorter < diameter;
+    return tight_bend || narrow_u || narrow_v;
 }
 
 /// Drops kinks, but never two neighbours at once, so that a corner is cut evenly. Returns their lines.
@@ -69,8 +74,7 @@ std::vector<std::uint32_t> cut_kinks(std::vector<ControlPoint>& points) {
         std::vector<ControlPoint> kept;
         bool dropped_last = false;
         for (std::size_t i = 0; i < count; ++i) {
-            dropped_last = !dropped_last && kept.size() + count - i > points_left_min &&
-                           is_kink(points[(i + count - 1) % count], points[i], points[(i + 1) % count]);
+            dropped_last = !dropped_last && kept.size() + count - i > points_left_min && is_kink(points, i);
             if (dropped_last) {
                 lines.push_back(points[i].line);
             } else {
