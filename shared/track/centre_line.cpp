@@ -59,9 +59,6 @@ private:
             return sections.problem();
         }
         sections_ = *std::move(sections);
-        if (centre_line_.bridge_crossings) {
-            baker::raise_bridges(centre_line_, sections_, notes_);
-        }
         return std::nullopt;
     }
 
@@ -80,6 +77,9 @@ private:
     }
 
     Verdict keep_clear() {
+        if (centre_line_.bridge_crossings) {
+            baker::raise_bridges(centre_line_, sections_, notes_);
+        }
         const std::vector<Section> drawn = sections_;
         Verdict verdict = baker::keep_clear(centre_line_, spline_.length(), sections_);
         note_narrowing(drawn);
