@@ -63,6 +63,10 @@ std::uint64_t unguessable_number() {
 std::atomic<bool>& stop_requested() {
     std::signal(SIGINT, request_stop);
     std::signal(SIGTERM, request_stop);
+#ifdef SIGPIPE
+    // A reader of the results that goes away must not take running races with it.
+    std::signal(SIGPIPE, SIG_IGN);
+#endif
     return stop_flag;
 }
 

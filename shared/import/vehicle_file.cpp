@@ -200,16 +200,30 @@ void apply_setting(std::span<Vehicle> vehicles, std::string_view key_equals_valu
     if (equals == std::string_view::npos) {
         throw InputError{place, "must have the form KEY=VALUE"};
     }
-    const std::string_view key = trimmed(key_equals_value.substr(0, equals));
-    const bool known =
-        std::ranges::any_of(vehicles, [&](const Vehicle& vehicle) { return has_key(vehicle, key); });
+    std::string_view key = trimmed(key_equals_value.substr(0, equals));
+    // `pod:accel` is for the pods alone, and `pod/sebulba:accel` for that vehicle.
+    const std::size_t colon = key.rfind(':');
+    const std::string_view scope =
+        colon == std::string_view::npos ? std::string_view{} : key.substr(0, colon);
+    key.remove_prefix(colon + 1);
+    const auto in_scope = [&](const Vehicle& vehicle) {
+        return scope.empty() || scope == vehicle.name || scope == Models::names[vehicle.tuning.index()];
+    };
+    if (!scope.empty() && std::ranges::none_of(vehicles, in_scope)) {
+        throw InputError{place, excerpt(scope) + " is neither the name nor the model of a vehicle here"};
+    }
+    const bool known = std::ranges::any_of(
+        vehicles, [&](const Vehicle& vehicle) { return in_scope(vehicle) && has_key(vehicle, key); });
     for (Vehicle& vehicle : vehicles) {
-        if (known && !has_key(vehicle, key)) {
+        if (!in_scope(vehicle) || (known && !has_key(vehicle, key))) {
             continue;
         }
         if (const std::optional<Problem> problem =
                 set_tuning(vehicle.tuning, key, trimmed(key_equals_value.substr(equals + 1)))) {
-            throw InputError{place, problem->message};
+            const std::string whose = vehicles.size() > 1 && known
+                                          ? " for " + vehicle.name + "; MODEL:KEY=VALUE sets one model's key"
+                                          : "";
+            throw InputError{place, problem->message + whose};
         }
     }
 }

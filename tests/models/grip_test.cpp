@@ -79,6 +79,14 @@ BOOST_AUTO_TEST_CASE(skids_last_and_end_as_the_worked_examples_say) {
     BOOST_TEST(Rig{tux}.hold("pointer_x=0.49 pointer_y=1 friction=1e-7 start_speed=25", 2) == 25);
 }
 
+BOOST_AUTO_TEST_CASE(a_skid_that_reaches_firm_ground_ends_with_its_speed) {
+    Rig rig{tux};
+    const double skidding = rig.hold_ticks("pointer_x=1 pointer_y=1 start_speed=25 terrain=sand", 3);
+    BOOST_REQUIRE(rig.state<grip::State>().skidding());
+    BOOST_TEST(near(rig.hold_ticks("pointer_y=1 friction=1", 1), skidding, 0.1));
+    BOOST_TEST(!rig.state<grip::State>().skidding());
+}
+
 BOOST_AUTO_TEST_CASE(the_pointers_position_commands_a_velocity) {
     Rig rig{tux};
     BOOST_TEST(near(rig.hold("pointer_y=1 terrain=sand", 1), 9.81 / 2));

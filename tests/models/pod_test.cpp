@@ -130,6 +130,18 @@ BOOST_AUTO_TEST_CASE(the_gauge_empties_in_6_58_seconds_and_refills_at_11) {
     BOOST_TEST(!rig.bench.readout().boosting);
 }
 
+BOOST_AUTO_TEST_CASE(tapping_r_boosts_no_more_than_the_cooling_allows) {
+    Rig rig{"pod/gasgano"};
+    rig.hold("a=1 r=1", 9);
+    int boosted = 0;
+    for (int tick = 0; tick < 900; ++tick) {
+        rig.hold_ticks(tick % 2 == 0 ? "a=1" : "a=1 r=1", 1);
+        boosted += rig.bench.readout().boosting ? 1 : 0;
+    }
+    // Heat 12.5 against cooling 1.7.
+    BOOST_TEST((boosted > 0 && boosted < 900 * 1.7 / (12.5 + 1.7)), boosted);
+}
+
 BOOST_AUTO_TEST_CASE(slow_terrain_takes_speed_and_gives_it_back) {
     Rig rig = cruising();
     BOOST_TEST(near(rig.hold("a=1 terrain=slow", 0.2), 0.9 * cruising().hold("a=1", 0.2)));

@@ -66,6 +66,17 @@ BOOST_AUTO_TEST_CASE(a_setting_overrides_a_key_or_one_element_of_a_list) {
     BOOST_TEST(refuses([&] { apply_setting(vehicles, "gravty=3"); }, "the nearest is 'gravity'"));
 }
 
+BOOST_AUTO_TEST_CASE(a_setting_can_name_the_model_or_vehicle_that_it_is_for) {
+    std::vector<Vehicle> vehicles{open_vehicle("dkr/diddy"), open_vehicle("pod/sebulba"),
+                                  open_vehicle("pod/gasgano")};
+    BOOST_TEST(refuses([&] { apply_setting(vehicles, "accel=2"); }, "14 numbers for dkr/diddy"));
+    apply_setting(vehicles, "pod:accel=2");
+    apply_setting(vehicles, "pod/gasgano:accel=1");
+    BOOST_TEST((std::get<pod::Tuning>(vehicles[1].tuning).accel == 2_fx));
+    BOOST_TEST((std::get<pod::Tuning>(vehicles[2].tuning).accel == 1_fx));
+    BOOST_TEST(refuses([&] { apply_setting(vehicles, "grip:weight=2"); }, "'grip' is neither"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace kartstep::test

@@ -97,6 +97,10 @@ Motion Model::drive(const Tuning& tuning, State& state, const Situation& situati
         return situation.ground_ratings[wheel];
     });
     const Fixed limit = traction_limit(tuning, state.grip);
+    // Better ground ends a skid at once; its friction must not act as a brake first.
+    if (state.skidding() && state.demand < limit) {
+        regain_grip(state);
+    }
     if (!state.skidding()) {
         const Angle turn = obey_pointer(tuning, state, situation, limit);
         if (!state.skidding()) {
@@ -126,7 +130,7 @@ Reaction Model::react(const Tuning& /*tuning*/, State& state, Angle heading, con
 }
 
 void Model::boost(const Tuning& /*tuning*/, State& state, int level) {
-    state.boost_ticks = boost_ticks[static_cast<std::size_t>(level - 1)];
+    state.boost_ticks = std::max(state.boost_ticks, boost_ticks[static_cast<std::size_t>(level - 1)]);
 }
 
 // Oil acts through the ground instead, for as long as the kart is on it.

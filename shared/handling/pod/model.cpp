@@ -10,6 +10,8 @@ constexpr Fixed slow_factor = 0.75_fx;
 /// A material with a lower speed factor is very slow terrain.
 constexpr Fixed very_slow_below = 0.35_fx;
 constexpr Fixed fast_terrain_speed = 200_fx;
+/// A boost needs this much gauge to start, or tapping R would boost on an empty one.
+constexpr Fixed gauge_to_ignite = 10_fx;
 /// Share of the top speed that full damage takes.
 constexpr Fixed damage_cost = 0.2_fx;
 /// Metres a tick below which a wall only stops the pod.
@@ -68,7 +70,8 @@ void update_boost(const Tuning& tuning, State& state, const Situation& situation
     }
     state.boost_cancelled &= input.held(button::r);
     const bool free = spend(state.free_boost_ticks);
-    const bool heating = !free && input.held(button::r) && !state.boost_cancelled;
+    const bool heating = !free && input.held(button::r) && !state.boost_cancelled &&
+                         (state.boosting || state.gauge >= gauge_to_ignite);
     state.boosting = free || heating;
     if (heating) {
         state.gauge = std::max(state.gauge - per_tick(tuning.heat), Fixed{});
@@ -187,7 +190,8 @@ Reaction Model::react(const Tuning& tuning, State& state, Angle heading, const O
 }
 
 void Model::boost(const Tuning& /*tuning*/, State& state, int level) {
-    state.free_boost_ticks = boost_ticks[static_cast<std::size_t>(level - 1)];
+    state.free_boost_ticks =
+        std::max(state.free_boost_ticks, boost_ticks[static_cast<std::size_t>(level - 1)]);
 }
 
 void Model::suffer(const Tuning& /*tuning*/, State& state, Mishap mishap, Input /*input*/) {

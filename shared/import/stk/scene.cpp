@@ -129,9 +129,15 @@ public:
     std::vector<Item> items;
 
 private:
+    struct PartSurface {
+        std::uint16_t wall = 0;
+        std::uint16_t floor = 0;
+        std::string zipper_name;  ///< Empty unless it is a zipper.
+    };
+
     struct Solid {
         Model model;  ///< Without the parts that karts pass through.
-        std::map<std::size_t, std::array<std::uint16_t, 2>> materials;  ///< For walls and for floors.
+        std::map<std::size_t, PartSurface> materials;
         Transform bounds;
     };
 
@@ -213,11 +219,16 @@ private:
         const std::string label =
             "the model " + excerpt(element.text(element.flag("lod_instance") ? "lod_group" : "model"));
         for (const Model::Part& part : solid.model.parts) {
-            const auto& choices = solid.materials.at(part.material);
+            const PartSurface& surface = solid.materials.at(part.material);
             for (const auto& [a, b, c] : part.triangles) {
                 const Face face{transform(part.vertices[a]), transform(part.vertices[b]),
                                 transform(part.vertices[c])};
-                mesh_.add_triangle(face, material.value_or(choices[is_floor(face) ? 1 : 0]), label);
+                const bool floor = is_floor(face);
+                if (!floor && !surface.zipper_name.empty()) {
+                    omissions_.add("zippers work only on the ground, not on the steep faces of",
+                                   surface.zipper_name);
+                }
+                mesh_.add_triangle(face, material.value_or(floor ? surface.floor : surface.wall), label);
             }
         }
     }
@@ -274,7 +285,8 @@ private:
                 if (const auto found =
                         materials_.find(path.parent_path(), solid.model.materials[part.material])) {
                     solid.materials[part.material] = {mesh_.material(found->wall),
-                                                      mesh_.material(found->floor)};
+                                                      mesh_.material(found->floor),
+                                                      found->floor.zipper ? found->floor.name : ""};
                 }
             }
             return !solid.materials.contains(part.material);
