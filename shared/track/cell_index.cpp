@@ -195,4 +195,25 @@ std::optional<CellIndex> CellIndex::build(std::span<const Corners> triangles, Op
     return index;
 }
 
+std::vector<std::uint32_t> CellIndex::in_crowds_over(std::size_t count) const {
+    std::vector<bool> crowded;
+    for (std::size_t cell = 1; cell < cell_starts_.size(); ++cell) {
+        const std::span<const std::uint32_t> crowd{entries_.data() + cell_starts_[cell - 1],
+                                                   entries_.data() + cell_starts_[cell]};
+        if (crowd.size() > count) {
+            crowded.resize(std::max(crowded.size(), std::size_t{crowd.back()} + 1));
+            for (const std::uint32_t triangle : crowd) {
+                crowded[triangle] = true;
+            }
+        }
+    }
+    std::vector<std::uint32_t> triangles;
+    for (std::uint32_t triangle = 0; triangle < crowded.size(); ++triangle) {
+        if (crowded[triangle]) {
+            triangles.push_back(triangle);
+        }
+    }
+    return triangles;
+}
+
 }  // namespace kartstep

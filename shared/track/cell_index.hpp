@@ -46,6 +46,9 @@ public:
         return {entries_.data() + cell_starts_[cell], entries_.data() + cell_starts_[cell + 1]};
     }
 
+    /// The triangles of every lookup that returns more than `count`, ascending.
+    [[nodiscard]] std::vector<std::uint32_t> in_crowds_over(std::size_t count) const;
+
 private:
     struct Tile {
         std::uint32_t first_cell = 0;

@@ -4,6 +4,14 @@
 #include <utility>
 
 namespace kartstep {
+namespace {
+
+/// With more candidates than this, searching a tree is quicker than trying each.
+constexpr std::size_t few_max = 32;
+/// Steps by which a search reaches further than it must: 2 mm, well over any rounding in `nearest_to`.
+constexpr std::int32_t search_margin = 128;
+
+}  // namespace
 
 std::optional<Walls> Walls::build(std::span<const Facet> facets) {
     std::optional<CellIndex> index =
@@ -13,6 +21,7 @@ std::optional<Walls> Walls::build(std::span<const Facet> facets) {
     }
     Walls result;
     result.index_ = *std::move(index);
+    result.crowded_ = BoxTree{facets, result.index_.in_crowds_over(few_max)};
     result.walls_.reserve(facets.size());
     for (const Facet& facet : facets) {
         const Vec3 normal = normalized(facet.area());
@@ -64,25 +73,39 @@ Vec3 Walls::Wall::nearest_to(Vec3 point) const {
     return nearest;
 }
 
+void Walls::search(Candidates candidates, Point centre, std::int64_t reach_steps, auto visit) const {
+    if (candidates.size() > few_max) {
+        crowded_.search(centre, reach_steps, visit);
+    } else {
+        std::ranges::for_each(candidates, visit);
+    }
+}
+
 std::optional<WallTouch> Walls::deepest_touch(Candidates candidates, Vec3 centre, Fixed radius) const {
     const Point centre_steps = Point::nearest(centre);
     const std::int32_t radius_steps = Point::steps(radius) + 2;
+    std::int32_t reach_steps = radius_steps + search_margin;
     const Wall* deepest = nullptr;
     Vec3 deepest_offset;
     Wide deepest_square = squared_length({radius, {}, {}});
-    for (const std::uint32_t candidate : candidates) {
+    search(candidates, centre_steps, reach_steps, [&](std::uint32_t candidate) {
         const Wall& wall = walls_[candidate];
-        if (abs(wall.height_of(centre)) >= radius || wall.is_clear_of(centre_steps, radius_steps)) {
-            continue;
+        if (abs(wall.height_of(centre)) >= radius ||
+            wall.is_clear_of(centre_steps, std::min(radius_steps, reach_steps))) {
+            return reach_steps;
         }
         const Vec3 offset = centre - wall.nearest_to(centre);
         const Wide square = squared_length(offset);
-        if (square < deepest_square) {
+        if (square < deepest_square || (square == deepest_square && deepest != nullptr && &wall < deepest)) {
             deepest = &wall;
             deepest_offset = offset;
             deepest_square = square;
+            if (candidates.size() > few_max) {
+                reach_steps = Point::steps(length(offset)) + search_margin;
+            }
         }
-    }
+        return reach_steps;
+    });
     if (deepest == nullptr) {
         return std::nullopt;
     }
@@ -92,8 +115,7 @@ std::optional<WallTouch> Walls::deepest_touch(Candidates candidates, Vec3 centre
 
 bool Walls::blocks(Candidates candidates, Vec3 from, Vec3 to) const {
     constexpr Fixed tolerance = 0.001_fx;
-    return std::ranges::any_of(candidates, [&](std::uint32_t candidate) {
-        const Wall& wall = walls_[candidate];
+    const auto is_crossed = [&](const Wall& wall) {
         const Fixed before = wall.height_of(from);
         const Fixed after = wall.height_of(to);
         if ((before < Fixed{}) == (after < Fixed{})) {
@@ -102,7 +124,16 @@ bool Walls::blocks(Candidates candidates, Vec3 from, Vec3 to) const {
         const Vec3 crossing = lerp(from, to, before / (before - after));
         return !wall.is_clear_of(Point::nearest(crossing), Point::steps(tolerance)) &&
                length(crossing - wall.nearest_to(crossing)) <= tolerance;
+    };
+    // No shorter than the way, and cheaper to find than its length.
+    const Fixed span = abs(to.x - from.x) + abs(to.y - from.y) + abs(to.z - from.z);
+    const std::int32_t reach_steps = Point::steps(span / 2 + tolerance) + search_margin;
+    bool blocked = false;
+    search(candidates, Point::nearest(lerp(from, to, 0.5_fx)), reach_steps, [&](std::uint32_t candidate) {
+        blocked = blocked || is_crossed(walls_[candidate]);
+        return reach_steps;
     });
+    return blocked;
 }
 
 }  // namespace kartstep

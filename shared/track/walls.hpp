@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "track/box_tree.hpp"
 #include "track/cell_index.hpp"
 #include "track/facet.hpp"
 
@@ -31,6 +32,8 @@ public:
         return index_.near(Point::steps(point.x), Point::steps(point.z));
     }
 
+    // The next two take what `near` returned, and must ask about nothing beyond its reach.
+
     /// The candidate that overlaps the sphere most; of equals, the earliest.
     [[nodiscard]] std::optional<WallTouch> deepest_touch(Candidates candidates, Vec3 centre,
                                                          Fixed radius) const;
@@ -49,8 +52,12 @@ private:
         [[nodiscard]] Vec3 nearest_to(Vec3 point) const;
     };
 
+    /// As `BoxTree::search`, but quicker while the candidates are few.
+    void search(Candidates candidates, Point centre, std::int64_t reach_steps, auto visit) const;
+
     std::vector<Wall> walls_;
     CellIndex index_;
+    BoxTree crowded_;
 };
 
 }  // namespace kartstep

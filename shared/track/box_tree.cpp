@@ -1,0 +1,55 @@
+#include "track/box_tree.hpp"
+
+#include <bit>
+
+namespace kartstep {
+namespace {
+
+Point lowest(Point a, Point b) {
+    return {std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)};
+}
+
+Point highest(Point a, Point b) {
+    return {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)};
+}
+
+}  // namespace
+
+BoxTree::BoxTree(std::span<const Facet> facets, std::span<const std::uint32_t> chosen) {
+    if (chosen.empty()) {
+        return;
+    }
+    std::vector<Item> items;
+    items.reserve(chosen.size());
+    for (const std::uint32_t triangle : chosen) {
+        const auto& [a, b, c] = facets[triangle].corners;
+        items.push_back({{lowest(lowest(a, b), c), highest(highest(a, b), c)}, triangle});
+    }
+    boxes_.resize(2 * std::bit_ceil((items.size() + leaf_size_max - 1) / leaf_size_max));
+    divide({1, 0, items.size()}, items);
+    triangles_.resize(items.size());
+    std::ranges::transform(items, triangles_.begin(), &Item::triangle);
+}
+
+void BoxTree::divide(Node node, std::span<Item> items) {
+    const std::span<Item> own = items.subspan(node.first, node.end - node.first);
+    Box box = own.front().box;
+    for (const Item& item : own) {
+        box = {lowest(box.low, item.box.low), highest(box.high, item.box.high)};
+    }
+    boxes_[node.index] = box;
+    if (node.is_leaf()) {
+        return;
+    }
+    const auto longest = std::ranges::max({&Point::x, &Point::y, &Point::z}, {}, [&](auto axis) {
+        return std::int64_t{box.high.*axis} - box.low.*axis;
+    });
+    const auto [first, second] = node.children();
+    std::ranges::nth_element(
+        own, own.begin() + static_cast<std::ptrdiff_t>(first.end - first.first), {},
+        [&](const Item& item) { return std::int64_t{item.box.low.*longest} + item.box.high.*longest; });
+    divide(first, items);
+    divide(second, items);
+}
+
+}  // namespace kartstep

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "track/facet.hpp"
+
+namespace kartstep {
+
+/// Finds the triangles near a point in space, where a `CellIndex` would return too many: a finely cut wall
+/// stands on very little ground.
+class BoxTree {
+public:
+    BoxTree() = default;
+    /// Holds the `chosen` ones of `facets`.
+    BoxTree(std::span<const Facet> facets, std::span<const std::uint32_t> chosen);
+
+    /// Calls `visit(index)` for each triangle whose bounding box is within `reach` steps of `centre`, and a
+    /// few more; nearer ones tend to come first. It returns the reach to go on with. No result may depend on
+    /// the order, which differs between standard libraries.
+    template <class Visit>
+    void search(Point centre, std::int64_t reach, Visit visit) const {
+        if (!triangles_.empty()) {
+            descend({1, 0, triangles_.size()}, centre, reach, visit);
+        }
+    }
+
+private:
+    static constexpr std::size_t leaf_size_max = 4;
+
+    struct Box {
+        Point low;
+        Point high;
+
+        /// In square steps. Distances beyond 16 km along an axis count as that.
+        [[nodiscard]] std::int64_t squared_distance(Point point) const {
+            const auto part = [&](std::int32_t Point::* axis) {
+                const std::int64_t at = point.*axis;
+                const std::int64_t gap =
+                    std::clamp<std::int64_t>(std::max(low.*axis - at, at - high.*axis), 0, 1 << 30);
+                return gap * gap;
+            };
+            return part(&Point::x) + part(&Point::y) + part(&Point::z);
+        }
+    };
+
+    /// Node i has the children 2i and 2i + 1, which halve its range of `triangles_`.
+    struct Node {
+        std::size_t index;
+        std::size_t first;
+        std::size_t end;
+
+        [[nodiscard]] bool is_leaf() const { return end - first <= leaf_size_max; }
+        [[nodiscard]] std::array<Node, 2> children() const {
+            const std::size_t middle = (first + end) / 2;
+            return {{{2 * index, first, middle}, {2 * index + 1, middle, end}}};
+        }
+    };
+
+    struct Item {
+        Box box;
+        std::uint32_t triangle = 0;
+    };
+
+    void divide(Node node, std::span<Item> items);
+
+    template <class Visit>
+    void descend(Node node, Point centre, std::int64_t& reach, Visit& visit) const {
+        if (node.is_leaf()) {
+            for (std::size_t i = node.first; i < node.end; ++i) {
+                reach = visit(triangles_[i]);
+            }
+            return;
+        }
+        const std::array<Node, 2> children = node.children();
+        const std::array<std::int64_t, 2> squares{boxes_[children[0].index].squared_distance(centre),
+                                                  boxes_[children[1].index].squared_distance(centre)};
+        const std::size_t nearer = squares[1] < squares[0] ? 1 : 0;
+        for (const std::size_t side : {nearer, 1 - nearer}) {
+            if (squares[side] <= reach * reach) {
+                descend(children[side], centre, reach, visit);
+            }
+        }
+    }
+
+    std::vector<Box> boxes_;
+    std::vector<std::uint32_t> triangles_;
+};
+
+}  // namespace kartstep
