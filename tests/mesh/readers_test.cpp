@@ -116,6 +116,12 @@ BOOST_AUTO_TEST_CASE(obj_takes_any_line_ends_comments_colours_and_relative_indic
     BOOST_TEST(recorder.names == "<hill><Old Wall>[Red Brick]");
 }
 
+BOOST_AUTO_TEST_CASE(in_a_file_from_blender_an_object_inherits_no_material) {
+    Recorder recorder;
+    mesh::read_obj(bytes_of("# Blender 3.4.1\no Lawn\nusemtl grass\no Road\n"), "a.obj", recorder);
+    BOOST_TEST(recorder.names == "<Lawn>[][grass]<Road>[]");
+}
+
 BOOST_AUTO_TEST_CASE(concave_polygons_are_cut_without_covering_their_notches) {
     // A dart of area 4 and a U of area 7, begun at each corner in turn and wound both ways.
     const std::vector<std::pair<std::string, double>> shapes{
@@ -131,6 +137,11 @@ BOOST_AUTO_TEST_CASE(concave_polygons_are_cut_without_covering_their_notches) {
             BOOST_TEST(area_of(obj_faces(vertices + face)) == area, face);
         }
     }
+}
+
+BOOST_AUTO_TEST_CASE(a_bent_quad_is_cut_from_its_first_corner_however_sharp_the_crease) {
+    const Faces faces = obj_faces("v 0 0 0\nv 1 5 1\nv 2 0 0\nv 1 5 -1\nf 1 2 3 4");
+    BOOST_TEST((faces.at(0) == Face{{{0, 0, 0}, {1, 5, 1}, {2, 0, 0}}}));
 }
 
 BOOST_AUTO_TEST_CASE(a_bad_obj_is_refused_with_its_line) {

@@ -93,6 +93,9 @@ bool leads_to(const Nodes& loop, const Marker& ahead) {
         const Fixed stretch = gap(loop[i], loop[(i + 1) % loop.size()]);
         onward = i == spot.node ? lap + stretch * spot.share : onward;
         lap += stretch;
+        if (lap > lap_length_max) {
+            throw InputError{ahead.place, "is on a lap of more than 200 km"};
+        }
     }
     if (std::min(onward, lap - onward) < 1_fx) {
         throw InputError{ahead.place, "is on the finish line; move it a few metres in the racing direction"};

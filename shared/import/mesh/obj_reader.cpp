@@ -33,7 +33,7 @@ std::string_view take_word(std::string_view& text) {
 class ObjReader final : private std::streambuf {
 public:
     ObjReader(std::string_view text, std::string file, SceneSink& sink)
-        : rest_{text}, file_{std::move(file)}, sink_{sink} {}
+        : rest_{text}, file_{std::move(file)}, sink_{sink}, from_blender_{text.starts_with("# Blender")} {}
 
     void read() {
         tinyobj::callback_t callbacks;
@@ -139,6 +139,10 @@ private:
     void begin_object(std::string_view name) {
         has_objects_ = true;
         sink_.begin_object(name, nullptr);
+        // A material carries on into the next object, but Blender names none for an object that has none.
+        if (from_blender_) {
+            sink_.use_material({});
+        }
     }
 
     /// Some programs write groups where Blender writes objects.
@@ -151,6 +155,7 @@ private:
     std::string_view rest_;
     std::string file_;
     SceneSink& sink_;
+    bool from_blender_;
     std::string line_;
     std::size_t line_number_ = 0;
     bool has_objects_ = false;

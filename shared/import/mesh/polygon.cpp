@@ -46,9 +46,10 @@ bool PolygonCutter::cut(std::span<const Position> corners, SceneSink& sink) {
         sink.add_triangle({corners[0], corners[1], corners[2]});
         return true;
     }
-    // As Blender cuts a quad for glTF: from the first corner, unless the halves would face apart.
-    const bool folds = agreement(area_of(corners[0], corners[1], corners[2]),
-                                 area_of(corners[0], corners[2], corners[3])) < 0;
+    // As Blender cuts a quad for glTF: from the first corner, unless a half would then face backward.
+    const Position normal = normal_of(corners);
+    const bool folds = agreement(area_of(corners[0], corners[1], corners[2]), normal) <= 0 ||
+                       agreement(area_of(corners[0], corners[2], corners[3]), normal) <= 0;
     sink.add_triangle({corners[0], corners[1], corners[folds ? 3 : 2]});
     sink.add_triangle({corners[folds ? 1 : 0], corners[2], corners[3]});
     return true;
