@@ -86,9 +86,12 @@ TrackData MeshBuilder::finish() && {
     }
     TrackData data{.materials = sort_materials(materials_, facets_)};
     // Of floors at one height the earliest counts, so a zipper laid flush on the road goes first.
+    // The rest go by blocks of 2 m, so that triangles which a kart meets together lie together in memory.
     const auto key = [&](const Facet& facet) {
-        return std::tuple<bool, const Corners&, std::uint16_t>{!data.materials[facet.material].zipper,
-                                                               facet.corners, facet.material};
+        constexpr int block_bits = Point::fraction_bits + 1;
+        return std::tuple<bool, int, int, const Corners&, std::uint16_t>{
+            !data.materials[facet.material].zipper, facet.corners[0].x >> block_bits,
+            facet.corners[0].z >> block_bits, facet.corners, facet.material};
     };
     std::ranges::sort(facets_, {}, key);
     facets_.erase(std::ranges::unique(facets_, {}, key).begin(), facets_.end());

@@ -5,9 +5,10 @@
 
 #include "codec/error.hpp"
 #include "codec/files.hpp"
+#include "import/placement.hpp"
 #include "import/stk/graph.hpp"
 #include "import/stk/scene.hpp"
-#include "track/track.hpp"
+#include "track/driveline.hpp"
 
 namespace kartstep::stk {
 namespace {
@@ -23,14 +24,18 @@ Fixed from_real(double value) {
     return Fixed::from_raw(std::llround(std::ldexp(std::clamp(value, -1e6, 1e6), Fixed::fraction_bits)));
 }
 
-/// The ground under a point, or the point itself if there is none within reach.
-Point dropped(const Track& track, Vec3 point, Fixed reach) {
-    const Fixed floor = track.floors().probe(point + Vec3{{}, 1_fx, {}}).floor;
-    return Point::nearest(floor >= point.y - reach ? at_height(flat(point), floor) : point);
+/// Moves each point to the ground under it, if there is any within `depth` metres.
+void drop_to_ground(const TrackData& data, const std::vector<Point*>& points, Fixed depth) {
+    std::vector<Point> above(points.size());
+    std::ranges::transform(points, above.begin(), [](const Point* point) { return *point; });
+    const std::vector<std::optional<Point>> floors = floors_under(data, above, depth);
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        *points[i] = floors[i].value_or(above[i]);
+    }
 }
 
 /// Rows behind the line, every second one shifted by half a place.
-std::vector<GridSlot> lay_out_grid(const Track& track, const Element& scene) {
+std::vector<GridSlot> lay_out_grid(const Driveline& driveline, const Element& scene) {
     const std::vector<Element> starts = scene.children("default-start");
     const auto setting = [&](const char* name, double missing, double min, double max) {
         return std::clamp(starts.empty() ? missing : starts[0].number(name, missing), min, max);
@@ -40,7 +45,7 @@ std::vector<GridSlot> lay_out_grid(const Track& track, const Element& scene) {
     const double width = setting("sidewards-distance", 3, 0, 50);
     const double half_row = (per_row - 0.5) * width / 2;
 
-    const std::span<const Segment> segments = track.driveline().segments();
+    const std::span<const Segment> segments = driveline.segments();
     std::vector<GridSlot> grid;
     double rightward = width / 2 - half_row;
     bool shifted = false;
@@ -53,7 +58,7 @@ std::vector<GridSlot> lay_out_grid(const Track& track, const Element& scene) {
         }
         const Vec3 point = segment->start + at_height(segment->direction, segment->slope) * along +
                            at_height(right_of(segment->direction) * from_real(rightward), {});
-        grid.push_back({dropped(track, point, 5_fx), heading_of(segment->direction)});
+        grid.push_back({Point::nearest(point), heading_of(segment->direction)});
         if (rightward >= half_row - width / 2) {
             shifted = !shifted;
             rightward = shifted ? -half_row : width / 2 - half_row;
@@ -103,19 +108,29 @@ ImportedTrack import_track_from(FileSource source, const Path& folder, const Tra
     data.loop = std::move(graph.loop);
     data.branches = std::move(graph.branches);
 
-    // The grid and the items stand on the ground, which takes a track to find.
+    // Laying out the grid takes a valid driveline.
     data.grid = {{data.loop.front().centre}};
-    const Track bare = value_or_throw(Track::build(data), folder.string());
-    data.grid = lay_out_grid(bare, files.xml(folder / "scene.xml"));
-    for (const Item& item : items) {
-        if (data.pickups.size() == pickups_max) {
-            omissions.add("items past the 256th are left out",
-                          std::to_string(items.size() - pickups_max) + " of them");
-            break;
-        }
-        data.pickups.push_back(
-            {item.drops ? dropped(bare, item.position.position(), 100_fx) : item.position, item.kind});
+    if (const std::optional<Problem> problem = validate(data)) {
+        throw InputError{folder.string(), problem->message};
     }
+    data.grid = lay_out_grid(Driveline{data}, files.xml(folder / "scene.xml"));
+    std::vector<Point*> slots(data.grid.size());
+    std::ranges::transform(data.grid, slots.begin(), [](GridSlot& slot) { return &slot.ground; });
+    drop_to_ground(data, slots, 5_fx);
+
+    if (items.size() > pickups_max) {
+        omissions.add("items past the 256th are left out",
+                      std::to_string(items.size() - pickups_max) + " of them");
+    }
+    data.pickups.resize(std::min(items.size(), pickups_max));
+    std::vector<Point*> dropping;
+    for (std::size_t i = 0; i < data.pickups.size(); ++i) {
+        data.pickups[i] = {items[i].position, items[i].kind};
+        if (items[i].drops) {
+            dropping.push_back(&data.pickups[i].ground);
+        }
+    }
+    drop_to_ground(data, dropping, 100_fx);
     return {std::move(data), omissions.warnings()};
 }
 
