@@ -22,6 +22,7 @@ constexpr Fixed side_min = 2_fx;
 constexpr int lanes_wanted = 2;
 /// A gap is a jump if a kart at this speed, in m/s, would clear it. Generous, as after a zipper.
 constexpr Fixed jump_speed = 45_fx;
+constexpr Fixed steepest_slope = 1.2_fx;
 constexpr Fixed usual_gravity = 9.8_fx;
 constexpr Fixed jump_length_max = 200_fx;
 /// Metres before a gap over which the slope of its ramp is measured.
@@ -75,6 +76,7 @@ public:
             along -= segment.length;
         }
         find_gaps();
+        find_cliffs();
         find_obstacles();
     }
 
@@ -165,6 +167,17 @@ private:
                 report(is_jump(first, end) ? Kind::jump : Kind::hole, first, end);
             }
             first = end;
+        }
+    }
+
+    /// Ground that steps up by more than a kart can climb, with or without a face to hit.
+    void find_cliffs() {
+        for (std::size_t i = 1; i < stations_.size(); ++i) {
+            const std::optional<Fixed> before = stations_[i - 1].ground;
+            const std::optional<Fixed> after = stations_[i].ground;
+            if (before && after && *after - *before > ride_height + spacing_ * steepest_slope) {
+                report(Kind::blocked, i, i + 1);
+            }
         }
     }
 

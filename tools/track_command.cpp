@@ -212,8 +212,9 @@ void add_track_command(const Options& program) {
         return options;
     };
     const auto add_source = [&](const Options& options) {
-        options.text("track", request->source,
-                     "A built-in name, a .kstrack, a TOML centre line or a circuit CSV");
+        options.text(
+            "track", request->source,
+            "A built-in name, a .kstrack, a mesh, a SuperTuxKart folder, a TOML centre line or a CSV");
         declare_scale_option(options, request->scale);
         declare_materials_option(options, request->materials);
     };

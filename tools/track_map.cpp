@@ -147,8 +147,11 @@ std::vector<Shape> finest_shapes(const Track& track, const TrackMap& map) {
         const Fixed foot = std::ranges::min(facet.corners, {}, &Point::y).position().y;
         const Vec3 middle = (corner(0) + corner(1) + corner(2)) / 3;
         const std::size_t paint = paint_of(facet, data.materials[material]);
+        // A ground plane's middle may lie under the road, but its corners are far from it.
+        const bool reaches_road =
+            paint == wall_paint || road.holds(corner(0)) || road.holds(corner(1)) || road.holds(corner(2));
         Shape shape{
-            .by_road = paint != rescue_paint &&
+            .by_road = paint != rescue_paint && reaches_road &&
                        road.holds(paint == wall_paint ? at_height(flat(middle), foot) : middle),
             .layer = std::clamp(static_cast<int>((to_double(foot) - bottom) / range * layers), 0, layers - 1),
             .paint = paint};

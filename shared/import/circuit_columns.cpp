@@ -41,6 +41,25 @@ Matches cells_with(const CsvRow& row, Words wanted) {
 
 }  // namespace
 
+bool is_metric(const CsvTable& table, const CsvRow& row, const CircuitColumns& columns) {
+    const auto unit_of = [&](std::size_t column) {
+        for (const std::string_view unit : {"mm", "cm", "km", "ft", "feet", "yd", "px"}) {
+            if (std::ranges::count(cells_with(row, {unit}), column) > 0) {
+                return unit == "feet" ? "ft" : unit;
+            }
+        }
+        return std::string_view{};
+    };
+    for (const std::size_t column :
+         {columns.y, columns.right, columns.left, columns.height.value_or(columns.x)}) {
+        if (!unit_of(column).empty() && unit_of(column) != unit_of(columns.x)) {
+            table.fail(row, excerpt(row.cell(column)) + " is in another unit than " +
+                                excerpt(row.cell(columns.x)) + "; use one for all");
+        }
+    }
+    return unit_of(columns.x).empty();
+}
+
 std::optional<CircuitColumns> read_circuit_header(const CsvTable& table, const CsvRow& row) {
     const Matches x = cells_with(row, {"x", "east", "easting"});
     const Matches y = cells_with(row, {"y", "north", "northing"});
@@ -78,8 +97,7 @@ std::optional<CircuitColumns> read_circuit_header(const CsvTable& table, const C
     if (!height.empty()) {
         columns.height = only(height, "height");
     }
-    columns.metric =
-        std::ranges::count(cells_with(row, {"mm", "cm", "km", "ft", "feet", "yd", "px"}), columns.x) == 0;
+    columns.metric = is_metric(table, row, columns);
     return columns;
 }
 

@@ -19,6 +19,9 @@ struct CircuitColumns {
     bool metric = true;  ///< False if the header gives x in another unit than metres.
 };
 
+/// Whether the row gives x, y and the rest in metres. Throws `InputError` if it mixes units.
+[[nodiscard]] bool is_metric(const CsvTable& table, const CsvRow& row, const CircuitColumns& columns);
+
 /// Empty if the row is a title or a remark. Throws `InputError` for a header that leaves any doubt.
 [[nodiscard]] std::optional<CircuitColumns> read_circuit_header(const CsvTable& table, const CsvRow& row);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 
 #include "codec/error.hpp"
 #include "import/centre_line_file.hpp"
@@ -110,14 +111,57 @@ void refuse_other_scale(const CsvTable& table, const std::vector<ControlPoint>& 
                          ", try --scale " + to_string(scale)};
 }
 
+/// The first row near the top that is a whole header and no comment. Whatever is above it is a title.
+std::optional<CircuitColumns> find_plain_header(const CsvTable& table) {
+    constexpr std::size_t title_rows_max = 20;
+    for (const CsvRow& row :
+         std::span{table.rows()}.first(std::min(table.rows().size(), title_rows_max + 1))) {
+        try {
+            if (const auto columns = row.comment ? std::nullopt : read_circuit_header(table, row)) {
+                return columns;
+            }
+        } catch (const InputError&) {
+            // Half a header may be a title. If no whole one follows, reading the points reports it.
+            continue;
+        }
+    }
+    return std::nullopt;
+}
+
+bool has_digit(const CsvRow& row) {
+    return std::ranges::any_of(row.cells, [](const std::string& cell) {
+        return cell.find_first_of("0123456789") != std::string::npos;
+    });
+}
+
+/// Text with a cell for each column, right above the data, is a header whose words we do not know.
+void refuse_unknown_header(const CsvTable& table, const CsvRow* above, const CircuitColumns& columns) {
+    if (columns.header == nullptr && above != nullptr && above->cells.size() >= columns.count) {
+        table.fail(*above, "this looks like a header, but its names are not understood; use x,y,right,left");
+    }
+}
+
 std::vector<ControlPoint> read_points(const CsvTable& table, Decimal scale) {
     std::vector<ControlPoint> points;
-    CircuitColumns columns;
+    const std::optional<CircuitColumns> plain_header = find_plain_header(table);
+    CircuitColumns columns = plain_header.value_or(CircuitColumns{});
+    const CsvRow* above = nullptr;
     for (const CsvRow& row : table.rows()) {
+        if (plain_header && row.line <= plain_header->header->line) {
+            continue;
+        }
         refuse_spreadsheet_error(table, row);
-        if (points.empty() && (row.comment || !holds_numbers(table, row))) {
+        if (points.empty() && !plain_header && (row.comment || !holds_numbers(table, row))) {
             columns = read_circuit_header(table, row).value_or(columns);
+            above = row.comment ? above : &row;
+        } else if (points.empty() && !row.comment && !has_digit(row)) {
+            // A row of units under the header.
+            if (!is_metric(table, row, columns)) {
+                columns.metric = false;
+                columns.header = &row;
+            }
         } else if (!row.comment) {
+            refuse_unknown_header(table, above, columns);
             points.push_back(read_point(table, row, columns, scale));
         }
     }
@@ -133,11 +177,30 @@ std::vector<ControlPoint> read_points(const CsvTable& table, Decimal scale) {
     return points;
 }
 
+/// A file that was cut short still closes into a lap, with one step far longer than the rest.
+std::optional<std::string> doubt_closing_step(const std::vector<ControlPoint>& points,
+                                              const std::string& file) {
+    Fixed longest;
+    for (std::size_t i = 1; i < points.size(); ++i) {
+        longest = std::max(longest, length(points[i].position - points[i - 1].position));
+    }
+    const Fixed closing = length(points.back().position - points.front().position);
+    if (closing / 4 <= longest) {
+        return std::nullopt;
+    }
+    return place_in(file, points.back().line) + ": the last point is " + std::to_string(closing.round()) +
+           " m from the first; is the file cut short?";
+}
+
 }  // namespace
 
 ImportedTrack bake_circuit(const CsvTable& table, Decimal scale) {
     CentreLine line{.points = read_points(table, scale), .bridge_crossings = true};
-    const std::vector<std::string> repairs = repair_circuit(line.points, table.file());
+    const std::optional<std::string> doubt = doubt_closing_step(line.points, table.file());
+    std::vector<std::string> repairs = repair_circuit(line.points, table.file());
+    if (doubt) {
+        repairs.insert(repairs.begin(), *doubt);
+    }
     ImportedTrack imported = bake_from_file(line, table.file());
     imported.warnings.insert(imported.warnings.begin(), repairs.begin(), repairs.end());
     return imported;

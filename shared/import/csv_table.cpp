@@ -20,6 +20,14 @@ std::string_view take_line(std::string_view& text) {
     return line;
 }
 
+std::ptrdiff_t count_unquoted(std::string_view line, char delimiter) {
+    bool quoted = false;
+    return std::ranges::count_if(line, [&](char character) {
+        quoted = quoted != (character == '"');
+        return !quoted && character == delimiter;
+    });
+}
+
 /// Commas come last, because files with the other delimiters have them in their numbers.
 char find_delimiter(std::string_view text) {
     std::vector<std::string_view> lines;
@@ -30,13 +38,16 @@ char find_delimiter(std::string_view text) {
     }
     const auto lines_with = [&](char delimiter) {
         return std::ranges::count_if(
-            lines, [&](std::string_view line) { return line.find(delimiter) != std::string_view::npos; });
+            lines, [&](std::string_view line) { return count_unquoted(line, delimiter) > 0; });
     };
     for (const char delimiter : {';', '\t', '|'}) {
         // A tab after a comma is only padding.
         const bool padding =
             delimiter == '\t' && !lines.empty() && lines.back().find(",\t") != std::string_view::npos;
-        if (2 * lines_with(delimiter) > lines_with(',') && !padding) {
+        // Decimal commas are at most one to a cell, so more than that makes the other mark part of a note.
+        const bool in_note =
+            !lines.empty() && count_unquoted(lines.back(), ',') > count_unquoted(lines.back(), delimiter) + 1;
+        if (2 * lines_with(delimiter) > lines_with(',') && !padding && !in_note) {
             return delimiter;
         }
     }

@@ -85,6 +85,34 @@ BOOST_AUTO_TEST_CASE(doubts_are_named) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(titles_comments_and_notes_never_change_the_columns) {
+    const TrackData clean = circuit(diamond).data;
+    for (const std::string top :
+         {"My circuit,2024,3\nx,y,right,left\n", "Circuit East, North loop\nx,y,right,left\n",
+          "x,y,right,left\n# y, x, left, right was the old order\nm,m,m,m\n"}) {
+        BOOST_TEST((circuit(top + diamond).data == clean), top);
+    }
+    BOOST_TEST((circuit("0,0,4,4,\"a;b\"\n30,30,4,4,a;b\n0,60,4,4,a;b\n-30,30,4,4,a;b\n").data == clean));
+
+    BOOST_TEST(refuses([] { return circuit("Hochwert,Rechtswert,links,rechts\n" + diamond); },
+                       "c.csv:1: this looks like a header"));
+    BOOST_TEST(refuses([] { return circuit("x,y,right,left\nNaN,NaN,NaN,4\n" + diamond); },
+                       "c.csv:2: x must be a number"));
+    BOOST_TEST(refuses([] { return circuit("x,y,right_ft,left\n" + diamond); }, "another unit"));
+    BOOST_TEST(refuses([] { return circuit("x,y,right,left\nft,ft,ft,ft\n" + diamond); }, "not in metres"));
+}
+
+BOOST_AUTO_TEST_CASE(a_file_that_was_cut_short_gets_a_warning) {
+    std::string rows;
+    for (int degrees = 0; degrees < 360; degrees += 5) {
+        rows += row(100 * std::cos(degrees * std::numbers::pi / 180),
+                    100 * std::sin(degrees * std::numbers::pi / 180));
+        if (degrees == 270 || degrees == 355) {
+            BOOST_TEST(warns(circuit(rows), "cut short") == (degrees == 270));
+        }
+    }
+}
+
 BOOST_AUTO_TEST_CASE(a_flat_crossing_becomes_a_bridge) {
     std::string text;
     for (int step = 0; step < 40; ++step) {

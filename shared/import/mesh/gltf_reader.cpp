@@ -138,6 +138,11 @@ private:
         }
         const Transform transform = parent * transform_of(node);
         add_object(node, transform);
+        if (node.name.starts_with('@') && !node.children.empty()) {
+            sink_.warn(fmt::format(
+                "the children of {} do not take its role: each is solid unless its own name begins with @",
+                excerpt(node.name)));
+        }
         for (const int child : node.children) {
             visit(child, transform, depth + 1);
         }

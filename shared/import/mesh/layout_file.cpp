@@ -47,6 +47,7 @@ public:
                 table_.fail(*header, fmt::format("two columns are named {}", name));
             }
         }
+        refuse_misnamed_columns(*header);
         for (auto row = header + 1; row != table_.rows().end(); ++row) {
             if (!row->comment && row->cells != header->cells) {
                 read_row(*row);
@@ -55,6 +56,21 @@ public:
     }
 
 private:
+    /// Other columns are ignored, but not one that is plainly meant as the kind or a width.
+    void refuse_misnamed_columns(const CsvRow& header) const {
+        for (const auto& [name, column] : columns_) {
+            const auto holds_role = [&, index = column](const CsvRow& row) {
+                return row.line > header.line && role_named(lower_case(row.cell(index)));
+            };
+            if (!columns_.contains("kind") && std::ranges::any_of(table_.rows(), holds_role)) {
+                table_.fail(header, fmt::format("the column {} holds kinds; name it kind", excerpt(name)));
+            }
+            if (name != "width" && name.find("width") != std::string::npos) {
+                table_.fail(header, fmt::format("name the column {} width, left or right", excerpt(name)));
+            }
+        }
+    }
+
     [[nodiscard]] std::string_view cell(const CsvRow& row, std::string_view name) const {
         const auto column = columns_.find(name);
         return column == columns_.end() ? std::string_view{} : row.cell(column->second);

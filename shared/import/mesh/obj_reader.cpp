@@ -50,7 +50,7 @@ public:
             static_cast<ObjReader*>(self)->begin_object(trimmed(name));
         };
         callbacks.group_cb = [](void* self, const char** names, int count) {
-            static_cast<ObjReader*>(self)->begin_group(count > 0 ? names[0] : "");
+            static_cast<ObjReader*>(self)->begin_group({names, static_cast<std::size_t>(count)});
         };
         std::istream stream{this};
         stream.exceptions(std::ios::badbit);
@@ -138,6 +138,7 @@ private:
 
     void begin_object(std::string_view name) {
         has_objects_ = true;
+        in_marked_group_ = false;
         sink_.begin_object(name, nullptr);
         // A material carries on into the next object, but Blender names none for an object that has none.
         if (from_blender_) {
@@ -145,17 +146,22 @@ private:
         }
     }
 
-    /// Some programs write groups where Blender writes objects.
-    void begin_group(std::string_view name) {
-        if (!has_objects_) {
-            sink_.begin_object(name, nullptr);
+    /// Some programs write groups where Blender writes objects. One that marks the course counts in any file.
+    void begin_group(std::span<const char*> names) {
+        const auto marked = std::ranges::find_if(names, [](const char* name) { return name[0] == '@'; });
+        if (marked != names.end()) {
+            sink_.begin_object(*marked, nullptr);
+        } else if (!has_objects_ || in_marked_group_) {
+            sink_.begin_object(names.empty() ? "" : names[0], nullptr);
         }
+        in_marked_group_ = marked != names.end();
     }
 
     std::string_view rest_;
     std::string file_;
     SceneSink& sink_;
     bool from_blender_;
+    bool in_marked_group_ = false;
     std::string line_;
     std::size_t line_number_ = 0;
     bool has_objects_ = false;
