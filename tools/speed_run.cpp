@@ -19,7 +19,7 @@ double speed_unit(const Tuning& tuning) {
     return std::holds_alternative<dkr::Tuning>(tuning) ? 2.5 : 1;
 }
 
-long ticks_in(double seconds) {
+long nearest_tick(double seconds) {
     return std::lround(seconds * ticks_per_second);
 }
 
@@ -35,14 +35,14 @@ std::vector<double> run_speeds(const Tuning& tuning, const Material& ground, con
     std::vector<double> speeds{to_double(readout(tuning, first).speed) * unit};
 
     Bench bench{tuning};
-    for (long tick = 0; tick < ticks_in(plan.seconds); ++tick) {
+    for (long tick = 0; tick < nearest_tick(plan.seconds); ++tick) {
         BenchTick now{.start_speed = tick == 0 ? std::optional{start} : std::nullopt};
         now.wheels.fill(&ground);
-        const bool coasting = plan.coast_at && tick >= ticks_in(*plan.coast_at);
+        const bool coasting = plan.coast_at && tick >= nearest_tick(*plan.coast_at);
         now.input.set(button::a, !coasting);
         if (plan.boost_at && std::holds_alternative<pod::Tuning>(tuning)) {
-            now.input.set(button::r, tick >= ticks_in(*plan.boost_at));
-        } else if (plan.boost_at && tick == ticks_in(*plan.boost_at)) {
+            now.input.set(button::r, tick >= nearest_tick(*plan.boost_at));
+        } else if (plan.boost_at && tick == nearest_tick(*plan.boost_at)) {
             now.boost = zipper_sixtieths;
         }
         bench.step(now);

@@ -46,7 +46,7 @@ std::vector<Material> grounds_of(const VehicleRequest& request) {
     return grounds;
 }
 
-ExitStatus list(const VehicleRequest& request) {
+ExitStatus list_vehicles(const VehicleRequest& request) {
     const VehicleSet all = open_vehicles(builtin_vehicle_names(), request.settings);
     if (!request.json) {
         fmt::print("{:<24}{:>12}{:>12}\n", "vehicle", "top speed", "to 90%");
@@ -125,7 +125,7 @@ std::string title_of(const RunPlan& plan, std::span<const std::string> surfaces)
            (plan.coast_at > 0.0 ? fmt::format(", coasting from {:g} s", plan.coast_at.value_or(0)) : "");
 }
 
-ExitStatus plot(const VehicleRequest& request) {
+ExitStatus plot_vehicles(const VehicleRequest& request) {
     // This also keeps a vehicle file from being overwritten.
     if (!lower_case(request.out).ends_with(".svg")) {
         throw InputError{request.out, "the name of a plot must end in .svg"};
@@ -201,9 +201,10 @@ void add_vehicle_command(const Options& program) {
         declare_materials_option(options, request->materials);
         return options;
     };
-    add("list", "List the built-in vehicles, with their speed on road", list);
+    add("list", "List the built-in vehicles, with their speed on road", list_vehicles);
     with_vehicles(add("show", "Print a vehicle's tuning as a TOML file, with how it performs", show));
-    declare_plot_options(with_vehicles(add("plot", "Draw vehicles' speed against time", plot)), *request);
+    declare_plot_options(with_vehicles(add("plot", "Draw vehicles' speed against time", plot_vehicles)),
+                         *request);
 }
 
 }  // namespace kartstep

@@ -47,8 +47,8 @@ void refuse_unnamed_numbers(const CsvTable& table, const CsvRow& row, const Circ
     }
 }
 
-ControlPoint read_point(const CsvTable& table, const CsvRow& row, const CircuitColumns& columns,
-                        Decimal scale) {
+ControlPoint read_row(const CsvTable& table, const CsvRow& row, const CircuitColumns& columns,
+                      Decimal scale) {
     const auto value = [&](std::size_t column, std::string_view name) {
         const std::optional<Fixed> metres = product_to_fixed(table.number(row, column, name), scale);
         if (!metres || abs(*metres) > value_max) {
@@ -162,7 +162,7 @@ std::vector<ControlPoint> read_points(const CsvTable& table, Decimal scale) {
             }
         } else if (!row.comment) {
             refuse_unknown_header(table, above, columns);
-            points.push_back(read_point(table, row, columns, scale));
+            points.push_back(read_row(table, row, columns, scale));
         }
     }
     if (points.empty()) {

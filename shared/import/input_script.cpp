@@ -79,7 +79,7 @@ std::optional<Exact> parse_bit_pattern(std::string_view text) {
     return is_bit_pattern(text) ? from_binary32_bits(bits) : std::nullopt;
 }
 
-std::vector<std::string> words_of(const std::string& text, char separator) {
+std::vector<std::string> split_at(const std::string& text, char separator) {
     std::vector<std::string> words;
     std::istringstream stream{text};
     for (std::string word; std::getline(stream, word, separator);) {
@@ -135,9 +135,9 @@ private:
                 line.replace(at, padded.size(), "=");
             }
         }
-        for (const std::string& word : words_of(line, ' ')) {
+        for (const std::string& word : split_at(line, ' ')) {
             const std::size_t equals = word.find('=');
-            const std::vector<std::string> values = words_of(word.substr(equals + 1), ',');
+            const std::vector<std::string> values = split_at(word.substr(equals + 1), ',');
             if (word.starts_with("cheats=")) {
                 read_cheats(values);
             } else if (word.starts_with("accel=")) {
