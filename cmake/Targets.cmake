@@ -12,6 +12,10 @@ function(kartstep_configure target)
     target_compile_options(${target} PRIVATE
       -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wno-missing-field-initializers)
   endif()
+  if(CMAKE_UNITY_BUILD AND NOT MSVC)
+    # Joined files would draw warnings about one another. The release build reports the real ones.
+    target_compile_options(${target} PRIVATE -w)
+  endif()
   if(KARTSTEP_SANITIZE)
     target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)
     target_compile_options(${target} PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all)

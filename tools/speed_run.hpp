@@ -7,6 +7,7 @@
 #include "handling/model.hpp"
 
 // Straight runs on the bench, in m/s and seconds, for plots and statistics.
+#include "tools/to_double.hpp"
 
 namespace kartstep {
 
@@ -31,9 +32,5 @@ struct Performance {
 };
 
 [[nodiscard]] Performance measure_performance(const Tuning& tuning, const Material& ground);
-
-[[nodiscard]] constexpr double to_double(Fixed value) {
-    return static_cast<double>(value.raw()) / static_cast<double>((1_fx).raw());
-}
 
 }  // namespace kartstep

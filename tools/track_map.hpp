@@ -6,13 +6,10 @@
 #include <string_view>
 
 #include "tools/svg.hpp"
+#include "tools/to_double.hpp"
 #include "track/track.hpp"
 
 namespace kartstep {
-
-[[nodiscard]] inline double to_double(Fixed value) {
-    return static_cast<double>(value.raw()) / 4294967296.0;
-}
 
 /// How a kind of triangle is painted.
 struct Paint {

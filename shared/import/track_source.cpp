@@ -8,8 +8,8 @@
 #include "content/tracks.hpp"
 #include "import/centre_line_file.hpp"
 #include "import/circuit_file.hpp"
-#include "import/stk/track_folder.hpp"
 #include "import/mesh/mesh_file.hpp"
+#include "import/stk/track_folder.hpp"
 #include "import/text_file.hpp"
 
 namespace kartstep {
@@ -45,12 +45,8 @@ struct Format {
 constexpr std::string_view baked_extension = ".kstrack";
 
 constexpr std::array formats{
-    Format{".toml", import_centre_line},
-    Format{".glb", import_gltf},
-    Format{".gltf", import_gltf},
-    Format{".obj", import_obj},
-    Format{".csv", import_circuit},
-    Format{".tsv", import_circuit},
+    Format{".toml", import_centre_line}, Format{".glb", import_gltf},    Format{".gltf", import_gltf},
+    Format{".obj", import_obj},          Format{".csv", import_circuit}, Format{".tsv", import_circuit},
     Format{".txt", import_circuit},
 };
 
