@@ -146,10 +146,9 @@ Input Driver::drive(const Race& race, const RacingLine& line, const RaceState& s
 
     if (backing_ticks_ > 0) {
         --backing_ticks_;
-    } else if (blocked_ticks_ = course.speed < 0.05_fx && kart.body.touching_wall
-                                    ? blocked_ticks_ + 1
-                                    : std::max(blocked_ticks_ - 1, 0);
-               blocked_ticks_ > blocked_ticks_max) {
+    } else if (course.speed >= 0.05_fx || !kart.body.touching_wall) {
+        blocked_ticks_ = std::max(blocked_ticks_ - 1, 0);
+    } else if (++blocked_ticks_ > blocked_ticks_max) {
         blocked_ticks_ = 0;
         backing_ticks_ = backing_ticks;
     }
@@ -259,8 +258,9 @@ bool Driver::is_hopeless(const KartState& kart) {
         best_distance_ = kart.progress.distance;
         stalled_ticks_ = 0;
     }
+    ++stalled_ticks_;
     // Asked for on alternate ticks, because only a fresh press counts.
-    return ++stalled_ticks_ > stalled_ticks_max && stalled_ticks_ % 2 == 0;
+    return stalled_ticks_ > stalled_ticks_max && stalled_ticks_ % 2 == 0;
 }
 
 }  // namespace kartstep

@@ -213,6 +213,7 @@ std::optional<Problem> set_tuning(Tuning& tuning, std::string_view key, std::str
     const auto count = static_cast<std::size_t>(std::ranges::count_if(fields, is_named));
     if (count == 0) {
         std::vector<std::string> names;
+        names.reserve(fields.size());
         for (const FieldValue& value : fields) {
             names.emplace_back(value.field.name);
         }

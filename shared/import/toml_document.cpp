@@ -96,11 +96,11 @@ private:
     std::vector<std::size_t> line_starts_{0};     ///< In characters.
 };
 
-const TomlValue& expect(const TomlValue& value, TomlValue::Kind kind, std::string_view what) {
-    if (value.kind != kind) {
-        value.fail(value.key + " must be " + std::string{what});
+const TomlValue& expect(const TomlValue* value, TomlValue::Kind kind, std::string_view what) {
+    if (value->kind != kind) {
+        value->fail(value->key + " must be " + std::string{what});
     }
-    return value;
+    return *value;
 }
 
 std::int64_t parse_as(const TomlValue& value, const Field& field) {
@@ -141,20 +141,20 @@ void TomlValue::allow_keys(std::initializer_list<std::string_view> names) const 
 }
 
 const std::vector<TomlValue>& TomlValue::as_table() const {
-    return expect(*this, Kind::table, "a table").children;
+    return expect(this, Kind::table, "a table").children;
 }
 const std::vector<TomlValue>& TomlValue::as_array() const {
-    return expect(*this, Kind::array, "an array").children;
+    return expect(this, Kind::array, "an array").children;
 }
 const std::string& TomlValue::as_string() const {
-    return expect(*this, Kind::string, "text in quotes").text;
+    return expect(this, Kind::string, "text in quotes").text;
 }
 bool TomlValue::as_boolean() const {
-    return expect(*this, Kind::boolean, "true or false").text == "true";
+    return expect(this, Kind::boolean, "true or false").text == "true";
 }
 
 Decimal TomlValue::as_decimal() const {
-    const std::optional<Decimal> number = parse_decimal(expect(*this, Kind::number, "a number").text);
+    const std::optional<Decimal> number = parse_decimal(expect(this, Kind::number, "a number").text);
     if (!number) {
         fail(key + " must be a finite number");
     }
@@ -162,11 +162,11 @@ Decimal TomlValue::as_decimal() const {
 }
 
 Fixed TomlValue::as_fixed(Fixed min, Fixed max) const {
-    return Fixed::from_raw(parse_as(expect(*this, Kind::number, "a number"), field::fixed(key, min, max)));
+    return Fixed::from_raw(parse_as(expect(this, Kind::number, "a number"), field::fixed(key, min, max)));
 }
 
 std::int64_t TomlValue::as_integer(std::int64_t min, std::int64_t max) const {
-    return parse_as(expect(*this, Kind::number, "a whole number"), field::integer(key, min, max));
+    return parse_as(expect(this, Kind::number, "a whole number"), field::integer(key, min, max));
 }
 
 std::size_t TomlValue::as_choice(std::span<const std::string_view> names) const {

@@ -9,10 +9,8 @@ namespace kartstep::test {
 BOOST_AUTO_TEST_SUITE(readers)
 
 BOOST_AUTO_TEST_CASE(csv_dialects_give_the_same_numbers) {
-    for (const std::string_view text :
-         {"x,y\n1.5,-2\n", "x;y\r\n1,5;-2\r\n", "x\ty\r1,5\t-2", "# x, y\n \"1,5\" , -2,,\n",
-          "x|y\n15e-1|\xe2\x88\x92"
-          "2"}) {
+    for (const std::string_view text : {"x,y\n1.5,-2\n", "x;y\r\n1,5;-2\r\n", "x\ty\r1,5\t-2",
+                                        "# x, y\n \"1,5\" , -2,,\n", "x|y\n15e-1|−2"}) {
         const CsvTable table{text, "f"};
         BOOST_REQUIRE(table.rows().size() == 2U);
         BOOST_TEST((table.number(table.rows()[1], 0, "x") == Decimal{15, -1}), text);

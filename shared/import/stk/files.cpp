@@ -67,8 +67,8 @@ Position Element::vector(const char* attribute, Position missing) const {
 
 std::size_t Element::index(std::string_view digits, std::size_t count) const {
     std::size_t value = count;
-    const char* const end = digits.data() + digits.size();
-    if (std::from_chars(digits.data(), end, value).ptr != end || value >= count) {
+    const char* const stop = std::from_chars(digits.data(), digits.data() + digits.size(), value).ptr;
+    if (stop != std::to_address(digits.end()) || value >= count) {
         fail(excerpt(digits) + " must be a whole number below " + std::to_string(count));
     }
     return value;
