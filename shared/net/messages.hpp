@@ -1,14 +1,18 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
+#include <vector>
 
 #include "codec/bytes.hpp"
 #include "codec/track_codec.hpp"
 #include "net/packets.hpp"
+#include "race/setup.hpp"
 
 // What rooms and clients say to each other over a connection. schema/wire.fbs describes the fields.
 // Every decoder is safe on any bytes, and its result holds views of them.
@@ -18,6 +22,13 @@ namespace kartstep {
 /// The karts that one connection may drive.
 inline constexpr std::size_t seats_max = 4;
 inline constexpr std::size_t player_name_bytes_max = 32;
+inline constexpr std::size_t player_data_bytes_max = 128;
+inline constexpr std::size_t room_id_bytes_max = 64;
+inline constexpr std::size_t seat_secret_bytes = 16;
+inline constexpr std::size_t game_message_bytes_max = 1024;
+/// A tap still fires if it arrives up to this long after its row. So an `Up` repeats unacknowledged inputs
+/// from this far before the rows that the client has.
+inline constexpr std::uint32_t late_tap_ticks_max = 15;
 /// How far a client may run ahead of the rows that it has, and so the deepest rollback.
 inline constexpr std::uint32_t prediction_ticks_max = 60;
 /// The committed rows that each side keeps. A client further behind gets a snapshot.
@@ -28,11 +39,24 @@ inline constexpr std::size_t coded_rows_bytes_max = payload_bytes_max - 56;
 inline constexpr std::size_t client_message_bytes_max = 4096;
 inline constexpr std::size_t server_message_bytes_max = baked_track_bytes_max + 4096;
 
+/// One to `room_id_bytes_max` of `A-Z a-z 0-9 _ -`.
+[[nodiscard]] bool is_room_id(std::string_view text);
+
+/// Counts a room's races from 1.
+using RaceNumber = std::uint32_t;
+/// Counts a room's members from 1. One who retakes a seat keeps the id.
+using MemberId = std::uint32_t;
+
+/// What an `Up` or `Down` carries of the number, so that stragglers from the race before are ignored.
+[[nodiscard]] constexpr std::uint8_t race_tag(RaceNumber race) { return static_cast<std::uint8_t>(race); }
+
 struct Up {
     std::uint32_t rows_received = 0;
     std::uint32_t first_tick = 0;
-    std::uint8_t tick_count = 0;
+    std::uint8_t tick_count = 0;  ///< At most `prediction_ticks_max + late_tap_ticks_max`.
     ByteView inputs;
+    std::uint8_t race = 1;
+    std::uint8_t rollback_depth = 0;
 };
 
 struct Down {
@@ -44,51 +68,106 @@ struct Down {
     std::uint8_t loss = 0;
     std::int32_t clock_ahead = 0;
     ByteView rows;
+    std::uint8_t race = 1;
 };
 
 namespace message {
 
+/// The handshake's request.
 struct Join {
     std::string name;
-    std::uint8_t seats = 1;
+    std::uint8_t seats = 1;  ///< 0 to watch.
+    std::string room;        ///< Empty for a quick match.
+    Bytes seat_secret;       ///< With `room`, from an earlier `Welcome`: takes those seats back.
+    Bytes data;              ///< The game's own, such as a paint job.
 };
-struct Waiting {
-    std::uint8_t seats_taken = 0;
-    std::uint8_t seats_needed = 0;
+/// The server's first message. A `Lobby` follows or, if a race is under way, its `Offer`.
+struct Welcome {
+    std::string room;
+    MemberId member = 0;
+    Bytes seat_secret;  ///< Empty for a spectator.
+    bool strict = false;
+    std::uint32_t spectator_delay_ticks = 0;
+};
+struct LobbyMember {
+    MemberId id = 0;
+    std::string name;
+    Bytes vehicles;  ///< For each of its seats, an index into `Lobby::vehicles`.
+    bool ready = false;
+    bool connected = true;
+    Bytes data;
+};
+/// Sent when it changes, until the race's `Offer`. One with a new number ends the race before.
+struct Lobby {
+    RaceNumber race = 1;
+    std::string track_name;
+    std::uint8_t laps = 0;
+    std::vector<std::string> vehicles;  ///< The names of those allowed.
+    std::uint8_t seats = 0;
+    std::vector<LobbyMember> members;           ///< Those who have seats.
+    std::optional<std::uint32_t> starts_in_ms;  ///< Until the race starts whoever is ready.
+    Digest track_hash{};
+};
+/// One that breaks the room's rules is ignored.
+struct Choose {
+    RaceNumber race = 1;
+    Bytes vehicles;  ///< One for each seat, or none to keep them.
+    bool ready = false;
 };
 struct Offer {
+    RaceNumber race = 1;
     ByteView setup;
-    ByteView karts;
+    ByteView karts;  ///< None for a spectator.
 };
 struct TrackRequest {};
 struct TrackFile {
     ByteView baked;
 };
-struct Ready {};
-struct SnapshotRequest {};
+struct Loaded {
+    RaceNumber race = 1;
+};
+struct SnapshotRequest {
+    RaceNumber race = 1;
+};
 struct Snapshot {
+    RaceNumber race = 1;
     ByteView state;
     ByteView last_row;
 };
 struct Outcome {
+    RaceNumber race = 1;
     std::uint32_t ticks = 0;
     std::uint64_t final_hash = 0;
+    std::string stop_reason;    ///< Empty if the race ran to its end.
+    bool another_race = false;  ///< A `Lobby` follows; otherwise the client leaves once it has caught up.
+};
+/// A game's own, either way: up to `game_message_bytes_max`.
+struct Game {
+    ByteView data;
 };
 /// From a newer peer, and skipped.
 struct Unknown {};
 
 }  // namespace message
 
-using Message = std::variant<message::Unknown, message::Join, message::Waiting, message::Offer,
-                             message::TrackRequest, message::TrackFile, message::Ready,
-                             message::SnapshotRequest, message::Snapshot, message::Outcome>;
+using Message = std::variant<message::Unknown, message::Join, message::Welcome, message::Lobby, message::Choose,
+                             message::Offer, message::TrackRequest, message::TrackFile, message::Loaded,
+                             message::SnapshotRequest, message::Snapshot, message::Outcome, message::Game>;
 
+/// Room in which to build an `Up` or a `Down` without allocating.
+struct alignas(8) LiveBuffer {
+    std::array<std::uint8_t, 2048> bytes;
+};
+
+/// These two return a part of `buffer`. The rows or inputs have at most `coded_rows_bytes_max`.
+[[nodiscard]] ByteView encode(const Up& up, LiveBuffer& buffer);
+[[nodiscard]] ByteView encode(const Down& down, LiveBuffer& buffer);
 [[nodiscard]] Bytes encode(const Up& up);
 [[nodiscard]] Bytes encode(const Down& down);
 [[nodiscard]] Bytes encode(const Message& message);
 
-[[nodiscard]] std::optional<Up> decode_up(const Bytes& payload);
-[[nodiscard]] std::optional<Down> decode_down(const Bytes& payload);
+[[nodiscard]] std::optional<Up> decode_up(ByteView payload);
+[[nodiscard]] std::optional<Down> decode_down(ByteView payload);
 [[nodiscard]] std::optional<Message> decode_message(const Bytes& bytes);
 
 }  // namespace kartstep
