@@ -11,6 +11,7 @@
 namespace kartstep {
 
 /// Where a datagram comes from or goes to. Protocol logic only compares and copies it.
+/// An IPv4 peer of a dual-stack socket is an IPv4 address here, never a mapped one.
 struct Address {
     std::array<std::uint8_t, 16> ip{};  ///< In network order; IPv4 uses the first four.
     std::uint32_t scope = 0;            ///< The interface of a link-local IPv6 address.
@@ -19,6 +20,12 @@ struct Address {
 
     friend auto operator<=>(const Address&, const Address&) = default;
 };
+
+/// In 127.0.0.0/8, or ::1.
+[[nodiscard]] bool is_loopback(const Address& address);
+
+/// What one subscriber is taken to control: an IPv4 address or an IPv6 /64, without the port.
+[[nodiscard]] Address subscriber_of(const Address& address);
 
 struct HostAndPort {
     std::string host;

@@ -1,15 +1,13 @@
 #pragma once
 
-#include <array>
-#include <bitset>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 
-#include "net/datagram.hpp"
-#include "net/packets.hpp"
+#include "net/admission.hpp"
+#include "net/rate_limit.hpp"
 #include "net/reliable_channel.hpp"
-#include "net/time.hpp"
 
 namespace kartstep {
 
@@ -18,66 +16,52 @@ struct LinkQuality {
     Duration round_trip = std::chrono::milliseconds{200};  ///< Smoothed; a guess until the first echo.
     Duration round_trip_deviation = std::chrono::milliseconds{50};
     std::uint32_t loss = 0;      ///< The recent share of the peer's datagrams that never came, in 65,536ths.
-    std::uint64_t rejected = 0;  ///< Datagrams that were malformed or repeated.
+    std::uint64_t rejected = 0;  ///< Datagrams that were forged, repeated, malformed or too many.
 };
 
-/// One end of an established connection. It carries reliable messages, and live payloads that are sent
+/// Each datagram received adds to one of the first six.
+struct PacketStatistics {
+    std::uint64_t accepted = 0;
+    std::uint64_t stray = 0;     ///< No packet, or for no open connection.
+    std::uint64_t forged = 0;    ///< It did not decrypt.
+    std::uint64_t replayed = 0;  ///< Its number was seen before, or is too old to tell.
+    std::uint64_t malformed = 0;
+    std::uint64_t rate_limited = 0;
+    std::uint64_t migrations = 0;  ///< Times that a client moved to a new address.
+};
+
+struct Switchboard {
+    Outbox outbox;
+    PacketStatistics statistics;
+};
+
+/// One end of an encrypted connection. It carries reliable messages, and live payloads that are sent
 /// once and may be lost or overtaken; it reads neither.
-class Connection {
+class Connection : public std::enable_shared_from_this<Connection> {
 public:
     static constexpr Duration silence_max = std::chrono::seconds{15};
     static constexpr Duration keep_alive_period = std::chrono::milliseconds{250};
-    /// How often `flush` must be called.
     static constexpr Duration flush_period = std::chrono::milliseconds{20};
 
-    /// `outbox` must outlive the connection. Its counters start from its id, so both ends agree on them.
-    Connection(Instant now, ConnectionId id, const Address& peer, std::size_t incoming_bytes_max,
-               Outbox& outbox);
+    [[nodiscard]] std::optional<Bytes> poll_message();
 
-    /// Returns the payload of a live packet that has not been seen before.
-    [[nodiscard]] std::optional<Bytes> handle_packet(Instant now, Packet packet);
-    [[nodiscard]] std::optional<Bytes> poll_message() { return channel_.poll_message(); }
-
+    /// At most `payload_bytes_max`.
     void send_live(Instant now, ByteView payload);
     /// Closes the connection if the peer has let too many messages pile up.
     void send_message(Instant now, SharedBytes message);
     void send_message(Instant now, Bytes message);
-    /// Sends the chunks, acknowledgements and signs of life that are due, and notices silence.
     void flush(Instant now);
-    /// Tells the peer, which may not hear it. Nothing is sent or received afterwards.
+    /// Tells the peer. Messages that are not yet delivered never will be.
     void close(Instant now, Close close);
 
-    [[nodiscard]] ConnectionId id() const { return id_; }
-    [[nodiscard]] const Address& peer() const { return peer_; }
-    [[nodiscard]] const LinkQuality& quality() const { return quality_; }
-    [[nodiscard]] bool all_delivered() const { return channel_.idle(); }
+    [[nodiscard]] ConnectionId id() const;
+    /// The latest address that the peer has proven.
+    [[nodiscard]] const Address& peer() const;
+    [[nodiscard]] const LinkQuality& quality() const;
+    [[nodiscard]] Instant last_heard() const;
+    [[nodiscard]] bool all_delivered() const;
     /// Why it ended, whichever end decided.
-    [[nodiscard]] const std::optional<Close>& closed() const { return closed_; }
-
-private:
-    static constexpr std::size_t window = 256;
-
-    void send(Instant now, PacketKind kind, ByteView payload);
-    [[nodiscard]] bool admit(Instant now, std::uint32_t sequence);
-    void measure_round_trip(Instant now, const Envelope& envelope);
-    [[nodiscard]] Duration resend_delay(Instant now) const;
-
-    ConnectionId id_;
-    Address peer_;
-    Outbox* outbox_;
-    ReliableChannel channel_;
-    LinkQuality quality_;
-    bool round_trip_known_ = false;
-    std::optional<Close> closed_;
-
-    std::uint32_t next_sequence_;
-    std::array<Instant, window> sent_at_{};  ///< By sequence number, modulo the window.
-    std::optional<Instant> last_sent_;
-
-    std::uint32_t newest_received_;
-    std::optional<Instant> newest_received_at_;
-    std::bitset<window> received_;  ///< Bit i: the datagram i before the newest has come.
-    Instant last_heard_;
+    [[nodiscard]] const std::optional<Close>& closed() const;
 };
 
 }  // namespace kartstep

@@ -16,6 +16,8 @@ inline constexpr std::size_t datagram_bytes_max = 1200;
 struct Datagram {
     Address peer;  ///< Where it goes, or where it came from.
     Bytes bytes;
+    /// The address that was called, from which replies must leave. All zeros leave the choice to the system.
+    Address local{};
 };
 
 /// Datagrams that wait for the socket. Its owner drains it after every call that may fill it.

@@ -3,21 +3,19 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
-#include <map>
 #include <memory>
 #include <optional>
-#include <utility>
+#include <unordered_map>
 
-#include "math/random.hpp"
+#include "codec/secret_random.hpp"
 #include "net/connection.hpp"
 
 namespace kartstep {
 
 struct ListenerSettings {
-    int physics_version = physics_version_latest;  ///< What a client must be able to simulate.
-    std::size_t connections_max = 4096;            ///< Handshakes under way count too.
-    std::size_t incoming_bytes_max = 0;            ///< Of one reliable message.
-    std::uint64_t seed = 0;                        ///< For connection ids; keep it unguessable.
+    std::size_t incoming_bytes_max = 0;  ///< Of one reliable message.
+    /// Of one connection. Each live payload or chunk sent to the client allows it two more.
+    Rate packets{.per_second = 200, .burst = 400};
 };
 
 /// Something that a connection has for the layer above.
@@ -25,7 +23,7 @@ struct Arrival {
     enum class Kind : std::uint8_t {
         live,
         message,
-        closed,  ///< The last that a connection has; its `closed` says why.
+        closed,  ///< The last that a connection has, whichever end closed it; its `closed` says why.
     };
 
     std::shared_ptr<Connection> connection;
@@ -33,53 +31,38 @@ struct Arrival {
     Bytes bytes;
 };
 
-/// The server's side of every connection on one port: it answers handshakes and routes packets by id.
-/// The caller owns the socket and the clock, and drains both polls after each handle call.
+/// The connections of one shard. The caller owns the socket and the clock, and drains both polls after
+/// each handle call.
 class Listener {
 public:
-    /// How long a client has to use the id that it was given.
-    static constexpr Duration handshake_time_max = std::chrono::seconds{10};
-
-    explicit Listener(const ListenerSettings& settings) : settings_{settings}, random_{settings.seed} {}
-    /// Connections point at the outbox.
+    Listener(const ListenerSettings& settings, SecretRandom random);
+    /// Connections point at the switchboard.
     Listener(const Listener&) = delete;
     Listener& operator=(const Listener&) = delete;
 
-    void handle_datagram(Instant now, const Address& from, ByteView datagram);
+    /// The connection can be used at once. To refuse it, close it: the client will learn why.
+    Connection& adopt(Instant now, const Admission& admission);
+
+    void handle_datagram(Instant now, const Datagram& datagram);
     void handle_timeout(Instant now);
 
-    [[nodiscard]] std::optional<Datagram> poll_datagram() { return take_front(outbox_); }
+    [[nodiscard]] std::optional<Datagram> poll_datagram() { return take_front(switchboard_.outbox); }
     [[nodiscard]] std::optional<Arrival> poll_arrival() { return take_front(arrivals_); }
     [[nodiscard]] Instant next_deadline() const;
 
     void close_all(Instant now, const Close& close);
 
-    /// Datagrams that belonged to no connection and were no handshake.
-    [[nodiscard]] std::uint64_t stray_datagrams() const { return stray_datagrams_; }
+    /// Those whose `closed` arrival is yet to come.
+    [[nodiscard]] std::size_t connection_count() const { return open_.size(); }
+    [[nodiscard]] const PacketStatistics& statistics() const { return switchboard_.statistics; }
 
 private:
-    using Caller = std::pair<Address, std::uint64_t>;  ///< With the nonce of its `Hello`.
-
-    /// It holds a `Connection` only once the client has shown, by using the id, that it gets our answers.
-    struct Slot {
-        Caller caller;
-        Instant greeted_at;
-        std::shared_ptr<Connection> connection;
-    };
-    using Slots = std::map<ConnectionId, Slot>;
-
-    [[nodiscard]] Answer answer(Instant now, const Address& from, const Hello& hello);
-    void deliver(Instant now, Slots::iterator slot, Packet packet);
-    Slots::iterator release(Slots::iterator slot);
+    using Connections = std::unordered_map<ConnectionId, std::shared_ptr<Connection>>;
 
     ListenerSettings settings_;
-    Random random_;
-    Slots slots_;
-    std::map<Caller, ConnectionId> callers_;
-    Outbox outbox_;
+    Switchboard switchboard_;
+    Connections open_;
     std::deque<Arrival> arrivals_;
-    Instant next_flush_;
-    std::uint64_t stray_datagrams_ = 0;
 };
 
 }  // namespace kartstep

@@ -48,7 +48,9 @@ using RaceNumber = std::uint32_t;
 using MemberId = std::uint32_t;
 
 /// What an `Up` or `Down` carries of the number, so that stragglers from the race before are ignored.
-[[nodiscard]] constexpr std::uint8_t race_tag(RaceNumber race) { return static_cast<std::uint8_t>(race); }
+[[nodiscard]] constexpr std::uint8_t race_tag(RaceNumber race) {
+    return static_cast<std::uint8_t>(race);
+}
 
 struct Up {
     std::uint32_t rows_received = 0;
@@ -150,9 +152,10 @@ struct Unknown {};
 
 }  // namespace message
 
-using Message = std::variant<message::Unknown, message::Join, message::Welcome, message::Lobby, message::Choose,
-                             message::Offer, message::TrackRequest, message::TrackFile, message::Loaded,
-                             message::SnapshotRequest, message::Snapshot, message::Outcome, message::Game>;
+using Message =
+    std::variant<message::Unknown, message::Join, message::Welcome, message::Lobby, message::Choose,
+                 message::Offer, message::TrackRequest, message::TrackFile, message::Loaded,
+                 message::SnapshotRequest, message::Snapshot, message::Outcome, message::Game>;
 
 /// Room in which to build an `Up` or a `Down` without allocating.
 struct alignas(8) LiveBuffer {

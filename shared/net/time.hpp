@@ -11,6 +11,9 @@ using Duration = std::chrono::microseconds;
 /// Protocol logic never reads a clock: it is told the time, which may be virtual and never decreases.
 using Instant = std::chrono::time_point<std::chrono::steady_clock, Duration>;
 
+/// The date, for tokens. Protocol logic is told this too.
+using WallTime = std::chrono::sys_seconds;
+
 /// The deadline of something that has nothing to do.
 inline constexpr Instant never = Instant::max();
 
@@ -24,6 +27,10 @@ inline constexpr Duration tick_period = duration_of_ticks(1);
 /// For the loops that own sockets.
 [[nodiscard]] inline Instant real_time() {
     return std::chrono::time_point_cast<Duration>(std::chrono::steady_clock::now());
+}
+
+[[nodiscard]] inline WallTime real_wall_time() {
+    return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
 }
 
 }  // namespace kartstep

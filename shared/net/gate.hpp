@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <variant>
+
+#include "codec/keys.hpp"
+#include "net/admission.hpp"
+#include "net/rate_limit.hpp"
+
+namespace kartstep {
+
+/// An address here is an IPv4 address or an IPv6 /64, and counts only once it is proven.
+struct GateLimits {
+    Rate handshakes{.per_second = 2000, .burst = 2000};
+    Rate handshakes_per_address{.per_second = 10, .burst = 64};
+    std::size_t connections_per_address_max = 128;
+    /// Frees loopback from the limits per address, for load tests and local proxies.
+    bool exempt_loopback = true;
+};
+
+struct GateSettings {
+    ServerKey key;
+    std::optional<TokenKey> token_key{};           ///< Without one the server is open.
+    int physics_version = physics_version_latest;  ///< What a client must be able to simulate.
+    GateLimits limits{};
+    /// For tests: ids, sequence numbers and chunk indices start this far below their wrap.
+    std::optional<std::uint16_t> counters_wrap_after{};
+};
+
+/// Each datagram adds to one of these.
+struct GateStatistics {
+    std::uint64_t hellos = 0;  ///< Answered with a cookie.
+    std::uint64_t admitted = 0;
+    std::uint64_t repeated = 0;  ///< Answered as before.
+    std::uint64_t malformed = 0;
+    std::uint64_t bad_cookie = 0;
+    std::uint64_t forged = 0;  ///< A good cookie, but it did not decrypt.
+    std::uint64_t rate_limited = 0;
+    std::uint64_t version_mismatch = 0;
+    std::uint64_t bad_token = 0;  ///< Missing, forged, expired or for another server.
+    std::uint64_t not_placed = 0;
+};
+
+/// The shard, below `shards_max`, that is to have an applicant; or a refusal.
+using Placement = std::function<std::variant<std::size_t, Close>(const Applicant&)>;
+
+/// The server's side of every handshake on one port. It keeps nothing for an address, and sends it no more
+/// than it sent, until the address has returned a cookie. The caller owns the socket and the clocks, and
+/// drains both polls after each handle call.
+class Gate {
+public:
+    static constexpr Duration cookie_lifetime = std::chrono::seconds{12};
+
+    /// `placement` is called once for each applicant, from `handle_datagram`.
+    Gate(const GateSettings& settings, Placement placement, SecretRandom random);
+
+    void handle_datagram(Instant now, WallTime date, const Datagram& datagram);
+    /// Only frees memory.
+    void handle_timeout(Instant now);
+
+    /// Pass these on before sending the datagrams, so that the shard is ready for the client.
+    [[nodiscard]] std::optional<Admission> poll_admission() { return take_front(admissions_); }
+    [[nodiscard]] std::optional<Datagram> poll_datagram() { return take_front(outbox_); }
+    [[nodiscard]] Instant next_deadline() const { return remembered() == 0 ? never : next_sweep_; }
+
+    [[nodiscard]] const PublicKey& public_key() const { return settings_.key.public_key(); }
+    [[nodiscard]] const GateStatistics& statistics() const { return statistics_; }
+    /// How many answers and addresses it holds in memory.
+    [[nodiscard]] std::size_t remembered() const;
+
+private:
+    GateSettings settings_;
+    GateStatistics statistics_;
+    Instant next_sweep_;
+    Outbox outbox_;
+    std::deque<Admission> admissions_;
+};
+
+}  // namespace kartstep
