@@ -1,32 +1,3 @@
 #pragma once
 
-#include <string>
-
-#include "codec/setup_codec.hpp"
-#include "race/standings.hpp"
-#include "tools/json.hpp"
-
-// A race's results, the same from every command.
-
-namespace kartstep {
-
-/// `race`'s keys, to which a command may add its own. `results` lists the winner first.
-[[nodiscard]] Json race_json(const Race& race, const RaceState& state, const RaceInfo& info = {});
-
-/// Adds the same keys to an object that has others first.
-void set_race_keys(Json& json, const Race& race, const RaceState& state, const RaceInfo& info = {});
-
-/// One entry of `results`. A time that the kart has not set is null.
-[[nodiscard]] Json standing_json(const Race& race, const Standing& standing, const RaceInfo& info = {});
-
-/// A heading and a line for each kart, the leader first. It suits a race that is under way too.
-[[nodiscard]] std::string standings_table(const Race& race, const RaceState& state,
-                                          const RaceInfo& info = {});
-
-/// For people: what was raced, the standings, how it ended and the final hash.
-[[nodiscard]] std::string race_text(const Race& race, const RaceState& state, const RaceInfo& info = {});
-
-/// Such as `1:07.250`. It rounds down, as a stopwatch does.
-[[nodiscard]] std::string clock_text(Microseconds time);
-
-}  // namespace kartstep
+#include "server/report/race_report.hpp"

@@ -1,4 +1,4 @@
-#include "tools/race_report.hpp"
+#include "server/report/race_report.hpp"
 
 #include <fmt/core.h>
 

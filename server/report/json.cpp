@@ -1,4 +1,4 @@
-#include "tools/json.hpp"
+#include "server/report/json.hpp"
 
 #include <cstdio>
 #include <nlohmann/json.hpp>
