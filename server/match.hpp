@@ -1,40 +1,42 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "bot/driver.hpp"
-#include "net/row_history.hpp"
-#include "race/events.hpp"
-#include "race/race.hpp"
-#include "race/state.hpp"
 #include "server/seat.hpp"
+#include "server/timeline.hpp"
 
 namespace kartstep {
 
 /// The authoritative race, with no network or clock. Players have the first karts and bots the rest.
 class Match {
 public:
+    static constexpr std::size_t waiting_commands_max = 64;
+
     /// `skills` has an entry for each kart; a player's is for the bot that may have to take over.
     Match(Race race, std::shared_ptr<const RacingLine> line, std::vector<BotSkill> skills,
           std::size_t seat_count);
 
-    void offer(std::size_t kart, std::uint32_t tick, Input input) { seats_[kart].offer(tick, input); }
+    [[nodiscard]] Seat& seat(std::size_t kart) { return seats_[kart]; }
+    /// Puts a command into the next row that has room. False if it is of no known kind or kart, or too many
+    /// wait.
+    [[nodiscard]] bool issue(const Command& command);
     /// Makes the next row from whatever has arrived, and applies it. The race must not be over.
     void commit();
 
     [[nodiscard]] const Race& race() const { return race_; }
-    [[nodiscard]] const RaceState& state() const { return state_; }
+    [[nodiscard]] const Timeline& timeline() const { return timeline_; }
+    [[nodiscard]] const RaceState& state() const { return timeline_.state(); }
+    [[nodiscard]] const RowHistory& rows() const { return timeline_.rows(); }
+    [[nodiscard]] std::uint64_t hash_at(std::uint32_t tick) const { return timeline_.hash_at(tick); }
     /// Those of the last row.
     [[nodiscard]] const Events& events() const { return events_; }
-    [[nodiscard]] const RowHistory& rows() const { return rows_; }
-    /// Of the state at a tick from `rows().begin()` to `rows().end()`.
-    [[nodiscard]] std::uint64_t hash_at(std::uint32_t tick) const { return hashes_[tick % hashes_.size()]; }
     [[nodiscard]] std::span<const Seat> seats() const { return seats_; }
 
 private:
@@ -43,10 +45,9 @@ private:
     std::vector<BotSkill> skills_;
     std::vector<Seat> seats_;
     std::vector<std::optional<Driver>> drivers_;
-    RaceState state_;
+    std::deque<Command> commands_;
+    Timeline timeline_;
     Events events_;
-    RowHistory rows_;
-    std::array<std::uint64_t, history_ticks + 1> hashes_{};
 };
 
 }  // namespace kartstep

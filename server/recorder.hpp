@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
-#include <utility>
+#include <memory>
+#include <unordered_map>
 #include <vector>
 
 #include "replay/writer.hpp"
@@ -13,23 +13,25 @@ namespace kartstep {
 /// An observer that makes a replay of every race. A class that overrides the calls below must pass them on.
 class Recorder : public RoomObserver {
 public:
-    void on_start(const Room& room) override;
-    void on_row(const Room& room) override;
-    void on_finish(const Room& room) final;
+    void on_start(Room& room) override;
+    void on_row(Room& room) override;
+    void on_finish(Room& room, const std::shared_ptr<const RaceRecord>& record) override;
 
 protected:
-    /// The bytes of a `.ksr` file, once the race is over or has been abandoned.
-    virtual void on_recorded(const Room& room, Bytes replay) = 0;
-    /// For `Occasion::started_at`.
-    [[nodiscard]] virtual std::int64_t wall_time_ms() const { return 0; }
+    /// The next bytes of the `.ksr` file of `room.occasion().info.race_id`: its header when the race starts,
+    /// then whole chunks every two seconds, then its end.
+    virtual void on_replay_bytes(const Room& room, Bytes bytes) = 0;
+    /// After the last of them.
+    virtual void on_recorded(const Room& room, std::shared_ptr<const RaceRecord> record) = 0;
 
 private:
-    std::map<std::uint64_t, ReplayWriter> writers_;  ///< By room number.
+    void hand_out(const Room& room, ReplayWriter& writer);
+
+    std::unordered_map<const Room*, ReplayWriter> writers_;
 };
 
 struct RecordedRace {
-    Match match;
-    RaceInfo info;
+    std::shared_ptr<const RaceRecord> record;
     Bytes replay;
 };
 
@@ -40,11 +42,11 @@ public:
     [[nodiscard]] const std::vector<RecordedRace>& races() const { return races_; }
 
 protected:
-    void on_recorded(const Room& room, Bytes replay) override {
-        races_.push_back({room.match(), room.info(), std::move(replay)});
-    }
+    void on_replay_bytes(const Room& room, Bytes bytes) override;
+    void on_recorded(const Room& room, std::shared_ptr<const RaceRecord> record) override;
 
 private:
+    std::unordered_map<const Room*, Bytes> replays_;
     std::vector<RecordedRace> races_;
 };
 

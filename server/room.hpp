@@ -1,113 +1,95 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <memory>
-#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "codec/setup_codec.hpp"
-#include "net/connection.hpp"
-#include "net/messages.hpp"
 #include "server/match.hpp"
+#include "server/room_spec.hpp"
+#include "server/status.hpp"
 
 namespace kartstep {
 
-class Room;
+/// A room as a game's server code sees it. Use it only during a call to a `RoomObserver`.
+class Room {
+public:
+    [[nodiscard]] virtual const RoomSpec& spec() const = 0;
+    [[nodiscard]] const std::string& id() const { return spec().id; }
+    [[nodiscard]] virtual RoomPhase phase() const = 0;
+    [[nodiscard]] virtual RaceNumber race_number() const = 0;
+    [[nodiscard]] virtual std::size_t free_seats() const = 0;
+    [[nodiscard]] virtual RoomStatus status() const = 0;
+    /// These two exist from `on_start` to `on_finish`.
+    [[nodiscard]] virtual const Match& match() const = 0;
+    [[nodiscard]] virtual const Occasion& occasion() const = 0;
 
-/// Told what happens in rooms, as it happens. It must not call back into the server.
+    /// As `Match::issue`; false too if no race is running.
+    virtual bool issue(const Command& command) = 0;
+    /// Sends a `message::Game`, reliably; to a spectator, after the room's delay. False if the data is longer
+    /// than `game_message_bytes_max`, or the member is away or has fallen far behind with its messages.
+    virtual bool send(MemberId member, ByteView data) = 0;
+    /// Likewise to everyone who is there; false only if the data is too long.
+    virtual bool broadcast(ByteView data) = 0;
+
+protected:
+    ~Room() = default;
+};
+
+/// Told what happens in a shard's rooms, as it happens and on the shard's thread, so it must be quick. It
+/// must not throw, nor call the shard.
 class RoomObserver {
 public:
     virtual ~RoomObserver() = default;
 
-    /// The name and the close's text are the client's own.
-    virtual void on_join(const Room& /*room*/, const std::string& /*name*/) {}
-    virtual void on_leave(const Room& /*room*/, const std::string& /*name*/, const Close& /*close*/) {}
-    /// From here on the room has its `match` and `info`.
-    virtual void on_start(const Room& /*room*/) {}
-    /// After each row, the last included.
-    virtual void on_row(const Room& /*room*/) {}
-    /// The race is over or, if its state says otherwise, abandoned.
-    virtual void on_finish(const Room& /*room*/) {}
+    virtual void on_open(Room& /*room*/) {}
+    /// `returning` if it takes back seats that it had.
+    virtual void on_join(Room& /*room*/, const MemberInfo& /*member*/, bool /*returning*/) {}
+    /// Once for each `on_join`. The close's text may be the client's own.
+    virtual void on_leave(Room& /*room*/, const MemberInfo& /*member*/, const Close& /*close*/) {}
+    /// The data is the client's own: any bytes, up to `game_message_bytes_max`.
+    virtual void on_message(Room& /*room*/, const MemberInfo& /*member*/, ByteView /*data*/) {}
+    virtual void on_start(Room& /*room*/) {}
+    /// After each row, the last included. `room.match()` has the row, its events and the state.
+    virtual void on_row(Room& /*room*/) {}
+    /// Once for each `on_start`: the race is over, or has been stopped.
+    virtual void on_finish(Room& /*room*/, const std::shared_ptr<const RaceRecord>& /*record*/) {}
+    /// The last call for the room.
+    virtual void on_close(Room& /*room*/, const Close& /*close*/) {}
 };
 
-struct RoomPlan {
-    std::uint64_t number = 0;
-    std::string race_id;
-    Race race;
-    std::vector<BotSkill> skills;  ///< As for `Match`.
-    std::size_t seat_count = 1;    ///< The race starts when players have taken this many karts.
-    Duration tick_phase{};         ///< Its ticks fall this long after whole periods of the clock.
-    std::shared_ptr<const RacingLine> line;
-    SharedBytes track_message;  ///< An encoded `message::TrackFile`.
-};
-
-/// One race and the connections that take part in it.
-class Room {
+/// Passes every call to several observers in turn, such as a recorder and a game. They must outlive it.
+class ObserverGroup final : public RoomObserver {
 public:
-    enum class Phase : std::uint8_t { gathering, loading, racing, finished, closed };
+    explicit ObserverGroup(std::vector<RoomObserver*> observers) : observers_{std::move(observers)} {}
 
-    /// Then the race starts without those who are not ready.
-    static constexpr Duration loading_time_max = std::chrono::seconds{120};
-    /// Ticks before the first row, in which clients set their clocks and send their first inputs.
-    static constexpr int lead_in_ticks = ticks_per_second;
-    /// How long clients have to catch up with the end of the race.
-    static constexpr Duration linger_time_max = std::chrono::seconds{15};
-
-    /// `observer` must outlive the room.
-    Room(RoomPlan plan, RoomObserver& observer) : plan_{std::move(plan)}, observer_{&observer} {}
-
-    /// The seats asked for must be free. The room uses the connection until `leave`, or until it closes it.
-    void join(Instant now, Connection& connection, const message::Join& join);
-    void leave(Instant now, ConnectionId id, const Close& close);
-    /// These two are for members only.
-    void handle_message(Instant now, ConnectionId id, const Message& message);
-    void handle_up(Instant now, ConnectionId id, const Up& up);
-    void handle_timeout(Instant now);
-    /// Ends a race that is under way, and closes the room and its connections.
-    void close(Instant now, const Close& close);
-
-    [[nodiscard]] Instant next_deadline() const;
-    [[nodiscard]] Phase phase() const { return phase_; }
-    [[nodiscard]] std::uint64_t number() const { return plan_.number; }
-    [[nodiscard]] std::size_t free_seats() const;
-    [[nodiscard]] const Match& match() const { return *match_; }
-    [[nodiscard]] const RaceInfo& info() const { return info_; }
+    void on_open(Room& room) override { tell(&RoomObserver::on_open, room); }
+    void on_join(Room& room, const MemberInfo& member, bool returning) override {
+        tell(&RoomObserver::on_join, room, member, returning);
+    }
+    void on_leave(Room& room, const MemberInfo& member, const Close& close) override {
+        tell(&RoomObserver::on_leave, room, member, close);
+    }
+    void on_message(Room& room, const MemberInfo& member, ByteView data) override {
+        tell(&RoomObserver::on_message, room, member, data);
+    }
+    void on_start(Room& room) override { tell(&RoomObserver::on_start, room); }
+    void on_row(Room& room) override { tell(&RoomObserver::on_row, room); }
+    void on_finish(Room& room, const std::shared_ptr<const RaceRecord>& record) override {
+        tell(&RoomObserver::on_finish, room, record);
+    }
+    void on_close(Room& room, const Close& close) override { tell(&RoomObserver::on_close, room, close); }
 
 private:
-    struct Member {
-        ConnectionId id = 0;
-        Connection* connection = nullptr;
-        std::string name;
-        Bytes karts;  ///< One for each seat, dealt when the room is full.
-        bool track_sent = false;
-        bool ready = false;
-        bool wants_snapshot = false;
-        std::uint32_t next_row = 0;  ///< It has the rows before this, or a snapshot is on its way.
-        std::uint32_t inputs_received = 0;
-        Duration lead{};
-    };
+    template <class Call, class... Arguments>
+    void tell(Call call, Room& room, const Arguments&... arguments) {
+        for (RoomObserver* const observer : observers_) {
+            (observer->*call)(room, arguments...);
+        }
+    }
 
-    [[nodiscard]] Member& member(ConnectionId id);
-    [[nodiscard]] Instant time_of(std::int64_t tick) const { return origin_ + duration_of_ticks(tick); }
-    void broadcast(Instant now, const Message& message);
-    void announce_seats(Instant now);
-    void offer_race(Instant now);
-    void start_if_ready(Instant now);
-    void run_ticks(Instant now);
-    void send_snapshot(Instant now, Member& member);
-    void send_rows(Instant now, const Member& member);
-
-    RoomPlan plan_;
-    RoomObserver* observer_;
-    Phase phase_ = Phase::gathering;
-    Instant phase_ends_ = never;
-    std::vector<Member> members_;
-    RaceInfo info_;
-    std::optional<Match> match_;
-    Instant origin_;  ///< When row 0 is committed.
-    std::int32_t next_tick_ = -lead_in_ticks;
+    std::vector<RoomObserver*> observers_;
 };
 
 }  // namespace kartstep

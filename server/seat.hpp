@@ -11,9 +11,14 @@
 namespace kartstep {
 
 struct SeatStatistics {
-    std::uint32_t late_ticks = 0;  ///< Committed without the player's input, whether it came later or never.
+    /// Ticks for which the player was there. A silence counts once it ends, so one that ends in leaving never
+    /// does.
+    std::uint32_t due_ticks = 0;
+    std::uint32_t late_ticks = 0;  ///< Those of them committed without the player's input.
     std::uint32_t bot_ticks = 0;
     std::uint32_t takeovers = 0;
+
+    SeatStatistics& operator+=(const SeatStatistics& other);
 };
 
 /// One player's kart on the server: the inputs that wait for their tick, and what stands in for one that
@@ -22,24 +27,48 @@ class Seat {
 public:
     static constexpr std::uint32_t repeat_ticks = 8;
     static constexpr std::uint32_t takeover_ticks = 2 * ticks_per_second;
+    /// The buttons whose presses are made up for when they come late: all but the pedals.
+    static constexpr std::uint16_t tap_buttons = 0xffff & ~(button::a | button::b);
 
     struct Decision {
         Input input;  ///< Meaningless if the source is the bot.
         InputSource source = InputSource::player;
     };
 
-    /// Ignores a tick that is already committed, or further ahead than a client may run.
+    /// Inputs are due from now on. The first `offer` implies it.
+    void expect_player() { expected_ = true; }
+    /// The player has gone or is being replaced. What it had sent is forgotten.
+    void vacate();
+
+    /// Ticks must rise from one call to the next. One further ahead than a client may run is ignored; of one
+    /// that is already committed, only the presses count, and what it says about the next.
     void offer(std::uint32_t tick, Input input);
     /// Settles the next tick, counting from 0.
     [[nodiscard]] Decision commit();
+    /// Counts the present silence, for the end of a race.
+    void count_silence();
 
+    /// For a strict room: the next tick's input has yet to come, from a player who has missed fewer than this
+    /// many in a row since it was last heard.
+    [[nodiscard]] bool is_awaited(std::uint32_t patience_ticks) const;
+    [[nodiscard]] bool has_input() const { return waiting_[next_tick_ % waiting_.size()].has_value(); }
     [[nodiscard]] const SeatStatistics& statistics() const { return statistics_; }
 
 private:
+    /// Takes `input` as the player's latest, and notes its presses.
+    void follow(Input input);
+    [[nodiscard]] std::uint16_t with_owed_presses(std::uint16_t buttons);
+
     std::array<std::optional<Input>, prediction_ticks_max> waiting_{};
     std::uint32_t next_tick_ = 0;
-    Input last_;
-    std::uint32_t missed_ticks_ = 0;  ///< In a row.
+    Input latest_;
+    std::uint16_t committed_buttons_ = 0;
+    std::array<std::uint8_t, 16> owed_presses_{};  ///< By button: made by the player, and in no row yet.
+    std::uint16_t owed_buttons_ = 0;               ///< Those that have any.
+    bool expected_ = false;
+    std::uint32_t missed_ticks_ = 0;     ///< Since an input came in time.
+    std::uint32_t silent_ticks_ = 0;     ///< Since one came at all.
+    std::uint32_t uncounted_ticks_ = 0;  ///< Missed, and not yet in the statistics.
     SeatStatistics statistics_;
 };
 
