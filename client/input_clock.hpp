@@ -17,10 +17,13 @@ public:
     static constexpr Duration margin_max = duration_of_ticks(8);
     /// The most that one tick is stretched or shortened.
     static constexpr Duration trim_max = tick_period * 4 / 100;
-    /// An error beyond this is put right at once, by pausing or by running several ticks together.
+    /// A clock this far ahead pauses. One with under a tick to spare runs several ticks together.
     static constexpr Duration jump_min = duration_of_ticks(4);
 
     explicit InputClock(Instant last_call) : last_call_{last_call}, origin_{last_call - margin_min} {}
+
+    /// This many estimates in a row, all far off the same way, show a change of route or a stopped clock.
+    static constexpr int outliers_to_believe = 4;
 
     /// `loss` is the share of inputs that go missing, in 256ths.
     void observe(Instant last_call, std::uint8_t loss);
@@ -28,6 +31,7 @@ public:
     void trim();
 
     [[nodiscard]] Instant time_of(std::uint32_t tick) const { return origin_ + duration_of_ticks(tick); }
+    [[nodiscard]] Instant last_call() const { return last_call_; }
     /// How early it aims for inputs to arrive.
     [[nodiscard]] Duration margin() const { return margin_; }
 
@@ -35,6 +39,8 @@ private:
     [[nodiscard]] Duration error() const { return last_call_ - margin_ - origin_; }
 
     Instant last_call_;
+    int samples_ = 0;   ///< In the average, up to its span.
+    int outliers_ = 0;  ///< In a row; negative if they were early.
     Duration deviation_{};
     Duration margin_ = margin_min;
     Instant origin_;

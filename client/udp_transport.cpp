@@ -47,8 +47,7 @@ Instant UdpTransport::receive(ClientSession& session) {
         if (!datagram) {
             break;
         }
-        // The session tells the server's by their nonce or id; a host of several addresses may answer from
-        // any.
+        // The session tells the server's by their keys, so the sender's address does not matter.
         down_.send(now, datagram->bytes);
     }
     while (const std::optional<Bytes> datagram = down_.receive(now)) {
@@ -56,7 +55,7 @@ Instant UdpTransport::receive(ClientSession& session) {
     }
     // Twice as long each time round, so that a slow path gets its chance too.
     const auto rounds = static_cast<int>(std::min<std::size_t>((attempts_ - 1) / addresses_.size(), 4));
-    if (!session.accepted() && addresses_.size() > 1 &&
+    if (!session.server_key() && addresses_.size() > 1 &&
         now - opened_at_ >= address_patience * (1 << rounds)) {
         open_next_address();
     }

@@ -1,0 +1,53 @@
+#include "client/seat_ticket.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <sstream>
+
+#include "codec/text.hpp"
+
+namespace kartstep {
+namespace {
+
+constexpr std::string_view ticket_heading = "kartstep-seat-1";
+
+bool read_secret(std::string_view digits, std::span<std::uint8_t> secret) {
+    if (digits.size() != 2 * secret.size()) {
+        return false;
+    }
+    for (std::size_t index = 0; index < secret.size(); ++index) {
+        const char* const pair = &digits[2 * index];
+        if (std::from_chars(pair, pair + 2, secret[index], 16).ptr != pair + 2) {
+            return false;
+        }
+    }
+    return true;
+}
+
+}  // namespace
+
+std::string to_text(const SeatTicket& ticket) {
+    return fmt::format("{} {} {} {}", ticket_heading, to_text(ticket.server), ticket.room, to_hex(ticket.secret));
+}
+
+Result<SeatTicket> parse_seat_ticket(std::string_view text) {
+    std::istringstream words{std::string{text}};
+    SeatTicket ticket;
+    std::string heading;
+    std::string key;
+    std::string secret;
+    std::string rest;
+    words >> heading >> key >> ticket.room >> secret >> rest;
+    if (heading != ticket_heading) {
+        return Problem{fmt::format("is not a seat ticket, which starts with {}", ticket_heading)};
+    }
+    const Result<PublicKey> server = parse_public_key(key);
+    if (!server || !is_room_id(ticket.room) || !read_secret(secret, ticket.secret) || !rest.empty()) {
+        return Problem{"is a damaged seat ticket: it should have a server's key, a room and a secret"};
+    }
+    ticket.server = *server;
+    return ticket;
+}
+
+}  // namespace kartstep
