@@ -14,7 +14,8 @@ public:
     /// One unit, or none if it is false. It is given back when the share goes, unless it was spent.
     class Share {
     public:
-        explicit Share(Budget* budget = nullptr) : budget_{budget} {}
+        Share() = default;
+        explicit Share(Budget* budget) : budget_{budget} {}
         Share(Share&& other) noexcept : budget_{std::exchange(other.budget_, nullptr)} {}
         Share& operator=(Share&& other) noexcept {
             std::swap(budget_, other.budget_);
@@ -27,10 +28,10 @@ public:
         }
 
         explicit operator bool() const { return budget_ != nullptr; }
-        void spend() { budget_ = nullptr; }
+        void spend() { ++std::exchange(budget_, nullptr)->spent_; }
 
     private:
-        Budget* budget_;
+        Budget* budget_ = nullptr;
     };
 
     explicit Budget(std::uint64_t ceiling) : ceiling_{ceiling} {}
@@ -46,10 +47,12 @@ public:
 
     [[nodiscard]] std::uint64_t taken() const { return taken_; }
     [[nodiscard]] bool exhausted() const { return taken_ >= ceiling_; }
+    [[nodiscard]] bool all_spent() const { return spent_ >= ceiling_; }
 
 private:
     std::uint64_t ceiling_;
     std::atomic<std::uint64_t> taken_ = 0;
+    std::atomic<std::uint64_t> spent_ = 0;
 };
 
 /// All that a server's shards share. It must outlive them.
@@ -60,10 +63,7 @@ struct Budgets {
           races{limits.races_max != 0 ? limits.races_max : UINT64_MAX} {}
 
     /// Every race that the server was to host has been run, and its room has closed.
-    [[nodiscard]] bool all_races_done() const {
-        // A closing room gives back its unstarted race first, so the last reading is final.
-        return rooms.taken() == 0 && races.exhausted() && rooms.taken() == 0;
-    }
+    [[nodiscard]] bool all_races_done() const { return races.all_spent() && rooms.taken() == 0; }
 
     Budget rooms;
     Budget connections;

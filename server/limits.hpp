@@ -18,7 +18,7 @@ struct Limits {
 
     std::size_t spectators_max = 64;                           ///< In one room.
     Duration spectator_delay_max = std::chrono::seconds{120};  ///< A room keeps 3.4 kB for each second.
-    /// From one client: on average, and at once. One that sends more is closed.
+    /// From one client: on average, and twice as many at once. One that sends more is closed.
     std::uint32_t messages_per_second_max = 60;
     std::size_t bans_max = 256;  ///< Kicked players that one room remembers.
 

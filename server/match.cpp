@@ -3,9 +3,6 @@
 #include <cassert>
 #include <utility>
 
-#include "race/state_fields.hpp"
-#include "race/step.hpp"
-
 namespace kartstep {
 
 Match::Match(Race race, std::shared_ptr<const RacingLine> line, std::vector<BotSkill> skills,
@@ -15,13 +12,20 @@ Match::Match(Race race, std::shared_ptr<const RacingLine> line, std::vector<BotS
       skills_{std::move(skills)},
       seats_(seat_count),
       drivers_(race_.kart_count()),
-      state_{initial_state(race_)} {
+      timeline_{race_} {
     assert(seat_count <= race_.kart_count() && skills_.size() == race_.kart_count());
-    hashes_[0] = hash_state(race_, state_);
+}
+
+bool Match::issue(const Command& command) {
+    if (command.kind > CommandKind::bananas || command.kart >= race_.kart_count() ||
+        commands_.size() >= waiting_commands_max) {
+        return false;
+    }
+    commands_.push_back(command);
+    return true;
 }
 
 void Match::commit() {
-    assert(!state_.over());
     Row row;
     for (std::size_t kart = 0; kart < race_.kart_count(); ++kart) {
         auto [input, source] =
@@ -31,16 +35,17 @@ void Match::commit() {
             if (!driver) {
                 driver.emplace(race_, kart, skills_[kart]);
             }
-            input = driver->drive(race_, *line_, state_);
+            input = driver->drive(race_, *line_, state());
         } else {
             driver.reset();  // What it remembers would be stale by the next takeover.
         }
         row.inputs[kart] = input;
         row.sources[kart] = source;
     }
-    step(race_, state_, row, events_);
-    rows_.push(row);
-    hashes_[rows_.end() % hashes_.size()] = hash_state(race_, state_);
+    while (!commands_.empty() && row.command_count < Row::commands_max) {
+        row.commands[row.command_count++] = *take_front(commands_);
+    }
+    timeline_.advance(race_, row, events_);
 }
 
 }  // namespace kartstep

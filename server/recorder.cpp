@@ -1,20 +1,39 @@
 #include "server/recorder.hpp"
 
+#include <utility>
+
 namespace kartstep {
 
-void Recorder::on_start(const Room& room) {
-    writers_.try_emplace(room.number(), room.match().race(),
-                         Occasion{.info = room.info(), .started_at = wall_time_ms(), .room = RoomKind::open});
+void Recorder::hand_out(const Room& room, ReplayWriter& writer) {
+    if (Bytes bytes = writer.take(); !bytes.empty()) {
+        on_replay_bytes(room, std::move(bytes));
+    }
 }
 
-void Recorder::on_row(const Room& room) {
-    writers_.at(room.number()).add(room.match().rows().last(), room.match().state());
+void Recorder::on_start(Room& room) {
+    hand_out(room, writers_.try_emplace(&room, room.match().race(), room.occasion()).first->second);
 }
 
-void Recorder::on_finish(const Room& room) {
-    const auto entry = writers_.extract(room.number());
-    entry.mapped().finish(room.match().state(), "the server shut down");
-    on_recorded(room, entry.mapped().take());
+void Recorder::on_row(Room& room) {
+    ReplayWriter& writer = writers_.at(&room);
+    writer.add(room.match().rows().last(), room.match().state());
+    hand_out(room, writer);
+}
+
+void Recorder::on_finish(Room& room, const std::shared_ptr<const RaceRecord>& record) {
+    const auto entry = writers_.extract(&room);
+    entry.mapped().finish(record->state, record->stop_reason);
+    hand_out(room, entry.mapped());
+    on_recorded(room, record);
+}
+
+void RaceCollector::on_replay_bytes(const Room& room, Bytes bytes) {
+    Bytes& replay = replays_[&room];
+    replay.insert(replay.end(), bytes.begin(), bytes.end());
+}
+
+void RaceCollector::on_recorded(const Room& room, std::shared_ptr<const RaceRecord> record) {
+    races_.push_back({std::move(record), std::move(replays_.extract(&room).mapped())});
 }
 
 }  // namespace kartstep

@@ -30,6 +30,9 @@ public:
     /// The buttons whose presses are made up for when they come late: all but the pedals.
     static constexpr std::uint16_t tap_buttons = 0xffff & ~(button::a | button::b);
 
+    /// While the kart coasts these stay as they were, so that holding one through a silence is one press.
+    static constexpr std::uint16_t coasting_buttons = tap_buttons & ~button::r;
+
     struct Decision {
         Input input;  ///< Meaningless if the source is the bot.
         InputSource source = InputSource::player;
@@ -37,7 +40,7 @@ public:
 
     /// Inputs are due from now on. The first `offer` implies it.
     void expect_player() { expected_ = true; }
-    /// The player has gone or is being replaced. What it had sent is forgotten.
+    /// The player has gone, and no more are due.
     void vacate();
 
     /// Ticks must rise from one call to the next. One further ahead than a client may run is ignored; of one
@@ -67,7 +70,7 @@ private:
     std::uint16_t owed_buttons_ = 0;               ///< Those that have any.
     bool expected_ = false;
     std::uint32_t missed_ticks_ = 0;     ///< Since an input came in time.
-    std::uint32_t silent_ticks_ = 0;     ///< Since one came at all.
+    std::uint32_t stale_ticks_ = 0;      ///< Since `latest_` came.
     std::uint32_t uncounted_ticks_ = 0;  ///< Missed, and not yet in the statistics.
     SeatStatistics statistics_;
 };

@@ -213,20 +213,32 @@ Bytes encode_rows(std::span<const Row> rows, std::size_t kart_count, const Row& 
 
 Result<std::vector<Row>> decode_rows(ByteView bytes, std::size_t row_count, std::size_t kart_count,
                                      const Row& previous) {
-    BitReader in{bytes};
-    if (kart_count > karts_max || row_count > in.bits_left() / (kart_count + 1)) {
+    if (kart_count > karts_max || row_count > 8 * bytes.size() / (kart_count + 1)) {
         return Problem{"there are more rows or karts than the bytes can hold"};
     }
     std::vector<Row> rows(row_count);
+    if (std::optional<Problem> problem = decode_rows_into(rows, bytes, kart_count, previous)) {
+        return *std::move(problem);
+    }
+    return rows;
+}
+
+std::optional<Problem> decode_rows_into(std::span<Row> rows, ByteView bytes, std::size_t kart_count,
+                                        const Row& previous) {
+    if (kart_count > karts_max) {
+        return Problem{"there are more karts than a race can have"};
+    }
+    BitReader in{bytes};
     const Row* before = &previous;
     for (Row& row : rows) {
+        row = {};
         for (std::size_t kart = 0; kart < kart_count; ++kart) {
             row.inputs[kart] = before->inputs[kart];
             row.sources[kart] = before->sources[kart];
             read_kart(in, row.inputs[kart], row.sources[kart]);
         }
         if (std::optional<Problem> problem = read_commands(in, row)) {
-            return *std::move(problem);
+            return problem;
         }
         before = &row;
     }
@@ -236,7 +248,7 @@ Result<std::vector<Row>> decode_rows(ByteView bytes, std::size_t row_count, std:
     if (in.bits_left() >= 8 || in.read(in.bits_left()) != 0) {
         return Problem{"something follows the last row"};
     }
-    return rows;
+    return std::nullopt;
 }
 
 }  // namespace kartstep

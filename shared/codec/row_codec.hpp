@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -51,5 +52,9 @@ private:
 /// hold exactly `row_count` rows.
 [[nodiscard]] Result<std::vector<Row>> decode_rows(ByteView bytes, std::size_t row_count,
                                                    std::size_t kart_count, const Row& previous = {});
+
+/// The same into rows of the caller's, without allocating. After a problem they hold nothing of use.
+[[nodiscard]] std::optional<Problem> decode_rows_into(std::span<Row> rows, ByteView bytes,
+                                                      std::size_t kart_count, const Row& previous = {});
 
 }  // namespace kartstep

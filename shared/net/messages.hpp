@@ -34,7 +34,7 @@ inline constexpr std::uint32_t prediction_ticks_max = 60;
 /// The committed rows that each side keeps. A client further behind gets a snapshot.
 inline constexpr std::uint32_t history_ticks = 128;
 /// What is left of a payload for the rows of a `Down` or the inputs of an `Up`.
-inline constexpr std::size_t coded_rows_bytes_max = payload_bytes_max - 56;
+inline constexpr std::size_t coded_rows_bytes_max = payload_bytes_max - 60;
 
 inline constexpr std::size_t client_message_bytes_max = 4096;
 inline constexpr std::size_t server_message_bytes_max = baked_track_bytes_max + 4096;

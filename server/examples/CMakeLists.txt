@@ -1,0 +1,3 @@
+kartstep_library(server_examples
+  SOURCES thunderbolt.cpp
+  PUBLIC kartstep::server)
