@@ -8,10 +8,10 @@
 #include "codec/text.hpp"
 #include "replay/verifier.hpp"
 #include "server/recorder.hpp"
-#include "server/udp_host.hpp"
 #include "tools/commands.hpp"
 #include "tools/live_standings.hpp"
 #include "tools/net_support.hpp"
+#include "tools/network_simulation.hpp"
 #include "tools/race_options.hpp"
 #include "tools/race_report.hpp"
 #include "tools/replay_files.hpp"
@@ -30,15 +30,15 @@ struct DemoRequest {
 /// Shows the race, and keeps what it came to.
 class Spectacle final : public RaceCollector {
 public:
-    void on_row(const Room& room) override {
+    void on_row(Room& room) override {
         Recorder::on_row(room);
-        live_.show(room.match().race(), room.match().state(), room.info());
+        live_.show(room.match().race(), room.match().state(), room.occasion().info);
     }
 
 private:
-    void on_recorded(const Room& room, Bytes bytes) override {
+    void on_recorded(const Room& room, std::shared_ptr<const RaceRecord> record) override {
         live_.clear();
-        RaceCollector::on_recorded(room, std::move(bytes));
+        RaceCollector::on_recorded(room, std::move(record));
     }
 
     LiveStandings live_;
@@ -48,22 +48,20 @@ private:
 void run_race_on_loopback(const RacePlan& plan, const LinkOptions& link, std::deque<ClientSession>& sessions,
                           RoomObserver& observer) {
     const std::size_t clients = (plan.race.kart_count() + 1) / 2;
-    UdpHost host{"127.0.0.1:0"};
-    Server server{{.race = plan.race,
-                   .skills = plan.bots,
-                   .players = clients,
-                   .races = 1,
-                   .name = "demo",
-                   .secret = unguessable_number()},
-                  observer};
-    const std::string address = to_text(host.address());
+    UdpSocket socket{Address{.ip = {127, 0, 0, 1}}};
+    ServerSettings settings =
+        quick_match_server({.race = plan.race, .skills = plan.bots, .seats = clients}, 1, SecretRandom::system());
+    settings.shard.name = "demo";
+    Server server{settings, observer, SecretRandom::system()};
+    const std::string address = to_text(socket.local_address());
     fmt::print(stderr,
                "Kartstep: {} networked clients race {} of the server's bots on {} ({} m).\n"
-               "The server is at {} over UDP, behind {}.\n",
+               "The server is at {} over encrypted UDP, behind {}.\n",
                clients, plan.race.kart_count() - clients, printable(plan.race.track().data().name),
                plan.race.track().driveline().lap_length().round(), address, link.text());
 
-    std::atomic<bool>& stop = stop_requested();
+    const std::atomic<bool>& interrupted = stop_requested();
+    std::atomic<bool> stop = false;
     std::atomic<std::size_t> playing = clients;
     std::vector<std::future<void>> players;
     for (std::size_t index = 0; index < clients; ++index) {
@@ -74,12 +72,13 @@ void run_race_on_loopback(const RacePlan& plan, const LinkOptions& link, std::de
             std::async(std::launch::async, [&, index, transport = std::move(transport)]() mutable {
                 play_as_bot(session, transport, plan.bots[index], stop);
                 // The server need not wait for clients that have all gone, nor for a room that cannot fill.
-                if (--playing == 0 || !session.final_hash()) {
+                if (--playing == 0 || !session.result()) {
                     stop = true;
                 }
             }));
     }
-    host.run(server, stop);
+    serve_on_socket(server, socket, [&] { return stop || interrupted; });
+    stop = true;
     for (std::future<void>& player : players) {
         player.get();
     }
@@ -90,29 +89,29 @@ ExitStatus run_demo(const DemoRequest& request) {
     Spectacle spectacle;
     std::deque<ClientSession> sessions;
     run_race_on_loopback(plan, request.link, sessions, spectacle);
-    if (spectacle.races().empty() || !spectacle.races().front().match.state().over()) {
+    if (spectacle.races().empty() || !spectacle.races().front().record->state.over()) {
         fmt::print(stderr, "kartstep: the race was interrupted, or a client lost its connection\n");
         return ExitStatus::check_failed;
     }
 
-    const auto& [match, info, replay] = spectacle.races().front();
-    NetworkReport report{match};
+    const auto& [record, replay] = spectacle.races().front();
+    NetworkReport report{*record};
     for (const ClientSession& session : sessions) {
         report.add_client(session);
     }
     const Verification verification =
         verify_replay(replay, [&](const Digest&) { return Result<LoadedTrack>{plan.track}; });
     if (request.json) {
-        Json json = race_json(match.race(), match.state(), info);
+        Json json = race_json(record->race, record->state, record->occasion.info);
         report.set_keys(json);
         json.set("verdict", verdict_name(verification.verdict)).print();
     } else {
         fmt::print("{}{}Replay:  {} from its {} bytes of setup and inputs\n",
-                   race_text(match.race(), match.state(), info), report.text(),
+                   race_text(record->race, record->state, record->occasion.info), report.text(),
                    verdict_name(verification.verdict), replay.size());
     }
     if (request.out) {
-        save_replay(*request.out, match.race(), replay);
+        save_replay(*request.out, record->race, replay);
     }
     return report.in_step() && verification.verdict == Verdict::reproduced ? ExitStatus::success
                                                                            : ExitStatus::check_failed;

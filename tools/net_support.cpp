@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <csignal>
-#include <random>
 
 #include "client/autopilot.hpp"
 #include "codec/error.hpp"
@@ -55,11 +54,6 @@ void check_players_fit(std::string_view option, int players, int karts) {
     }
 }
 
-std::uint64_t unguessable_number() {
-    std::random_device device;
-    return std::uniform_int_distribution<std::uint64_t>{}(device);
-}
-
 std::atomic<bool>& stop_requested() {
     std::signal(SIGINT, request_stop);
     std::signal(SIGTERM, request_stop);
@@ -72,7 +66,6 @@ std::atomic<bool>& stop_requested() {
 
 ClientSettings client_settings(std::string name) {
     return {.name = std::move(name),
-            .hello = {.nonce = unguessable_number()},
             .find_track = [](const Digest& hash) {
                 const std::optional<LoadedTrack> builtin = builtin_track(hash);
                 return builtin ? builtin->track : nullptr;
@@ -99,40 +92,69 @@ void play_as_bot(ClientSession& session, UdpTransport& transport, BotSkill skill
     transport.drain(session);
 }
 
-NetworkReport::NetworkReport(const Match& match) {
-    for (const Seat& seat : match.seats()) {
-        inputs_due += match.state().tick;
-        inputs_late += seat.statistics().late_ticks;
-        takeovers += seat.statistics().takeovers;
+void serve_on_socket(Server& server, UdpSocket& socket, const std::function<bool()>& should_stop) {
+    constexpr Duration stop_check_period = std::chrono::milliseconds{20};
+    constexpr int datagrams_per_pass_max = 256;
+    for (bool stopping = false; !stopping && !server.done();) {
+        socket.wait_until(std::min(server.next_deadline(), real_time() + stop_check_period));
+        const Instant now = real_time();
+        for (int count = 0; count < datagrams_per_pass_max; ++count) {
+            const std::optional<Datagram> datagram = socket.receive();
+            if (!datagram) {
+                break;
+            }
+            server.handle_datagram(now, real_wall_time(), *datagram);
+        }
+        server.handle_timeout(now);
+        stopping = should_stop();
+        if (stopping) {
+            server.shard().shut_down(now);
+        }
+        while (const std::optional<Datagram> datagram = server.poll_datagram()) {
+            socket.send(*datagram);
+        }
+    }
+}
+
+double share(std::uint64_t part, std::uint64_t whole) {
+    return static_cast<double>(part) / static_cast<double>(std::max<std::uint64_t>(whole, 1));
+}
+
+void set_prediction_keys(Json& json, const ClientStatistics& statistics) {
+    json.set("desyncs", statistics.desyncs)
+        .set("snapshots", statistics.snapshots)
+        .set("rollbacks", statistics.rollbacks)
+        .set("deepest_rollback", statistics.deepest_rollback);
+}
+
+std::string prediction_text(const ClientStatistics& statistics) {
+    return fmt::format("{} desyncs, {} rollbacks of up to {} ticks", statistics.desyncs, statistics.rollbacks,
+                       statistics.deepest_rollback);
+}
+
+NetworkReport::NetworkReport(const RaceRecord& record) {
+    for (const SeatStatistics& seat : record.seats) {
+        inputs_due += seat.due_ticks;
+        inputs_late += seat.late_ticks;
+        takeovers += seat.takeovers;
     }
 }
 
 void NetworkReport::add_client(const ClientSession& session) {
     ++clients;
-    clients_agreeing += session.final_hash() ? 1U : 0U;
-    if (const Predictor* const predictor = session.predictor()) {
-        const PredictionStatistics& own = predictor->statistics();
-        prediction.rollbacks += own.rollbacks;
-        prediction.ticks_resimulated += own.ticks_resimulated;
-        prediction.deepest_rollback = std::max(prediction.deepest_rollback, own.deepest_rollback);
-        prediction.desyncs += own.desyncs;
-        prediction.snapshots += own.snapshots;
-    }
-}
-
-double NetworkReport::late_input_ratio() const {
-    return static_cast<double>(inputs_late) / static_cast<double>(std::max<std::uint64_t>(inputs_due, 1));
+    clients_agreeing += session.result() ? 1U : 0U;
+    const ClientStatistics own = session.statistics();
+    prediction.rollbacks += own.rollbacks;
+    prediction.deepest_rollback = std::max(prediction.deepest_rollback, own.deepest_rollback);
+    prediction.desyncs += own.desyncs;
+    prediction.snapshots += own.snapshots;
 }
 
 void NetworkReport::set_keys(Json& json) const {
     json.set("late_input_ratio", late_input_ratio()).set("bot_takeovers", takeovers);
     if (clients != 0) {
-        json.set("clients", std::uint64_t{clients})
-            .set("clients_agreeing", std::uint64_t{clients_agreeing})
-            .set("desyncs", prediction.desyncs)
-            .set("snapshots", prediction.snapshots)
-            .set("rollbacks", prediction.rollbacks)
-            .set("deepest_rollback", prediction.deepest_rollback);
+        json.set("clients", std::uint64_t{clients}).set("clients_agreeing", std::uint64_t{clients_agreeing});
+        set_prediction_keys(json, prediction);
     }
 }
 
@@ -140,9 +162,8 @@ std::string NetworkReport::text() const {
     std::string lines =
         fmt::format("Inputs:  {:.2f}% late, {} bot takeovers\n", 100 * late_input_ratio(), takeovers);
     if (clients != 0) {
-        lines += fmt::format(
-            "Clients: {} of {} reached that hash; {} desyncs, {} rollbacks of up to {} ticks\n",
-            clients_agreeing, clients, prediction.desyncs, prediction.rollbacks, prediction.deepest_rollback);
+        lines += fmt::format("Clients: {} of {} reached that hash; {}\n", clients_agreeing, clients,
+                             prediction_text(prediction));
     }
     return lines;
 }

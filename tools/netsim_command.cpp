@@ -22,24 +22,18 @@ struct NetsimRequest {
     bool json = false;
 };
 
-/// Bytes sent by and to all clients.
-struct Traffic {
-    std::uint64_t up = 0;
-    std::uint64_t down = 0;
-};
-
 /// One simulated race, with its traffic from the first row to the last.
 class Trial final : public RaceCollector {
 public:
     Trial(const RacePlan& plan, std::size_t clients)
-        : network{{.race = plan.race, .skills = plan.bots, .players = clients, .races = 1},
-                  *this,
-                  plan.race.setup().seed} {}
+        : network{quick_match_server({.race = plan.race, .skills = plan.bots, .seats = clients}, 1,
+                                     SecretRandom::seeded(plan.race.setup().seed)),
+                  *this, plan.race.setup().seed} {}
 
-    void on_row(const Room& room) override {
+    void on_row(Room& room) override {
         Recorder::on_row(room);
         if (room.match().state().tick == 1) {
-            at_start_ = traffic();
+            at_start_ = network.traffic();
         }
     }
 
@@ -48,23 +42,12 @@ public:
     double down_kbit_s = 0;
 
 private:
-    void on_recorded(const Room& room, Bytes bytes) override {
-        RaceCollector::on_recorded(room, std::move(bytes));
-        const auto client_ticks =
-            static_cast<double>(network.clients().size() * (room.match().state().tick - 1));
-        const double kbit_s_per_byte = 8.0 / 1000 * ticks_per_second / client_ticks;
-        const Traffic at_end = traffic();
-        up_kbit_s = static_cast<double>(at_end.up - at_start_.up) * kbit_s_per_byte;
-        down_kbit_s = static_cast<double>(at_end.down - at_start_.down) * kbit_s_per_byte;
-    }
-
-    [[nodiscard]] Traffic traffic() const {
-        Traffic total;
-        for (const SimulatedClient& client : network.clients()) {
-            total.up += client.up.bytes_sent();
-            total.down += client.down.bytes_sent();
-        }
-        return total;
+    void on_recorded(const Room& room, std::shared_ptr<const RaceRecord> record) override {
+        const std::uint64_t client_ticks = network.clients().size() * (std::max(record->state.tick, 1U) - 1);
+        constexpr double kbit_s_per_byte_a_tick = 8.0 / 1000 * ticks_per_second;
+        up_kbit_s = share(network.traffic().up - at_start_.up, client_ticks) * kbit_s_per_byte_a_tick;
+        down_kbit_s = share(network.traffic().down - at_start_.down, client_ticks) * kbit_s_per_byte_a_tick;
+        RaceCollector::on_recorded(room, std::move(record));
     }
 
     Traffic at_start_;
@@ -73,7 +56,7 @@ private:
 /// Why the first client that failed did so, if any did.
 std::optional<std::string> first_failure(const NetworkSimulation& network) {
     for (const SimulatedClient& client : network.clients()) {
-        if (client.session.closed() && !client.session.final_hash()) {
+        if (client.session.closed() && !client.session.result()) {
             return printable(client.session.closed()->text);
         }
     }
@@ -91,8 +74,8 @@ ExitStatus run_netsim(const NetsimRequest& request) {
                                  plan.bots[client]);
     }
     // If one fails to join, the others would wait for it for ever.
-    while (trial.races().empty() &&
-           !(first_failure(trial.network) && trial.network.server().is_gathering())) {
+    const Shard& shard = trial.network.server().shard();
+    while (trial.races().empty() && !(first_failure(trial.network) && shard.statistics().races_started == 0)) {
         trial.network.run_for(std::chrono::seconds{1});
     }
     if (trial.races().empty()) {
@@ -102,22 +85,22 @@ ExitStatus run_netsim(const NetsimRequest& request) {
     }
     trial.network.run();
 
-    const auto& [match, info, replay] = trial.races().front();
-    NetworkReport report{match};
+    const auto& [record, replay] = trial.races().front();
+    NetworkReport report{*record};
     for (const SimulatedClient& client : trial.network.clients()) {
         report.add_client(client.session);
     }
     if (request.json) {
-        Json json = race_json(match.race(), match.state(), info);
+        Json json = race_json(record->race, record->state, record->occasion.info);
         report.set_keys(json);
         json.set("down_kbit_s", trial.down_kbit_s).set("up_kbit_s", trial.up_kbit_s).print();
     } else {
         fmt::print("{}{}Link:    {}; {:.1f} kbit/s down and {:.1f} up for each client\n",
-                   race_text(match.race(), match.state(), info), report.text(), request.link.text(),
+                   race_text(record->race, record->state, record->occasion.info), report.text(), request.link.text(),
                    trial.down_kbit_s, trial.up_kbit_s);
     }
     if (request.out) {
-        save_replay(*request.out, match.race(), replay);
+        save_replay(*request.out, record->race, replay);
     }
     return report.in_step() ? ExitStatus::success : ExitStatus::check_failed;
 }
