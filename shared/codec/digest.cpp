@@ -1,8 +1,6 @@
 #include "codec/digest.hpp"
 
-#include <sodium.h>
-
-#include <stdexcept>
+#include "codec/sodium.hpp"
 
 namespace kartstep {
 namespace {
@@ -15,10 +13,7 @@ crypto_generichash_state* sodium_state(std::array<std::uint8_t, 384>& storage) {
 }  // namespace
 
 Hasher::Hasher(std::string_view domain) {
-    static const bool sodium_ready = sodium_init() >= 0;
-    if (!sodium_ready) {
-        throw std::runtime_error{"libsodium could not start"};
-    }
+    start_sodium();
     crypto_generichash_init(sodium_state(state_), nullptr, 0, Digest{}.size());
     add_bytes(bytes_of(domain));
 }

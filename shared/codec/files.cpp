@@ -11,6 +11,7 @@
 #ifdef _WIN32
 #include <io.h>
 #else
+#include <fcntl.h>
 #include <unistd.h>
 #endif
 
@@ -37,11 +38,24 @@ bool flush_to_disk(std::FILE* file) {
 #endif
 }
 
-std::error_code write_directly(const std::filesystem::path& path, const char* mode, ByteView bytes) {
-    const File file{std::fopen(path.string().c_str(), mode)};
+File open_new_private(const std::filesystem::path& path) {
+#ifdef _WIN32
+    return File{std::fopen(path.string().c_str(), "wbx")};
+#else
+    // Private from the start: whoever opened it before a later chmod could go on reading.
+    const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    return File{descriptor < 0 ? nullptr : fdopen(descriptor, "wb")};
+#endif
+}
+
+std::error_code write_opened(const File& file, ByteView bytes) {
     const bool written =
         file && (bytes.empty() || std::fwrite(bytes.data(), bytes.size(), 1, file.get()) == 1);
     return written && flush_to_disk(file.get()) ? std::error_code{} : last_error();
+}
+
+std::error_code write_directly(const std::filesystem::path& path, const char* mode, ByteView bytes) {
+    return write_opened(File{std::fopen(path.string().c_str(), mode)}, bytes);
 }
 
 std::filesystem::path draft_in(const std::filesystem::path& folder) {
@@ -105,6 +119,22 @@ void write_file(const std::filesystem::path& path, ByteView bytes) {
     if (error) {
         throw InputError{path.string(), "cannot be written: " + error.message()};
     }
+}
+
+void create_private_file(const std::filesystem::path& path, ByteView bytes) {
+    File file = open_new_private(path);
+    const std::error_code error = write_opened(file, bytes);
+    if (!error) {
+        return;
+    }
+    if (file) {
+        file.reset();
+        std::error_code ignored;
+        std::filesystem::remove(path, ignored);
+    }
+    throw InputError{path.string(), error == std::errc::file_exists
+                                        ? "exists already, and was left as it is"
+                                        : "cannot be written: " + error.message()};
 }
 
 void check_writable(const std::filesystem::path& folder) {

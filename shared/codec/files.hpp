@@ -13,6 +13,10 @@ namespace kartstep {
 /// Replaces the file in one step, so that a failure leaves whatever was there. Throws `InputError`.
 void write_file(const std::filesystem::path& path, ByteView bytes);
 
+/// Makes a file that only its owner can read; on Windows it takes its folder's rights. Throws `InputError`,
+/// also if the file exists, and then leaves things as they were.
+void create_private_file(const std::filesystem::path& path, ByteView bytes);
+
 /// Throws `InputError` unless a file can be made in the folder. Leaves nothing behind.
 void check_writable(const std::filesystem::path& folder);
 

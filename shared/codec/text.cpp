@@ -49,4 +49,11 @@ std::string printable(std::string_view text) {
     return safe;
 }
 
+std::string_view without_outer_space(std::string_view text) {
+    constexpr std::string_view space = " \t\r\n";
+    const std::size_t first = text.find_first_not_of(space);
+    return first == std::string_view::npos ? ""
+                                           : text.substr(first, text.find_last_not_of(space) + 1 - first);
+}
+
 }  // namespace kartstep

@@ -1,8 +1,43 @@
 #include "net/address.hpp"
 
+#include <algorithm>
 #include <charconv>
 
 namespace kartstep {
+namespace {
+
+constexpr std::array<std::uint8_t, 12> mapped_prefix{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xff, 0xff};
+
+}  // namespace
+
+Address mapped(const Address& address) {
+    if (address.ipv6) {
+        return address;
+    }
+    Address result{.port = address.port, .ipv6 = true};
+    std::copy_n(address.ip.begin(), 4, std::ranges::copy(mapped_prefix, result.ip.begin()).out);
+    return result;
+}
+
+Address unmapped(const Address& address) {
+    if (!address.ipv6 || !std::equal(mapped_prefix.begin(), mapped_prefix.end(), address.ip.begin())) {
+        return address;
+    }
+    Address result{.port = address.port};
+    std::copy_n(address.ip.begin() + mapped_prefix.size(), 4, result.ip.begin());
+    return result;
+}
+
+bool is_loopback(const Address& address) {
+    constexpr decltype(address.ip) ipv6_loopback{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1};
+    return address.ipv6 ? address.ip == ipv6_loopback : address.ip[0] == 127;
+}
+
+Address subscriber_of(const Address& address) {
+    Address subscriber{.scope = address.scope, .ipv6 = address.ipv6};
+    std::copy_n(address.ip.begin(), address.ipv6 ? 8 : 4, subscriber.ip.begin());
+    return subscriber;
+}
 
 Result<HostAndPort> parse_host_and_port(std::string_view text) {
     const std::size_t colon = text.rfind(':');

@@ -21,6 +21,10 @@ struct Address {
     friend auto operator<=>(const Address&, const Address&) = default;
 };
 
+/// IPv4 as a dual-stack socket writes it, `::ffff:192.0.2.1`, and back. Other addresses stay as they are.
+[[nodiscard]] Address mapped(const Address& address);
+[[nodiscard]] Address unmapped(const Address& address);
+
 /// In 127.0.0.0/8, or ::1.
 [[nodiscard]] bool is_loopback(const Address& address);
 

@@ -11,9 +11,6 @@
 
 namespace kartstep {
 
-/// The most that a client may say in its handshake, besides its token.
-inline constexpr std::size_t request_bytes_max = 512;
-
 /// A client that has proven its address and, where tokens are needed, shown a good one.
 struct Applicant {
     Address peer;

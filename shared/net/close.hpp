@@ -42,4 +42,7 @@ struct Close {
     std::string text;  ///< For the player. It may be the peer's, so pass it through `printable`.
 };
 
+/// At most `Close::text_bytes_max` bytes of it, and no part of a character.
+[[nodiscard]] std::string_view cut_for_sending(std::string_view text);
+
 }  // namespace kartstep

@@ -3,86 +3,153 @@
 #include <algorithm>
 #include <utility>
 
+#include "net/cipher.hpp"
+
 namespace kartstep {
 namespace {
 
 using namespace std::chrono_literals;
 
-/// A datagram counts as lost once this many later ones have overtaken it.
-constexpr std::size_t reordering_max = 8;
 /// Nobody acknowledges a close, so it is repeated.
 constexpr int close_copies = 3;
 
 }  // namespace
 
-Connection::Connection(Instant now, ConnectionId id, const Address& peer, std::size_t incoming_bytes_max,
-                       Outbox& outbox)
-    : id_{id},
-      peer_{peer},
-      outbox_{&outbox},
-      channel_{incoming_bytes_max, id},
-      next_sequence_{id},
-      newest_received_{id - 1},
-      last_heard_{now} {
-    received_.set();
+Connection::Connection(Instant now, const ConnectionTerms& terms, ConnectionSettings settings,
+                       Switchboard& switchboard)
+    : terms_{terms},
+      switchboard_{&switchboard},
+      path_{settings.path},
+      received_{terms.first_counter},
+      last_heard_{now},
+      next_counter_{terms.first_counter},
+      channel_{settings.incoming_bytes_max, terms.first_counter},
+      lease_{std::move(settings.lease)} {
+    if (settings.packets) {
+        packet_limit_.emplace(now, *settings.packets);
+    }
 }
 
-std::optional<Bytes> Connection::handle_packet(Instant now, Packet packet) {
-    if (closed_) {
+Connection::~Connection() {
+    wipe(terms_.send_key);
+    wipe(terms_.receive_key);
+}
+
+std::optional<Bytes> Connection::handle_datagram(Instant now, ByteView datagram, const NetworkPath& from) {
+    std::optional<Packet> packet = admit(now, datagram, from);
+    if (!packet) {
         return std::nullopt;
     }
-    const PacketKind kind = packet.envelope.kind;
-    const auto stream = kind == PacketKind::stream ? decode_stream(packet.payload) : std::nullopt;
-    auto farewell = kind == PacketKind::close ? decode_close(packet.payload) : std::nullopt;
-    if ((kind != PacketKind::live && !stream && !farewell) || !admit(now, packet.envelope.sequence)) {
-        ++quality_.rejected;
+    PacketStatistics& statistics = switchboard_->statistics;
+    if (closed_) {
+        ++statistics.stray;
+        repeats_close_ = repeats_close_ && packet->envelope.kind != PacketKind::close;
+        if (repeats_close_) {
+            send(now, PacketKind::close, encode(*closed_));
+        }
         return std::nullopt;
     }
     last_heard_ = now;
-    measure_round_trip(now, packet.envelope);
-
-    if (kind == PacketKind::live) {
-        return std::move(packet.payload);
+    measure_round_trip(now, packet->envelope);
+    if (packet->envelope.kind == PacketKind::live) {
+        ++statistics.accepted;
+        return std::move(packet->payload);
     }
-    if (farewell) {
-        closed_ = std::move(farewell);
-    } else if (channel_.handle(*stream)) {
-        flush(now);
+    if (handle_control(now, *packet, from)) {
+        ++statistics.accepted;
     } else {
-        close(now, {CloseReason::bad_message, "a message was too large"});
+        reject(statistics.malformed);
     }
     return std::nullopt;
 }
 
-bool Connection::admit(Instant now, std::uint32_t sequence) {
-    const std::uint32_t age = newest_received_ - sequence;
-    if (age < window) {
-        const bool fresh = !received_[age];
-        received_.set(age);
-        return fresh;
+std::optional<Packet> Connection::admit(Instant now, ByteView datagram, const NetworkPath& from) {
+    PacketStatistics& statistics = switchboard_->statistics;
+    const std::uint64_t counter = received_.counter_of(sequence_of(datagram));
+    if (!received_.is_fresh(counter)) {
+        reject(statistics.replayed);
+        return std::nullopt;
     }
-    // Wrapping makes a very old number look far ahead, and no live peer skips this many.
-    const std::uint32_t advance = sequence - newest_received_;
-    if (advance > 1U << 16) {
-        return false;
+    std::optional<Packet> packet = open_packet(datagram, counter, terms_.receive_key);
+    if (!packet) {
+        reject(statistics.forged);
+        return std::nullopt;
     }
-    for (std::size_t shifts = std::min<std::size_t>(advance, window); shifts > 0; --shifts) {
-        received_ <<= 1;
-        quality_.loss = (quality_.loss * 63 + (received_[reordering_max] ? 0U : 65'535U)) / 64;
+    received_.record(counter);
+    quality_.loss = received_.loss();
+    const bool newest = counter == received_.newest();
+    if (newest) {
+        newest_received_at_ = now;
     }
-    received_.set(0);
-    newest_received_ = sequence;
-    newest_received_at_ = now;
-    return true;
+    // Only now, so that nobody can use up another's allowance.
+    if (packet_limit_ && packet->envelope.kind != PacketKind::close && !packet_limit_->allow(now)) {
+        reject(statistics.rate_limited);
+        return std::nullopt;
+    }
+    // A straggler from an address that the peer has left says nothing of where it is.
+    if (newest && from != path_ && !closed_ && packet->envelope.kind != PacketKind::path_response) {
+        challenge_path(now, from, datagram.size());
+    }
+    return packet;
+}
+
+void Connection::reject(std::uint64_t& count) {
+    ++count;
+    ++quality_.rejected;
+}
+
+bool Connection::handle_control(Instant now, const Packet& packet, const NetworkPath& from) {
+    switch (packet.envelope.kind) {
+        case PacketKind::stream:
+            if (const std::optional<StreamPacket> stream = decode_stream(packet.payload)) {
+                if (!channel_.handle(*stream)) {
+                    close(now, {CloseReason::bad_message, "a message was too large"});
+                }
+                flush(now);
+                return true;
+            }
+            return false;
+        case PacketKind::close:
+            if (std::optional<Close> farewell = decode_close(packet.payload)) {
+                end(*std::move(farewell));
+                return true;
+            }
+            return false;
+        case PacketKind::path_challenge:
+            send(now, PacketKind::path_response, packet.payload);
+            return true;
+        case PacketKind::path_response:
+            if (probe_ && probe_->path == from && same_secret(probe_->challenge, packet.payload)) {
+                path_ = from;
+                probe_.reset();
+                ++switchboard_->statistics.migrations;
+            }
+            return true;
+        default:
+            return false;
+    }
+}
+
+void Connection::challenge_path(Instant now, const NetworkPath& path, std::size_t received_bytes) {
+    // The peer has the keys and may be lying about its address, so it must not be able to guess this.
+    if (!probe_ || probe_->path != path) {
+        probe_ = Probe{path, switchboard_->random.bytes<sizeof(Probe::challenge)>(), now};
+    }
+    if (now >= probe_->next_challenge_at &&
+        received_bytes >= packet_overhead_bytes + probe_->challenge.size()) {
+        probe_->next_challenge_at = now + path_challenge_period;
+        send_along(now, path, PacketKind::path_challenge, probe_->challenge);
+    }
 }
 
 void Connection::measure_round_trip(Instant now, const Envelope& envelope) {
-    const auto age = static_cast<std::uint16_t>(next_sequence_ - 1 - envelope.echo);
-    if (envelope.held_ms == Envelope::no_echo || age >= std::min<std::size_t>(window, next_sequence_ - id_)) {
+    const auto age = static_cast<std::uint16_t>(next_counter_ - 1 - envelope.echo);
+    if (envelope.held_ms == Envelope::no_echo ||
+        age >= std::min<std::uint64_t>(sent_at_.size(), next_counter_ - terms_.first_counter)) {
         return;
     }
-    const Duration sample =
-        std::max(now - sent_at_[envelope.echo % window] - std::chrono::milliseconds{envelope.held_ms}, 0us);
+    const Duration sample = std::max(
+        now - sent_at_[envelope.echo % sent_at_.size()] - std::chrono::milliseconds{envelope.held_ms}, 0us);
     if (!std::exchange(round_trip_known_, true)) {
         quality_.round_trip = sample;
         quality_.round_trip_deviation = sample / 4;
@@ -93,26 +160,40 @@ void Connection::measure_round_trip(Instant now, const Envelope& envelope) {
     quality_.round_trip_deviation += (std::chrono::abs(error) - quality_.round_trip_deviation) / 4;
 }
 
-void Connection::send(Instant now, PacketKind kind, ByteView payload) {
-    Envelope envelope{.kind = kind, .connection = id_, .sequence = next_sequence_++};
+void Connection::send_along(Instant now, const NetworkPath& path, PacketKind kind, ByteView payload) {
+    Envelope envelope{.kind = kind};
     if (newest_received_at_) {
-        envelope.echo = static_cast<std::uint16_t>(newest_received_);
+        envelope.echo = static_cast<std::uint16_t>(received_.newest());
         envelope.held_ms = static_cast<std::uint8_t>(
             std::min<std::int64_t>((now - *newest_received_at_) / 1ms, Envelope::no_echo));
     }
-    sent_at_[envelope.sequence % window] = now;
+    const std::uint64_t counter = next_counter_++;
+    sent_at_[counter % sent_at_.size()] = now;
     last_sent_ = now;
-    outbox_->push_back({peer_, encode_packet(envelope, payload)});
+    switchboard_->outbox.push_back(
+        {path.peer, seal_packet(terms_.id, counter, envelope, payload, terms_.send_key), path.local});
+}
+
+/// A download or a race that outruns real time makes a good peer send more than any fixed rate.
+void Connection::allow_replies() {
+    if (packet_limit_) {
+        packet_limit_->grant(2);
+    }
 }
 
 void Connection::send_live(Instant now, ByteView payload) {
     if (!closed_) {
         send(now, PacketKind::live, payload);
+        allow_replies();
     }
 }
 
 void Connection::send_message(Instant now, SharedBytes message) {
+    if (closed_) {
+        return;
+    }
     if (channel_.send(std::move(message))) {
+        become_busy();
         flush(now);
     } else {
         close(now, {CloseReason::overloaded, "too many messages went unacknowledged"});
@@ -138,6 +219,9 @@ void Connection::flush(Instant now) {
     }
     while (const auto packet = channel_.poll_packet(now, resend_delay(now))) {
         send(now, PacketKind::stream, encode(*packet));
+        if (!packet->data.empty()) {
+            allow_replies();
+        }
     }
     if (!last_sent_ || now - *last_sent_ >= keep_alive_period) {
         send(now, PacketKind::stream, encode(channel_.acknowledgement()));
@@ -151,7 +235,26 @@ void Connection::close(Instant now, Close close) {
     for (int copy = 0; copy < close_copies; ++copy) {
         send(now, PacketKind::close, encode(close));
     }
+    repeats_close_ = close.reason != CloseReason::timed_out;
+    end(std::move(close));
+}
+
+void Connection::end(Close close) {
     closed_ = std::move(close);
+    lease_.reset();
+    become_busy();  // So that the owner notices.
+}
+
+void Connection::become_busy() {
+    if (!std::exchange(busy_, true)) {
+        switchboard_->busy.push_back(terms_.id);
+    }
+}
+
+bool Connection::attend(Instant now) {
+    flush(now);
+    busy_ = !closed_ && !channel_.idle();
+    return busy_;
 }
 
 }  // namespace kartstep

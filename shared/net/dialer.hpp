@@ -3,9 +3,11 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "codec/keys.hpp"
 #include "net/connection.hpp"
+#include "net/handshake.hpp"
 
 namespace kartstep {
 
@@ -37,16 +39,41 @@ public:
     void close(Instant now, Close close);
 
     [[nodiscard]] std::optional<Bytes> poll_datagram();
-    [[nodiscard]] Instant next_deadline() const;
+    [[nodiscard]] Instant next_deadline() const { return closed() ? never : next_deadline_; }
 
     /// Empty until the server has accepted.
-    [[nodiscard]] std::optional<Connection>& connection();
-    [[nodiscard]] const std::optional<Connection>& connection() const;
+    [[nodiscard]] std::optional<Connection>& connection() { return connection_; }
+    [[nodiscard]] const std::optional<Connection>& connection() const { return connection_; }
     /// Empty until a server has answered; from then on the handshake must keep to the same pair of addresses.
     /// The key is proven only once there is a connection.
-    [[nodiscard]] const std::optional<PublicKey>& server_key() const;
+    [[nodiscard]] const std::optional<PublicKey>& server_key() const { return server_key_; }
     /// Why the handshake failed or the connection ended.
-    [[nodiscard]] const std::optional<Close>& closed() const;
+    [[nodiscard]] const std::optional<Close>& closed() const {
+        return connection_ ? connection_->closed() : failure_;
+    }
+
+private:
+    [[nodiscard]] std::optional<Close> take_token();
+    void handle_refusal(Close refusal);
+    void handle_challenge(Instant now, const handshake::Challenge& challenge);
+    void handle_answer(Instant now, ByteView datagram, const handshake::Opening& opening);
+    void send_handshake(Instant now);
+
+    DialSettings settings_;
+    Switchboard switchboard_;
+    handshake::Nonce nonce_;
+    Bytes token_;
+    Instant started_at_;
+    Instant next_deadline_;
+
+    std::optional<PublicKey> server_key_;
+    ExchangeKey ephemeral_;
+    std::optional<handshake::Opening> opening_;
+    std::vector<Bytes> early_packets_;   ///< They overtook the answer that has their key.
+    std::optional<Close> postponement_;  ///< The server was too busy, which may pass.
+
+    std::optional<Connection> connection_;
+    std::optional<Close> failure_;
 };
 
 }  // namespace kartstep

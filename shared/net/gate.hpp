@@ -11,6 +11,7 @@
 
 #include "codec/keys.hpp"
 #include "net/admission.hpp"
+#include "net/handshake.hpp"
 #include "net/rate_limit.hpp"
 
 namespace kartstep {
@@ -72,10 +73,45 @@ public:
     [[nodiscard]] const PublicKey& public_key() const { return settings_.key.public_key(); }
     [[nodiscard]] const GateStatistics& statistics() const { return statistics_; }
     /// How many answers and addresses it holds in memory.
-    [[nodiscard]] std::size_t remembered() const;
+    [[nodiscard]] std::size_t remembered() const { return answers_.size() + subscribers_.size(); }
 
 private:
+    struct KeptAnswer {
+        Bytes bytes;
+        Instant until;
+    };
+    struct Subscriber {
+        RateLimit handshakes;
+        std::shared_ptr<const void> lease;
+
+        [[nodiscard]] std::size_t connections() const {
+            return static_cast<std::size_t>(lease.use_count() - 1);
+        }
+    };
+
+    void handle_hello(Instant now, const Datagram& datagram, const handshake::Hello& hello);
+    void handle_connect(Instant now, WallTime date, const Datagram& datagram,
+                        const handshake::ConnectHeader& header);
+    void reply(const Datagram& to, Bytes bytes);
+    [[nodiscard]] std::uint64_t cookie_time(Instant now) const;
+    [[nodiscard]] handshake::Cookie cookie(std::uint64_t time, const Address& peer,
+                                           const handshake::Nonce& nonce) const;
+    [[nodiscard]] bool allow_handshake(Instant now, const Address& peer);
+    /// Both return a refusal, or else fill in their last argument: all of it but the keys, and its token.
+    [[nodiscard]] std::optional<Close> judge(WallTime date, const Application& application,
+                                             Admission& admission);
+    [[nodiscard]] std::optional<Close> check_token(WallTime date, ByteView bytes, Applicant& applicant) const;
+
     GateSettings settings_;
+    Placement placement_;
+    SecretRandom random_;
+    ExchangeKey exchange_key_;
+    KeyBytes cookie_key_;
+    std::uint64_t cookie_epoch_;  ///< Keeps cookies from telling how long the machine has been up.
+    std::uint64_t next_serial_;
+    RateLimit handshakes_;
+    std::map<KeyBytes, KeptAnswer> answers_;  ///< By the digest of the Connect.
+    std::map<Address, Subscriber> subscribers_;
     GateStatistics statistics_;
     Instant next_sweep_;
     Outbox outbox_;

@@ -1,83 +1,57 @@
 #include "net/listener.hpp"
 
-#include <fmt/core.h>
+#include <algorithm>
+#include <utility>
 
 namespace kartstep {
 namespace {
 
-Close version_refusal(CloseReason reason, std::string_view subject, int needed, VersionRange offered) {
-    return {reason,
-            fmt::format("the server uses {} version {} and the client has {} to {}: update the {}", subject,
-                        needed, offered.min, offered.max, needed > offered.max ? "client" : "server")};
-}
+/// Between the flushes of a connection that has no chunks in flight: enough for signs of life and silence.
+constexpr Duration visit_period = Connection::keep_alive_period / 2;
 
 }  // namespace
 
-void Listener::handle_datagram(Instant now, const Address& from, ByteView datagram) {
-    std::optional<Packet> packet = decode_packet(datagram);
-    if (packet && packet->envelope.kind == PacketKind::hello) {
-        if (const std::optional<Hello> hello = decode_hello(packet->payload)) {
-            outbox_.push_back(
-                {from, encode_packet({.kind = PacketKind::answer}, encode(answer(now, from, *hello)))});
-            return;
-        }
-    } else if (packet) {
-        const auto slot = slots_.find(packet->envelope.connection);
-        if (slot != slots_.end() && slot->second.caller.first == from) {
-            deliver(now, slot, *std::move(packet));
-            return;
-        }
-    }
-    ++stray_datagrams_;
-}
+Listener::Listener(const ListenerSettings& settings, SecretRandom random)
+    : settings_{settings}, switchboard_{std::move(random)} {}
 
-Answer Listener::answer(Instant now, const Address& from, const Hello& hello) {
-    Answer answer{.nonce = hello.nonce};
-    const Caller caller{from, hello.nonce};
-    if (!hello.protocol.contains(protocol_version)) {
-        answer.refusal =
-            version_refusal(CloseReason::protocol_mismatch, "protocol", protocol_version, hello.protocol);
-    } else if (!hello.physics.contains(settings_.physics_version)) {
-        answer.refusal = version_refusal(CloseReason::physics_mismatch, "physics", settings_.physics_version,
-                                         hello.physics);
-    } else if (const auto known = callers_.find(caller); known != callers_.end()) {
-        answer.connection = known->second;
-    } else if (slots_.size() >= settings_.connections_max) {
-        answer.refusal = Close{CloseReason::server_full, "the server is full"};
-    } else {
-        while (answer.connection == 0 || slots_.contains(answer.connection)) {
-            answer.connection = static_cast<ConnectionId>(random_.next());
-        }
-        slots_.emplace(answer.connection, Slot{caller, now});
-        callers_.emplace(caller, answer.connection);
-    }
-    return answer;
-}
-
-void Listener::deliver(Instant now, Slots::iterator slot, Packet packet) {
-    const ConnectionId id = slot->first;
-    std::shared_ptr<Connection>& connection = slot->second.connection;
+Connection& Listener::adopt(Instant now, const Admission& admission) {
+    std::shared_ptr<Connection>& connection = slots_[admission.terms.id].connection;
     if (!connection) {
-        connection = std::make_shared<Connection>(now, id, slot->second.caller.first,
-                                                  settings_.incoming_bytes_max, outbox_);
+        connection = std::make_shared<Connection>(
+            now, admission.terms,
+            ConnectionSettings{settings_.incoming_bytes_max,
+                               settings_.packets,
+                               {admission.applicant.peer, admission.applicant.local},
+                               admission.lease},
+            switchboard_);
+        visits_.push_back({now + visit_period, admission.terms.id});
+        ++open_count_;
     }
-    if (std::optional<Bytes> payload = connection->handle_packet(now, std::move(packet))) {
+    return *connection;
+}
+
+void Listener::handle_datagram(Instant now, const Datagram& datagram) {
+    const auto found = slots_.find(connection_of(datagram.bytes).value_or(0));
+    if (found == slots_.end()) {
+        ++switchboard_.statistics.stray;
+        return;
+    }
+    const std::shared_ptr<Connection>& connection = found->second.connection;
+    if (auto payload = connection->handle_datagram(now, datagram.bytes, {datagram.peer, datagram.local})) {
         arrivals_.push_back({connection, Arrival::Kind::live, *std::move(payload)});
     }
     while (std::optional<Bytes> message = connection->poll_message()) {
         arrivals_.push_back({connection, Arrival::Kind::message, *std::move(message)});
     }
-    if (connection->closed()) {
-        release(slot);
-    }
+    report_if_closed(now, found->second);
 }
 
-Listener::Slots::iterator Listener::release(Slots::iterator slot) {
-    if (const auto& connection = slot->second.connection) {
-        arrivals_.push_back({connection, Arrival::Kind::closed});
+void Listener::report_if_closed(Instant now, Slot& slot) {
+    if (slot.connection->closed() && slot.forget_at == never) {
+        slot.forget_at = slot.connection->repeats_close() ? now + linger_time : now;
+        arrivals_.push_back({slot.connection, Arrival::Kind::closed});
+        --open_count_;
     }
-    callers_.erase(slot->second.caller);
-    return slots_.erase(slot);
 }
 
 void Listener::handle_timeout(Instant now) {
@@ -85,26 +59,40 @@ void Listener::handle_timeout(Instant now) {
         return;
     }
     next_flush_ = now + Connection::flush_period;
-    for (auto slot = slots_.begin(); slot != slots_.end();) {
-        Connection* const connection = slot->second.connection.get();
-        if (connection != nullptr) {
-            connection->flush(now);
+    while (!visits_.empty() && visits_.front().due <= now) {
+        const auto found = slots_.find(visits_.front().id);
+        visits_.pop_front();
+        if (now >= found->second.forget_at) {
+            slots_.erase(found);
+        } else {
+            found->second.connection->flush(now);
+            visits_.push_back({now + visit_period, found->first});
         }
-        const bool ended = connection != nullptr ? connection->closed().has_value()
-                                                 : now - slot->second.greeted_at >= handshake_time_max;
-        slot = ended ? release(slot) : std::next(slot);
     }
+    std::erase_if(switchboard_.busy, [&](ConnectionId id) {
+        const auto found = slots_.find(id);
+        if (found == slots_.end()) {
+            return true;
+        }
+        const bool still_busy = found->second.connection->attend(now);
+        report_if_closed(now, found->second);
+        return !still_busy;
+    });
 }
 
 Instant Listener::next_deadline() const {
-    return slots_.empty() ? never : next_flush_;
+    if (visits_.empty()) {
+        return never;
+    }
+    return switchboard_.busy.empty() ? std::max(next_flush_, visits_.front().due) : next_flush_;
 }
 
 void Listener::close_all(Instant now, const Close& close) {
-    for (auto slot = slots_.begin(); slot != slots_.end(); slot = release(slot)) {
-        if (slot->second.connection) {
-            slot->second.connection->close(now, close);
-        }
+    // Not in the hash table's order, which differs between libraries.
+    for (const Visit& visit : visits_) {
+        Slot& slot = slots_.at(visit.id);
+        slot.connection->close(now, close);
+        report_if_closed(now, slot);
     }
 }
 

@@ -35,6 +35,9 @@ struct Arrival {
 /// each handle call.
 class Listener {
 public:
+    /// How long a connection that was closed here stays, to tell a client that missed it.
+    static constexpr Duration linger_time = std::chrono::seconds{5};
+
     Listener(const ListenerSettings& settings, SecretRandom random);
     /// Connections point at the switchboard.
     Listener(const Listener&) = delete;
@@ -53,15 +56,27 @@ public:
     void close_all(Instant now, const Close& close);
 
     /// Those whose `closed` arrival is yet to come.
-    [[nodiscard]] std::size_t connection_count() const { return open_.size(); }
+    [[nodiscard]] std::size_t connection_count() const { return open_count_; }
     [[nodiscard]] const PacketStatistics& statistics() const { return switchboard_.statistics; }
 
 private:
-    using Connections = std::unordered_map<ConnectionId, std::shared_ptr<Connection>>;
+    struct Slot {
+        std::shared_ptr<Connection> connection;
+        Instant forget_at = never;  ///< Set when its `closed` arrival is queued.
+    };
+    struct Visit {
+        Instant due;
+        ConnectionId id = 0;
+    };
+
+    void report_if_closed(Instant now, Slot& slot);
 
     ListenerSettings settings_;
     Switchboard switchboard_;
-    Connections open_;
+    std::unordered_map<ConnectionId, Slot> slots_;
+    std::deque<Visit> visits_;  ///< One for each slot, soonest first, so that no timer scans them all.
+    std::size_t open_count_ = 0;
+    Instant next_flush_;
     std::deque<Arrival> arrivals_;
 };
 

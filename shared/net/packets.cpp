@@ -1,98 +1,136 @@
 #include "net/packets.hpp"
 
-#include <algorithm>
-#include <array>
 #include <cassert>
-#include <cstring>
+#include <utility>
 
 #include "codec/flat_table.hpp"
-#include "wire_generated.h"
+#include "connection_generated.h"
+#include "net/cipher.hpp"
+#include "net/fields.hpp"
 
 namespace kartstep {
 namespace {
 
-static_assert(sizeof(wire::Envelope) == envelope_bytes);
+constexpr std::size_t connection_id_bytes = 6;
+constexpr std::size_t sequence_bytes = 4;
+constexpr std::size_t packet_clear_bytes = connection_id_bytes + sequence_bytes;
+constexpr std::size_t envelope_bytes = 4;
+static_assert(packet_clear_bytes + envelope_bytes + tag_bytes == packet_overhead_bytes);
 
-/// An answer is its refusal's text and under 80 bytes more.
-constexpr std::size_t hello_padding_bytes = Close::text_bytes_max + 80;
-
-flatbuffers::Offset<wire::Close> add_close(flatbuffers::FlatBufferBuilder& builder, const Close& close) {
-    return wire::CreateClose(builder, static_cast<std::uint8_t>(close.reason),
-                             builder.CreateString(close.text.substr(0, Close::text_bytes_max)));
+bool is_shard_byte(std::uint8_t byte) {
+    return byte >= first_shard_byte && byte < first_shard_byte + shards_max;
 }
 
-Close read_close(const wire::Close& close) {
+flatbuffers::Offset<link_wire::Close> add_close(flatbuffers::FlatBufferBuilder& builder, const Close& close) {
+    const std::string text{cut_for_sending(close.text)};
+    return link_wire::CreateClose(builder, static_cast<std::uint8_t>(close.reason),
+                                  builder.CreateString(text));
+}
+
+Close read_close(const link_wire::Close& close) {
     return {static_cast<CloseReason>(close.reason()),
-            field_string(close.text()).substr(0, Close::text_bytes_max)};
+            std::string{cut_for_sending(field_string(close.text()))}};
 }
 
 }  // namespace
 
-Bytes encode_packet(const Envelope& envelope, ByteView payload) {
+std::optional<std::size_t> shard_of(ByteView datagram) {
+    if (datagram.size() < packet_overhead_bytes || datagram.size() > datagram_bytes_max ||
+        !is_shard_byte(datagram.front())) {
+        return std::nullopt;
+    }
+    return datagram.front() - first_shard_byte;
+}
+
+std::optional<ConnectionId> connection_of(ByteView datagram) {
+    return shard_of(datagram) ? std::optional{read_little_endian(datagram.first(connection_id_bytes))}
+                              : std::nullopt;
+}
+
+std::uint32_t sequence_of(ByteView datagram) {
+    return FieldReader{datagram.subspan(connection_id_bytes)}.integer<std::uint32_t>();
+}
+
+Bytes seal_packet(ConnectionId id, std::uint64_t counter, const Envelope& envelope, ByteView payload,
+                  const KeyBytes& key) {
     assert(payload.size() <= payload_bytes_max);
-    const wire::Envelope header{static_cast<std::uint8_t>(envelope.kind), envelope.held_ms, envelope.echo,
-                                envelope.connection, envelope.sequence};
-    Bytes datagram(envelope_bytes + payload.size());
-    std::memcpy(datagram.data(), &header, envelope_bytes);
-    std::ranges::copy(payload, datagram.begin() + envelope_bytes);
+    Bytes datagram;
+    datagram.reserve(packet_overhead_bytes + payload.size());
+    append_little_endian(datagram, id, connection_id_bytes);
+    append_little_endian(datagram, counter, sequence_bytes);
+    datagram.push_back(static_cast<std::uint8_t>(envelope.kind));
+    datagram.push_back(envelope.held_ms);
+    append_little_endian(datagram, envelope.echo, sizeof envelope.echo);
+    append_bytes(datagram, payload);
+    seal(datagram, packet_clear_bytes, key, counter);
     return datagram;
 }
 
-std::optional<Packet> decode_packet(ByteView datagram) {
-    if (datagram.size() < envelope_bytes || datagram.size() > datagram_bytes_max) {
+std::optional<Packet> open_packet(ByteView datagram, std::uint64_t counter, const KeyBytes& key) {
+    std::optional<Bytes> opened =
+        shard_of(datagram) ? unseal(datagram, packet_clear_bytes, key, counter) : std::nullopt;
+    if (!opened) {
         return std::nullopt;
     }
-    wire::Envelope header;
-    std::memcpy(&header, datagram.data(), envelope_bytes);
-    return Packet{{static_cast<PacketKind>(header.kind()), header.held_ms(), header.echo(),
-                   header.connection(), header.sequence()},
-                  {datagram.begin() + envelope_bytes, datagram.end()}};
+    FieldReader reader{*opened};
+    const Envelope envelope{reader.integer<PacketKind>(), reader.integer<std::uint8_t>(),
+                            reader.integer<std::uint16_t>()};
+    // Moved rather than viewed, because a FlatBuffer needs an allocation's alignment.
+    opened->erase(opened->begin(), opened->begin() + envelope_bytes);
+    return Packet{envelope, *std::move(opened)};
 }
 
-Bytes encode(const Hello& hello) {
+Bytes encode(const Application& application) {
     flatbuffers::FlatBufferBuilder builder;
-    const auto padding = add_bytes(builder, std::array<std::uint8_t, hello_padding_bytes>{});
-    return finish_table(builder,
-                        wire::CreateHello(builder, hello.nonce, hello.protocol.min, hello.protocol.max,
-                                          hello.physics.min, hello.physics.max, padding));
+    const auto token = add_bytes(builder, application.token);
+    const auto request = add_bytes(builder, application.request);
+    return finish_table(builder, link_wire::CreateApplication(
+                                     builder, application.protocol.min, application.protocol.max,
+                                     application.physics.min, application.physics.max, token, request));
 }
 
-std::optional<Hello> decode_hello(const Bytes& payload) {
-    const auto* const hello = verified_table<wire::Hello>(payload);
-    if (hello == nullptr || payload.size() < hello_padding_bytes) {
+std::optional<Application> decode_application(const Bytes& payload) {
+    const auto* const table = verified_table<link_wire::Application>(payload);
+    if (table == nullptr || field_bytes(table->request()).size() > request_bytes_max) {
         return std::nullopt;
     }
-    return Hello{hello->nonce(),
-                 {hello->protocol_min(), hello->protocol_max()},
-                 {hello->physics_min(), hello->physics_max()}};
+    return Application{{table->protocol_min(), table->protocol_max()},
+                       {table->physics_min(), table->physics_max()},
+                       field_bytes(table->token()),
+                       field_bytes(table->request())};
 }
 
-Bytes encode(const Answer& answer) {
+Bytes encode(const Decision& decision) {
     flatbuffers::FlatBufferBuilder builder;
-    const auto refusal = answer.refusal ? add_close(builder, *answer.refusal) : 0;
+    const auto refusal = decision.refusal ? add_close(builder, *decision.refusal) : 0;
     return finish_table(
-        builder, wire::CreateAnswer(builder, answer.nonce, answer.protocol, answer.connection, refusal));
+        builder, link_wire::CreateDecision(builder, decision.connection, decision.first_counter, refusal));
 }
 
-std::optional<Answer> decode_answer(const Bytes& payload) {
-    const auto* const answer = verified_table<wire::Answer>(payload);
-    if (answer == nullptr) {
+std::optional<Decision> decode_decision(const Bytes& payload) {
+    const auto* const table = verified_table<link_wire::Decision>(payload);
+    if (table == nullptr) {
         return std::nullopt;
     }
-    return Answer{
-        answer->nonce(), answer->protocol(), answer->connection(),
-        answer->refusal() != nullptr ? std::optional{read_close(*answer->refusal())} : std::nullopt};
+    if (table->refusal() != nullptr) {
+        return Decision{.refusal = read_close(*table->refusal())};
+    }
+    const ConnectionId id = table->connection();
+    if (id >> (8 * connection_id_bytes) != 0 || !is_shard_byte(static_cast<std::uint8_t>(id))) {
+        return std::nullopt;
+    }
+    return Decision{id, table->first_counter()};
 }
 
 Bytes encode(const StreamPacket& stream) {
     flatbuffers::FlatBufferBuilder builder;
     const auto data = add_bytes(builder, stream.data);
-    return finish_table(builder, wire::CreateStream(builder, stream.received, stream.received_beyond,
-                                                    stream.index, stream.ends_message, data));
+    return finish_table(builder, link_wire::CreateStream(builder, stream.received, stream.received_beyond,
+                                                         stream.index, stream.ends_message, data));
 }
 
 std::optional<StreamPacket> decode_stream(const Bytes& payload) {
-    const auto* const stream = verified_table<wire::Stream>(payload);
+    const auto* const stream = verified_table<link_wire::Stream>(payload);
     if (stream == nullptr) {
         return std::nullopt;
     }
@@ -106,7 +144,7 @@ Bytes encode(const Close& close) {
 }
 
 std::optional<Close> decode_close(const Bytes& payload) {
-    const auto* const close = verified_table<wire::Close>(payload);
+    const auto* const close = verified_table<link_wire::Close>(payload);
     return close != nullptr ? std::optional{read_close(*close)} : std::nullopt;
 }
 

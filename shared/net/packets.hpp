@@ -5,11 +5,12 @@
 #include <optional>
 
 #include "codec/bytes.hpp"
+#include "codec/keys.hpp"
 #include "net/close.hpp"
 #include "net/datagram.hpp"
 #include "race/setup.hpp"
 
-// What established connections exchange, knowing nothing of races. docs/protocol.md has the layouts.
+// What connections exchange, knowing nothing of races. docs/protocol.md has the layouts.
 // Every decoder is safe on any bytes.
 
 namespace kartstep {
@@ -58,6 +59,33 @@ struct Packet {
     Bytes payload;
 };
 
+/// `counter` is the packet's sequence number and its nonce. The payload has at most `payload_bytes_max`.
+[[nodiscard]] Bytes seal_packet(ConnectionId id, std::uint64_t counter, const Envelope& envelope,
+                                ByteView payload, const KeyBytes& key);
+/// The low half of the counter of a datagram that has a `connection_of`.
+[[nodiscard]] std::uint32_t sequence_of(ByteView datagram);
+/// Empty unless it was sealed with this counter and key.
+[[nodiscard]] std::optional<Packet> open_packet(ByteView datagram, std::uint64_t counter,
+                                                const KeyBytes& key);
+
+// ---- What is sealed. schema/connection.fbs describes the fields.
+
+/// The most that a client may say in its handshake, besides its token.
+inline constexpr std::size_t request_bytes_max = 512;
+
+struct Application {
+    VersionRange protocol;
+    VersionRange physics;
+    ByteView token;  ///< Once decoded, these two are views of the payload.
+    ByteView request;
+};
+
+struct Decision {
+    ConnectionId connection = 0;
+    std::uint32_t first_counter = 0;
+    std::optional<Close> refusal;
+};
+
 struct StreamPacket {
     static constexpr std::size_t data_bytes_max = 1100;
 
@@ -68,9 +96,13 @@ struct StreamPacket {
     ByteView data;  ///< Once decoded, a view of the payload.
 };
 
+[[nodiscard]] Bytes encode(const Application& application);
+[[nodiscard]] Bytes encode(const Decision& decision);
 [[nodiscard]] Bytes encode(const StreamPacket& stream);
 [[nodiscard]] Bytes encode(const Close& close);
 
+[[nodiscard]] std::optional<Application> decode_application(const Bytes& payload);
+[[nodiscard]] std::optional<Decision> decode_decision(const Bytes& payload);
 [[nodiscard]] std::optional<StreamPacket> decode_stream(const Bytes& payload);
 [[nodiscard]] std::optional<Close> decode_close(const Bytes& payload);
 

@@ -17,8 +17,11 @@ struct Token {
     static constexpr std::size_t room_bytes_max = 64;
     static constexpr std::size_t player_bytes_max = 64;
     static constexpr std::size_t name_bytes_max = 32;
-    static constexpr std::size_t game_data_bytes_max = 64;
+    static constexpr std::size_t game_data_bytes_max = 128;
     static constexpr int seats_max = 4;
+    /// Of the whole, before base64.
+    static constexpr std::size_t bytes_max =
+        78 + room_bytes_max + player_bytes_max + name_bytes_max + game_data_bytes_max;
 
     PublicKey server;
     std::string room;    ///< Empty for any quick-match room.

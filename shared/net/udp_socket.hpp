@@ -29,6 +29,8 @@ struct SocketStatistics {
     std::uint64_t send_errors = 0;
 };
 
+enum class Steering : std::uint8_t { where_possible, none };
+
 /// A UDP socket that blocks only in `wait_until`. It wraps Asio, so that only one file has to compile it.
 /// It belongs to one thread, except for `wake`.
 class UdpSocket {
@@ -42,7 +44,8 @@ public:
     /// `1 + shard_count` sockets on one port, which must be free. The first receives handshakes and junk,
     /// and socket `1 + n` the packets of shard `n`. Where the system cannot steer datagrams, the first
     /// receives everything, to be passed on by `shard_of`, and the rest only send. Throws `InputError`.
-    [[nodiscard]] static std::vector<UdpSocket> open_group(const Address& local, std::size_t shard_count);
+    [[nodiscard]] static std::vector<UdpSocket> open_group(const Address& local, std::size_t shard_count,
+                                                           Steering steering = Steering::where_possible);
 
     [[nodiscard]] Address local_address() const;
     /// Returns the size that the system granted, or 0 if it refused outright.
@@ -64,12 +67,15 @@ public:
     void wake();
 
     [[nodiscard]] const SocketStatistics& statistics() const;
-    /// The system's descriptor, for a loop that waits on many sockets.
+    /// The system's descriptor, for a loop that waits on many sockets. Datagrams are read ahead, so
+    /// `receive` until it is empty before each wait.
     [[nodiscard]] std::intptr_t native_handle();
 
 private:
     struct Implementation;
-    std::unique_ptr<Implementation> implementation_;
+    explicit UdpSocket(std::shared_ptr<Implementation> implementation);
+
+    std::shared_ptr<Implementation> implementation_;
 };
 
 }  // namespace kartstep

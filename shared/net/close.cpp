@@ -1,0 +1,28 @@
+#include "net/close.hpp"
+
+#include <array>
+
+namespace kartstep {
+
+std::string_view name_of(CloseReason reason) {
+    static constexpr auto names = std::to_array<std::string_view>(
+        {"done", "timed_out", "protocol_mismatch", "physics_mismatch", "server_full", "shutting_down",
+         "bad_message", "overloaded", "bad_token", "token_expired", "wrong_server_key", "no_such_room",
+         "room_full", "kicked", "replaced", "draining", "rate_limited", "room_closed", "bad_seat_secret"});
+    const auto index = static_cast<std::size_t>(reason);
+    return index < names.size() ? names[index] : "unknown";
+}
+
+std::string_view cut_for_sending(std::string_view text) {
+    if (text.size() <= Close::text_bytes_max) {
+        return text;
+    }
+    std::size_t size = Close::text_bytes_max;
+    // A character of UTF-8 has up to three bytes of the form 10xxxxxx after its first.
+    while (size > Close::text_bytes_max - 3 && (static_cast<std::uint8_t>(text[size]) & 0xc0) == 0x80) {
+        --size;
+    }
+    return text.substr(0, size);
+}
+
+}  // namespace kartstep
