@@ -39,7 +39,7 @@ std::optional<Close> HostedRoom::admit(Instant now, Connection& connection, cons
         if (std::optional<Close> refusal = refusal_of_newcomer(application)) {
             return refusal;
         }
-    } else if (member->info.seats != application.seats) {
+    } else if (application.bearer && member->info.seats != application.seats) {
         return Close{CloseReason::bad_message, fmt::format("you hold {} seats in this room, not {}",
                                                            member->info.seats, application.seats)};
     }
