@@ -161,8 +161,10 @@ void RaceClient::send_up(Instant now) {
                                                     end > inputs_sent_ ? std::optional{now} : std::nullopt};
         inputs_sent_ = std::max(inputs_sent_, end);
     }
+    // The server moves on once everyone has the last row, and would then send no snapshot.
+    const std::uint32_t withheld = predictor_.desynced() && rows_reported_ > predictor_.rows().begin() ? 1 : 0;
     LiveBuffer buffer;
-    connection_->send_live(now, encode(Up{.rows_received = rows_reported_,
+    connection_->send_live(now, encode(Up{.rows_received = rows_reported_ - withheld,
                                           .first_tick = first,
                                           .tick_count = static_cast<std::uint8_t>(packer.row_count()),
                                           .inputs = packer.bytes(),

@@ -210,7 +210,7 @@ private:
             client.session.leave(network().time_of(client));
             guest.gone = true;
             count("leavings");
-        } else if (kind == 11 && client.session.phase() == SessionPhase::racing) {
+        } else if (kind == 11 && client.session.phase() == SessionPhase::racing && !client.session.predictor()->confirmed().over()) {
             client.session.corrupt();
             ++guest.corruptions;
             count("corruptions");
