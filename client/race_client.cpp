@@ -48,8 +48,9 @@ void RaceClient::handle_down(Instant now, const Down& down) {
 }
 
 void RaceClient::follow_server_clock(Instant now, const Down& down) {
-    const std::int64_t tick = std::clamp<std::int64_t>(
-        std::int64_t{down.first_tick} + down.row_count + down.clock_ahead, -std::int64_t{ticks_max}, ticks_max);
+    const std::int64_t tick =
+        std::clamp<std::int64_t>(std::int64_t{down.first_tick} + down.row_count + down.clock_ahead,
+                                 -std::int64_t{ticks_max}, ticks_max);
     server_tick_ = std::max(server_tick_.value_or(tick), tick);
     if (strict_ || predictor_.karts().empty()) {
         return;
@@ -136,7 +137,8 @@ void RaceClient::remember(std::span<const Input> inputs) {
     const std::uint32_t tick = predictor_.next_tick();
     // Where rows overtook the client, the controls count as having stayed as they were.
     const OwnInputs held = inputs_submitted_ > 0 ? own_inputs(inputs_submitted_ - 1) : OwnInputs{};
-    for (std::uint32_t skipped = std::max(inputs_submitted_, oldest_of_use(tick)); skipped < tick; ++skipped) {
+    for (std::uint32_t skipped = std::max(inputs_submitted_, oldest_of_use(tick)); skipped < tick;
+         ++skipped) {
         own_inputs(skipped) = held;
     }
     std::ranges::copy(inputs, own_inputs(tick).begin());
@@ -162,15 +164,17 @@ void RaceClient::send_up(Instant now) {
         inputs_sent_ = std::max(inputs_sent_, end);
     }
     // The server moves on once everyone has the last row, and would then send no snapshot.
-    const std::uint32_t withheld = predictor_.desynced() && rows_reported_ > predictor_.rows().begin() ? 1 : 0;
+    const std::uint32_t withheld =
+        predictor_.desynced() && rows_reported_ > predictor_.rows().begin() ? 1 : 0;
     LiveBuffer buffer;
-    connection_->send_live(now, encode(Up{.rows_received = rows_reported_ - withheld,
-                                          .first_tick = first,
-                                          .tick_count = static_cast<std::uint8_t>(packer.row_count()),
-                                          .inputs = packer.bytes(),
-                                          .race = race_tag(number_),
-                                          .rollback_depth = static_cast<std::uint8_t>(statistics_->rollback_depth)},
-                                       buffer));
+    connection_->send_live(
+        now, encode(Up{.rows_received = rows_reported_ - withheld,
+                       .first_tick = first,
+                       .tick_count = static_cast<std::uint8_t>(packer.row_count()),
+                       .inputs = packer.bytes(),
+                       .race = race_tag(number_),
+                       .rollback_depth = static_cast<std::uint8_t>(statistics_->rollback_depth)},
+                    buffer));
     next_up_ = now + idle_up_period;
 }
 

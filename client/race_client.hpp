@@ -17,8 +17,8 @@ namespace kartstep {
 class RaceClient {
 public:
     /// The references must outlive it.
-    RaceClient(RaceNumber number, Race race, std::vector<std::uint8_t> karts, bool strict, Connection& connection,
-               NoticeQueue& notices, ClientStatistics& statistics);
+    RaceClient(RaceNumber number, Race race, std::vector<std::uint8_t> karts, bool strict,
+               Connection& connection, NoticeQueue& notices, ClientStatistics& statistics);
 
     void handle_down(Instant now, const Down& down);
     [[nodiscard]] std::optional<Problem> handle_snapshot(const message::Snapshot& snapshot);

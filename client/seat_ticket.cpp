@@ -28,7 +28,8 @@ bool read_secret(std::string_view digits, std::span<std::uint8_t> secret) {
 }  // namespace
 
 std::string to_text(const SeatTicket& ticket) {
-    return fmt::format("{} {} {} {}", ticket_heading, to_text(ticket.server), ticket.room, to_hex(ticket.secret));
+    return fmt::format("{} {} {} {}", ticket_heading, to_text(ticket.server), ticket.room,
+                       to_hex(ticket.secret));
 }
 
 Result<SeatTicket> parse_seat_ticket(std::string_view text) {

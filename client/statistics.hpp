@@ -20,7 +20,8 @@ struct ClientStatistics {
     std::uint64_t inputs_due = 0;    ///< One for each own kart in each row received.
     std::uint64_t inputs_late = 0;   ///< Those for which the server had to stand in.
 
-    std::uint32_t rollback_depth = 0;  ///< Ticks that the latest rows made it run again; 0 if it guessed right.
+    std::uint32_t rollback_depth =
+        0;  ///< Ticks that the latest rows made it run again; 0 if it guessed right.
     std::uint32_t deepest_rollback = 0;
     std::uint64_t rollbacks = 0;
     std::uint64_t ticks_resimulated = 0;

@@ -49,8 +49,8 @@ void run_race_on_loopback(const RacePlan& plan, const LinkOptions& link, std::de
                           RoomObserver& observer) {
     const std::size_t clients = (plan.race.kart_count() + 1) / 2;
     UdpSocket socket{Address{.ip = {127, 0, 0, 1}}};
-    ServerSettings settings =
-        quick_match_server({.race = plan.race, .skills = plan.bots, .seats = clients}, 1, SecretRandom::system());
+    ServerSettings settings = quick_match_server({.race = plan.race, .skills = plan.bots, .seats = clients},
+                                                 1, SecretRandom::system());
     settings.shard.name = "demo";
     Server server{settings, observer, SecretRandom::system()};
     const std::string address = to_text(socket.local_address());

@@ -105,8 +105,9 @@ ClientSettings join_settings(const JoinRequest& request) {
     if (request.seat_file) {
         settings.ticket = saved_ticket(*request.seat_file);
         if (settings.ticket && request.room && settings.ticket->room != *request.room) {
-            throw InputError{*request.seat_file, fmt::format("holds a seat in room {}, not {}; delete it to join afresh",
-                                                             settings.ticket->room, *request.room)};
+            throw InputError{*request.seat_file,
+                             fmt::format("holds a seat in room {}, not {}; delete it to join afresh",
+                                         settings.ticket->room, *request.room)};
         }
     }
     return settings;
@@ -125,8 +126,9 @@ std::string_view remedy_for(CloseReason reason, bool had_ticket) {
         case CloseReason::token_expired:
             return "Get a new token.";
         case CloseReason::wrong_server_key:
-            return had_ticket ? "The seat file is for another server: delete it to join afresh."
-                              : "This is not the server that the token or --server-key names: check the address.";
+            return had_ticket
+                       ? "The seat file is for another server: delete it to join afresh."
+                       : "This is not the server that the token or --server-key names: check the address.";
         case CloseReason::no_such_room:
             return "Check --room; a room is gone once its races are over.";
         case CloseReason::room_full:
@@ -190,8 +192,8 @@ public:
 private:
     void handle(const notice::Joined& /*joined*/) {
         const Membership& membership = *session_.membership();
-        fmt::print(stderr, "{} room {} of the server with key {}\n", had_ticket_ ? "back in" : "joined", membership.room,
-                   to_text(*session_.server_key()));
+        fmt::print(stderr, "{} room {} of the server with key {}\n", had_ticket_ ? "back in" : "joined",
+                   membership.room, to_text(*session_.server_key()));
         if (!request_->seat_file || !membership.ticket) {
             return;
         }
@@ -209,7 +211,8 @@ private:
         for (const message::LobbyMember& member : lobby.members) {
             taken += member.vehicles.size();
         }
-        std::string line = fmt::format("waiting for race {}: {} of {} seats taken", lobby.race, taken, lobby.seats);
+        std::string line =
+            fmt::format("waiting for race {}: {} of {} seats taken", lobby.race, taken, lobby.seats);
         if (line != lobby_line_) {
             fmt::print(stderr, "{}\n", line);
             lobby_line_ = std::move(line);
@@ -229,7 +232,8 @@ private:
 
     void handle(const notice::RaceEvent& report) const {
         const Predictor& predictor = *session_.predictor();
-        if (report.event.kind == EventKind::lap && std::ranges::count(predictor.karts(), report.event.kart) != 0) {
+        if (report.event.kind == EventKind::lap &&
+            std::ranges::count(predictor.karts(), report.event.kart) != 0) {
             fmt::print(stderr, "kart {}: lap {} of {} done\n", report.event.kart, report.event.value,
                        predictor.race().setup().laps);
         }
@@ -259,9 +263,11 @@ private:
         }
     }
 
-    static std::string role(std::span<const std::uint8_t> karts, std::string_view driving, std::string_view watching) {
+    static std::string role(std::span<const std::uint8_t> karts, std::string_view driving,
+                            std::string_view watching) {
         return karts.empty() ? std::string{watching}
-                             : fmt::format("{} kart{} {}", driving, karts.size() > 1 ? "s" : "", fmt::join(karts, ", "));
+                             : fmt::format("{} kart{} {}", driving, karts.size() > 1 ? "s" : "",
+                                           fmt::join(karts, ", "));
     }
 
     static double milliseconds(Duration duration) { return static_cast<double>(duration.count()) / 1000; }
@@ -321,16 +327,21 @@ ExitStatus run_join(const JoinRequest& request) {
 
 void add_join_command(const Options& program) {
     const auto request = std::make_shared<JoinRequest>();
-    const Options options = program.subcommand("join", "Race on a server with a bot at the controls, or watch");
+    const Options options =
+        program.subcommand("join", "Race on a server with a bot at the controls, or watch");
     options.text("server", request->server, "HOST:PORT, such as localhost:7777 or [::1]:7777");
-    options.text("--token", request->token, "For a server that needs one. Other users can see it in ps; they cannot see KARTSTEP_TOKEN or --token-file");
+    options.text("--token", request->token,
+                 "For a server that needs one. Other users can see it in ps; they cannot see KARTSTEP_TOKEN "
+                 "or --token-file");
     options.text("--token-file", request->token_file, "Read the token from this file");
     options.text("--server-key", request->server_key, "Refuse a server that has any other public key");
     options.text("--room", request->room, "The room's id; without it, a quick match");
     options.integer("--seats", request->seats, 1, static_cast<int>(seats_max), "Karts to drive");
-    options.texts("--vehicle", request->vehicles, "One that the room allows; repeat it to deal several round the seats");
+    options.texts("--vehicle", request->vehicles,
+                  "One that the room allows; repeat it to deal several round the seats");
     options.flag("--spectate", request->spectate, "Watch, without a seat");
-    options.text("--seat-file", request->seat_file, "Keep the seat's secret here, and take the seat back if it is there already");
+    options.text("--seat-file", request->seat_file,
+                 "Keep the seat's secret here, and take the seat back if it is there already");
     options.integer("--races", request->races, "Leave after this many; 0 stays for all of the room's");
     options.text("--bot", request->bot, "novice, skilled or expert");
     options.text("--name", request->name, "Shown in the results");

@@ -65,8 +65,7 @@ std::atomic<bool>& stop_requested() {
 }
 
 ClientSettings client_settings(std::string name) {
-    return {.name = std::move(name),
-            .find_track = [](const Digest& hash) {
+    return {.name = std::move(name), .find_track = [](const Digest& hash) {
                 const std::optional<LoadedTrack> builtin = builtin_track(hash);
                 return builtin ? builtin->track : nullptr;
             }};

@@ -60,7 +60,7 @@ struct NetworkReport {
     std::uint64_t takeovers = 0;
     std::size_t clients = 0;
     std::size_t clients_agreeing = 0;  ///< Those that reached the server's final hash.
-    ClientStatistics prediction;  ///< Only its counts of rollbacks, desyncs and snapshots.
+    ClientStatistics prediction;       ///< Only its counts of rollbacks, desyncs and snapshots.
 
     explicit NetworkReport(const RaceRecord& record);
     void add_client(const ClientSession& session);

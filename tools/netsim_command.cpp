@@ -75,7 +75,8 @@ ExitStatus run_netsim(const NetsimRequest& request) {
     }
     // If one fails to join, the others would wait for it for ever.
     const Shard& shard = trial.network.server().shard();
-    while (trial.races().empty() && !(first_failure(trial.network) && shard.statistics().races_started == 0)) {
+    while (trial.races().empty() &&
+           !(first_failure(trial.network) && shard.statistics().races_started == 0)) {
         trial.network.run_for(std::chrono::seconds{1});
     }
     if (trial.races().empty()) {
@@ -96,8 +97,8 @@ ExitStatus run_netsim(const NetsimRequest& request) {
         json.set("down_kbit_s", trial.down_kbit_s).set("up_kbit_s", trial.up_kbit_s).print();
     } else {
         fmt::print("{}{}Link:    {}; {:.1f} kbit/s down and {:.1f} up for each client\n",
-                   race_text(record->race, record->state, record->occasion.info), report.text(), request.link.text(),
-                   trial.down_kbit_s, trial.up_kbit_s);
+                   race_text(record->race, record->state, record->occasion.info), report.text(),
+                   request.link.text(), trial.down_kbit_s, trial.up_kbit_s);
     }
     if (request.out) {
         save_replay(*request.out, record->race, replay);

@@ -18,7 +18,8 @@ Instant true_time(const SimulatedClient& client, Instant local) {
         return never;
     }
     const std::int64_t rate = million + client.clock_error_ppm;
-    return client.started_at + client.time_slept + ((local - client.started_at) * million + Duration{rate - 1}) / rate;
+    return client.started_at + client.time_slept +
+           ((local - client.started_at) * million + Duration{rate - 1}) / rate;
 }
 
 Instant next_wake(const SimulatedClient& client) {
@@ -33,8 +34,8 @@ ServerSettings quick_match_server(RoomSpec rules, std::uint64_t races, SecretRan
             .shard = {.quick_match = std::move(rules), .limits = {.races_max = races}}};
 }
 
-SimulatedClient::SimulatedClient(Instant now, ClientSettings settings, Autopilot autopilot, const LinkProfile& link,
-                                 Random random)
+SimulatedClient::SimulatedClient(Instant now, ClientSettings settings, Autopilot autopilot,
+                                 const LinkProfile& link, Random random)
     : session{now, std::move(settings), SecretRandom::seeded(random.next())},
       pilot{std::move(autopilot)},
       profile{link},
@@ -43,7 +44,8 @@ SimulatedClient::SimulatedClient(Instant now, ClientSettings settings, Autopilot
       started_at{now} {}
 
 NetworkSimulation::NetworkSimulation(ServerSettings settings, RoomObserver& observer, std::uint64_t seed)
-    : random_{seed}, server_{share_arena(std::move(settings)), observer, SecretRandom::seeded(random_.next())} {}
+    : random_{seed},
+      server_{share_arena(std::move(settings)), observer, SecretRandom::seeded(random_.next())} {}
 
 ServerSettings NetworkSimulation::share_arena(ServerSettings settings) {
     if (settings.shard.quick_match) {
@@ -70,7 +72,8 @@ Address NetworkSimulation::new_address() {
             .port = addresses_};
 }
 
-SimulatedClient& NetworkSimulation::add_client(const LinkProfile& link, ClientSettings settings, BotSkill skill) {
+SimulatedClient& NetworkSimulation::add_client(const LinkProfile& link, ClientSettings settings,
+                                               BotSkill skill) {
     std::shared_ptr<const RacingLine> line;
     if (arena_) {
         line = {arena_, &arena_->line};
@@ -78,14 +81,15 @@ SimulatedClient& NetworkSimulation::add_client(const LinkProfile& link, ClientSe
             settings.find_track = [track = arena_->track](const Digest&) { return track; };
         }
     }
-    SimulatedClient& client =
-        clients_.emplace_back(now_, std::move(settings), Autopilot{skill, line}, link, Random{random_.next()});
+    SimulatedClient& client = clients_.emplace_back(now_, std::move(settings), Autopilot{skill, line}, link,
+                                                    Random{random_.next()});
     client.address = new_address();
     return client;
 }
 
 void NetworkSimulation::change_address(SimulatedClient& client, bool port_only) {
-    abandoned_.push_back({client.address, std::exchange(client.up, {client.profile, Random{random_.next()}})});
+    abandoned_.push_back(
+        {client.address, std::exchange(client.up, {client.profile, Random{random_.next()}})});
     client.down = {client.profile, Random{random_.next()}};
     const Address before = std::exchange(client.address, new_address());
     if (port_only) {
@@ -110,11 +114,13 @@ void NetworkSimulation::after(Duration delay, std::function<void()> action) {
 }
 
 void NetworkSimulation::inject(const Datagram& datagram) {
-    server_.handle_datagram(now_, first_date + std::chrono::floor<std::chrono::seconds>(now_.time_since_epoch()), datagram);
+    server_.handle_datagram(
+        now_, first_date + std::chrono::floor<std::chrono::seconds>(now_.time_since_epoch()), datagram);
 }
 
 Instant NetworkSimulation::time_of(const SimulatedClient& client) const {
-    return client.started_at + (now_ - client.started_at - client.time_slept) * (million + client.clock_error_ppm) / million;
+    return client.started_at +
+           (now_ - client.started_at - client.time_slept) * (million + client.clock_error_ppm) / million;
 }
 
 void NetworkSimulation::run_for(Duration duration) {
@@ -169,7 +175,8 @@ Instant NetworkSimulation::next_server_wake() const {
     return std::max(next, server_paused_until_);
 }
 
-void NetworkSimulation::carry(SimulatedLink& link, Instant cut_until, const Bytes& datagram, std::uint64_t& bytes_sent) {
+void NetworkSimulation::carry(SimulatedLink& link, Instant cut_until, const Bytes& datagram,
+                              std::uint64_t& bytes_sent) {
     bytes_sent += datagram.size() + ip_and_udp_header_bytes;
     largest_datagram_ = std::max(largest_datagram_, datagram.size());
     if (now_ >= cut_until) {
@@ -193,7 +200,8 @@ void NetworkSimulation::serve() {
     while (const std::optional<Datagram> datagram = server_.poll_datagram()) {
         const auto client = std::ranges::find(clients_, datagram->peer, &SimulatedClient::address);
         if (client != clients_.end()) {
-            carry(client->down, client->has_crashed() ? never : client->down_cut_until, datagram->bytes, traffic_.down);
+            carry(client->down, client->has_crashed() ? never : client->down_cut_until, datagram->bytes,
+                  traffic_.down);
         } else if (on_stray) {
             on_stray(*datagram);
         }

@@ -62,7 +62,9 @@ std::filesystem::path draft_in(const std::filesystem::path& folder) {
     return folder / fmt::format(".kartstep-{:08x}.tmp", std::random_device{}());
 }
 
-std::error_code write_and_rename(const std::filesystem::path& path, ByteView bytes) {
+enum class Readers : std::uint8_t { usual, owner };
+
+std::error_code write_and_rename(const std::filesystem::path& path, ByteView bytes, Readers readers) {
     std::error_code error;
     // Through any symbolic link, so that the link survives.
     const std::filesystem::path target = std::filesystem::weakly_canonical(path, error);
@@ -70,7 +72,8 @@ std::error_code write_and_rename(const std::filesystem::path& path, ByteView byt
         return error;
     }
     const std::filesystem::path draft = draft_in(target.parent_path());
-    error = write_directly(draft, "wbx", bytes);
+    error = readers == Readers::owner ? write_opened(open_new_private(draft), bytes)
+                                      : write_directly(draft, "wbx", bytes);
     if (!error) {
         std::filesystem::rename(draft, target, error);
     }
@@ -79,6 +82,16 @@ std::error_code write_and_rename(const std::filesystem::path& path, ByteView byt
         std::filesystem::remove(draft, ignored);
     }
     return error;
+}
+
+void replace_file(const std::filesystem::path& path, ByteView bytes, Readers readers) {
+    std::error_code error;
+    // A device or a pipe must be written to, not replaced.
+    const bool special = std::filesystem::is_other(path, error);
+    error = special ? write_directly(path, "wb", bytes) : write_and_rename(path, bytes, readers);
+    if (error) {
+        throw InputError{path.string(), "cannot be written: " + error.message()};
+    }
 }
 
 }  // namespace
@@ -112,13 +125,11 @@ Bytes read_file(const std::filesystem::path& path, std::size_t bytes_max) {
 }
 
 void write_file(const std::filesystem::path& path, ByteView bytes) {
-    std::error_code error;
-    // A device or a pipe must be written to, not replaced.
-    const bool special = std::filesystem::is_other(path, error);
-    error = special ? write_directly(path, "wb", bytes) : write_and_rename(path, bytes);
-    if (error) {
-        throw InputError{path.string(), "cannot be written: " + error.message()};
-    }
+    replace_file(path, bytes, Readers::usual);
+}
+
+void write_private_file(const std::filesystem::path& path, ByteView bytes) {
+    replace_file(path, bytes, Readers::owner);
 }
 
 void create_private_file(const std::filesystem::path& path, ByteView bytes) {

@@ -17,6 +17,9 @@ void write_file(const std::filesystem::path& path, ByteView bytes);
 /// also if the file exists, and then leaves things as they were.
 void create_private_file(const std::filesystem::path& path, ByteView bytes);
 
+/// As `write_file`, but the new file is private in that way.
+void write_private_file(const std::filesystem::path& path, ByteView bytes);
+
 /// Throws `InputError` unless a file can be made in the folder. Leaves nothing behind.
 void check_writable(const std::filesystem::path& folder);
 

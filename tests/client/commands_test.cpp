@@ -90,8 +90,8 @@ void check_failure(const Outcome& outcome, int status, std::initializer_list<std
 
 BOOST_AUTO_TEST_CASE(join_drives_its_seats_in_its_vehicles_through_each_race_of_a_room) {
     LoopbackServer server{quick_room(2, 2)};
-    const Outcome outcome = server.join({"--room", "room", "--seats", "2", "--vehicle", "grip/tux", "--server-key",
-                                         to_text(bare_server().gate.key.public_key())});
+    const Outcome outcome = server.join({"--room", "room", "--seats", "2", "--vehicle", "grip/tux",
+                                         "--server-key", to_text(bare_server().gate.key.public_key())});
     BOOST_TEST_REQUIRE(outcome.status == 0, outcome.err);
     for (std::size_t race = 0; race < 2; ++race) {
         const nlohmann::json json = outcome.json(race);
@@ -116,15 +116,17 @@ BOOST_AUTO_TEST_CASE(join_watches_a_race_and_leaves_when_told) {
     stop = true;
     BOOST_TEST_REQUIRE(outcome.status == 0, outcome.err);
     BOOST_CHECK(outcome.json().at("kart").is_null());
-    BOOST_TEST(outcome.text("final_hash") == server.final_hash(outcome.json().at("race_number").get<std::size_t>() - 1));
+    BOOST_TEST(outcome.text("final_hash") ==
+               server.final_hash(outcome.json().at("race_number").get<std::size_t>() - 1));
 }
 
 BOOST_AUTO_TEST_CASE(join_takes_a_token_from_a_flag_a_file_or_the_environment) {
     ServerSettings settings = bare_server();
     settings.gate.token_key = TokenKey{{9}};
     const auto token_until = [&](WallTime expires) {
-        return must(mint_token({.server = settings.gate.key.public_key(), .room = "room", .player = "p1", .expires = expires},
-                               *settings.gate.token_key));
+        return must(mint_token(
+            {.server = settings.gate.key.public_key(), .room = "room", .player = "p1", .expires = expires},
+            *settings.gate.token_key));
     };
     const std::string token = token_until(real_wall_time() + 1h);
     const TemporaryFolder folder;
@@ -152,8 +154,10 @@ BOOST_AUTO_TEST_CASE(join_comes_back_with_its_seat_file_and_starts_afresh_if_the
     BOOST_TEST(!fs::exists(file));
 
     write_file(file, bytes_of(to_text(ticket)));
-    check_failure(LoopbackServer{quick_room(1), bare_server(2)}.join({"--seat-file", file}), 1, {"delete it"});
-    const Outcome afresh = LoopbackServer{quick_room(1, 2)}.join({"--seat-file", file, "--room", "room", "--races", "1"});
+    check_failure(LoopbackServer{quick_room(1), bare_server(2)}.join({"--seat-file", file}), 1,
+                  {"delete it"});
+    const Outcome afresh =
+        LoopbackServer{quick_room(1, 2)}.join({"--seat-file", file, "--room", "room", "--races", "1"});
     BOOST_TEST(afresh.status == 0, afresh.err);
     BOOST_TEST(contains(afresh.err, "joining afresh"));
     BOOST_CHECK(must(parse_seat_ticket(text_of(read_file(file, file_bytes_max)))).secret != ticket.secret);
@@ -166,10 +170,16 @@ BOOST_AUTO_TEST_CASE(join_explains_refusals_and_bad_options) {
     write_file(folder / "notes", bytes_of("mine"));
     check_failure(server.join({"--room", "other"}), 1, {"no_such_room", "--room"});
     check_failure(server.join({"--room", "room", "--seats", "3"}), 1, {"room_full", "--spectate"});
-    check_failure(server.join({"--server-key", to_text(bare_server(2).gate.key.public_key())}), 1, {"wrong_server_key"});
-    check_failure(server.join({"--room", "room", "--vehicle", "pod/sebulba"}), 2, {"--vehicle", "dkr/diddy, grip/tux"});
-    for (const Words& words : std::vector<Words>{{"--room", "a b"}, {"--token", "?"}, {"--server-key", "12"}, {"--seats", "5"},
-                                                 {"--spectate", "--seats", "2"}, {"--name", std::string(33, 'x')}}) {
+    check_failure(server.join({"--server-key", to_text(bare_server(2).gate.key.public_key())}), 1,
+                  {"wrong_server_key"});
+    check_failure(server.join({"--room", "room", "--vehicle", "pod/sebulba"}), 2,
+                  {"--vehicle", "dkr/diddy, grip/tux"});
+    for (const Words& words : std::vector<Words>{{"--room", "a b"},
+                                                 {"--token", "?"},
+                                                 {"--server-key", "12"},
+                                                 {"--seats", "5"},
+                                                 {"--spectate", "--seats", "2"},
+                                                 {"--name", std::string(33, 'x')}}) {
         check_failure(server.join(words), 2, {words.front()});
     }
     check_failure(server.join({"--token-file", folder / "absent"}), 2, {"absent", "cannot be read"});
@@ -179,20 +189,23 @@ BOOST_AUTO_TEST_CASE(join_explains_refusals_and_bad_options) {
 
 BOOST_AUTO_TEST_CASE(netsim_repeats_itself_and_saves_a_replay_that_verifies) {
     const TemporaryFolder folder;
-    const Words words{"netsim", "--karts", "3", "--clients", "2", "--time-limit", "5", "--json", "--out", folder / "race.ksr"};
+    const Words words{"netsim",       "--karts", "3",      "--clients", "2",
+                      "--time-limit", "5",       "--json", "--out",     folder / "race.ksr"};
     const Outcome outcome = run(words);
     BOOST_TEST_REQUIRE(outcome.status == 0, outcome.err);
     BOOST_TEST(run(words).out == outcome.out);
     BOOST_CHECK(outcome.json().at("clients_agreeing") == 2);
     // Headers and encryption alone are 58 bytes, thirty times a second.
     BOOST_CHECK(outcome.json().at("up_kbit_s") > 13.9 && outcome.json().at("up_kbit_s") < 30);
-    BOOST_TEST(run({"verify", folder / "race.ksr", "--json"}).text("final_hash") == outcome.text("final_hash"));
+    BOOST_TEST(run({"verify", folder / "race.ksr", "--json"}).text("final_hash") ==
+               outcome.text("final_hash"));
     check_failure(run({"netsim", "--loss", "100"}), 1, {"could not join"});
     check_failure(run({"netsim", "--clients", "9"}), 2, {"--karts"});
 }
 
 BOOST_AUTO_TEST_CASE(demo_races_over_loopback_and_verifies_its_replay) {
-    const Outcome outcome = run({"demo", "--karts", "3", "--time-limit", "1", "--rtt", "20", "--loss", "0", "--json"});
+    const Outcome outcome =
+        run({"demo", "--karts", "3", "--time-limit", "1", "--rtt", "20", "--loss", "0", "--json"});
     BOOST_TEST_REQUIRE(outcome.status == 0, outcome.err);
     BOOST_TEST(outcome.text("verdict") == "reproduced");
     BOOST_CHECK(outcome.json().at("clients_agreeing") == 2);

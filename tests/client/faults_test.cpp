@@ -26,7 +26,8 @@ void check_back_in_step(NetworkedRace& race, const SimulatedClient& client) {
     race.network.run_for(2s);
     const std::uint32_t first = race.tick();
     const Predictor& predictor = *client.session.predictor();
-    BOOST_TEST(hash_state(predictor.race(), predictor.confirmed()) == race.live.back().hashes.at(predictor.rows().end() - 1));
+    BOOST_TEST(hash_state(predictor.race(), predictor.confirmed()) ==
+               race.live.back().hashes.at(predictor.rows().end() - 1));
     BOOST_TEST(first - predictor.rows().end() <= 7U);
     BOOST_TEST(client.session.statistics().input_margin / 1ms <= 170);
     race.network.run_for(3s);
@@ -39,7 +40,8 @@ public:
     explicit Rogue(NetworkedRace& race)
         : network_{&race.network},
           dialer_{network_->now(),
-                  {.request = encode(Message{message::Join{.room = "room"}}), .incoming_bytes_max = server_message_bytes_max},
+                  {.request = encode(Message{message::Join{.room = "room"}}),
+                   .incoming_bytes_max = server_message_bytes_max},
                   SecretRandom::seeded(7)} {
         network_->on_stray = [this](const Datagram& datagram) {
             bytes_received += datagram.bytes.size();
@@ -51,7 +53,9 @@ public:
     }
 
     void send(const Up& up) { dialer_.connection()->send_live(network_->now(), encode(up)); }
-    void send(const Message& message) { dialer_.connection()->send_message(network_->now(), encode(message)); }
+    void send(const Message& message) {
+        dialer_.connection()->send_message(network_->now(), encode(message));
+    }
 
     /// One input for each of `karts`, for one tick.
     void send_input(std::uint32_t tick, Input input, std::size_t karts = 1) {
@@ -69,7 +73,8 @@ private:
         if (dialer_.closed()) {
             return;
         }
-        while (const auto bytes = dialer_.connection() ? dialer_.connection()->poll_message() : std::nullopt) {
+        while (const auto bytes =
+                   dialer_.connection() ? dialer_.connection()->poll_message() : std::nullopt) {
             const Message message = decode_message(*bytes).value();
             if (std::holds_alternative<message::Welcome>(message)) {
                 send(message::Choose{.ready = true});
@@ -101,7 +106,8 @@ BOOST_AUTO_TEST_CASE(a_burst_of_loss_costs_no_more_inputs_than_it_lasts) {
             race.run_to_tick(race.tick() + 100);
             const std::uint32_t first = race.tick();
             const std::int64_t ticks = random.between(5, 45);
-            (upwards ? client.up_cut_until : client.down_cut_until) = race.network.now() + duration_of_ticks(ticks);
+            (upwards ? client.up_cut_until : client.down_cut_until) =
+                race.network.now() + duration_of_ticks(ticks);
             race.network.run_for(duration_of_ticks(ticks));
             check_back_in_step(race, client);
             // Without rows it drives on by prediction, so only a burst on the way up costs any.
@@ -231,7 +237,8 @@ BOOST_AUTO_TEST_CASE(inputs_from_the_far_future_or_for_anothers_kart_reach_no_ro
         Rogue rogue{race};
         const SimulatedClient& honest = race.join(jittery_link);
         race.run_to_tick(30);
-        for (const std::uint32_t tick : {race.tick() + 2 * prediction_ticks_max, ticks_max, 0x8000'0000U, UINT32_MAX}) {
+        for (const std::uint32_t tick :
+             {race.tick() + 2 * prediction_ticks_max, ticks_max, 0x8000'0000U, UINT32_MAX}) {
             rogue.send_input(tick, marked);
         }
         // The wire has no way to name a kart, so the nearest thing is to send more than one's share.
@@ -258,7 +265,8 @@ BOOST_AUTO_TEST_CASE(counters_that_start_just_below_their_wrap_change_nothing) {
             settings.gate.counters_wrap_after = wrap_after;
             NetworkedRace race{room_rules(setup_for(2, 1, seed), 2), settings};
             const SimulatedClient& first = race.join(bad_link);
-            const SimulatedClient& second = race.join(bad_link, {.find_track = [](const Digest&) { return nullptr; }});
+            const SimulatedClient& second =
+                race.join(bad_link, {.find_track = [](const Digest&) { return nullptr; }});
             race.finish();
             BOOST_CHECK(race.agrees(first) && race.agrees(second));
             return race.live.back().rows;
@@ -279,7 +287,9 @@ BOOST_AUTO_TEST_CASE(the_race_number_on_the_wire_wraps_too) {
     NetworkedRace race{rules};
     SimulatedClient& client = race.join({.delay = 10ms, .straggler_ppm = 100'000});
     std::size_t finished = 0;
-    client.on_notice = [&](const Notice& notice) { finished += std::holds_alternative<notice::Finished>(notice) ? 1U : 0U; };
+    client.on_notice = [&](const Notice& notice) {
+        finished += std::holds_alternative<notice::Finished>(notice) ? 1U : 0U;
+    };
     race.network.run();
     BOOST_TEST(finished == 258U);
     BOOST_CHECK(race.agrees(client));
@@ -292,11 +302,14 @@ BOOST_AUTO_TEST_CASE(sixteen_karts_at_300_ms_stay_within_1200_bytes_even_after_a
         NetworkedRace race{room_rules(setup, 16)};
         for (int client = 0; client < 4; ++client) {
             race.join({150ms, 30ms, 50'000, 100'000, 50'000}, {.seats = 4}).drive =
-                [random = Random{seed, static_cast<std::uint64_t>(client)}](Instant now, ClientSession& session) mutable {
+                [random = Random{seed, static_cast<std::uint64_t>(client)}](Instant now,
+                                                                            ClientSession& session) mutable {
                     // Noise, which no coding can shorten.
                     while (session.wants_input(now)) {
                         std::array<Input, 4> inputs;
-                        std::ranges::generate(inputs, [&] { return std::bit_cast<Input>(static_cast<std::uint32_t>(random.next())); });
+                        std::ranges::generate(inputs, [&] {
+                            return std::bit_cast<Input>(static_cast<std::uint32_t>(random.next()));
+                        });
                         session.submit(now, inputs);
                     }
                 };
@@ -329,7 +342,8 @@ BOOST_AUTO_TEST_CASE(a_tap_that_arrives_late_fires_once) {
         race.run_to_tick(200);
         const std::vector<Row>& rows = race.live.back().rows;
         BOOST_CHECK(rows[tap_tick].sources[0] == InputSource::repeat);
-        BOOST_TEST(std::ranges::count_if(rows, [](const Row& row) { return row.inputs[0].held(button::item); }) == 1);
+        BOOST_TEST(std::ranges::count_if(
+                       rows, [](const Row& row) { return row.inputs[0].held(button::item); }) == 1);
     });
 }
 
@@ -357,7 +371,8 @@ BOOST_AUTO_TEST_CASE(a_player_who_crashes_retakes_both_seats_from_the_bots_with_
         race.network.run_for(seed % 2 == 0 ? 3s : 20s);
         BOOST_CHECK(race.live.back().rows.back().sources[1] == InputSource::bot);
 
-        const SeatTicket ticket = must(parse_seat_ticket(to_text(first.session.membership()->ticket.value())));
+        const SeatTicket ticket =
+            must(parse_seat_ticket(to_text(first.session.membership()->ticket.value())));
         SeatTicket guess = ticket;
         guess.secret[0] ^= 1;
         const SimulatedClient& thief = race.network.add_client(jittery_link, {.ticket = guess});

@@ -11,7 +11,8 @@ namespace {
 RoomSpec rules_with_a_choice(std::size_t seats) {
     Setup setup = setup_for(4);
     setup.time_limit_ticks = 90;
-    setup.vehicles = {*builtin_vehicle("dkr/diddy"), *builtin_vehicle("grip/tux"), *builtin_vehicle("momentum/runner")};
+    setup.vehicles = {*builtin_vehicle("dkr/diddy"), *builtin_vehicle("grip/tux"),
+                      *builtin_vehicle("momentum/runner")};
     return room_rules(setup, seats);
 }
 
@@ -33,7 +34,8 @@ BOOST_AUTO_TEST_SUITE(session)
 
 BOOST_AUTO_TEST_CASE(a_race_waits_for_a_player_who_chooses_and_then_is_ready) {
     NetworkedRace race{rules_with_a_choice(3)};
-    const SimulatedClient& pair = race.join(bad_link, {.seats = 2, .name = "pair", .vehicles = {"grip/tux", "dkr/diddy"}});
+    const SimulatedClient& pair =
+        race.join(bad_link, {.seats = 2, .name = "pair", .vehicles = {"grip/tux", "dkr/diddy"}});
     SimulatedClient& slow = race.join(bad_link, {.name = "slow", .ready_automatically = false});
     BOOST_CHECK(slow.session.phase() == SessionPhase::connecting);
     BOOST_CHECK(slow.session.choose_vehicles(race.network.now(), {"grip/tux"}));
@@ -79,10 +81,11 @@ BOOST_AUTO_TEST_CASE(three_races_share_one_connection_one_choice_and_one_copy_of
     rules.races = 3;
     NetworkedRace race{rules};
     int searches = 0;
-    SimulatedClient& client = race.join(bad_link, {.vehicles = {"grip/tux"}, .find_track = [&](const Digest&) {
-                                                       ++searches;
-                                                       return nullptr;
-                                                   }});
+    SimulatedClient& client =
+        race.join(bad_link, {.vehicles = {"grip/tux"}, .find_track = [&](const Digest&) {
+                                 ++searches;
+                                 return nullptr;
+                             }});
     const auto finishes = collect<notice::Finished>(client);
     race.finish();
     BOOST_REQUIRE(finishes->size() == 3);
@@ -178,7 +181,11 @@ BOOST_AUTO_TEST_CASE(a_token_names_the_room_and_the_player_and_each_refusal_has_
     NetworkedRace race{rules_with_a_choice(2), settings};
     const PublicKey stranger = bare_server(2).gate.key.public_key();
     const auto token = [&](const std::function<void(Token&)>& change, TokenKey key = {{9}}) {
-        Token claims{.server = settings.gate.key.public_key(), .room = "room", .seats = 2, .player = "p1", .name = "Named",
+        Token claims{.server = settings.gate.key.public_key(),
+                     .room = "room",
+                     .seats = 2,
+                     .player = "p1",
+                     .name = "Named",
                      .expires = NetworkSimulation::first_date + 1h};
         change(claims);
         return must(mint_token(claims, key));
@@ -199,14 +206,16 @@ BOOST_AUTO_TEST_CASE(a_token_names_the_room_and_the_player_and_each_refusal_has_
     for (const auto& [attempt, reason] : refusals) {
         const SimulatedClient& client = race.network.add_client(clean_link, attempt);
         race.run_until([&] { return client.session.phase() == SessionPhase::closed; });
-        BOOST_TEST(name_of(client.session.closed()->reason) == name_of(reason), client.session.closed()->text);
+        BOOST_TEST(name_of(client.session.closed()->reason) == name_of(reason),
+                   client.session.closed()->text);
         BOOST_TEST(!client.session.closed()->text.empty());
         race.network.run_for(1ms);
         if (race.network.server().shard().statistics().rooms == 0) {
             BOOST_REQUIRE(!race.network.create_room(rules_with_a_choice(2)));
         }
     }
-    const SimulatedClient& holder = race.network.add_client(bad_link, {.token = token(as_it_is), .name = "Claimed"});
+    const SimulatedClient& holder =
+        race.network.add_client(bad_link, {.token = token(as_it_is), .name = "Claimed"});
     race.finish();
     BOOST_REQUIRE(race.agrees(holder));
     BOOST_TEST(holder.session.result()->karts.size() == 2U);

@@ -34,8 +34,9 @@ std::int64_t heap_bytes() {
 }
 
 RoomSpec draw_rules(std::uint64_t seed) {
-    static const std::vector<Vehicle> vehicles{*builtin_vehicle("dkr/diddy"), *builtin_vehicle("pod/ebe-endocott"),
-                                               *builtin_vehicle("grip/tux"), *builtin_vehicle("momentum/runner")};
+    static const std::vector<Vehicle> vehicles{
+        *builtin_vehicle("dkr/diddy"), *builtin_vehicle("pod/ebe-endocott"), *builtin_vehicle("grip/tux"),
+        *builtin_vehicle("momentum/runner")};
     static const LoadedTrack short_ring = must(load_track(ring_data(25_fx)));
     static const LoadedTrack meadow = *builtin_track(default_track_name);
     Random random{seed, 1};
@@ -48,8 +49,9 @@ RoomSpec draw_rules(std::uint64_t seed) {
     setup.countdown_ticks = static_cast<std::uint32_t>(random.between(0, 45));
     setup.time_limit_ticks = static_cast<std::uint32_t>(random.between(60, karts > 5 ? 240 : 600));
     // Races on the ring end at the line, and those on the meadow have pickups.
-    RoomSpec rules = room_rules(setup, static_cast<std::size_t>(random.between(1, std::min<std::int64_t>(karts, 8))),
-                                random.chance(1, 2) ? short_ring : meadow);
+    RoomSpec rules =
+        room_rules(setup, static_cast<std::size_t>(random.between(1, std::min<std::int64_t>(karts, 8))),
+                   random.chance(1, 2) ? short_ring : meadow);
     rules.races = random.chance(1, 5) ? 2 : 1;
     rules.strict = random.chance(1, 8);
     rules.strict_timeout = random.between(1, 10) * 100ms;
@@ -63,7 +65,8 @@ ServerSettings draw_server(std::uint64_t seed) {
     Random random{seed, 2};
     ServerSettings settings = bare_server();
     if (random.chance(1, 3)) {
-        settings.gate.counters_wrap_after = static_cast<std::uint16_t>(random.between(1, random.chance(1, 2) ? 8 : 300));
+        settings.gate.counters_wrap_after =
+            static_cast<std::uint16_t>(random.between(1, random.chance(1, 2) ? 8 : 300));
     }
     return settings;
 }
@@ -102,7 +105,8 @@ public:
         const std::int64_t span_ms = (3s + duration_of_ticks(setup.time_limit_ticks)) * rules_.races / 1ms;
         for (std::int64_t faults = random_.between(1, 10); faults > 0; --faults) {
             // Some strike during the handshake, the lobby and the loading.
-            network().after(random_.between(0, random_.chance(1, 6) ? 1500 : span_ms) * 1ms, [this] { strike(); });
+            network().after(random_.between(0, random_.chance(1, 6) ? 1500 : span_ms) * 1ms,
+                            [this] { strike(); });
         }
     }
 
@@ -149,14 +153,17 @@ private:
             settings.find_track = [](const Digest&) { return nullptr; };
             count("tracks sent");
         }
-        Guest& guest = guests_.emplace_back(Guest{.client = &race_.join(link, std::move(settings)), .outages = server_outages_});
-        guest.client->clock_error_ppm = random_.chance(1, 2) ? static_cast<int>(random_.between(-10'000, 10'000)) : 0;
+        Guest& guest = guests_.emplace_back(
+            Guest{.client = &race_.join(link, std::move(settings)), .outages = server_outages_});
+        guest.client->clock_error_ppm =
+            random_.chance(1, 2) ? static_cast<int>(random_.between(-10'000, 10'000)) : 0;
         guest.client->on_notice = [this, &guest](const Notice& notice) { hear(guest, notice); };
     }
 
     /// Often brief, and sometimes all that is left of the budget.
     Duration draw_outage(Duration spent) {
-        return std::min<Duration>(outage_budget - spent, random_.between(1, random_.chance(1, 3) ? 100 : 15) * 100ms);
+        return std::min<Duration>(outage_budget - spent,
+                                  random_.between(1, random_.chance(1, 3) ? 100 : 15) * 100ms);
     }
 
     Duration trouble(Guest& guest, Duration duration) {
@@ -210,11 +217,13 @@ private:
             client.session.leave(network().time_of(client));
             guest.gone = true;
             count("leavings");
-        } else if (kind == 11 && client.session.phase() == SessionPhase::racing && !client.session.predictor()->confirmed().over()) {
+        } else if (kind == 11 && client.session.phase() == SessionPhase::racing &&
+                   !client.session.predictor()->confirmed().over()) {
             client.session.corrupt();
             ++guest.corruptions;
             count("corruptions");
-        } else if (!client.session.send_game_message(network().time_of(client), Bytes(900, guest.messages_sent))) {
+        } else if (!client.session.send_game_message(network().time_of(client),
+                                                     Bytes(900, guest.messages_sent))) {
             ++guest.messages_sent;
         }
     }
@@ -234,7 +243,8 @@ private:
         const std::size_t karts = rules_.race.kart_count();
         if (random_.chance(1, 100)) {
             room.issue({static_cast<CommandKind>(random_.between(0, 3)),
-                        static_cast<std::uint8_t>(random_.between(0, static_cast<std::int64_t>(karts) - 1)), {2, 100, 50}});
+                        static_cast<std::uint8_t>(random_.between(0, static_cast<std::int64_t>(karts) - 1)),
+                        {2, 100, 50}});
         }
         for (const Guest& guest : guests_) {
             const ClientSession& session = guest.client->session;
@@ -242,7 +252,10 @@ private:
             if (!rules_.strict && !guest.gone && session.phase() == SessionPhase::racing &&
                 network().now() > guest.troubled_until + settling && !session.predictor()->karts().empty()) {
                 ++calm_rows_;
-                calm_rows_late_ += room.match().rows().last().sources[session.predictor()->karts()[0]] != InputSource::player ? 1U : 0U;
+                calm_rows_late_ +=
+                    room.match().rows().last().sources[session.predictor()->karts()[0]] != InputSource::player
+                        ? 1U
+                        : 0U;
             }
         }
     }
@@ -290,7 +303,8 @@ private:
         BOOST_TEST(server.gate().remembered() == 0U);
         BOOST_TEST(statistics.players + statistics.spectators + statistics.races_running == 0U);
         BOOST_TEST(statistics.bad_payloads == 0U);
-        BOOST_TEST(server.shard().packet_statistics().forged + server.shard().packet_statistics().malformed == 0U);
+        BOOST_TEST(server.shard().packet_statistics().forged + server.shard().packet_statistics().malformed ==
+                   0U);
         BOOST_TEST(network().largest_datagram() <= datagram_bytes_max);
         // Away from its faults, even a client on the worst link is in step.
         BOOST_TEST(calm_rows_late_ <= 5 + calm_rows_ / 20);
@@ -304,17 +318,20 @@ private:
     void check_guest(const Guest& guest) {
         const ClientSession& session = guest.client->session;
         const std::optional<Close>& close = session.closed();
-        BOOST_TEST_INFO_SCOPE("client " << guest.client->address.port << ": " << (close ? close->text : "crashed"));
+        BOOST_TEST_INFO_SCOPE("client " << guest.client->address.port << ": "
+                                        << (close ? close->text : "crashed"));
         BOOST_TEST(session.statistics().desyncs <= guest.corruptions);
         if (guest.gone) {
             return;
         }
         if (!session.membership()) {
             // It came too late, or its faults took up the handshake's time.
-            BOOST_CHECK(close->reason == CloseReason::no_such_room || close->reason == CloseReason::bad_seat_secret ||
-                        (close->reason == CloseReason::timed_out && guest.outages > Dialer::handshake_time_max / 2));
+            BOOST_CHECK(
+                close->reason == CloseReason::no_such_room || close->reason == CloseReason::bad_seat_secret ||
+                (close->reason == CloseReason::timed_out && guest.outages > Dialer::handshake_time_max / 2));
             count("clients turned away");
-        } else if (!race_.races().empty() && race_.result().stop_reason.empty() && race_.result().number == rules_.races) {
+        } else if (!race_.races().empty() && race_.result().stop_reason.empty() &&
+                   race_.result().number == rules_.races) {
             BOOST_CHECK(close->reason == CloseReason::done);
             BOOST_CHECK(session.result() && session.result()->number == rules_.races);
         } else {
@@ -343,8 +360,9 @@ BOOST_AUTO_TEST_CASE(mixed_faults_end_with_no_desync_hang_or_unbounded_queue) {
         char dash = '-';
         BOOST_REQUIRE_MESSAGE(text >> first, "KARTSTEP_SOAK_SEEDS should be FIRST-LAST, or one seed");
         last = first;
-        BOOST_REQUIRE_MESSAGE(text.eof() || (text >> dash >> last && dash == '-' && text.eof() && first <= last),
-                              "KARTSTEP_SOAK_SEEDS should be FIRST-LAST, or one seed");
+        BOOST_REQUIRE_MESSAGE(
+            text.eof() || (text >> dash >> last && dash == '-' && text.eof() && first <= last),
+            "KARTSTEP_SOAK_SEEDS should be FIRST-LAST, or one seed");
     }
     Tally tally;
     for (std::uint64_t seed = first; seed <= last; ++seed) {
@@ -372,7 +390,9 @@ BOOST_AUTO_TEST_CASE(eight_clients_at_100_ms_and_5_percent_loss_keep_to_the_budg
     race.run_to_tick(1);
     const Traffic before = race.network.traffic();
     race.run_until([&] { return !race.races().empty(); });
-    const auto bits_a_second = [&](std::uint64_t bytes_of_eight) { return bytes_of_eight * ticks_per_second / race.tick(); };
+    const auto bits_a_second = [&](std::uint64_t bytes_of_eight) {
+        return bytes_of_eight * ticks_per_second / race.tick();
+    };
     BOOST_TEST(bits_a_second(race.network.traffic().down - before.down) <= 48'000U);
     BOOST_TEST(bits_a_second(race.network.traffic().up - before.up) <= 30'000U);
     race.finish();

@@ -82,7 +82,9 @@ struct NetworkedRace : RaceCollector {
         }
     }
 
-    void on_message(Room& room, const MemberInfo& member, ByteView data) override { room.send(member.id, data); }
+    void on_message(Room& room, const MemberInfo& member, ByteView data) override {
+        room.send(member.id, data);
+    }
 
     /// The rows of the latest race to start.
     [[nodiscard]] std::uint32_t tick() const {
@@ -103,10 +105,12 @@ struct NetworkedRace : RaceCollector {
     }
 
     /// How many rows of the latest race, from tick `first` on, had a kart's input from this source.
-    [[nodiscard]] std::uint32_t rows_from(InputSource source, std::size_t kart, std::uint32_t first = 0) const {
+    [[nodiscard]] std::uint32_t rows_from(InputSource source, std::size_t kart,
+                                          std::uint32_t first = 0) const {
         BOOST_REQUIRE(first < tick());
-        return static_cast<std::uint32_t>(std::ranges::count_if(
-            std::span{live.back().rows}.subspan(first), [&](const Row& row) { return row.sources[kart] == source; }));
+        return static_cast<std::uint32_t>(
+            std::ranges::count_if(std::span{live.back().rows}.subspan(first),
+                                  [&](const Row& row) { return row.sources[kart] == source; }));
     }
 
     [[nodiscard]] std::uint32_t late_rows(std::size_t kart, std::uint32_t first = 0) const {
@@ -128,7 +132,8 @@ struct NetworkedRace : RaceCollector {
             const Replay replay = *read_replay(file).replay;
             BOOST_REQUIRE(replay.rows == live[index].rows);
             for (std::size_t second = 0; second < replay.state_hashes.size(); ++second) {
-                BOOST_REQUIRE(replay.state_hashes[second] == live[index].hashes[(second + 1) * state_hash_period - 1]);
+                BOOST_REQUIRE(replay.state_hashes[second] ==
+                              live[index].hashes[(second + 1) * state_hash_period - 1]);
             }
         }
     }
@@ -144,7 +149,8 @@ struct NetworkedRace : RaceCollector {
     /// Whether the client reached the last race's final hash, with no desync on the way.
     [[nodiscard]] bool agrees(const SimulatedClient& client) const {
         const std::shared_ptr<const RaceResult>& seen = client.session.result();
-        return seen && seen->final_hash == live.back().hashes.back() && client.session.statistics().desyncs == 0;
+        return seen && seen->final_hash == live.back().hashes.back() &&
+               client.session.statistics().desyncs == 0;
     }
 
     [[nodiscard]] const RaceRecord& result() const { return *races().back().record; }

@@ -73,6 +73,9 @@ inline Outcome run(const Words& words) {
         const Redirection err{stderr, folder / "err"};
         outcome.status = run_command_line(static_cast<int>(arguments.size()), arguments.data(),
                                           [](const Options& program) {
+                                              add_demo_command(program);
+                                              add_join_command(program);
+                                              add_netsim_command(program);
                                               add_race_command(program);
                                               add_verify_command(program);
                                               add_trace_command(program);
