@@ -81,7 +81,7 @@ void Dialer::handle_challenge(Instant now, const handshake::Challenge& challenge
     ephemeral_ = ExchangeKey::generate(switchboard_.random);
     opening_ = handshake::seal_connect(
         challenge, ephemeral_,
-        encode(Application{settings_.protocol, settings_.physics, token_, settings_.request}));
+        encode(Credentials{settings_.protocol, settings_.physics, token_, settings_.request}));
     if (!opening_) {
         failure_ = Close{CloseReason::wrong_server_key, "the server's key is not a valid one"};
         return;

@@ -149,7 +149,7 @@ bool Gate::allow_handshake(Instant now, const Address& peer) {
     return subscribers_.emplace(address, fresh).first->second.handshakes.allow(now);
 }
 
-std::optional<Close> Gate::judge(WallTime date, const Application& application, Admission& admission) {
+std::optional<Close> Gate::judge(WallTime date, const Credentials& application, Admission& admission) {
     if (!application.protocol.contains(protocol_version)) {
         ++statistics_.version_mismatch;
         return protocol_refusal(application.protocol);

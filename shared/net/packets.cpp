@@ -80,7 +80,7 @@ std::optional<Packet> open_packet(ByteView datagram, std::uint64_t counter, cons
     return Packet{envelope, *std::move(opened)};
 }
 
-Bytes encode(const Application& application) {
+Bytes encode(const Credentials& application) {
     flatbuffers::FlatBufferBuilder builder;
     const auto token = add_bytes(builder, application.token);
     const auto request = add_bytes(builder, application.request);
@@ -89,12 +89,12 @@ Bytes encode(const Application& application) {
                                      application.physics.min, application.physics.max, token, request));
 }
 
-std::optional<Application> decode_application(const Bytes& payload) {
-    const auto* const table = verified_table<link_wire::Application>(payload);
+std::optional<Credentials> decode_application(const Bytes& payload) {
+    const auto* const table = verified_table<link_wire::Credentials>(payload);
     if (table == nullptr || field_bytes(table->request()).size() > request_bytes_max) {
         return std::nullopt;
     }
-    return Application{{table->protocol_min(), table->protocol_max()},
+    return Credentials{{table->protocol_min(), table->protocol_max()},
                        {table->physics_min(), table->physics_max()},
                        field_bytes(table->token()),
                        field_bytes(table->request())};

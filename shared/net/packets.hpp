@@ -73,7 +73,7 @@ struct Packet {
 /// The most that a client may say in its handshake, besides its token.
 inline constexpr std::size_t request_bytes_max = 512;
 
-struct Application {
+struct Credentials {
     VersionRange protocol;
     VersionRange physics;
     ByteView token;  ///< Once decoded, these two are views of the payload.
@@ -96,12 +96,12 @@ struct StreamPacket {
     ByteView data;  ///< Once decoded, a view of the payload.
 };
 
-[[nodiscard]] Bytes encode(const Application& application);
+[[nodiscard]] Bytes encode(const Credentials& application);
 [[nodiscard]] Bytes encode(const Decision& decision);
 [[nodiscard]] Bytes encode(const StreamPacket& stream);
 [[nodiscard]] Bytes encode(const Close& close);
 
-[[nodiscard]] std::optional<Application> decode_application(const Bytes& payload);
+[[nodiscard]] std::optional<Credentials> decode_application(const Bytes& payload);
 [[nodiscard]] std::optional<Decision> decode_decision(const Bytes& payload);
 [[nodiscard]] std::optional<StreamPacket> decode_stream(const Bytes& payload);
 [[nodiscard]] std::optional<Close> decode_close(const Bytes& payload);
