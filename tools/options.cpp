@@ -84,6 +84,28 @@ void Options::require(const std::string& name) const {
     app_->get_option(name)->required()->default_str("");
 }
 
+std::vector<Options::Declared> Options::declared() const {
+    std::vector<Declared> options;
+    for (const CLI::Option* const option : app_->get_options()) {
+        if (option == app_->get_help_ptr() || option->get_positional()) {
+            continue;
+        }
+        const Kind kind = option->get_items_expected_max() == 0  ? Kind::flag
+                          : option->get_items_expected_max() > 1 ? Kind::texts
+                          : option->get_type_name() == "N"       ? Kind::number
+                                                                 : Kind::text;
+        options.push_back({option->get_name(), kind});
+    }
+    return options;
+}
+
+void Options::fall_back(const std::string& name, const std::vector<std::string>& values) const {
+    CLI::Option* const option = app_->get_option(name);
+    if (option->count() == 0 && !values.empty()) {
+        option->add_result(values)->run_callback();
+    }
+}
+
 void Options::on_run(Action action) const {
     app_->callback([chosen = chosen_, run = std::move(action)] { *chosen = run; });
 }

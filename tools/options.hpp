@@ -37,6 +37,16 @@ public:
     /// Makes an option that is already declared compulsory.
     void require(const std::string& name) const;
 
+    enum class Kind : std::uint8_t { flag, number, text, texts };
+    struct Declared {
+        std::string name;  ///< With its dashes.
+        Kind kind = Kind::text;
+    };
+    /// The command's options, for a file that may set them too.
+    [[nodiscard]] std::vector<Declared> declared() const;
+    /// After parsing: acts as if each value had been typed, unless the option was. Throws `InputError`.
+    void fall_back(const std::string& name, const std::vector<std::string>& values) const;
+
     /// What to do if this command is chosen. It may throw `InputError`.
     void on_run(Action action) const;
 

@@ -1,151 +1,171 @@
-#include <fmt/chrono.h>
 #include <fmt/core.h>
+#include <pthread.h>
+#include <unistd.h>
 
-#include <chrono>
-#include <cstdio>
-#include <filesystem>
+#include <csignal>
 #include <memory>
 
-#include "codec/error.hpp"
-#include "codec/files.hpp"
 #include "codec/text.hpp"
-#include "server/recorder.hpp"
-#include "server/udp_host.hpp"
+#include "import/track_source.hpp"
+#include "import/vehicle_file.hpp"
+#include "server/host/admin_api.hpp"
+#include "server/host/metrics.hpp"
+#include "server/report/race_report.hpp"
 #include "tools/commands.hpp"
-#include "tools/net_support.hpp"
-#include "tools/race_options.hpp"
-#include "tools/race_report.hpp"
 #include "tools/replay_files.hpp"
+#include "tools/serve_config.hpp"
+#include "tools/serve_options.hpp"
 
 namespace kartstep {
 namespace {
 
-struct ServeRequest {
-    RaceOptions race;
-    std::string listen = "127.0.0.1:7777";
-    int players = 1;
-    std::uint64_t races = 0;
-    std::optional<std::string> replays;
-    bool json = false;
-};
-
-/// Logs comings and goings, saves replays and prints results.
-class ServeReporter final : public Recorder {
+/// Holds SIGINT and SIGTERM for the thread that asks, so that they interrupt no other. Make it before them.
+class StopSignals {
 public:
-    explicit ServeReporter(const ServeRequest& request) : request_{&request} {}
-
-    void on_join(const Room& room, const std::string& name) override {
-        fmt::print(stderr, "room {}: '{}' joined; {} more to start\n", room.number(), printable(name),
-                   room.free_seats());
+    StopSignals() {
+        sigemptyset(&held_);
+        sigaddset(&held_, SIGINT);
+        sigaddset(&held_, SIGTERM);
+        pthread_sigmask(SIG_BLOCK, &held_, nullptr);
+        // Neither a reader that goes away nor a file at its size limit may take running races with it.
+        std::signal(SIGPIPE, SIG_IGN);
+        std::signal(SIGXFSZ, SIG_IGN);
     }
 
-    void on_leave(const Room& room, const std::string& name, const Close& close) override {
-        fmt::print(stderr, "room {}: '{}' left: {}\n", room.number(), printable(name), printable(close.text));
+    /// The signal that came within a moment, or 0.
+    [[nodiscard]] int wait() const {
+        const timespec moment{.tv_sec = 0, .tv_nsec = 50'000'000};
+        return std::max(sigtimedwait(&held_, nullptr, &moment), 0);
     }
 
-    void on_start(const Room& room) override {
-        Recorder::on_start(room);
-        fmt::print(stderr, "room {}: race {} is starting\n", room.number(), room.info().race_id);
-    }
-
-    [[nodiscard]] bool lost_a_replay() const { return lost_a_replay_; }
+    /// From now on another signal ends the process, in case the disk hangs.
+    void release() const { pthread_sigmask(SIG_UNBLOCK, &held_, nullptr); }
 
 private:
-    [[nodiscard]] std::int64_t wall_time_ms() const override {
-        return std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds{1};
-    }
-
-    void on_recorded(const Room& room, Bytes replay) override {
-        const std::optional<std::string> file = save(room, replay);
-        const Match& match = room.match();
-        const NetworkReport report{match};
-        if (request_->json) {
-            Json json = race_json(match.race(), match.state(), room.info());
-            report.set_keys(json);
-            json.set("replay", file ? Json{*file} : Json{}).print();
-        } else {
-            fmt::print("{}{}{}\n", race_text(match.race(), match.state(), room.info()), report.text(),
-                       file ? fmt::format("Replay:  {}\n", printable(*file)) : "");
-            std::fflush(stdout);
-        }
-    }
-
-    /// A replay that cannot be saved is no reason to stop the other races.
-    std::optional<std::string> save(const Room& room, ByteView replay) {
-        if (!request_->replays) {
-            return std::nullopt;
-        }
-        const auto path = std::filesystem::path{*request_->replays} / (room.info().race_id + ".ksr");
-        try {
-            write_file(path, replay);
-            return path.string();
-        } catch (const InputError& error) {
-            fmt::print(stderr, "room {}: {}\n", room.number(), printable(error.what()));
-            lost_a_replay_ = true;
-            return std::nullopt;
-        }
-    }
-
-    const ServeRequest* request_;
-    bool lost_a_replay_ = false;
+    sigset_t held_{};
 };
 
-void prepare_replay_folder(const std::filesystem::path& folder, const Race& race) {
-    std::error_code error;
-    std::filesystem::create_directories(folder, error);
-    if (error) {
-        throw InputError{"--replays " + folder.string(), "cannot make the folder: " + error.message()};
+void stock_catalog(Catalog& catalog, const ServeContent& content) {
+    for (const auto& [name, path] : content.tracks) {
+        std::vector<std::string> warnings;
+        catalog.add_track(name, open_track(path, {}, &warnings));
+        warn(warnings);
     }
-    check_writable(folder);
-    save_track_for_replays(folder, race);
+    for (const auto& [name, path] : content.vehicles) {
+        catalog.add_vehicle(name, open_vehicle(path));
+    }
 }
 
-/// Sorts by time, and differs between servers that share a folder of replays.
-std::string unique_server_name() {
-    return fmt::format("{:%Y%m%dT%H%M%SZ}-{:06x}", fmt::gmtime(std::time(nullptr)),
-                       unguessable_number() >> 40);
+void save_served_tracks(const std::filesystem::path& folder, const Catalog& catalog,
+                        const ServeContent& content) {
+    save_track_for_replays(folder, catalog.usual().race);
+    for (const auto& [name, path] : content.tracks) {
+        save_track_for_replays(folder, catalog.room({.track = name, .karts = 1}).race);
+    }
 }
 
-ExitStatus run_serve(const ServeRequest& request) {
-    check_players_fit("--players", request.players, request.race.karts);
-    UdpHost host{request.listen};
-    const RacePlan plan = plan_race(request.race);
-    if (request.replays) {
-        prepare_replay_folder(*request.replays, plan.race);
+std::string served_race_text(const RaceRecord& record, const PublishedResult& result) {
+    std::string text = fmt::format("Room {}: {}Inputs:  {:.2f}% late\n", record.room,
+                                   race_text(record.race, record.state, record.occasion.info),
+                                   100 * late_input_ratio(record));
+    if (!result.replay.error.empty()) {
+        text += fmt::format("Replay:  not saved in full: {}\n", result.replay.error);
+    } else if (!result.replay.path.empty()) {
+        text += fmt::format("Replay:  {}\n", printable(result.replay.path.string()));
     }
-    ServeReporter reporter{request};
-    Server server{{.race = plan.race,
-                   .skills = plan.bots,
-                   .players = static_cast<std::size_t>(request.players),
-                   .races = request.races,
-                   .name = unique_server_name(),
-                   .secret = unguessable_number()},
-                  reporter};
-    const std::atomic<bool>& stop = stop_requested();
+    return text;
+}
+
+std::string listening_text(const Host& host, const std::optional<HttpServer>& admin, bool as_json) {
     const std::string address = to_text(host.address());
-    if (request.json) {
-        Json{}.set("listening", address).set("port", host.address().port).print();
-    } else {
-        fmt::print("listening on {}\n", address);
-        std::fflush(stdout);
+    const std::string key = to_text(host.public_key());
+    if (!as_json) {
+        return fmt::format("listening on {}\nserver key {}{}", address, key,
+                           admin ? "\nadmin API at " + admin->url() : "");
     }
-    host.run(server, stop);
-    return reporter.lost_a_replay() ? ExitStatus::check_failed : ExitStatus::success;
+    Json json;
+    json.set("listening", address).set("port", host.address().port).set("server_key", key);
+    if (admin) {
+        const std::string url = admin->url();
+        json.set("admin", url.substr(url.rfind('/') + 1)).set("admin_url", url);
+    }
+    return json.text();
+}
+
+/// Returns why the host should now stop.
+std::string_view supervise(Host& host, const StopSignals& signals, std::chrono::seconds drain_time,
+                           Log& log) {
+    Instant deadline = never;
+    while (!host.done()) {
+        const int received = signals.wait();
+        if (received == SIGTERM && !host.is_draining()) {
+            log.info("draining", {{"seconds_max", drain_time.count()}});
+            host.drain();
+            deadline = real_time() + drain_time;
+        } else if (received != 0) {
+            return "signal";
+        } else if (real_time() >= deadline) {
+            return "drain_time";
+        }
+    }
+    return host.has_failed() ? "failure" : (host.is_draining() ? "drained" : "races_done");
+}
+
+ExitStatus run_serve(const ServeOptions& options, const ServeContent& content) {
+    const LogSettings logging = log_settings(options);
+    const std::optional<HttpSettings> http = admin_settings(options);
+    Catalog catalog{usual_room(options), options.race.time_limit_s == 0};
+    stock_catalog(catalog, content);
+    HostSettings settings = host_settings(options, catalog.usual());
+
+    const StopSignals signals;
+    Log log{logging};
+    LineWriter output{STDOUT_FILENO, logging.queued_max};
+    settings.on_result = [&](const RaceRecord& record, const PublishedResult& result) {
+        output.write(options.json ? result.json : served_race_text(record, result));
+    };
+    Host host{std::move(settings), log};
+    if (options.replays) {
+        save_served_tracks(*options.replays, catalog, content);
+    }
+    std::optional<HttpServer> admin;
+    if (http) {
+        const auto refusals = std::make_shared<std::atomic<std::uint64_t>>();
+        const auto metrics = [&, refusals] {
+            return metrics_text(host, {log.lines_lost(), output.lines_lost(), *refusals});
+        };
+        admin.emplace(*http, AdminApi{host, catalog, metrics}, [refusals] { ++*refusals; });
+    }
+    output.write(listening_text(host, admin, options.json));
+    log.info("listening", {{"address", to_text(host.address())},
+                           {"threads", options.threads},
+                           {"access", host.needs_tokens() ? "tokens" : "open"}});
+
+    log.info("stopping",
+             {{"reason", supervise(host, signals, std::chrono::seconds{options.drain_time_s}, log)}});
+    const bool failed = host.has_failed();
+    signals.release();
+    admin.reset();
+    host.stop();
+    output.finish();
+    if (output.lines_lost() != 0) {
+        log.error("results_lost", {{"lines", output.lines_lost()}, {"cause", "stdout did not take them"}});
+    }
+    return failed || host.disk_errors() != 0 || output.lines_lost() != 0 ? ExitStatus::check_failed
+                                                                         : ExitStatus::success;
 }
 
 }  // namespace
 
 void add_serve_command(const Options& program) {
-    const auto request = std::make_shared<ServeRequest>();
-    const Options options = program.subcommand("serve", "Host races over UDP");
-    options.text("--listen", request->listen, "HOST:PORT; port 0 takes any that is free");
-    options.integer("--players", request->players, 1, static_cast<int>(karts_max),
-                    "A race starts when this many have joined, and bots fill the grid");
-    options.integer("--races", request->races, "Stop after this many races; 0 never stops");
-    options.text("--replays", request->replays, "Save each race's replay in this folder");
-    declare_race_options(options, request->race);
-    options.flag("--json", request->json, "Print the address, then each race's results, as lines of JSON");
-    options.on_run([request] { return run_serve(*request); });
+    const auto request = std::make_shared<ServeOptions>();
+    const Options command = program.subcommand("serve", "Host races over UDP");
+    declare_serve_options(command, *request);
+    command.on_run([request, command] {
+        const ServeContent content =
+            request->config ? apply_serve_config(*request->config, command) : ServeContent{};
+        return run_serve(*request, content);
+    });
 }
 
 }  // namespace kartstep

@@ -1,0 +1,317 @@
+openapi: 3.0.3
+info:
+  title: Kartstep admin API
+  version: "1"
+  description: >-
+    Served by `kartstep serve --admin HOST:PORT`. Answers may gain keys; a request's unknown key is an error,
+    and a null is the same as an absent key. Any request may be refused with 401 (no bearer token, where one is
+    set), 403 (from a web page, or for a foreign host name), 413 (a body over 16 KiB) or 503.
+security:
+  - bearer: []
+  - {}
+paths:
+  /healthz:
+    get:
+      operationId: getHealth
+      summary: Whether every thread is running
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Ok"}
+        default: {$ref: "#/components/responses/Error"}
+  /readyz:
+    get:
+      operationId: getReadiness
+      summary: Whether the server is healthy and not draining
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Ok"}
+        default: {$ref: "#/components/responses/Error"}
+  /metrics:
+    get:
+      operationId: getMetrics
+      summary: Metrics in Prometheus's text format
+      responses:
+        "200":
+          description: The metrics
+          content: {text/plain: {schema: {type: string}}}
+        default: {$ref: "#/components/responses/Error"}
+  /openapi.yaml:
+    get:
+      operationId: getOpenApi
+      summary: This file
+      responses:
+        "200":
+          description: The description
+          content: {application/yaml: {schema: {type: string}}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/server:
+    get:
+      operationId: getServer
+      summary: The server's address and key, and what a room may name
+      responses:
+        "200":
+          description: The server
+          content: {application/json: {schema: {$ref: "#/components/schemas/Server"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/rooms:
+    get:
+      operationId: listRooms
+      summary: Every open room, in the order of their ids
+      responses:
+        "200":
+          description: The rooms
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  rooms: {type: array, items: {$ref: "#/components/schemas/Room"}}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      operationId: createRoom
+      summary: Open a room
+      description: Give an `id` to make a retry safe, since a second room with it is refused with `id_taken`.
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/RoomRequest"}}}
+      responses:
+        "201": {$ref: "#/components/responses/Room"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/rooms/{room}:
+    parameters:
+      - $ref: "#/components/parameters/room"
+    get:
+      operationId: getRoom
+      summary: A room, and the state of its members' connections
+      responses:
+        "200": {$ref: "#/components/responses/Room"}
+        default: {$ref: "#/components/responses/Error"}
+    delete:
+      operationId: closeRoom
+      summary: Close a room, and stop its race
+      responses:
+        "204": {description: Closed}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/rooms/{room}/members/{member}:
+    parameters:
+      - $ref: "#/components/parameters/room"
+      - {name: member, in: path, required: true, schema: {type: integer, minimum: 1}}
+    delete:
+      operationId: kickMember
+      summary: Remove a member, whose token and seat secret then no longer work in that room
+      responses:
+        "204": {description: Removed}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/tokens:
+    post:
+      operationId: issueToken
+      summary: Mint a player's token
+      description: A server without a token key answers `open_server`.
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/TokenRequest"}}}
+      responses:
+        "201":
+          description: The token
+          content: {application/json: {schema: {$ref: "#/components/schemas/Token"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/results:
+    get:
+      operationId: listResults
+      summary: The latest results, oldest first
+      parameters:
+        - {name: after, in: query, schema: {type: integer, minimum: 0}, description: Only those with a greater `sequence`}
+        - {name: room, in: query, schema: {type: string}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+      responses:
+        "200":
+          description: A page of results
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  results: {type: array, items: {$ref: "#/components/schemas/Result"}}
+                  next_after: {type: integer, description: The `after` of the next request}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/results/{race_id}:
+    parameters:
+      - $ref: "#/components/parameters/race_id"
+    get:
+      operationId: getResult
+      summary: One of the latest results
+      responses:
+        "200":
+          description: The result
+          content: {application/json: {schema: {$ref: "#/components/schemas/Result"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/results/{race_id}/replay:
+    parameters:
+      - $ref: "#/components/parameters/race_id"
+    get:
+      operationId: getReplay
+      summary: Its `.ksr` file, if the server has `--replays`
+      responses:
+        "200": {$ref: "#/components/responses/File"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/tracks/{track_hash}:
+    parameters:
+      - {name: track_hash, in: path, required: true, schema: {type: string}}
+    get:
+      operationId: getTrack
+      summary: A baked track, to save beside a replay as `HASH.kstrack`
+      responses:
+        "200": {$ref: "#/components/responses/File"}
+        default: {$ref: "#/components/responses/Error"}
+components:
+  securitySchemes:
+    bearer: {type: http, scheme: bearer}
+  parameters:
+    room: {name: room, in: path, required: true, schema: {type: string}}
+    race_id: {name: race_id, in: path, required: true, schema: {type: string}}
+  responses:
+    Ok:
+      description: All is well
+      content: {application/json: {schema: {type: object, properties: {status: {type: string, enum: [ok]}}}}}
+    Room:
+      description: The room
+      content: {application/json: {schema: {$ref: "#/components/schemas/Room"}}}
+    File:
+      description: The file
+      content: {application/octet-stream: {schema: {type: string, format: binary}}}
+    Error:
+      description: A refusal
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+  schemas:
+    Error:
+      type: object
+      properties:
+        error:
+          type: string
+          description: >-
+            bad_request (400, 405, 415), unauthorized (401), web_page or foreign_host (403), not_found (404),
+            id_taken or open_server (409), too_large (413, 414), internal (500), or server_full, draining,
+            unhealthy or busy (503). After `busy` the operation may yet take place.
+        message: {type: string, description: For people}
+    Server:
+      type: object
+      properties:
+        version: {type: string}
+        listening: {type: string, description: The UDP address as bound}
+        port: {type: integer}
+        server_key: {type: string, description: The public key in hexadecimal}
+        needs_tokens: {type: boolean}
+        draining: {type: boolean}
+        tracks: {type: array, items: {type: string}}
+        vehicles: {type: array, items: {type: string}}
+    RoomRequest:
+      type: object
+      description: What is left out is as the server's own options say, but for `id` and `seed`, which are random.
+      additionalProperties: false
+      properties:
+        id: {type: string, pattern: "^[A-Za-z0-9_-]{1,64}$"}
+        track: {type: string, description: One of the server's `tracks`; never a path}
+        vehicles: {type: array, minItems: 1, maxItems: 64, items: {type: string}, description: Those that players may choose; also dealt round the grid}
+        bots: {type: array, minItems: 1, maxItems: 64, items: {type: string, enum: [novice, skilled, expert]}}
+        karts: {type: integer, minimum: 1, maximum: 16}
+        seats: {type: integer, minimum: 1, maximum: 16, description: Karts for players; bots drive the rest}
+        laps: {type: integer, minimum: 1, maximum: 99}
+        seed: {type: integer, minimum: 0, description: Of the first race; up to 64 bits}
+        seed_is_fixed: {type: boolean, description: Otherwise each race adds one}
+        time_limit_s: {type: integer, minimum: 0, maximum: 7200, description: 0 suits it to the distance}
+        finish_window_s: {type: integer, minimum: 0, maximum: 7200, description: What the others have once the winner is home; 0 waits for the time limit}
+        contacts: {type: boolean}
+        pickups: {type: array, items: {type: string, enum: [banana, boost, oil]}}
+        races: {type: integer, minimum: 0, maximum: 1000000, description: 0 goes on while anyone stays}
+        strict: {type: boolean, description: Step as soon as every input is in}
+        strict_timeout_ms: {type: integer, minimum: 1, maximum: 60000}
+        spectators_max: {type: integer, minimum: 0, description: Up to the server's `--max-spectators`}
+        spectator_delay_s: {type: integer, minimum: 0, description: Up to the server's `--max-spectator-delay`}
+        gather_time_s: {type: integer, minimum: 0, maximum: 86400, description: From the first player until the race starts with seats free; 0 waits}
+        ready_time_s: {type: integer, minimum: 0, maximum: 86400, description: How long a full lobby waits for everyone to be ready}
+        results_time_s: {type: integer, minimum: 0, maximum: 3600, description: From a race's end to the next lobby}
+        idle_time_s: {type: integer, minimum: 1, maximum: 86400, description: How long the room stays open with nobody in it}
+    Room:
+      type: object
+      properties:
+        id: {type: string}
+        phase: {type: string, enum: [lobby, loading, racing, results, closed]}
+        quick_match: {type: boolean}
+        strict: {type: boolean}
+        track: {type: string}
+        laps: {type: integer}
+        karts: {type: integer}
+        seats: {type: integer}
+        free_seats: {type: integer}
+        race_number: {type: integer, description: Counts the room's races from 1}
+        races: {type: integer}
+        race_id: {type: string, nullable: true}
+        tick: {type: integer}
+        members: {type: array, items: {$ref: "#/components/schemas/Member"}}
+    Member:
+      type: object
+      description: The nullable keys are null while it is not connected.
+      properties:
+        member: {type: integer}
+        name: {type: string, description: The player's own text unless a token gave it}
+        player_id: {type: string, description: Empty unless a token gave it}
+        seats: {type: integer, description: 0 for a spectator}
+        karts: {type: array, items: {type: integer}}
+        connected: {type: boolean}
+        ready: {type: boolean}
+        address: {type: string, nullable: true}
+        round_trip_ms: {type: number, nullable: true}
+        loss_ratio: {type: number, nullable: true, description: The recent share of its datagrams that never came}
+        input_margin_ms: {type: number, nullable: true, description: How early its newest input came; negative if late}
+        rollback_depth: {type: integer, nullable: true, description: In ticks as the client reports it}
+        inputs_due: {type: integer}
+        inputs_late: {type: integer}
+        bot_takeovers: {type: integer}
+    TokenRequest:
+      type: object
+      additionalProperties: false
+      properties:
+        room: {type: string, description: An open room; without it the token is for any quick match}
+        seats: {type: integer, minimum: 0, maximum: 4, default: 1, description: 0 for a spectator}
+        player_id: {type: string, description: Up to 64 bytes}
+        name: {type: string, description: Up to 32 bytes}
+        data: {type: string, description: Up to 64 bytes of the game's own in hexadecimal}
+        expires_in_s: {type: integer, minimum: 1, maximum: 86400, default: 300}
+    Token:
+      type: object
+      properties:
+        token: {type: string}
+        expires_at_s: {type: integer, description: Seconds since 1970}
+    Result:
+      type: object
+      properties:
+        race_id: {type: string}
+        track: {type: string}
+        track_hash: {type: string}
+        laps: {type: integer}
+        seed: {type: integer}
+        ticks: {type: integer}
+        end: {type: string, description: Why the race ended; `stopped` if it was cut short}
+        final_hash: {type: string}
+        results: {type: array, items: {$ref: "#/components/schemas/Standing"}, description: The winner first}
+        room: {type: string}
+        race_number: {type: integer}
+        started_at_ms: {type: integer, description: Milliseconds since 1970}
+        strict: {type: boolean}
+        stop_reason: {type: string, nullable: true}
+        late_input_ratio: {type: number}
+        bot_takeovers: {type: integer}
+        replay: {type: string, nullable: true, description: The file on the server if it is whole}
+        replay_error: {type: string, nullable: true, description: Why the file is missing or stops short}
+        sequence: {type: integer, description: Counts this process's results from 1}
+    Standing:
+      type: object
+      properties:
+        kart: {type: integer}
+        vehicle: {type: string}
+        place: {type: integer}
+        finished: {type: boolean}
+        time_s: {type: number, nullable: true}
+        best_lap_s: {type: number, nullable: true}
+        laps_done: {type: integer}
+        respawns: {type: integer}
+        name: {type: string}
+        player_id: {type: string, description: Absent for a bot or a guest}

@@ -1,0 +1,33 @@
+# The server serves its own description.
+set(openapi ${PROJECT_SOURCE_DIR}/docs/openapi.yaml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${openapi})
+file(READ ${openapi} openapi_text)
+file(CONFIGURE OUTPUT openapi.inc CONTENT "R\"yaml(@openapi_text@)yaml\"\n" @ONLY)
+
+kartstep_library(host
+  SOURCES
+    admin_api.cpp
+    admin_json.cpp
+    bounded_connection.cpp
+    catalog.cpp
+    gate_thread.cpp
+    host.cpp
+    http_server.cpp
+    line_writer.cpp
+    log.cpp
+    metrics.cpp
+    replay_store.cpp
+    results.cpp
+    room_journal.cpp
+    shard_thread.cpp
+  PUBLIC kartstep::report kartstep::server Threads::Threads
+  PRIVATE
+    kartstep::content
+    fmt::fmt
+    nlohmann_json::nlohmann_json
+    OpenSSL::SSL
+    PkgConfig::httplib
+    PkgConfig::prometheus
+    PkgConfig::sodium)
+target_include_directories(kartstep_host PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(kartstep_host PRIVATE KARTSTEP_VERSION="${PROJECT_VERSION}")

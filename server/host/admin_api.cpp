@@ -1,0 +1,261 @@
+#include "server/host/admin_api.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <charconv>
+
+#include "codec/files.hpp"
+#include "server/host/admin_json.hpp"
+
+namespace kartstep {
+namespace {
+
+using Arguments = AdminApi::Arguments;
+using ErrorCode = OperationError::Code;
+
+constexpr std::uint64_t results_per_page_max = 1000;
+constexpr std::uint64_t results_per_page_usual = 100;
+constexpr std::size_t served_replay_bytes_max = std::size_t{64} << 20;
+constexpr const char* binary_type = "application/octet-stream";
+
+constexpr std::string_view openapi_text =
+#include "openapi.inc"
+    ;
+
+HttpResponse json_response(const Json& json, int status = 200) {
+    return {.status = status, .body = json.text() + '\n'};
+}
+
+Json json_list(const std::vector<std::string>& names) {
+    Json list = Json::array();
+    for (const std::string& name : names) {
+        list.push(name);
+    }
+    return list;
+}
+
+std::uint64_t number_in_url(std::string_view name, const std::string& text, std::uint64_t min,
+                            std::uint64_t max) {
+    std::uint64_t number = 0;
+    const char* const end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, number);
+    if (error != std::errc{} || stop != end || number < min || number > max) {
+        throw OperationError{ErrorCode::bad_request,
+                             fmt::format("'{}' must be a whole number from {} to {}", name, min, max)};
+    }
+    return number;
+}
+
+SharedResult kept_result(const AdminApi& api, const std::string& race_id) {
+    SharedResult result = api.host().results().find(race_id);
+    if (!result) {
+        throw OperationError{ErrorCode::not_found,
+                             fmt::format("no race '{}' is among the latest to have ended", race_id)};
+    }
+    return result;
+}
+
+HttpResponse get_health(const AdminApi& api, const HttpRequest&, Arguments) {
+    return api.host().is_healthy() ? json_response(Json{}.set("status", "ok"))
+                                   : http_error(503, "unhealthy", "a thread has stalled or failed");
+}
+
+HttpResponse get_readiness(const AdminApi& api, const HttpRequest& request, Arguments arguments) {
+    return api.host().is_draining() ? http_error(503, "draining", "the server is draining")
+                                    : get_health(api, request, arguments);
+}
+
+HttpResponse get_metrics(const AdminApi& api, const HttpRequest&, Arguments) {
+    return {.body = api.metrics(), .content_type = "text/plain; version=0.0.4; charset=utf-8"};
+}
+
+HttpResponse get_openapi(const AdminApi&, const HttpRequest&, Arguments) {
+    return {.body = std::string{openapi_text}, .content_type = "application/yaml"};
+}
+
+HttpResponse get_server(const AdminApi& api, const HttpRequest&, Arguments) {
+    const Host& host = api.host();
+    return json_response(Json{}
+                             .set("version", KARTSTEP_VERSION)
+                             .set("listening", to_text(host.address()))
+                             .set("port", host.address().port)
+                             .set("server_key", to_text(host.public_key()))
+                             .set("needs_tokens", host.needs_tokens())
+                             .set("draining", host.is_draining())
+                             .set("tracks", json_list(api.catalog().track_names()))
+                             .set("vehicles", json_list(api.catalog().vehicle_names())));
+}
+
+HttpResponse get_rooms(const AdminApi& api, const HttpRequest&, Arguments) {
+    // Room by room, because a tree of them all would take many times the text's memory.
+    std::string list;
+    for (const RoomStatus& room : api.host().rooms()) {
+        list += (list.empty() ? "" : ",") + room_json(room).text();
+    }
+    return {.body = fmt::format("{{\"rooms\":[{}]}}\n", list)};
+}
+
+HttpResponse post_room(const AdminApi& api, const HttpRequest& request, Arguments) {
+    const RoomStatus room = api.host().create_room(read_room_request(request.body, api.catalog()));
+    HttpResponse response = json_response(room_json(room), 201);
+    response.headers["Location"] = "/v1/rooms/" + room.id;
+    return response;
+}
+
+HttpResponse get_room(const AdminApi& api, const HttpRequest&, Arguments arguments) {
+    return json_response(room_json(api.host().room(arguments[0])));
+}
+
+HttpResponse delete_room(const AdminApi& api, const HttpRequest&, Arguments arguments) {
+    api.host().close_room(arguments[0]);
+    return {.status = 204};
+}
+
+HttpResponse delete_member(const AdminApi& api, const HttpRequest&, Arguments arguments) {
+    api.host().kick(arguments[0],
+                    static_cast<MemberId>(number_in_url("member", arguments[1], 1, UINT32_MAX)));
+    return {.status = 204};
+}
+
+HttpResponse post_token(const AdminApi& api, const HttpRequest& request, Arguments) {
+    const Token token = read_token_request(request.body, real_wall_time());
+    return json_response(Json{}
+                             .set("token", api.host().issue_token(token))
+                             .set("expires_at_s", std::int64_t{token.expires.time_since_epoch().count()}),
+                         201);
+}
+
+HttpResponse get_results(const AdminApi& api, const HttpRequest& request, Arguments) {
+    std::uint64_t after = 0;
+    std::uint64_t limit = results_per_page_usual;
+    std::string room;
+    for (const auto& [name, value] : request.query) {
+        if (name == "after") {
+            after = number_in_url(name, value, 0, UINT64_MAX);
+        } else if (name == "limit") {
+            limit = number_in_url(name, value, 1, results_per_page_max);
+        } else if (name == "room") {
+            room = value;
+        } else {
+            throw OperationError{ErrorCode::bad_request,
+                                 fmt::format("'{}' is none of after, limit, room", name)};
+        }
+    }
+    std::string list;
+    for (const SharedResult& result : api.host().results().after(after, room, limit)) {
+        list += (list.empty() ? "" : ",") + result->json;
+        after = result->sequence;
+    }
+    return {.body = fmt::format("{{\"results\":[{}],\"next_after\":{}}}\n", list, after)};
+}
+
+HttpResponse get_result(const AdminApi& api, const HttpRequest&, Arguments arguments) {
+    return {.body = kept_result(api, arguments[0])->json + '\n'};
+}
+
+HttpResponse get_replay(const AdminApi& api, const HttpRequest&, Arguments arguments) {
+    const SavedReplay replay = kept_result(api, arguments[0])->replay;
+    if (replay.path.empty()) {
+        throw OperationError{ErrorCode::not_found, "the server keeps no replays; start it with --replays"};
+    }
+    if (!replay.error.empty()) {
+        throw OperationError{ErrorCode::not_found, "the replay could not be saved: " + replay.error};
+    }
+    try {
+        return {.body = std::string{text_of(read_file(replay.path, served_replay_bytes_max))},
+                .content_type = binary_type};
+    } catch (const InputError& error) {
+        throw OperationError{ErrorCode::not_found, error.what()};
+    }
+}
+
+HttpResponse get_track(const AdminApi& api, const HttpRequest&, Arguments arguments) {
+    const std::shared_ptr<const Track> track = api.catalog().find_track(arguments[0]);
+    if (!track) {
+        throw OperationError{ErrorCode::not_found, "the server has no track with that hash"};
+    }
+    return {.body = std::string{text_of(encode_track(track->data()))}, .content_type = binary_type};
+}
+
+constexpr auto admin_routes = std::to_array<AdminApi::Route>({
+    {"GET", "/healthz", get_health},
+    {"GET", "/readyz", get_readiness},
+    {"GET", "/metrics", get_metrics},
+    {"GET", "/openapi.yaml", get_openapi},
+    {"GET", "/v1/server", get_server},
+    {"GET", "/v1/rooms", get_rooms},
+    {"POST", "/v1/rooms", post_room},
+    {"GET", "/v1/rooms/{room}", get_room},
+    {"DELETE", "/v1/rooms/{room}", delete_room},
+    {"DELETE", "/v1/rooms/{room}/members/{member}", delete_member},
+    {"POST", "/v1/tokens", post_token},
+    {"GET", "/v1/results", get_results},
+    {"GET", "/v1/results/{race_id}", get_result},
+    {"GET", "/v1/results/{race_id}/replay", get_replay},
+    {"GET", "/v1/tracks/{track_hash}", get_track},
+});
+
+/// The path's arguments, if it fits the pattern.
+std::optional<std::vector<std::string>> match_route(std::string_view pattern, std::string_view path) {
+    std::vector<std::string> arguments;
+    for (std::size_t brace = 0; (brace = pattern.find('{')) != std::string_view::npos;) {
+        if (!path.starts_with(pattern.substr(0, brace))) {
+            return std::nullopt;
+        }
+        path.remove_prefix(brace);
+        path.remove_prefix(arguments.emplace_back(path.substr(0, path.find('/'))).size());
+        pattern.remove_prefix(pattern.find('}') + 1);
+    }
+    return path == pattern ? std::optional{std::move(arguments)} : std::nullopt;
+}
+
+int http_status_of(ErrorCode code) {
+    switch (code) {
+        case ErrorCode::bad_request:
+            return 400;
+        case ErrorCode::not_found:
+            return 404;
+        case ErrorCode::id_taken:
+        case ErrorCode::open_server:
+            return 409;
+        case ErrorCode::server_full:
+        case ErrorCode::draining:
+        case ErrorCode::busy:
+            break;
+    }
+    return 503;
+}
+
+}  // namespace
+
+std::span<const AdminApi::Route> AdminApi::routes() {
+    return admin_routes;
+}
+
+HttpResponse AdminApi::operator()(const HttpRequest& request) const {
+    std::string allowed;
+    for (const Route& route : admin_routes) {
+        const auto arguments = match_route(route.path, request.path);
+        if (!arguments) {
+            continue;
+        }
+        if (route.method != request.method) {
+            allowed.append(allowed.empty() ? "" : ", ").append(route.method);
+            continue;
+        }
+        try {
+            return route.answer(*this, request, *arguments);
+        } catch (const OperationError& error) {
+            return http_error(http_status_of(error.code()), error.code_name(), error.what());
+        }
+    }
+    if (allowed.empty()) {
+        return http_error(404, "not_found", "no such path; /openapi.yaml lists them");
+    }
+    HttpResponse refusal = http_error(405, "bad_request", "this path takes only " + allowed);
+    refusal.headers["Allow"] = allowed;
+    return refusal;
+}
+
+}  // namespace kartstep

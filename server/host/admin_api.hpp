@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "server/host/catalog.hpp"
+#include "server/host/host.hpp"
+#include "server/host/http_server.hpp"
+
+namespace kartstep {
+
+/// The routes of docs/openapi.yaml: a handler for an `HttpServer`.
+class AdminApi {
+public:
+    /// What a request's path has where its route has `{...}`.
+    using Arguments = std::span<const std::string>;
+
+    struct Route {
+        std::string_view method;
+        std::string_view path;
+        HttpResponse (*answer)(const AdminApi& api, const HttpRequest& request, Arguments arguments);
+    };
+
+    /// `host` and `catalog` must outlive it. `metrics` usually calls `metrics_text`.
+    AdminApi(Host& host, const Catalog& catalog, std::function<std::string()> metrics)
+        : host_{&host}, catalog_{&catalog}, metrics_{std::move(metrics)} {}
+
+    [[nodiscard]] HttpResponse operator()(const HttpRequest& request) const;
+
+    [[nodiscard]] static std::span<const Route> routes();
+    /// For `HttpSettings`: an orchestrator's probes carry no token.
+    [[nodiscard]] static std::vector<std::string> paths_without_token() { return {"/healthz", "/readyz"}; }
+
+    [[nodiscard]] Host& host() const { return *host_; }
+    [[nodiscard]] const Catalog& catalog() const { return *catalog_; }
+    [[nodiscard]] std::string metrics() const { return metrics_(); }
+
+private:
+    Host* host_;
+    const Catalog* catalog_;
+    std::function<std::string()> metrics_;
+};
+
+}  // namespace kartstep

@@ -1,0 +1,265 @@
+#include "server/host/admin_json.hpp"
+
+#include <fmt/format.h>
+#include <sodium.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "codec/text.hpp"
+#include "handling/tuning_fields.hpp"
+#include "net/udp_socket.hpp"
+#include "server/host/operation_error.hpp"
+
+namespace kartstep {
+namespace {
+
+constexpr std::uint32_t request_wait_seconds_max = 24 * 60 * 60;
+constexpr std::uint32_t token_seconds_usual = 300;
+
+[[noreturn]] void refuse_request(const std::string& message) {
+    throw OperationError{OperationError::Code::bad_request, message};
+}
+
+/// A request's keys. One that is absent or null reads as empty.
+class RequestFields {
+public:
+    RequestFields(std::string_view text, const std::vector<std::string>& known) {
+        try {
+            object_ = nlohmann::json::parse(text.empty() ? "{}" : text);
+        } catch (const nlohmann::json::parse_error& error) {
+            refuse_request(fmt::format("the body is not JSON, at byte {}", error.byte));
+        } catch (const nlohmann::json::exception&) {
+            refuse_request("the body holds a number that is too large");
+        }
+        if (!object_.is_object()) {
+            refuse_request("the body must be a JSON object");
+        }
+        for (const auto& entry : object_.items()) {
+            if (std::ranges::find(known, entry.key()) == known.end()) {
+                const std::string shown = entry.key().substr(0, name_bytes_max);
+                refuse_request(
+                    fmt::format("unknown key '{}'; the nearest is '{}'", shown, nearest_name(shown, known)));
+            }
+        }
+    }
+
+    template <class Number>
+    [[nodiscard]] std::optional<Number> number(const char* key, Number min, Number max) const {
+        const auto fits = [&](const nlohmann::json& value) {
+            return value.is_number_unsigned() && std::cmp_greater_equal(value.get<std::uint64_t>(), min) &&
+                   std::cmp_less_equal(value.get<std::uint64_t>(), max);
+        };
+        return read<Number>(key, fits, fmt::format("a whole number from {} to {}", min, max));
+    }
+
+    [[nodiscard]] std::optional<Duration> seconds(const char* key, std::uint32_t min = 0) const {
+        const auto count = number(key, min, request_wait_seconds_max);
+        return count ? std::optional<Duration>{std::chrono::seconds{*count}} : std::nullopt;
+    }
+
+    [[nodiscard]] std::optional<std::uint32_t> seconds_as_ticks(const char* key) const {
+        constexpr std::uint32_t rate = ticks_per_second;
+        const auto count = number<std::uint32_t>(key, 0, time_limit_ticks_max / rate);
+        return count ? std::optional{*count * rate} : std::nullopt;
+    }
+
+    [[nodiscard]] std::optional<bool> boolean(const char* key) const {
+        return read<bool>(key, &nlohmann::json::is_boolean, "true or false");
+    }
+
+    [[nodiscard]] std::optional<std::string> text(const char* key) const {
+        return read<std::string>(key, &nlohmann::json::is_string, "a string");
+    }
+
+    [[nodiscard]] std::optional<std::vector<std::string>> texts(const char* key,
+                                                                std::size_t count_min) const {
+        const auto fits = [&](const nlohmann::json& value) {
+            return value.is_array() && value.size() >= count_min && value.size() <= vehicles_max &&
+                   std::all_of(value.begin(), value.end(), [](const auto& item) { return item.is_string(); });
+        };
+        return read<std::vector<std::string>>(
+            key, fits, fmt::format("a list of {} to {} strings", count_min, vehicles_max));
+    }
+
+private:
+    template <class Value, class Fits>
+    [[nodiscard]] std::optional<Value> read(const char* key, const Fits& fits,
+                                            std::string_view wanted) const {
+        const auto found = object_.find(key);
+        if (found == object_.end() || found->is_null()) {
+            return std::nullopt;
+        }
+        if (!std::invoke(fits, *found)) {
+            refuse_request(fmt::format("'{}' must be {}", key, wanted));
+        }
+        return found->template get<Value>();
+    }
+
+    nlohmann::json object_;
+};
+
+std::size_t position_among(std::span<const std::string_view> names, const std::string& name,
+                           const char* key) {
+    const auto found = std::ranges::find(names, name);
+    if (found == names.end()) {
+        refuse_request(fmt::format("'{}' may list only {}", key, fmt::join(names, ", ")));
+    }
+    return static_cast<std::size_t>(found - names.begin());
+}
+
+RaceChoice read_race_choice(const RequestFields& fields) {
+    RaceChoice choice{
+        .track = fields.text("track"),
+        .vehicles = fields.texts("vehicles", 1).value_or(std::vector<std::string>{}),
+        .karts = fields.number<std::size_t>("karts", 1, karts_max),
+        .laps = fields.number("laps", 1, laps_max),
+        // 32 bits, which every JSON reader keeps exactly.
+        .seed =
+            fields.number<std::uint64_t>("seed", 0, UINT64_MAX).value_or(SecretRandom::system().next() >> 32),
+        .time_limit_ticks = fields.seconds_as_ticks("time_limit_s"),
+        .finish_window_ticks = fields.seconds_as_ticks("finish_window_s"),
+        .kart_contacts = fields.boolean("contacts")};
+    for (const std::string& name : fields.texts("bots", 1).value_or(std::vector<std::string>{})) {
+        choice.bots.push_back(static_cast<BotSkill>(position_among(bot_skill_names, name, "bots")));
+    }
+    if (const auto names = fields.texts("pickups", 0)) {
+        choice.pickups.emplace();
+        for (const std::string& name : *names) {
+            (*choice.pickups)[position_among(pickup_names, name, "pickups")] = true;
+        }
+    }
+    return choice;
+}
+
+Bytes read_game_data(const std::string& hex) {
+    Bytes data(hex.size() / 2);
+    if (!hex.empty() && (hex.size() % 2 != 0 || sodium_hex2bin(data.data(), data.size(), hex.data(),
+                                                               hex.size(), nullptr, nullptr, nullptr) != 0)) {
+        refuse_request("'data' must be pairs of hexadecimal digits");
+    }
+    return data;
+}
+
+double milliseconds_in(Duration time) {
+    return static_cast<double>(time.count()) / 1e3;
+}
+
+Json member_json(const MemberStatus& member) {
+    Json karts = Json::array();
+    for (const std::uint8_t kart : member.info.karts) {
+        karts.push(kart);
+    }
+    const auto while_connected = [&](Json value) { return member.connected ? std::move(value) : Json{}; };
+    Json json;
+    json.set("member", member.info.id)
+        .set("name", member.info.player.name)
+        .set("player_id", member.info.player.id)
+        .set("seats", std::uint64_t{member.info.seats})
+        .set("karts", std::move(karts))
+        .set("connected", member.connected)
+        .set("ready", member.ready)
+        .set("address", while_connected(to_text(member.address)))
+        .set("round_trip_ms", while_connected(milliseconds_in(member.round_trip)))
+        .set("loss_ratio", while_connected(member.loss / 65'536.0))
+        .set("input_margin_ms", while_connected(milliseconds_in(member.input_margin)))
+        .set("rollback_depth", while_connected(member.rollback_depth))
+        .set("inputs_due", member.inputs.due_ticks)
+        .set("inputs_late", member.inputs.late_ticks)
+        .set("bot_takeovers", member.inputs.takeovers);
+    return json;
+}
+
+}  // namespace
+
+RoomSpec read_room_request(std::string_view json, const Catalog& catalog) {
+    const RequestFields fields{json,
+                               {"id",
+                                "track",
+                                "vehicles",
+                                "bots",
+                                "karts",
+                                "seats",
+                                "laps",
+                                "seed",
+                                "seed_is_fixed",
+                                "time_limit_s",
+                                "finish_window_s",
+                                "contacts",
+                                "pickups",
+                                "races",
+                                "strict",
+                                "strict_timeout_ms",
+                                "spectators_max",
+                                "spectator_delay_s",
+                                "gather_time_s",
+                                "ready_time_s",
+                                "results_time_s",
+                                "idle_time_s"}};
+    RaceChoice choice = read_race_choice(fields);
+    const std::optional<std::size_t> seats = fields.number<std::size_t>("seats", 1, karts_max);
+    if (seats && !choice.karts) {
+        choice.karts = std::max(*seats, catalog.usual().race.kart_count());
+    }
+    RoomSpec spec = catalog.room(choice);
+    if (const std::optional<std::string> id = fields.text("id")) {
+        if (!is_room_id(*id)) {
+            refuse_request(fmt::format("'id' must be 1 to {} of A-Z a-z 0-9 _ -", room_id_bytes_max));
+        }
+        spec.id = *id;
+    }
+    spec.seats = seats.value_or(spec.seats);
+    spec.races = fields.number<std::uint32_t>("races", 0, 1'000'000).value_or(spec.races);
+    spec.seed_is_fixed = fields.boolean("seed_is_fixed").value_or(spec.seed_is_fixed);
+    spec.strict = fields.boolean("strict").value_or(spec.strict);
+    if (const std::optional<int> timeout = fields.number("strict_timeout_ms", 1, 60'000)) {
+        spec.strict_timeout = std::chrono::milliseconds{*timeout};
+    }
+    spec.spectators_max =
+        fields.number<std::size_t>("spectators_max", 0, 65'536).value_or(spec.spectators_max);
+    spec.spectator_delay = fields.seconds("spectator_delay_s").value_or(spec.spectator_delay);
+    if (const std::optional<Duration> time = fields.seconds("gather_time_s")) {
+        spec.gather_time = *time == Duration{} ? std::nullopt : time;
+    }
+    spec.ready_time = fields.seconds("ready_time_s").value_or(spec.ready_time);
+    spec.results_time = fields.seconds("results_time_s").value_or(spec.results_time);
+    spec.idle_time = fields.seconds("idle_time_s", 1).value_or(spec.idle_time);
+    return spec;
+}
+
+Token read_token_request(std::string_view json, WallTime now) {
+    const RequestFields fields{json, {"room", "seats", "player_id", "name", "data", "expires_in_s"}};
+    const std::uint32_t lifetime = fields.number<std::uint32_t>("expires_in_s", 1, request_wait_seconds_max)
+                                       .value_or(token_seconds_usual);
+    return {.room = fields.text("room").value_or(""),
+            .seats = fields.number("seats", 0, Token::seats_max).value_or(1),
+            .player = fields.text("player_id").value_or(""),
+            .name = fields.text("name").value_or(""),
+            .game_data = read_game_data(fields.text("data").value_or("")),
+            .expires = now + std::chrono::seconds{lifetime}};
+}
+
+Json room_json(const RoomStatus& room) {
+    Json members = Json::array();
+    for (const MemberStatus& member : room.members) {
+        members.push(member_json(member));
+    }
+    Json json;
+    json.set("id", room.id)
+        .set("phase", room_phase_names[static_cast<std::size_t>(room.phase)])
+        .set("quick_match", room.quick_match)
+        .set("strict", room.strict)
+        .set("track", room.track_name)
+        .set("laps", room.laps)
+        .set("karts", std::uint64_t{room.karts})
+        .set("seats", std::uint64_t{room.seats})
+        .set("free_seats", std::uint64_t{room.free_seats})
+        .set("race_number", room.race)
+        .set("races", room.races)
+        .set("race_id", room.race_id.empty() ? Json{} : Json{room.race_id})
+        .set("tick", room.tick)
+        .set("members", std::move(members));
+    return json;
+}
+
+}  // namespace kartstep

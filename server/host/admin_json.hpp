@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string_view>
+
+#include "net/token.hpp"
+#include "server/host/catalog.hpp"
+#include "server/report/json.hpp"
+#include "server/status.hpp"
+
+// The admin API's requests and answers, whatever carries them. docs/openapi.yaml describes the keys.
+// The readers throw `OperationError`, for an unknown key too; an empty text is an empty object.
+
+namespace kartstep {
+
+[[nodiscard]] RoomSpec read_room_request(std::string_view json, const Catalog& catalog);
+/// All but the server's key.
+[[nodiscard]] Token read_token_request(std::string_view json, WallTime now);
+
+[[nodiscard]] Json room_json(const RoomStatus& room);
+
+}  // namespace kartstep

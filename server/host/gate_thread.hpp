@@ -1,0 +1,52 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <thread>
+#include <variant>
+
+#include "net/gate.hpp"
+#include "server/host/shard_thread.hpp"
+
+namespace kartstep {
+
+/// Answers handshakes away from the races, and hands each client that it admits to a shard.
+class GateThread {
+public:
+    struct Statistics {
+        GateStatistics gate;
+        SocketStatistics socket;
+    };
+
+    /// `shards` and `log` must outlive it. `quick_seats` is the size of a quick-match room.
+    GateThread(const GateSettings& settings, UdpSocket socket,
+               std::span<const std::unique_ptr<ShardThread>> shards, std::size_t quick_seats, Log& log);
+    ~GateThread();
+
+    /// Any thread may ask these.
+    [[nodiscard]] Statistics statistics() const;
+    [[nodiscard]] bool has_failed() const { return failed_; }
+
+private:
+    void run();
+    void handle(Datagram datagram);
+    [[nodiscard]] std::variant<std::size_t, Close> place(const Applicant& applicant);
+    [[nodiscard]] std::size_t place_quick_match(std::size_t seats);
+
+    Gate gate_;
+    UdpSocket socket_;
+    std::span<const std::unique_ptr<ShardThread>> shards_;
+    std::size_t quick_seats_;
+    std::size_t quick_shard_;
+    std::size_t quick_seats_left_ = 0;  ///< In that shard's room, once it has seated those on their way.
+    mutable std::mutex statistics_mutex_;
+    Statistics statistics_;
+    std::atomic<bool> stop_wanted_ = false;
+    std::atomic<bool> failed_ = false;
+    std::thread thread_;
+};
+
+}  // namespace kartstep

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <functional>
+#include <thread>
+#include <vector>
+
+#include "net/udp_socket.hpp"
+#include "server/host/log.hpp"
+#include "server/host/mailbox.hpp"
+#include "server/shard.hpp"
+
+namespace kartstep {
+
+/// A shard with a socket, a clock and a thread. Any other thread may call it.
+class ShardThread {
+public:
+    using Call = std::function<void(Instant now, Shard& shard, const UdpSocket& socket)>;
+
+    /// The references must outlive it. `queued_max` bounds calls, admissions and datagrams, each apart.
+    ShardThread(ShardSettings settings, UdpSocket socket, std::size_t queued_max, Budgets& budgets,
+                RoomObserver& observer, Log& log);
+    /// Stops every race, and tells the clients why.
+    ~ShardThread();
+
+    /// False if the queue is full.
+    [[nodiscard]] bool post(Call call);
+    /// From one thread only, which has just seen `can_admit`.
+    void admit(Admission admission);
+    /// A datagram that reached another socket. It is lost if the queue is full.
+    void forward(Datagram datagram);
+    void drain();
+
+    [[nodiscard]] bool can_admit() const { return admissions_waiting_ < queued_max_; }
+    /// Whether `is_gathering` has yet to reflect some admission.
+    [[nodiscard]] bool is_admitting() const { return admissions_waiting_ != 0; }
+    [[nodiscard]] bool is_gathering() const { return gathering_; }
+    [[nodiscard]] bool is_drained() const { return drained_; }
+    /// An exception ended the thread.
+    [[nodiscard]] bool has_failed() const { return failed_; }
+    /// It takes a turn several times a second even when idle.
+    [[nodiscard]] Instant last_turn() const { return last_turn_; }
+
+private:
+    void run();
+    [[nodiscard]] bool run_calls(Instant now);
+    [[nodiscard]] bool receive(Instant now);
+    void send();
+    void rest(Instant turn_start, Instant now);
+
+    Shard shard_;
+    UdpSocket socket_;
+    std::size_t queued_max_;
+    Mailbox<Call> calls_;
+    Mailbox<Admission> admissions_;
+    Mailbox<Datagram> forwarded_;
+    std::vector<Datagram> outgoing_;
+    std::atomic<std::size_t> admissions_waiting_ = 0;
+    std::atomic<Instant> last_turn_ = real_time();
+    std::atomic<bool> gathering_ = false;
+    std::atomic<bool> drain_wanted_ = false;
+    std::atomic<bool> drained_ = false;
+    std::atomic<bool> stop_wanted_ = false;
+    std::atomic<bool> failed_ = false;
+    std::thread thread_;
+};
+
+}  // namespace kartstep

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <thread>
+#include <vector>
+
+#include "server/host/mailbox.hpp"
+
+namespace kartstep {
+
+/// Threads that run tasks from a bounded queue. One thread runs them in order. A task must not throw.
+class Workers {
+public:
+    using Task = std::function<void()>;
+
+    Workers(std::size_t threads, std::size_t queued_max) : tasks_{queued_max} {
+        for (std::size_t count = 0; count < threads; ++count) {
+            threads_.emplace_back([this] {
+                while (const std::optional<Task> task = tasks_.wait()) {
+                    (*task)();
+                }
+            });
+        }
+    }
+    Workers(const Workers&) = delete;
+    Workers& operator=(const Workers&) = delete;
+    ~Workers() { finish(); }
+
+    /// False if the queue is full, or after `finish`.
+    [[nodiscard]] bool offer(Task task) { return tasks_.offer(std::move(task)); }
+
+    /// Waits for the tasks that were accepted.
+    void finish() {
+        tasks_.close();
+        threads_.clear();
+    }
+
+private:
+    Mailbox<Task> tasks_;
+    std::vector<std::jthread> threads_;
+};
+
+}  // namespace kartstep
