@@ -90,7 +90,7 @@ Bytes encode(const Credentials& application) {
 }
 
 std::optional<Credentials> decode_application(const Bytes& payload) {
-    const auto* const table = verified_table<link_wire::Credentials>(payload);
+    const auto* const table = verified_table<link_wire::Application>(payload);
     if (table == nullptr || field_bytes(table->request()).size() > request_bytes_max) {
         return std::nullopt;
     }

@@ -1,6 +1,7 @@
 #include <bit>
 #include <boost/test/unit_test.hpp>
 
+#include "client/input_clock.hpp"
 #include "codec/row_codec.hpp"
 #include "tests/support/effort.hpp"
 #include "tests/support/network.hpp"
@@ -250,7 +251,7 @@ BOOST_AUTO_TEST_CASE(inputs_from_the_far_future_or_for_anothers_kart_reach_no_ro
         race.finish();
         const std::vector<Row>& rows = race.live.back().rows;
         BOOST_CHECK(rows[due].inputs[0] == proper);
-        BOOST_CHECK(std::ranges::none_of(rows, [](const Row& row) {
+        BOOST_CHECK(std::ranges::none_of(rows, [&](const Row& row) {
             return row.inputs[0].held(marked.buttons) || row.inputs[1].held(marked.buttons | proper.buttons);
         }));
         BOOST_TEST(race.network.server().shard().statistics().bad_payloads == 5U);

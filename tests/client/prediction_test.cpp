@@ -1,6 +1,7 @@
 #include <boost/test/unit_test.hpp>
 #include <set>
 
+#include "client/input_clock.hpp"
 #include "tests/support/network.hpp"
 
 using namespace kartstep;

@@ -1,3 +1,4 @@
+#include <boost/test/execution_monitor.hpp>
 #include <boost/test/unit_test.hpp>
 #include <cstdlib>
 #include <set>
