@@ -18,7 +18,8 @@ ServerSettings token_server() {
     return settings;
 }
 
-ClientSettings with_token(std::string player, std::string room = "room", int seats = 1, std::string name = "Ada") {
+ClientSettings with_token(std::string player, std::string room = "room", int seats = 1,
+                          std::string name = "Ada") {
     const Token token{.server = bare_server().gate.key.public_key(),
                       .room = std::move(room),
                       .seats = seats,
@@ -41,7 +42,9 @@ SimulatedClient& arrive(NetworkSimulation& network, ClientSettings settings) {
     return client;
 }
 
-const Membership& place_of(const SimulatedClient& client) { return client.session.membership().value(); }
+const Membership& place_of(const SimulatedClient& client) {
+    return client.session.membership().value();
+}
 
 }  // namespace
 
@@ -51,12 +54,15 @@ BOOST_AUTO_TEST_CASE(a_race_starts_with_the_chosen_vehicles_once_all_are_ready) 
     Setup setup = sprint_rules(4, 3).race.setup();
     setup.vehicles = {{.name = "plain"}, {.name = "red"}, {.name = "blue"}};
     NetworkedRace race{room_rules(setup, 3)};
-    SimulatedClient& pair = arrive(race.network, {.room = "room", .seats = 2, .name = "pair", .vehicles = {"blue", "red"}});
-    SimulatedClient& slow = arrive(race.network, {.room = "room", .name = "slow", .ready_automatically = false});
+    SimulatedClient& pair =
+        arrive(race.network, {.room = "room", .seats = 2, .name = "pair", .vehicles = {"blue", "red"}});
+    SimulatedClient& slow =
+        arrive(race.network, {.room = "room", .name = "slow", .ready_automatically = false});
 
     const message::Lobby lobby = slow.session.lobby().value();
     BOOST_REQUIRE(lobby.members.size() == 2);
-    BOOST_CHECK(lobby.members[0].vehicles == (Bytes{2, 1}) && lobby.members[0].ready && !lobby.members[1].ready);
+    BOOST_CHECK(lobby.members[0].vehicles == (Bytes{2, 1}) && lobby.members[0].ready &&
+                !lobby.members[1].ready);
     BOOST_TEST(lobby.starts_in_ms.value() > 29'000U);
     BOOST_TEST(race.live.empty());
 
@@ -217,7 +223,8 @@ BOOST_AUTO_TEST_CASE(quick_matches_fill_the_oldest_room_that_fits_until_the_last
     BOOST_TEST(!shard.done());
     network.run();
     BOOST_REQUIRE(collector.races().size() == 2);
-    BOOST_TEST(collector.races()[1].record->race.setup().seed == collector.races()[0].record->race.setup().seed + 1);
+    BOOST_TEST(collector.races()[1].record->race.setup().seed ==
+               collector.races()[0].record->race.setup().seed + 1);
     BOOST_TEST(shard.done());
     BOOST_TEST(shard.statistics().players == 0U);
 }
@@ -228,7 +235,9 @@ BOOST_AUTO_TEST_CASE(each_refusal_has_its_reason) {
     ServerSettings settings = bare_server();
     settings.shard.limits.connections_max = 2;
     NetworkedRace race{rules, settings};
-    const auto is_refused = [&](const message::Join& join, CloseReason reason) { return Puppet{race, join}.closed_for(reason); };
+    const auto is_refused = [&](const message::Join& join, CloseReason reason) {
+        return Puppet{race, join}.closed_for(reason);
+    };
     BOOST_TEST(is_refused({.seats = 5, .room = "room"}, CloseReason::bad_message));
     BOOST_TEST(is_refused({.name = std::string(33, 'x'), .room = "room"}, CloseReason::bad_message));
     BOOST_TEST(is_refused({.room = "room", .data = Bytes(129)}, CloseReason::bad_message));
@@ -256,17 +265,22 @@ BOOST_AUTO_TEST_CASE(a_room_is_created_only_within_the_limits) {
     };
     BOOST_TEST(refusal([](RoomSpec&) {}) == "room 'room' exists already");
     BOOST_TEST(refusal([](RoomSpec& rules) { rules.id = "a b"; }).starts_with("a room's id must be"));
-    BOOST_TEST(refusal([](RoomSpec& rules) { rules.seats = 3; }) == "a room of 2 karts must have 1 to 2 seats, not 3");
-    BOOST_TEST(refusal([](RoomSpec& rules) { rules.spectators_max = 65; }) == "a room may have at most 64 spectators, not 65");
+    BOOST_TEST(refusal([](RoomSpec& rules) { rules.seats = 3; }) ==
+               "a room of 2 karts must have 1 to 2 seats, not 3");
+    BOOST_TEST(refusal([](RoomSpec& rules) { rules.spectators_max = 65; }) ==
+               "a room may have at most 64 spectators, not 65");
     BOOST_TEST(refusal([](RoomSpec& rules) { rules.spectator_delay = 121s; }) ==
                "the spectators' delay must be from 0 to 120000 ms, not 121000");
     BOOST_TEST(refusal([](RoomSpec& rules) { rules.id = "second"; }) == "none");
-    BOOST_TEST(refusal([](RoomSpec& rules) { rules.id = "third"; }) == "the server has all of its 2 rooms open");
+    BOOST_TEST(refusal([](RoomSpec& rules) { rules.id = "third"; }) ==
+               "the server has all of its 2 rooms open");
     BOOST_TEST(race.network.server().shard().close_room(race.network.now(), "second"));
     BOOST_TEST(refusal([](RoomSpec& rules) { rules.id = "third"; }) == "none");
 
     RoomObserver nobody;
-    BOOST_TEST(refuses([&] { Server{with_quick_matches(sprint_rules(2, 0)), nobody, SecretRandom::seeded(1)}; }, "1 to 2 seats"));
+    BOOST_TEST(
+        refuses([&] { Server{with_quick_matches(sprint_rules(2, 0)), nobody, SecretRandom::seeded(1)}; },
+                "1 to 2 seats"));
 }
 
 BOOST_AUTO_TEST_CASE(room_ids_spread_evenly_over_shards) {
@@ -339,7 +353,9 @@ BOOST_AUTO_TEST_CASE(a_client_that_changes_its_mind_too_often_floods_nobody) {
     NetworkedRace race{sprint_rules(3, 3)};
     SimulatedClient& bystander = arrive(race.network, {.room = "room"});
     int lobbies = 0;
-    bystander.on_notice = [&](const Notice& notice) { lobbies += std::holds_alternative<notice::LobbyChanged>(notice) ? 1 : 0; };
+    bystander.on_notice = [&](const Notice& notice) {
+        lobbies += std::holds_alternative<notice::LobbyChanged>(notice) ? 1 : 0;
+    };
     Puppet puppet{race, {.room = "room"}};
     for (int step = 0; step < 100 && !puppet.closed_for(CloseReason::rate_limited); ++step) {
         puppet.say(message::Choose{.ready = true});

@@ -8,8 +8,8 @@
 
 namespace kartstep::test {
 
-/// A client that says exactly what a test tells it to, over a perfect link, and keeps all that it hears. A network
-/// can have one at a time.
+/// A client that says exactly what a test tells it to, over a perfect link, and keeps all that it hears. A
+/// network can have one at a time.
 class Puppet {
 public:
     /// With the number of rows that the server had committed when it sent them.
@@ -21,7 +21,9 @@ public:
     Puppet(NetworkedRace& race, const message::Join& join, VersionRange physics = {1, physics_version_latest})
         : race_{&race},
           dialer_{now(),
-                  {.request = encode(Message{join}), .physics = physics, .incoming_bytes_max = server_message_bytes_max},
+                  {.request = encode(Message{join}),
+                   .physics = physics,
+                   .incoming_bytes_max = server_message_bytes_max},
                   SecretRandom::seeded(static_cast<std::uint64_t>(now().time_since_epoch().count()))} {
         race.network.on_stray = [this](const Datagram& datagram) { hear(datagram); };
         run_for(200ms);
@@ -65,13 +67,16 @@ public:
     [[nodiscard]] std::vector<Kind> heard() const {
         std::vector<Kind> found;
         for (const Heard& each : messages) {
-            if (const Message message = decode_message(each.bytes).value(); std::holds_alternative<Kind>(message)) {
+            if (const Message message = decode_message(each.bytes).value();
+                std::holds_alternative<Kind>(message)) {
                 found.push_back(std::get<Kind>(message));
             }
         }
         return found;
     }
-    [[nodiscard]] bool closed_for(CloseReason reason) const { return dialer_.closed() && dialer_.closed()->reason == reason; }
+    [[nodiscard]] bool closed_for(CloseReason reason) const {
+        return dialer_.closed() && dialer_.closed()->reason == reason;
+    }
 
     std::vector<Heard> messages;
     std::vector<Heard> downs;
@@ -83,7 +88,8 @@ private:
         if (std::optional<Bytes> live = dialer_.handle_datagram(now(), datagram.bytes)) {
             downs.push_back({*std::move(live), race_->tick()});
         }
-        while (std::optional<Bytes> message = dialer_.connection() ? dialer_.connection()->poll_message() : std::nullopt) {
+        while (std::optional<Bytes> message =
+                   dialer_.connection() ? dialer_.connection()->poll_message() : std::nullopt) {
             messages.push_back({*std::move(message), race_->tick()});
         }
     }

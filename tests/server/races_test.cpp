@@ -97,10 +97,13 @@ BOOST_AUTO_TEST_CASE(the_operator_sees_each_members_link) {
     const RoomStatus status = race.status();
     const MemberStatus& near = status.members.at(0);
     const MemberStatus& far = status.members.at(1);
-    BOOST_CHECK(status.phase == RoomPhase::racing && status.tick == race.tick() && far.info.karts == Bytes{1});
-    BOOST_CHECK(std::chrono::abs(near.round_trip - 100ms) < 5ms && std::chrono::abs(far.round_trip - 300ms) < 5ms);
+    BOOST_CHECK(status.phase == RoomPhase::racing && status.tick == race.tick() &&
+                far.info.karts == Bytes{1});
+    BOOST_CHECK(std::chrono::abs(near.round_trip - 100ms) < 5ms &&
+                std::chrono::abs(far.round_trip - 300ms) < 5ms);
     BOOST_CHECK(near.loss == 0 && far.loss > 65'536 / 20 && far.loss < 65'536 * 2 / 5);
-    BOOST_CHECK(std::chrono::abs(near.input_margin - 2 * tick_period) < 10ms && far.input_margin > near.input_margin);
+    BOOST_CHECK(std::chrono::abs(near.input_margin - 2 * tick_period) < 10ms &&
+                far.input_margin > near.input_margin);
     BOOST_CHECK(near.inputs.due_ticks == race.tick() && near.inputs.late_ticks == 0);
     std::uint32_t deepest = 0;
     while (race.tick() < 500) {
@@ -119,7 +122,9 @@ BOOST_AUTO_TEST_CASE(spectators_who_come_at_any_time_reach_the_final_hash_and_ho
         SimulatedClient& early = race.join(bad_link, {.seats = 0});
         SimulatedClient& player = race.join(clean_link);
         int finishes = 0;
-        early.on_notice = [&](const Notice& notice) { finishes += std::holds_alternative<notice::Finished>(notice) ? 1 : 0; };
+        early.on_notice = [&](const Notice& notice) {
+            finishes += std::holds_alternative<notice::Finished>(notice) ? 1 : 0;
+        };
         race.run_until([&] { return race.live.size() == 2 && race.tick() > 200; });
         SimulatedClient& late = race.join(bad_link, {.seats = 0});
         race.finish();
@@ -154,11 +159,13 @@ BOOST_AUTO_TEST_CASE(nothing_newer_than_the_delay_reaches_a_spectator) {
     for (const auto& [bytes, live_tick] : spy.downs) {
         const Down down = decode_down(bytes).value();
         BOOST_REQUIRE(down.first_tick + down.row_count <= live_tick - delay + (live_tick == ticks ? 3 : 0));
-        BOOST_REQUIRE(down.hash == static_cast<std::uint32_t>(race.live[0].hashes[down.first_tick + down.row_count - 1]));
+        BOOST_REQUIRE(down.hash ==
+                      static_cast<std::uint32_t>(race.live[0].hashes[down.first_tick + down.row_count - 1]));
     }
     for (const auto& [bytes, live_tick] : spy.messages) {
         const Message message = decode_message(bytes).value();
-        if (const auto* const snapshot = std::get_if<message::Snapshot>(&message); snapshot && live_tick < ticks) {
+        if (const auto* const snapshot = std::get_if<message::Snapshot>(&message);
+            snapshot && live_tick < ticks) {
             BOOST_TEST(must(decode_snapshot(race.result().race, snapshot->state)).tick == live_tick - delay);
         } else if (std::holds_alternative<message::Game>(message)) {
             BOOST_TEST(live_tick == 300 + delay);
@@ -235,7 +242,9 @@ BOOST_AUTO_TEST_CASE(commands_wait_for_room_in_a_row_and_messages_for_a_slow_cli
         }
     };
     int received = 0;
-    client.on_notice = [&](const Notice& notice) { received += std::holds_alternative<notice::GameMessage>(notice) ? 1 : 0; };
+    client.on_notice = [&](const Notice& notice) {
+        received += std::holds_alternative<notice::GameMessage>(notice) ? 1 : 0;
+    };
     race.finish();
     BOOST_TEST(issued == 64);
     BOOST_TEST(race.result().state.karts[0].bananas == 64);
@@ -270,7 +279,8 @@ BOOST_AUTO_TEST_CASE(the_example_thunderbolt_spins_those_ahead_once_for_each_lap
         if (const auto* const message = std::get_if<notice::GameMessage>(&notice)) {
             news.push_back(message->data);
         } else if (const auto* const seen = std::get_if<notice::RaceEvent>(&notice);
-                   seen && seen->certainty == Certainty::confirmed && seen->event.kind == EventKind::spin_out) {
+                   seen && seen->certainty == Certainty::confirmed &&
+                   seen->event.kind == EventKind::spin_out) {
             spun.push_back(seen->event.kart);
         }
     };
@@ -281,13 +291,16 @@ BOOST_AUTO_TEST_CASE(the_example_thunderbolt_spins_those_ahead_once_for_each_lap
     BOOST_CHECK(news == (std::vector<Bytes>{{armed, 1}, {armed, 0}, {thrown, 0}}));
     BOOST_CHECK(spun == std::vector{1});
     BOOST_TEST(client.session.statistics().desyncs == 0U);
-    const Verification verification = verify_replay(collector.races().at(0).replay, [](const Digest&) { return Result{ring_track()}; });
+    const Verification verification =
+        verify_replay(collector.races().at(0).replay, [](const Digest&) { return Result{ring_track()}; });
     BOOST_CHECK(verification.verdict == Verdict::reproduced);
 }
 
 BOOST_AUTO_TEST_CASE(a_replay_is_handed_out_as_the_race_runs) {
     struct Appender : Recorder {
-        void on_replay_bytes(const Room&, Bytes bytes) override { file.insert(file.end(), bytes.begin(), bytes.end()); }
+        void on_replay_bytes(const Room&, Bytes bytes) override {
+            file.insert(file.end(), bytes.begin(), bytes.end());
+        }
         void on_recorded(const Room&, std::shared_ptr<const RaceRecord>) override {}
         Bytes file;
     } appender;

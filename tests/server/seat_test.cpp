@@ -10,8 +10,9 @@ using namespace kartstep;
 
 namespace {
 
-/// `held` has an `x` for each tick in which the player holds the item button. The inputs from tick `first_late` on
-/// come just before tick `arrival`, and all others in time. Returns the same picture of the rows.
+/// `held` has an `x` for each tick in which the player holds the item button. The inputs from tick
+/// `first_late` on come just before tick `arrival`, and all others in time. Returns the same picture of the
+/// rows.
 std::string rows_with_late_inputs(std::string_view held, std::uint32_t first_late, std::uint32_t arrival) {
     Seat seat;
     std::string rows;
@@ -99,16 +100,20 @@ BOOST_AUTO_TEST_CASE(a_late_tap_fires_in_the_next_row_and_only_there) {
 
 BOOST_AUTO_TEST_CASE(the_rows_have_as_many_presses_as_the_player_made_whichever_came_late) {
     Random random{5};
+    const auto draw = [&](int low, int high) {
+        return static_cast<std::uint32_t>(random.between(low, high));
+    };
     for (int trial = 0; trial < 2000; ++trial) {
         std::string held;
         while (held.size() < 30) {
-            held.append(1 + random.below(4), '.').append(1 + random.below(6), 'x');
+            held.append(draw(1, 4), '.').append(draw(1, 6), 'x');
         }
         held.append(30, '.');
-        const auto first_late = static_cast<std::uint32_t>(random.below(30));
-        const auto arrival = first_late + static_cast<std::uint32_t>(random.below(7));
+        const auto first_late = draw(0, 29);
+        const auto arrival = first_late + draw(0, 6);
         BOOST_TEST_INFO(held << ", late from " << first_late << " to " << arrival);
-        BOOST_REQUIRE_EQUAL(count_presses(rows_with_late_inputs(held, first_late, arrival)), count_presses(held));
+        BOOST_REQUIRE_EQUAL(count_presses(rows_with_late_inputs(held, first_late, arrival)),
+                            count_presses(held));
     }
 }
 
