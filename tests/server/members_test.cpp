@@ -283,6 +283,29 @@ BOOST_AUTO_TEST_CASE(a_room_is_created_only_within_the_limits) {
                 "1 to 2 seats"));
 }
 
+BOOST_AUTO_TEST_CASE(shards_share_their_limits_and_name_only_rooms_that_are_theirs) {
+    const Limits limits{.rooms_max = 4};
+    Budgets budgets{limits};
+    RoomObserver nobody;
+    std::deque<Shard> shards;
+    for (std::size_t index = 0; index < 3; ++index) {
+        Shard& shard = shards.emplace_back(
+            ShardSettings{.quick_match = sprint_rules(2, 1), .limits = limits, .index = index, .count = 3},
+            budgets, nobody, SecretRandom::seeded(index));
+        for (const std::uint64_t serial : {1U, 2U}) {
+            shard.admit({}, {.applicant = {.request = encode(Message{message::Join{}}),
+                                           .physics = {1, physics_version_latest}},
+                             .terms = {.id = connection_id(index, serial)}});
+        }
+        BOOST_TEST(shard.statistics().rooms == (index < 2 ? 2U : 0U));
+        for (const RoomStatus& room : shard.room_statuses()) {
+            BOOST_TEST(shard_of_room(room.id, 3) == index);
+        }
+    }
+    shards.clear();
+    BOOST_TEST(budgets.rooms.taken() + budgets.connections.taken() + budgets.races.taken() == 0U);
+}
+
 BOOST_AUTO_TEST_CASE(room_ids_spread_evenly_over_shards) {
     std::array<int, 8> rooms{};
     for (int number = 0; number < 8000; ++number) {

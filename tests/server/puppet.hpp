@@ -18,12 +18,10 @@ public:
         std::uint32_t live_tick = 0;
     };
 
-    Puppet(NetworkedRace& race, const message::Join& join, VersionRange physics = {1, physics_version_latest})
+    Puppet(NetworkedRace& race, const message::Join& join)
         : race_{&race},
           dialer_{now(),
-                  {.request = encode(Message{join}),
-                   .physics = physics,
-                   .incoming_bytes_max = server_message_bytes_max},
+                  {.request = encode(Message{join}), .incoming_bytes_max = server_message_bytes_max},
                   SecretRandom::seeded(static_cast<std::uint64_t>(now().time_since_epoch().count()))} {
         race.network.on_stray = [this](const Datagram& datagram) { hear(datagram); };
         run_for(200ms);

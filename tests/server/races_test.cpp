@@ -226,6 +226,34 @@ BOOST_AUTO_TEST_CASE(a_strict_room_survives_loss_and_stops_waiting_for_a_silent_
     BOOST_TEST((race.agrees(lossy) && race.agrees(sleeper)));
 }
 
+BOOST_AUTO_TEST_CASE(races_go_on_past_the_wrap_of_their_number_on_the_wire) {
+    RoomSpec rules = strict_rules(1, 3);
+    rules.races = 260;
+    rules.results_time = {};
+    NetworkedRace race{rules};
+    SimulatedClient& client = race.join({.delay = 10ms, .jitter = 5ms});
+    race.finish();
+    BOOST_TEST(race.races().size() == 260U);
+    BOOST_TEST(race.network.server().shard().statistics().inputs_due == 3 * 260U);
+    BOOST_TEST(race.network.server().shard().statistics().inputs_late == 0U);
+    BOOST_TEST(race.agrees(client));
+}
+
+BOOST_AUTO_TEST_CASE(the_longest_down_fits_a_packet_and_is_read_at_any_alignment) {
+    const Bytes rows(coded_rows_bytes_max, 7);
+    const Bytes payload = encode(Down{.first_tick = 9, .clock_ahead = -3, .rows = rows, .race = 2});
+    BOOST_TEST(payload.size() <= payload_bytes_max);
+    for (std::size_t offset = 0; offset < 8; ++offset) {
+        Bytes datagram(offset);
+        datagram.insert(datagram.end(), payload.begin(), payload.end());
+        const Down down = decode_down(ByteView{datagram}.subspan(offset)).value();
+        BOOST_CHECK(down.first_tick == 9 && down.clock_ahead == -3 && down.race == 2);
+        BOOST_CHECK(std::ranges::equal(down.rows, rows) && down.rows.data() > datagram.data() &&
+                    down.rows.data() < datagram.data() + datagram.size());
+    }
+    BOOST_TEST(!decode_down(ByteView{payload}.first(payload.size() / 2)));
+}
+
 BOOST_AUTO_TEST_CASE(commands_wait_for_room_in_a_row_and_messages_for_a_slow_client_are_refused) {
     NetworkedRace race{sprint_rules(2, 1)};
     SimulatedClient& client = race.join(clean_link);
