@@ -9,6 +9,8 @@ namespace kartstep {
 void add_demo_command(const Options& program);
 void add_serve_command(const Options& program);
 void add_join_command(const Options& program);
+void add_keygen_command(const Options& program);
+void add_token_command(const Options& program);
 void add_netsim_command(const Options& program);
 void add_race_command(const Options& program);
 void add_verify_command(const Options& program);

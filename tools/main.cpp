@@ -8,6 +8,8 @@ int main(int argc, char** argv) {
         add_race_command(program);
         add_serve_command(program);
         add_join_command(program);
+        add_keygen_command(program);
+        add_token_command(program);
         add_netsim_command(program);
         add_verify_command(program);
         add_trace_command(program);

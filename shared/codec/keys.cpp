@@ -33,7 +33,7 @@ KeyBytes read_labelled_key(const std::filesystem::path& path, std::string_view l
     if (constexpr std::string_view byte_order_mark = "\xef\xbb\xbf"; text.starts_with(byte_order_mark)) {
         text.remove_prefix(byte_order_mark.size());
     }
-    text = without_outer_space(text);
+    text = trimmed(text);
     const auto refusal = [&](std::string_view cause) { return InputError{path.string(), cause}; };
     if (!text.starts_with(label)) {
         throw refusal(text.starts_with(server_key_label)  ? "holds a server key, not a token key"
@@ -63,7 +63,7 @@ std::string to_text(const PublicKey& key) {
 }
 
 Result<PublicKey> parse_public_key(std::string_view text) {
-    const std::optional<KeyBytes> bytes = key_of_hex(without_outer_space(text));
+    const std::optional<KeyBytes> bytes = key_of_hex(trimmed(text));
     if (!bytes) {
         return Problem{"a server's public key is 64 hexadecimal digits"};
     }

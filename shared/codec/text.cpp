@@ -49,11 +49,15 @@ std::string printable(std::string_view text) {
     return safe;
 }
 
-std::string_view without_outer_space(std::string_view text) {
-    constexpr std::string_view space = " \t\r\n";
-    const std::size_t first = text.find_first_not_of(space);
-    return first == std::string_view::npos ? ""
-                                           : text.substr(first, text.find_last_not_of(space) + 1 - first);
+std::string_view trimmed(std::string_view text) {
+    for (std::size_t before = 0; before != text.size();) {
+        before = text.size();
+        for (const std::string_view space : {" ", "\t", "\r", "\n", "\xc2\xa0"}) {
+            text.remove_prefix(text.starts_with(space) ? space.size() : 0);
+            text.remove_suffix(text.ends_with(space) ? space.size() : 0);
+        }
+    }
+    return text;
 }
 
 }  // namespace kartstep

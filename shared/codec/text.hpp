@@ -17,7 +17,7 @@ namespace kartstep {
 /// not UTF-8 become `\xNN`.
 [[nodiscard]] std::string printable(std::string_view text);
 
-/// Without the spaces, tabs and line ends that copying leaves at either end.
-[[nodiscard]] std::string_view without_outer_space(std::string_view text);
+/// Without white space at either end, no-break spaces included.
+[[nodiscard]] std::string_view trimmed(std::string_view text);
 
 }  // namespace kartstep

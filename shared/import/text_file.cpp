@@ -28,17 +28,6 @@ std::string place_in(std::string_view file, std::size_t line) {
     return std::string{file} + ':' + std::to_string(line);
 }
 
-std::string_view trimmed(std::string_view text) {
-    for (std::size_t before = 0; before != text.size();) {
-        before = text.size();
-        for (const std::string_view space : {" ", "\t", "\r", "\n", "\xc2\xa0"}) {
-            text.remove_prefix(text.starts_with(space) ? space.size() : 0);
-            text.remove_suffix(text.ends_with(space) ? space.size() : 0);
-        }
-    }
-    return text;
-}
-
 std::string lower_case(std::string_view text) {
     std::string lower{text};
     std::ranges::transform(lower, lower.begin(), [](char letter) {

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "codec/text.hpp"
+
 namespace kartstep {
 
 /// A file's text without its byte-order mark. Throws `InputError` if it is not text in UTF-8 or the like.
@@ -14,9 +16,6 @@ namespace kartstep {
 
 /// `file:line`, as messages name a place.
 [[nodiscard]] std::string place_in(std::string_view file, std::size_t line);
-
-/// Without white space at either end, no-break spaces included.
-[[nodiscard]] std::string_view trimmed(std::string_view text);
 
 /// ASCII letters only.
 [[nodiscard]] std::string lower_case(std::string_view text);

@@ -74,7 +74,7 @@ Result<std::string> mint_token(const Token& token, const TokenKey& key) {
 }
 
 Result<Bytes> token_bytes(std::string_view text) {
-    text = without_outer_space(text);
+    text = trimmed(text);
     text = text.substr(0, text.find_last_not_of('=') + 1);
     if (text.size() >= sodium_base64_encoded_len(Token::bytes_max, token_base64)) {
         return Problem{"the token is too long to be one"};

@@ -1,3 +1,3 @@
 kartstep_test(tools
-  SOURCES race_commands_test.cpp vehicle_commands_test.cpp
+  SOURCES key_commands_test.cpp race_commands_test.cpp vehicle_commands_test.cpp
   LINK kartstep::tools nlohmann_json::nlohmann_json)

@@ -77,6 +77,8 @@ inline Outcome run(const Words& words) {
                                               add_join_command(program);
                                               add_netsim_command(program);
                                               add_race_command(program);
+                                              add_keygen_command(program);
+                                              add_token_command(program);
                                               add_verify_command(program);
                                               add_trace_command(program);
                                               add_track_command(program);
