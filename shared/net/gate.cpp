@@ -108,16 +108,16 @@ void Gate::handle_connect(Instant now, WallTime date, const Datagram& datagram,
         return;
     }
     const auto opened = handshake::open_connect(datagram.bytes, public_key(), exchange_key_);
-    const auto application = opened ? decode_application(opened->application) : std::nullopt;
-    if (!opened || !application) {
+    const auto credentials = opened ? decode_credentials(opened->credentials) : std::nullopt;
+    if (!opened || !credentials) {
         ++(opened ? statistics_.malformed : statistics_.forged);
         return;
     }
     Admission admission{.applicant = {.peer = datagram.peer,
                                       .local = datagram.local,
-                                      .request = {application->request.begin(), application->request.end()},
-                                      .physics = application->physics}};
-    const std::optional<Close> refusal = judge(date, *application, admission);
+                                      .request = {credentials->request.begin(), credentials->request.end()},
+                                      .physics = credentials->physics}};
+    const std::optional<Close> refusal = judge(date, *credentials, admission);
     handshake::Answer answer = handshake::seal_answer(
         opened->opening, encode(Decision{admission.terms.id, admission.terms.first_counter, refusal}),
         random_);
@@ -149,17 +149,17 @@ bool Gate::allow_handshake(Instant now, const Address& peer) {
     return subscribers_.emplace(address, fresh).first->second.handshakes.allow(now);
 }
 
-std::optional<Close> Gate::judge(WallTime date, const Credentials& application, Admission& admission) {
-    if (!application.protocol.contains(protocol_version)) {
+std::optional<Close> Gate::judge(WallTime date, const Credentials& credentials, Admission& admission) {
+    if (!credentials.protocol.contains(protocol_version)) {
         ++statistics_.version_mismatch;
-        return protocol_refusal(application.protocol);
+        return protocol_refusal(credentials.protocol);
     }
-    if (!application.physics.contains(settings_.physics_version)) {
+    if (!credentials.physics.contains(settings_.physics_version)) {
         ++statistics_.version_mismatch;
         return version_refusal(CloseReason::physics_mismatch, "physics", settings_.physics_version,
-                               application.physics);
+                               credentials.physics);
     }
-    if (std::optional<Close> refusal = check_token(date, application.token, admission.applicant)) {
+    if (std::optional<Close> refusal = check_token(date, credentials.token, admission.applicant)) {
         ++statistics_.bad_token;
         return refusal;
     }

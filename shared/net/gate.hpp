@@ -98,7 +98,7 @@ private:
                                            const handshake::Nonce& nonce) const;
     [[nodiscard]] bool allow_handshake(Instant now, const Address& peer);
     /// Both return a refusal, or else fill in their last argument: all of it but the keys, and its token.
-    [[nodiscard]] std::optional<Close> judge(WallTime date, const Credentials& application,
+    [[nodiscard]] std::optional<Close> judge(WallTime date, const Credentials& credentials,
                                              Admission& admission);
     [[nodiscard]] std::optional<Close> check_token(WallTime date, ByteView bytes, Applicant& applicant) const;
 

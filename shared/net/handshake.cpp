@@ -128,7 +128,7 @@ std::optional<ConnectHeader> decode_connect_header(ByteView datagram) {
 }
 
 std::optional<Opening> seal_connect(const Challenge& challenge, const ExchangeKey& ephemeral,
-                                    ByteView application) {
+                                    ByteView credentials) {
     const std::optional<KeyBytes> server = exchange_half_of(challenge.server);
     const std::optional<KeysEachWay> keys = server ? exchange_as_client(ephemeral, *server) : std::nullopt;
     if (!keys) {
@@ -138,7 +138,7 @@ std::optional<Opening> seal_connect(const Challenge& challenge, const ExchangeKe
     append_little_endian(bytes, challenge.protocol, 2);
     append_bytes(bytes, challenge.cookie);
     append_bytes(bytes, ephemeral.public_half);
-    append_bytes(bytes, application);
+    append_bytes(bytes, credentials);
     seal(bytes, connect_clear_bytes, connect_key(*keys, challenge.server), 0);
     return Opening{std::move(bytes), keys->down};
 }
@@ -151,11 +151,11 @@ std::optional<OpenedConnect> open_connect(ByteView datagram, const PublicKey& se
     if (!keys) {
         return std::nullopt;
     }
-    std::optional<Bytes> application = unseal(datagram, connect_clear_bytes, connect_key(*keys, server), 0);
-    if (!application) {
+    std::optional<Bytes> credentials = unseal(datagram, connect_clear_bytes, connect_key(*keys, server), 0);
+    if (!credentials) {
         return std::nullopt;
     }
-    return OpenedConnect{{{datagram.begin(), datagram.end()}, keys->down}, *std::move(application)};
+    return OpenedConnect{{{datagram.begin(), datagram.end()}, keys->down}, *std::move(credentials)};
 }
 
 Answer seal_answer(const Opening& opening, ByteView decision, SecretRandom& random) {

@@ -70,12 +70,12 @@ struct Opening {
 
 struct OpenedConnect {
     Opening opening;
-    Bytes application;
+    Bytes credentials;
 };
 
 /// `ephemeral` must be new, for it makes the key. Empty if no server can have the challenge's key.
 [[nodiscard]] std::optional<Opening> seal_connect(const Challenge& challenge, const ExchangeKey& ephemeral,
-                                                  ByteView application);
+                                                  ByteView credentials);
 /// `own` is `ExchangeKey::of` the server's key.
 [[nodiscard]] std::optional<OpenedConnect> open_connect(ByteView datagram, const PublicKey& server,
                                                         const ExchangeKey& own);

@@ -80,17 +80,17 @@ std::optional<Packet> open_packet(ByteView datagram, std::uint64_t counter, cons
     return Packet{envelope, *std::move(opened)};
 }
 
-Bytes encode(const Credentials& application) {
+Bytes encode(const Credentials& credentials) {
     flatbuffers::FlatBufferBuilder builder;
-    const auto token = add_bytes(builder, application.token);
-    const auto request = add_bytes(builder, application.request);
-    return finish_table(builder, link_wire::CreateApplication(
-                                     builder, application.protocol.min, application.protocol.max,
-                                     application.physics.min, application.physics.max, token, request));
+    const auto token = add_bytes(builder, credentials.token);
+    const auto request = add_bytes(builder, credentials.request);
+    return finish_table(builder, link_wire::CreateCredentials(
+                                     builder, credentials.protocol.min, credentials.protocol.max,
+                                     credentials.physics.min, credentials.physics.max, token, request));
 }
 
-std::optional<Credentials> decode_application(const Bytes& payload) {
-    const auto* const table = verified_table<link_wire::Application>(payload);
+std::optional<Credentials> decode_credentials(const Bytes& payload) {
+    const auto* const table = verified_table<link_wire::Credentials>(payload);
     if (table == nullptr || field_bytes(table->request()).size() > request_bytes_max) {
         return std::nullopt;
     }

@@ -96,12 +96,12 @@ struct StreamPacket {
     ByteView data;  ///< Once decoded, a view of the payload.
 };
 
-[[nodiscard]] Bytes encode(const Credentials& application);
+[[nodiscard]] Bytes encode(const Credentials& credentials);
 [[nodiscard]] Bytes encode(const Decision& decision);
 [[nodiscard]] Bytes encode(const StreamPacket& stream);
 [[nodiscard]] Bytes encode(const Close& close);
 
-[[nodiscard]] std::optional<Credentials> decode_application(const Bytes& payload);
+[[nodiscard]] std::optional<Credentials> decode_credentials(const Bytes& payload);
 [[nodiscard]] std::optional<Decision> decode_decision(const Bytes& payload);
 [[nodiscard]] std::optional<StreamPacket> decode_stream(const Bytes& payload);
 [[nodiscard]] std::optional<Close> decode_close(const Bytes& payload);

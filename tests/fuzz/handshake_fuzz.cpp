@@ -67,7 +67,7 @@ void as_datagram(ByteView bytes) {
     require(!ends.dialer.connection(), "connected without a server");
 }
 
-void as_application(ByteView bytes) {
+void as_credentials(ByteView bytes) {
     Ends ends;
     const handshake::Challenge challenge = handshake::decode_challenge(ends.challenge()).value();
     ends.to_gate(
@@ -110,9 +110,9 @@ void exercise(std::string_view input) {
     if (input.empty()) {
         return;
     }
-    constexpr std::array readers{as_token, as_datagram, as_application, as_decision, as_packets};
+    constexpr std::array readers{as_token, as_datagram, as_credentials, as_decision, as_packets};
     const auto reader = readers[bytes_of(input).front() % readers.size()];
-    const bool sealed_whole = reader == as_application || reader == as_decision;
+    const bool sealed_whole = reader == as_credentials || reader == as_decision;
     reader(bytes_of(input.substr(1, sealed_whole ? sealed_bytes_max : input.size())));
 }
 

@@ -157,7 +157,7 @@ BOOST_AUTO_TEST_CASE(a_server_refuses_a_token_for_another_that_shares_its_token_
     const ExchangeKey ephemeral = ExchangeKey::generate(random);
     const Bytes bytes = *token_bytes(holding(token).token);
     const auto opening =
-        handshake::seal_connect(*challenge, ephemeral, encode(Application{{1, 1}, {1, 99}, bytes}));
+        handshake::seal_connect(*challenge, ephemeral, encode(Credentials{{1, 1}, {1, 99}, bytes}));
     const auto answer = handshake::open_answer(rig.serve(opening->connect).at(0).bytes, *opening, ephemeral);
     BOOST_TEST(decode_decision(answer.value().bytes).value().refusal.value().text ==
                "the token is for another server");

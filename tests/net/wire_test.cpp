@@ -31,17 +31,21 @@ BOOST_AUTO_TEST_CASE(the_key_schedule_is_the_documented_one) {
     const ExchangeKey ephemeral = ExchangeKey::of(ServerKey{{2}});
     const handshake::Challenge challenge{{4}, 1, {5}, ServerKey{{1}}.public_key()};
     const handshake::Opening opening = handshake::seal_connect(challenge, ephemeral, bytes_of("in")).value();
-    BOOST_TEST(to_hex(opening.connect) == "4b535404040000000000000000000000000000000100050000000000000000000000000000000000"
-"000000000000e83676dfe12d4fc0ab48b96626d6aef7f6458b8526ac967a65ded117a3357a6f4d14"
-"764b99e1dc0a074d3eeb7d3b1489978e");
+    BOOST_TEST(to_hex(opening.connect) ==
+               "4b535404040000000000000000000000000000000100050000000000000000000000000000000000"
+               "000000000000e83676dfe12d4fc0ab48b96626d6aef7f6458b8526ac967a65ded117a3357a6f4d14"
+               "764b99e1dc0a074d3eeb7d3b1489978e");
 
     Bytes answer;
-    boost::algorithm::unhex("4b535405040000000000000000000000000000005dfedd3b6bd47f6fa28ee15d969d5bb0ea53774d"
-"488bdaf9df1c6e0124b3ef22918b25fbbe283208733712ae5e1339a0770a", std::back_inserter(answer));
+    boost::algorithm::unhex(
+        "4b535405040000000000000000000000000000005dfedd3b6bd47f6fa28ee15d969d5bb0ea53774d"
+        "488bdaf9df1c6e0124b3ef22918b25fbbe283208733712ae5e1339a0770a",
+        std::back_inserter(answer));
     const handshake::Answer opened = handshake::open_answer(answer, opening, ephemeral).value();
     BOOST_TEST(text_of(opened.bytes) == "ok");
     const auto packet = [](const KeyBytes& key) {
-        return to_hex(seal_packet(connection_id(0, 1), 0x1'0000'0007, {PacketKind::live}, bytes_of("!"), key));
+        return to_hex(
+            seal_packet(connection_id(0, 1), 0x1'0000'0007, {PacketKind::live}, bytes_of("!"), key));
     };
     BOOST_TEST(packet(opened.keys.up) == "80010000000007000000100e9e564ed9bb43ee5b08a8f2143e51fb41ccf8cb");
     BOOST_TEST(packet(opened.keys.down) == "80010000000007000000c1bbbb3755b2d5e22b51a2af4afc26718ab6f98af1");
@@ -60,7 +64,7 @@ BOOST_AUTO_TEST_CASE(the_fullest_packets_fit_a_datagram) {
 
 BOOST_AUTO_TEST_CASE(damaged_bytes_are_refused_or_read_within_bounds) {
     const Bytes data(20, 3);
-    const std::vector<Bytes> samples{encode(Application{{1, 2}, {3, 4}, data, data}),
+    const std::vector<Bytes> samples{encode(Credentials{{1, 2}, {3, 4}, data, data}),
                                      encode(Decision{5, 1, Close{CloseReason::server_full, "full"}}),
                                      encode(StreamPacket{1, 2, 3, true, data}),
                                      encode(Up{.first_tick = 2, .inputs = data}),
@@ -81,7 +85,7 @@ BOOST_AUTO_TEST_CASE(damaged_bytes_are_refused_or_read_within_bounds) {
         };
         check(decode_up(bytes).value_or(Up{}).inputs);
         check(decode_down(bytes).value_or(Down{}).rows);
-        check(decode_application(bytes).value_or(Application{}).token);
+        check(decode_credentials(bytes).value_or(Credentials{}).token);
         check(decode_stream(bytes).value_or(StreamPacket{}).data);
         BOOST_REQUIRE(decode_close(bytes).value_or(Close{}).text.size() <= Close::text_bytes_max);
         const Message message = decode_message(bytes).value_or(Message{});
