@@ -12,6 +12,7 @@
 #include <atomic>
 #include <cassert>
 #include <limits>
+#include <tuple>
 #include <utility>
 
 #include "codec/error.hpp"
@@ -93,7 +94,7 @@ struct UdpSocket::Implementation {
         socket.non_blocking(true);
         if (address.ipv6) {
             asio::error_code ipv6_alone;  // Some systems have no dual stack.
-            socket.set_option(asio::ip::v6_only{false}, ipv6_alone);
+            std::ignore = socket.set_option(asio::ip::v6_only{false}, ipv6_alone);
         }
 #ifdef __linux__
         if (endpoint.address().is_unspecified()) {
@@ -192,7 +193,7 @@ std::vector<UdpSocket> UdpSocket::open_group(const Address& local, std::size_t s
     }
     for (const UdpSocket& member : group) {
         asio::error_code refused;
-        member.implementation_->sender().set_option(udp::socket::send_buffer_size{group_send_buffer_bytes},
+        std::ignore = member.implementation_->sender().set_option(udp::socket::send_buffer_size{group_send_buffer_bytes},
                                                     refused);
     }
     return group;

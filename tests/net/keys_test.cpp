@@ -1,4 +1,3 @@
-#include <cstdio>
 #include <cstdlib>
 
 #include "codec/files.hpp"
@@ -16,8 +15,12 @@ Token sample_token() {
     return {server_key().public_key(), "final-1", 2, "p7", "Zoë", {0, 255}, today};
 }
 
+bool shell_succeeds(const std::string& command) {
+    return std::system(command.c_str()) == 0;  // NOLINT(bugprone-command-processor): the commands are ours.
+}
+
 boost::test_tools::assertion_result has_python(boost::unit_test::test_unit_id /*test*/) {
-    boost::test_tools::assertion_result present{std::system("python3 -c '' 2>/dev/null") == 0};
+    boost::test_tools::assertion_result present{shell_succeeds("python3 -c '' 2>/dev/null")};
     present.message() << "python3 is missing";
     return present;
 }
@@ -106,8 +109,7 @@ BOOST_AUTO_TEST_CASE(the_manuals_python_mints_the_same_token, *boost::unit_test:
     write_file(folder / "mint.py", bytes_of(manual.substr(start, manual.find("```", start) - start) +
                                             "print(mint('token.key', '" + to_text(server_key().public_key()) +
                                             "', 1800000000, 'final-1', 2, 'p7', 'Zoë', bytes([0, 255])))"));
-    BOOST_REQUIRE(std::system(("cd '" + folder.path().string() + "' && python3 mint.py >token").c_str()) ==
-                  0);
+    BOOST_REQUIRE(shell_succeeds("cd '" + folder.path().string() + "' && python3 mint.py >token"));
     BOOST_TEST(text_of(read_file(folder / "token", 1000)) == *mint_token(sample_token(), key) + '\n');
 }
 

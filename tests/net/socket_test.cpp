@@ -94,9 +94,9 @@ BOOST_AUTO_TEST_CASE(a_batch_goes_on_past_a_datagram_that_cannot_be_sent) {
     UdpSocket sender{at("127.0.0.1")};
     UdpSocket receiver{at("127.0.0.1")};
     BOOST_TEST(receiver.request_receive_buffer(150'000) == 150'000U);
-    std::vector<Datagram> batch;
+    std::vector<Datagram> batch(70, {receiver.local_address()});
     for (std::size_t size = 0; size < 70; ++size) {
-        batch.push_back({receiver.local_address(), Bytes(size)});
+        batch[size].bytes.resize(size);
     }
     batch[40].bytes.resize(70'000);  // More than UDP carries.
     batch[69].bytes.resize(5000);
