@@ -193,8 +193,8 @@ std::vector<UdpSocket> UdpSocket::open_group(const Address& local, std::size_t s
     }
     for (const UdpSocket& member : group) {
         asio::error_code refused;
-        std::ignore = member.implementation_->sender().set_option(udp::socket::send_buffer_size{group_send_buffer_bytes},
-                                                    refused);
+        std::ignore = member.implementation_->sender().set_option(
+            udp::socket::send_buffer_size{group_send_buffer_bytes}, refused);
     }
     return group;
 }
