@@ -30,8 +30,7 @@ public:
     /// To be called once a tick.
     void trim();
 
-    [[nodiscard]] Instant time_of(std::uint32_t tick) const { return origin_ + duration_of_ticks(tick); }
-    [[nodiscard]] Instant last_call() const { return last_call_; }
+    [[nodiscard]] Instant time_of(std::int64_t tick) const { return origin_ + duration_of_ticks(tick); }
     /// How early it aims for inputs to arrive.
     [[nodiscard]] Duration margin() const { return margin_; }
 

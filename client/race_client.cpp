@@ -57,11 +57,11 @@ void RaceClient::follow_server_clock(Instant now, const Down& down) {
     }
     // A pause of this end inflates the smoothed figure for a while.
     shortest_round_trip_ = std::min(shortest_round_trip_, connection_->quality().round_trip);
-    // It left at the server's last tick, so even over no distance the last call cannot be later than this.
-    // If the clock says that it is, the clock has stood still, as that of a sleeping laptop does.
-    const Instant latest_call = now - duration_of_ticks(tick - 1);
-    if (!clock_ || clock_->last_call() > latest_call + InputClock::jump_min) {
-        clock_.emplace(latest_call - shortest_round_trip_);
+    // A clock that has yet to reach the server's own tick has stood still, as a sleeping laptop's does. Rows
+    // would overtake every input before it was wanted, so no report of lateness would come to put it right.
+    if (!clock_ || clock_->time_of(tick) > now) {
+        // It left at the server's last tick, and an input that leaves now arrives a round trip after that.
+        clock_.emplace(now - shortest_round_trip_ - duration_of_ticks(tick - 1));
         departures_ = {};
     }
 }

@@ -139,6 +139,17 @@ BOOST_AUTO_TEST_CASE(a_client_paused_or_asleep_for_ten_seconds_is_back_in_step_w
     });
 }
 
+BOOST_AUTO_TEST_CASE(a_clock_that_loses_only_a_few_ticks_is_put_right_too) {
+    NetworkedRace race{1, 1, 5};
+    SimulatedClient& client = race.join(jittery_link);
+    race.run_to_tick(60);
+    for (Duration nap = 120ms; nap <= 330ms; nap += 30ms) {
+        BOOST_TEST_INFO_SCOPE("asleep for " << nap / 1ms << " ms");
+        race.network.sleep(client, nap);
+        check_back_in_step(race, client);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(a_clock_one_percent_off_is_in_step_within_two_seconds_and_stays_so) {
     for_each_seed(4, [](std::uint64_t seed) {
         NetworkedRace race{1, 1, 4, seed};
@@ -154,14 +165,16 @@ BOOST_AUTO_TEST_CASE(a_clock_one_percent_off_is_in_step_within_two_seconds_and_s
     });
 }
 
-BOOST_AUTO_TEST_CASE(a_paused_server_or_a_change_of_route_is_got_over_within_two_seconds) {
+BOOST_AUTO_TEST_CASE(a_paused_server_or_a_change_of_route_is_soon_got_over) {
     for_each_seed(4, [](std::uint64_t seed) {
         NetworkedRace race{2, 1, 5, seed};
         SimulatedClient& client = race.join(jittery_link);
         race.run_to_tick(100);
         const Duration pause = Random{seed}.between(1, 50) * 100ms;
         race.network.pause_server(pause);
-        race.network.run_for(pause);
+        // The inputs that the client sent meanwhile take two seconds to be used, and only then does it send
+        // more.
+        race.network.run_for(pause + 500ms);
         check_back_in_step(race, client);
         for (const Duration delay : {250ms, 20ms}) {
             client.up.set_profile({.delay = delay, .jitter = 10ms});

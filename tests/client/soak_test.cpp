@@ -104,7 +104,7 @@ public:
         race_.after_row = [this](Room& room) { after_row(room); };
         const Setup& setup = rules_.race.setup();
         const std::int64_t span_ms = (3s + duration_of_ticks(setup.time_limit_ticks)) * rules_.races / 1ms;
-        for (std::int64_t faults = random_.between(1, 10); faults > 0; --faults) {
+        for (std::int64_t faults = random_.between(1, 16); faults > 0; --faults) {
             // Some strike during the handshake, the lobby and the loading.
             network().after(random_.between(0, random_.chance(1, 6) ? 1500 : span_ms) * 1ms,
                             [this] { strike(); });
