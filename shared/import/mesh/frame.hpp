@@ -3,19 +3,9 @@
 #include <cmath>
 #include <limits>
 
-#include "import/mesh_builder.hpp"
+#include "import/transform.hpp"
 
 namespace kartstep::mesh {
-
-[[nodiscard]] inline double to_double(Decimal value) {
-    // Powers of ten are exact up to 10^22, and `pow` need not be.
-    double power = 1;
-    for (int i = 0; i < std::abs(value.exponent); ++i) {
-        power *= 10;
-    }
-    const auto digits = static_cast<double>(value.digits);
-    return value.exponent < 0 ? digits / power : digits * power;
-}
 
 /// Takes a mesh file's coordinates to metres with Y up.
 struct Frame {

@@ -8,6 +8,7 @@
 
 #include "import/mesh/gltf_accessor.hpp"
 #include "import/text_file.hpp"
+#include "import/transform.hpp"
 
 namespace kartstep::mesh {
 namespace {
@@ -15,26 +16,6 @@ namespace {
 constexpr int node_depth_max = 256;
 
 using Vector4 = std::array<double, 4>;
-
-/// Where the three axes go, and then the origin.
-struct Transform {
-    std::array<Position, 4> columns{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {}}};
-
-    /// `weight` is 1 for a point and 0 for a direction.
-    [[nodiscard]] Position apply(const Position& v, double weight = 1) const {
-        Position result{};
-        for (std::size_t i = 0; i < 3; ++i) {
-            result[i] =
-                columns[0][i] * v[0] + columns[1][i] * v[1] + columns[2][i] * v[2] + columns[3][i] * weight;
-        }
-        return result;
-    }
-
-    friend Transform operator*(const Transform& outer, const Transform& inner) {
-        const auto& [x, y, z, origin] = inner.columns;
-        return {{outer.apply(x, 0), outer.apply(y, 0), outer.apply(z, 0), outer.apply(origin)}};
-    }
-};
 
 struct Pose {
     Vector4 translation{};
@@ -50,14 +31,14 @@ struct Pose {
         };
         return {{axis(0, {1 - s * (y * y + z * z), s * (x * y + z * w), s * (x * z - y * w)}),
                  axis(1, {s * (x * y - z * w), 1 - s * (x * x + z * z), s * (y * z + x * w)}),
-                 axis(2, {s * (x * z + y * w), s * (y * z - x * w), 1 - s * (x * x + y * y)}),
-                 {translation[0], translation[1], translation[2]}}};
+                 axis(2, {s * (x * z + y * w), s * (y * z - x * w), 1 - s * (x * x + y * y)})},
+                {translation[0], translation[1], translation[2]}};
     }
 };
 
 Transform transform_of(const tinygltf::Node& node) {
     if (const std::vector<double>& m = node.matrix; !m.empty()) {
-        return {{{{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}, {m[12], m[13], m[14]}}}};
+        return {{{{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}}}, {m[12], m[13], m[14]}};
     }
     Pose pose;
     std::ranges::copy(node.translation, pose.translation.begin());
@@ -230,7 +211,7 @@ private:
     }
 
     void emit(const Object& object, const Transform& transform) {
-        sink_.begin_object(object.name, &transform.columns[3]);
+        sink_.begin_object(object.name, &transform.origin);
         if (object.shape == nullptr) {
             return;
         }
@@ -245,7 +226,7 @@ private:
                                                    excerpt(object.name), vertex, part.positions.size()));
                     }
                     const Vector4 local = part.positions[vertex];
-                    face[corner] = transform.apply({local[0], local[1], local[2]});
+                    face[corner] = transform({local[0], local[1], local[2]});
                 }
                 sink_.add_triangle(face);
             }

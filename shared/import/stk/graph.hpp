@@ -5,7 +5,7 @@
 #include "import/mesh_builder.hpp"
 #include "import/stk/files.hpp"
 #include "import/stk/omissions.hpp"
-#include "import/stk/transform.hpp"
+#include "import/transform.hpp"
 
 namespace kartstep::stk {
 

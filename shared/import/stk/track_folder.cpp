@@ -94,7 +94,7 @@ ImportedTrack import_track_from(FileSource source, const Path& folder, const Tra
         }
     }
     // SuperTuxKart is left-handed. Mirroring X keeps +Z forward.
-    const double scale = static_cast<double>(options.scale.digits) * std::pow(10.0, options.scale.exponent);
+    const double scale = to_double(options.scale);
     const Transform to_world = Transform::scaling({-scale, scale, scale});
 
     Omissions omissions;

@@ -5,8 +5,19 @@
 #include <numbers>
 
 #include "import/mesh_builder.hpp"
+#include "math/decimal.hpp"
 
-namespace kartstep::stk {
+namespace kartstep {
+
+[[nodiscard]] inline double to_double(Decimal value) {
+    // Powers of ten are exact up to 10^22, and `pow` need not be.
+    double power = 1;
+    for (int i = 0; i < std::abs(value.exponent); ++i) {
+        power *= 10;
+    }
+    const auto digits = static_cast<double>(value.digits);
+    return value.exponent < 0 ? digits / power : digits * power;
+}
 
 /// An affine map: where the three axes and the origin go.
 struct Transform {
@@ -46,4 +57,4 @@ struct Transform {
     }
 };
 
-}  // namespace kartstep::stk
+}  // namespace kartstep
