@@ -12,6 +12,7 @@ void add_join_command(const Options& program);
 void add_keygen_command(const Options& program);
 void add_token_command(const Options& program);
 void add_netsim_command(const Options& program);
+void add_loadtest_command(const Options& program);
 void add_race_command(const Options& program);
 void add_verify_command(const Options& program);
 void add_trace_command(const Options& program);

@@ -1,6 +1,6 @@
 #include "tools/commands.hpp"
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
     using namespace kartstep;
     return run_command_line(argc, argv, [](const Options& program) {
         // In the order of the help.
@@ -11,9 +11,13 @@ int main(int argc, char** argv) {
         add_keygen_command(program);
         add_token_command(program);
         add_netsim_command(program);
+        add_loadtest_command(program);
         add_verify_command(program);
         add_trace_command(program);
         add_track_command(program);
         add_vehicle_command(program);
     });
+} catch (...) {
+    // Not even the error could be reported.
+    return static_cast<int>(kartstep::ExitStatus::bad_input);
 }

@@ -1,0 +1,153 @@
+#!/usr/bin/env python3
+"""Measures `kartstep serve` on one core under `kartstep loadtest` on the others.
+
+Every figure is a difference between scrapes of /metrics, taken once all rooms are racing.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+PLAYERS = 8
+JOINS_PER_SECOND = 500
+SETTLING_SECONDS = 4
+MEBIBYTE = 1 << 20
+
+Metrics = dict[str, float]
+
+
+@dataclass
+class Server:
+    kartstep: str
+    address: str
+    admin: str
+
+    def scrape(self) -> Metrics:
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with opener.open(f"http://{self.admin}/metrics", timeout=10) as response:
+            lines = response.read().decode().splitlines()
+        samples = (line.rsplit(" ", 1) for line in lines if not line.startswith("#"))
+        return {name: float(value) for name, value in samples}
+
+
+def on_cores(cores: list[int], *command: object) -> list[str]:
+    return ["taskset", "-c", ",".join(map(str, cores)), *map(str, command)]
+
+
+def cores() -> list[int]:
+    return sorted(os.sched_getaffinity(0))
+
+
+@contextmanager
+def serving(kartstep: str) -> Iterator[Server]:
+    """A server that writes replays, as a real one would."""
+    with tempfile.TemporaryDirectory() as folder:
+        results = Path(folder, "results")
+        command = on_cores(cores()[:1], kartstep, "serve", "--json", "--threads", 1)
+        command += ["--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0"]
+        command += ["--players", str(PLAYERS), "--replays", f"{folder}/replays"]
+        with results.open("w") as output:
+            process = subprocess.Popen(
+                command, stdout=output, stderr=subprocess.DEVNULL
+            )
+        try:
+            while "\n" not in results.read_text():
+                if process.poll() is not None:
+                    sys.exit(f"{' '.join(command)} failed")
+                time.sleep(0.05)
+            first = json.loads(results.read_text().splitlines()[0])
+            yield Server(kartstep, first["listening"], first["admin"])
+        finally:
+            process.kill()
+            process.wait()
+
+
+def start_load(
+    server: Server, rooms: int, seconds: int, stay: int = 0
+) -> subprocess.Popen[bytes]:
+    """Returns once the rooms are racing, which they then do for a little over `seconds`."""
+    command = on_cores(cores()[1:], server.kartstep, "loadtest", server.address)
+    command += ["--json", "--rooms", str(rooms), "--stay", str(stay)]
+    command += ["--join-rate", str(JOINS_PER_SECOND)]
+    command += ["--seconds", str(SETTLING_SECONDS + seconds + 1)]
+    process = subprocess.Popen(command, stdout=subprocess.PIPE)
+    time.sleep(rooms * PLAYERS / JOINS_PER_SECOND + SETTLING_SECONDS)
+    return process
+
+
+def measure_rooms(kartstep: str, rooms: int, seconds: int) -> float:
+    """Prints a line, and returns the share of its core that the server used."""
+    with serving(kartstep) as server:
+        idle = server.scrape()
+        load = start_load(server, rooms, seconds)
+        start, before = time.monotonic(), server.scrape()
+        time.sleep(seconds)
+        elapsed, after = time.monotonic() - start, server.scrape()
+        clients = json.loads(load.communicate()[0])
+
+    def gain(name: str) -> float:
+        return after[name] - before[name]
+
+    lateness = "kartstep_tick_lateness_seconds"
+    prompt = gain(lateness + '_bucket{le="0.005"}') / gain(lateness + "_count")
+    memory = "process_resident_memory_bytes"
+    core_share = gain("process_cpu_seconds_total") / elapsed
+    print(
+        f"{rooms} rooms: {gain('kartstep_ticks_total') / elapsed / rooms:.1f} ticks a second each, "
+        f"{core_share:.1%} of a core, {prompt:.3%} of ticks under 5 ms late, "
+        f"{1 - clients['late_input_ratio']:.4%} of inputs on time, {clients['dropped']} dropped, "
+        f"{(after[memory] - idle[memory]) / rooms / MEBIBYTE:.3f} MiB a room",
+        flush=True,
+    )
+    return core_share
+
+
+def measure_churn(kartstep: str, rooms: int, minutes: int) -> None:
+    with serving(kartstep) as server:
+        load = start_load(server, rooms, 60 * minutes, stay=8)
+        for minute in range(1, minutes + 1):
+            time.sleep(60)
+            now = server.scrape()
+            print(
+                f"minute {minute}: {now['kartstep_rooms_opened_total']:.0f} rooms opened, "
+                f"{now['kartstep_rooms']:.0f} open, "
+                f"{now['process_resident_memory_bytes'] / MEBIBYTE:.1f} MiB",
+                flush=True,
+            )
+        print(load.communicate()[0].decode(), end="")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--kartstep", default="build/bin/kartstep")
+    parser.add_argument("--rooms", type=int, default=400)
+    parser.add_argument("--seconds", type=int, default=30)
+    parser.add_argument(
+        "--churn",
+        type=int,
+        metavar="MINUTES",
+        help="watch memory instead, while players leave after 8 s and others join",
+    )
+    options = parser.parse_args()
+    if len(cores()) < 2:
+        sys.exit("this needs two cores: one for the server and one for its clients")
+    if options.churn:
+        measure_churn(options.kartstep, options.rooms, options.churn)
+        return
+    tenth = max(options.rooms // 10, 1)
+    small = measure_rooms(options.kartstep, tenth, options.seconds)
+    large = measure_rooms(options.kartstep, options.rooms, options.seconds)
+    print(f"{options.rooms / tenth:g} times the rooms cost {large / small:.1f} times")
+
+
+if __name__ == "__main__":
+    main()

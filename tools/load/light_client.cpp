@@ -1,0 +1,179 @@
+#include "tools/load/light_client.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "codec/row_codec.hpp"
+#include "codec/setup_codec.hpp"
+
+namespace kartstep {
+namespace {
+
+DialSettings quick_match_settings() {
+    return {.request = encode(Message{message::Join{.name = "load"}}),
+            .incoming_bytes_max = server_message_bytes_max};
+}
+
+}  // namespace
+
+LightClient::LightClient(Instant now, SecretRandom secrets, std::uint64_t seed, LoadTally& tally)
+    : dialer_{now, quick_match_settings(), std::move(secrets)},
+      random_{seed},
+      tally_{&tally},
+      next_turn_{now} {}
+
+void LightClient::send(Instant now, const Message& message) {
+    dialer_.connection()->send_message(now, encode(message));
+}
+
+void LightClient::leave(Instant now) {
+    dialer_.close(now, {CloseReason::done, "the load test is done with this seat"});
+}
+
+void LightClient::handle_datagram(Instant now, ByteView datagram) {
+    if (const auto live = dialer_.handle_datagram(now, datagram)) {
+        if (const std::optional<Down> down = decode_down(*live)) {
+            handle_down(now, *down);
+        }
+    }
+    while (dialer_.connection() && !closed()) {
+        const std::optional<Bytes> bytes = dialer_.connection()->poll_message();
+        if (!bytes) {
+            break;
+        }
+        if (const std::optional<Message> message = decode_message(*bytes)) {
+            handle_message(now, *message);
+        }
+    }
+}
+
+void LightClient::handle_message(Instant now, const Message& message) {
+    if (const auto* const welcome = std::get_if<message::Welcome>(&message)) {
+        strict_ = welcome->strict;
+    } else if (const auto* const lobby = std::get_if<message::Lobby>(&message)) {
+        room_seats_ = lobby->seats;
+        if (std::exchange(ready_for_, lobby->race) != lobby->race) {
+            race_.reset();
+            send(now, message::Choose{.race = lobby->race, .ready = true});
+        }
+    } else if (const auto* const offer = std::get_if<message::Offer>(&message)) {
+        handle_offer(now, *offer);
+    } else if (std::holds_alternative<message::Snapshot>(message)) {
+        // Reading one takes the track, and it comes only to a client that has lost seconds of rows.
+        dialer_.close(now, {CloseReason::overloaded, "the client fell too far behind the server"});
+    } else if (const auto* const outcome = std::get_if<message::Outcome>(&message); outcome && race_) {
+        race_->outcome = *outcome;
+    }
+}
+
+void LightClient::handle_offer(Instant now, const message::Offer& offer) {
+    const Result<SetupAndInfo> offered = decode_setup(offer.setup);
+    if (!offered || offer.karts.size() != 1 || offer.karts[0] >= offered->setup.karts.size()) {
+        dialer_.close(now, {CloseReason::bad_message, "the server offered a race that makes no sense"});
+        return;
+    }
+    race_.emplace(Race{offer.race, offered->setup.karts.size(), offer.karts[0]});
+    send(now, message::Loaded{offer.race});
+}
+
+void LightClient::handle_down(Instant now, const Down& down) {
+    if (!race_ || down.race != race_tag(race_->number)) {
+        return;
+    }
+    Race& race = *race_;
+    has_raced_ = true;
+    if (!race.clock) {
+        const std::int64_t server_tick = std::int64_t{down.first_tick} + down.row_count + down.clock_ahead;
+        // The datagram may have waited a whole turn to be read.
+        race.clock.emplace(now - duration_of_ticks(server_tick) - dialer_.connection()->quality().round_trip);
+    }
+    if (down.inputs_received > race.inputs_acknowledged && down.inputs_received <= race.next_input) {
+        race.inputs_acknowledged = down.inputs_received;
+        const std::uint32_t tick = down.inputs_received - 1;
+        if (const Instant left = race.sent[tick % history_ticks].at; left != never) {
+            race.clock->observe(left + std::chrono::milliseconds{down.lead_ms} - duration_of_ticks(tick),
+                                down.loss);
+        }
+    }
+    take_rows(down);
+}
+
+void LightClient::take_rows(const Down& down) {
+    RowHistory& known = race_->rows;
+    if (down.first_tick < known.begin() || down.first_tick > known.end() ||
+        down.first_tick + down.row_count <= known.end()) {
+        return;
+    }
+    const Result<std::vector<Row>> rows =
+        decode_rows(down.rows, down.row_count, race_->kart_count, known.before(down.first_tick));
+    if (!rows) {
+        return;
+    }
+    for (const Row& row : std::span{*rows}.subspan(known.end() - down.first_tick)) {
+        known.push(row);
+        ++tally_->ticks_received;
+        tally_->inputs_late += row.sources[race_->kart] == InputSource::player ? 0 : 1;
+    }
+}
+
+void LightClient::take_turn(Instant now) {
+    next_turn_ = now + tick_period;
+    if (race_ && race_->clock && !closed()) {
+        make_inputs(now);
+        send_inputs(now);
+        if (const auto& outcome = race_->outcome;
+            outcome && !outcome->another_race && race_->rows.end() >= outcome->ticks) {
+            leave(now);
+        }
+    }
+    dialer_.handle_timeout(now);
+}
+
+/// The stick wanders, so that each input differs from the last as a person's does.
+Input LightClient::steer() {
+    constexpr int change_max = 12;
+    stick_ += static_cast<int>(random_.between(-change_max, change_max)) - stick_ / 16;
+    stick_ = std::clamp(stick_, -Input::axis_max, Input::axis_max);
+    return {.x = static_cast<std::int8_t>(stick_), .buttons = button::a};
+}
+
+void LightClient::make_inputs(Instant now) {
+    Race& race = *race_;
+    const std::uint32_t committed = race.rows.end();
+    race.next_input = std::max(race.next_input, committed);
+    const std::uint32_t first = race.next_input;
+    const std::uint32_t end = committed + (strict_ ? 1 : prediction_ticks_max);
+    while (race.next_input < end && (strict_ || race.clock->time_of(race.next_input) <= now)) {
+        race.sent[race.next_input++ % history_ticks] = {steer()};
+        race.clock->trim();
+    }
+    if (race.next_input > first) {
+        race.sent[(race.next_input - 1) % history_ticks].at = now;
+    }
+    if (!strict_ && race.next_input < end) {
+        next_turn_ = std::min(race.clock->time_of(race.next_input), now + 2 * tick_period);
+    }
+}
+
+void LightClient::send_inputs(Instant now) {
+    const Race& race = *race_;
+    const std::uint32_t first = std::max(race.inputs_acknowledged, race.rows.end());
+    std::array<std::uint8_t, coded_rows_bytes_max> coded;
+    RowPacker packer{coded, 1};
+    Row row;
+    for (std::uint32_t tick = first; tick < race.next_input; ++tick) {
+        row.inputs[0] = race.sent[tick % history_ticks].input;
+        if (!packer.add(row)) {
+            break;
+        }
+    }
+    const Up up{.rows_received = race.rows.end(),
+                .first_tick = first,
+                .tick_count = static_cast<std::uint8_t>(packer.row_count()),
+                .inputs = packer.bytes(),
+                .race = race_tag(race.number)};
+    LiveBuffer buffer;
+    dialer_.connection()->send_live(now, encode(up, buffer));
+}
+
+}  // namespace kartstep
