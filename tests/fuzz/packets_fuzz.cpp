@@ -256,7 +256,8 @@ void Siege::listen() {
             peer->latest.rows = {};
         } else if (packet.envelope.kind == PacketKind::stream) {
             const StreamPacket chunk = decode_stream(packet.payload).value();
-            if (!chunk.data.empty() && chunk.index == peer->chunks_heard && peer->chunks_heard++ == 0) {
+            peer->chunks_heard += !chunk.data.empty() && chunk.index == peer->chunks_heard ? 1U : 0U;
+            if (!chunk.data.empty() && chunk.index == 0) {
                 peer->welcome = std::get<message::Welcome>(
                     decode_message({chunk.data.begin(), chunk.data.end()}).value());
             }
