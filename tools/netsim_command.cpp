@@ -76,7 +76,7 @@ ExitStatus run_netsim(const NetsimRequest& request) {
     // If one fails to join, the others would wait for it for ever.
     const Shard& shard = trial.network.server().shard();
     while (trial.races().empty() &&
-           !(first_failure(trial.network) && shard.statistics().races_started == 0)) {
+           (shard.statistics().races_started != 0 || !first_failure(trial.network))) {
         trial.network.run_for(std::chrono::seconds{1});
     }
     if (trial.races().empty()) {
