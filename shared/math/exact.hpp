@@ -65,8 +65,8 @@ namespace detail {
 }
 
 [[nodiscard]] constexpr std::int64_t round_to(std::int64_t value, Precision precision) {
-    const int excess = bit_length(magnitude(value)) - static_cast<int>(precision);
-    return excess > 0 ? round_off(value, excess) : value;
+    const std::uint64_t excess = magnitude(value) >> static_cast<int>(precision);
+    return excess != 0 ? round_off(value, bit_length(excess)) : value;
 }
 
 /// The value `significand` × 2^exponent in raw steps, rounded toward zero.
@@ -95,9 +95,11 @@ namespace detail {
     return round32(round64(value));
 }
 
-/// The exact product rounded to each precision in turn. Bits below 2^-56 are then cut toward zero.
+namespace detail {
+
+/// `product` for a result of any size, however small.
 template <Precision... precisions>
-[[nodiscard]] constexpr Exact product(Exact a, Exact b) {
+[[nodiscard, gnu::noinline]] constexpr Exact normalised_product(Exact a, Exact b) {
     if (a == Exact{} || b == Exact{}) {
         return {};
     }
@@ -112,6 +114,23 @@ template <Precision... precisions>
      ...);
     return detail::assemble((a.raw() ^ b.raw()) < 0, significand,
                             66 - Exact::fraction_bits - a_shift - b_shift);
+}
+
+}  // namespace detail
+
+/// The exact product rounded to each precision in turn. Bits below 2^-56 are then cut toward zero.
+template <Precision first, Precision... others>
+[[nodiscard]] constexpr Exact product(Exact a, Exact b) {
+    const Wide full = multiply_signed(a.raw(), b.raw());
+    // Given two bits to spare, this rounds as the whole product would if its lowest is set for any cut.
+    const bool inexact = full.low << (64 - Exact::fraction_bits) != 0;
+    auto raw = static_cast<std::int64_t>(shift_right(full, Exact::fraction_bits) | (inexact ? 1U : 0U));
+    if (magnitude(raw) >> (static_cast<int>(first) + 1) == 0) [[unlikely]] {
+        return detail::normalised_product<first, others...>(a, b);
+    }
+    raw = detail::round_to(raw, first);
+    ((raw = detail::round_to(raw, others)), ...);
+    return Exact::from_raw(raw);
 }
 
 [[nodiscard]] constexpr Exact multiply32(Exact a, Exact b) {

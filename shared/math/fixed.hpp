@@ -79,7 +79,19 @@ consteval Fixed operator""_fx() {
 }
 
 [[nodiscard]] constexpr Fixed abs(Fixed value) {
-    return value < Fixed{} ? -value : value;
+    return Fixed::from_raw(value.raw() < 0 ? -value.raw() : value.raw());
+}
+
+// The standard ones choose between addresses, which GCC turns into stores and branches.
+[[nodiscard]] constexpr Fixed min(Fixed a, Fixed b) {
+    return Fixed::from_raw(b.raw() < a.raw() ? b.raw() : a.raw());
+}
+[[nodiscard]] constexpr Fixed max(Fixed a, Fixed b) {
+    return Fixed::from_raw(a.raw() < b.raw() ? b.raw() : a.raw());
+}
+[[nodiscard]] constexpr Fixed clamp(Fixed value, Fixed low, Fixed high) {
+    assert(low <= high);
+    return min(max(value, low), high);
 }
 
 /// Exact to the last bit below 1, and low by under 2^-31 of itself above. A negative value gives 0.

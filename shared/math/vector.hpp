@@ -117,6 +117,9 @@ struct Vec3 {
 /// Shortens `v` to `limit` if it is longer, to within 2^-28 of the limit plus 3 steps.
 /// The limit must not be negative.
 [[nodiscard]] constexpr Vec2 limited(Vec2 v, Fixed limit) {
+    if (abs(v.x) <= limit - abs(v.z)) {
+        return v;
+    }
     const bool too_long = squared_length(at_height(v, {})) > multiply_signed(limit.raw(), limit.raw());
     return too_long ? normalized(v) * limit : v;
 }

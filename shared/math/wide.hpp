@@ -4,6 +4,7 @@
 #include <cassert>
 #include <compare>
 #include <cstdint>
+#include <type_traits>
 
 namespace kartstep {
 
@@ -87,6 +88,14 @@ namespace portable {
 
 /// The product in two's complement.
 [[nodiscard]] constexpr Wide multiply_signed(std::int64_t a, std::int64_t b) {
+#ifdef __x86_64__
+    // Left to itself, GCC often multiplies all 128 bits of an operand that several products share.
+    if (!std::is_constant_evaluated() && !__builtin_constant_p(a) && !__builtin_constant_p(b)) {
+        Wide product;
+        asm("imulq %3" : "=a"(product.low), "=d"(product.high) : "%0"(a), "rm"(b) : "cc");
+        return product;
+    }
+#endif
     const __int128_t product = __int128_t{a} * b;
     return {static_cast<std::uint64_t>(product >> 64), static_cast<std::uint64_t>(product)};
 }
@@ -94,6 +103,14 @@ namespace portable {
 /// Rounds down. The quotient must fit 64 bits: `dividend.high < divisor`.
 [[nodiscard]] constexpr std::uint64_t divide_wide(Wide dividend, std::uint64_t divisor) {
     assert(dividend.high < divisor);
+#ifdef __x86_64__
+    // Compilers cannot know that it fits, and call a general routine. Volatile, because it traps on a
+    // divisor of 0 and so must stay behind its caller's checks.
+    if (!std::is_constant_evaluated() && !__builtin_constant_p(divisor)) {
+        asm volatile("divq %2" : "+a"(dividend.low), "+d"(dividend.high) : "r"(divisor) : "cc");
+        return dividend.low;
+    }
+#endif
     return static_cast<std::uint64_t>(((__uint128_t{dividend.high} << 64) | dividend.low) / divisor);
 }
 
@@ -109,13 +126,10 @@ using portable::multiply_wide;
 template <int shift>
     requires(shift > 0 && shift < 64)
 [[nodiscard]] constexpr std::int64_t multiply_shift(std::int64_t a, std::int64_t b) {
-#ifdef __SIZEOF_INT128__
-    const __int128_t shifted = (__int128_t{a} * b) >> shift;
-    assert(shifted == static_cast<std::int64_t>(shifted));
-    return static_cast<std::int64_t>(shifted);
-#else
-    return static_cast<std::int64_t>(shift_right(multiply_signed(a, b), shift));
-#endif
+    const Wide product = multiply_signed(a, b);
+    const auto result = static_cast<std::int64_t>(shift_right(product, shift));
+    assert(static_cast<std::int64_t>(product.high) >> (shift - 1) == result >> 63);
+    return result;
 }
 
 /// a × b ÷ divisor, rounded toward zero. The divisor must not be 0 and the result must fit 64 bits.
