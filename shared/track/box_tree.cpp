@@ -22,8 +22,7 @@ BoxTree::BoxTree(std::span<const Facet> facets, std::span<const std::uint32_t> c
     std::vector<Item> items;
     items.reserve(chosen.size());
     for (const std::uint32_t triangle : chosen) {
-        const auto& [a, b, c] = facets[triangle].corners;
-        items.push_back({{lowest(lowest(a, b), c), highest(highest(a, b), c)}, triangle});
+        items.push_back({facets[triangle].box(), triangle});
     }
     boxes_.resize(2 * std::bit_ceil((items.size() + leaf_size_max - 1) / leaf_size_max));
     divide({1, 0, items.size()}, items);

@@ -31,22 +31,6 @@ public:
 private:
     static constexpr std::size_t leaf_size_max = 4;
 
-    struct Box {
-        Point low;
-        Point high;
-
-        /// In square steps. Distances beyond 16 km along an axis count as that.
-        [[nodiscard]] std::int64_t squared_distance(Point point) const {
-            const auto part = [&](std::int32_t Point::* axis) {
-                const std::int64_t at = point.*axis;
-                const std::int64_t gap =
-                    std::clamp<std::int64_t>(std::max(low.*axis - at, at - high.*axis), 0, 1 << 30);
-                return gap * gap;
-            };
-            return part(&Point::x) + part(&Point::y) + part(&Point::z);
-        }
-    };
-
     /// Node i has the children 2i and 2i + 1, which halve its range of `triangles_`.
     struct Node {
         std::size_t index;

@@ -153,29 +153,37 @@ std::optional<CellIndex> CellIndex::build(std::span<const Corners> triangles, Op
         return std::nullopt;
     }
 
-    index.origin_x_ = plan.x;
-    index.origin_z_ = plan.z;
-    index.columns_ = static_cast<std::uint64_t>(plan.columns);
-    index.rows_ = static_cast<std::uint64_t>(plan.rows);
+    index.origin_x_ = static_cast<std::uint32_t>(plan.x);
+    index.origin_z_ = static_cast<std::uint32_t>(plan.z);
+    index.columns_ = static_cast<std::uint32_t>(plan.columns);
+    index.rows_ = static_cast<std::uint32_t>(plan.rows);
     index.tile_bits_ = plan.bits;
     index.tiles_.resize(plan.cells());
-    index.cell_starts_ = {0, 0};  // Cell 0 is empty, and every empty tile shares it.
 
     Buckets cells;
     for (std::size_t tile = 0; tile < plan.cells(); ++tile) {
         const std::span<const std::uint32_t> inside{tiles.entries.data() + tiles.starts[tile],
                                                     tiles.entries.data() + tiles.starts[tile + 1]};
+        const std::int64_t across = static_cast<std::int64_t>(tile) % plan.columns << plan.bits;
+        const std::int64_t down = static_cast<std::int64_t>(tile) / plan.columns << plan.bits;
+        const auto place_tile = [&](std::size_t first_cell, int level) {
+            Tile& placed = index.tiles_[tile];
+            placed = {0, static_cast<std::uint16_t>(plan.bits - level),
+                      static_cast<std::uint16_t>(1 << level)};
+            placed.first_cell =
+                static_cast<std::uint32_t>(first_cell) -
+                placed.cell_of(static_cast<std::uint32_t>(across), static_cast<std::uint32_t>(down));
+        };
         if (inside.empty()) {
+            place_tile(0, 0);
             continue;
         }
-        const std::int64_t x = plan.x + (static_cast<std::int64_t>(tile) % plan.columns << plan.bits);
-        const std::int64_t z = plan.z + (static_cast<std::int64_t>(tile) / plan.columns << plan.bits);
         int level =
             std::min(bit_length(4 * (inside.size() - 1)) / 2, std::max(plan.bits - options.cell_bits_min, 0));
-        while (!cells.fill(
-            triangles, inside,
-            {x, z, std::int64_t{1} << level, std::int64_t{1} << level, plan.bits - level, plan.reach},
-            inside.size() * entries_per_triangle_max)) {
+        while (!cells.fill(triangles, inside,
+                           {plan.x + across, plan.z + down, std::int64_t{1} << level,
+                            std::int64_t{1} << level, plan.bits - level, plan.reach},
+                           inside.size() * entries_per_triangle_max)) {
             --level;
         }
         const auto crowded = [](std::uint32_t start, std::uint32_t end) {
@@ -185,7 +193,7 @@ std::optional<CellIndex> CellIndex::build(std::span<const Corners> triangles, Op
             std::ranges::adjacent_find(cells.starts, crowded) != cells.starts.end()) {
             return std::nullopt;
         }
-        index.tiles_[tile] = {static_cast<std::uint32_t>(index.cell_starts_.size() - 1), level};
+        place_tile(index.cell_starts_.size() - 1, level);
         const auto offset = static_cast<std::uint32_t>(index.entries_.size());
         for (const std::uint32_t end : std::span{cells.starts}.subspan(1)) {
             index.cell_starts_.push_back(offset + end);
@@ -197,9 +205,8 @@ std::optional<CellIndex> CellIndex::build(std::span<const Corners> triangles, Op
 
 std::vector<std::uint32_t> CellIndex::in_crowds_over(std::size_t count) const {
     std::vector<bool> crowded;
-    for (std::size_t cell = 1; cell < cell_starts_.size(); ++cell) {
-        const std::span<const std::uint32_t> crowd{entries_.data() + cell_starts_[cell - 1],
-                                                   entries_.data() + cell_starts_[cell]};
+    for (std::size_t i = 0; i < cell_count(); ++i) {
+        const std::span<const std::uint32_t> crowd = cell(i);
         if (crowd.size() > count) {
             crowded.resize(std::max(crowded.size(), std::size_t{crowd.back()} + 1));
             for (const std::uint32_t triangle : crowd) {

@@ -31,37 +31,45 @@ public:
 
     /// Indices of triangles, ascending.
     [[nodiscard]] std::span<const std::uint32_t> near(std::int32_t x, std::int32_t z) const {
-        const auto across = static_cast<std::uint64_t>(x - origin_x_);
-        const auto down = static_cast<std::uint64_t>(z - origin_z_);
-        const std::uint64_t column = across >> tile_bits_;
-        const std::uint64_t row = down >> tile_bits_;
-        if (column >= columns_ || row >= rows_) {
-            return {};
-        }
-        const Tile tile = tiles_[static_cast<std::size_t>(row * columns_ + column)];
-        const int cell_bits = tile_bits_ - tile.level;
-        const std::uint64_t mask = (std::uint64_t{1} << tile.level) - 1;
-        const auto cell = static_cast<std::size_t>(
-            tile.first_cell + (((down >> cell_bits) & mask) << tile.level) + ((across >> cell_bits) & mask));
-        return {entries_.data() + cell_starts_[cell], entries_.data() + cell_starts_[cell + 1]};
+        return cell(cell_at(x, z));
     }
+
+    /// `near` in its two steps, for a caller that keeps something of its own for each cell.
+    [[nodiscard]] std::size_t cell_at(std::int32_t x, std::int32_t z) const {
+        const std::uint32_t across = static_cast<std::uint32_t>(x) - origin_x_;
+        const std::uint32_t down = static_cast<std::uint32_t>(z) - origin_z_;
+        const std::uint32_t column = across >> tile_bits_;
+        const std::uint32_t row = down >> tile_bits_;
+        return column < columns_ && row < rows_ ? tiles_[row * columns_ + column].cell_of(across, down) : 0;
+    }
+    [[nodiscard]] std::span<const std::uint32_t> cell(std::size_t index) const {
+        return {entries_.data() + cell_starts_[index], entries_.data() + cell_starts_[index + 1]};
+    }
+    [[nodiscard]] std::size_t cell_count() const { return cell_starts_.size() - 1; }
 
     /// The triangles of every lookup that returns more than `count`, ascending.
     [[nodiscard]] std::vector<std::uint32_t> in_crowds_over(std::size_t count) const;
 
 private:
     struct Tile {
+        /// Wraps, and is less the cells that `cell_of` counts up to the tile's corner.
         std::uint32_t first_cell = 0;
-        int level = 0;  ///< The tile has 2^level cells a side.
+        std::uint16_t cell_bits = 0;
+        std::uint16_t cells_across = 0;
+
+        /// Takes steps from the index's origin.
+        [[nodiscard]] std::uint32_t cell_of(std::uint32_t across, std::uint32_t down) const {
+            return first_cell + (down >> cell_bits) * cells_across + (across >> cell_bits);
+        }
     };
 
-    std::int64_t origin_x_ = 0;
-    std::int64_t origin_z_ = 0;
-    std::uint64_t columns_ = 0;
-    std::uint64_t rows_ = 0;
+    std::uint32_t origin_x_ = 0;  ///< Wraps, so that a point before it seems far beyond the last tile.
+    std::uint32_t origin_z_ = 0;
+    std::uint32_t columns_ = 0;
+    std::uint32_t rows_ = 0;
     int tile_bits_ = 0;
     std::vector<Tile> tiles_;
-    std::vector<std::uint32_t> cell_starts_;
+    std::vector<std::uint32_t> cell_starts_{0, 0};  ///< Cell 0 is empty, and every empty tile shares it.
     std::vector<std::uint32_t> entries_;
 };
 

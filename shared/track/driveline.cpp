@@ -23,15 +23,17 @@ bool covers(const Segment& segment, Vec3 position, Fixed margin, Fixed overhang,
     const Vec2 offset = flat(position - segment.start);
     const Fixed along = dot(offset, segment.direction);
     const Fixed rightward = dot(offset, right_of(segment.direction));
-    const Fixed height =
-        position.y - segment.start.y - segment.slope * std::clamp(along, Fixed{}, segment.length);
-    return rightward >= -segment.left - margin && rightward <= segment.right + margin && along >= -overhang &&
-           along <= segment.length + overhang && height >= -depth_max && height <= height_max;
+    if (rightward < -segment.left - margin || rightward > segment.right + margin || along < -overhang ||
+        along > segment.length + overhang) {
+        return false;
+    }
+    const Fixed height = position.y - segment.start.y - segment.slope * clamp(along, Fixed{}, segment.length);
+    return height >= -depth_max && height <= height_max;
 }
 
 /// The overhang fills the wedge that opens between two segments on the outside of a bend.
 bool within_run_off(const Segment& segment, Vec3 position) {
-    return covers(segment, position, segment.run_off, std::max(segment.left, segment.right) + segment.run_off,
+    return covers(segment, position, segment.run_off, max(segment.left, segment.right) + segment.run_off,
                   run_off_depth, run_off_height);
 }
 
@@ -40,7 +42,7 @@ bool on_road(const Segment& segment, Vec3 position) {
 }
 
 Fixed metres_along(const Segment& segment, Vec3 position) {
-    return std::clamp(dot(flat(position - segment.start), segment.direction), Fixed{}, segment.length);
+    return clamp(dot(flat(position - segment.start), segment.direction), Fixed{}, segment.length);
 }
 
 Vec2 bisector(Vec2 incoming, Vec2 outgoing) {
@@ -118,8 +120,9 @@ Fixed Driveline::past_gate(std::uint32_t segment, Vec3 position) const {
     return dot(flat(position - segments_[segment].start), segments_[segment].gate);
 }
 
-bool Driveline::follow(Place& place, Vec3 position) const {
-    for (int step = 0; step < segments_per_tick_max; ++step) {
+[[gnu::flatten]] bool Driveline::follow(Place& place, Vec3 position) const {
+    int steps = 0;
+    for (; steps < segments_per_tick_max; ++steps) {
         const Segment& segment = segments_[place.segment];
         const bool behind = past_gate(place.segment, position) < Fixed{};
         const bool beyond = past_gate(segment.next, position) >= Fixed{};
@@ -138,11 +141,12 @@ bool Driveline::follow(Place& place, Vec3 position) const {
     }
     if (paths_.size() > 1 && !on_road(segments_[place.segment], position)) {
         change_path(place, position);
+        return within_run_off(segments_[place.segment], position);
     }
-    return within_run_off(segments_[place.segment], position);
+    return steps > 0 || within_run_off(segments_[place.segment], position);
 }
 
-void Driveline::change_path(Place& place, Vec3 position) const {
+[[gnu::noinline]] void Driveline::change_path(Place& place, Vec3 position) const {
     const Segment& current = segments_[place.segment];
     const Fixed distance = current.lap_distance + current.lap_scale * metres_along(current, position);
     for (const Path path : paths_) {
@@ -165,7 +169,7 @@ void Driveline::change_path(Place& place, Vec3 position) const {
     }
 }
 
-Fixed Driveline::progress(Place place, Vec3 position) const {
+[[gnu::flatten]] Fixed Driveline::progress(Place place, Vec3 position) const {
     const Segment& segment = segments_[place.segment];
     return lap_length_ * place.lap + segment.lap_distance +
            segment.lap_scale * metres_along(segment, position);

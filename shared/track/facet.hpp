@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "track/cell_index.hpp"
@@ -10,10 +11,32 @@ namespace kartstep {
 /// A surface is a floor if the upward part of its unit normal is at least this: cos 50°.
 inline constexpr Fixed floor_normal_min = 0.6427876_fx;
 
+struct Box {
+    Point low;
+    Point high;
+
+    /// In square steps. Distances beyond 16 km along an axis count as that.
+    [[nodiscard]] std::int64_t squared_distance(Point point) const {
+        const auto part = [&](std::int32_t Point::* axis) {
+            const std::int64_t at = point.*axis;
+            const std::int64_t gap =
+                std::clamp<std::int64_t>(std::max(low.*axis - at, at - high.*axis), 0, 1 << 30);
+            return gap * gap;
+        };
+        return part(&Point::x) + part(&Point::y) + part(&Point::z);
+    }
+};
+
 /// A triangle with its corners looked up.
 struct Facet {
     Corners corners;
     std::uint16_t material = 0;
+
+    [[nodiscard]] constexpr Box box() const {
+        const auto& [a, b, c] = corners;
+        return {{std::min({a.x, b.x, c.x}), std::min({a.y, b.y, c.y}), std::min({a.z, b.z, c.z})},
+                {std::max({a.x, b.x, c.x}), std::max({a.y, b.y, c.y}), std::max({a.z, b.z, c.z})}};
+    }
 
     /// Exactly twice the area, in square steps, along the normal. Zero if the corners are in line.
     [[nodiscard]] constexpr Vec3 area() const {

@@ -1,8 +1,48 @@
 #include "track/floors.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace kartstep {
+namespace {
+
+// These bound the time that finding open floors takes. One that is passed over is only slower to probe.
+constexpr std::int64_t open_area_min = std::int64_t{1} << 30;  ///< Doubled, in square steps: 1/8 m².
+constexpr std::size_t open_crowd_max = 128;
+constexpr std::size_t open_comparisons_max = 20'000'000;
+
+/// The values at one point of some functions that are linear over the ground plan.
+using Measures = std::array<Fixed, 5>;
+
+/// False if no point of a triangle has all its measures at 0 or above. Cuts away where each is negative.
+bool may_all_be_positive(const std::array<Measures, 3>& triangle) {
+    std::vector<Measures> polygon(triangle.begin(), triangle.end());
+    std::vector<Measures> kept;
+    for (std::size_t cut = 0; cut < Measures{}.size() && !polygon.empty(); ++cut) {
+        // Each cut may move a measure by 2^-31 of its largest size, and a step.
+        const Fixed size = std::max({abs(triangle[0][cut]), abs(triangle[1][cut]), abs(triangle[2][cut])});
+        const Fixed slack = size / (1 << 24) + Fixed::from_raw(16);
+        kept.clear();
+        const Measures* from = &polygon.back();
+        for (const Measures& to : polygon) {
+            const Fixed before = (*from)[cut] + slack;
+            const Fixed after = to[cut] + slack;
+            if ((before < Fixed{}) != (after < Fixed{})) {
+                const Fixed share = before / (before - after);
+                std::ranges::transform(*from, to, kept.emplace_back().begin(),
+                                       [&](Fixed a, Fixed b) { return lerp(a, b, share); });
+            }
+            if (after >= Fixed{}) {
+                kept.push_back(to);
+            }
+            from = &to;
+        }
+        std::swap(polygon, kept);
+    }
+    return !polygon.empty();
+}
+
+}  // namespace
 
 std::optional<Floors> Floors::build(std::span<const Facet> facets) {
     std::optional<CellIndex> index =
@@ -22,10 +62,142 @@ std::optional<Floors> Floors::build(std::span<const Facet> facets) {
         const auto slope = [&](Fixed part) {
             return static_cast<std::int32_t>(multiply_divide(-part.raw(), 1 << 30, area.y.raw()));
         };
-        result.floors_.push_back(
-            {{a.x, b.x, c.x}, {a.z, b.z, c.z}, a.y, slope(area.x), slope(area.z), facet.material});
+        result.floors_.push_back({.area = magnitude(area.y.raw()),
+                                  .corner = a,
+                                  .edge_x = {b.x - a.x, c.x - a.x},
+                                  .edge_z = {b.z - a.z, c.z - a.z},
+                                  .slope_x = slope(area.x),
+                                  .slope_z = slope(area.z),
+                                  .material = facet.material,
+                                  .open = abs(area.y).raw() >= open_area_min});
     }
+    result.find_open_floors(facets);
+    result.link_open_floors();
+    result.choose_first_guesses();
     return result;
+}
+
+Column Floors::probe(Vec3 point) const {
+    return search(Point::steps(point.x), point.y, Point::steps(point.z), nullptr);
+}
+
+Column Floors::search(std::int32_t x, Fixed y, std::int32_t z, const Floor** open) const {
+    Column column;
+    for (const std::uint32_t candidate : index_.near(x, z)) {
+        const Floor& floor = floors_[candidate];
+        const auto [first, second, third] = floor.shares(x, z);
+        if ((first | second | third) < 0) {
+            continue;
+        }
+        const Fixed height = floor.height_at(x, z);
+        if (height > y) {
+            column.ceiling = min(column.ceiling, height);
+        } else if (height > column.floor) {
+            column.floor = height;
+            column.material = floor.material;
+            if (open != nullptr && floor.open && is_just_above(y, height) &&
+                all_positive(first, second, third)) {
+                *open = &floor;
+                break;
+            }
+        }
+    }
+    return column;
+}
+
+/// Each is X and Z.
+std::array<std::array<std::int64_t, 2>, 3> Floors::Floor::corners() const {
+    return {{{corner.x, corner.z},
+             {corner.x + edge_x[0], corner.z + edge_z[0]},
+             {corner.x + edge_x[1], corner.z + edge_z[1]}}};
+}
+
+/// Whether all of `other` is on or outside one of the edges, seen from above.
+bool Floors::Floor::shuts_out(const Floor& other) const {
+    unsigned edges = 0b111;
+    for (const auto [x, z] : other.corners()) {
+        const auto [first, second, third] = shares(x, z);
+        edges &= (first <= 0 ? 1U : 0U) | (second <= 0 ? 2U : 0U) | (third <= 0 ? 4U : 0U);
+    }
+    return edges != 0;
+}
+
+/// Whether this floor is beside `other`, under it, or high over it. In a close case it says no.
+bool Floors::Floor::leaves_open(const Floor& other) const {
+    if (other.shuts_out(*this) || shuts_out(other)) {
+        return true;
+    }
+    constexpr Fixed rounding = 0.0001_fx;
+    std::array<Measures, 3> triangle;
+    std::ranges::transform(other.corners(), triangle.begin(), [&](const auto& point) {
+        const auto [x, z] = point;
+        const auto [first, second, third] = shares(x, z);
+        const Fixed gap = height_at(x, z) - other.height_at(x, z);
+        return Measures{gap + rounding, hover_max + Feeler::sight + rounding - gap,
+                        Fixed::from_raw(first / 4), Fixed::from_raw(second / 4), Fixed::from_raw(third / 4)};
+    });
+    return !may_all_be_positive(triangle);
+}
+
+void Floors::find_open_floors(std::span<const Facet> facets) {
+    std::vector<Box> boxes(facets.size());
+    std::ranges::transform(facets, boxes.begin(), &Facet::box);
+    const auto is_apart = [](const Box& box, const Box& other) {
+        constexpr std::int32_t rounding = Point::steps(0.001_fx);
+        return other.high.y < box.low.y - rounding ||
+               other.low.y > box.high.y + Point::steps(hover_max + Feeler::sight) + rounding ||
+               other.high.x <= box.low.x || other.low.x >= box.high.x || other.high.z <= box.low.z ||
+               other.low.z >= box.high.z;
+    };
+    std::size_t comparisons = 0;
+    for (std::size_t cell = 0; cell < index_.cell_count(); ++cell) {
+        const std::span<const std::uint32_t> crowd = index_.cell(cell);
+        for (const std::uint32_t index : crowd) {
+            Floor& floor = floors_[index];
+            if (!floor.open) {
+                continue;
+            }
+            comparisons += crowd.size();
+            floor.open = crowd.size() <= open_crowd_max && comparisons <= open_comparisons_max &&
+                         std::ranges::all_of(crowd, [&](std::uint32_t other) {
+                             return other == index || is_apart(boxes[index], boxes[other]) ||
+                                    floors_[other].leaves_open(floor);
+                         });
+        }
+    }
+}
+
+// The smallest is likelier to be the road than a sea under it or a roof over it.
+void Floors::choose_first_guesses() {
+    first_guesses_.assign(index_.cell_count(), none);
+    for (std::size_t cell = 0; cell < first_guesses_.size(); ++cell) {
+        std::uint32_t& guess = first_guesses_[cell];
+        for (const std::uint32_t index : index_.cell(cell)) {
+            if (floors_[index].open && (guess == none || floors_[index].area < floors_[guess].area)) {
+                guess = index;
+            }
+        }
+    }
+}
+
+void Floors::link_open_floors() {
+    for (Floor& floor : floors_) {
+        const auto corners = floor.corners();
+        for (std::size_t edge = 0; floor.open && edge < corners.size(); ++edge) {
+            // A little outside the middle of the edge, away from the third corner.
+            const auto outside = [&](std::size_t axis) {
+                const std::int64_t middle =
+                    (corners[(3 - edge) % 3][axis] + corners[(4 - edge) % 3][axis]) / 2;
+                return static_cast<std::int32_t>(middle + (middle - corners[2 - edge][axis]) / 256);
+            };
+            const Floor* found = nullptr;
+            static_cast<void>(search(outside(0), floor.height_at(outside(0), outside(1)) + hover_max / 2,
+                                     outside(1), &found));
+            if (found != nullptr) {
+                floor.neighbours[edge] = static_cast<std::uint32_t>(found - floors_.data());
+            }
+        }
+    }
 }
 
 }  // namespace kartstep

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -25,49 +25,115 @@ struct Column {
 
 /// The triangles that karts drive on. Tests are exact, so a mesh that shares its edges has no cracks.
 class Floors {
+    struct Floor;
+
 public:
     [[nodiscard]] static std::optional<Floors> build(std::span<const Facet> facets);
 
     /// `point` must be within ±32 km.
-    [[nodiscard]] Column probe(Vec3 point) const {
-        const std::int32_t x = Point::steps(point.x);
-        const std::int32_t z = Point::steps(point.z);
-        Column column;
-        for (const std::uint32_t candidate : index_.near(x, z)) {
-            const Floor& floor = floors_[candidate];
-            const std::int64_t ax = std::int64_t{floor.x[0]} - x;
-            const std::int64_t az = std::int64_t{floor.z[0]} - z;
-            const std::int64_t bx = std::int64_t{floor.x[1]} - x;
-            const std::int64_t bz = std::int64_t{floor.z[1]} - z;
-            const std::int64_t cx = std::int64_t{floor.x[2]} - x;
-            const std::int64_t cz = std::int64_t{floor.z[2]} - z;
-            if (((az * bx - ax * bz) | (bz * cx - bx * cz) | (cz * ax - cx * az)) < 0) {
-                continue;
+    [[nodiscard]] Column probe(Vec3 point) const;
+
+    /// Probes points that are close to the ground and to each other, as a kart's are, by walking from
+    /// one triangle to the next instead of asking the index.
+    class Feeler {
+    public:
+        /// Metres above a point beyond which it may miss a ceiling. All else is as `Floors::probe` has it.
+        static constexpr Fixed sight = 1.6_fx;
+
+        explicit Feeler(const Floors& floors) : floors_{floors} {}
+
+        /// `point` must be within 1 km of the world.
+        [[nodiscard]] Column probe(Vec3 point) {
+            const std::int32_t x = Point::steps(point.x);
+            const std::int32_t z = Point::steps(point.z);
+            if (last_ == nullptr) {
+                last_ = floors_.open_floor(floors_.first_guesses_[floors_.index_.cell_at(x, z)]);
             }
-            const Fixed height =
-                Point::metres(floor.y) - Fixed::from_raw((ax * floor.slope_x + az * floor.slope_z) >> 14);
-            if (height > point.y) {
-                column.ceiling = std::min(column.ceiling, height);
-            } else if (height > column.floor) {
-                column.floor = height;
-                column.material = floor.material;
+            for (int hops = 0; last_ != nullptr && hops <= hops_max; ++hops) {
+                const auto [first, second, third] = last_->shares(x, z);
+                if (!all_positive(first, second, third)) {
+                    last_ = floors_.open_floor(last_->neighbours[first <= 0 ? 0 : second <= 0 ? 1 : 2]);
+                    continue;
+                }
+                const Fixed height = last_->height_at(x, z);
+                if (!is_just_above(point.y, height)) {
+                    break;
+                }
+                return {.floor = height, .material = last_->material};
             }
+            return floors_.search(x, point.y, z, &last_);
         }
-        return column;
-    }
+
+    private:
+        static constexpr int hops_max = 4;
+
+        const Floors& floors_;
+        const Floor* last_ = nullptr;  ///< The open floor from which the next probe sets out.
+    };
 
 private:
-    struct Floor {
-        std::array<std::int32_t, 3> x;  ///< Corners, anticlockwise from above.
-        std::array<std::int32_t, 3> z;
-        std::int32_t y;        ///< Of the first corner.
+    /// Metres over an open floor within which that floor settles a `Feeler`'s probe.
+    static constexpr Fixed hover_max = 1.5_fx;
+    static constexpr std::uint32_t none = 0xffff'ffff;
+
+    /// In steps. Its functions take points within 1 km of the world.
+    struct alignas(64) Floor {
+        std::uint64_t area;  ///< Doubled, seen from above.
+        Point corner;
+        std::array<std::int32_t, 2> edge_x;  ///< To the other corners, anticlockwise from above.
+        std::array<std::int32_t, 2> edge_z;
         std::int32_t slope_x;  ///< Rise per unit of X, with 30 fraction bits.
         std::int32_t slope_z;
         std::uint16_t material;
+        /// No other floor is level with any inner point of this one, or within `hover_max + sight` over it.
+        bool open;
+        /// An open floor beyond each edge of an open one, in the order of `shares`.
+        std::array<std::uint32_t, 3> neighbours{none, none, none};
+
+        /// The doubled areas between the point and each edge: negative outside that edge.
+        [[nodiscard]] std::array<std::int64_t, 3> shares(std::int64_t x, std::int64_t z) const {
+            const std::int64_t first = (x - corner.x) * edge_z[0] - (z - corner.z) * edge_x[0];
+            const std::int64_t second = (z - corner.z) * edge_x[1] - (x - corner.x) * edge_z[1];
+            // Unsigned, because only the result is sure to fit.
+            return {first, second,
+                    static_cast<std::int64_t>(area - static_cast<std::uint64_t>(first) -
+                                              static_cast<std::uint64_t>(second))};
+        }
+
+        /// Of its plane.
+        [[nodiscard]] Fixed height_at(std::int64_t x, std::int64_t z) const {
+            return Point::metres(corner.y) -
+                   Fixed::from_raw(((corner.x - x) * slope_x + (corner.z - z) * slope_z) >> 14);
+        }
+
+        [[nodiscard]] std::array<std::array<std::int64_t, 2>, 3> corners() const;
+        [[nodiscard]] bool shuts_out(const Floor& other) const;
+        [[nodiscard]] bool leaves_open(const Floor& other) const;
     };
+
+    [[nodiscard]] const Floor* open_floor(std::uint32_t index) const {
+        return index != none ? &floors_[index] : nullptr;
+    }
+
+    [[nodiscard]] static constexpr bool all_positive(std::int64_t first, std::int64_t second,
+                                                     std::int64_t third) {
+        return ((first - 1) | (second - 1) | (third - 1)) >= 0;
+    }
+
+    [[nodiscard]] static constexpr bool is_just_above(Fixed y, Fixed floor) {
+        return y >= floor && y - floor <= hover_max;
+    }
+
+    /// With `open`, it stops at an open floor just under the point, and stores that there.
+    [[nodiscard]] Column search(std::int32_t x, Fixed y, std::int32_t z, const Floor** open) const;
+    void find_open_floors(std::span<const Facet> facets);
+    void link_open_floors();
+    void choose_first_guesses();
 
     std::vector<Floor> floors_;
     CellIndex index_;
+    std::vector<std::uint32_t> first_guesses_{
+        none};  ///< For each cell, the open floor that a walk starts on.
 };
 
 }  // namespace kartstep

@@ -31,12 +31,12 @@ std::optional<Walls> Walls::build(std::span<const Facet> facets) {
     return result;
 }
 
-Vec3 Walls::Wall::unit_normal() const {
+inline Vec3 Walls::Wall::unit_normal() const {
     return {Fixed::from_raw(normal[0]) * 4, Fixed::from_raw(normal[1]) * 4, Fixed::from_raw(normal[2]) * 4};
 }
 
 /// Signed distance from the wall's plane.
-Fixed Walls::Wall::height_of(Vec3 point) const {
+inline Fixed Walls::Wall::height_of(Vec3 point) const {
     return dot(point - facet.corners[0].position(), unit_normal());
 }
 

@@ -56,6 +56,56 @@ BOOST_AUTO_TEST_CASE(a_probe_tells_a_bridge_from_the_road_under_it) {
     BOOST_TEST(!track.floors().probe({600_fx, 1_fx, 0_fx}).has_floor());
 }
 
+BOOST_AUTO_TEST_CASE(a_feeler_finds_what_a_probe_does_among_layers_that_touch_and_cross) {
+    Random random{2};
+    std::vector<Facet> facets;
+    const auto add_layer = [&](int cells, Fixed side, Vec3 origin, Fixed roughness) {
+        const auto corner = [&, seed = random.next()](int x, int z) {
+            const Fixed bump = Random{seed, static_cast<std::uint64_t>(x * 100 + z)}.between({}, roughness);
+            return Point::nearest(origin + Vec3{side * x, bump, side * z});
+        };
+        const auto material = static_cast<std::uint16_t>(facets.size());
+        for (int i = 0; i < cells * cells; ++i) {
+            const int x = i % cells, z = i / cells;
+            facets.push_back({{corner(x, z), corner(x + 1, z), corner(x, z + 1)}, material});
+            facets.push_back({{corner(x + 1, z + 1), corner(x + 1, z), corner(x, z + 1)}, material});
+        }
+    };
+    add_layer(1, 40_fx, {0_fx, 50_fx, 0_fx}, {});
+    add_layer(20, 2_fx, {}, 0.1_fx);
+    add_layer(3, 2_fx, {4_fx, 1_fx, 4_fx}, {});
+    add_layer(3, 2_fx, {6_fx, 1_fx, 6_fx}, {});
+    for (int i = 0; i < 40; ++i) {
+        const Fixed height = i % 2 == 0 ? random.between(-0.3_fx, 0.1_fx) : random.between(0_fx, 5_fx);
+        add_layer(2, random.between(0.5_fx, 3_fx),
+                  {random.between(0_fx, 36_fx), height, random.between(0_fx, 36_fx)}, 0.2_fx);
+    }
+    const Floors floors = Floors::build(facets).value();
+
+    int wrong = 0;
+    int short_cuts = 0;
+    for (int walk = 0; walk < 10'000; ++walk) {
+        Floors::Feeler feeler{floors};
+        const Vec3 start{random.between(0_fx, 40_fx), random.between(0_fx, 3_fx),
+                         random.between(0_fx, 40_fx)};
+        for (int step = 0; step < 6; ++step) {
+            Vec3 point = start + random_point(random, 1_fx);
+            // Whole metres fall on edges and corners.
+            point.x = step % 3 == 0 ? Fixed::whole(point.x.round()) : point.x;
+            point.z = step % 2 == 0 ? Fixed::whole(point.z.round()) : point.z;
+            const Column felt = feeler.probe(point);
+            const Column probed = floors.probe(point);
+            const Fixed sight = point.y + Floors::Feeler::sight;
+            const bool same = felt.floor == probed.floor && felt.material == probed.material &&
+                              min(felt.ceiling, sight) == min(probed.ceiling, sight);
+            wrong += same ? 0 : 1;
+            short_cuts += felt.ceiling == Column::nothing && probed.ceiling != Column::nothing ? 1 : 0;
+        }
+    }
+    BOOST_TEST(wrong == 0);
+    BOOST_TEST(short_cuts > 3000);
+}
+
 BOOST_AUTO_TEST_CASE(triangles_as_large_as_the_world_are_measured_to_the_millimetre) {
     constexpr Fixed edge = world_extent;
     TrackData data = plain_data();
