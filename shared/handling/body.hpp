@@ -42,6 +42,11 @@ struct Situation {
     [[nodiscard]] constexpr bool grounded() const {
         return wheels[0] != nullptr || wheels[1] != nullptr || wheels[2] != nullptr || wheels[3] != nullptr;
     }
+    /// The material under all four wheels, as is usual; otherwise null.
+    [[nodiscard]] constexpr const Material* only_material() const {
+        return wheels[0] == wheels[1] && wheels[0] == wheels[2] && wheels[0] == wheels[3] ? wheels[0]
+                                                                                          : nullptr;
+    }
     [[nodiscard]] constexpr bool pressed(std::uint16_t mask) const {
         return input.held(mask) && !previous_input.held(mask);
     }

@@ -26,8 +26,12 @@ inline constexpr std::array<std::uint8_t, boost_level_max> boost_ticks{18, 28, 3
                                [](const Material* wheel) { return wheel != nullptr && wheel->zipper; });
 }
 
-/// The mean of `rate(wheel)` over the wheels that are down, of which there must be one.
+/// The mean of `rate(wheel)` over the wheels that are down, of which there must be one. The rate
+/// must depend only on the wheel's material.
 [[nodiscard]] constexpr Fixed mean_over_wheels(const Situation& situation, auto rate) {
+    if (situation.only_material() != nullptr) {
+        return rate(std::size_t{0});
+    }
     Fixed sum;
     int count = 0;
     for (std::size_t wheel = 0; wheel < situation.wheels.size(); ++wheel) {

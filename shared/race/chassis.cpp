@@ -12,6 +12,7 @@ constexpr Fixed stride_max = 0.6_fx;
 constexpr Fixed pushed_stride_max = 0.62_fx;
 static_assert(stride_max < kart_radius && pushed_stride_max * 1.192_fx < ride_height);
 static_assert(pushed_stride_max + kart_radius < Walls::reach);
+static_assert(max(stride_max, ride_height) + ride_height < Floors::Feeler::sight);
 
 constexpr int pushes_max = 4;
 /// Metres of air left after a push, so that rounding cannot report the same wall again.
@@ -47,7 +48,8 @@ Fixed to_pitch_step(Fixed pitch) {
 
 class Sweep {
 public:
-    Sweep(const Track& track, Body& body) : track_{track}, body_{body} {}
+    Sweep(const Track& track, Floors::Feeler& feeler, Body& body)
+        : track_{track}, feeler_{feeler}, body_{body} {}
 
     void run(Vec3 move, Fixed downforce) {
         const Fixed square = dot(move, move);
@@ -56,7 +58,8 @@ public:
             ++strides;
         }
         wanted_ = flat(move);
-        stride_ = move / strides;
+        // A division is slow, and most moves take one stride or two.
+        stride_ = strides == 1 ? move : strides == 2 ? move / 2 : move / strides;
         for (int i = 0; i < strides; ++i) {
             pull_ = i + 1 == strides ? downforce : Fixed{};
             take_stride();
@@ -73,7 +76,12 @@ private:
 
     void take_stride() {
         const Vec3 from = body_.position;
-        Outcome outcome = try_stride(from);
+        if (const Outcome outcome = try_stride(from); outcome != Outcome::done) {
+            mend_stride(from, outcome);
+        }
+    }
+
+    [[gnu::noinline]] void mend_stride(Vec3 from, Outcome outcome) {
         if (outcome == Outcome::no_headroom) {
             const Vec2 normal = toward_headroom(from + stride_, from.y);
             slide_along(normal);
@@ -109,10 +117,10 @@ private:
     }
 
     /// The way in which the gap between floor and ceiling opens, which makes a low roof act as a wall.
-    [[nodiscard]] Vec2 toward_headroom(Vec3 point, Fixed height) const {
+    [[gnu::noinline]] [[nodiscard]] Vec2 toward_headroom(Vec3 point, Fixed height) const {
         const auto gap = [&](Vec2 offset) {
             const Column column = track_.floors().probe(at_height(flat(point) + offset, height));
-            return std::min(column.ceiling - column.floor, ride_height * 4);
+            return min(column.ceiling - column.floor, ride_height * 4);
         };
         constexpr Fixed step = 0.3_fx;
         const Vec2 opening =
@@ -130,16 +138,16 @@ private:
             if (push == pushes_max) {
                 const std::optional<WallTouch> before =
                     track_.walls().deepest_touch(walls, from, kart_radius);
-                return touch->depth <= std::max(squeeze_max, before ? before->depth : Fixed{});
+                return touch->depth <= max(squeeze_max, before ? before->depth : Fixed{});
             }
             contact.rescue |= track_.data().materials[touch->material].rescue;
             const Vec3 pushed = to + push_from(*touch, from, to) - from;
             to = from + at_height(limited(flat(pushed), pushed_stride_max),
-                                  std::clamp(pushed.y, -stride_max, stride_max));
+                                  clamp(pushed.y, -stride_max, stride_max));
         }
     }
 
-    Vec3 push_from(const WallTouch& touch, Vec3 from, Vec3 to) {
+    [[gnu::noinline]] Vec3 push_from(const WallTouch& touch, Vec3 from, Vec3 to) {
         const Fixed depth = touch.depth + skin;
         if (abs(touch.normal.y) < floor_normal_min) {
             // Level, so that no kart climbs a steep bank.
@@ -162,10 +170,10 @@ private:
     /// Keeps the ride height from the floor and from any ceiling. False if there is no room for both.
     bool fit_height(Vec3 from, Vec3& to) {
         const Vec3 level = at_height(flat(to), from.y);
-        const Column column = track_.floors().probe(level);
+        const Column column = feeler_.probe(level);
         floor = column.floor;
         if (floor < from.y - ride_height - suspension && body_.grounded()) {
-            floor = std::max(floor, floor_across_crack(level));
+            floor = max(floor, floor_across_crack(level));
         }
         const Fixed lowest = floor + ride_height;
         const Fixed highest = column.ceiling - ride_height;
@@ -174,21 +182,21 @@ private:
             supported = true;
         }
         hit_ceiling |= to.y > highest;
-        to.y = std::max(std::min(to.y, highest), lowest);
+        to.y = max(min(to.y, highest), lowest);
         return lowest <= highest;
     }
 
     /// Two opposite wheels carry a kart whose centre is over a crack.
-    [[nodiscard]] Fixed floor_across_crack(Vec3 centre) const {
+    [[gnu::noinline]] [[nodiscard]] Fixed floor_across_crack(Vec3 centre) const {
         const std::array<Vec3, 4> offsets = wheel_offsets(body_.heading);
         const auto under = [&](std::size_t wheel) {
             return track_.floors().probe(centre + offsets[wheel]).floor;
         };
-        return std::max(std::min(under(0), under(3)), std::min(under(1), under(2)));
+        return max(min(under(0), under(3)), min(under(1), under(2)));
     }
 
     void slide_along(Vec2 normal) {
-        stride_ -= at_height(normal * std::min(dot(flat(stride_), normal), Fixed{}), {});
+        stride_ -= at_height(normal * min(dot(flat(stride_), normal), Fixed{}), {});
         if (contact.wall_normal == Vec2{} || dot(wanted_, normal) < dot(wanted_, contact.wall_normal)) {
             contact.wall_normal = normal;
         }
@@ -196,6 +204,7 @@ private:
     }
 
     const Track& track_;
+    Floors::Feeler& feeler_;
     Body& body_;
     Vec2 wanted_;
     Vec3 stride_;
@@ -203,7 +212,7 @@ private:
 };
 
 /// Probes the wheels, and tilts the body to the ground that they find. True if any is on rescuing ground.
-bool find_footing(const Track& track, Body& body, Fixed centre_floor) {
+bool find_footing(const Track& track, Floors::Feeler& feeler, Body& body, Fixed centre_floor) {
     const Fixed sole = body.position.y - ride_height;
     if (centre_floor < sole - suspension) {
         body.wheels.fill(Body::in_air);
@@ -213,7 +222,7 @@ bool find_footing(const Track& track, Body& body, Fixed centre_floor) {
     std::array<Fixed, 4> heights{};
     bool rescue = false;
     for (std::size_t wheel = 0; wheel < offsets.size(); ++wheel) {
-        const Column column = track.floors().probe(body.position + offsets[wheel]);
+        const Column column = feeler.probe(body.position + offsets[wheel]);
         const bool down = column.floor >= centre_floor - wheel_drop_max;
         body.wheels[wheel] = down ? column.material : Body::in_air;
         heights[wheel] = down ? column.floor : centre_floor;
@@ -229,31 +238,34 @@ bool find_footing(const Track& track, Body& body, Fixed centre_floor) {
 
 Body body_on(const Track& track, Vec3 ground, Angle heading) {
     Body body{.position = ground + Vec3{{}, ride_height, {}}, .heading = heading};
-    const Fixed floor = track.floors().probe(body.position).floor;
+    Floors::Feeler feeler{track.floors()};
+    const Fixed floor = feeler.probe(body.position).floor;
     if (floor >= ground.y - ride_height) {
         body.position.y = floor + ride_height;
     }
-    find_footing(track, body, floor);
+    find_footing(track, feeler, body, floor);
     return body;
 }
 
-TrackContact move_body(const Track& track, Body& body, Vec2 travel, Fixed air_pitch, Fixed downforce) {
+[[gnu::flatten]] TrackContact move_body(const Track& track, Body& body, Vec2 travel, Fixed air_pitch,
+                                        Fixed downforce) {
     const Vec3 start = body.position;
-    Sweep sweep{track, body};
+    Floors::Feeler feeler{track.floors()};
+    Sweep sweep{track, feeler, body};
     sweep.run(at_height(travel, body.climb), body.grounded() ? downforce : Fixed{});
 
     const Fixed rise = body.position.y - start.y;
     if (sweep.supported) {
         // Only a climb that lasts two ticks carries on, so a ramp launches a kart and a kerb does not.
-        body.climb = std::min(rise, std::max(body.rise, Fixed{}));
+        body.climb = min(rise, max(body.rise, Fixed{}));
     } else if (sweep.hit_ceiling) {
-        body.climb = std::min(body.climb, Fixed{});
+        body.climb = min(body.climb, Fixed{});
     }
-    body.climb = std::clamp(body.climb, -travel_max, travel_max);
+    body.climb = clamp(body.climb, -travel_max, travel_max);
     body.rise = rise;
     body.travel = flat(body.position - start);
 
-    sweep.contact.rescue |= find_footing(track, body, sweep.floor);
+    sweep.contact.rescue |= find_footing(track, feeler, body, sweep.floor);
     if (!body.grounded()) {
         body.pitch = to_pitch_step(body.pitch + (air_pitch - body.pitch) / 8);
         body.roll -= body.roll / 8;

@@ -31,38 +31,49 @@ std::optional<Vec2> meeting_normal(Vec2 offset, Vec2 travel) {
     return normalized(offset + travel * (gap / divisor));
 }
 
+void resolve_pair(const Race& race, RaceState& state, std::array<PlannedMove, karts_max>& moves,
+                  std::size_t first, std::size_t second) {
+    const Vec3 offset = state.karts[second].body.position - state.karts[first].body.position;
+    const Vec2 travel = moves[second].travel - moves[first].travel;
+    const std::optional<Vec2> normal =
+        abs(offset.y) > touching_distance ? std::nullopt : meeting_normal(flat(offset), travel);
+    if (!normal) {
+        return;
+    }
+    const Fixed closing = max(-dot(travel, *normal), Fixed{});
+    const Fixed overlap =
+        min(touching_distance - dot(flat(offset) + travel, *normal), closing + separation_max);
+    if (overlap <= Fixed{}) {
+        return;
+    }
+    const Fixed first_share = race.weight(second) / (race.weight(first) + race.weight(second));
+    const auto give_way = [&](std::size_t kart, Vec2 away, std::size_t other) {
+        Body& body = state.karts[kart].body;
+        moves[kart].travel = limited(moves[kart].travel + away * overlap, travel_max);
+        moves[kart].touched = static_cast<std::uint8_t>(other);
+        body.shove = limited(body.shove + away * (closing * bounce), travel_max);
+    };
+    give_way(first, -*normal * first_share, second);
+    give_way(second, *normal * (1_fx - first_share), first);
+}
+
 }  // namespace
 
 void resolve_contacts(const Race& race, RaceState& state, std::array<PlannedMove, karts_max>& moves) {
-    for (std::size_t second = 1; second < race.kart_count(); ++second) {
-        for (std::size_t first = 0; moves[second].solid && first < second; ++first) {
-            Body& first_body = state.karts[first].body;
-            Body& second_body = state.karts[second].body;
-            const Vec3 offset = second_body.position - first_body.position;
-            const Vec2 travel = moves[second].travel - moves[first].travel;
-            if (abs(offset.x) > touching_distance + abs(travel.x) ||
-                abs(offset.z) > touching_distance + abs(travel.z) || abs(offset.y) > touching_distance ||
-                !moves[first].solid) {
-                continue;
-            }
-            const std::optional<Vec2> normal = meeting_normal(flat(offset), travel);
-            if (!normal) {
-                continue;
-            }
-            const Fixed closing = std::max(-dot(travel, *normal), Fixed{});
-            const Fixed overlap =
-                std::min(touching_distance - dot(flat(offset) + travel, *normal), closing + separation_max);
-            if (overlap <= Fixed{}) {
-                continue;
-            }
-            const Fixed first_share = race.weight(second) / (race.weight(first) + race.weight(second));
-            const auto give_way = [&](std::size_t kart, Body& body, Vec2 away, std::size_t other) {
-                moves[kart].travel = limited(moves[kart].travel + away * overlap, travel_max);
-                moves[kart].touched = static_cast<std::uint8_t>(other);
-                body.shove = limited(body.shove + away * (closing * bounce), travel_max);
+    const std::size_t count = race.kart_count();
+    for (std::size_t second = 1; second < count; ++second) {
+        if (!moves[second].solid) {
+            continue;
+        }
+        const Vec3 position = state.karts[second].body.position;
+        for (std::size_t first = 0; first < second; ++first) {
+            const auto within_reach = [&](Fixed Vec2::* axis) {
+                return abs(flat(position - state.karts[first].body.position).*axis) <=
+                       touching_distance + abs(moves[second].travel.*axis - moves[first].travel.*axis);
             };
-            give_way(first, first_body, -*normal * first_share, second);
-            give_way(second, second_body, *normal * (1_fx - first_share), first);
+            if (within_reach(&Vec2::x) && within_reach(&Vec2::z) && moves[first].solid) {
+                resolve_pair(race, state, moves, first, second);
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 #include "race/pickups.hpp"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 namespace kartstep {
@@ -25,7 +26,7 @@ bool passed(const Body& body, Vec3 ground, Fixed radius) {
         return false;
     }
     const Fixed square = dot(body.travel, body.travel);
-    const Fixed behind = std::clamp(-dot(flat(offset), body.travel), Fixed{}, square);
+    const Fixed behind = clamp(-dot(flat(offset), body.travel), Fixed{}, square);
     const Vec2 miss = behind == Fixed{} ? flat(offset) : flat(offset) + body.travel * (behind / square);
     return dot(miss, miss) <= radius * radius;
 }
@@ -67,7 +68,25 @@ void use_item(const Race& race, RaceState& state, const KartEvents& events) {
     kart.item = Item::none;
 }
 
-void meet_pickups(const Race& race, RaceState& state, Input input, const KartEvents& events) {
+WetSlicks::WetSlicks(const RaceState& state) {
+    for (const OilSlick& slick : state.slicks) {
+        if (state.tick < slick.dry_tick) {
+            slicks_[count_++] = &slick;
+        }
+    }
+}
+
+bool WetSlicks::met_by(const Body& body) const {
+    for (const OilSlick* const slick : std::span{slicks_}.first(count_)) {
+        if (passed(body, slick->ground, slick_radius)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+[[gnu::flatten]] void meet_pickups(const Race& race, RaceState& state, const WetSlicks& slicks, Input input,
+                                   const KartEvents& events) {
     KartState& kart = state.karts[events.kart];
     bool reported = false;
     for (const std::uint32_t index : race.track().pickups_near(kart.body.position)) {
@@ -82,10 +101,7 @@ void meet_pickups(const Race& race, RaceState& state, Input input, const KartEve
         }
     }
 
-    const bool on_oil =
-        kart.body.grounded() && std::ranges::any_of(state.slicks, [&](const OilSlick& slick) {
-            return state.tick < slick.dry_tick && passed(kart.body, slick.ground, slick_radius);
-        });
+    const bool on_oil = kart.body.grounded() && slicks.met_by(kart.body);
     // Only driving onto oil counts, or a kart that came to rest on it would spin for ever.
     if (on_oil && !kart.on_oil) {
         with_model(race.vehicle(events.kart).tuning, kart.model,

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
+
 #include "race/events.hpp"
 #include "race/race.hpp"
 #include "race/state.hpp"
@@ -19,7 +22,21 @@ inline constexpr Fixed slick_radius = 1.75_fx;
 /// Spends the item that a kart holds, if any.
 void use_item(const Race& race, RaceState& state, const KartEvents& events);
 
+/// The slicks that are there in a tick, picked out once for all the karts.
+class WetSlicks {
+public:
+    explicit WetSlicks(const RaceState& state);
+
+    /// Whether the body's last move ran over one.
+    [[nodiscard]] bool met_by(const Body& body) const;
+
+private:
+    std::array<const OilSlick*, RaceState::slicks_max> slicks_{};
+    std::size_t count_ = 0;
+};
+
 /// Collects the pickups and meets the oil along the move that a kart has just made.
-void meet_pickups(const Race& race, RaceState& state, Input input, const KartEvents& events);
+void meet_pickups(const Race& race, RaceState& state, const WetSlicks& slicks, Input input,
+                  const KartEvents& events);
 
 }  // namespace kartstep

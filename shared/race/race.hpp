@@ -20,7 +20,7 @@ public:
     [[nodiscard]] const Track& track() const { return *track_; }
     [[nodiscard]] const std::shared_ptr<const Track>& shared_track() const { return track_; }
 
-    [[nodiscard]] std::size_t kart_count() const { return setup_.karts.size(); }
+    [[nodiscard]] std::size_t kart_count() const { return kart_count_; }
     [[nodiscard]] const Vehicle& vehicle(std::size_t kart) const {
         return setup_.vehicles[setup_.karts[kart].vehicle];
     }
@@ -41,6 +41,7 @@ private:
 
     Setup setup_;
     std::shared_ptr<const Track> track_;
+    std::size_t kart_count_ = setup_.karts.size();
     std::array<Fixed, karts_max> weights_{};
     std::array<Fixed, karts_max> gravities_{};
     std::array<Fixed, karts_max> downforces_{};

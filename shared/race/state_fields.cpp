@@ -3,14 +3,10 @@
 #include <array>
 #include <bit>
 
-#define XXH_INLINE_ALL
-// The vector paths need the floating-point registers that the core is built without.
-#define XXH_VECTOR 0
-#include <xxhash.h>
-
 #include "handling/tuning_fields.hpp"
 #include "race/progress.hpp"
 #include "race/step.hpp"
+#include "race/xxh3.hpp"
 
 namespace kartstep {
 namespace {
@@ -138,7 +134,7 @@ constexpr std::uint64_t little_endian(std::uint64_t value) {
 
 }  // namespace
 
-std::uint64_t hash_state(const Race& race, const RaceState& state) {
+[[gnu::flatten]] std::uint64_t hash_state(const Race& race, const RaceState& state) {
     // Fields average well over two bytes; the assertion below guards that.
     std::array<std::uint64_t, sizeof(RaceState) / 2> words;
     std::size_t count = 0;
@@ -146,7 +142,7 @@ std::uint64_t hash_state(const Race& race, const RaceState& state) {
         assert(count < words.size());
         words[count++] = little_endian(static_cast<std::uint64_t>(to_raw(value)));
     });
-    return XXH3_64bits(words.data(), count * sizeof(std::uint64_t));
+    return xxh3(std::as_bytes(std::span{words}.first(count)));
 }
 
 std::vector<std::int64_t> flatten_state(const Race& race, const RaceState& state) {

@@ -50,9 +50,10 @@ public:
         if (race_.setup().kart_contacts) {
             resolve_contacts(race_, state_, moves_);
         }
+        const WetSlicks slicks{state_};
         // Who goes first takes turns, so that no kart always wins a pickup that two reach together.
         for (std::size_t done = 0, kart = state_.tick % count; done < count; ++done) {
-            carry_out(kart);
+            carry_out(kart, slicks);
             kart = kart + 1 == count ? 0 : kart + 1;
         }
     }
@@ -79,21 +80,23 @@ private:
 
     [[nodiscard]] Situation situation_of(std::size_t index) const {
         const KartState& kart = state_.karts[index];
-        Situation situation{.input = row_.inputs[index],
-                            .previous_input = kart.previous_input,
-                            .heading = kart.body.heading,
-                            .pitch = kart.body.pitch,
-                            .roll = kart.body.roll,
-                            .bananas = kart.bananas,
-                            .on_oil = kart.on_oil,
-                            .cheats = race_.setup().cheats};
-        for (std::size_t wheel = 0; wheel < situation.wheels.size(); ++wheel) {
-            if (kart.body.wheels[wheel] != Body::in_air) {
-                situation.wheels[wheel] = &race_.track().data().materials[kart.body.wheels[wheel]];
-                situation.ground_ratings[wheel] = race_.ground_rating(index, kart.body.wheels[wheel]);
-            }
-        }
-        return situation;
+        const auto& wheels = kart.body.wheels;
+        const auto material = [&](std::size_t wheel) {
+            return wheels[wheel] != Body::in_air ? &race_.track().data().materials[wheels[wheel]] : nullptr;
+        };
+        const auto rating = [&](std::size_t wheel) {
+            return wheels[wheel] != Body::in_air ? race_.ground_rating(index, wheels[wheel]) : Fixed{};
+        };
+        return {.input = row_.inputs[index],
+                .previous_input = kart.previous_input,
+                .heading = kart.body.heading,
+                .wheels = {material(0), material(1), material(2), material(3)},
+                .ground_ratings = {rating(0), rating(1), rating(2), rating(3)},
+                .pitch = kart.body.pitch,
+                .roll = kart.body.roll,
+                .bananas = kart.bananas,
+                .on_oil = kart.on_oil,
+                .cheats = race_.setup().cheats};
     }
 
     void obey(const Command& command) {
@@ -150,7 +153,7 @@ private:
         Body& body = kart.body;
         body.heading = motion.heading;
         const Fixed climb = situation.grounded() ? body.climb : body.climb * motion.climb_retention;
-        body.climb = std::clamp(climb - race_.gravity(index) * motion.gravity_scale, -travel_max, travel_max);
+        body.climb = clamp(climb - race_.gravity(index) * motion.gravity_scale, -travel_max, travel_max);
         plan.air_pitch = motion.air_pitch;
         plan.own_travel = limited(motion.travel, travel_max);
         plan.free_travel = plan.own_travel;
@@ -159,11 +162,11 @@ private:
             body.shove =
                 abs(body.shove.x) + abs(body.shove.z) < shove_min ? Vec2{} : body.shove * shove_retention;
         }
-        moves_[index] = {.travel = plan.free_travel,
-                         .solid = kart.progress.recovery_ticks == 0 && !kart.progress.finished};
+        moves_[index].travel = plan.free_travel;
+        moves_[index].solid = kart.progress.recovery_ticks == 0 && !kart.progress.finished;
     }
 
-    void carry_out(std::size_t index) {
+    void carry_out(std::size_t index, const WetSlicks& slicks) {
         if (plans_[index].held) {
             return;
         }
@@ -173,7 +176,7 @@ private:
                                                plans_[index].air_pitch, race_.downforce(index));
         react(index, contact);
         if (!kart.progress.finished) {
-            meet_pickups(race_, state_, row_.inputs[index], events);
+            meet_pickups(race_, state_, slicks, row_.inputs[index], events);
         }
         if (!plans_[index].was_spinning && is_spinning(index)) {
             events.add(EventKind::spin_out);
@@ -205,7 +208,7 @@ private:
             return model.react(tuning, own, body.heading, obstruction);
         });
         body.heading += reaction.turn;
-        body.shove -= contact.wall_normal * std::min(dot(body.shove, contact.wall_normal), Fixed{});
+        body.shove -= contact.wall_normal * min(dot(body.shove, contact.wall_normal), Fixed{});
         if (reaction.crashed) {
             events.add(EventKind::crash);
         }

@@ -31,6 +31,10 @@ Exact wheel_drag(const Tuning& tuning, const Material& material) {
 }
 
 Exact mean_drag(const Tuning& tuning, const Situation& situation) {
+    // Adding a binary32 number up four times gives exactly four times it, whatever the third sum lost.
+    if (const Material* const only = situation.only_material()) {
+        return wheel_drag(tuning, *only);
+    }
     Exact sum;
     int count = 0;
     for (const Material* wheel : situation.wheels) {
@@ -92,6 +96,9 @@ Exact after_drive(const SpeedState& state, Exact force) {
 
 Exact after_braking(const SpeedState& state, Exact force) {
     constexpr Exact gain = nearest64(32, 100);
+    if (state.brake == zero) {
+        return state.velocity;
+    }
     const Exact loss = multiply64_32(multiply32(state.brake, force), gain);
     return state.velocity < zero ? std::min(round32(state.velocity + loss), zero)
                                  : std::max(round32(state.velocity - loss), zero);
@@ -156,7 +163,8 @@ bool spend_boost(SpeedState& state) {
     return pushing;
 }
 
-void update_velocity(const Tuning& tuning, SpeedState& state, Input input, const Situation& situation) {
+[[gnu::flatten]] void update_velocity(const Tuning& tuning, SpeedState& state, Input input,
+                                      const Situation& situation) {
     if (state.boost_timer == 0 && on_zipper(situation)) {
         state.boost_timer = zipper_boost;
     }
