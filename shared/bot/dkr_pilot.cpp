@@ -17,17 +17,15 @@ std::int8_t stick_for(Fixed steering) {
 bool must_slow(const Course& course, Fixed braked_turn) {
     // Metres a tick lost in each tick of braking with the throttle shut, at the least.
     constexpr Fixed deceleration = 0.025_fx;
-    return course.must_slow(deceleration, [&](const LinePoint& point, Fixed square) {
-        return point.curvature * point.curvature * square > braked_turn * braked_turn;
-    });
+    return course.must_slow(deceleration, braked_turn * braked_turn);
 }
 
 /// The side to drift to, 1 for right and -1 for left, or 0. A drift swings the travel 45° wide and gives
 /// that back when it ends, so it suits only bends that go on for well over that.
 int drift_side(const dkr::State& state, const Course& course, Fixed turn, Fixed plain_turn) {
-    const Vec2 nose = direction(course.kart.body.heading);
+    const auto nose = [&] { return direction(course.kart.body.heading); };
     if (state.speed.drift != 0) {
-        const Fixed still_to_turn = -cross(nose, course.in(course.speed * 8).direction) * state.speed.drift;
+        const Fixed still_to_turn = -cross(nose(), course.in(course.speed * 8).direction) * state.speed.drift;
         return still_to_turn > -0.25_fx && state.counter_steer_ticks < 20 ? state.speed.drift : 0;
     }
     const int side = turn < Fixed{} ? 1 : -1;
@@ -37,10 +35,13 @@ int drift_side(const dkr::State& state, const Course& course, Fixed turn, Fixed 
     }
     const Vec2 exit = course.in(course.speed * 32).direction;
     const bool long_bend =
-        dot(course.ahead(0).direction, exit) < 0.35_fx && cross(nose, exit) * side < Fixed{};
+        dot(course.ahead(0).direction, exit) < 0.35_fx && cross(nose(), exit) * side < Fixed{};
+    if (!long_bend) {
+        return 0;
+    }
     const LinePoint& soon = course.in(course.speed * 10);
     const Fixed room_outside = side > 0 ? soon.room_left + course.lane : soon.room_right - course.lane;
-    return long_bend && room_outside > 1.5_fx ? side : 0;
+    return room_outside > 1.5_fx ? side : 0;
 }
 
 /// The stick that brings the steering to `steering` soonest: it closes a quarter of its gap each tick.
@@ -61,14 +62,14 @@ std::int8_t stick_to_steer(const dkr::State& state, Fixed steering, int drift) {
 /// holds it open. So the fastest driving taps A, and lets go of it in a boost if the road is straight.
 bool faster_released(const dkr::State& state, const Course& course) {
     if (state.speed.boost_timer > 0) {
-        return state.speed.velocity < Exact::whole(-8) && abs(course.sharpest({}, 80_fx)) < 0.008_fx;
+        return state.speed.velocity < Exact::whole(-8) && course.sharpest(80_fx) < 0.008_fx;
     }
     return state.speed.velocity < Exact::whole(-9) && state.speed.throttle > Exact::from_fixed(0.85_fx);
 }
 
 }  // namespace
 
-Input pilot(const dkr::Tuning& tuning, const dkr::State& state, const Course& course) {
+[[gnu::flatten]] Input pilot(const dkr::Tuning& tuning, const dkr::State& state, const Course& course) {
     Input input;
     if (course.countdown_ticks > 0) {
         input.set(button::a, course.countdown_ticks <= course.style.start_ticks);
@@ -87,12 +88,11 @@ Input pilot(const dkr::Tuning& tuning, const dkr::State& state, const Course& co
     const Fixed plain_turn = unit_turn * dkr::stick_max;
     // The stick throws the kart outward before it turns it, so feeding the real slip back would set the
     // steering swinging. This is the slip that the bend will settle at.
-    const Fixed settled_stick =
-        std::clamp(course.ahead(2).curvature * course.speed / unit_turn, -70_fx, 70_fx);
+    const Fixed settled_stick = clamp(course.ahead(2).curvature * course.speed / unit_turn, -70_fx, 70_fx);
     const Fixed slip_share = state.speed.drift == 0 ? settled_stick * 4 / tuning.slip_divisor : Fixed{};
     const Vec2 travel = normalized(forward + right_of(forward) * slip_share);
     const Fixed path_turn = course.curvature_to_lane(travel, 3_fx + course.speed * 9, course.speed * 3) *
-                            std::max(course.speed, 0.3_fx);
+                            max(course.speed, 0.3_fx);
     const int drift = body.grounded() ? drift_side(state, course, path_turn, plain_turn) : 0;
     const Fixed swing = (Angle::from_degrees(45_fx * drift) - state.drift_angle).radians() / 8;
     const Fixed turn = path_turn - swing;

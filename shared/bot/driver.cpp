@@ -71,7 +71,7 @@ struct Driver::View {
     /// The lane nearest to `lane` that clears an obstacle by `gap` and stays on the road.
     [[nodiscard]] Fixed around(Fixed lane, Bearing obstacle, Fixed gap) const {
         const LinePoint& point = course.ahead(static_cast<std::size_t>((obstacle.ahead / 2).floor() + 1));
-        lane = std::clamp(lane, -point.room_left, point.room_right);
+        lane = clamp(lane, -point.room_left, point.room_right);
         // It keeps to the side that it is on or heading for, since crossing over would take it through the
         // obstacle.
         const bool on_left = (course.offset() + lane_goal) / 2 < obstacle.lane;
@@ -111,7 +111,7 @@ struct Driver::View {
 Driver::Driver(const Race& race, std::size_t kart, BotSkill skill)
     : kart_{kart}, skill_{skill}, random_{race.setup().seed, kart}, style_{style_of(skill, random_)} {}
 
-Input Driver::drive(const Race& race, const RacingLine& line, const RaceState& state) {
+[[gnu::flatten]] Input Driver::drive(const Race& race, const RacingLine& line, const RaceState& state) {
     const KartState& kart = state.karts[kart_];
     locate(race, line, kart);
     const std::uint32_t start_tick = race.setup().countdown_ticks;
@@ -171,7 +171,7 @@ void Driver::choose_route(const Driveline& driveline, const RacingLine& line, co
     // Pushed or recovered onto another path, it carries on along that one.
     const std::span<const LinePoint> points = line.route(route_);
     const LinePoint& point = points[std::min(point_, points.size() - 1)];
-    const Fixed reach = std::max(point.room_left, point.room_right) + 6_fx;
+    const Fixed reach = max(point.room_left, point.room_right) + 6_fx;
     if (is_held(kart.progress) || length(kart.body.position - point.position) > reach) {
         route_ = path;
     }
@@ -189,7 +189,7 @@ void Driver::locate(const Race& race, const RacingLine& line, const KartState& k
     const auto next = [&] { return point_ + 1 == points.size() ? 0 : point_ + 1; };
     const auto far_off = [&] {
         const Fixed gap = abs(points[point_].lap_distance - lap_distance);
-        return std::min(gap, driveline.lap_length() - gap) > 12_fx;
+        return min(gap, driveline.lap_length() - gap) > 12_fx;
     };
     if (route_ != previous_route || point_ >= points.size() || far_off()) {
         const auto after =
@@ -218,8 +218,11 @@ Fixed Driver::choose_lane(const View& view) {
         }
         const std::optional<View::Bearing> bearing =
             view.bearing_of(rival.body.position, 4_fx + course.speed * 16);
+        if (!bearing) {
+            continue;
+        }
         const Fixed closing = dot(course.kart.body.travel - rival.body.travel, course.ahead(0).direction);
-        if (bearing && bearing->ahead < 3_fx + closing * 45) {
+        if (bearing->ahead < 3_fx + closing * 45) {
             lane = view.around(lane, *bearing, passing_gap);
         }
     }
@@ -237,7 +240,7 @@ Fixed Driver::choose_lane(const View& view) {
 bool Driver::wants_item(const View& view) const {
     const Course& course = view.course;
     if (course.kart.item == Item::boost) {
-        return course.kart.body.grounded() && abs(course.sharpest({}, 60_fx)) < 0.012_fx &&
+        return course.kart.body.grounded() && course.sharpest(60_fx) < 0.012_fx &&
                !course.ahead(10).before_gap;
     }
     if (course.kart.item != Item::oil || course.ahead(0).before_gap) {

@@ -28,7 +28,7 @@ std::optional<Vec2> wall_target(const momentum::State& state, const Course& cour
             best = lane;
         }
     }
-    if (!best || target.before_gap || abs(course.sharpest({}, reach * 2)) > 0.035_fx) {
+    if (!best || target.before_gap || course.sharpest(reach * 2) > 0.035_fx) {
         return std::nullopt;
     }
     const Fixed lane = approach(offset, *best, reach * 0.35_fx);
@@ -52,10 +52,8 @@ Input pilot(const momentum::Tuning& tuning, const momentum::State& state, const 
     }
 
     const Fixed turn_limit = full_turn * course.style.daring;
-    const bool slowing = course.must_slow(
-        tuning.braking / (ticks_per_second * ticks_per_second), [&](const LinePoint& point, Fixed square) {
-            return point.curvature * point.curvature * square > turn_limit * turn_limit;
-        });
+    const bool slowing =
+        course.must_slow(tuning.braking / (ticks_per_second * ticks_per_second), turn_limit * turn_limit);
     Input input{.x = axis_from_share(-curvature * speed / full_turn)};
     input.set(button::a, !slowing);
     input.set(button::b, slowing);

@@ -6,39 +6,59 @@ namespace kartstep {
 
 const LinePoint& Course::in(Fixed metres) const {
     std::size_t count = 0;
-    for (; count < line.size() && metres * 2 > ahead(count).spacing; ++count) {
-        metres -= ahead(count).spacing;
+    for (; metres >= ahead(count).stretch.metres; count += Stretch::points) {
+        metres -= ahead(count).stretch.metres;
     }
-    return ahead(count);
+    const LinePoint* next = &ahead(count);
+    while (metres * 2 > next->spacing) {
+        metres -= next->spacing;
+        next = next == &line.back() ? line.data() : next + 1;
+    }
+    return *next;
 }
 
-Fixed Course::curvature_to_lane(Vec2 travel, Fixed reach, Fixed lead) const {
+[[gnu::flatten]] Fixed Course::curvature_to_lane(Vec2 travel, Fixed reach, Fixed lead) const {
     const LinePoint& here = ahead(0);
     const Vec2 from_here = flat(kart.body.position - here.position);
-    const Fixed passed = std::clamp(dot(from_here, here.direction), Fixed{}, here.spacing);
+    const Fixed passed = clamp(dot(from_here, here.direction), Fixed{}, here.spacing);
     const Vec2 along = lerp(here.direction, ahead(1).direction, passed / here.spacing);
     const LinePoint& soon = in(reach);
-    const Fixed goal = std::clamp(lane, -std::min(here.room_left, soon.room_left),
-                                  std::min(here.room_right, soon.room_right));
-    const Fixed astray =
-        std::clamp(goal - dot(from_here, right_of(here.direction + along)) / 2, -reach, reach);
+    const Fixed goal =
+        clamp(lane, -min(here.room_left, soon.room_left), min(here.room_right, soon.room_right));
+    const Fixed astray = clamp(goal - dot(from_here, right_of(here.direction + along)) / 2, -reach, reach);
     // Aiming at only part of the error damps the swing that lagging steering would start.
     const Vec2 aim = along * reach + right_of(along) * (astray * 0.6_fx);
     if (dot(travel, aim) < Fixed{}) {
         return cross(travel, aim) < Fixed{} ? -0.5_fx : 0.5_fx;
     }
-    return in(passed + lead).curvature + cross(travel, aim) * 2 / std::max(dot(aim, aim), 1_fx);
+    return in(passed + lead).curvature + cross(travel, aim) * 2 / max(dot(aim, aim), 1_fx);
 }
 
-Fixed Course::sharpest(Fixed from_metres, Fixed to_metres) const {
-    Fixed curvature;
-    Fixed distance;
-    for (std::size_t count = 0; count < line.size() && distance <= to_metres; ++count) {
+bool Course::must_slow(Fixed deceleration, Fixed turn_square) const {
+    Fixed square = speed * speed;
+    const auto too_sharp = [&](Fixed curvature) { return curvature * curvature * square > turn_square; };
+    for (std::size_t count = 0; square > Fixed{} && count < std::min<std::size_t>(line.size(), 100);) {
         const LinePoint& next = ahead(count);
-        if (distance >= from_metres && abs(next.curvature) > abs(curvature)) {
-            curvature = next.curvature;
+        const bool mild = !too_sharp(next.stretch.sharpest);
+        if (!mild && too_sharp(next.curvature)) {
+            return true;
         }
-        distance += next.spacing;
+        square -= (mild ? next.stretch.metres : next.spacing) * deceleration * 2;
+        count += mild ? Stretch::points : 1;
+    }
+    return false;
+}
+
+Fixed Course::sharpest(Fixed metres) const {
+    Fixed curvature;
+    std::size_t count = 0;
+    for (; metres >= ahead(count).stretch.metres; count += Stretch::points) {
+        curvature = max(curvature, ahead(count).stretch.sharpest);
+        metres -= ahead(count).stretch.metres;
+    }
+    for (; metres >= Fixed{}; ++count) {
+        curvature = max(curvature, abs(ahead(count).curvature));
+        metres -= ahead(count).spacing;
     }
     return curvature;
 }

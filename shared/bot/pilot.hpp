@@ -52,27 +52,17 @@ struct Course {
     /// along the unit vector `travel`. It takes bends `lead` metres early, for steering that lags.
     [[nodiscard]] Fixed curvature_to_lane(Vec2 travel, Fixed reach, Fixed lead) const;
 
-    /// Whether some point ahead will be reached too fast unless the kart slows now by `deceleration`, in
-    /// metres a tick each tick. `too_fast(point, square)` judges a squared speed there.
-    [[nodiscard]] bool must_slow(Fixed deceleration, auto too_fast) const {
-        Fixed square = speed * speed;
-        for (std::size_t count = 0; square > Fixed{} && count < std::min<std::size_t>(line.size(), 100);
-             ++count) {
-            if (too_fast(ahead(count), square)) {
-                return true;
-            }
-            square -= ahead(count).spacing * deceleration * 2;
-        }
-        return false;
-    }
+    /// Whether some bend ahead will take a turn, in radians a tick, whose square is over `turn_square` unless
+    /// the kart slows now by `deceleration`, in metres a tick each tick.
+    [[nodiscard]] bool must_slow(Fixed deceleration, Fixed turn_square) const;
 
     /// Whether a bot that does not go flat out is off the throttle just now.
     [[nodiscard]] bool easing() const {
         return Fixed::whole(tick % 64) >= style.pace * 64 && !ahead(0).before_gap;
     }
 
-    /// The sharpest curvature between two distances ahead, with its sign.
-    [[nodiscard]] Fixed sharpest(Fixed from_metres, Fixed to_metres) const;
+    /// The greatest curvature within `metres` ahead, without its sign.
+    [[nodiscard]] Fixed sharpest(Fixed metres) const;
 };
 
 [[nodiscard]] Input pilot(const dkr::Tuning& tuning, const dkr::State& state, const Course& course);

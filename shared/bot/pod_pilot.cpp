@@ -23,7 +23,7 @@ bool wants_boost(const pod::Tuning& tuning, const pod::State& state, const Cours
     // A boost takes half a second to fade, so the road has to suit its speed for longer than that.
     const Fixed boosted =
         (pod::upgraded(tuning, pod::Part::speed) + tuning.boost) * tuning.metres_per_unit / ticks_per_second;
-    const Fixed bend = abs(course.sharpest({}, course.speed * (boosting ? 18 : 28)));
+    const Fixed bend = course.sharpest(course.speed * (boosting ? 18 : 28));
     const bool in_lane = abs(course.offset() - course.lane) < 3_fx;
     return in_lane && bend * boosted < turn_limit * (course.style.tricks ? 0.55_fx : 0.35_fx);
 }
@@ -50,9 +50,7 @@ Input pilot(const pod::Tuning& tuning, const pod::State& state, const Course& co
 
     // Braking costs progress for good, so it is kept for bends that no steering would make.
     const Fixed turn_limit = full_turn * course.style.daring;
-    const bool slowing = course.must_slow(course.speed / 250, [&](const LinePoint& point, Fixed square) {
-        return point.curvature * point.curvature * square > turn_limit * turn_limit * 1.6_fx;
-    });
+    const bool slowing = course.must_slow(course.speed / 250, turn_limit * turn_limit * 1.6_fx);
     const bool facing_away = dot(travel, course.ahead(0).direction) < 0.3_fx;
     input.set(button::b, slowing || facing_away);
     input.set(button::a, !slowing && !facing_away && !course.easing());

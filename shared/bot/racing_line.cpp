@@ -255,6 +255,13 @@ std::vector<LinePoint> line_through(const Track& track, const std::vector<Statio
             line[(i + count - back % count) % count].before_gap = true;
         }
     }
+    for (std::size_t i = 0; i < count; ++i) {
+        Stretch& stretch = line[i].stretch;
+        for (std::size_t ahead = 0; ahead < Stretch::points; ++ahead) {
+            const LinePoint& point = line[(i + ahead) % count];
+            stretch = {stretch.metres + point.spacing, std::max(stretch.sharpest, abs(point.curvature))};
+        }
+    }
     return line;
 }
 

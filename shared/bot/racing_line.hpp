@@ -9,11 +9,20 @@
 
 namespace kartstep {
 
+/// A point and the next few, summed up so that a look ahead can take them in one stride.
+struct Stretch {
+    static constexpr std::size_t points = 8;
+
+    Fixed metres;    ///< Their spacings together.
+    Fixed sharpest;  ///< Their greatest curvature, without its sign.
+};
+
 struct LinePoint {
     Vec3 position;
     Vec2 direction;   ///< Unit vector along the line.
     Fixed spacing;    ///< Metres to the next point.
     Fixed curvature;  ///< Radians a metre; positive turns left.
+    Stretch stretch;
     Fixed room_left;  ///< Metres that a kart's centre may stray from the line and stay on clear road.
     Fixed room_right;
     /// Metres to the left and to the right at which a kart touches a wall; 0 if there is none near.
