@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "bot/pilot.hpp"
+#include "math/inlining.hpp"
 
 namespace kartstep {
 namespace {
@@ -69,7 +70,7 @@ bool faster_released(const dkr::State& state, const Course& course) {
 
 }  // namespace
 
-[[gnu::flatten]] Input pilot(const dkr::Tuning& tuning, const dkr::State& state, const Course& course) {
+KARTSTEP_FLATTEN Input pilot(const dkr::Tuning& tuning, const dkr::State& state, const Course& course) {
     Input input;
     if (course.countdown_ticks > 0) {
         input.set(button::a, course.countdown_ticks <= course.style.start_ticks);

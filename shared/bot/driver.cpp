@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "math/inlining.hpp"
 #include "race/pickups.hpp"
 #include "race/progress.hpp"
 
@@ -111,7 +112,7 @@ struct Driver::View {
 Driver::Driver(const Race& race, std::size_t kart, BotSkill skill)
     : kart_{kart}, skill_{skill}, random_{race.setup().seed, kart}, style_{style_of(skill, random_)} {}
 
-[[gnu::flatten]] Input Driver::drive(const Race& race, const RacingLine& line, const RaceState& state) {
+KARTSTEP_FLATTEN Input Driver::drive(const Race& race, const RacingLine& line, const RaceState& state) {
     const KartState& kart = state.karts[kart_];
     locate(race, line, kart);
     const std::uint32_t start_tick = race.setup().countdown_ticks;

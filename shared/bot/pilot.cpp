@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "math/inlining.hpp"
+
 namespace kartstep {
 
 const LinePoint& Course::in(Fixed metres) const {
@@ -17,7 +19,7 @@ const LinePoint& Course::in(Fixed metres) const {
     return *next;
 }
 
-[[gnu::flatten]] Fixed Course::curvature_to_lane(Vec2 travel, Fixed reach, Fixed lead) const {
+KARTSTEP_FLATTEN Fixed Course::curvature_to_lane(Vec2 travel, Fixed reach, Fixed lead) const {
     const LinePoint& here = ahead(0);
     const Vec2 from_here = flat(kart.body.position - here.position);
     const Fixed passed = clamp(dot(from_here, here.direction), Fixed{}, here.spacing);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "math/inlining.hpp"
+
 namespace kartstep {
 namespace {
 
@@ -247,7 +249,7 @@ Body body_on(const Track& track, Vec3 ground, Angle heading) {
     return body;
 }
 
-[[gnu::flatten]] TrackContact move_body(const Track& track, Body& body, Vec2 travel, Fixed air_pitch,
+KARTSTEP_FLATTEN TrackContact move_body(const Track& track, Body& body, Vec2 travel, Fixed air_pitch,
                                         Fixed downforce) {
     const Vec3 start = body.position;
     Floors::Feeler feeler{track.floors()};

@@ -4,6 +4,8 @@
 #include <span>
 #include <utility>
 
+#include "math/inlining.hpp"
+
 namespace kartstep {
 namespace {
 
@@ -85,7 +87,7 @@ bool WetSlicks::met_by(const Body& body) const {
     return false;
 }
 
-[[gnu::flatten]] void meet_pickups(const Race& race, RaceState& state, const WetSlicks& slicks, Input input,
+KARTSTEP_FLATTEN void meet_pickups(const Race& race, RaceState& state, const WetSlicks& slicks, Input input,
                                    const KartEvents& events) {
     KartState& kart = state.karts[events.kart];
     bool reported = false;

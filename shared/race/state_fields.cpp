@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "handling/tuning_fields.hpp"
+#include "math/inlining.hpp"
 #include "race/progress.hpp"
 #include "race/step.hpp"
 #include "race/xxh3.hpp"
@@ -134,7 +135,7 @@ constexpr std::uint64_t little_endian(std::uint64_t value) {
 
 }  // namespace
 
-[[gnu::flatten]] std::uint64_t hash_state(const Race& race, const RaceState& state) {
+KARTSTEP_FLATTEN std::uint64_t hash_state(const Race& race, const RaceState& state) {
     // Fields average well over two bytes; the assertion below guards that.
     std::array<std::uint64_t, sizeof(RaceState) / 2> words;
     std::size_t count = 0;

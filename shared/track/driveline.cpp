@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "math/inlining.hpp"
+
 namespace kartstep {
 namespace {
 
@@ -120,7 +122,7 @@ Fixed Driveline::past_gate(std::uint32_t segment, Vec3 position) const {
     return dot(flat(position - segments_[segment].start), segments_[segment].gate);
 }
 
-[[gnu::flatten]] bool Driveline::follow(Place& place, Vec3 position) const {
+KARTSTEP_FLATTEN bool Driveline::follow(Place& place, Vec3 position) const {
     int steps = 0;
     for (; steps < segments_per_tick_max; ++steps) {
         const Segment& segment = segments_[place.segment];
@@ -169,7 +171,7 @@ Fixed Driveline::past_gate(std::uint32_t segment, Vec3 position) const {
     }
 }
 
-[[gnu::flatten]] Fixed Driveline::progress(Place place, Vec3 position) const {
+KARTSTEP_FLATTEN Fixed Driveline::progress(Place place, Vec3 position) const {
     const Segment& segment = segments_[place.segment];
     return lap_length_ * place.lap + segment.lap_distance +
            segment.lap_scale * metres_along(segment, position);

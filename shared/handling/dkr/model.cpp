@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "math/inlining.hpp"
 #include "math/random.hpp"
 
 namespace kartstep::dkr {
@@ -191,7 +192,7 @@ void Model::count_down(const Tuning& /*tuning*/, State& state, const Situation& 
                                                                          : 0);
 }
 
-[[gnu::flatten]] Motion Model::drive(const Tuning& tuning, State& state, const Situation& situation) {
+KARTSTEP_FLATTEN Motion Model::drive(const Tuning& tuning, State& state, const Situation& situation) {
     Input input = situation.input;
     if (state.crash_ticks > 0) {
         input.set(button::a, false);

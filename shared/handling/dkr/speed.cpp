@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "math/inlining.hpp"
+
 namespace kartstep::dkr {
 namespace {
 
@@ -163,7 +165,7 @@ bool spend_boost(SpeedState& state) {
     return pushing;
 }
 
-[[gnu::flatten]] void update_velocity(const Tuning& tuning, SpeedState& state, Input input,
+KARTSTEP_FLATTEN void update_velocity(const Tuning& tuning, SpeedState& state, Input input,
                                       const Situation& situation) {
     if (state.boost_timer == 0 && on_zipper(situation)) {
         state.boost_timer = zipper_boost;
