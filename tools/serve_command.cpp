@@ -93,8 +93,8 @@ std::string listening_text(const Host& host, const std::optional<HttpServer>& ad
 }
 
 /// Returns why the host should now stop.
-std::string_view supervise(Host& host, const StopSignals& signals, std::chrono::seconds drain_time,
-                           Log& log) {
+std::string_view supervise(Host& host, const StopSignals& signals, const ServeOptions& options, Log& log) {
+    const std::chrono::seconds drain_time{options.drain_time_s};
     Instant deadline = never;
     while (!host.done()) {
         const int received = signals.wait();
@@ -108,7 +108,15 @@ std::string_view supervise(Host& host, const StopSignals& signals, std::chrono::
             return "drain_time";
         }
     }
-    return host.has_failed() ? "failure" : (host.is_draining() ? "drained" : "races_done");
+    if (host.has_failed()) {
+        return "failure";
+    }
+    const std::string_view reason = host.is_draining() ? "drained" : "races_done";
+    host.drain();
+    deadline = real_time() + std::chrono::seconds{options.exit_delay_s};
+    while (real_time() < deadline && signals.wait() == 0) {
+    }
+    return reason;
 }
 
 ExitStatus run_serve(const ServeOptions& options, const ServeContent& content) {
@@ -141,8 +149,7 @@ ExitStatus run_serve(const ServeOptions& options, const ServeContent& content) {
                            {"threads", options.threads},
                            {"access", host.needs_tokens() ? "tokens" : "open"}});
 
-    log.info("stopping",
-             {{"reason", supervise(host, signals, std::chrono::seconds{options.drain_time_s}, log)}});
+    log.info("stopping", {{"reason", supervise(host, signals, options, log)}});
     const bool failed = host.has_failed();
     signals.release();
     admin.reset();

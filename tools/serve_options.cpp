@@ -153,6 +153,8 @@ void declare_serve_options(const Options& command, ServeOptions& target) {
     command.text("--token-key", target.token_key, "Admit only holders of tokens made with this key file");
     command.integer("--drain-time", target.drain_time_s, 0, day_seconds,
                     "Seconds that running races get after SIGTERM");
+    command.integer("--exit-delay", target.exit_delay_s, 0, day_seconds,
+                    "Seconds that the admin API stays up after the last race, for its results to be fetched");
     command.flag("--json", target.json, "Print the address, then each race's results, as lines of JSON");
     command.text("--log-format", target.log_format, "text or json");
     command.text("--log-level", target.log_level, "info, warning or error");

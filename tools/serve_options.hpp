@@ -24,6 +24,7 @@ struct ServeOptions {
     std::optional<std::string> key;
     std::optional<std::string> token_key;
     int drain_time_s = 600;
+    int exit_delay_s = 0;
     bool json = false;
     std::string log_format = "text";
     std::string log_level = "info";

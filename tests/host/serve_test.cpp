@@ -1,0 +1,256 @@
+#include <sys/wait.h>
+
+#include <boost/test/unit_test.hpp>
+#include <csignal>
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "tests/host/live.hpp"
+
+// The real program, as an operator runs it.
+
+using namespace kartstep;
+using namespace kartstep::test;
+
+namespace {
+
+/// A bash script with `kartstep` on its path. Whatever it starts ends with the object.
+class Script {
+public:
+    Script(const TemporaryFolder& folder, const std::string& text) {
+        const std::string bin = std::filesystem::path{KARTSTEP_PROGRAM}.parent_path();
+        const std::string whole = "set -euo pipefail; exec >'" + (streams_ / "out").string() + "' 2>'" +
+                                  (streams_ / "err").string() + "'; export no_proxy='*' PATH='" + bin +
+                                  "':$PATH; cd '" + folder.path().string() + "'\n" + text;
+        write_file(streams_ / "out", {});
+        write_file(streams_ / "err", {});
+        process_ = fork();
+        if (process_ == 0) {
+            setpgid(0, 0);
+            execlp("bash", "bash", "-c", whole.c_str(), nullptr);
+            _exit(127);
+        }
+        BOOST_REQUIRE(process_ > 0);
+        setpgid(process_, process_);
+    }
+    Script(const Script&) = delete;
+    Script& operator=(const Script&) = delete;
+    ~Script() {
+        kill(-process_, SIGKILL);
+        waitpid(process_, nullptr, 0);
+    }
+
+    void signal(int number) const { kill(process_, number); }
+    /// Waits for it; -1 if it does not exit. It stays unreaped, so that its id cannot pass to another.
+    [[nodiscard]] int status() const {
+        siginfo_t info{};
+        const bool ended = eventually([&] {
+            return waitid(P_PID, static_cast<id_t>(process_), &info, WEXITED | WNOHANG | WNOWAIT) == 0 &&
+                   info.si_pid != 0;
+        });
+        return ended && info.si_code == CLD_EXITED ? info.si_status : -1;
+    }
+    [[nodiscard]] std::string out() const { return file_text(streams_ / "out"); }
+    [[nodiscard]] std::string err() const { return file_text(streams_ / "err"); }
+
+    /// Waits for that line of stdout.
+    [[nodiscard]] nlohmann::json line(std::ptrdiff_t index) const {
+        BOOST_REQUIRE_MESSAGE(eventually([&] { return std::ranges::count(out(), '\n') > index; }), err());
+        std::istringstream lines{out()};
+        std::string text;
+        for (std::ptrdiff_t count = 0; count <= index; ++count) {
+            std::getline(lines, text);
+        }
+        return nlohmann::json::parse(text);
+    }
+    [[nodiscard]] Address address() const {
+        return resolve(line(0).at("listening").get<std::string>()).front();
+    }
+
+private:
+    TemporaryFolder streams_;
+    pid_t process_ = 0;
+};
+
+const std::string serve_briefly =
+    "exec kartstep serve --json --listen 127.0.0.1:0 --karts 2 --strict --strict-timeout 20000 ";
+
+/// The code blocks of one language in the operator's page, joined.
+std::string manual_blocks(const std::string& language) {
+    std::istringstream lines{file_text(source_path("docs/operating.md"))};
+    std::string blocks;
+    bool inside = false;
+    for (std::string line; std::getline(lines, line);) {
+        if (line.starts_with("```")) {
+            inside = line == "```" + language;
+        } else if (inside) {
+            blocks += line + '\n';
+        }
+    }
+    return blocks;
+}
+
+/// A server with a race under way that waits for its one player.
+struct HeldRace {
+    explicit HeldRace(const std::string& options)
+        : server{folder, serve_briefly + "--time-limit 1 --replays r " + options} {
+        guest->driving = false;
+        BOOST_REQUIRE(guests.run_until([&] { return guest->racing() && has(server.err(), "race_started"); }));
+    }
+
+    void begin_draining() {
+        server.signal(SIGTERM);
+        BOOST_REQUIRE(guests.run_until([&] { return has(server.err(), "draining"); }));
+    }
+
+    /// How the race ended, according to a server that has exited and saved it.
+    [[nodiscard]] std::string end() {
+        BOOST_REQUIRE(guests.run_until_closed());
+        BOOST_TEST(server.status() == 0);
+        BOOST_TEST(
+            (verdict_of(folder / server.line(1).at("replay").get<std::string>()) == Verdict::reproduced));
+        return server.line(1).at("end");
+    }
+
+    TemporaryFolder folder;
+    Script server;
+    Guests guests{server.address()};
+    Guest* guest = &guests.add();
+};
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(serve)
+
+BOOST_AUTO_TEST_CASE(the_commands_of_the_operators_page_work) {
+    const TemporaryFolder folder;
+    write_file(folder / "kartstep.toml", bytes_of(manual_blocks("toml")));
+    const Script script{folder, manual_blocks("sh")};
+    const int status = script.status();
+    BOOST_TEST_REQUIRE(status == 0, script.out() << script.err());
+    for (const char* const part : {"reproduced", "\nkartstep_races_finished_total 1\n", "\"free_seats\":"}) {
+        BOOST_TEST(has(script.out(), part), part);
+    }
+    const std::string log = file_text(folder / "server.log");
+    BOOST_TEST(has(log, R"("reason":"kicked")"));
+    BOOST_TEST(has(log, R"("reason":"drained")"));
+    BOOST_TEST(!has(log, file_text(folder / "admin.token").substr(0, 16)));
+}
+
+BOOST_AUTO_TEST_CASE(the_operators_page_names_every_option_and_metric) {
+    const TemporaryFolder folder;
+    const Script server{folder, serve_briefly + "--admin 127.0.0.1:0"};
+    const Script names{folder,
+                       "kartstep race --help >race; kartstep serve --help | grep -oE '^ +--[a-z-]+' | "
+                       "while read -r name; do grep -qe \"$name \" race || echo \"$name\"; done; curl -fsS " +
+                           server.line(0).at("admin_url").get<std::string>() +
+                           "/metrics | awk '/^# TYPE/ {print $3}'"};
+    BOOST_REQUIRE(names.status() == 0);
+    BOOST_TEST((has(names.out(), "--max-rooms\n") && has(names.out(), "kartstep_rooms\n")));
+    const std::string page = file_text(source_path("docs/operating.md"));
+    std::istringstream lines{names.out()};
+    for (std::string name; std::getline(lines, name);) {
+        BOOST_TEST(has(page, '`' + name), name);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(sigterm_lets_the_race_finish_and_its_result_be_fetched) {
+    HeldRace race{"--admin 127.0.0.1:0 --exit-delay 600"};
+    race.begin_draining();
+    race.guest->driving = true;
+    BOOST_REQUIRE(race.guests.run_until_closed());
+    const std::string race_id = race.server.line(1).at("race_id");
+    const std::string url = race.server.line(0).at("admin_url");
+    BOOST_TEST(Script(race.folder, "sleep 0.1; curl -fsS " + url + "/v1/results/" + race_id).status() == 0);
+    race.server.signal(SIGINT);
+    BOOST_TEST(race.end() == race_end_names[static_cast<std::size_t>(RaceEnd::time_limit)]);
+}
+
+BOOST_AUTO_TEST_CASE(a_second_signal_or_the_time_limit_stops_it) {
+    HeldRace twice{""};
+    twice.begin_draining();
+    twice.server.signal(SIGTERM);
+    BOOST_TEST(twice.end() == "stopped");
+    BOOST_TEST(twice.guest->close_name() == "shutting_down");
+
+    HeldRace hurried{"--drain-time 0"};
+    hurried.begin_draining();
+    BOOST_TEST(hurried.end() == "stopped");
+    BOOST_TEST(has(hurried.server.err(), "reason=drain_time"));
+}
+
+BOOST_AUTO_TEST_CASE(a_full_disk_is_reported_and_races_go_on) {
+    const TemporaryFolder folder;
+    // No file of the server's may grow past 1 KiB, and its output goes through pipes.
+    const Script server{folder, "exec > >(cat) 2> >(cat >&2); ulimit -f 1; " + serve_briefly +
+                                    "--time-limit 8 --replays r --admin 127.0.0.1:0"};
+    Guests guests{server.address()};
+    for (std::ptrdiff_t race = 1; race <= 2; ++race) {
+        const Guest& guest = guests.add();
+        BOOST_REQUIRE(guests.run_until_closed());
+        BOOST_REQUIRE(guest.session.result());
+        BOOST_TEST(guest.session.result()->stop_reason.empty());
+        BOOST_TEST(server.line(race).at("replay").is_null());
+        BOOST_TEST(server.line(race).at("replay_error").get<std::string>() == "File too large");
+    }
+    const Script metrics{folder,
+                         "curl -fsS " + server.line(0).at("admin_url").get<std::string>() + "/metrics"};
+    BOOST_TEST(metrics.status() == 0);
+    BOOST_TEST(has(metrics.out(), "\nkartstep_disk_errors_total 2\n"));
+    BOOST_TEST(eventually([&] { return has(server.err(), "error replay_failed"); }));
+    server.signal(SIGINT);
+    BOOST_TEST(server.status() == 1);
+}
+
+BOOST_AUTO_TEST_CASE(flags_override_the_config_whose_paths_are_relative_to_it) {
+    const TemporaryFolder folder;
+    std::filesystem::create_directory(folder / "etc");
+    std::filesystem::copy(source_path("shared/content/vehicles/grip/tux.toml"), folder / "etc/mine.toml");
+    write_file(folder / "etc/k.toml", bytes_of(R"(
+        karts = 5
+        laps = 0x07
+        time_limit = 1
+        races = 1
+        replays = "saved"
+        vehicle = ["mine.toml", "dkr/diddy"]
+        admin = "127.0.0.1:0"
+        admin_tls_cert = "cert.pem"
+        admin_tls_key = "key.pem"
+        [vehicles]
+        house = "mine.toml")"));
+    const Script server{
+        folder,
+        "openssl req -x509 -newkey ed25519 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1 "
+        "-keyout etc/key.pem -out etc/cert.pem; " +
+            serve_briefly + "--config etc/k.toml"};
+    const std::string url = server.line(0).at("admin_url");
+    const Script query{folder, "curl -fsS --cacert etc/cert.pem " + url + "/v1/server; ! curl -fs http" +
+                                   url.substr(5) + "/healthz"};
+    BOOST_TEST(query.status() == 0);
+    BOOST_TEST(has(query.out(), "\"house\""));
+
+    Guests guests{server.address()};
+    guests.add();
+    BOOST_REQUIRE(guests.run_until_closed());
+    BOOST_TEST(server.status() == 0);
+    const nlohmann::json result = server.line(1);
+    BOOST_TEST(result.at("results").size() == 2U);
+    BOOST_TEST(result.at("laps").get<int>() == 7);
+    BOOST_TEST(result.at("replay").get<std::string>().starts_with("etc/saved/"));
+}
+
+BOOST_AUTO_TEST_CASE(a_mistake_in_the_config_names_its_line) {
+    const TemporaryFolder folder;
+    for (const auto& [line, cause] : {std::pair{"max_room = 3", "the nearest is 'max_rooms'"},
+                                      {"threads = 0", "from 1 to 64"},
+                                      {"threads = \"2\"", "must be a number"},
+                                      {"no_contacts = 1", "true or false"},
+                                      {"config = \"k.toml\"", "unknown key"}}) {
+        write_file(folder / "k.toml", bytes_of(std::string{"laps = 1\n"} + line));
+        const Script server{folder, serve_briefly + "--config k.toml"};
+        BOOST_TEST(server.status() == 2);
+        BOOST_TEST((has(server.err(), "k.toml:2") && has(server.err(), cause)), server.err());
+    }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
