@@ -1,6 +1,7 @@
 #include "tools/load/crowd.hpp"
 
 #include <algorithm>
+#include <array>
 #include <thread>
 
 namespace kartstep {
@@ -22,7 +23,7 @@ std::uint64_t CrowdReport::dropped_count() const {
 }
 
 void Crowd::add_client(Instant first_turn) {
-    players_.push_back({UdpSocket{Address{.ipv6 = server_.ipv6}}});
+    players_.push_back({PolledSocket{server_}});
     turns_.emplace(first_turn, players_.size() - 1);
 }
 
@@ -51,8 +52,9 @@ Instant Crowd::take_turn(Instant now, Player& player) {
         player.leaves_at = stay_ == Duration{} ? never : now + stay_;
     }
     LightClient& client = *player.client;
-    while (const std::optional<Datagram> datagram = player.socket.receive()) {
-        client.handle_datagram(now, datagram->bytes);
+    std::array<std::uint8_t, datagram_bytes_max> buffer;
+    while (const std::optional<ByteView> datagram = player.socket.receive(buffer)) {
+        client.handle_datagram(now, *datagram);
     }
     if (now >= player.leaves_at) {
         client.leave(now);
@@ -74,7 +76,7 @@ Instant Crowd::take_turn(Instant now, Player& player) {
 
 void Crowd::send_all(Player& player) {
     while (const std::optional<Bytes> datagram = player.client->poll_datagram()) {
-        player.socket.send(server_, *datagram);
+        player.socket.send(*datagram);
     }
 }
 

@@ -10,8 +10,8 @@
 #include <utility>
 #include <vector>
 
-#include "net/udp_socket.hpp"
 #include "tools/load/light_client.hpp"
+#include "tools/load/polled_socket.hpp"
 
 namespace kartstep {
 
@@ -46,7 +46,7 @@ public:
 
 private:
     struct Player {
-        UdpSocket socket;
+        PolledSocket socket;
         std::unique_ptr<LightClient> client{};
         Instant leaves_at = never;
         bool has_raced = false;

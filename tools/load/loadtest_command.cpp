@@ -6,6 +6,7 @@
 
 #include "codec/error.hpp"
 #include "codec/text.hpp"
+#include "net/udp_socket.hpp"
 #include "tools/commands.hpp"
 #include "tools/json.hpp"
 #include "tools/load/crowd.hpp"
@@ -27,8 +28,7 @@ constexpr Duration progress_period = std::chrono::seconds{5};
 
 /// Shells start with room for only 1,024 descriptors.
 void allow_sockets(std::size_t clients) {
-    constexpr std::size_t descriptors_per_socket = 4;  // With those of Asio's reactor.
-    const std::size_t needed = clients * descriptors_per_socket + 32;
+    const std::size_t needed = clients + 32;
     rlimit files{};
     getrlimit(RLIMIT_NOFILE, &files);
     files.rlim_cur = files.rlim_max;
