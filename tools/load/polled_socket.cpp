@@ -17,7 +17,8 @@ namespace {
 
 bool connect_to(int descriptor, const Address& server) {
     if (server.ipv6) {
-        sockaddr_in6 name{.sin6_family = AF_INET6, .sin6_port = htons(server.port), .sin6_scope_id = server.scope};
+        sockaddr_in6 name{
+            .sin6_family = AF_INET6, .sin6_port = htons(server.port), .sin6_scope_id = server.scope};
         std::memcpy(&name.sin6_addr, server.ip.data(), sizeof name.sin6_addr);
         return connect(descriptor, reinterpret_cast<const sockaddr*>(&name), sizeof name) == 0;
     }
@@ -39,7 +40,8 @@ PolledSocket::PolledSocket(const Address& server)
     }
 }
 
-PolledSocket::PolledSocket(PolledSocket&& other) noexcept : descriptor_{std::exchange(other.descriptor_, -1)} {}
+PolledSocket::PolledSocket(PolledSocket&& other) noexcept
+    : descriptor_{std::exchange(other.descriptor_, -1)} {}
 
 PolledSocket::~PolledSocket() {
     if (descriptor_ >= 0) {
