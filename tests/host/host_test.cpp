@@ -1,8 +1,7 @@
 #include <boost/test/unit_test.hpp>
-#include <map>
-#include <random>
 
 #include "codec/text.hpp"
+#include "math/random.hpp"
 #include "tests/host/live.hpp"
 #include "tests/support/errors.hpp"
 
@@ -77,14 +76,15 @@ BOOST_AUTO_TEST_CASE(players_who_come_together_fill_rooms_on_every_thread) {
 BOOST_AUTO_TEST_CASE(junk_truncated_and_replayed_datagrams_disturb_no_race) {
     const std::uint64_t undisturbed = strict_race_hash([](Host&, Guest&) {}, [](Host&) {});
     UdpSocket stranger{resolve("127.0.0.1:0").front()};
-    std::mt19937 random{5};
+    Random random{5};
     const auto meddle = [&](Host& host, Guest& guest) {
         guest.before_sending = [&](const Bytes& sent) {
             Bytes flipped = sent;
             flipped.back() ^= 1;
-            Bytes junk(random() % 1400);
-            std::ranges::generate(junk, [&] { return static_cast<std::uint8_t>(random()); });
-            const Bytes cut{sent.begin(), sent.begin() + static_cast<std::ptrdiff_t>(random() % sent.size())};
+            Bytes junk(random.next() % 1400);
+            std::ranges::generate(junk, [&] { return static_cast<std::uint8_t>(random.next()); });
+            const Bytes cut{sent.begin(),
+                            sent.begin() + static_cast<std::ptrdiff_t>(random.next() % sent.size())};
             // From the player's own address, and from another.
             for (const Bytes& bytes : {flipped, junk, cut, sent}) {
                 guest.socket.send(host.address(), bytes);
