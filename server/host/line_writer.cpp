@@ -16,11 +16,13 @@ namespace {
 
 constexpr std::chrono::seconds stalled_reader_patience{2};
 
-/// Not through stdio, whose lock a stuck thread would hold against the program's exit.
-bool write_whole_line(int descriptor, std::string_view text) {
+/// Not through stdio, whose lock a stuck thread would hold against the program's exit. `mid_line` says
+/// whether the output now stops short of a line's end.
+bool write_whole_line(int descriptor, std::string_view text, bool& mid_line) {
     while (!text.empty()) {
         const ssize_t written = ::write(descriptor, text.data(), text.size());
         if (written >= 0) {
+            mid_line = static_cast<std::size_t>(written) < text.size();
             text.remove_prefix(static_cast<std::size_t>(written));
         } else if (errno == EAGAIN) {
             pollfd wanted{.fd = descriptor, .events = POLLOUT};
@@ -45,8 +47,12 @@ struct LineWriter::Shared {
 
 LineWriter::LineWriter(int descriptor, std::size_t queued_max)
     : shared_{std::make_shared<Shared>(queued_max)}, thread_{[descriptor, shared = shared_] {
+          bool mid_line = false;
           while (const std::optional<std::string> line = shared->lines.wait()) {
-              shared->lost += write_whole_line(descriptor, *line) ? 0 : 1;
+              // A line that a full disk cut short must not spoil the next.
+              const bool written = (!mid_line || write_whole_line(descriptor, "\n", mid_line)) &&
+                                   write_whole_line(descriptor, *line, mid_line);
+              shared->lost += written ? 0 : 1;
               ++shared->handled;
           }
           shared->ended.set_value();

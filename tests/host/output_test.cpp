@@ -1,6 +1,7 @@
 #include <sys/stat.h>
 
 #include <boost/test/unit_test.hpp>
+#include <csignal>
 #include <future>
 #include <nlohmann/json.hpp>
 
@@ -61,6 +62,29 @@ BOOST_AUTO_TEST_CASE(a_log_that_nobody_reads_holds_up_no_race) {
         }};
     }
     close(ends[1]);
+}
+
+BOOST_AUTO_TEST_CASE(a_line_that_was_cut_short_does_not_spoil_the_next) {
+    std::signal(SIGPIPE, SIG_IGN);
+    std::array<int, 2> ends{};
+    BOOST_REQUIRE(pipe(ends.data()) == 0);
+    LineWriter writer{ends[1], 4};
+    writer.write(std::string(std::size_t{1} << 21, 'x'));
+    char first = 0;
+    BOOST_REQUIRE(read(ends[0], &first, 1) == 1);
+    close(ends[0]);
+    BOOST_REQUIRE(eventually([&] { return writer.lines_lost() == 1; }));
+
+    // The output takes bytes again.
+    const TemporaryFolder folder;
+    const int file = open((folder / "rest").c_str(), O_WRONLY | O_CREAT, 0600);
+    BOOST_REQUIRE(dup2(file, ends[1]) == ends[1]);
+    writer.write("a");
+    writer.write("b");
+    writer.finish();
+    close(file);
+    close(ends[1]);
+    BOOST_TEST(file_text(folder / "rest") == "\na\nb\n");
 }
 
 BOOST_AUTO_TEST_CASE(a_replay_never_goes_into_a_file_that_exists) {
