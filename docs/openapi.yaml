@@ -3,9 +3,10 @@ info:
   title: Kartstep admin API
   version: "1"
   description: >-
-    Served by `kartstep serve --admin HOST:PORT`. Answers may gain keys; a request's unknown key is an error,
-    and a null is the same as an absent key. Any request may be refused with 401 (no bearer token, where one is
-    set), 403 (from a web page, or for a foreign host name), 413 (a body over 16 KiB) or 503.
+    Served by `kartstep serve --admin HOST:PORT`. Answers may gain keys, and their words new values;
+    a request's unknown key is an error, and a null is the same as an absent key. Any request may be refused
+    with 401 (no bearer token, where one is set), 403 (from a web page, or for a foreign host name), 413 (a body
+    over 16 KiB) or 503.
 security:
   - bearer: []
   - {}
@@ -118,7 +119,7 @@ paths:
       operationId: listResults
       summary: The latest results, oldest first
       parameters:
-        - {name: after, in: query, schema: {type: integer, minimum: 0}, description: Only those with a greater `sequence`}
+        - {name: after, in: query, schema: {type: integer, format: int64, minimum: 0}, description: Only those with a greater `sequence`; refused if beyond the last}
         - {name: room, in: query, schema: {type: string}}
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
       responses:
@@ -130,7 +131,8 @@ paths:
                 type: object
                 properties:
                   results: {type: array, items: {$ref: "#/components/schemas/Result"}}
-                  next_after: {type: integer, description: The `after` of the next request}
+                  next_after: {type: integer, format: int64, description: The `after` of the next request}
+                  run_id: {type: string, description: When this changes the server has restarted; ask again from 0}
         default: {$ref: "#/components/responses/Error"}
   /v1/results/{race_id}:
     parameters:
@@ -195,6 +197,7 @@ components:
       type: object
       properties:
         version: {type: string}
+        run_id: {type: string, description: New each time that the server starts}
         listening: {type: string, description: The UDP address as bound}
         port: {type: integer}
         server_key: {type: string, description: The public key in hexadecimal}
@@ -214,7 +217,7 @@ components:
         karts: {type: integer, minimum: 1, maximum: 16}
         seats: {type: integer, minimum: 1, maximum: 16, description: Karts for players; bots drive the rest}
         laps: {type: integer, minimum: 1, maximum: 99}
-        seed: {type: integer, minimum: 0, description: Of the first race; up to 64 bits}
+        seed: {type: integer, format: uint64, minimum: 0, description: Of the first race; up to 64 bits}
         seed_is_fixed: {type: boolean, description: Otherwise each race adds one}
         time_limit_s: {type: integer, minimum: 0, maximum: 7200, description: 0 suits it to the distance}
         finish_window_s: {type: integer, minimum: 0, maximum: 7200, description: What the others have once the winner is home; 0 waits for the time limit}
@@ -279,7 +282,7 @@ components:
       type: object
       properties:
         token: {type: string}
-        expires_at_s: {type: integer, description: Seconds since 1970}
+        expires_at_s: {type: integer, format: int64, description: Seconds since 1970}
     Result:
       type: object
       properties:
@@ -287,21 +290,21 @@ components:
         track: {type: string}
         track_hash: {type: string}
         laps: {type: integer}
-        seed: {type: integer}
+        seed: {type: integer, format: uint64}
         ticks: {type: integer}
         end: {type: string, description: Why the race ended; `stopped` if it was cut short}
         final_hash: {type: string}
         results: {type: array, items: {$ref: "#/components/schemas/Standing"}, description: The winner first}
         room: {type: string}
         race_number: {type: integer}
-        started_at_ms: {type: integer, description: Milliseconds since 1970}
+        started_at_ms: {type: integer, format: int64, description: Milliseconds since 1970}
         strict: {type: boolean}
         stop_reason: {type: string, nullable: true}
         late_input_ratio: {type: number}
         bot_takeovers: {type: integer}
         replay: {type: string, nullable: true, description: The file on the server if it is whole}
         replay_error: {type: string, nullable: true, description: Why the file is missing or stops short}
-        sequence: {type: integer, description: Counts this process's results from 1}
+        sequence: {type: integer, format: int64, description: Counts this process's results from 1}
     Standing:
       type: object
       properties:

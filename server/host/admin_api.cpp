@@ -78,6 +78,7 @@ HttpResponse get_server(const AdminApi& api, const HttpRequest&, Arguments) {
     const Host& host = api.host();
     return json_response(Json{}
                              .set("version", KARTSTEP_VERSION)
+                             .set("run_id", host.run_id())
                              .set("listening", to_text(host.address()))
                              .set("port", host.address().port)
                              .set("server_key", to_text(host.public_key()))
@@ -142,12 +143,20 @@ HttpResponse get_results(const AdminApi& api, const HttpRequest& request, Argume
                                  fmt::format("'{}' is none of after, limit, room", name)};
         }
     }
+    // An empty page would hide this run's results from a reader that has outlived the run before.
+    if (const std::uint64_t last = api.host().results().last_sequence(); after > last) {
+        throw OperationError{
+            ErrorCode::bad_request,
+            fmt::format("'after' is beyond the last result, {}; if the server has restarted, start from 0",
+                        last)};
+    }
     std::string list;
     for (const SharedResult& result : api.host().results().after(after, room, limit)) {
         list += (list.empty() ? "" : ",") + result->json;
         after = result->sequence;
     }
-    return {.body = fmt::format("{{\"results\":[{}],\"next_after\":{}}}\n", list, after)};
+    return {.body = fmt::format("{{\"results\":[{}],\"next_after\":{},\"run_id\":\"{}\"}}\n", list, after,
+                                api.host().run_id())};
 }
 
 HttpResponse get_result(const AdminApi& api, const HttpRequest&, Arguments arguments) {
@@ -248,6 +257,9 @@ HttpResponse AdminApi::operator()(const HttpRequest& request) const {
             return route.answer(*this, request, *arguments);
         } catch (const OperationError& error) {
             return http_error(http_status_of(error.code()), error.code_name(), error.what());
+        } catch (const std::exception& error) {
+            // Nothing else records the cause, and only an operator gets this far.
+            return http_error(500, "internal", error.what());
         }
     }
     if (allowed.empty()) {

@@ -81,6 +81,7 @@ struct Host::Parts {
 
     HostSettings settings;
     Log* log;
+    std::string run_id = unique_host_name();
     Address address;
     std::size_t receive_buffer_bytes = SIZE_MAX;
     std::atomic<bool> draining = false;
@@ -135,7 +136,7 @@ Host::Host(HostSettings settings, Log& log) : parts_{std::make_unique<Parts>(std
     Parts& parts = *parts_;
     std::vector<UdpSocket> sockets = parts.open_sockets();
     ShardSettings shard = parts.settings.shard;
-    shard.name = unique_host_name();
+    shard.name = parts.run_id;
     shard.count = parts.settings.threads;
     shard.date_ms = unix_time_ms;
     if (shard.quick_match && !shard.quick_match->arena) {
@@ -164,6 +165,10 @@ const PublicKey& Host::public_key() const {
 
 bool Host::needs_tokens() const {
     return parts_->settings.gate.token_key.has_value();
+}
+
+const std::string& Host::run_id() const {
+    return parts_->run_id;
 }
 
 RoomStatus Host::create_room(RoomSpec spec) {

@@ -68,6 +68,8 @@ public:
     [[nodiscard]] const Address& address() const;
     [[nodiscard]] const PublicKey& public_key() const;
     [[nodiscard]] bool needs_tokens() const;
+    /// New with each host, whose results' `sequence` starts again.
+    [[nodiscard]] const std::string& run_id() const;
 
     /// A spec without an id gets one that cannot be guessed.
     RoomStatus create_room(RoomSpec spec);

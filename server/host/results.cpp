@@ -57,6 +57,11 @@ std::vector<SharedResult> ResultShelf::after(std::uint64_t sequence, std::string
     return found;
 }
 
+std::uint64_t ResultShelf::last_sequence() const {
+    const std::scoped_lock lock{mutex_};
+    return added_;
+}
+
 SharedResult ResultShelf::find(std::string_view race_id) const {
     const std::scoped_lock lock{mutex_};
     const auto found = std::ranges::find(kept_, race_id, &PublishedResult::race_id);

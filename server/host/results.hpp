@@ -34,6 +34,8 @@ public:
     /// Oldest first. An empty `room` means any.
     [[nodiscard]] std::vector<SharedResult> after(std::uint64_t sequence, std::string_view room,
                                                   std::size_t count_max) const;
+    /// The newest result's `sequence`; 0 if there has been none.
+    [[nodiscard]] std::uint64_t last_sequence() const;
     /// Null if it is not kept.
     [[nodiscard]] SharedResult find(std::string_view race_id) const;
 

@@ -254,6 +254,28 @@ BOOST_FIXTURE_TEST_CASE(the_openapi_file_and_the_server_agree, AdminRig) {
         has(call(404, "GET", "/v1/results/" + guest.session.info().race_id + "/replay").dump(), "--replays"));
 }
 
+BOOST_FIXTURE_TEST_CASE(a_reader_of_results_can_tell_that_the_server_has_restarted, AdminRig) {
+    const HttpResponse stale = api({.method = "GET", .path = "/v1/results", .query = {{"after", "1"}}});
+    BOOST_TEST((stale.status == 400 && has(stale.body, "restarted")), stale.body);
+    const std::string run_id = call(200, "GET", "/v1/results").at("run_id");
+    BOOST_TEST(call(200, "GET", "/v1/server").at("run_id").get<std::string>() == run_id);
+    BOOST_TEST(AdminRig{}.call(200, "GET", "/v1/results").at("run_id").get<std::string>() != run_id);
+}
+
+BOOST_FIXTURE_TEST_CASE(an_internal_error_tells_its_cause, AdminRig) {
+    const AdminApi broken{host, catalog, []() -> std::string { throw std::runtime_error{"a loose wire"}; }};
+    const HttpResponse response = broken({.method = "GET", .path = "/metrics"});
+    BOOST_TEST((response.status == 500 && has(response.body, "a loose wire")), response.body);
+}
+
+BOOST_AUTO_TEST_CASE(numbers_beyond_32_bits_are_declared_so_for_generated_clients) {
+    const std::string described = file_text(source_path("docs/openapi.yaml"));
+    for (const std::string key : {"seed", "started_at_ms", "expires_at_s", "sequence", "next_after"}) {
+        BOOST_TEST(has(described, key + ": {type: integer, format: "), key);
+        BOOST_TEST(!has(described, key + ": {type: integer}"), key);
+    }
+}
+
 BOOST_FIXTURE_TEST_CASE(a_request_sets_the_rules_that_it_names, AdminRig) {
     const std::string track = builtin_track_names().back();
     const RoomSpec spec = read_room_request(
