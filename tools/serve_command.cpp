@@ -4,6 +4,7 @@
 
 #include <csignal>
 #include <memory>
+#include <thread>
 
 #include "codec/text.hpp"
 #include "import/track_source.hpp"
@@ -30,18 +31,36 @@ public:
         // Neither a reader that goes away nor a file at its size limit may take running races with it.
         std::signal(SIGPIPE, SIG_IGN);
         std::signal(SIGXFSZ, SIG_IGN);
+        // Nor may a log rotator that expects a reload. A terminal that closes still ends the server.
+        if (isatty(STDIN_FILENO) == 0 && isatty(STDOUT_FILENO) == 0 && isatty(STDERR_FILENO) == 0) {
+            std::signal(SIGHUP, SIG_IGN);
+        }
     }
 
     /// The signal that came within a moment, or 0.
     [[nodiscard]] int wait() const {
         const timespec moment{.tv_sec = 0, .tv_nsec = 50'000'000};
-        return std::max(sigtimedwait(&held_, nullptr, &moment), 0);
+        const int received = std::max(sigtimedwait(&held_, nullptr, &moment), 0);
+        if (received != 0) {
+            swallow_echo(received);
+        }
+        return received;
     }
 
     /// From now on another signal ends the process, in case the disk hangs.
     void release() const { pthread_sigmask(SIG_UNBLOCK, &held_, nullptr); }
 
 private:
+    /// Wrappers such as `timeout` signal both the process and its group, which is one request and not two.
+    static void swallow_echo(int number) {
+        std::this_thread::sleep_for(std::chrono::milliseconds{100});
+        sigset_t echo{};
+        sigemptyset(&echo);
+        sigaddset(&echo, number);
+        const timespec at_once{};
+        sigtimedwait(&echo, nullptr, &at_once);
+    }
+
     sigset_t held_{};
 };
 

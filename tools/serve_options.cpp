@@ -21,6 +21,8 @@ struct ServeLimits {
     Rate packets = ShardSettings{}.packets;
     HostLimits host;
     std::size_t log_queue_max = LogSettings{}.queued_max;
+    std::size_t admin_requests_max = HttpSettings{}.threads;
+    std::size_t admin_queue_max = HttpSettings{}.queued_max;
 };
 
 /// Calls `visit(option, field, min, max, help)` for each, so that each is listed once.
@@ -54,6 +56,9 @@ void for_each_limit(ServeLimits& limits, Visit visit) {
     visit("--max-disk-queue", limits.host.disk_queue_max, 1, many,
           "Chunks of replays that wait for the disk");
     visit("--max-log-queue", limits.log_queue_max, 1, many, "Lines that wait for stderr, or for stdout");
+    visit("--max-admin-requests", limits.admin_requests_max, 1, 256,
+          "Admin requests that are served at once");
+    visit("--max-admin-queue", limits.admin_queue_max, 1, 65'536, "Admin connections that wait their turn");
     visit("--receive-buffer", limits.host.receive_buffer_bytes, 4096, 1 << 29,
           "Bytes to ask the system for, for each socket");
 }
@@ -80,6 +85,14 @@ Choice serve_choice(std::string_view option, const std::string& name,
         throw InputError{option, fmt::format("'{}' is none of {}", name, fmt::join(names, ", "))};
     }
     return static_cast<Choice>(found - names.begin());
+}
+
+/// Empty if the option was not given. A script's unset variable must not turn off TLS or replays.
+std::string serve_path(std::string_view option, const std::optional<std::string>& path) {
+    if (path && path->empty()) {
+        throw InputError{option, "the path is empty"};
+    }
+    return path.value_or("");
 }
 
 std::string read_bearer_token(const std::string& path) {
@@ -172,6 +185,9 @@ RoomSpec usual_room(const ServeOptions& options) {
     using std::chrono::seconds;
     check_players_fit("--players", options.players, options.race.karts);
     const Limits limits = limits_in(options).rooms;
+    // Only the default gives way to a lower limit.
+    const auto spectators = static_cast<std::size_t>(options.spectators);
+    const bool usual_spectators = options.spectators == ServeOptions{}.spectators;
     RacePlan plan = plan_race(options.race);
     RoomSpec spec{
         .id = "usual",
@@ -182,7 +198,7 @@ RoomSpec usual_room(const ServeOptions& options) {
         .seed_is_fixed = options.fixed_seed,
         .strict = options.strict,
         .strict_timeout = std::chrono::milliseconds{options.strict_timeout_ms},
-        .spectators_max = std::min(static_cast<std::size_t>(options.spectators), limits.spectators_max),
+        .spectators_max = usual_spectators ? std::min(spectators, limits.spectators_max) : spectators,
         .spectator_delay = seconds{options.spectator_delay_s},
         .ready_time = seconds{options.ready_time_s},
         .results_time = seconds{options.results_time_s},
@@ -211,7 +227,7 @@ HostSettings host_settings(const ServeOptions& options, const RoomSpec& usual) {
                       .packets = limits.packets},
             .listen = options.listen,
             .threads = static_cast<std::size_t>(options.threads),
-            .replays = options.replays.value_or(""),
+            .replays = serve_path("--replays", options.replays),
             .limits = limits.host};
 }
 
@@ -225,14 +241,17 @@ std::optional<HttpSettings> admin_settings(const ServeOptions& options) {
     if (!options.admin) {
         return std::nullopt;
     }
+    const ServeLimits limits = limits_in(options);
     return HttpSettings{
         .listen = *options.admin,
         .bearer_token = options.admin_token_file ? read_bearer_token(*options.admin_token_file) : "",
-        .tls_certificate = options.admin_tls_cert.value_or(""),
-        .tls_key = options.admin_tls_key.value_or(""),
+        .tls_certificate = serve_path("--admin-tls-cert", options.admin_tls_cert),
+        .tls_key = serve_path("--admin-tls-key", options.admin_tls_key),
         .tls_waived = options.admin_no_tls,
         .host_names = options.admin_hosts,
-        .paths_without_token = AdminApi::paths_without_token()};
+        .paths_without_token = AdminApi::paths_without_token(),
+        .threads = limits.admin_requests_max,
+        .queued_max = limits.admin_queue_max};
 }
 
 }  // namespace kartstep

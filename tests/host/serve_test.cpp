@@ -19,9 +19,9 @@ class Script {
 public:
     Script(const TemporaryFolder& folder, const std::string& text) {
         const std::string bin = std::filesystem::path{KARTSTEP_PROGRAM}.parent_path();
-        const std::string whole = "set -euo pipefail; exec >'" + (streams_ / "out").string() + "' 2>'" +
-                                  (streams_ / "err").string() + "'; export no_proxy='*' PATH='" + bin +
-                                  "':$PATH; cd '" + folder.path().string() + "'\n" + text;
+        const std::string whole = "set -euo pipefail; exec </dev/null >'" + (streams_ / "out").string() +
+                                  "' 2>'" + (streams_ / "err").string() + "'; export no_proxy='*' PATH='" +
+                                  bin + "':$PATH; cd '" + folder.path().string() + "'\n" + text;
         write_file(streams_ / "out", {});
         write_file(streams_ / "err", {});
         process_ = fork();
@@ -177,6 +177,49 @@ BOOST_AUTO_TEST_CASE(a_second_signal_or_the_time_limit_stops_it) {
     hurried.begin_draining();
     BOOST_TEST(hurried.end() == "stopped");
     BOOST_TEST(has(hurried.server.err(), "reason=drain_time"));
+}
+
+BOOST_AUTO_TEST_CASE(neither_sighup_nor_a_sigterm_that_comes_double_stops_a_race) {
+    HeldRace race{""};
+    race.server.signal(SIGHUP);
+    const Instant first = real_time();
+    race.server.signal(SIGTERM);
+    std::this_thread::sleep_for(std::chrono::milliseconds{10});
+    race.server.signal(SIGTERM);
+    // On a machine that stalled in between, they were two requests.
+    const bool came_together = real_time() - first < std::chrono::milliseconds{100};
+    BOOST_REQUIRE(race.guests.run_until([&] { return has(race.server.err(), "draining"); }));
+    race.guest->driving = true;
+    BOOST_TEST((race.end() != "stopped" || !came_together));
+}
+
+BOOST_AUTO_TEST_CASE(a_limit_is_kept_and_never_applied_in_silence) {
+    const TemporaryFolder folder;
+    const Script crowded{folder, serve_briefly + "--spectators 65"};
+    BOOST_TEST(crowded.status() == 2);
+    BOOST_TEST(has(crowded.err(), "at most 64 spectators"));
+
+    const Script server{
+        folder,
+        serve_briefly + "--max-spectators 0 --admin 127.0.0.1:0 --max-admin-requests 1 --max-admin-queue 1"};
+    // Of three idle connections, one at least finds no place.
+    const Script callers{folder, "at=" + server.line(0).at("admin").get<std::string>() + R"(
+        for n in 1 2 3; do cat <"/dev/tcp/${at/://}" & done
+        wait -n || true
+        kill $(jobs -p) || true
+        until curl -fs "http://$at/metrics" >metrics; do sleep 0.01; done
+        grep '^kartstep_admin_refusals_total [1-9]' metrics)"};
+    BOOST_TEST(callers.status() == 0, callers.err());
+}
+
+BOOST_AUTO_TEST_CASE(an_empty_path_turns_nothing_off) {
+    const TemporaryFolder folder;
+    for (const char* const options :
+         {"--replays ''", "--admin 127.0.0.1:0 --admin-tls-cert '' --admin-tls-key ''"}) {
+        const Script server{folder, serve_briefly + options};
+        BOOST_TEST(server.status() == 2);
+        BOOST_TEST(has(server.err(), "the path is empty"), server.err());
+    }
 }
 
 BOOST_AUTO_TEST_CASE(a_full_disk_is_reported_and_races_go_on) {
