@@ -259,7 +259,8 @@ BOOST_FIXTURE_TEST_CASE(a_reader_of_results_can_tell_that_the_server_has_restart
     BOOST_TEST((stale.status == 400 && has(stale.body, "restarted")), stale.body);
     const std::string run_id = call(200, "GET", "/v1/results").at("run_id");
     BOOST_TEST(call(200, "GET", "/v1/server").at("run_id").get<std::string>() == run_id);
-    BOOST_TEST(AdminRig{}.call(200, "GET", "/v1/results").at("run_id").get<std::string>() != run_id);
+    const AdminRig restarted;
+    BOOST_TEST(restarted.call(200, "GET", "/v1/results").at("run_id").get<std::string>() != run_id);
 }
 
 BOOST_FIXTURE_TEST_CASE(an_internal_error_tells_its_cause, AdminRig) {
