@@ -73,16 +73,22 @@ void ReliableChannel::fill_window() {
 
 std::optional<StreamPacket> ReliableChannel::poll_packet(Instant now, Duration resend_after) {
     fill_window();
-    const auto due = std::ranges::find_if(in_flight_, [&](const OutgoingChunk& chunk) {
+    auto due = std::ranges::find_if(in_flight_, [&](const OutgoingChunk& chunk) {
         return !chunk.acknowledged && (!chunk.sent_at || now - *chunk.sent_at >= resend_after);
     });
+    if (due != in_flight_.end() && due->sent_at && !repeat_limit_.allow(now)) {
+        due = std::find_if(due, in_flight_.end(),
+                           [](const OutgoingChunk& chunk) { return !chunk.acknowledged && !chunk.sent_at; });
+    }
     if (due == in_flight_.end() && !owes_acknowledgement_) {
         return std::nullopt;
     }
     owes_acknowledgement_ = false;
     StreamPacket packet = acknowledgement();
     if (due != in_flight_.end()) {
-        due->sent_at = now;
+        if (!std::exchange(due->sent_at, now)) {
+            repeat_limit_.grant(2);
+        }
         packet.index = first_in_flight_ + static_cast<std::uint32_t>(due - in_flight_.begin());
         packet.ends_message = due->ends_message;
         packet.data = due->data;

@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "net/packets.hpp"
+#include "net/rate_limit.hpp"
 #include "net/time.hpp"
 
 namespace kartstep {
@@ -21,6 +22,9 @@ public:
     /// Chunks in flight, which is also how many are kept that arrive early.
     static constexpr std::uint32_t window = 64;
     static constexpr std::size_t queued_messages_max = 64;
+    /// Each new chunk allows two repeats more. Without a limit, a peer that talks but never acknowledges
+    /// would draw a whole window for every round trip, which it can make as short as it likes.
+    static constexpr Rate repeats{.per_second = 30, .burst = 4 * window};
 
     /// Both ends must start from the same `first_index`.
     explicit ReliableChannel(std::size_t incoming_bytes_max, std::uint32_t first_index = 0);
@@ -30,8 +34,8 @@ public:
     /// False if the peer's message has grown beyond the limit.
     [[nodiscard]] bool handle(const StreamPacket& packet);
 
-    /// A chunk that is new or was last sent `resend_after` ago; failing that, an acknowledgement if one
-    /// is owed. Its data lasts until the next `handle`.
+    /// A chunk that is new or, within `repeats`, was last sent `resend_after` ago; failing that, an
+    /// acknowledgement if one is owed. Its data lasts until the next `handle`.
     [[nodiscard]] std::optional<StreamPacket> poll_packet(Instant now, Duration resend_after);
     [[nodiscard]] StreamPacket acknowledgement() const;
     [[nodiscard]] std::optional<Bytes> poll_message() { return take_front(delivered_); }
@@ -59,6 +63,7 @@ private:
     std::size_t queued_offset_ = 0;  ///< Bytes of the first queued message that are already chunks.
     std::deque<OutgoingChunk> in_flight_;
     std::uint32_t first_in_flight_;
+    RateLimit repeat_limit_{{}, repeats};
 
     std::size_t incoming_bytes_max_;
     std::uint32_t next_incoming_;

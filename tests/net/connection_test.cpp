@@ -77,6 +77,31 @@ BOOST_AUTO_TEST_CASE(queues_are_bounded) {
     BOOST_TEST(unheard.closed_for(CloseReason::overloaded));
 }
 
+BOOST_AUTO_TEST_CASE(a_peer_that_talks_but_acknowledges_nothing_draws_only_a_trickle) {
+    Rig rig;
+    Connection& connection = rig.connect();
+    rig.down.set_profile(dead_link);
+    const Bytes track(message_bytes_max, 7);
+    rig.accepted->send_message(rig.now, track);
+    const auto datagrams_in_two_seconds = [&] {
+        rig.sent_down.clear();
+        for (int step = 0; step < 40; ++step) {
+            connection.send_live(rig.now, {});
+            rig.run_for(50ms);
+        }
+        return rig.sent_down.size();
+    };
+    constexpr Rate repeats = ReliableChannel::repeats;
+    BOOST_TEST(datagrams_in_two_seconds() <=
+               ReliableChannel::window + repeats.burst + 2 * repeats.per_second);
+    BOOST_TEST(datagrams_in_two_seconds() <= 2 * repeats.per_second + 1);
+
+    // An honest client looks the same during an outage.
+    rig.down.set_profile({});
+    rig.run_for(2s);
+    BOOST_CHECK(connection.poll_message() == track);
+}
+
 BOOST_AUTO_TEST_CASE(ids_sequence_numbers_and_chunk_indices_wrap) {
     Rig rig{{.delay = 20ms, .jitter = 15ms, .loss_ppm = 200'000},
             {},
