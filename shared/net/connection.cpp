@@ -133,7 +133,8 @@ bool Connection::handle_control(Instant now, const Packet& packet, const Network
 void Connection::challenge_path(Instant now, const NetworkPath& path, std::size_t received_bytes) {
     // The peer has the keys and may be lying about its address, so it must not be able to guess this.
     if (!probe_ || probe_->path != path) {
-        probe_ = Probe{path, switchboard_->random.bytes<sizeof(Probe::challenge)>(), now};
+        probe_ = Probe{path, switchboard_->random.bytes<sizeof(Probe::challenge)>(),
+                       probe_ ? probe_->next_challenge_at : now};
     }
     if (now >= probe_->next_challenge_at &&
         received_bytes >= packet_overhead_bytes + probe_->challenge.size()) {

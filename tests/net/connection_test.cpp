@@ -221,6 +221,17 @@ BOOST_AUTO_TEST_CASE(a_client_cannot_turn_the_server_on_an_address_that_does_not
     BOOST_CHECK(rig.accepted->peer() == home);
 }
 
+BOOST_AUTO_TEST_CASE(claiming_addresses_by_turns_draws_no_more_challenges) {
+    Rig rig;
+    rig.connect();
+    std::size_t challenges = 0;
+    for (int step = 0; step < 30; ++step, rig.now += 10ms) {
+        const Address claimed = step % 2 == 0 ? elsewhere : Address{.ip = elsewhere.ip, .port = 9};
+        challenges += rig.serve(rig.live_packet(), claimed).size();
+    }
+    BOOST_TEST(challenges == 3U);
+}
+
 BOOST_AUTO_TEST_CASE(only_the_newest_packet_starts_a_move_and_only_the_new_address_ends_it) {
     Rig rig;
     rig.connect();
