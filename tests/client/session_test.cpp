@@ -175,6 +175,24 @@ BOOST_AUTO_TEST_CASE(a_games_messages_go_there_and_back_in_order) {
     BOOST_CHECK(std::ranges::equal(*echoes, sent, {}, &notice::GameMessage::data));
 }
 
+BOOST_AUTO_TEST_CASE(a_game_that_talks_through_an_outage_is_refused_and_keeps_its_seat) {
+    NetworkedRace race{1, 1};
+    SimulatedClient& client = race.join(clean_link);
+    const auto echoes = collect<notice::GameMessage>(client);
+    race.run_to_tick(1);
+    client.up_cut_until = race.network.now() + 6s;
+    std::size_t taken = 0;
+    for (int tick = 0; tick < 150; ++tick) {
+        taken += client.session.send_game_message(race.network.now(), Bytes{1}) ? 0U : 1U;
+        race.network.run_for(tick_period);
+    }
+    race.network.run_for(3s);
+    BOOST_TEST((taken == 48U && echoes->size() == 48U));
+    BOOST_CHECK(!client.session.send_game_message(race.network.now(), Bytes{1}));
+    race.finish();
+    BOOST_TEST(race.agrees(client));
+}
+
 BOOST_AUTO_TEST_CASE(a_token_names_the_room_and_the_player_and_each_refusal_has_its_reason) {
     ServerSettings settings = bare_server();
     settings.gate.token_key = TokenKey{{9}};
