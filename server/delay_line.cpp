@@ -20,6 +20,12 @@ void DelayLine::follow(std::int32_t live_clock) {
     }
 }
 
+void DelayLine::release_letters() {
+    for (Letter& letter : letters_) {
+        letter.clock = clock_;
+    }
+}
+
 std::optional<DelayLine::Letter> DelayLine::poll_letter() {
     return !letters_.empty() && letters_.front().clock <= clock_ ? take_front(letters_) : std::nullopt;
 }

@@ -35,6 +35,8 @@ public:
     [[nodiscard]] bool add(Letter letter);
     /// Applies the rows that are old enough.
     void follow(std::int32_t live_clock);
+    /// Makes every letter due.
+    void release_letters();
     [[nodiscard]] std::optional<Letter> poll_letter();
 
     [[nodiscard]] const Timeline& timeline() const { return timeline_; }

@@ -288,6 +288,13 @@ bool Heat::hold_back(std::optional<MemberId> to, const SharedBytes& message) {
     return delayed_->add({clock_, to, message});
 }
 
+void Heat::release_letters(Instant now) {
+    if (delayed_) {
+        delayed_->release_letters();
+        deliver_letters(now);
+    }
+}
+
 void Heat::deliver_letters(Instant now) {
     while (const std::optional<DelayLine::Letter> letter = delayed_->poll_letter()) {
         for (Member& member : *roster_) {

@@ -43,6 +43,8 @@ public:
     /// Keeps a game's message for one delayed spectator, or for all, until they reach this moment. False if
     /// too many wait.
     [[nodiscard]] bool hold_back(std::optional<MemberId> to, const SharedBytes& message);
+    /// Sends all that are held back. Only for when the spectators' delay has passed since the last row.
+    void release_letters(Instant now);
     /// For when the race is over or, with a reason, to stop it.
     [[nodiscard]] std::shared_ptr<const RaceRecord> finish(Instant now, const std::string& stop_reason,
                                                            bool another_race);

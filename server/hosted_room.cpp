@@ -184,6 +184,7 @@ void HostedRoom::proceed_from_results() {
             return;
         }
         phase_ = RoomPhase::lobby;
+        heat_->release_letters(now_);
         heat_.reset();
         roster_.remove_absent();
         lobby_.emplace(now_, spec_, roster_, ++race_);

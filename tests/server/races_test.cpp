@@ -179,6 +179,25 @@ BOOST_AUTO_TEST_CASE(nothing_newer_than_the_delay_reaches_a_spectator) {
     BOOST_TEST(spy.heard<message::Outcome>().at(0).final_hash == race.live[0].hashes.back());
 }
 
+BOOST_AUTO_TEST_CASE(a_message_that_waits_for_the_delay_is_not_lost_when_the_next_lobby_opens) {
+    RoomSpec rules = sprint_rules(2, 1);
+    rules.spectator_delay = 3s;
+    rules.races = 2;
+    NetworkedRace race{rules};
+    race.join(clean_link);
+    Puppet spectator{race, {.seats = 0, .room = "room"}};
+    spectator.get_ready_and_load();
+    spectator.run_until([&] { return race.tick() == 60; });
+    // It never acknowledges the last row, so the room waits for it as long as it may.
+    spectator.run_for(rules.spectator_delay + Limits{}.linger_time_max - 1s);
+    spectator.say(message::Game{bytes_of("echo")});
+    spectator.run_for(500ms);
+    BOOST_TEST(spectator.heard<message::Game>().empty());
+    spectator.run_for(1s);
+    BOOST_TEST(race.status().race == 2U);
+    BOOST_TEST(spectator.heard<message::Game>().size() == 1U);
+}
+
 BOOST_AUTO_TEST_CASE(a_stopped_race_tells_a_delayed_spectator_nothing_of_its_state) {
     RoomSpec rules = sprint_rules(2, 1, 400);
     rules.spectator_delay = 3s;
