@@ -137,6 +137,29 @@ BOOST_AUTO_TEST_CASE(the_commands_of_the_operators_page_work) {
     BOOST_TEST(!has(log, file_text(folder / "admin.token").substr(0, 16)));
 }
 
+BOOST_AUTO_TEST_CASE(loadtest_fills_rooms_with_players_whose_inputs_count) {
+    const TemporaryFolder folder;
+    const Script server{folder, serve_briefly + "--players 2 --time-limit 1"};
+    const Script load{folder, "exec kartstep loadtest --json --rooms 2 --seconds 600 " + to_text(server.address())};
+    BOOST_TEST(server.line(2).at("bot_takeovers") == 0);
+    load.signal(SIGINT);
+    BOOST_TEST(load.status() == 0, load.err());
+    const nlohmann::json report = load.line(0);
+    BOOST_TEST(report.at("clients") == 4);
+    BOOST_TEST(report.at("dropped") == 0);
+    // Each has seen all but the last rows of a race: 3 s of countdown and 1 s of racing.
+    BOOST_TEST(report.at("ticks_received") >= 4 * 119);
+    BOOST_TEST(report.at("late_input_ratio") == 0);
+}
+
+BOOST_AUTO_TEST_CASE(loadtest_passes_on_a_refusal) {
+    const TemporaryFolder folder;
+    const Script server{folder, "kartstep keygen --key k --token-key t >&2; " + serve_briefly + "--key k --token-key t"};
+    const Script load{folder, "exec kartstep loadtest " + to_text(server.address())};
+    BOOST_TEST(load.status() == 2);
+    BOOST_TEST(has(load.err(), "token"), load.err());
+}
+
 BOOST_AUTO_TEST_CASE(the_operators_page_names_every_option_and_metric) {
     const TemporaryFolder folder;
     const Script server{folder, serve_briefly + "--admin 127.0.0.1:0"};
