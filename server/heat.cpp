@@ -8,6 +8,7 @@
 
 #include "codec/error.hpp"
 #include "codec/row_codec.hpp"
+#include "net/prefetch.hpp"
 
 namespace kartstep {
 namespace {
@@ -125,6 +126,13 @@ RaceView Heat::view_for(const Member& member) const {
     return {number_, match_.race(), match_.timeline(), clock_};
 }
 
+void Heat::warm_up(const Member& member) const {
+    prefetch(origin_);
+    for (const std::uint8_t kart : member.info.karts) {
+        prefetch(match_.seats()[kart]);
+    }
+}
+
 void Heat::handle_up(Instant now, Member& member, const Up& up) {
     Feed& feed = member.presence->feed;
     if (origin_ == never || up.race != race_tag(number_) || !feed.loaded) {
@@ -222,6 +230,7 @@ bool Heat::advance(Instant now) {
 }
 
 void Heat::commit(Instant now) {
+    prefetch(match_.state().karts.data(), match_.race().kart_count() * sizeof(KartState));
     match_.commit();
     ++clock_;
     has_news_ = true;

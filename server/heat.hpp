@@ -36,6 +36,8 @@ public:
     /// Its ticks will fall `phase` after whole periods of the clock.
     void start(Instant now, Duration phase);
     void handle_up(Instant now, Member& member, const Up& up);
+    /// A hint that `handle_up` is about to be called.
+    void warm_up(const Member& member) const;
 
     /// Commits one row if one is due. Call it until it is false, and then `send`.
     [[nodiscard]] bool advance(Instant now);

@@ -38,6 +38,12 @@ public:
     void handle_message(Instant now, Member& member, const Bytes& bytes);
     /// True if the room's deadline or phase may have changed, which they seldom do.
     [[nodiscard]] bool handle_live(Instant now, Member& member, ByteView payload);
+    /// A hint that `handle_live` is about to be called.
+    void warm_up(const Member& member) const {
+        if (heat_) {
+            heat_->warm_up(member);
+        }
+    }
     void handle_timeout(Instant now);
     /// Closes the room unless its race has started.
     void drain(Instant now);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "codec/error.hpp"
+#include "net/prefetch.hpp"
 #include "server/room_table.hpp"
 
 namespace kartstep {
@@ -207,6 +208,37 @@ void Shard::admit(Instant now, const Admission& admission) {
 void Shard::handle_datagram(Instant now, const Datagram& datagram) {
     rooms_->listener.handle_datagram(now, datagram);
     rooms_->route_arrivals(now);
+}
+
+void Shard::handle_datagrams(Instant now, std::span<const Datagram> datagrams) {
+    constexpr std::size_t batch_size = 32;
+    const auto& memberships = rooms_->context.memberships;
+    while (!datagrams.empty()) {
+        const std::span batch = datagrams.first(std::min(datagrams.size(), batch_size));
+        datagrams = datagrams.subspan(batch.size());
+        // Each loop is short, so that the processor has the misses of several datagrams under way at once.
+        std::array<ConnectionId, batch_size> ids{};
+        std::ranges::transform(batch, ids.begin(), [](const Datagram& datagram) {
+            return connection_of(datagram.bytes).value_or(0);
+        });
+        std::array<Membership, batch_size> senders{};
+        std::size_t sender_count = 0;
+        for (const ConnectionId id : std::span{ids}.first(batch.size())) {
+            if (const auto found = memberships.find(id); found != memberships.end()) {
+                senders[sender_count++] = found->second;
+                prefetch(*found->second.member);
+            }
+        }
+        for (const ConnectionId id : std::span{ids}.first(batch.size())) {
+            rooms_->listener.warm_up(id);
+        }
+        for (const auto& [room, member] : std::span{senders}.first(sender_count)) {
+            room->warm_up(*member);
+        }
+        for (const Datagram& datagram : batch) {
+            handle_datagram(now, datagram);
+        }
+    }
 }
 
 void Shard::handle_timeout(Instant now, std::size_t rooms_max) {

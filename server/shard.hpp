@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -47,6 +48,8 @@ public:
     /// Seats the client, or tells it why not.
     void admit(Instant now, const Admission& admission);
     void handle_datagram(Instant now, const Datagram& datagram);
+    /// The same for each, but quicker on a busy server: it waits for memory once for every few dozen.
+    void handle_datagrams(Instant now, std::span<const Datagram> datagrams);
     /// Runs at most `rooms_max` of the rooms that are due, so that a caller with many can send and receive
     /// between them. `next_deadline` says whether more are.
     void handle_timeout(Instant now, std::size_t rooms_max = SIZE_MAX);

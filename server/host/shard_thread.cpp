@@ -19,7 +19,7 @@ constexpr Duration idle_turn_period = std::chrono::milliseconds{250};
 template <class Next, class Handle>
 bool handle_some(int count_max, const Next& next, const Handle& handle) {
     for (int count = 0; count < count_max; ++count) {
-        const auto item = next();
+        auto item = next();
         if (!item) {
             return false;
         }
@@ -118,10 +118,12 @@ bool ShardThread::run_calls(Instant now) {
 }
 
 bool ShardThread::receive(Instant now) {
-    const auto handle = [&](const Datagram& datagram) { shard_.handle_datagram(now, datagram); };
-    const bool more_forwarded =
-        handle_some(datagrams_per_turn_max, [&] { return forwarded_.poll(); }, handle);
-    return handle_some(datagrams_per_turn_max, [&] { return socket_.receive(); }, handle) || more_forwarded;
+    const auto keep = [&](Datagram& datagram) { incoming_.push_back(std::move(datagram)); };
+    const bool more_forwarded = handle_some(datagrams_per_turn_max, [&] { return forwarded_.poll(); }, keep);
+    const bool more_received = handle_some(datagrams_per_turn_max, [&] { return socket_.receive(); }, keep);
+    shard_.handle_datagrams(now, incoming_);
+    incoming_.clear();
+    return more_forwarded || more_received;
 }
 
 void ShardThread::send() {

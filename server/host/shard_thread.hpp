@@ -55,6 +55,7 @@ private:
     Mailbox<Call> calls_;
     Mailbox<Admission> admissions_;
     Mailbox<Datagram> forwarded_;
+    std::vector<Datagram> incoming_;
     std::vector<Datagram> outgoing_;
     std::atomic<std::size_t> admissions_waiting_ = 0;
     std::atomic<Instant> last_turn_ = real_time();

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "net/cipher.hpp"
+#include "net/prefetch.hpp"
 
 namespace kartstep {
 namespace {
@@ -33,6 +34,11 @@ Connection::Connection(Instant now, const ConnectionTerms& terms, ConnectionSett
 Connection::~Connection() {
     wipe(terms_.send_key);
     wipe(terms_.receive_key);
+}
+
+void Connection::warm_up() const {
+    prefetch(this, sizeof *this - sizeof sent_at_);
+    prefetch(sent_at_[(next_counter_ - 1) % sent_at_.size()]);
 }
 
 std::optional<Bytes> Connection::handle_datagram(Instant now, ByteView datagram, const NetworkPath& from) {

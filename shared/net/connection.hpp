@@ -91,6 +91,9 @@ public:
     /// Tells the peer. Messages that are not yet delivered never will be.
     void close(Instant now, Close close);
 
+    /// A hint that a datagram is about to be handled or sent.
+    void warm_up() const;
+
     [[nodiscard]] ConnectionId id() const { return terms_.id; }
     /// The latest address that the peer has proven.
     [[nodiscard]] const Address& peer() const { return path_.peer; }
@@ -140,11 +143,12 @@ private:
 
     std::uint64_t next_counter_;  ///< It would take 500,000 years at a million a second to repeat.
     std::optional<Instant> last_sent_;
-    std::array<Instant, ReplayWindow::size> sent_at_{};  ///< By counter, modulo the size.
 
     ReliableChannel channel_;
     std::optional<Probe> probe_;
     std::shared_ptr<const void> lease_;
+    /// By counter, modulo the size. It comes last because a datagram needs only one entry.
+    std::array<Instant, ReplayWindow::size> sent_at_{};
 };
 
 }  // namespace kartstep

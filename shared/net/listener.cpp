@@ -30,6 +30,12 @@ Connection& Listener::adopt(Instant now, const Admission& admission) {
     return *connection;
 }
 
+void Listener::warm_up(ConnectionId id) const {
+    if (const auto found = slots_.find(id); found != slots_.end()) {
+        found->second.connection->warm_up();
+    }
+}
+
 void Listener::handle_datagram(Instant now, const Datagram& datagram) {
     const auto found = slots_.find(connection_of(datagram.bytes).value_or(0));
     if (found == slots_.end()) {

@@ -48,6 +48,8 @@ public:
 
     void handle_datagram(Instant now, const Datagram& datagram);
     void handle_timeout(Instant now);
+    /// A hint that a datagram for this connection, if there is one, is about to be handled.
+    void warm_up(ConnectionId id) const;
 
     [[nodiscard]] std::optional<Datagram> poll_datagram() { return take_front(switchboard_.outbox); }
     [[nodiscard]] std::optional<Arrival> poll_arrival() { return take_front(arrivals_); }

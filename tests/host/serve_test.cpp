@@ -140,7 +140,8 @@ BOOST_AUTO_TEST_CASE(the_commands_of_the_operators_page_work) {
 BOOST_AUTO_TEST_CASE(loadtest_fills_rooms_with_players_whose_inputs_count) {
     const TemporaryFolder folder;
     const Script server{folder, serve_briefly + "--players 2 --time-limit 1"};
-    const Script load{folder, "exec kartstep loadtest --json --rooms 2 --seconds 600 " + to_text(server.address())};
+    const Script load{folder,
+                      "exec kartstep loadtest --json --rooms 2 --seconds 600 " + to_text(server.address())};
     BOOST_TEST(server.line(2).at("bot_takeovers") == 0);
     load.signal(SIGINT);
     BOOST_TEST(load.status() == 0, load.err());
@@ -154,7 +155,8 @@ BOOST_AUTO_TEST_CASE(loadtest_fills_rooms_with_players_whose_inputs_count) {
 
 BOOST_AUTO_TEST_CASE(loadtest_passes_on_a_refusal) {
     const TemporaryFolder folder;
-    const Script server{folder, "kartstep keygen --key k --token-key t >&2; " + serve_briefly + "--key k --token-key t"};
+    const Script server{
+        folder, "kartstep keygen --key k --token-key t >&2; " + serve_briefly + "--key k --token-key t"};
     const Script load{folder, "exec kartstep loadtest " + to_text(server.address())};
     BOOST_TEST(load.status() == 2);
     BOOST_TEST(has(load.err(), "token"), load.err());

@@ -1,7 +1,6 @@
 #include "tools/load/crowd.hpp"
 
 #include <algorithm>
-#include <array>
 #include <thread>
 
 namespace kartstep {
@@ -9,8 +8,11 @@ namespace {
 
 /// So that clients who are refused do not hammer the server.
 constexpr Duration retry_after_drop = std::chrono::seconds{1};
-/// Turns that fall due within this are taken after one sleep.
-constexpr Duration sleep_min = std::chrono::milliseconds{1};
+/// A round reads every socket, and takes the turns that are due.
+constexpr Duration round_period = std::chrono::milliseconds{2};
+constexpr std::size_t turns_per_round_max = 512;
+constexpr std::size_t clients_per_socket = 256;
+constexpr std::size_t crowd_buffer_bytes = std::size_t{1} << 20;
 
 }  // namespace
 
@@ -23,8 +25,12 @@ std::uint64_t CrowdReport::dropped_count() const {
 }
 
 void Crowd::add_client(Instant first_turn) {
-    players_.push_back({PolledSocket{server_}});
-    turns_.emplace(first_turn, players_.size() - 1);
+    if (players_.size() % clients_per_socket == 0) {
+        ports_.push_back({UdpSocket{Address{.ipv6 = server_.ipv6}}});
+        ports_.back().socket.request_receive_buffer(crowd_buffer_bytes);
+    }
+    turns_.emplace(first_turn, players_.size());
+    players_.emplace_back();
 }
 
 std::size_t Crowd::racers() const {
@@ -33,34 +39,59 @@ std::size_t Crowd::racers() const {
 
 void Crowd::run_until(Instant end) {
     for (Instant now = real_time(); now < end; now = real_time()) {
-        const auto [due, index] = turns_.top();
-        if (due > now) {
-            std::this_thread::sleep_until(std::min(std::max(due, now + sleep_min), end));
-            continue;
+        receive_all(now);
+        for (std::size_t count = 0; count < turns_per_round_max && turns_.top().first <= now; ++count) {
+            const auto [due, index] = turns_.top();
+            ++report_.turns;
+            report_.turns_late += now - due > tick_period ? 1 : 0;
+            turns_.pop();
+            turns_.emplace(take_turn(now, index), index);
         }
-        ++report_.turns;
-        report_.turns_late += now - due > tick_period ? 1 : 0;
-        turns_.pop();
-        turns_.emplace(take_turn(now, players_[index]), index);
+        send_all();
+        if (turns_.top().first > now) {
+            std::this_thread::sleep_until(now + round_period);
+        }
     }
 }
 
-Instant Crowd::take_turn(Instant now, Player& player) {
+void Crowd::receive_all(Instant now) {
+    for (Port& port : ports_) {
+        while (const std::optional<Datagram> datagram = port.socket.receive()) {
+            deliver(now, datagram->bytes);
+        }
+    }
+}
+
+void Crowd::deliver(Instant now, ByteView datagram) {
+    if (const auto known = by_id_.find(connection_of(datagram).value_or(0)); known != by_id_.end()) {
+        players_[known->second].client->handle_datagram(now, datagram);
+        return;
+    }
+    const std::optional<handshake::Nonce> nonce = handshake::nonce_of(datagram);
+    if (const auto caller = nonce ? by_nonce_.find(*nonce) : by_nonce_.end(); caller != by_nonce_.end()) {
+        Player& player = players_[caller->second];
+        player.client->handle_datagram(now, datagram);
+        player.id = player.client->id();
+        if (player.id) {
+            by_id_.emplace(*player.id, caller->second);
+        }
+        collect_datagrams(caller->second);
+    }
+}
+
+Instant Crowd::take_turn(Instant now, std::size_t index) {
+    Player& player = players_[index];
     if (!player.client) {
         player.client =
             std::make_unique<LightClient>(now, SecretRandom::system(), ++report_.connections, report_.seen);
         player.leaves_at = stay_ == Duration{} ? never : now + stay_;
     }
     LightClient& client = *player.client;
-    std::array<std::uint8_t, datagram_bytes_max> buffer;
-    while (const std::optional<ByteView> datagram = player.socket.receive(buffer)) {
-        client.handle_datagram(now, *datagram);
-    }
     if (now >= player.leaves_at) {
         client.leave(now);
     }
     client.take_turn(now);
-    send_all(player);
+    collect_datagrams(index);
     room_seats_ = std::max(room_seats_, client.room_seats());
     player.has_raced = player.has_raced || client.has_raced();
     if (!client.closed()) {
@@ -70,22 +101,45 @@ Instant Crowd::take_turn(Instant now, Player& player) {
     if (dropped) {
         ++report_.dropped[client.closed()->text];
     }
-    player.client.reset();
+    forget_client(player);
     return now + (dropped ? retry_after_drop : tick_period);
 }
 
-void Crowd::send_all(Player& player) {
-    while (const std::optional<Bytes> datagram = player.client->poll_datagram()) {
-        player.socket.send(*datagram);
+void Crowd::collect_datagrams(std::size_t index) {
+    Player& player = players_[index];
+    while (std::optional<Bytes> datagram = player.client->poll_datagram()) {
+        if (!player.nonce) {
+            player.nonce = handshake::nonce_of(*datagram);
+            by_nonce_.emplace(player.nonce.value(), index);
+        }
+        ports_[index / clients_per_socket].outgoing.push_back({server_, *std::move(datagram)});
     }
 }
 
+void Crowd::send_all() {
+    for (Port& port : ports_) {
+        port.socket.send(port.outgoing);
+        port.outgoing.clear();
+    }
+}
+
+void Crowd::forget_client(Player& player) {
+    if (player.nonce) {
+        by_nonce_.erase(*player.nonce);
+    }
+    if (player.id) {
+        by_id_.erase(*player.id);
+    }
+    player = {.has_raced = player.has_raced};
+}
+
 void Crowd::disperse() {
-    for (Player& player : players_) {
-        if (player.client) {
+    for (std::size_t index = 0; index < players_.size(); ++index) {
+        if (Player& player = players_[index]; player.client) {
             player.client->leave(real_time());
-            send_all(player);
-            player.client.reset();
+            collect_datagrams(index);
+            send_all();
+            forget_client(player);
         }
     }
 }

@@ -7,11 +7,13 @@
 #include <memory>
 #include <queue>
 #include <string>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
+#include "net/handshake.hpp"
+#include "net/udp_socket.hpp"
 #include "tools/load/light_client.hpp"
-#include "tools/load/polled_socket.hpp"
 
 namespace kartstep {
 
@@ -25,7 +27,8 @@ struct CrowdReport {
     [[nodiscard]] std::uint64_t dropped_count() const;
 };
 
-/// Light clients on one thread, each with a socket of its own. One whose connection ends makes another.
+/// Light clients on one thread, which share a socket among a few hundred, so that they cost less than the
+/// server that they test. One whose connection ends makes another.
 class Crowd {
 public:
     /// A client leaves after `stay`, if that is not zero.
@@ -46,20 +49,33 @@ public:
 
 private:
     struct Player {
-        PolledSocket socket;
         std::unique_ptr<LightClient> client{};
+        std::optional<handshake::Nonce> nonce{};
+        std::optional<ConnectionId> id{};
         Instant leaves_at = never;
         bool has_raced = false;
+    };
+    struct Port {
+        UdpSocket socket;
+        std::vector<Datagram> outgoing{};
     };
     using Turn = std::pair<Instant, std::size_t>;
 
     /// Returns the time of the next.
-    [[nodiscard]] Instant take_turn(Instant now, Player& player);
-    void send_all(Player& player);
+    [[nodiscard]] Instant take_turn(Instant now, std::size_t index);
+    void receive_all(Instant now);
+    void deliver(Instant now, ByteView datagram);
+    void collect_datagrams(std::size_t index);
+    void send_all();
+    void forget_client(Player& player);
 
     Address server_;
     Duration stay_;
+    std::vector<Port> ports_;
     std::vector<Player> players_;
+    /// Whose a datagram is, during the handshake and after it.
+    std::map<handshake::Nonce, std::size_t> by_nonce_;
+    std::unordered_map<ConnectionId, std::size_t> by_id_;
     std::priority_queue<Turn, std::vector<Turn>, std::greater<>> turns_;
     std::size_t room_seats_ = 0;
     CrowdReport report_;

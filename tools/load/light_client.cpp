@@ -84,7 +84,6 @@ void LightClient::handle_down(Instant now, const Down& down) {
     has_raced_ = true;
     if (!race.clock) {
         const std::int64_t server_tick = std::int64_t{down.first_tick} + down.row_count + down.clock_ahead;
-        // The datagram may have waited a whole turn to be read.
         race.clock.emplace(now - duration_of_ticks(server_tick) - dialer_.connection()->quality().round_trip);
     }
     if (down.inputs_received > race.inputs_acknowledged && down.inputs_received <= race.next_input) {

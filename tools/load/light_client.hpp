@@ -20,8 +20,7 @@ struct LoadTally {
 };
 
 /// A player who speaks the whole protocol and weaves about, but simulates nothing: thousands fit on a core.
-/// It has no socket or clock. Call `take_turn` at `next_turn`, once a tick, after handing over what has
-/// arrived.
+/// It has no socket or clock. Call `take_turn` at `next_turn`, which comes once a tick.
 class LightClient {
 public:
     /// `tally` must outlive it. `seed` picks its steering.
@@ -34,6 +33,9 @@ public:
     [[nodiscard]] std::optional<Bytes> poll_datagram() { return dialer_.poll_datagram(); }
     [[nodiscard]] Instant next_turn() const { return next_turn_; }
     [[nodiscard]] const std::optional<Close>& closed() const { return dialer_.closed(); }
+    [[nodiscard]] std::optional<ConnectionId> id() const {
+        return dialer_.connection() ? std::optional{dialer_.connection()->id()} : std::nullopt;
+    }
     /// How many players its room holds; 0 until the server has said.
     [[nodiscard]] std::size_t room_seats() const { return room_seats_; }
     [[nodiscard]] bool has_raced() const { return has_raced_; }

@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <sys/resource.h>
 
 #include <algorithm>
 #include <memory>
@@ -25,19 +24,6 @@ struct LoadtestRequest {
 };
 
 constexpr Duration progress_period = std::chrono::seconds{5};
-
-/// Shells start with room for only 1,024 descriptors.
-void allow_sockets(std::size_t clients) {
-    const std::size_t needed = clients + 32;
-    rlimit files{};
-    getrlimit(RLIMIT_NOFILE, &files);
-    files.rlim_cur = files.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &files);
-    if (files.rlim_max < needed) {
-        throw InputError{"--rooms", fmt::format("{} clients need {} open files, and `ulimit -Hn` allows {}",
-                                                clients, needed, files.rlim_max)};
-    }
-}
 
 /// The first client learns how many players make a room.
 std::size_t learn_room_seats(Crowd& crowd, const LoadtestRequest& request) {
@@ -104,15 +90,9 @@ ExitStatus run_loadtest(const LoadtestRequest& request) {
     Crowd crowd{resolve(request.server).front(), std::chrono::seconds{request.stay_seconds}};
     const std::size_t clients = learn_room_seats(crowd, request) * static_cast<std::size_t>(request.rooms);
     Instant joins_at = real_time();
-    try {
-        allow_sockets(clients);
-        while (crowd.size() < clients) {
-            joins_at += Duration{std::chrono::seconds{1}} / request.joins_per_second;
-            crowd.add_client(joins_at);
-        }
-    } catch (const InputError&) {
-        crowd.disperse();
-        throw;
+    while (crowd.size() < clients) {
+        joins_at += Duration{std::chrono::seconds{1}} / request.joins_per_second;
+        crowd.add_client(joins_at);
     }
     run_crowd(crowd, joins_at + std::chrono::seconds{request.seconds});
     crowd.disperse();
