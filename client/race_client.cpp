@@ -9,8 +9,6 @@
 namespace kartstep {
 namespace {
 
-/// With no new input to send, rows are still acknowledged and old inputs repeated this often.
-constexpr Duration idle_up_period = tick_period * 3 / 2;
 /// This many rows are acknowledged at once, or a strict room could outrun a spectator.
 constexpr std::uint32_t rows_unreported_max = 8;
 
@@ -36,6 +34,7 @@ void RaceClient::handle_down(Instant now, const Down& down) {
         return;
     }
     last_down_ = now;
+    statistics_->stride = down.stride;
     follow_server_clock(now, down);
     take_acknowledgement(down);
     take_rows(down);
@@ -76,7 +75,9 @@ void RaceClient::take_acknowledgement(const Down& down) {
     const std::uint32_t tick = down.inputs_received - 1;
     if (const Departure& departure = departures_[tick % departures_.size()];
         clock_ && departure.tick == tick && departure.time) {
-        clock_->observe(*departure.time + statistics_->input_margin - duration_of_ticks(tick), down.loss);
+        // The oldest input of a datagram has waited for the newest, and must be in time too.
+        const Duration into_race = duration_of_ticks(tick + down.stride - 1);
+        clock_->observe(*departure.time + statistics_->input_margin - into_race, down.loss);
         statistics_->input_margin_target = clock_->margin();
     }
 }
@@ -128,7 +129,7 @@ void RaceClient::submit(Instant now, std::span<const Input> inputs) {
         clock_->trim();
     }
     // Ticks that fall due together share a datagram.
-    if (next_input_time() > now) {
+    if (next_input_time() > now && inputs_submitted_ >= inputs_sent_ + statistics_->stride) {
         send_up(now);
     }
 }
@@ -143,6 +144,11 @@ void RaceClient::remember(std::span<const Input> inputs) {
     }
     std::ranges::copy(inputs, own_inputs(tick).begin());
     inputs_submitted_ = tick + 1;
+}
+
+/// With no new input to send, rows are still acknowledged and old inputs repeated this often.
+Duration RaceClient::idle_up_period() const {
+    return duration_of_ticks(statistics_->stride) + tick_period / 2;
 }
 
 void RaceClient::send_up(Instant now) {
@@ -175,12 +181,12 @@ void RaceClient::send_up(Instant now) {
                        .race = race_tag(number_),
                        .rollback_depth = static_cast<std::uint8_t>(statistics_->rollback_depth)},
                     buffer));
-    next_up_ = now + idle_up_period;
+    next_up_ = now + idle_up_period();
 }
 
 void RaceClient::handle_timeout(Instant now) {
     // An input that is wanted will bring an `Up` of its own, unless the game is slow to give it.
-    const bool input_is_coming = next_input_time() <= now && now - idle_up_period < next_up_;
+    const bool input_is_coming = next_input_time() <= now && now - idle_up_period() < next_up_;
     if (now >= next_up_ && !input_is_coming) {
         send_up(now);
     }

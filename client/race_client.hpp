@@ -48,6 +48,7 @@ private:
     void take_rows(const Down& down);
     void remember(std::span<const Input> inputs);
     void send_up(Instant now);
+    [[nodiscard]] Duration idle_up_period() const;
     [[nodiscard]] OwnInputs& own_inputs(std::uint32_t tick) { return inputs_[tick % inputs_.size()]; }
 
     RaceNumber number_;

@@ -48,7 +48,8 @@ bool Feed::send_snapshot(Instant now, Connection& connection, const RaceView& vi
     return true;
 }
 
-void Feed::send_rows(Instant now, Connection& connection, const RaceView& view, CodedRows& coded) const {
+void Feed::send_rows(Instant now, Connection& connection, const RaceView& view, CodedRows& coded,
+                     std::uint8_t stride) const {
     if (next_row < view.timeline.rows().begin()) {
         return;
     }
@@ -63,7 +64,8 @@ void Feed::send_rows(Instant now, Connection& connection, const RaceView& view, 
                     .loss = static_cast<std::uint8_t>(connection.quality().loss >> 8),
                     .clock_ahead = view.clock - static_cast<std::int32_t>(run.end),
                     .rows = ByteView{run.bytes}.first(run.size),
-                    .race = race_tag(view.number)};
+                    .race = race_tag(view.number),
+                    .stride = stride};
     LiveBuffer buffer;
     connection.send_live(now, encode(down, buffer));
 }

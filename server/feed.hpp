@@ -52,7 +52,8 @@ struct Feed {
 
     /// Sends one if the client has asked or is too far behind, and says whether it did.
     bool send_snapshot(Instant now, Connection& connection, const RaceView& view);
-    void send_rows(Instant now, Connection& connection, const RaceView& view, CodedRows& coded) const;
+    void send_rows(Instant now, Connection& connection, const RaceView& view, CodedRows& coded,
+                   std::uint8_t stride) const;
 
     bool loaded = false;  ///< Nothing is sent before.
     bool wants_snapshot = false;

@@ -260,6 +260,11 @@ Instant Heat::next_deadline() const {
     return std::min(time_of(next_beat_), strict_deadline_);
 }
 
+/// A strict room would only run slower, and a race's end should be seen at once.
+std::uint8_t Heat::stride() const {
+    return spec_->strict || outcome_ ? 1 : context_->statistics.stride;
+}
+
 void Heat::send(Instant now) {
     if (!std::exchange(has_news_, false)) {
         return;
@@ -267,6 +272,9 @@ void Heat::send(Instant now) {
     if (delayed_) {
         delayed_->follow(clock_);
         deliver_letters(now);
+    }
+    if (next_beat_ % stride() != 0 && next_beat_ % quiet_beats != 0) {
+        return;
     }
     context_->coded_rows.forget();
     for (Member& member : *roster_) {
@@ -288,8 +296,8 @@ void Heat::send_to(Instant now, Member& member) {
     if (!is_quiet && feed.send_snapshot(now, connection, view)) {
         ++context_->statistics.snapshots;
     }
-    if (!is_quiet || next_beat_ % quiet_beats == 0) {
-        feed.send_rows(now, connection, view, context_->coded_rows);
+    if (next_beat_ % (is_quiet ? quiet_beats : stride()) == 0) {
+        feed.send_rows(now, connection, view, context_->coded_rows, stride());
     }
 }
 

@@ -66,6 +66,7 @@ private:
     [[nodiscard]] RaceView view_for(const Member& member) const;
     [[nodiscard]] bool is_strict_row_due(Instant now, bool on_beat) const;
     [[nodiscard]] bool take_inputs(Instant now, Member& member, const Up& up);
+    [[nodiscard]] std::uint8_t stride() const;
     void allow_for_stall(Instant now);
     void commit(Instant now);
     void count_inputs();

@@ -241,6 +241,10 @@ void Shard::handle_datagrams(Instant now, std::span<const Datagram> datagrams) {
     }
 }
 
+void Shard::set_stride(std::uint8_t ticks) {
+    rooms_->context.statistics.stride = std::clamp<std::uint8_t>(ticks, 1, stride_max);
+}
+
 void Shard::handle_timeout(Instant now, std::size_t rooms_max) {
     for (HostedRoom* room = nullptr; rooms_max > 0 && (room = rooms_->table.due(now)) != nullptr;
          --rooms_max) {

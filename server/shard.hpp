@@ -50,6 +50,9 @@ public:
     void handle_datagram(Instant now, const Datagram& datagram);
     /// The same for each, but quicker on a busy server: it waits for memory once for every few dozen.
     void handle_datagrams(Instant now, std::span<const Datagram> datagrams);
+    /// Has rows and inputs travel only every so many ticks, from 1 to `stride_max`, which saves most of their
+    /// cost and adds that much delay. Rows are committed as before.
+    void set_stride(std::uint8_t ticks);
     /// Runs at most `rooms_max` of the rooms that are due, so that a caller with many can send and receive
     /// between them. `next_deadline` says whether more are.
     void handle_timeout(Instant now, std::size_t rooms_max = SIZE_MAX);

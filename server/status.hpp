@@ -110,6 +110,7 @@ struct ShardStatistics {
     std::uint64_t rejoins = 0;
     std::uint64_t refusals = 0;
     std::uint64_t kicks = 0;
+    std::uint8_t stride = 1;  ///< Now: the ticks between a player's datagrams.
     std::uint64_t ticks = 0;
     std::uint64_t clock_shifts = 0;  ///< Times that a race was held up, because the server was.
     std::uint64_t inputs_due = 0;    ///< These three as in `SeatStatistics`.

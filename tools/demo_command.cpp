@@ -8,12 +8,12 @@
 #include "codec/text.hpp"
 #include "replay/verifier.hpp"
 #include "server/recorder.hpp"
+#include "server/report/race_report.hpp"
 #include "tools/commands.hpp"
 #include "tools/live_standings.hpp"
 #include "tools/net_support.hpp"
 #include "tools/network_simulation.hpp"
 #include "tools/race_options.hpp"
-#include "tools/race_report.hpp"
 #include "tools/replay_files.hpp"
 
 namespace kartstep {

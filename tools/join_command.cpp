@@ -8,10 +8,10 @@
 #include "codec/error.hpp"
 #include "codec/files.hpp"
 #include "codec/text.hpp"
+#include "server/report/race_report.hpp"
 #include "tools/commands.hpp"
 #include "tools/net_support.hpp"
 #include "tools/race_options.hpp"
-#include "tools/race_report.hpp"
 
 namespace kartstep {
 namespace {

@@ -8,8 +8,8 @@
 #include "codec/text.hpp"
 #include "net/messages.hpp"
 #include "net/token.hpp"
+#include "server/report/json.hpp"
 #include "tools/commands.hpp"
-#include "tools/json.hpp"
 
 namespace kartstep {
 namespace {

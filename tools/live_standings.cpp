@@ -10,7 +10,7 @@
 
 #include "codec/text.hpp"
 #include "race/standings.hpp"
-#include "tools/race_report.hpp"
+#include "server/report/race_report.hpp"
 
 namespace kartstep {
 namespace {

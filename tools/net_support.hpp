@@ -7,8 +7,8 @@
 
 #include "client/session.hpp"
 #include "client/udp_transport.hpp"
+#include "server/report/json.hpp"
 #include "server/server.hpp"
-#include "tools/json.hpp"
 #include "tools/options.hpp"
 
 // What `serve`, `join`, `netsim` and `demo` have in common.

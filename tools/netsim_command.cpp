@@ -4,11 +4,11 @@
 
 #include "codec/text.hpp"
 #include "server/recorder.hpp"
+#include "server/report/race_report.hpp"
 #include "tools/commands.hpp"
 #include "tools/net_support.hpp"
 #include "tools/network_simulation.hpp"
 #include "tools/race_options.hpp"
-#include "tools/race_report.hpp"
 #include "tools/replay_files.hpp"
 
 namespace kartstep {

@@ -8,9 +8,9 @@
 #include "import/input_script.hpp"
 #include "replay/writer.hpp"
 #include "server/batch/local_race.hpp"
+#include "server/report/race_report.hpp"
 #include "tools/commands.hpp"
 #include "tools/race_options.hpp"
-#include "tools/race_report.hpp"
 #include "tools/replay_files.hpp"
 
 namespace kartstep {

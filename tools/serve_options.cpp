@@ -59,6 +59,8 @@ void for_each_limit(ServeLimits& limits, Visit visit) {
     visit("--max-admin-requests", limits.admin_requests_max, 1, 256,
           "Admin requests that are served at once");
     visit("--max-admin-queue", limits.admin_queue_max, 1, 65'536, "Admin connections that wait their turn");
+    visit("--max-stride", limits.host.stride_max, 1, stride_max,
+          "Ticks between datagrams that a busy thread may go to");
     visit("--receive-buffer", limits.host.receive_buffer_bytes, 4096, 1 << 29,
           "Bytes to ask the system for, for each socket");
 }

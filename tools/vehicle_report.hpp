@@ -4,7 +4,7 @@
 #include <string>
 
 #include "race/setup.hpp"
-#include "tools/json.hpp"
+#include "server/report/json.hpp"
 
 namespace kartstep {
 

@@ -11,9 +11,9 @@
 #include "codec/text.hpp"
 #include "replay/chunks.hpp"
 #include "replay/verifier.hpp"
+#include "server/report/race_report.hpp"
 #include "tools/commands.hpp"
 #include "tools/in_order.hpp"
-#include "tools/race_report.hpp"
 #include "tools/replay_files.hpp"
 
 namespace kartstep {

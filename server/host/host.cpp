@@ -144,8 +144,9 @@ Host::Host(HostSettings settings, Log& log) : parts_{std::make_unique<Parts>(std
     }
     for (shard.index = 0; shard.index < shard.count; ++shard.index) {
         parts.shards.push_back(std::make_unique<ShardThread>(
-            shard, std::move(sockets[1 + shard.index]), parts.settings.limits.shard_queue_max, parts.budgets,
-            parts.add_observer(shard.index), log));
+            shard, std::move(sockets[1 + shard.index]), parts.settings.limits.shard_queue_max,
+            static_cast<std::uint8_t>(std::min<std::size_t>(parts.settings.limits.stride_max, stride_max)),
+            parts.budgets, parts.add_observer(shard.index), log));
     }
     parts.gate.emplace(parts.settings.gate, std::move(sockets.front()), parts.shards,
                        shard.quick_match ? shard.quick_match->seats : 1, log);

@@ -19,6 +19,7 @@
 namespace kartstep {
 
 struct HostLimits {
+    std::size_t stride_max = kartstep::stride_max;  ///< For a busy thread's `Pacer`; 1 never thins datagrams.
     std::size_t receive_buffer_bytes = std::size_t{4} << 20;  ///< Asked for, for each socket.
     std::size_t shard_queue_max = 4096;   ///< Admissions, or calls, that wait for a shard.
     std::size_t disk_queue_max = 65'536;  ///< Chunks of replays, of about a kilobyte.

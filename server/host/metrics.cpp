@@ -68,6 +68,10 @@ void add_room_metrics(Scrape& scrape, const HostStatistics& host) {
     for (std::size_t shard = 0; shard < host.shards.size(); ++shard) {
         scrape.value(host.shards[shard].rooms.rooms, "shard", std::to_string(shard));
     }
+    scrape.family("kartstep_shard_stride", "Ticks between a player's datagrams; over 1 on a busy thread.");
+    for (std::size_t shard = 0; shard < host.shards.size(); ++shard) {
+        scrape.value(host.shards[shard].rooms.stride, "shard", std::to_string(shard));
+    }
     scrape.family("kartstep_races_running", "Races under way.").value(sum(&S::races_running));
     scrape.family("kartstep_connections", "Connected clients.")
         .value(sum(&S::players), "role", "player")

@@ -30,11 +30,12 @@ bool handle_some(int count_max, const Next& next, const Handle& handle) {
 
 }  // namespace
 
-ShardThread::ShardThread(ShardSettings settings, UdpSocket socket, std::size_t queued_max, Budgets& budgets,
-                         RoomObserver& observer, Log& log)
+ShardThread::ShardThread(ShardSettings settings, UdpSocket socket, std::size_t queued_max,
+                         std::uint8_t stride_limit, Budgets& budgets, RoomObserver& observer, Log& log)
     : shard_{std::move(settings), budgets, observer, SecretRandom::system()},
       socket_{std::move(socket)},
       queued_max_{queued_max},
+      pacer_{real_time(), stride_limit},
       calls_{queued_max},
       admissions_{queued_max},
       forwarded_{queued_max},
@@ -88,6 +89,8 @@ void ShardThread::run() {
         const Instant now = real_time();
         shard_.handle_timeout(now, rooms_per_turn_max);
         send();
+        pacer_.note_work(start, real_time());
+        shard_.set_stride(pacer_.stride());
 
         gathering_ = shard_.is_gathering();
         drained_ = shard_.is_draining() && shard_.done();

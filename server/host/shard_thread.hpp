@@ -9,6 +9,7 @@
 #include "net/udp_socket.hpp"
 #include "server/host/log.hpp"
 #include "server/host/mailbox.hpp"
+#include "server/host/pacer.hpp"
 #include "server/shard.hpp"
 
 namespace kartstep {
@@ -19,8 +20,8 @@ public:
     using Call = std::function<void(Instant now, Shard& shard, const UdpSocket& socket)>;
 
     /// The references must outlive it. `queued_max` bounds calls, admissions and datagrams, each apart.
-    ShardThread(ShardSettings settings, UdpSocket socket, std::size_t queued_max, Budgets& budgets,
-                RoomObserver& observer, Log& log);
+    ShardThread(ShardSettings settings, UdpSocket socket, std::size_t queued_max, std::uint8_t stride_limit,
+                Budgets& budgets, RoomObserver& observer, Log& log);
     /// Stops every race, and tells the clients why.
     ~ShardThread();
 
@@ -52,6 +53,7 @@ private:
     Shard shard_;
     UdpSocket socket_;
     std::size_t queued_max_;
+    Pacer pacer_;
     Mailbox<Call> calls_;
     Mailbox<Admission> admissions_;
     Mailbox<Datagram> forwarded_;

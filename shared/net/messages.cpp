@@ -264,7 +264,7 @@ ByteView encode(const Down& down, LiveBuffer& buffer) {
     const wire::DownHeader header{down.first_tick, down.hash,      down.inputs_received,
                                   down.lead_ms,    down.row_count, down.loss};
     return live.finish(wire::CreateDown(live.builder, &header, add_bytes(live.builder, down.rows),
-                                        down.clock_ahead, down.race));
+                                        down.clock_ahead, down.race, down.stride));
 }
 
 Bytes encode(const Down& down) {
@@ -277,9 +277,16 @@ std::optional<Down> decode_down(ByteView payload) {
         return std::nullopt;
     }
     const wire::DownHeader& header = *down->header();
-    return Down{header.first_tick(), header.hash(),           header.inputs_received(),
-                header.lead_ms(),    header.row_count(),      header.loss(),
-                down->clock_ahead(), down.view(down->rows()), down->race()};
+    return Down{header.first_tick(),
+                header.hash(),
+                header.inputs_received(),
+                header.lead_ms(),
+                header.row_count(),
+                header.loss(),
+                down->clock_ahead(),
+                down.view(down->rows()),
+                down->race(),
+                std::clamp<std::uint8_t>(down->stride(), 1, stride_max)};
 }
 
 Bytes encode(const Message& message) {

@@ -33,6 +33,8 @@ inline constexpr std::uint32_t late_tap_ticks_max = 15;
 inline constexpr std::uint32_t prediction_ticks_max = 60;
 /// The committed rows that each side keeps. A client further behind gets a snapshot.
 inline constexpr std::uint32_t history_ticks = 128;
+/// The most ticks that a busy server may ask to have between datagrams.
+inline constexpr std::uint8_t stride_max = 3;
 /// What is left of a payload for the rows of a `Down` or the inputs of an `Up`.
 inline constexpr std::size_t coded_rows_bytes_max = payload_bytes_max - 60;
 
@@ -71,6 +73,7 @@ struct Down {
     std::int32_t clock_ahead = 0;
     ByteView rows;
     std::uint8_t race = 1;
+    std::uint8_t stride = 1;  ///< From 1 to `stride_max`.
 };
 
 namespace message {

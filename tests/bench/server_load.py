@@ -103,6 +103,7 @@ def measure_rooms(kartstep: str, rooms: int, seconds: int) -> float:
     core_share = gain("process_cpu_seconds_total") / elapsed
     print(
         f"{rooms} rooms: {gain('kartstep_ticks_total') / elapsed / rooms:.1f} ticks a second each, "
+        f"{gain('kartstep_datagrams_sent_total') / elapsed / rooms / PLAYERS:.1f} datagrams to a player, "
         f"{core_share:.1%} of a core, {prompt:.3%} of ticks under 5 ms late, "
         f"{1 - clients['late_input_ratio']:.4%} of inputs on time, {clients['dropped']} dropped, "
         f"{(after[memory] - idle[memory]) / rooms / MEBIBYTE:.3f} MiB a room",

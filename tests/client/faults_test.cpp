@@ -139,6 +139,33 @@ BOOST_AUTO_TEST_CASE(a_client_paused_or_asleep_for_ten_seconds_is_back_in_step_w
     });
 }
 
+BOOST_AUTO_TEST_CASE(a_longer_stride_thins_the_datagrams_and_makes_no_input_late) {
+    NetworkedRace race{1, 1, 5};
+    SimulatedClient& client = race.join(clean_link);
+    race.run_to_tick(60);
+    const auto bytes_in_two_seconds = [&] {
+        const std::array before{client.up.bytes_sent(), client.down.bytes_sent()};
+        race.network.run_for(2s);
+        return std::array{client.up.bytes_sent() - before[0], client.down.bytes_sent() - before[1]};
+    };
+    const auto unthinned = bytes_in_two_seconds();
+    for (const unsigned stride : {2U, 3U, 2U, 1U}) {
+        BOOST_TEST_INFO_SCOPE("stride " << stride);
+        race.network.server().shard().set_stride(static_cast<std::uint8_t>(stride));
+        race.network.run_for(1s);
+        const auto thinned = bytes_in_two_seconds();
+        // Framing is nearly all of a lone kart's datagram.
+        for (const std::size_t way : {0U, 1U}) {
+            BOOST_TEST(thinned[way] * stride > unthinned[way] * 8 / 10);
+            BOOST_TEST(thinned[way] * stride < unthinned[way] * 12 / 10);
+        }
+        BOOST_TEST(client.session.statistics().stride == stride);
+    }
+    BOOST_TEST(race.late_rows(0, 60) == 0);
+    race.finish();
+    BOOST_CHECK(race.agrees(client));
+}
+
 BOOST_AUTO_TEST_CASE(a_clock_that_loses_only_a_few_ticks_is_put_right_too) {
     NetworkedRace race{1, 1, 5};
     SimulatedClient& client = race.join(jittery_link);

@@ -177,6 +177,12 @@ private:
         Guest& guest = pick(guests_);
         SimulatedClient& client = *guest.client;
         const Instant now = network().now();
+        if (random_.chance(1, 8)) {
+            network().server().shard().set_stride(static_cast<std::uint8_t>(random_.between(1, stride_max)));
+            std::ranges::for_each(guests_,
+                                  [&](Guest& each) { trouble(each, duration_of_ticks(stride_max)); });
+            count("changes of stride");
+        }
         const std::int64_t kind = random_.between(0, 12);
         if (kind == 0) {
             const Duration pause = draw_outage(std::ranges::max(guests_, {}, &Guest::outages).outages);

@@ -82,6 +82,7 @@ void LightClient::handle_down(Instant now, const Down& down) {
     }
     Race& race = *race_;
     has_raced_ = true;
+    stride_ = down.stride;
     if (!race.clock) {
         const std::int64_t server_tick = std::int64_t{down.first_tick} + down.row_count + down.clock_ahead;
         race.clock.emplace(now - duration_of_ticks(server_tick) - dialer_.connection()->quality().round_trip);
@@ -90,8 +91,9 @@ void LightClient::handle_down(Instant now, const Down& down) {
         race.inputs_acknowledged = down.inputs_received;
         const std::uint32_t tick = down.inputs_received - 1;
         if (const Instant left = race.sent[tick % history_ticks].at; left != never) {
-            race.clock->observe(left + std::chrono::milliseconds{down.lead_ms} - duration_of_ticks(tick),
-                                down.loss);
+            race.clock->observe(
+                left + std::chrono::milliseconds{down.lead_ms} - duration_of_ticks(tick + stride_ - 1),
+                down.loss);
         }
     }
     take_rows(down);
@@ -150,7 +152,8 @@ void LightClient::make_inputs(Instant now) {
         race.sent[(race.next_input - 1) % history_ticks].at = now;
     }
     if (!strict_ && race.next_input < end) {
-        next_turn_ = std::min(race.clock->time_of(race.next_input), now + 2 * tick_period);
+        next_turn_ = std::min(race.clock->time_of(race.next_input + stride_ - 1),
+                              now + duration_of_ticks(stride_ + 1));
     }
 }
 

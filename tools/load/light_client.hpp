@@ -20,7 +20,7 @@ struct LoadTally {
 };
 
 /// A player who speaks the whole protocol and weaves about, but simulates nothing: thousands fit on a core.
-/// It has no socket or clock. Call `take_turn` at `next_turn`, which comes once a tick.
+/// It has no socket or clock. Call `take_turn` at `next_turn`, which comes once a stride.
 class LightClient {
 public:
     /// `tally` must outlive it. `seed` picks its steering.
@@ -72,6 +72,7 @@ private:
     Instant next_turn_;
     std::size_t room_seats_ = 0;
     RaceNumber ready_for_ = 0;
+    std::uint8_t stride_ = 1;
     bool strict_ = false;
     bool has_raced_ = false;
     int stick_ = 0;

@@ -6,8 +6,8 @@
 #include "codec/error.hpp"
 #include "codec/text.hpp"
 #include "net/udp_socket.hpp"
+#include "server/report/json.hpp"
 #include "tools/commands.hpp"
-#include "tools/json.hpp"
 #include "tools/load/crowd.hpp"
 #include "tools/net_support.hpp"
 

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "server/report/json.hpp"

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "server/report/race_report.hpp"
