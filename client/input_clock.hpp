@@ -25,8 +25,8 @@ public:
     /// This many estimates in a row, all far off the same way, show a change of route or a stopped clock.
     static constexpr int outliers_to_believe = 4;
 
-    /// `loss` is the share of inputs that go missing, in 256ths.
-    void observe(Instant last_call, std::uint8_t loss);
+    /// `loss` is the share of inputs that go missing, in 256ths, and `stride` the ticks between datagrams.
+    void observe(Instant last_call, std::uint8_t loss, int stride = 1);
     /// To be called once a tick.
     void trim();
 

@@ -75,9 +75,8 @@ void RaceClient::take_acknowledgement(const Down& down) {
     const std::uint32_t tick = down.inputs_received - 1;
     if (const Departure& departure = departures_[tick % departures_.size()];
         clock_ && departure.tick == tick && departure.time) {
-        // The oldest input of a datagram has waited for the newest, and must be in time too.
-        const Duration into_race = duration_of_ticks(tick + down.stride - 1);
-        clock_->observe(*departure.time + statistics_->input_margin - into_race, down.loss);
+        clock_->observe(*departure.time + statistics_->input_margin - duration_of_ticks(tick), down.loss,
+                        down.stride);
         statistics_->input_margin_target = clock_->margin();
     }
 }

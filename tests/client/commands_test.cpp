@@ -114,6 +114,7 @@ BOOST_AUTO_TEST_CASE(join_watches_a_race_and_leaves_when_told) {
     });
     const Outcome outcome = server.join({"--room", "room", "--spectate", "--races", "1"});
     stop = true;
+    player.wait();
     BOOST_TEST_REQUIRE(outcome.status == 0, outcome.err);
     BOOST_CHECK(outcome.json().at("kart").is_null());
     BOOST_TEST(outcome.text("final_hash") ==

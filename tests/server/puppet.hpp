@@ -35,6 +35,7 @@ public:
     /// One input a tick, for a single seat.
     void send_inputs(std::uint32_t first_tick, const std::vector<Input>& inputs, std::uint8_t race = 1) {
         std::vector<Row> rows;
+        rows.reserve(inputs.size());
         for (const Input input : inputs) {
             rows.push_back({.inputs = {input}});
         }

@@ -91,9 +91,8 @@ void LightClient::handle_down(Instant now, const Down& down) {
         race.inputs_acknowledged = down.inputs_received;
         const std::uint32_t tick = down.inputs_received - 1;
         if (const Instant left = race.sent[tick % history_ticks].at; left != never) {
-            race.clock->observe(
-                left + std::chrono::milliseconds{down.lead_ms} - duration_of_ticks(tick + stride_ - 1),
-                down.loss);
+            race.clock->observe(left + std::chrono::milliseconds{down.lead_ms} - duration_of_ticks(tick),
+                                down.loss, stride_);
         }
     }
     take_rows(down);
