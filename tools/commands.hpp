@@ -15,6 +15,7 @@ void add_netsim_command(const Options& program);
 void add_loadtest_command(const Options& program);
 void add_race_command(const Options& program);
 void add_verify_command(const Options& program);
+void add_replay_command(const Options& program);
 void add_trace_command(const Options& program);
 void add_track_command(const Options& program);
 void add_vehicle_command(const Options& program);

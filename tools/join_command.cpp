@@ -25,6 +25,7 @@ struct JoinRequest {
     std::optional<std::string> token_file;
     std::optional<std::string> server_key;
     std::optional<std::string> seat_file;
+    std::optional<std::string> desync_dump;
     std::optional<std::string> room;
     int seats = 1;
     bool spectate = false;
@@ -239,8 +240,19 @@ private:
         }
     }
 
-    static void handle(const notice::Desynced& desynced) {
+    void handle(const notice::Desynced& desynced) {
         fmt::print(stderr, "out of step with the server at tick {}\n", desynced.tick);
+        if (!request_->desync_dump || dump_saved_) {
+            return;
+        }
+        try {
+            write_file(*request_->desync_dump, encode_desync_dump(*desynced.dump, session_.info().race_id));
+            dump_saved_ = true;
+            fmt::print(stderr, "saved {}: give it to `kartstep replay diff` with the replay of race {}\n",
+                       printable(*request_->desync_dump), printable(session_.info().race_id));
+        } catch (const InputError& error) {
+            warn({error.what()});
+        }
     }
 
     static void handle(const notice::Restored& restored) {
@@ -306,6 +318,7 @@ private:
     UdpTransport transport_;
     ClientSession session_;
     bool ticket_saved_ = false;
+    bool dump_saved_ = false;
     std::string lobby_line_;
     std::optional<Problem> refused_choice_;
     std::uint64_t races_ = 0;
@@ -313,6 +326,10 @@ private:
 
 ExitStatus run_join(const JoinRequest& request) {
     const BotSkill skill = parse_bot_skill(request.bot);
+    if (request.desync_dump) {
+        const std::filesystem::path path = *request.desync_dump;
+        check_writable(path.has_parent_path() ? path.parent_path() : ".");
+    }
     for (ClientSettings settings = join_settings(request);; settings.ticket.reset()) {
         Visit visit{request, settings};
         visit.play(skill);
@@ -342,6 +359,8 @@ void add_join_command(const Options& program) {
     options.flag("--spectate", request->spectate, "Watch, without a seat");
     options.text("--seat-file", request->seat_file,
                  "Keep the seat's secret here, and take the seat back if it is there already");
+    options.text("--desync-dump", request->desync_dump,
+                 "Save the first desync, if there is one, to this .ksd file for `replay diff`");
     options.integer("--races", request->races, "Leave after this many; 0 stays for all of the room's");
     options.text("--bot", request->bot, "novice, skilled or expert");
     options.text("--name", request->name, "Shown in the results");

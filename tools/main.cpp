@@ -13,6 +13,7 @@ int main(int argc, char** argv) try {
         add_netsim_command(program);
         add_loadtest_command(program);
         add_verify_command(program);
+        add_replay_command(program);
         add_trace_command(program);
         add_track_command(program);
         add_vehicle_command(program);

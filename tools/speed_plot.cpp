@@ -32,17 +32,6 @@ std::string stroke_of(std::size_t curve) {
                        dashes[curve / colours.size()]);
 }
 
-/// 1, 2 or 5 times a power of ten, so that the span has at most eight steps.
-double grid_step(double span) {
-    const double power = std::pow(10, std::floor(std::log10(span / 8)));
-    for (const double factor : {1, 2, 5}) {
-        if (span / (power * factor) <= 8) {
-            return power * factor;
-        }
-    }
-    return power * 10;
-}
-
 struct Axes {
     double seconds = 1;
     double speed = 1;
@@ -85,6 +74,16 @@ std::vector<Pixel> points_of(const SpeedCurve& curve, const Axes& axes) {
 }
 
 }  // namespace
+
+double grid_step(double span) {
+    const double power = std::pow(10, std::floor(std::log10(span / 8)));
+    for (const double factor : {1, 2, 5}) {
+        if (span / (power * factor) <= 8) {
+            return power * factor;
+        }
+    }
+    return power * 10;
+}
 
 std::string plot_speeds(std::string_view title, std::span<const SpeedCurve> curves) {
     Axes axes{.seconds = static_cast<double>(curves.front().speeds.size() - 1) / ticks_per_second};

@@ -7,6 +7,7 @@
 #include <memory>
 #include <random>
 #include <system_error>
+#include <utility>
 
 #ifdef _WIN32
 #include <io.h>
@@ -16,6 +17,7 @@
 #endif
 
 #include "codec/error.hpp"
+#include "codec/streamed_file.hpp"
 
 namespace kartstep {
 namespace {
@@ -48,14 +50,25 @@ File open_new_private(const std::filesystem::path& path) {
 #endif
 }
 
-std::error_code write_opened(const File& file, ByteView bytes) {
-    const bool written =
-        file && (bytes.empty() || std::fwrite(bytes.data(), bytes.size(), 1, file.get()) == 1);
-    return written && flush_to_disk(file.get()) ? std::error_code{} : last_error();
+PieceSource in_one_piece(ByteView bytes) {
+    return [bytes]() mutable { return std::exchange(bytes, {}); };
 }
 
-std::error_code write_directly(const std::filesystem::path& path, const char* mode, ByteView bytes) {
-    return write_opened(File{std::fopen(path.string().c_str(), mode)}, bytes);
+std::error_code write_opened(const File& file, const PieceSource& pieces) {
+    if (!file) {
+        return last_error();
+    }
+    for (ByteView piece = pieces(); !piece.empty(); piece = pieces()) {
+        if (std::fwrite(piece.data(), piece.size(), 1, file.get()) != 1) {
+            return last_error();
+        }
+    }
+    return flush_to_disk(file.get()) ? std::error_code{} : last_error();
+}
+
+std::error_code write_directly(const std::filesystem::path& path, const char* mode,
+                               const PieceSource& pieces) {
+    return write_opened(File{std::fopen(path.string().c_str(), mode)}, pieces);
 }
 
 std::filesystem::path draft_in(const std::filesystem::path& folder) {
@@ -64,7 +77,8 @@ std::filesystem::path draft_in(const std::filesystem::path& folder) {
 
 enum class Readers : std::uint8_t { usual, owner };
 
-std::error_code write_and_rename(const std::filesystem::path& path, ByteView bytes, Readers readers) {
+std::error_code write_and_rename(const std::filesystem::path& path, const PieceSource& pieces,
+                                 Readers readers) {
     std::error_code error;
     // Through any symbolic link, so that the link survives.
     const std::filesystem::path target = std::filesystem::weakly_canonical(path, error);
@@ -72,8 +86,8 @@ std::error_code write_and_rename(const std::filesystem::path& path, ByteView byt
         return error;
     }
     const std::filesystem::path draft = draft_in(target.parent_path());
-    error = readers == Readers::owner ? write_opened(open_new_private(draft), bytes)
-                                      : write_directly(draft, "wbx", bytes);
+    error = readers == Readers::owner ? write_opened(open_new_private(draft), pieces)
+                                      : write_directly(draft, "wbx", pieces);
     if (!error) {
         std::filesystem::rename(draft, target, error);
     }
@@ -84,11 +98,11 @@ std::error_code write_and_rename(const std::filesystem::path& path, ByteView byt
     return error;
 }
 
-void replace_file(const std::filesystem::path& path, ByteView bytes, Readers readers) {
+void replace_file(const std::filesystem::path& path, const PieceSource& pieces, Readers readers) {
     std::error_code error;
     // A device or a pipe must be written to, not replaced.
     const bool special = std::filesystem::is_other(path, error);
-    error = special ? write_directly(path, "wb", bytes) : write_and_rename(path, bytes, readers);
+    error = special ? write_directly(path, "wb", pieces) : write_and_rename(path, pieces, readers);
     if (error) {
         throw InputError{path.string(), "cannot be written: " + error.message()};
     }
@@ -125,16 +139,20 @@ Bytes read_file(const std::filesystem::path& path, std::size_t bytes_max) {
 }
 
 void write_file(const std::filesystem::path& path, ByteView bytes) {
-    replace_file(path, bytes, Readers::usual);
+    replace_file(path, in_one_piece(bytes), Readers::usual);
+}
+
+void write_file_in_pieces(const std::filesystem::path& path, const PieceSource& next_piece) {
+    replace_file(path, next_piece, Readers::usual);
 }
 
 void write_private_file(const std::filesystem::path& path, ByteView bytes) {
-    replace_file(path, bytes, Readers::owner);
+    replace_file(path, in_one_piece(bytes), Readers::owner);
 }
 
 void create_private_file(const std::filesystem::path& path, ByteView bytes) {
     File file = open_new_private(path);
-    const std::error_code error = write_opened(file, bytes);
+    const std::error_code error = write_opened(file, in_one_piece(bytes));
     if (!error) {
         return;
     }
@@ -150,7 +168,7 @@ void create_private_file(const std::filesystem::path& path, ByteView bytes) {
 
 void check_writable(const std::filesystem::path& folder) {
     const std::filesystem::path draft = draft_in(folder);
-    const std::error_code error = write_directly(draft, "wbx", {});
+    const std::error_code error = write_directly(draft, "wbx", in_one_piece({}));
     std::error_code ignored;
     std::filesystem::remove(draft, ignored);
     if (error) {

@@ -1,3 +1,7 @@
 kartstep_test(tools
   SOURCES key_commands_test.cpp race_commands_test.cpp vehicle_commands_test.cpp
   LINK kartstep::tools nlohmann_json::nlohmann_json)
+
+kartstep_test(replay_tools
+  SOURCES replay_commands_test.cpp
+  LINK kartstep::tools nlohmann_json::nlohmann_json)

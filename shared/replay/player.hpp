@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "race/events.hpp"
+#include "race/race.hpp"
+#include "race/state.hpp"
+#include "replay/replay.hpp"
+#include "replay/verifier.hpp"
+
+namespace kartstep {
+
+/// Plays a replay tick by tick, for a viewer or a tool. Whether the file can be believed is for
+/// `verify_replay` to say.
+class ReplayPlayer {
+public:
+    /// Ticks between the states that it keeps for `seek`.
+    static constexpr std::uint32_t keyframe_period = 10 * ticks_per_second;
+
+    /// On the grid. `replay` is from `read_replay`, and may be incomplete. A track that it embeds is used
+    /// without asking `find_track`.
+    [[nodiscard]] static Result<ReplayPlayer> open(std::shared_ptr<const Replay> replay,
+                                                   const TrackFinder& find_track);
+
+    /// Applies `next_row`. False, with nothing changed, if there is none.
+    bool advance();
+    /// Goes back or forward to a tick, or as near as the replay goes.
+    void seek(std::uint32_t tick);
+
+    [[nodiscard]] const Replay& replay() const { return *replay_; }
+    [[nodiscard]] const Race& race() const { return race_; }
+    [[nodiscard]] const RaceState& state() const { return state_; }
+    /// What happened in the tick that led to `state`.
+    [[nodiscard]] const Events& events() const { return events_; }
+    /// Null once the rows have run out or the race is over.
+    [[nodiscard]] const Row* next_row() const;
+    /// The first tick so far at which the state was not what the file says. From some time in the second
+    /// before it, this is not the race that was recorded.
+    [[nodiscard]] std::optional<std::uint32_t> first_mismatch() const { return first_mismatch_; }
+
+private:
+    ReplayPlayer(std::shared_ptr<const Replay> replay, Race race);
+
+    [[nodiscard]] bool agrees_with_file() const;
+
+    std::shared_ptr<const Replay> replay_;
+    Race race_;
+    RaceState state_;
+    Events events_;
+    std::vector<RaceState> keyframes_;
+    std::optional<std::uint32_t> first_mismatch_;
+};
+
+/// The hash that the file holds for the state at this tick, if it holds one.
+[[nodiscard]] std::optional<std::uint64_t> stored_hash(const Replay& replay, std::uint32_t tick);
+
+}  // namespace kartstep

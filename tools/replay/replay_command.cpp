@@ -1,0 +1,188 @@
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+
+#include "codec/error.hpp"
+#include "codec/files.hpp"
+#include "codec/streamed_file.hpp"
+#include "codec/text.hpp"
+#include "replay/chunks.hpp"
+#include "server/report/json.hpp"
+#include "tools/commands.hpp"
+#include "tools/replay/differences.hpp"
+#include "tools/replay/opened_replay.hpp"
+#include "tools/replay/race_plot.hpp"
+#include "tools/replay/replay_info.hpp"
+#include "tools/replay/telemetry.hpp"
+
+namespace kartstep {
+namespace {
+
+struct ReplayRequest {
+    std::string path;
+    std::string other_path;
+    std::vector<std::string> track_folders;
+    std::vector<std::string> karts;
+    std::optional<std::string> out;
+    int every = 1;
+    bool json = false;
+};
+
+/// To `--out`, or else to stdout.
+void deliver_pieces(const ReplayRequest& request, const PieceSource& next_piece) {
+    if (request.out) {
+        if (std::error_code unknown; std::filesystem::equivalent(*request.out, request.path, unknown)) {
+            throw InputError{"--out", "would overwrite the replay"};
+        }
+        write_file_in_pieces(*request.out, next_piece);
+        return;
+    }
+    for (ByteView piece = next_piece(); !piece.empty(); piece = next_piece()) {
+        if (std::fwrite(piece.data(), piece.size(), 1, stdout) != 1 || std::fflush(stdout) != 0) {
+            throw InputError{"stdout", "cannot be written: " + std::generic_category().message(errno)};
+        }
+    }
+}
+
+ExitStatus plot_replay(const ReplayRequest& request) {
+    const OpenedReplay opened = open_replay(request.path, request.track_folders);
+    ReplayPlayer player = opened.play();
+    const std::string picture = plot_race(player, chosen_karts(request.karts, player.race().kart_count()));
+    ByteView rest = bytes_of(picture);
+    deliver_pieces(request, [&] { return std::exchange(rest, {}); });
+    return opened.status_after(player);
+}
+
+ExitStatus export_replay(const ReplayRequest& request) {
+    const OpenedReplay opened = open_replay(request.path, request.track_folders);
+    ReplayPlayer player = opened.play();
+    const std::string out = request.out.value_or("");
+    const bool json = request.json || out.ends_with(".json") || out.ends_with(".jsonl");
+    Telemetry telemetry{player, json ? TelemetryFormat::json : TelemetryFormat::csv,
+                        chosen_karts(request.karts, player.race().kart_count()),
+                        static_cast<std::uint32_t>(request.every)};
+    deliver_pieces(request, [&] { return bytes_of(telemetry.next_piece()); });
+    return opened.status_after(player);
+}
+
+void set_difference_keys(Json& json, const Difference& difference) {
+    json.set("kind", difference_kind_names[static_cast<std::size_t>(difference.kind)])
+        .set("tick", difference.tick ? Json{*difference.tick} : Json{})
+        .set("kart", difference.kart ? Json{std::uint64_t{*difference.kart}} : Json{})
+        .set("field", difference.field)
+        .set("first", difference.first)
+        .set("second", difference.second);
+}
+
+void print_differences_json(std::span<const Difference> differences) {
+    Json json;
+    json.set("same", differences.empty());
+    if (!differences.empty()) {
+        set_difference_keys(json, differences.front());
+    }
+    Json list = Json::array();
+    for (const Difference& difference : differences) {
+        Json entry;
+        set_difference_keys(entry, difference);
+        list.push(std::move(entry));
+    }
+    json.set("differences", std::move(list)).print();
+}
+
+void print_differences(const ReplayRequest& request, std::span<const Difference> differences) {
+    if (differences.empty()) {
+        fmt::print("No difference\n");
+    }
+    for (const Difference& difference : differences) {
+        fmt::print("{}: {}{}{} {}\n", &difference == differences.data() ? "First difference" : "Also",
+                   difference.tick ? fmt::format("tick {}, ", *difference.tick) : "",
+                   difference.kart ? fmt::format("kart {}, ", *difference.kart) : "",
+                   difference_kind_names[static_cast<std::size_t>(difference.kind)], difference.field);
+        fmt::print("  {}: {}\n  {}: {}\n", printable(request.path), printable(difference.first),
+                   printable(request.other_path), printable(difference.second));
+    }
+}
+
+/// `diff` exits as the comparison says, but a replay that strays is still worth a warning.
+void warn_if_strayed(const OpenedReplay& opened, const ReplayPlayer& player) {
+    static_cast<void>(opened.status_after(player));
+}
+
+std::vector<Difference> differences_between(const ReplayRequest& request) {
+    const std::array paths{request.path, request.other_path};
+    const std::array files{read_file(paths[0], replay_bytes_max), read_file(paths[1], replay_bytes_max)};
+    const std::size_t replay = is_desync_dump(files[0]) ? 1 : 0;
+    const std::size_t other = 1 - replay;
+    const OpenedReplay opened = open_replay(paths[replay], files[replay], request.track_folders);
+    ReplayPlayer player = opened.play();
+    std::vector<Difference> differences;
+    if (is_desync_dump(files[other])) {
+        const SavedDesync saved = value_or_throw(decode_desync_dump(files[other]), paths[other]);
+        differences = value_or_throw(compare_with_dump(player, saved), paths[other]);
+    } else {
+        const OpenedReplay second = open_replay(paths[other], files[other], request.track_folders);
+        ReplayPlayer second_player = second.play();
+        differences = compare_replays(player, second_player);
+        warn_if_strayed(second, second_player);
+    }
+    warn_if_strayed(opened, player);
+    if (replay == 1) {
+        for (Difference& difference : differences) {
+            std::swap(difference.first, difference.second);
+        }
+    }
+    return differences;
+}
+
+ExitStatus diff_replays(const ReplayRequest& request) {
+    const std::vector<Difference> differences = differences_between(request);
+    if (request.json) {
+        print_differences_json(differences);
+    } else {
+        print_differences(request, differences);
+    }
+    return differences.empty() ? ExitStatus::success : ExitStatus::check_failed;
+}
+
+ExitStatus describe_replay(const ReplayRequest& request) {
+    return print_replay_info(open_replay(request.path, request.track_folders), request.json);
+}
+
+}  // namespace
+
+void add_replay_command(const Options& program) {
+    const auto request = std::make_shared<ReplayRequest>();
+    const Options replay = program.subcommand("replay", "Describe, plot, export or compare replays");
+    const auto add = [&](const std::string& name, const std::string& help,
+                         ExitStatus (*action)(const ReplayRequest&)) {
+        const Options options = replay.subcommand(name, help);
+        options.text("replay", request->path, "A .ksr file, whole or not");
+        options.texts("--tracks", request->track_folders, "A folder of .kstrack files");
+        options.on_run([request, action] { return action(*request); });
+        return options;
+    };
+    const std::string kart_help = "Only this kart, from 0; repeat it for several";
+
+    const Options info = add("info", "Show what was raced, by whom, and the standings", describe_replay);
+    info.flag("--json", request->json, "Print one line of JSON");
+
+    const Options plot = add("plot", "Draw racing lines, speeds and gaps as SVG", plot_replay);
+    plot.text("--out", request->out, "The file to write; without it, stdout");
+    plot.texts("--kart", request->karts, kart_help);
+
+    const Options telemetry = add("export", "Write each kart's telemetry by tick", export_replay);
+    telemetry.text("--out", request->out, "The file to write; without it, stdout");
+    telemetry.texts("--kart", request->karts, kart_help);
+    telemetry.integer("--every", request->every, 1, static_cast<int>(ticks_max), "Ticks from line to line");
+    telemetry.flag("--json", request->json,
+                   "A JSON object a line, not CSV; --out F.json or F.jsonl implies it");
+
+    const Options diff = add("diff", "Name the first tick, kart and field that differ", diff_replays);
+    diff.text("other", request->other_path, "Another replay, or a client's .ksd dump of a desync");
+    diff.flag("--json", request->json, "Print one line of JSON");
+}
+
+}  // namespace kartstep

@@ -1,0 +1,141 @@
+#include "tools/replay/replay_info.hpp"
+
+#include <fmt/format.h>
+
+#include <chrono>
+
+#include "codec/text.hpp"
+#include "server/report/race_report.hpp"
+
+namespace kartstep {
+namespace {
+
+/// ISO 8601; empty if the time is unknown, or beyond the year 9999.
+std::string utc_text(std::int64_t milliseconds) {
+    using namespace std::chrono;
+    if (milliseconds <= 0 || milliseconds >= 253'402'300'800'000) {
+        return {};
+    }
+    const sys_seconds time{seconds{milliseconds / 1000}};
+    const year_month_day date{floor<days>(time)};
+    const hh_mm_ss clock{time - floor<days>(time)};
+    return fmt::format("{}-{:02}-{:02}T{:02}:{:02}:{:02}Z", int{date.year()}, unsigned{date.month()},
+                       unsigned{date.day()}, clock.hours().count(), clock.minutes().count(),
+                       clock.seconds().count());
+}
+
+/// Each fact goes both to a line for people and to a key of the JSON.
+struct Facts {
+    Json json;
+    std::string text;
+
+    void say(std::string_view label, const std::string& words) {
+        text += fmt::format("{:<15}{}\n", label, printable(words));
+    }
+    /// Null, and no line, if it is empty.
+    void add_text(std::string_view key, std::string_view label, const std::string& value) {
+        json.set(key, value.empty() ? Json{} : Json{value});
+        if (!value.empty()) {
+            say(label, value);
+        }
+    }
+    template <std::integral Value>
+    void add(std::string_view key, std::string_view label, Value value) {
+        if constexpr (std::same_as<Value, bool>) {
+            json.set(key, value);
+            say(label, value ? "yes" : "no");
+        } else {
+            json.set(key, static_cast<std::uint64_t>(value));
+            say(label, std::to_string(value));
+        }
+    }
+    void add_switches(std::string_view key, std::string_view label, std::span<const std::string_view> names,
+                      std::span<const bool> switches) {
+        Json list = Json::array();
+        std::string words;
+        for (std::size_t i = 0; i < names.size(); ++i) {
+            if (switches[i]) {
+                list.push(names[i]);
+                words.append(words.empty() ? "" : ", ").append(names[i]);
+            }
+        }
+        json.set(key, std::move(list));
+        say(label, words.empty() ? "none" : words);
+    }
+};
+
+Facts facts_of(const OpenedReplay& opened) {
+    const Replay& replay = *opened.replay;
+    const Setup& setup = replay.header.setup;
+    const Occasion& occasion = replay.header.occasion;
+    Facts facts;
+    facts.add_text("file", "File", opened.path);
+    facts.add("bytes", "Bytes", opened.size);
+    facts.add("complete", "Complete", replay.claim.has_value());
+    facts.add("ticks", "Ticks", replay.rows.size());
+    facts.add_text("stop_reason", "Stopped", replay.claim ? replay.claim->stop_reason : "");
+    facts.add_text("race_id", "Race", occasion.info.race_id);
+    facts.add_text("started_at", "Started", utc_text(occasion.started_at));
+    facts.add_text("room", "Room", std::string{room_kind_names[static_cast<std::size_t>(occasion.room)]});
+    facts.add("strict", "Strict", occasion.strict);
+    facts.add_text("track", "Track", replay.header.track_name);
+    facts.add_text("track_hash", "Track hash", to_hex(setup.track_hash));
+    facts.add("track_embedded", "Embedded", replay.embedded_track.has_value());
+    facts.add("physics_version", "Physics", setup.physics_version);
+    facts.add_text("rules_hash", "Rules hash", to_hex(rules_hash(setup, occasion.seed_is_fixed)));
+    facts.add("laps", "Laps", setup.laps);
+    facts.add("seed", "Seed", setup.seed);
+    facts.add("seed_is_fixed", "Fixed seed", occasion.seed_is_fixed);
+    facts.add("contacts", "Contacts", setup.kart_contacts);
+    facts.add_switches("pickups", "Pickups", pickup_names, setup.pickups);
+    facts.add_switches("cheats", "Cheats", std::array<std::string_view, 2>{"vitaminb", "bogusbananas"},
+                       std::array{setup.cheats.vitamin_b, setup.cheats.bogus_bananas});
+    return facts;
+}
+
+/// With lines for people only if `spoken`.
+void add_entrants(Facts& facts, const Replay& replay, bool spoken) {
+    const Setup& setup = replay.header.setup;
+    const std::vector<Player>& players = replay.header.occasion.info.players;
+    Json list = Json::array();
+    for (std::size_t kart = 0; kart < setup.karts.size(); ++kart) {
+        const Vehicle& vehicle = setup.vehicles[setup.karts[kart].vehicle];
+        const Player player = players.empty() ? Player{} : players[kart];
+        Json entry;
+        entry.set("kart", std::uint64_t{kart})
+            .set("vehicle", vehicle.name)
+            .set("model", Models::names[vehicle.tuning.index()])
+            .set("grid_slot", setup.karts[kart].grid_slot)
+            .set("name", player.name.empty() ? Json{} : Json{player.name})
+            .set("player_id", player.id.empty() ? Json{} : Json{player.id});
+        list.push(std::move(entry));
+        if (spoken) {
+            facts.say(fmt::format("Kart {}", kart),
+                      vehicle.name + (player.name.empty() ? "" : ", ") + player.name);
+        }
+    }
+    facts.json.set("karts", std::move(list));
+}
+
+}  // namespace
+
+ExitStatus print_replay_info(const OpenedReplay& opened, bool json) {
+    Facts facts = facts_of(opened);
+    add_entrants(facts, *opened.replay, !opened.start);
+    ExitStatus status = ExitStatus::success;
+    if (opened.start) {
+        ReplayPlayer player = opened.play();
+        player.seek(ticks_max);
+        const RaceInfo& info = opened.replay->header.occasion.info;
+        set_race_keys(facts.json, player.race(), player.state(), info);
+        facts.text += '\n' + race_text(player.race(), player.state(), info);
+        status = opened.status_after(player);
+    } else {
+        facts.json.set("end", {}).set("final_hash", {}).set("results", Json::array());
+        warn({fmt::format("{}: no results, as {}", opened.path, opened.start.problem().message)});
+    }
+    fmt::print("{}", json ? facts.json.text() + '\n' : facts.text);
+    return status;
+}
+
+}  // namespace kartstep
