@@ -1,184 +1,49 @@
 #include "content/tracks.hpp"
 
 #include <array>
-#include <initializer_list>
+#include <mutex>
 
 #include "codec/error.hpp"
-#include "track/centre_line.hpp"
+#include "content/track_designs.hpp"
 
 namespace kartstep {
 namespace {
 
-/// Whole metres and degrees. Seen from above, X runs to the right and Z down the page.
-struct Waypoint {
-    int x = 0;
-    int z = 0;
-    int height = 0;
-    int bank = 0;
-};
-
-std::vector<ControlPoint> road(const RoadSide& side, std::initializer_list<Waypoint> waypoints) {
-    std::vector<ControlPoint> points;
-    for (const auto& [x, z, height, bank] : waypoints) {
-        points.push_back({.position = {Fixed::whole(x), Fixed::whole(height), Fixed::whole(z)},
-                          .bank = Fixed::whole(bank),
-                          .left = side,
-                          .right = side});
-    }
-    return points;
-}
-
-/// Walls at the road's very edge, tall enough to run along.
-void wall_in(CentreLine& line, std::size_t first, std::size_t last) {
-    for (std::size_t i = first; i <= last; ++i) {
-        for (RoadSide* const side : {&line.points[i].left, &line.points[i].right}) {
-            side->verge = {};
-            side->wall = 8_fx;
-        }
-    }
-}
-
-Patch zipper(Anchor start, Fixed left, Fixed right) {
-    return {.start = start, .length = 6_fx, .across = {left, right}, .zipper = true};
-}
-
-/// Four in a line along the road.
-PickupRow bananas(Anchor start, Fixed from_across, Fixed to_across) {
-    return {.start = start, .count = 4, .across = {from_across, to_across}, .length = 18_fx};
-}
-
-PickupRow boosts(Anchor start) {
-    return {.start = start, .kind = PickupKind::boost, .count = 3, .across = {-0.6_fx, 0.6_fx}};
-}
-
-PickupRow oil(Anchor start) {
-    return {.start = start, .kind = PickupKind::oil, .count = 2, .across = {-0.4_fx, 0.4_fx}};
-}
-
-// The tables read a bend or a straight to a line.
-// clang-format off
-
-/// Wide and forgiving: two sweeping ends, and esses over a hill.
-CentreLine meadow() {
-    return {
-        .points = road({.width = 8_fx, .verge = 5_fx}, {
-            {0, 0}, {45, 0},                                                                   // 0
-            {90, 0, 0, 2}, {120, -12, 0, 8}, {132, -42, 1, 8}, {120, -72, 2, 8}, {90, -84, 3, 3},  // 2
-            {58, -79, 4}, {26, -71, 5, -4}, {-6, -80, 5, -2}, {-32, -101, 4, 2},                // 7
-            {-66, -114, 2, 5}, {-106, -98, 1, 6}, {-123, -57, 0, 6}, {-106, -17, 0, 5},        // 11
-            {-66, 0}, {-33, 0}}),                                                              // 15
-        .patches = {zipper({0, 30_fx}, 0.25_fx, 0.75_fx), zipper({15, 4_fx}, -0.75_fx, -0.25_fx)},
-        .pickups = {bananas({3, 10_fx}, -0.5_fx, -0.5_fx), boosts({7}), bananas({8, 10_fx}, 0.5_fx, 0.1_fx),
-                    oil({11}), bananas({13}, 0.1_fx, 0.5_fx)}};
-}
-
-/// A figure of eight: under the bridge, up a steeply banked loop, over it, and down through a hairpin.
-CentreLine flyover() {
-    CentreLine line{
-        .points = road({.width = 7.5_fx, .verge = 4_fx}, {
-            {-50, 0}, {0, 0},                                                                  // 0
-            {60, 0, 0, 6}, {102, -18, 2, 18}, {120, -60, 4, 18}, {102, -102, 6, 18},           // 2
-            {60, -120, 7, 18}, {18, -102, 8, 16},                                              // 6
-            {0, -60, 9, 4}, {0, -20, 9}, {0, 20, 9},                                           // 8
-            {0, 62, 8, -3}, {-11, 89, 7, -10}, {-38, 100, 5, -8}, {-64, 90, 4, -2},            // 11
-            {-86, 73, 3, 2}, {-111, 64, 2},                                                    // 15
-            {-135, 61, 1, -4}, {-157, 52, 0, -12}, {-166, 31, 0, -12}, {-157, 9, 0, -10},      // 17
-            {-135, 0, 0, -3}, {-95, 0}}),                                                      // 21
-        .patches = {zipper({1, 14_fx}, -0.3_fx, 0.3_fx), zipper({5}, 0.4_fx, 0.9_fx)},
-        .pickups = {bananas({3}, -0.5_fx, -0.5_fx), boosts({6, 20_fx}), bananas({9, 10_fx}, -0.5_fx, -0.5_fx),
-                    oil({14, 10_fx}), bananas({21, 6_fx}, -0.1_fx, -0.6_fx)}};
-    wall_in(line, 8, 10);
-    return line;
-}
-
-/// Sand on both sides and drifts across the road: a climb, a jump onto a long descent, and a hairpin.
-CentreLine dunes() {
-    return {
-        .points = road({.width = 7.5_fx, .verge = 6_fx, .verge_surface = Surface::sand}, {
-            {0, 0}, {55, 0},                                                                   // 0
-            {110, 0, 0, -2}, {142, 13, 1, -8}, {155, 45, 4, -4}, {152, 80, 7, 2},              // 2
-            {158, 115, 9}, {162, 148, 11, -6}, {149, 178, 12, -8},                             // 6
-            {118, 190, 12}, {70, 190, 11}, {0, 190, 5}, {-60, 190, 2},                         // 9
-            {-110, 190, 1, -4}, {-126, 184, 1, -10}, {-132, 168, 1, -10}, {-126, 153, 1, -8},  // 13
-            {-110, 146, 1, -2}, {-70, 144, 3, 2}, {-38, 127, 5, 6}, {-30, 94, 5, 6},           // 17
-            {-54, 69, 3, 4}, {-92, 63, 1, -2}, {-115, 54, 0, -8}, {-124, 32, 0, -8},           // 21
-            {-115, 9, 0, -6}, {-92, 0}, {-46, 0}}),                                            // 25
-        .patches = {{.start = {1}, .length = 24_fx, .across = {0.3_fx, 1_fx}, .surface = Surface::sand},
-                    {.start = {5}, .length = 20_fx, .across = {-1_fx, -0.4_fx}, .surface = Surface::sand},
-                    {.start = {11, 30_fx}, .length = 22_fx, .across = {0.2_fx, 1_fx}, .surface = Surface::sand},
-                    zipper({9, 14_fx}, -0.35_fx, 0.35_fx), zipper({0, 15_fx}, -0.8_fx, -0.3_fx)},
-        .ramps = {{.start = {9, 30_fx}, .length = 16_fx, .height = 2_fx}},
-        .pickups = {bananas({3, 6_fx}, 0.5_fx, 0.5_fx), oil({6}), bananas({12}, -0.5_fx, -0.5_fx),
-                    boosts({17, 20_fx}), bananas({19, 10_fx}, -0.5_fx, -0.3_fx), boosts({26, 8_fx})}};
-}
-
-/// A gorge with no verges: long straights between high walls, and ice on the way down.
-CentreLine glacier() {
-    CentreLine line{
-        .points = road({.width = 9_fx}, {
-            {0, 0}, {120, 0},                                                                  // 0
-            {240, 0, 2, 4}, {275, -15, 3, 14}, {290, -50, 5, 14}, {275, -85, 7, 14},           // 2
-            {240, -100, 9, 3}, {200, -100, 11},                                                // 6
-            {160, -100, 13, -3}, {132, -112, 14, -8}, {120, -140, 14}, {108, -169, 14, 8},     // 8
-            {78, -181, 13, 2}, {5, -181, 9},                                                   // 12
-            {-70, -181, 6, 3}, {-105, -165, 5, 10}, {-122, -134, 4, 3}, {-132, -105, 3, -3},   // 14
-            {-146, -76, 2}, {-152, -44, 1, 8}, {-139, -13, 0, 8},                              // 18
-            {-108, 0, 0, 2}, {-54, 0}}),                                                       // 21
-        .patches = {zipper({0, 40_fx}, -0.9_fx, -0.45_fx), zipper({1, 10_fx}, 0.45_fx, 0.9_fx),
-                    {.start = {4}, .length = 60_fx, .across = {-1_fx, -0.3_fx}, .surface = Surface::ice},
-                    {.start = {12, 25_fx}, .length = 90_fx, .surface = Surface::ice},
-                    {.start = {19}, .length = 45_fx, .across = {-1_fx, -0.4_fx}, .surface = Surface::ice}},
-        .pickups = {bananas({1, 70_fx}, 0.5_fx, 0.5_fx), boosts({6, 20_fx}), oil({10}),
-                    bananas({13}, -0.4_fx, 0.4_fx), bananas({17}, 0.4_fx, -0.2_fx), boosts({21, 8_fx})}};
-    wall_in(line, 0, line.points.size() - 1);
-    return line;
-}
-
-// clang-format on
-
-template <CentreLine (*design)()>
-const LoadedTrack& baked(std::string_view name) {
-    static const LoadedTrack track = [name] {
-        CentreLine line = design();
+const LoadedTrack& baked(std::size_t index) {
+    static std::array<std::once_flag, track_design_count> once;
+    static std::array<LoadedTrack, track_design_count> tracks;
+    std::call_once(once[index], [index] {
+        const auto& [name, centre_line] = track_designs[index];
+        CentreLine line = centre_line();
         line.name = name;
-        return value_or_throw(load_track(value_or_throw(bake(line), name)), name);
-    }();
-    return track;
+        tracks[index] = value_or_throw(load_track(value_or_throw(bake(line), name)), name);
+    });
+    return tracks[index];
 }
-
-struct Builtin {
-    std::string_view name;
-    const LoadedTrack& (*load)(std::string_view name);
-};
-
-constexpr std::array<Builtin, 4> builtins{{{default_track_name, baked<meadow>},
-                                           {"flyover", baked<flyover>},
-                                           {"dunes", baked<dunes>},
-                                           {"glacier", baked<glacier>}}};
 
 }  // namespace
 
 std::vector<std::string> builtin_track_names() {
     std::vector<std::string> names;
-    names.reserve(builtins.size());
-    for (const Builtin& builtin : builtins) {
-        names.emplace_back(builtin.name);
+    names.reserve(track_designs.size());
+    for (const TrackDesign& design : track_designs) {
+        names.emplace_back(design.name);
     }
     return names;
 }
 
 std::optional<LoadedTrack> builtin_track(std::string_view name) {
-    for (const Builtin& builtin : builtins) {
-        if (builtin.name == name) {
-            return builtin.load(name);
+    for (std::size_t index = 0; index < track_designs.size(); ++index) {
+        if (track_designs[index].name == name) {
+            return baked(index);
         }
     }
     return std::nullopt;
 }
 
 std::optional<LoadedTrack> builtin_track(const Digest& hash) {
-    for (const Builtin& builtin : builtins) {
-        if (const LoadedTrack& track = builtin.load(builtin.name); track.hash == hash) {
+    for (std::size_t index = 0; index < track_designs.size(); ++index) {
+        if (const LoadedTrack& track = baked(index); track.hash == hash) {
             return track;
         }
     }

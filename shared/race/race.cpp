@@ -31,6 +31,22 @@ std::optional<Problem> validate_ranges(const Setup& setup) {
     return std::nullopt;
 }
 
+std::optional<Problem> validate_tuning(const Tuning& tuning, int physics_version) {
+    const std::vector<FieldValue> values = tuning_fields(tuning, physics_version_latest);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        const auto& [field, raw] = values[i];
+        if (std::optional<Problem> problem = check_field(field, raw)) {
+            return problem;
+        }
+        // Such a key is neither stored nor hashed, so clients and verifiers would race with its default.
+        if (field.since > physics_version &&
+            raw != tuning_fields(default_tuning(tuning.index()), physics_version_latest)[i].raw) {
+            return Problem{field_key(field) + " needs physics version " + std::to_string(field.since)};
+        }
+    }
+    return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<Problem> validate(const Setup& setup) {
@@ -41,10 +57,9 @@ std::optional<Problem> validate(const Setup& setup) {
         if (setup.vehicles[i].name.size() > name_bytes_max) {
             return Problem{"vehicle " + std::to_string(i) + " has a name of more than 128 bytes"};
         }
-        for (const auto& [field, raw] : tuning_fields(setup.vehicles[i].tuning, physics_version_latest)) {
-            if (const std::optional<Problem> problem = check_field(field, raw)) {
-                return Problem{"vehicle " + std::to_string(i) + ": " + problem->message};
-            }
+        if (const std::optional<Problem> problem =
+                validate_tuning(setup.vehicles[i].tuning, setup.physics_version)) {
+            return Problem{"vehicle " + std::to_string(i) + ": " + problem->message};
         }
     }
     std::bitset<karts_max> taken;

@@ -1,0 +1,229 @@
+#include <algorithm>
+
+#include "bot/driver.hpp"
+#include "codec/error.hpp"
+#include "codec/files.hpp"
+#include "content/tracks.hpp"
+#include "content/vehicles.hpp"
+#include "race/step.hpp"
+#include "replay/writer.hpp"
+#include "tests/determinism/corpus.hpp"
+#include "track/centre_line.hpp"
+
+namespace kartstep::determinism {
+namespace {
+
+/// Gives a new material to the triangles of a plain surface that start between two values of X.
+void repaint(TrackData& data, Surface surface, std::array<Fixed, 2> range, const Material& material) {
+    for (Triangle& triangle : data.triangles) {
+        const Fixed x = data.vertices[triangle.corners[0]].position().x;
+        if (data.materials[triangle.material] == default_material(surface) && x >= range[0] &&
+            x <= range[1]) {
+            triangle.material = static_cast<std::uint16_t>(data.materials.size());
+        }
+    }
+    data.materials.push_back(material);
+}
+
+/// A short oval with what the built-in tracks lack, and with everything laid across the whole road.
+LoadedTrack yard(std::optional<Fixed> gravity) {
+    CentreLine line{.name = "yard", .gravity = gravity};
+    for (const auto& [x, z] : std::initializer_list<std::array<int, 2>>{{0, 0},
+                                                                        {50, 0},
+                                                                        {78, -12},
+                                                                        {90, -40},
+                                                                        {78, -68},
+                                                                        {50, -80},
+                                                                        {0, -80},
+                                                                        {-50, -80},
+                                                                        {-78, -68},
+                                                                        {-90, -40},
+                                                                        {-78, -12},
+                                                                        {-50, 0}}) {
+        const RoadSide side{.verge = 2_fx};
+        line.points.push_back(
+            {.position = {Fixed::whole(x), {}, Fixed::whole(z)}, .left = side, .right = side});
+    }
+    line.patches = {{.start = {0, 30_fx}, .length = 8_fx, .surface = Surface::grass},
+                    {.start = {1}, .length = 8_fx, .surface = Surface::sand},
+                    {.start = {2}, .length = 12_fx, .surface = Surface::ice},
+                    {.start = {5, 10_fx}, .length = 6_fx, .zipper = true}};
+    line.ramps = {{.start = {5, 30_fx}, .gap = 3_fx}};
+    const auto row = [](Anchor start, PickupKind kind) {
+        return PickupRow{.start = start, .kind = kind, .count = 8, .across = {-0.9_fx, 0.9_fx}};
+    };
+    line.pickups = {row({0, 10_fx}, PickupKind::oil), row({1, 15_fx}, PickupKind::banana),
+                    row({4}, PickupKind::boost), row({10}, PickupKind::boost)};
+    TrackData data = value_or_throw(bake(line), line.name);
+    repaint(data, Surface::road, {-70_fx, -60_fx},
+            {.name = "mud", .friction = {25, -2}, .speed_factor = 0.6_fx});
+    repaint(data, Surface::grass, {-100_fx, -50_fx}, {.name = "pit", .rescue = true});
+    // A second way along the right of the first straight.
+    Branch& branch = data.branches.emplace_back(Branch{.from = 1, .to = 2});
+    for (; data.loop[branch.to].centre.position().x < 45_fx; ++branch.to) {
+        branch.nodes.push_back(data.loop[branch.to]);
+        branch.nodes.back().centre.z += Point::steps(3_fx);
+    }
+    return value_or_throw(load_track(std::move(data)), line.name);
+}
+
+struct Recipe {
+    std::string name;
+    LoadedTrack track;
+    std::size_t karts = 4;
+    Setup setup;
+    bool wild = false;  ///< Random inputs interrupt the bots, and the server sends random commands.
+    std::uint32_t stop_tick = ticks_max;
+    bool seed_is_fixed = false;
+};
+
+Race race_of(const Recipe& recipe) {
+    // Any four in a row have one of each model.
+    constexpr std::array names{"dkr/diddy",        "pod/anakin-skywalker", "grip/tux", "momentum/runner",
+                               "dkr/velocity-101", "pod/sebulba",          "grip/tux", "momentum/runner"};
+    Setup setup = recipe.setup;
+    setup.track_hash = recipe.track.hash;
+    for (std::size_t kart = 0; kart < recipe.karts; ++kart) {
+        const std::optional<Vehicle> vehicle = builtin_vehicle(names[kart % names.size()]);
+        if (!vehicle) {
+            throw InputError{recipe.name, "a vehicle is no longer built in"};
+        }
+        setup.vehicles.push_back(*vehicle);
+        setup.karts.push_back(
+            {static_cast<std::uint8_t>(kart), static_cast<std::uint8_t>(recipe.karts - 1 - kart)});
+    }
+    return value_or_throw(Race::create(setup, recipe.track.track), recipe.name);
+}
+
+/// What no bot would do: it finds the walls, the verges and the ends of every range.
+class Mischief {
+public:
+    explicit Mischief(const Race& race) : random_{race.setup().seed}, spells_(race.kart_count()) {}
+
+    void spoil(Row& row) {
+        for (std::size_t kart = 0; kart < spells_.size(); ++kart) {
+            auto& [input, ticks] = spells_[kart];
+            if (ticks == 0 && random_.chance(1, 70)) {
+                ticks = draw<int>(5, 30);
+                input = {draw<std::int8_t>(-128, 127), draw<std::int8_t>(-128, 127),
+                         draw<std::uint16_t>(0, 0xffff)};
+                input.set(button::a, random_.chance(4, 5));
+                input.set(button::b, random_.chance(1, 5));
+                input.set(button::recover, random_.chance(1, 10));
+            }
+            if (ticks > 0) {
+                --ticks;
+                row.inputs[kart] = input;
+                row.sources[kart] = InputSource::player;
+            }
+        }
+        while (row.command_count < Row::commands_max && random_.chance(1, 10)) {
+            row.commands[row.command_count++] = command();
+        }
+    }
+
+private:
+    struct Spell {
+        Input input;
+        int ticks = 0;
+    };
+
+    template <class Value>
+    Value draw(std::int64_t low, std::int64_t high) {
+        return static_cast<Value>(random_.between(low, high));
+    }
+
+    Command command() {
+        Command order{draw<CommandKind>(0, 3), draw<std::uint8_t>(0, std::ssize(spells_) - 1)};
+        if (order.kind == CommandKind::impulse) {
+            order.values = {draw<std::int16_t>(-6000, 6000), draw<std::int16_t>(-500, 1500),
+                            draw<std::int16_t>(-6000, 6000)};
+        } else {
+            order.values[0] =
+                order.kind == CommandKind::boost ? draw<std::int16_t>(1, 3) : draw<std::int16_t>(-5, 25);
+        }
+        return order;
+    }
+
+    Random random_;
+    std::vector<Spell> spells_;
+};
+
+Bytes record(const Recipe& recipe) {
+    const Race race = race_of(recipe);
+    const RacingLine line{race.track()};
+    std::vector<Driver> drivers;
+    drivers.reserve(race.kart_count());
+    for (std::size_t kart = 0; kart < race.kart_count(); ++kart) {
+        drivers.emplace_back(race, kart, BotSkill::expert);
+    }
+    Mischief mischief{race};
+    ReplayWriter writer{race,
+                        {.info = {.race_id = recipe.name}, .seed_is_fixed = recipe.seed_is_fixed},
+                        builtin_track(recipe.track.hash) ? TrackStorage::by_hash : TrackStorage::embedded};
+    RaceState state = initial_state(race);
+    Events events;
+    while (!state.over() && state.tick < recipe.stop_tick) {
+        Row row;
+        for (std::size_t kart = 0; kart < drivers.size(); ++kart) {
+            row.inputs[kart] = drivers[kart].drive(race, line, state);
+            row.sources[kart] = InputSource::bot;
+        }
+        if (recipe.wild) {
+            mischief.spoil(row);
+        }
+        step(race, state, row, events);
+        writer.add(row, state);
+    }
+    writer.finish(state, "stopped on purpose");
+    return writer.take();
+}
+
+std::vector<Recipe> recipes() {
+    const auto builtin = [](std::string_view name) { return builtin_track(name).value_or(LoadedTrack{}); };
+    return {
+        {.name = "meadow-all-finish",
+         .track = builtin("meadow"),
+         .setup = {.seed = 1, .laps = 1},
+         .seed_is_fixed = true},
+        {.name = "flyover-finish-window",
+         .track = builtin("flyover"),
+         .setup = {.seed = 2, .laps = 1, .finish_window_ticks = 30}},
+        {.name = "dunes-full-grid",
+         .track = builtin("dunes"),
+         .karts = karts_max,
+         .setup = {.seed = 3, .time_limit_ticks = 240},
+         .wild = true},
+        {.name = "glacier-ghosts-stopped",
+         .track = builtin("glacier"),
+         .setup = {.seed = 4, .countdown_ticks = 0, .kart_contacts = false, .pickups = {}},
+         .wild = true,
+         .stop_tick = 500},
+        {.name = "yard-vitamin-b",
+         .track = yard({}),
+         .karts = 8,
+         .setup = {.seed = 5, .laps = 2, .time_limit_ticks = 1200, .cheats = {.vitamin_b = true}},
+         .wild = true},
+        {.name = "yard-bogus-low-gravity",
+         .track = yard(12_fx),
+         .karts = 8,
+         .setup = {.seed = 6, .laps = 2, .time_limit_ticks = 900, .cheats = {.bogus_bananas = true}},
+         .wild = true},
+    };
+}
+
+}  // namespace
+
+void generate(const std::filesystem::path& folder) {
+    std::filesystem::create_directories(folder);
+    for (const Recipe& recipe : recipes()) {
+        write_file(folder / (recipe.name + ".ksr"), record(recipe));
+    }
+    std::string results;
+    for (const KeptRace& race : verify_folder(folder)) {
+        results += race.result;
+    }
+    write_file(folder / results_file, bytes_of(results));
+}
+
+}  // namespace kartstep::determinism
