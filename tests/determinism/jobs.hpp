@@ -22,8 +22,8 @@ void mix(std::uint64_t& hash, Values... values) {
 
 /// One hash, of all that the baker made.
 inline Hashes run(const BakeJob& job) {
-    const auto* const design = std::ranges::find(track_designs, job.name, &TrackDesign::name);
-    Result<TrackData> baked = bake(design->centre_line());
+    const TrackDesign& design = *std::ranges::find(track_designs, job.name, &TrackDesign::name);
+    Result<TrackData> baked = bake(design.centre_line());
     if (!baked) {
         return {};
     }
