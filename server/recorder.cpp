@@ -10,8 +10,21 @@ void Recorder::hand_out(const Room& room, ReplayWriter& writer) {
     }
 }
 
+const Bytes& Recorder::packed_track(const Race& race) {
+    if (const auto known = packed_tracks_.find(race.shared_track()); known != packed_tracks_.end()) {
+        return known->second;
+    }
+    std::erase_if(packed_tracks_, [](const auto& entry) { return entry.first.use_count() == 1; });
+    return packed_tracks_.emplace(race.shared_track(), pack_track(race.track().data())).first->second;
+}
+
 void Recorder::on_start(Room& room) {
-    hand_out(room, writers_.try_emplace(&room, room.match().race(), room.occasion()).first->second);
+    const Race& race = room.match().race();
+    ReplayWriter& writer = writers_.try_emplace(&room, race, room.occasion()).first->second;
+    if (recording_.tracks == TrackStorage::embedded) {
+        writer.embed_packed_track(packed_track(race));
+    }
+    hand_out(room, writer);
 }
 
 void Recorder::on_row(Room& room) {
@@ -22,7 +35,7 @@ void Recorder::on_row(Room& room) {
 
 void Recorder::on_finish(Room& room, const std::shared_ptr<const RaceRecord>& record) {
     const auto entry = writers_.extract(&room);
-    entry.mapped().finish(record->state, record->stop_reason);
+    entry.mapped().finish(record->state, record->stop_reason, recording_.witness);
     hand_out(room, entry.mapped());
     on_recorded(room, record);
 }

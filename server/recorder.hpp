@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -10,9 +11,17 @@
 
 namespace kartstep {
 
+struct RecorderSettings {
+    std::optional<ServerKey> witness{};  ///< Signs each replay. Give the key that the server's gate has.
+    TrackStorage tracks = TrackStorage::by_hash;
+};
+
 /// An observer that makes a replay of every race. A class that overrides the calls below must pass them on.
 class Recorder : public RoomObserver {
 public:
+    Recorder() = default;
+    explicit Recorder(const RecorderSettings& recording) : recording_{recording} {}
+
     void on_start(Room& room) override;
     void on_row(Room& room) override;
     void on_finish(Room& room, const std::shared_ptr<const RaceRecord>& record) override;
@@ -26,8 +35,12 @@ protected:
 
 private:
     void hand_out(const Room& room, ReplayWriter& writer);
+    [[nodiscard]] const Bytes& packed_track(const Race& race);
 
+    RecorderSettings recording_;
     std::unordered_map<const Room*, ReplayWriter> writers_;
+    /// Packing holds up the thread's other rooms, so it is done once for each track.
+    std::unordered_map<std::shared_ptr<const Track>, Bytes> packed_tracks_;
 };
 
 struct RecordedRace {
@@ -38,6 +51,8 @@ struct RecordedRace {
 /// A recorder that keeps every race in memory, for a server that hosts only a few.
 class RaceCollector : public Recorder {
 public:
+    using Recorder::Recorder;
+
     /// In the order in which they ended.
     [[nodiscard]] const std::vector<RecordedRace>& races() const { return races_; }
 

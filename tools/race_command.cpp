@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "codec/error.hpp"
+#include "codec/files.hpp"
 #include "codec/text.hpp"
 #include "import/input_script.hpp"
 #include "replay/writer.hpp"
@@ -20,6 +21,7 @@ struct RaceRequest {
     RaceOptions race;
     std::optional<std::string> out;
     std::optional<std::string> inputs;
+    bool embed_track = false;
     bool json = false;
 };
 
@@ -40,6 +42,8 @@ void check_destination(const std::filesystem::path& path) {
 ExitStatus run_race(const RaceRequest& request) {
     if (request.out) {
         check_destination(*request.out);
+    } else if (request.embed_track) {
+        throw InputError{"--embed-track", "needs --out"};
     }
     const RacePlan plan = plan_race(request.race);
     const Race& race = plan.race;
@@ -57,13 +61,18 @@ ExitStatus run_race(const RaceRequest& request) {
     TickObserver record;
     if (request.out) {
         // With no time and no race id, the same command writes the same replay.
-        writer.emplace(race, Occasion{.info = info});
+        writer.emplace(race, Occasion{.info = info},
+                       request.embed_track ? TrackStorage::embedded : TrackStorage::by_hash);
         record = [&](const Row& row, const RaceState& after, const Events&) { writer->add(row, after); };
     }
     const RaceState last = run_local_race(race, RacingLine{race.track()}, drivers, record);
     if (writer) {
         writer->finish(last);
-        save_replay(*request.out, race, writer->take());
+        if (request.embed_track) {
+            write_file(*request.out, writer->take());
+        } else {
+            save_replay(*request.out, race, writer->take());
+        }
     }
 
     if (request.json) {
@@ -81,6 +90,7 @@ void add_race_command(const Options& program) {
     const Options options = program.subcommand("race", "Race bots on this machine, as fast as it will go");
     declare_race_options(options, request->race);
     options.text("--out", request->out, "Save the replay to this .ksr file");
+    options.flag("--embed-track", request->embed_track, "Put the track inside the replay");
     options.text("--inputs", request->inputs,
                  "A CSV file that drives the first kart from the start signal on");
     options.flag("--json", request->json, "Print the results as one line of JSON");

@@ -164,6 +164,7 @@ void declare_serve_options(const Options& command, ServeOptions& target) {
     command.integer("--threads", target.threads, 1, static_cast<int>(shards_max), "Threads that run rooms");
     command.integer("--races", target.races, "Stop after this many races; 0 never stops");
     command.text("--replays", target.replays, "Save each race's replay in this folder");
+    command.flag("--embed-track", target.embed_track, "Put the track inside each replay");
     command.text("--key", target.key, "The server's key file (see 'keygen'); without it, a new key each run");
     command.text("--token-key", target.token_key, "Admit only holders of tokens made with this key file");
     command.integer("--drain-time", target.drain_time_s, 0, day_seconds,
@@ -218,6 +219,9 @@ HostSettings host_settings(const ServeOptions& options, const RoomSpec& usual) {
     if (options.no_quick_match && !options.admin) {
         throw InputError{"--no-quick-match", "without --admin no room could ever open"};
     }
+    if (options.embed_track && !options.replays) {
+        throw InputError{"--embed-track", "needs --replays"};
+    }
     const ServeLimits limits = limits_in(options);
     SecretRandom random = SecretRandom::system();
     return {.gate = {.key = options.key ? read_server_key(*options.key) : ServerKey::generate(random),
@@ -230,7 +234,8 @@ HostSettings host_settings(const ServeOptions& options, const RoomSpec& usual) {
             .listen = options.listen,
             .threads = static_cast<std::size_t>(options.threads),
             .replays = serve_path("--replays", options.replays),
-            .limits = limits.host};
+            .limits = limits.host,
+            .embed_tracks = options.embed_track};
 }
 
 LogSettings log_settings(const ServeOptions& options) {

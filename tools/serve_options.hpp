@@ -21,6 +21,7 @@ struct ServeOptions {
     int threads = 1;
     std::uint64_t races = 0;
     std::optional<std::string> replays;
+    bool embed_track = false;
     std::optional<std::string> key;
     std::optional<std::string> token_key;
     int drain_time_s = 600;

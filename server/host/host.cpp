@@ -122,7 +122,11 @@ RoomObserver& Host::Parts::add_observer(std::size_t shard) {
             settings.on_result(record, *result);
         }
     };
-    RoomObserver& journal = *observers.emplace_back(std::make_unique<RoomJournal>(*log, store, publish));
+    const RecorderSettings recording{
+        .witness = settings.gate.key,
+        .tracks = settings.embed_tracks ? TrackStorage::embedded : TrackStorage::by_hash};
+    RoomObserver& journal =
+        *observers.emplace_back(std::make_unique<RoomJournal>(recording, *log, store, publish));
     std::unique_ptr<RoomObserver> game = settings.make_observer ? settings.make_observer(shard) : nullptr;
     if (!game) {
         return journal;

@@ -38,6 +38,7 @@ struct HostSettings {
     /// Told of each race once its replay is on the disk or has failed. It may be called from several of the
     /// host's threads at once, and must neither block nor throw.
     std::function<void(const RaceRecord&, const PublishedResult&)> on_result{};
+    bool embed_tracks = false;  ///< Each replay holds its track. All are signed with the gate's key.
 };
 
 struct ShardReport {

@@ -16,8 +16,8 @@ public:
     /// Called as `ReplayStore::end` says.
     using OnSaved = std::function<void(const RaceRecord&, const SavedReplay&)>;
 
-    RoomJournal(Log& log, ReplayStore& store, OnSaved on_saved)
-        : log_{&log}, store_{&store}, on_saved_{std::move(on_saved)} {}
+    RoomJournal(const RecorderSettings& recording, Log& log, ReplayStore& store, OnSaved on_saved)
+        : Recorder{recording}, log_{&log}, store_{&store}, on_saved_{std::move(on_saved)} {}
 
     void on_open(Room& room) override;
     void on_join(Room& room, const MemberInfo& member, bool returning) override;

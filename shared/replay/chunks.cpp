@@ -30,14 +30,36 @@ std::uint8_t check_byte(ByteView kind_and_size) {
                            std::bit_xor<std::uint8_t>{});
 }
 
+/// In proportion to the frame, so that a small file cannot ask for much memory. Real tracks shrink far less.
+std::size_t track_bytes_max(std::size_t frame_bytes) {
+    constexpr std::uint64_t always_allowed = std::uint64_t{1} << 20;
+    constexpr std::uint64_t ratio_max = 32;
+    return static_cast<std::size_t>(
+        std::min<std::uint64_t>(always_allowed + ratio_max * frame_bytes, baked_track_bytes_max));
+}
+
+/// A zstd frame of raw blocks (RFC 8878), which the library has no call to make.
+Bytes uncompressed_frame(ByteView content) {
+    constexpr std::size_t block_bytes_max = std::size_t{128} << 10;
+    Bytes frame{0x28, 0xb5, 0x2f, 0xfd, 0xa0};  // The magic number; one segment, with a 4-byte size.
+    append_little_endian(frame, content.size(), 4);
+    while (!content.empty()) {
+        const ByteView block = content.first(std::min(content.size(), block_bytes_max));
+        content = content.subspan(block.size());
+        append_little_endian(frame, block.size() << 3U | (content.empty() ? 1U : 0U), 3);
+        frame.insert(frame.end(), block.begin(), block.end());
+    }
+    return frame;
+}
+
 /// Empty for a kind that this build does not know.
-std::optional<std::size_t> content_bytes_max(ChunkKind kind) {
+std::optional<std::size_t> content_bytes_max(ChunkKind kind, std::size_t frame_bytes) {
     constexpr std::size_t table_bytes_max = std::size_t{16} << 10;
     switch (kind) {
         case ChunkKind::header:
             return setup_bytes_max + table_bytes_max;
         case ChunkKind::track:
-            return baked_track_bytes_max;
+            return track_bytes_max(frame_bytes);
         case ChunkKind::rows:
         case ChunkKind::end:
             return table_bytes_max;
@@ -63,12 +85,21 @@ std::optional<Fault> check_preamble(ByteView file) {
 
 }  // namespace
 
+Bytes pack_track(const TrackData& data) {
+    const Bytes content = encode_track(data);
+    const Bytes frame = compress(content);
+    return content.size() <= track_bytes_max(frame.size()) ? frame : uncompressed_frame(content);
+}
+
 ChunkWriter::ChunkWriter() : checksum_{checksum_domain}, pending_{preamble.begin(), preamble.end()} {
     checksum_.add_bytes(preamble);
 }
 
 void ChunkWriter::add(ChunkKind kind, ByteView content) {
-    const Bytes frame = compress(content);
+    add_frame(kind, compress(content));
+}
+
+void ChunkWriter::add_frame(ChunkKind kind, ByteView frame) {
     const std::size_t start = pending_.size();
     pending_.push_back(static_cast<std::uint8_t>(kind));
     append_little_endian(pending_, frame.size(), size_bytes);
@@ -116,7 +147,7 @@ std::variant<Chunk, Fault> ChunkReader::next() {
         return fault(Verdict::corrupt, "a chunk fails its checksum");
     }
     const auto kind = static_cast<ChunkKind>(rest[0]);
-    const std::optional<std::size_t> bytes_max = content_bytes_max(kind);
+    const std::optional<std::size_t> bytes_max = content_bytes_max(kind, stored.size() - head_bytes);
     if (!bytes_max) {
         return fault(Verdict::unsupported, "a chunk is of a kind that this build does not know");
     }

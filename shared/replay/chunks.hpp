@@ -29,11 +29,16 @@ struct Chunk {
     Bytes content;  ///< Decompressed.
 };
 
+/// The frame of a track's chunk. It takes long for a large track, so make it once for many replays.
+[[nodiscard]] Bytes pack_track(const TrackData& data);
+
 class ChunkWriter {
 public:
     ChunkWriter();
 
     void add(ChunkKind kind, ByteView content);
+    /// With the content already in a zstd frame.
+    void add_frame(ChunkKind kind, ByteView frame);
 
     /// The bytes made since the last call.
     [[nodiscard]] Bytes take();

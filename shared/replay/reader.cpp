@@ -96,6 +96,16 @@ std::optional<Fault> read_claim(const Bytes& content, Replay& replay) {
                                    .distance = Fixed::from_raw(row->distance())});
     }
     std::ranges::copy(field_bytes(table->digest()), claim.digest.begin());
+    if (table->signer() != nullptr || table->signature() != nullptr) {
+        Signature& signature = claim.signature.emplace();
+        const ByteView signer = field_bytes(table->signer());
+        const ByteView bytes = field_bytes(table->signature());
+        if (signer.size() != signature.signer.bytes.size() || bytes.size() != signature.bytes.size()) {
+            return corrupt("the signature is malformed");
+        }
+        std::ranges::copy(signer, signature.signer.bytes.begin());
+        std::ranges::copy(bytes, signature.bytes.begin());
+    }
     replay.claim = std::move(claim);
     return std::nullopt;
 }

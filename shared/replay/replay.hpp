@@ -9,6 +9,7 @@
 
 #include "codec/digest.hpp"
 #include "codec/setup_codec.hpp"
+#include "codec/signature.hpp"
 #include "race/row.hpp"
 #include "race/standings.hpp"
 
@@ -18,6 +19,9 @@ namespace kartstep {
 
 /// Ticks from one stored state hash to the next.
 inline constexpr std::uint32_t state_hash_period = ticks_per_second;
+
+/// In which a server signs `Claim::digest`.
+inline constexpr std::string_view replay_signature_domain = "kartstep replay signature 1";
 
 /// Who could enter the race.
 enum class RoomKind : std::uint8_t { local, open, token };
@@ -46,7 +50,8 @@ struct Claim {
     std::string stop_reason;
     std::uint64_t final_hash = 0;
     std::vector<Standing> standings;
-    Digest digest{};  ///< By `RunningDigest`.
+    Digest digest{};                       ///< By `RunningDigest`.
+    std::optional<Signature> signature{};  ///< Of `digest`. Reading does not check it.
 };
 
 struct Replay {
@@ -67,7 +72,7 @@ public:
     /// After every `state_hash_period` rows.
     void add_state_hash(std::uint64_t hash);
 
-    /// With every field of the claim but its own digest.
+    /// With every field of the claim but its own digest and signature.
     [[nodiscard]] Digest finish(const Claim& claim) const;
 
 private:

@@ -15,15 +15,18 @@ enum class Verdict : std::uint8_t {
     corrupt,        ///< It is damaged, or no replay.
     unsupported,    ///< It needs a later build.
     track_missing,  ///< Its track could not be found.
+    witnessed,      ///< Reproduced, and signed by a trusted server.
+    wrong_rules,    ///< It was raced under other rules than those expected.
 };
 
 [[nodiscard]] constexpr std::string_view verdict_name(Verdict verdict) {
-    constexpr std::array<std::string_view, 6> names{"reproduced", "mismatch",    "incomplete",
-                                                    "corrupt",    "unsupported", "track-missing"};
+    constexpr std::array<std::string_view, 8> names{"reproduced", "mismatch",    "incomplete",
+                                                    "corrupt",    "unsupported", "track-missing",
+                                                    "witnessed",  "wrong-rules"};
     return names[static_cast<std::size_t>(verdict)];
 }
 
-/// A verdict other than `reproduced`, and why.
+/// A verdict that fails, and why.
 struct Fault {
     Verdict verdict = Verdict::corrupt;
     std::string reason;

@@ -9,6 +9,7 @@
 #include "codec/text.hpp"
 #include "race/state_fields.hpp"
 #include "race/step.hpp"
+#include "replay/fingerprint.hpp"
 #include "replay/reader.hpp"
 
 namespace kartstep {
@@ -25,6 +26,10 @@ std::variant<Race, Fault> prepare_race(const Replay& replay, const TrackFinder& 
         replay.embedded_track ? decode_track(*replay.embedded_track) : find_track(hash);
     if (track && track->hash != hash) {
         track = Problem{"it has the hash " + to_hex(track->hash)};
+    }
+    // The hash leaves the name out, and the signature covers only the header's.
+    if (track && replay.embedded_track && track->track->data().name != replay.header.track_name) {
+        track = Problem{"it has another name"};
     }
     if (!track && replay.embedded_track) {
         return Fault{Verdict::corrupt, "the embedded track is not the race's: " + track.problem().message};
@@ -74,6 +79,7 @@ std::optional<Mismatch> check_claim(const Claim& claim, const Simulated& run, co
 
 std::optional<Mismatch> simulate(const Replay& replay, Simulated& run) {
     RunningDigest digest{replay.header};
+    PathFingerprints paths{run.race};
     Events events;
     for (const Row& row : replay.rows) {
         if (run.state.over()) {
@@ -81,6 +87,7 @@ std::optional<Mismatch> simulate(const Replay& replay, Simulated& run) {
         }
         count_assistance(row, run);
         step(run.race, run.state, row, events);
+        paths.add(run.state);
         digest.add_row(row);
         if (run.state.tick % state_hash_period == 0) {
             const std::uint64_t stored = replay.state_hashes[run.state.tick / state_hash_period - 1];
@@ -90,7 +97,35 @@ std::optional<Mismatch> simulate(const Replay& replay, Simulated& run) {
             digest.add_state_hash(stored);
         }
     }
+    for (std::size_t kart = 0; kart < run.race.kart_count(); ++kart) {
+        run.fingerprints[kart] = paths.of(kart);
+    }
     return replay.claim ? check_claim(*replay.claim, run, digest) : std::nullopt;
+}
+
+/// What can be held against a replay without the cost of loading its track and racing it.
+std::optional<Fault> screen(const Replay& replay, const Digest& rules, const Expectations& expected) {
+    if (const std::optional<Claim>& claim = replay.claim;
+        claim && claim->signature && !is_genuine(*claim->signature, replay_signature_domain, claim->digest)) {
+        return Fault{Verdict::corrupt, "the signature was not made of this race by the key that it names"};
+    }
+    if (!expected.rules.empty() && std::ranges::count(expected.rules, rules) == 0) {
+        return Fault{
+            Verdict::wrong_rules,
+            fmt::format("its rules hash is {}: the track, laps, tuning, switches, cheats, fixed seed or "
+                        "physics version are not those expected",
+                        to_hex(rules))};
+    }
+    return std::nullopt;
+}
+
+std::string signature_words(const std::optional<PublicKey>& signer, bool trusted,
+                            const Expectations& expected) {
+    if (!signer) {
+        return expected.trusted.empty() ? "" : "; it is not signed";
+    }
+    return trusted ? "; signed by the trusted server " + to_text(*signer)
+                   : fmt::format("; signed by {}, which is not a trusted key", to_text(*signer));
 }
 
 std::string success_reason(const Claim& claim) {
@@ -103,7 +138,7 @@ std::string success_reason(const Claim& claim) {
 
 }  // namespace
 
-Verification verify_replay(ByteView file, const TrackFinder& find_track) {
+Verification verify_replay(ByteView file, const TrackFinder& find_track, const Expectations& expected) {
     const auto [replay, fault] = read_replay(file);
     Verification result;
     const auto conclude = [&](Verdict verdict, std::string reason) {
@@ -117,6 +152,9 @@ Verification verify_replay(ByteView file, const TrackFinder& find_track) {
     }
     if (fault && (fault->verdict != Verdict::incomplete || !replay || replay->rows.empty())) {
         return conclude(fault->verdict, fault->reason);
+    }
+    if (const std::optional<Fault> refusal = screen(*replay, *result.rules_hash, expected)) {
+        return conclude(refusal->verdict, refusal->reason);
     }
     const std::variant<Race, Fault> prepared = prepare_race(*replay, find_track);
     if (const Fault* const obstacle = std::get_if<Fault>(&prepared)) {
@@ -134,7 +172,13 @@ Verification verify_replay(ByteView file, const TrackFinder& find_track) {
         return conclude(fault->verdict,
                         fmt::format("{}, after {} ticks", fault->reason, replay->rows.size()));
     }
-    return conclude(Verdict::reproduced, success_reason(*replay->claim));
+    // Only now is the digest that was signed known to be this race's.
+    if (const std::optional<Signature>& signature = replay->claim->signature) {
+        result.signer = signature->signer;
+    }
+    const bool trusted = result.signer && std::ranges::count(expected.trusted, *result.signer) != 0;
+    return conclude(trusted ? Verdict::witnessed : Verdict::reproduced,
+                    success_reason(*replay->claim) + signature_words(result.signer, trusted, expected));
 }
 
 }  // namespace kartstep

@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "codec/track_codec.hpp"
 #include "race/race.hpp"
@@ -15,6 +16,17 @@ namespace kartstep {
 
 /// The track with that hash, or where it was looked for.
 using TrackFinder = std::function<Result<LoadedTrack>(const Digest& hash)>;
+
+/// What a leaderboard asks of a replay, beyond that it reproduces.
+struct Expectations {
+    std::vector<PublicKey> trusted{};  ///< Servers whose signature makes it `witnessed`.
+    std::vector<Digest> rules{};       ///< If there are any, its rules hash must be one of them.
+
+    /// Once any server is trusted, `reproduced` is not enough.
+    [[nodiscard]] bool accepts(Verdict verdict) const {
+        return verdict == Verdict::witnessed || (verdict == Verdict::reproduced && trusted.empty());
+    }
+};
 
 /// Rows, counted from 0; both ends are included.
 struct TickRange {
@@ -33,6 +45,7 @@ struct Simulated {
     Race race;
     RaceState state;
     std::array<Assistance, karts_max> assistance{};
+    std::array<Digest, karts_max> fingerprints{};  ///< By `PathFingerprints`.
 };
 
 struct Verification {
@@ -41,11 +54,14 @@ struct Verification {
     std::optional<TickRange> differing;  ///< For `mismatch`: the first rows that fail to give what is stored.
     std::optional<ReplayHeader> header;  ///< Once that could be read.
     std::optional<Digest> rules_hash;    ///< Likewise.
-    std::optional<Simulated> simulated;  ///< For `reproduced` and, as far as the rows go, `incomplete`.
+    std::optional<Simulated>
+        simulated;  ///< For `witnessed`, `reproduced` and, as far as it goes, `incomplete`.
+    std::optional<PublicKey> signer{};  ///< Whose genuine signature a reproduced race bears, trusted or not.
 };
 
 /// Races the file's rows again and compares every stored hash and the result. Safe on any bytes. A track
 /// that the file embeds is used without asking `find_track`.
-[[nodiscard]] Verification verify_replay(ByteView file, const TrackFinder& find_track);
+[[nodiscard]] Verification verify_replay(ByteView file, const TrackFinder& find_track,
+                                         const Expectations& expected = {});
 
 }  // namespace kartstep

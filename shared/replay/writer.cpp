@@ -32,8 +32,16 @@ Bytes encode_claim(const Claim& claim) {
     const auto stop_reason = builder.CreateString(claim.stop_reason);
     const auto table = builder.CreateVectorOfStructs(standings);
     const auto digest = builder.CreateVector(claim.digest.data(), claim.digest.size());
-    return finish_table(builder, stored::CreateReplayEnd(builder, static_cast<std::uint8_t>(claim.end),
-                                                         stop_reason, claim.final_hash, table, digest));
+    flatbuffers::Offset<flatbuffers::Vector<std::uint8_t>> signer;
+    flatbuffers::Offset<flatbuffers::Vector<std::uint8_t>> signature;
+    if (claim.signature) {
+        signer =
+            builder.CreateVector(claim.signature->signer.bytes.data(), claim.signature->signer.bytes.size());
+        signature = builder.CreateVector(claim.signature->bytes.data(), claim.signature->bytes.size());
+    }
+    return finish_table(builder,
+                        stored::CreateReplayEnd(builder, static_cast<std::uint8_t>(claim.end), stop_reason,
+                                                claim.final_hash, table, digest, signer, signature));
 }
 
 }  // namespace
@@ -46,8 +54,13 @@ ReplayWriter::ReplayWriter(Race race, const Occasion& occasion, TrackStorage sto
     rows_.reserve(chunk_rows_max);
     chunks_.add(ChunkKind::header, encode_header(race_, occasion));
     if (storage == TrackStorage::embedded) {
-        chunks_.add(ChunkKind::track, encode_track(race_.track().data()));
+        embed_packed_track(pack_track(race_.track().data()));
     }
+}
+
+void ReplayWriter::embed_packed_track(ByteView frame) {
+    assert(tick_ == 0);
+    chunks_.add_frame(ChunkKind::track, frame);
 }
 
 void ReplayWriter::add(const Row& row, const RaceState& after) {
@@ -63,7 +76,8 @@ void ReplayWriter::add(const Row& row, const RaceState& after) {
     }
 }
 
-void ReplayWriter::finish(const RaceState& last, std::string_view stop_reason) {
+void ReplayWriter::finish(const RaceState& last, std::string_view stop_reason,
+                          const std::optional<ServerKey>& witness) {
     assert(last.tick == tick_);
     if (!rows_.empty()) {
         write_rows();
@@ -73,6 +87,9 @@ void ReplayWriter::finish(const RaceState& last, std::string_view stop_reason) {
                 .final_hash = hash_state(race_, last),
                 .standings = standings(race_, last)};
     claim.digest = digest_.finish(claim);
+    if (witness) {
+        claim.signature = sign(*witness, replay_signature_domain, claim.digest);
+    }
     chunks_.add(ChunkKind::end, encode_claim(claim));
 }
 

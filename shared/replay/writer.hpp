@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -20,12 +21,16 @@ public:
     explicit ReplayWriter(Race race, const Occasion& occasion = {},
                           TrackStorage storage = TrackStorage::by_hash);
 
+    /// As `TrackStorage::embedded`, from what `pack_track` made of the race's track. Once, before any row.
+    void embed_packed_track(ByteView frame);
+
     /// Each row of the race in turn, with the state that `step` made of it.
     void add(const Row& row, const RaceState& after);
 
     /// Ends the file with the result; nothing may be added afterwards. If the race is not over, it is
-    /// recorded as stopped, with up to `name_bytes_max` bytes of the reason.
-    void finish(const RaceState& last, std::string_view stop_reason = {});
+    /// recorded as stopped, with up to `name_bytes_max` bytes of the reason. With `witness`, it is signed.
+    void finish(const RaceState& last, std::string_view stop_reason = {},
+                const std::optional<ServerKey>& witness = {});
 
     /// The bytes made since the last call: whole chunks, which lag by under `chunk_rows_max` rows.
     [[nodiscard]] Bytes take() { return chunks_.take(); }

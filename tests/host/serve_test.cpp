@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "replay/ranking.hpp"
 #include "tests/host/live.hpp"
 
 // The real program, as an operator runs it.
@@ -216,6 +217,43 @@ BOOST_AUTO_TEST_CASE(neither_sighup_nor_a_sigterm_that_comes_double_stops_a_race
     BOOST_REQUIRE(race.guests.run_until([&] { return has(race.server.err(), "draining"); }));
     race.guest->driving = true;
     BOOST_TEST((race.end() != "stopped" || !came_together));
+}
+
+BOOST_AUTO_TEST_CASE(a_served_replay_is_witnessed_and_can_hold_its_track) {
+    HeldRace race{"--embed-track"};
+    race.guest->driving = true;
+    BOOST_REQUIRE(race.guests.run_until_closed());
+    const PublicKey key = *parse_public_key(race.server.line(0).at("server_key").get<std::string>());
+    const std::string file = file_text(race.folder / race.server.line(1).at("replay").get<std::string>());
+    const Verification checked =
+        verify_replay(bytes_of(file), [](const Digest&) -> Result<LoadedTrack> { return Problem{"nowhere"}; },
+                      {.trusted = {key}});
+    BOOST_TEST((checked.verdict == Verdict::witnessed), checked.reason);
+    BOOST_TEST((objections_to(checked, 0) ==
+                std::vector{Objection::open_room, Objection::strict_room, Objection::did_not_finish}));
+}
+
+BOOST_AUTO_TEST_CASE(sigkill_leaves_a_replay_that_plays_to_within_two_seconds) {
+    const TemporaryFolder folder;
+    const Script server{folder, serve_briefly + "--replays r"};
+    Guests guests{server.address()};
+    Guest& guest = guests.add();
+    // Late in a chunk, where a kill loses most. The strict room then waits, so its tick is known.
+    BOOST_REQUIRE(guests.run_until(
+        [&] { return guest.racing() && guest.session.predictor()->confirmed().tick >= 220; }));
+    guest.driving = false;
+    const Instant settled = real_time() + std::chrono::milliseconds{500};
+    BOOST_REQUIRE(guests.run_until([&] { return real_time() >= settled; }));
+    const std::uint32_t killed_at = guest.session.predictor()->confirmed().tick;
+    server.signal(SIGKILL);
+    BOOST_TEST(server.status() == -1);
+
+    const Verification checked =
+        verify_replay(bytes_of(file_text(std::filesystem::directory_iterator{folder / "r"} -> path())),
+                      [](const Digest& hash) { return *builtin_track(hash); });
+    BOOST_TEST((checked.verdict == Verdict::incomplete), checked.reason);
+    BOOST_REQUIRE(checked.simulated);
+    BOOST_TEST(checked.simulated->state.tick + 2 * ticks_per_second >= killed_at);
 }
 
 BOOST_AUTO_TEST_CASE(a_limit_is_kept_and_never_applied_in_silence) {

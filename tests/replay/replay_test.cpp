@@ -3,98 +3,9 @@
 
 #include "codec/integers.hpp"
 #include "race/state_fields.hpp"
-#include "replay/reader.hpp"
-#include "replay/verifier.hpp"
-#include "replay/writer.hpp"
-#include "server/batch/local_race.hpp"
-#include "tests/support/simulation.hpp"
+#include "tests/replay/recording.hpp"
 
 namespace kartstep::test {
-namespace {
-
-const LoadedTrack& ring() {
-    static const LoadedTrack track = must(load_track(ring_data()));
-    return track;
-}
-
-Result<LoadedTrack> find_ring(const Digest& /*hash*/) {
-    return ring();
-}
-
-Result<LoadedTrack> find_nothing(const Digest& /*hash*/) {
-    return Problem{"nowhere"};
-}
-
-Race race_with(Setup setup) {
-    setup.track_hash = ring().hash;
-    return must(Race::create(std::move(setup), ring().track));
-}
-
-/// A race of bots with all that went into it and came out, for a test to change before it is written.
-struct Recording {
-    explicit Recording(Setup setup) : race{race_with(std::move(setup))} {
-        const LocalDrivers drivers{std::vector(race.kart_count(), BotSkill::expert)};
-        last = run_local_race(race, RacingLine{race.track()}, drivers,
-                              [&](const Row& row, const RaceState& after, const Events&) {
-                                  rows.push_back(row);
-                                  states.push_back(after);
-                              });
-    }
-
-    /// Every checksum and the digest are right, whatever has been changed.
-    [[nodiscard]] Bytes file(TrackStorage storage = TrackStorage::by_hash) const {
-        ReplayWriter writer{race, occasion, storage};
-        for (std::size_t tick = 0; tick < rows.size(); ++tick) {
-            writer.add(rows[tick], states[tick]);
-        }
-        writer.finish(last, "closed by the operator");
-        return writer.take();
-    }
-
-    Race race;
-    Occasion occasion;
-    std::vector<Row> rows;
-    std::vector<RaceState> states;
-    RaceState last;
-};
-
-/// Two karts, until the time runs out after 70 ticks.
-Recording short_race() {
-    Setup setup = setup_for(2);
-    setup.countdown_ticks = 5;
-    setup.time_limit_ticks = 65;
-    return Recording{setup};
-}
-
-const Recording& whole_race() {
-    static const Recording recording{setup_for(8)};
-    return recording;
-}
-
-std::vector<Chunk> chunks_of(ByteView file) {
-    std::vector<Chunk> chunks;
-    for (ChunkReader reader{file}; reader.offset() < file.size();) {
-        chunks.push_back(std::get<Chunk>(reader.next()));
-    }
-    return chunks;
-}
-
-/// With fresh checksums.
-Bytes file_of(const std::vector<Chunk>& chunks) {
-    ChunkWriter writer;
-    for (const Chunk& chunk : chunks) {
-        writer.add(chunk.kind, chunk.content);
-    }
-    return writer.take();
-}
-
-/// The verdict and its reason.
-std::string judged(ByteView file, const TrackFinder& find_track = find_ring) {
-    const Verification result = verify_replay(file, find_track);
-    return std::string{verdict_name(result.verdict)} + ": " + result.reason;
-}
-
-}  // namespace
 
 BOOST_AUTO_TEST_SUITE(replays)
 

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "replay/verifier.hpp"
+
+namespace kartstep {
+
+/// A reason to keep a kart's time off a leaderboard.
+enum class Objection : std::uint8_t {
+    not_witnessed,    ///< No trusted server vouches for the file, which may lie about its room and its bots.
+    local_race,       ///< No server kept time.
+    open_room,        ///< A player got in without a token, so names prove nothing.
+    strict_room,      ///< The room waited for inputs, which allows slow motion.
+    race_not_over,    ///< The race was stopped, or the file stops short.
+    did_not_finish,   ///< The kart has no time.
+    bot_assisted,     ///< A bot drove it for a tick or more.
+    server_commands,  ///< The server acted on it, which the rules hash does not cover.
+    resubmitted,      ///< Its path was seen before under another name. Only a ledger can say so.
+};
+
+[[nodiscard]] constexpr std::string_view objection_name(Objection objection) {
+    constexpr std::array<std::string_view, 9> names{"not-witnessed", "local-race",      "open-room",
+                                                    "strict-room",   "race-not-over",   "did-not-finish",
+                                                    "bot-assisted",  "server-commands", "resubmitted"};
+    return names[static_cast<std::size_t>(objection)];
+}
+
+/// All that one replay gives against one of its karts, in the order above. The kart may be ranked if there is
+/// none.
+[[nodiscard]] std::vector<Objection> objections_to(const Verification& checked, std::size_t kart);
+
+}  // namespace kartstep

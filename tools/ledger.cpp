@@ -1,0 +1,135 @@
+#include "tools/ledger.hpp"
+
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <nlohmann/json.hpp>
+#include <system_error>
+
+#include "codec/error.hpp"
+#include "codec/files.hpp"
+#include "codec/text.hpp"
+
+namespace kartstep {
+namespace {
+
+constexpr std::string_view ledger_heading = R"({"kartstep_ledger":1})";
+constexpr std::size_t ledger_bytes_max = std::size_t{1} << 30;
+
+std::optional<Submission> parse_submission(std::string_view line) {
+    try {
+        const nlohmann::json json = nlohmann::json::parse(line);
+        const auto text = [&](const char* key) { return json.at(key).get<std::string>(); };
+        return Submission{.fingerprint = text("fingerprint"),
+                          .driver = text("driver"),
+                          .witnessed = json.at("witnessed").get<bool>(),
+                          .name = text("name"),
+                          .player_id = text("player_id"),
+                          .race_id = text("race_id"),
+                          .file = text("file")};
+    } catch (const nlohmann::json::exception&) {
+        return std::nullopt;
+    }
+}
+
+}  // namespace
+
+Json submission_json(const Submission& submission) {
+    Json json;
+    json.set("name", submission.name)
+        .set("player_id", submission.player_id)
+        .set("race_id", submission.race_id)
+        .set("file", submission.file)
+        .set("witnessed", submission.witnessed);
+    return json;
+}
+
+Ledger::Ledger(const std::optional<std::filesystem::path>& path) : path_{path.value_or("")} {
+    if (!path) {
+        return;
+    }
+    if (std::error_code ignored; path_.empty() || std::filesystem::is_other(path_, ignored)) {
+        throw InputError{"--ledger", "needs the name of an ordinary file"};
+    }
+    file_.reset(std::fopen(path_.c_str(), "ab"));
+    check(file_ && flock(fileno(file_.get()), LOCK_EX) == 0);
+    load();
+}
+
+void Ledger::load() {
+    const Bytes content = read_file(path_, ledger_bytes_max);
+    std::string_view rest = text_of(content);
+    if (rest.empty()) {
+        append(std::string{ledger_heading});
+        return;
+    }
+    if (!rest.starts_with(ledger_heading)) {
+        throw InputError{path_.string(), "is not a ledger of version 1, and was left as it is"};
+    }
+    for (std::size_t number = 1; !rest.empty(); ++number) {
+        const std::size_t end = rest.find('\n');
+        const bool unended = end == std::string_view::npos;
+        const std::string_view line = trimmed(rest.substr(0, end));
+        if (const std::optional<Submission> submission = parse_submission(line)) {
+            keep(*submission);
+        } else if (!line.empty() && line != ledger_heading) {
+            if (!unended || number == 1) {
+                throw InputError{fmt::format("{}:{}", path_.string(), number), "is not a line of a ledger"};
+            }
+            // A write was cut short, so that run's verdict was never printed.
+            check(ftruncate(fileno(file_.get()), static_cast<off_t>(content.size() - rest.size())) == 0);
+            return;
+        }
+        if (unended) {
+            append({});
+            return;
+        }
+        rest.remove_prefix(end + 1);
+    }
+}
+
+std::optional<Submission> Ledger::original_of(const Submission& submission) const {
+    const auto found = first_.find(submission.fingerprint);
+    if (found == first_.end() || found->second.driver == submission.driver ||
+        (submission.witnessed && !found->second.witnessed)) {
+        return std::nullopt;
+    }
+    return found->second;
+}
+
+void Ledger::add(const Submission& submission) {
+    if (keep(submission) && file_) {
+        append(submission_json(submission)
+                   .set("fingerprint", submission.fingerprint)
+                   .set("driver", submission.driver)
+                   .text());
+    }
+}
+
+void Ledger::sync() {
+    check(!file_ || fsync(fileno(file_.get())) == 0);
+}
+
+bool Ledger::keep(const Submission& submission) {
+    const auto [entry, is_new] = first_.try_emplace(submission.fingerprint, submission);
+    const bool outranks = submission.witnessed && !entry->second.witnessed;
+    if (outranks) {
+        entry->second = submission;
+    }
+    return is_new || outranks;
+}
+
+void Ledger::append(const std::string& line) {
+    check(std::fputs((line + '\n').c_str(), file_.get()) >= 0 && std::fflush(file_.get()) == 0);
+}
+
+void Ledger::check(bool succeeded) const {
+    if (!succeeded) {
+        const std::error_code cause{errno, std::generic_category()};
+        throw InputError{path_.string(), "cannot be written: " + cause.message()};
+    }
+}
+
+}  // namespace kartstep

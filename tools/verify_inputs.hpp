@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "replay/verifier.hpp"
+
+// What `verify`'s arguments come to. These throw `InputError`.
+
+namespace kartstep {
+
+struct FoundReplay {
+    std::filesystem::path path;
+    std::string obstacle{};  ///< Why this folder could not be searched; empty for a file.
+};
+
+/// Each file that is named, and each `.ksr` file at any depth in each folder, sorted within that folder.
+[[nodiscard]] std::vector<FoundReplay> list_replays(const std::vector<std::string>& paths);
+
+/// Each of `trust` is a public key, a file of them or a server's key file. Each of `rules` is a rules hash.
+[[nodiscard]] Expectations read_expectations(const std::vector<std::string>& trust,
+                                             const std::vector<std::string>& rules);
+
+}  // namespace kartstep
