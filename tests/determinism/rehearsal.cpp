@@ -29,8 +29,9 @@ Vec3 last_position(const Race& race, const std::vector<Row>& rows) {
     return state.karts[0].body.position;
 }
 
-void check_material(auto data) {
-    if constexpr (requires { data.materials[0].rehearsed; }) {
+void check_material(const auto& original) {
+    if constexpr (requires { original.materials[0].rehearsed; }) {
+        auto data = original;
         const Digest before = track_hash(data);
         data.materials[0].rehearsed = 1_fx;
         require(track_hash(data) != before, "a track that uses the new property has a new hash");

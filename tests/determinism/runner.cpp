@@ -47,6 +47,7 @@ struct Tally {
 }  // namespace
 }  // namespace kartstep::determinism
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the runner is built without exceptions.
 int main() {
     using namespace kartstep::determinism;
     Archive archive{read_words()};
