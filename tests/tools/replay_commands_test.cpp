@@ -33,7 +33,7 @@ struct ReplayDesk {
             writer.add(row, state);
         }
         if (complete) {
-            writer.finish(state);
+            writer.finish(state, {}, witness);
         }
         return save(name, writer.take());
     }
@@ -49,6 +49,7 @@ struct ReplayDesk {
                       .started_at = 1'000'000'000'000};
     TrackStorage storage = TrackStorage::embedded;
     bool complete = true;
+    std::optional<ServerKey> witness;
 };
 
 /// The kind, tick, kart and field of the first difference.
@@ -89,6 +90,13 @@ BOOST_AUTO_TEST_CASE(info_tells_the_occasion_and_the_simulated_results) {
     BOOST_TEST(info.text("race_id") == "final");
     BOOST_CHECK(info.json().at("karts").at(0).at("player_id") == "id7");
     BOOST_TEST(info.text("final_hash") == run({"verify", folder / "a.ksr", "--json"}).text("final_hash"));
+}
+
+BOOST_AUTO_TEST_CASE(info_shows_the_signer) {
+    BOOST_TEST(run({"replay", "info", record("plain.ksr"), "--json"}).json().at("signer").is_null());
+    witness.emplace(KeyBytes{7});
+    BOOST_TEST(run({"replay", "info", record("signed.ksr"), "--json"}).text("signer") ==
+               to_text(witness->public_key()));
 }
 
 BOOST_AUTO_TEST_CASE(only_info_does_without_the_track) {

@@ -24,6 +24,25 @@ std::string utc_text(std::int64_t milliseconds) {
                        clock.seconds().count());
 }
 
+/// Empty unless the signature is genuine and is of what the file says.
+std::string signer_text(const Replay& replay) {
+    if (!replay.claim || !replay.claim->signature) {
+        return {};
+    }
+    RunningDigest digest{replay.header};
+    std::size_t tick = 0;
+    for (const Row& row : replay.rows) {
+        digest.add_row(row);
+        if (++tick % state_hash_period == 0) {
+            digest.add_state_hash(replay.state_hashes[tick / state_hash_period - 1]);
+        }
+    }
+    const Signature& signature = *replay.claim->signature;
+    return is_genuine(signature, replay_signature_domain, digest.finish(*replay.claim))
+               ? to_text(signature.signer)
+               : std::string{};
+}
+
 /// Each fact goes both to a line for people and to a key of the JSON.
 struct Facts {
     Json json;
@@ -78,6 +97,7 @@ Facts facts_of(const OpenedReplay& opened) {
     facts.add_text("started_at", "Started", utc_text(occasion.started_at));
     facts.add_text("room", "Room", std::string{room_kind_names[static_cast<std::size_t>(occasion.room)]});
     facts.add("strict", "Strict", occasion.strict);
+    facts.add_text("signer", "Signed by", signer_text(replay));
     facts.add_text("track", "Track", replay.header.track_name);
     facts.add_text("track_hash", "Track hash", to_hex(setup.track_hash));
     facts.add("track_embedded", "Embedded", replay.embedded_track.has_value());
