@@ -48,13 +48,14 @@ def cores() -> list[int]:
 
 
 @contextmanager
-def serving(kartstep: str) -> Iterator[Server]:
+def serving(kartstep: str, *options: str) -> Iterator[Server]:
     """A server that writes replays, as a real one would."""
     with tempfile.TemporaryDirectory() as folder:
         results = Path(folder, "results")
         command = on_cores(cores()[:1], kartstep, "serve", "--json", "--threads", 1)
         command += ["--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0"]
         command += ["--players", str(PLAYERS), "--replays", f"{folder}/replays"]
+        command += options
         with results.open("w") as output:
             process = subprocess.Popen(
                 command, stdout=output, stderr=subprocess.DEVNULL
@@ -113,7 +114,8 @@ def measure_rooms(kartstep: str, rooms: int, seconds: int) -> float:
 
 
 def measure_churn(kartstep: str, rooms: int, minutes: int) -> None:
-    with serving(kartstep) as server:
+    # Memory grows until the list of results is full, and the default of 1,000 would take most of the run.
+    with serving(kartstep, "--max-results", "100") as server:
         load = start_load(server, rooms, 60 * minutes, stay=8)
         for minute in range(1, minutes + 1):
             time.sleep(60)
