@@ -111,15 +111,14 @@ BOOST_AUTO_TEST_CASE(each_model_and_a_mixed_grid_race_over_a_bad_link_with_no_de
     for (const Grid& grid : grids()) {
         Setup setup = race_for(track, 8, grid, 1).setup();
         setup.laps = 1;
-        NetworkedRace race{server_settings(setup, 4, track)};
+        NetworkedRace race{room_rules(setup, 4, track)};
         for (int client = 0; client < 4; ++client) {
-            race.network.add_client(bad_link);
+            race.join(bad_link);
         }
-        const std::uint64_t hash = race.finish();
-        BOOST_TEST((race.result().state().end == RaceEnd::all_finished), grid.back().name);
+        race.finish();
+        BOOST_TEST((race.result().state.end == RaceEnd::all_finished), grid.back().name);
         for (const SimulatedClient& client : race.network.clients()) {
-            BOOST_TEST((client.session.final_hash() == hash));
-            BOOST_TEST(client.session.predictor()->statistics().desyncs == 0U);
+            BOOST_TEST(race.agrees(client), grid.back().name);
         }
     }
 }
