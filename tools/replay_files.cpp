@@ -8,6 +8,7 @@
 #include "codec/files.hpp"
 #include "codec/text.hpp"
 #include "content/tracks.hpp"
+#include "replay/preparation.hpp"
 
 namespace kartstep {
 namespace {
@@ -31,6 +32,15 @@ Result<LoadedTrack> read_track(const fs::path& path) {
         return value_or_throw(decode_track(read_file(path, baked_track_bytes_max)), path.string());
     } catch (const InputError& error) {
         return Problem{error.what()};
+    }
+}
+
+/// False if it cannot be read, which `read_track` reports.
+bool holds_another_track(const fs::path& path, const Digest& hash) {
+    try {
+        return is_another_track(read_file(path, baked_track_bytes_max), hash);
+    } catch (const InputError&) {
+        return false;
     }
 }
 
@@ -61,11 +71,15 @@ Result<LoadedTrack> TrackShelf::find(const Digest& hash, const fs::path& replay)
     Problem problem{
         fmt::format("put {} beside the replay, or give its folder with --tracks", track_file_name(hash))};
     if (const fs::path beside = replay.parent_path() / track_file_name(hash); is_file(beside)) {
-        Result<LoadedTrack> track = load(beside);
+        // It may have come from a stranger, with the replay.
+        const Problem another{beside.string() + " holds another track"};
+        const bool loaded =
+            std::ranges::any_of(recent_, [&](const auto& entry) { return entry.first == beside; });
+        Result<LoadedTrack> track = !loaded && holds_another_track(beside, hash) ? another : load(beside);
         if (track && track->hash == hash) {
             return track;
         }
-        problem = track ? Problem{beside.string() + " holds another track"} : track.problem();
+        problem = track ? another : track.problem();
     }
     if (std::optional<LoadedTrack> builtin = builtin_track(hash)) {
         return *std::move(builtin);

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <memory>
 #include <new>
 #include <thread>
@@ -31,15 +30,6 @@ struct VerifyRequest {
     bool json = false;
 };
 
-TrackShelf open_shelf(const std::vector<std::string>& folders) {
-    for (const std::string& folder : folders) {
-        if (std::error_code ignored; !std::filesystem::is_directory(folder, ignored)) {
-            throw InputError{"--tracks", fmt::format("'{}' is not a folder", folder)};
-        }
-    }
-    return TrackShelf{{folders.begin(), folders.end()}};
-}
-
 Verification verify_file(const FoundReplay& file, TrackShelf& tracks, const Expectations& expected) {
     if (!file.obstacle.empty()) {
         return {.verdict = Verdict::corrupt, .reason = file.obstacle};
@@ -57,7 +47,7 @@ Verification verify_file(const FoundReplay& file, TrackShelf& tracks, const Expe
 
 ExitStatus verify(const VerifyRequest& request) {
     const Expectations expected = read_expectations(request.trust, request.rules);
-    TrackShelf tracks = open_shelf(request.track_folders);
+    TrackShelf tracks{read_track_folders(request.track_folders)};
     const std::vector<FoundReplay> files = list_replays(request.paths);
     Ledger ledger{request.ledger};
     std::size_t done = 0;

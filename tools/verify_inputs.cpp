@@ -126,6 +126,15 @@ std::vector<FoundReplay> list_replays(const std::vector<std::string>& paths) {
     return files;
 }
 
+std::vector<fs::path> read_track_folders(const std::vector<std::string>& folders) {
+    for (const std::string& folder : folders) {
+        if (std::error_code ignored; !fs::is_directory(folder, ignored)) {
+            throw InputError{"--tracks", fmt::format("'{}' is not a folder", folder)};
+        }
+    }
+    return {folders.begin(), folders.end()};
+}
+
 Expectations read_expectations(const std::vector<std::string>& trust, const std::vector<std::string>& rules) {
     Expectations expected;
     for (const std::string& argument : trust) {

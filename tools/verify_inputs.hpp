@@ -18,6 +18,9 @@ struct FoundReplay {
 /// Each file that is named, and each `.ksr` file at any depth in each folder, sorted within that folder.
 [[nodiscard]] std::vector<FoundReplay> list_replays(const std::vector<std::string>& paths);
 
+/// The `--tracks` arguments, which `replay` takes too.
+[[nodiscard]] std::vector<std::filesystem::path> read_track_folders(const std::vector<std::string>& folders);
+
 /// Each of `trust` is a public key, a file of them or a server's key file. Each of `rules` is a rules hash.
 [[nodiscard]] Expectations read_expectations(const std::vector<std::string>& trust,
                                              const std::vector<std::string>& rules);

@@ -138,7 +138,9 @@ bool is_sound(const flatbuffers::Vector<const file::Node*>& nodes) {
 /// Tables can share a string or a vector, so a small file could otherwise unpack to any size.
 bool is_safe_to_unpack(const file::Track& track) {
     return is_sound(*track.loop()) && track.materials()->size() <= materials_max &&
-           track.branches()->size() <= branches_max &&
+           track.branches()->size() <= branches_max && track.vertices()->size() <= vertices_max &&
+           track.triangles()->size() <= triangles_max && track.grid()->size() <= karts_max &&
+           track.pickups()->size() <= pickups_max &&
            std::all_of(
                track.materials()->begin(), track.materials()->end(),
                [](const file::Material* material) { return material->name()->size() <= name_bytes_max; }) &&
@@ -164,6 +166,14 @@ TrackData unpack_track(const file::Track& track) {
     return data;
 }
 
+Result<LoadedTrack> build_hashed(TrackData data, const Digest& hash) {
+    Result<Track> track = Track::build(std::move(data));
+    if (!track) {
+        return track.problem();
+    }
+    return LoadedTrack{std::make_shared<const Track>(*std::move(track)), hash};
+}
+
 }  // namespace
 
 Digest track_hash(const TrackData& data) {
@@ -180,12 +190,8 @@ Digest track_hash(const TrackData& data) {
 }
 
 Result<LoadedTrack> load_track(TrackData data) {
-    Result<Track> track = Track::build(std::move(data));
-    if (!track) {
-        return track.problem();
-    }
-    const Digest hash = track_hash(track->data());
-    return LoadedTrack{std::make_shared<const Track>(*std::move(track)), hash};
+    const Digest hash = track_hash(data);
+    return build_hashed(std::move(data), hash);
 }
 
 Bytes encode_track(const TrackData& data) {
@@ -237,14 +243,15 @@ Result<LoadedTrack> decode_track(ByteView bytes) {
         return Problem{"the baked track has format version " + std::to_string(track->format_version()) +
                        ", and this program reads version " + std::to_string(format_version)};
     }
-    Result<LoadedTrack> loaded = load_track(unpack_track(*track));
-    // A fuzzer cannot forge a hash, but whoever writes a hostile file can.
+    TrackData data = unpack_track(*track);
+    const Digest hash = track_hash(data);
+    // Before the costly build. A fuzzer cannot forge a hash, but whoever writes a hostile file can.
 #ifndef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
-    if (loaded && !std::ranges::equal(loaded->hash, field_bytes(track->hash()))) {
+    if (!std::ranges::equal(hash, field_bytes(track->hash()))) {
         return Problem{"the baked track is damaged: its content does not match its hash"};
     }
 #endif
-    return loaded;
+    return build_hashed(std::move(data), hash);
 }
 
 }  // namespace kartstep

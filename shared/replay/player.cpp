@@ -1,29 +1,20 @@
 #include "replay/player.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "race/state_fields.hpp"
 #include "race/step.hpp"
+#include "replay/preparation.hpp"
 
 namespace kartstep {
 
 Result<ReplayPlayer> ReplayPlayer::open(std::shared_ptr<const Replay> replay, const TrackFinder& find_track) {
-    const ReplayHeader& header = replay->header;
-    const Result<LoadedTrack> track =
-        replay->embedded_track ? decode_track(*replay->embedded_track) : find_track(header.setup.track_hash);
-    if (!track || track->hash != header.setup.track_hash) {
-        return Problem{fmt::format("the track '{}' {}: {}", header.track_name,
-                                   replay->embedded_track ? "is embedded wrongly" : "was not found",
-                                   track ? "its hash is not the race's" : track.problem().message)};
+    std::variant<Race, Fault> prepared = prepare_race(*replay, find_track);
+    if (const Fault* const fault = std::get_if<Fault>(&prepared)) {
+        return Problem{fault->reason};
     }
-    Result<Race> race = Race::create(header.setup, track->track);
-    if (!race) {
-        return race.problem();
-    }
-    return ReplayPlayer{std::move(replay), *std::move(race)};
+    return ReplayPlayer{std::move(replay), std::get<Race>(std::move(prepared))};
 }
 
 ReplayPlayer::ReplayPlayer(std::shared_ptr<const Replay> replay, Race race)

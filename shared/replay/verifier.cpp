@@ -10,6 +10,7 @@
 #include "race/state_fields.hpp"
 #include "race/step.hpp"
 #include "replay/fingerprint.hpp"
+#include "replay/preparation.hpp"
 #include "replay/reader.hpp"
 
 namespace kartstep {
@@ -19,31 +20,6 @@ struct Mismatch {
     TickRange ticks;
     std::string_view cause;
 };
-
-std::variant<Race, Fault> prepare_race(const Replay& replay, const TrackFinder& find_track) {
-    const Digest& hash = replay.header.setup.track_hash;
-    Result<LoadedTrack> track =
-        replay.embedded_track ? decode_track(*replay.embedded_track) : find_track(hash);
-    if (track && track->hash != hash) {
-        track = Problem{"it has the hash " + to_hex(track->hash)};
-    }
-    // The hash leaves the name out, and the signature covers only the header's.
-    if (track && replay.embedded_track && track->track->data().name != replay.header.track_name) {
-        track = Problem{"it has another name"};
-    }
-    if (!track && replay.embedded_track) {
-        return Fault{Verdict::corrupt, "the embedded track is not the race's: " + track.problem().message};
-    }
-    if (!track) {
-        return Fault{Verdict::track_missing, fmt::format("the track '{}' was not found: {}",
-                                                         replay.header.track_name, track.problem().message)};
-    }
-    Result<Race> race = Race::create(replay.header.setup, track->track);
-    if (!race) {
-        return Fault{Verdict::corrupt, race.problem().message};
-    }
-    return *std::move(race);
-}
 
 void count_assistance(const Row& row, Simulated& run) {
     const std::span commands = std::span{row.commands}.first(row.command_count);

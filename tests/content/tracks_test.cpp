@@ -165,6 +165,16 @@ BOOST_AUTO_TEST_CASE(a_damaged_file_is_refused_or_still_the_same_track) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_list_beyond_its_limit_is_refused_before_it_is_unpacked) {
+    TrackData data = full_data();
+    data.pickups.resize(pickups_max);
+    BOOST_TEST(!!decode_track(encode_track(data)));
+    data.pickups.emplace_back();
+    const Result<LoadedTrack> loaded = decode_track(encode_track(data));
+    BOOST_REQUIRE(!loaded);
+    BOOST_TEST(loaded.problem().message == "the baked track is damaged or cut short");
+}
+
 BOOST_AUTO_TEST_CASE(a_well_formed_file_still_passes_the_validator) {
     TrackData data = full_data();
     data.triangles[1].corners[0] = 99;

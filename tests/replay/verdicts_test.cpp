@@ -1,6 +1,7 @@
 #include <boost/test/unit_test.hpp>
 #include <functional>
 
+#include "replay/player.hpp"
 #include "replay/ranking.hpp"
 #include "tests/replay/recording.hpp"
 
@@ -183,6 +184,8 @@ BOOST_AUTO_TEST_CASE(an_embedded_track_cannot_be_renamed_or_unpack_hugely) {
     data.name = "another";
     chunks[1].content = encode_track(data);
     BOOST_TEST(verdict_under_trust(file_of(chunks)) == "corrupt");
+    const auto renamed = std::make_shared<const Replay>(read_replay(file_of(chunks)).replay.value());
+    BOOST_TEST(!ReplayPlayer::open(renamed, find_nothing));
 
     chunks[1].content = Bytes(std::size_t{2} << 20);
     BOOST_TEST(judged(file_of(chunks)).find("unpacks to more than the limit") != std::string::npos);
@@ -192,6 +195,20 @@ BOOST_AUTO_TEST_CASE(an_embedded_track_cannot_be_renamed_or_unpack_hugely) {
     ChunkWriter writer;
     writer.add_frame(ChunkKind::track, pack_track(data));
     BOOST_TEST((chunks_of(writer.take()).at(0).content == encode_track(data)));
+}
+
+BOOST_AUTO_TEST_CASE(an_embedded_track_is_not_built_unless_it_has_the_races_hash) {
+    // Building it would give another reason.
+    TrackData unbuildable = ring_data();
+    unbuildable.grid.clear();
+    std::vector<Chunk> chunks = chunks_of(as_served(short_race()).file(TrackStorage::embedded));
+    Bytes& track = chunks[1].content;
+    track = encode_track(unbuildable);
+    BOOST_TEST_REQUIRE(!decode_track(track));
+    BOOST_TEST(judged(file_of(chunks)).ends_with("it has another hash"));
+
+    std::ranges::copy(ring().hash, std::ranges::search(track, track_hash(unbuildable)).begin());
+    BOOST_TEST(judged(file_of(chunks)).ends_with("its content does not match its hash"));
 }
 
 BOOST_AUTO_TEST_CASE(each_reason_not_to_rank_a_kart_is_named) {

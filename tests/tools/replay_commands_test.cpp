@@ -88,6 +88,7 @@ BOOST_AUTO_TEST_CASE(info_tells_the_occasion_and_the_simulated_results) {
     BOOST_TEST(info.status == 0);
     BOOST_TEST(info.text("started_at") == "2001-09-09T01:46:40Z");
     BOOST_TEST(info.text("race_id") == "final");
+    BOOST_TEST(info.text("room_kind") == "local");
     BOOST_CHECK(info.json().at("karts").at(0).at("player_id") == "id7");
     BOOST_TEST(info.text("final_hash") == run({"verify", folder / "a.ksr", "--json"}).text("final_hash"));
 }

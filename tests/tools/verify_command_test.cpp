@@ -90,6 +90,17 @@ BOOST_AUTO_TEST_CASE(race_embeds_its_track_and_gives_the_rules_to_expect) {
     BOOST_TEST(wrong.text("verdict") == "wrong-rules");
 }
 
+BOOST_AUTO_TEST_CASE(another_track_beside_a_replay_is_not_built) {
+    // Building it would give another reason.
+    TrackData unbuildable = ring_data();
+    unbuildable.grid.clear();
+    write_file(path() / (to_hex(ring().hash) + ".kstrack"), encode_track(unbuildable));
+    write_file(path() / "a.ksr", served_race().file());
+    const Outcome outcome = run({"verify", "--json", path()});
+    BOOST_TEST(outcome.text("verdict") == "track-missing");
+    BOOST_TEST(outcome.text("reason").ends_with("holds another track"));
+}
+
 BOOST_AUTO_TEST_CASE(a_run_under_another_name_is_flagged_now_and_later) {
     const std::string ledger = path() / "ledger";
     // A name that JSON cannot keep must still match itself.

@@ -213,7 +213,7 @@ void compare_labels(Findings& findings, const ReplayPlayer& first, const ReplayP
     }
     findings.compare(spot, "race_id", ours.info.race_id, theirs.info.race_id);
     findings.compare(spot, "started_at_ms", ours.started_at, theirs.started_at);
-    findings.compare(spot, "room", room_kind_names[static_cast<std::size_t>(ours.room)],
+    findings.compare(spot, "room_kind", room_kind_names[static_cast<std::size_t>(ours.room)],
                      room_kind_names[static_cast<std::size_t>(theirs.room)]);
     findings.compare(spot, "strict", ours.strict, theirs.strict);
     findings.compare(spot, "seed_is_fixed", ours.seed_is_fixed, theirs.seed_is_fixed);

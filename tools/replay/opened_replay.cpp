@@ -13,6 +13,7 @@
 #include "replay/reader.hpp"
 #include "tools/replay_files.hpp"
 #include "tools/to_double.hpp"
+#include "tools/verify_inputs.hpp"
 
 namespace kartstep {
 
@@ -31,11 +32,7 @@ ExitStatus OpenedReplay::status_after(const ReplayPlayer& player) const {
 
 OpenedReplay open_replay(const std::string& path, ByteView file,
                          const std::vector<std::string>& track_folders) {
-    for (const std::string& folder : track_folders) {
-        if (std::error_code unknown; !std::filesystem::is_directory(folder, unknown)) {
-            throw InputError{"--tracks", "'" + folder + "' is not a folder"};
-        }
-    }
+    TrackShelf shelf{read_track_folders(track_folders)};
     if (is_desync_dump(file)) {
         throw InputError{path, "is a desync dump: give it to `replay diff` with the race's replay"};
     }
@@ -47,7 +44,6 @@ OpenedReplay open_replay(const std::string& path, ByteView file,
         warn({fmt::format("{}: incomplete; it has {} ticks", path, reading.replay->rows.size())});
     }
     const auto replay = std::make_shared<const Replay>(*std::move(reading.replay));
-    TrackShelf shelf{{track_folders.begin(), track_folders.end()}};
     return {path, file.size(), replay,
             ReplayPlayer::open(replay, [&](const Digest& hash) { return shelf.find(hash, path); })};
 }

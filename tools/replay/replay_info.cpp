@@ -95,7 +95,8 @@ Facts facts_of(const OpenedReplay& opened) {
     facts.add_text("stop_reason", "Stopped", replay.claim ? replay.claim->stop_reason : "");
     facts.add_text("race_id", "Race", occasion.info.race_id);
     facts.add_text("started_at", "Started", utc_text(occasion.started_at));
-    facts.add_text("room", "Room", std::string{room_kind_names[static_cast<std::size_t>(occasion.room)]});
+    facts.add_text("room_kind", "Room",
+                   std::string{room_kind_names[static_cast<std::size_t>(occasion.room)]});
     facts.add("strict", "Strict", occasion.strict);
     facts.add_text("signer", "Signed by", signer_text(replay));
     facts.add_text("track", "Track", replay.header.track_name);

@@ -1,0 +1,55 @@
+#include "replay/preparation.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "codec/flat_table.hpp"
+#include "codec/text.hpp"
+#include "track_generated.h"
+
+namespace kartstep {
+namespace {
+
+Result<LoadedTrack> load_embedded_track(const Bytes& baked, const ReplayHeader& header) {
+    if (is_another_track(baked, header.setup.track_hash)) {
+        return Problem{"it has another hash"};
+    }
+    Result<LoadedTrack> track = decode_track(baked);
+    // The hash leaves the name out, and the signature covers only the header's.
+    if (track && track->track->data().name != header.track_name) {
+        return Problem{"it has another name"};
+    }
+    return track;
+}
+
+}  // namespace
+
+bool is_another_track(const Bytes& baked, const Digest& hash) {
+    const auto* const table = verified_table<stored::track::Track>(baked, stored::track::TrackIdentifier());
+    return table != nullptr && !std::ranges::equal(field_bytes(table->hash()), hash);
+}
+
+std::variant<Race, Fault> prepare_race(const Replay& replay, const TrackFinder& find_track) {
+    const Digest& hash = replay.header.setup.track_hash;
+    Result<LoadedTrack> track =
+        replay.embedded_track ? load_embedded_track(*replay.embedded_track, replay.header) : find_track(hash);
+    if (track && track->hash != hash) {
+        track = Problem{"it has the hash " + to_hex(track->hash)};
+    }
+    if (!track && replay.embedded_track) {
+        return Fault{Verdict::corrupt, "the embedded track is not the race's: " + track.problem().message};
+    }
+    if (!track) {
+        return Fault{Verdict::track_missing, fmt::format("the track '{}' was not found: {}",
+                                                         replay.header.track_name, track.problem().message)};
+    }
+    Result<Race> race = Race::create(replay.header.setup, track->track);
+    if (!race) {
+        return Fault{Verdict::corrupt, race.problem().message};
+    }
+    return *std::move(race);
+}
+
+}  // namespace kartstep
