@@ -63,7 +63,8 @@ ExitStatus verify(const VerifyRequest& request) {
             passed += report.passed() ? 1U : 0U;
             fmt::print("{}", request.json ? std::move(report).json() : report.text(files.size() == 1));
             std::fflush(stdout);
-            if (++done % replays_per_progress_line == 0 && done < files.size()) {
+            ++done;
+            if (done % replays_per_progress_line == 0 && done < files.size()) {
                 fmt::print(stderr, "checked {} of {} replays; {} failed\n", done, files.size(),
                            done - passed);
             }
