@@ -13,8 +13,9 @@ function(kartstep_configure target)
       -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wno-missing-field-initializers)
   endif()
   if(CMAKE_UNITY_BUILD AND NOT MSVC)
-    # Joined files would draw warnings about one another. The release build reports the real ones.
-    target_compile_options(${target} PRIVATE -w)
+    # Joined files would draw these warnings about one another's private names.
+    target_compile_options(${target} PRIVATE -Wno-shadow
+      $<$<CXX_COMPILER_ID:GNU>:-Wshadow=local -Wno-subobject-linkage>)
   endif()
   if(KARTSTEP_SANITIZE)
     target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)
@@ -35,6 +36,9 @@ function(kartstep_library name)
   add_library(${target} STATIC ${arg_SOURCES})
   add_library(kartstep::${name} ALIAS ${target})
   kartstep_configure(${target})
+  # Each may end up inside a shared library, which chooses for itself what to export.
+  set_target_properties(${target} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   if(arg_CORE AND NOT MSVC)
     target_compile_options(${target} PRIVATE -fno-exceptions)

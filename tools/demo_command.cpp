@@ -85,7 +85,7 @@ void run_race_on_loopback(const RacePlan& plan, const LinkOptions& link, std::de
 }
 
 ExitStatus run_demo(const DemoRequest& request) {
-    const RacePlan plan = plan_race(request.race);
+    const RacePlan plan = plan_race_and_warn(request.race);
     Spectacle spectacle;
     std::deque<ClientSession> sessions;
     run_race_on_loopback(plan, request.link, sessions, spectacle);

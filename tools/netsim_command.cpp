@@ -65,7 +65,7 @@ std::optional<std::string> first_failure(const NetworkSimulation& network) {
 
 ExitStatus run_netsim(const NetsimRequest& request) {
     check_players_fit("--clients", request.clients, request.race.karts);
-    const RacePlan plan = plan_race(request.race);
+    const RacePlan plan = plan_race_and_warn(request.race);
     const std::size_t clients =
         request.clients != 0 ? static_cast<std::size_t>(request.clients) : plan.bots.size();
     Trial trial{plan, clients};

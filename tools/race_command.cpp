@@ -45,7 +45,7 @@ ExitStatus run_race(const RaceRequest& request) {
     } else if (request.embed_track) {
         throw InputError{"--embed-track", "needs --out"};
     }
-    const RacePlan plan = plan_race(request.race);
+    const RacePlan plan = plan_race_and_warn(request.race);
     const Race& race = plan.race;
     LocalDrivers drivers{.bots = plan.bots};
     RaceInfo info = plan.bot_players();

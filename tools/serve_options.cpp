@@ -191,7 +191,7 @@ RoomSpec usual_room(const ServeOptions& options) {
     // Only the default gives way to a lower limit.
     const auto spectators = static_cast<std::size_t>(options.spectators);
     const bool usual_spectators = options.spectators == ServeOptions{}.spectators;
-    RacePlan plan = plan_race(options.race);
+    RacePlan plan = plan_race_and_warn(options.race);
     RoomSpec spec{
         .id = "usual",
         .race = std::move(plan.race),

@@ -36,7 +36,7 @@ OpenedTrack open_source(const TrackRequest& request) {
     OpenedTrack opened;
     opened.loaded =
         with_materials(open_track(request.source, {.scale = parse_scale(request.scale)}, &opened.warnings),
-                       request.materials);
+                       request.materials, opened.warnings);
     warn(opened.warnings);
     return opened;
 }

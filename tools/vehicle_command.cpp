@@ -42,7 +42,9 @@ std::vector<Material> grounds_of(const VehicleRequest& request) {
     for (std::size_t i = 0; i < grounds.size(); ++i) {
         grounds[i] = default_material(static_cast<Surface>(i));
     }
-    override_materials(grounds, request.materials);
+    std::vector<std::string> warnings;
+    override_materials(grounds, request.materials, warnings);
+    warn(warnings);
     return grounds;
 }
 

@@ -7,11 +7,11 @@
 #include "codec/files.hpp"
 #include "codec/text.hpp"
 #include "replay/reader.hpp"
+#include "server/batch/in_order.hpp"
 #include "server/report/race_report.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/support/simulation.hpp"
 #include "tests/tools/command_line.hpp"
-#include "tools/in_order.hpp"
 #include "tools/race_options.hpp"
 
 namespace kartstep::test {

@@ -159,7 +159,9 @@ BOOST_AUTO_TEST_CASE(materials_override_a_track_by_base_name_and_later_files_win
     const std::string second = file("b.dat", loose_sand);
     std::vector materials{default_material(Surface::sand), default_material(Surface::grass),
                           default_material(Surface::ice)};
-    override_materials(materials, Words{first, second});
+    Words warnings;
+    override_materials(materials, Words{first, second}, warnings);
+    BOOST_TEST(warnings.empty());
     BOOST_TEST((materials == std::vector<Material>{{"sand", Surface::sand, {4, -7}},
                                                    {"grass", Surface::grass, {5, -1}, 1_fx, true, true},
                                                    default_material(Surface::ice)}));
