@@ -1,0 +1,18 @@
+# kartstep_part(NAME DESCRIPTION DEFAULT [NEEDS part...])
+# Declares the option KARTSTEP_BUILD_<NAME>. It is off by default if a part that it needs is off, and an error
+# if it is on all the same.
+function(kartstep_part name description default)
+  cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "NEEDS")
+  set(remedy "")
+  foreach(needed IN LISTS arg_NEEDS)
+    if(NOT KARTSTEP_BUILD_${needed})
+      set(default OFF)
+      string(APPEND remedy " -DKARTSTEP_BUILD_${needed}=ON")
+    endif()
+  endforeach()
+  option(KARTSTEP_BUILD_${name} "Build ${description}" ${default})
+  if(KARTSTEP_BUILD_${name} AND remedy)
+    message(FATAL_ERROR "KARTSTEP_BUILD_${name} (${description}) needs parts that are switched off. "
+      "Configure with${remedy}, or with -DKARTSTEP_BUILD_${name}=OFF.")
+  endif()
+endfunction()
