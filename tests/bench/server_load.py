@@ -57,9 +57,7 @@ def serving(kartstep: str, *options: str) -> Iterator[Server]:
         command += ["--players", str(PLAYERS), "--replays", f"{folder}/replays"]
         command += options
         with results.open("w") as output:
-            process = subprocess.Popen(
-                command, stdout=output, stderr=subprocess.DEVNULL
-            )
+            process = subprocess.Popen(command, stdout=output, stderr=subprocess.DEVNULL)
         try:
             while "\n" not in results.read_text():
                 if process.poll() is not None:
@@ -72,9 +70,7 @@ def serving(kartstep: str, *options: str) -> Iterator[Server]:
             process.wait()
 
 
-def start_load(
-    server: Server, rooms: int, seconds: int, stay: int = 0
-) -> subprocess.Popen[bytes]:
+def start_load(server: Server, rooms: int, seconds: int, stay: int = 0) -> subprocess.Popen[bytes]:
     """Returns once the rooms are racing, which they then do for a little over `seconds`."""
     command = on_cores(cores()[1:], server.kartstep, "loadtest", server.address)
     command += ["--json", "--rooms", str(rooms), "--stay", str(stay)]
