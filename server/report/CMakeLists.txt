@@ -1,5 +1,5 @@
 # Results read the same from every command and from the admin API.
 kartstep_library(report
-  SOURCES json.cpp race_report.cpp
+  SOURCES csv.cpp json.cpp race_report.cpp
   PUBLIC kartstep::codec
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json)

@@ -4,6 +4,7 @@
 #include "race/step.hpp"
 #include "replay/player.hpp"
 #include "replay/writer.hpp"
+#include "server/report/csv.hpp"
 #include "tests/support/network.hpp"
 #include "tests/tools/command_line.hpp"
 #include "tools/replay/telemetry.hpp"

@@ -10,6 +10,7 @@
 
 #include "codec/text.hpp"
 #include "race/standings.hpp"
+#include "server/report/csv.hpp"
 #include "server/report/json.hpp"
 #include "tools/replay/differences.hpp"
 #include "tools/replay/opened_replay.hpp"
@@ -63,24 +64,6 @@ std::string_view surface_under(const Race& race, const Body& body) {
 }
 
 }  // namespace
-
-std::string csv_text(std::string_view text) {
-    std::string cell = "\"";
-    // Some spreadsheets split at semicolons, whatever the quotes say.
-    bool at_start = true;
-    for (const char character : printable(text)) {
-        if (at_start && character != ' ') {
-            const auto byte = static_cast<unsigned char>(character);
-            // EF leads the full-width forms of = + - and @.
-            const bool letter = byte >= 0x80 ? byte != 0xef : (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z';
-            cell += letter ? "" : "'";
-            at_start = false;
-        }
-        cell.append(character == '"' ? 2 : 1, character);
-        at_start |= character == ';';
-    }
-    return cell + '"';
-}
 
 Telemetry::Telemetry(ReplayPlayer& player, TelemetryFormat format, std::vector<std::size_t> karts,
                      std::uint32_t period)

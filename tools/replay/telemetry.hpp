@@ -37,7 +37,4 @@ private:
     bool ended_ = false;
 };
 
-/// People's text as a CSV cell that a spreadsheet takes for neither a formula nor a number.
-[[nodiscard]] std::string csv_text(std::string_view text);
-
 }  // namespace kartstep
