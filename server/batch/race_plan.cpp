@@ -48,13 +48,15 @@ std::array<bool, pickup_names.size()> parse_pickups(std::string_view list) {
     return on;
 }
 
-void deal_vehicles(const RaceOptions& options, Setup& setup) {
+/// Returns the order in which they were named.
+std::vector<std::size_t> deal_vehicles(const RaceOptions& options, Setup& setup) {
     VehicleSet set = open_vehicles(options.vehicles, options.settings);
     setup.vehicles = std::move(set.vehicles);
     for (std::size_t kart = 0; kart < static_cast<std::size_t>(options.karts); ++kart) {
         const std::size_t vehicle = set.order[kart % set.order.size()];
         setup.karts.push_back({static_cast<std::uint8_t>(vehicle), static_cast<std::uint8_t>(kart)});
     }
+    return std::move(set.order);
 }
 
 std::vector<BotSkill> deal_bots(const RaceOptions& options) {
@@ -120,7 +122,7 @@ RacePlan plan_race(const RaceOptions& options) {
                 .cheats = parse_cheats(options.cheats),
                 .kart_contacts = !options.no_contacts,
                 .pickups = parse_pickups(options.pickups)};
-    deal_vehicles(options, setup);
+    std::vector<std::size_t> vehicle_order = deal_vehicles(options, setup);
 
     // The track comes last, so that a mistake in another option does not wait for an import.
     const std::string track_name = options.track.value_or(std::string{default_track_name});
@@ -134,7 +136,7 @@ RacePlan plan_race(const RaceOptions& options) {
             ? ticks_in(options.time_limit_s)
             : default_time_limit_ticks(track.track->driveline().lap_length(), options.laps);
     return {track, value_or_throw(Race::create(std::move(setup), track.track), "the race on " + track_name),
-            std::move(bots), std::move(warnings)};
+            std::move(bots), std::move(warnings), std::move(vehicle_order)};
 }
 
 Decimal parse_scale(const std::string& text) {

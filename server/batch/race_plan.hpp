@@ -45,8 +45,9 @@ void override_materials(std::span<Material> materials, std::span<const std::stri
 struct RacePlan {
     LoadedTrack track;
     Race race;
-    std::vector<BotSkill> bots;         ///< For each kart, should a bot drive it.
-    std::vector<std::string> warnings;  ///< About the track and its materials.
+    std::vector<BotSkill> bots;              ///< For each kart, should a bot drive it.
+    std::vector<std::string> warnings;       ///< About the track and its materials.
+    std::vector<std::size_t> vehicle_order;  ///< Indices of the setup's vehicles, as they were named.
 
     /// The same race with another seed, for a command that runs several.
     [[nodiscard]] Race with_seed(std::uint64_t seed) const;
