@@ -4,3 +4,5 @@ if(UNIX AND NOT KARTSTEP_SANITIZE)
   kartstep_configure(bench_mesh)
   target_link_libraries(bench_mesh PRIVATE kartstep::import kartstep::bot fmt::fmt)
 endif()
+
+add_subdirectory(speed)
