@@ -133,6 +133,7 @@ void bots_alone(benchmark::State& timer, const Venue& venue) {
     time_races(timer, venue.record_all(), [&](const Recording& recording) {
         const Race& race = recording.race;
         std::vector<Driver> bots;
+        bots.reserve(race.kart_count());
         for (std::size_t kart = 0; kart < race.kart_count(); ++kart) {
             bots.emplace_back(race, kart, BotSkill::expert);
         }
