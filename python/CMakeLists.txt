@@ -7,11 +7,20 @@ find_package(nanobind 2 CONFIG REQUIRED)
 kartstep_library(learning
   SOURCES
     native/action.cpp
+    native/episode.cpp
+    native/input_history.cpp
+    native/observation.cpp
+    native/picture.cpp
+    native/race_set.cpp
+    native/road_map.cpp
+    native/saved_race.cpp
+    native/wall_map.cpp
   PUBLIC kartstep::batch kartstep::replay
   PRIVATE fmt::fmt Threads::Threads)
 
 nanobind_add_module(kartstep_python NB_SUPPRESS_WARNINGS
   native/bind_plan.cpp
+  native/bind_races.cpp
   native/module.cpp)
 kartstep_configure(kartstep_python)
 target_link_libraries(kartstep_python PRIVATE kartstep::learning fmt::fmt)

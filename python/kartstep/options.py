@@ -38,9 +38,7 @@ def whole_number(name: str, value: object, least: int, most: int) -> int:
         number = operator.index(value)
         if least <= number <= most:
             return number
-    raise InputError(
-        f"{name}: must be a whole number from {least} to {most}, not {value!r}"
-    )
+    raise InputError(f"{name}: must be a whole number from {least} to {most}, not {value!r}")
 
 
 def _text(name: str, value: object) -> str:
@@ -59,8 +57,7 @@ def _settings(settings: object) -> list[str]:
     if not isinstance(settings, Mapping):
         raise InputError(f"settings: must map keys to values, not {settings!r}")
     return [
-        f"{key}={str(value).lower() if isinstance(value, bool) else value}"
-        for key, value in settings.items()
+        f"{key}={str(value).lower() if isinstance(value, bool) else value}" for key, value in settings.items()
     ]
 
 
@@ -85,9 +82,7 @@ def native_options(options: RaceOptions) -> _native.RaceOptions:
         setattr(result, name, _texts(name, options.get(name, ())))
     result.settings = _settings(options.get("settings", {}))
     result.no_contacts = not options.get("contacts", True)
-    result.pickups = (
-        ",".join(_texts("pickups", options.get("pickups", "all"))) or "none"
-    )
+    result.pickups = ",".join(_texts("pickups", options.get("pickups", "all"))) or "none"
     return result
 
 

@@ -26,9 +26,7 @@ class Policy(Protocol):
     def __call__(self, observations: NDArray[np.float32], /) -> ArrayLike: ...
 
 
-def action_array(
-    actions: ArrayLike, count: int, kind: ActionKind | None = None
-) -> NDArray[np.float64]:
+def action_array(actions: ArrayLike, count: int, kind: ActionKind | None = None) -> NDArray[np.float64]:
     """`count` actions of that kind, or of any, as the rows that `_native` takes."""
     try:
         array = np.asarray(actions)

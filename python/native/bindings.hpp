@@ -17,6 +17,7 @@ namespace kartstep::python {
 namespace nb = nanobind;
 
 void bind_plan(nb::module_& module);
+void bind_races(nb::module_& module);
 
 /// What `kartstep.policy.action_array` returns: a row for each learner.
 using ActionArray = nb::ndarray<const double, nb::ndim<2>, nb::c_contig, nb::device::cpu>;

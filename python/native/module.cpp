@@ -6,4 +6,5 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): na
 
     const nb::exception<kartstep::InputError> input_error{module, "InputError", PyExc_ValueError};
     bind_plan(module);
+    bind_races(module);
 }

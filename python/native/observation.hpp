@@ -11,6 +11,8 @@
 
 namespace kartstep::python {
 
+class WallMap;
+
 /// A run of an observation's values. docs/python.md gives their meanings and units.
 struct ObservationPart {
     std::string_view name;
@@ -55,6 +57,8 @@ public:
     /// `race` must be on that track.
     void observe(const Race& race, const RaceState& state, std::size_t kart,
                  std::span<float, observation_size> values) const;
+
+    [[nodiscard]] const WallMap& walls() const;
 
 private:
     struct Survey;

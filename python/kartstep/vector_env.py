@@ -1,0 +1,241 @@
+"""Many races, each with one or more learners, stepped by one call into C++."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, Unpack
+
+import numpy as np
+from gymnasium.error import ResetNeeded
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import ArrayLike, NDArray
+
+from kartstep import _native
+from kartstep._native import InputError
+from kartstep.options import SEED_MAX, RaceOptions, Source, plan_race, whole_number
+from kartstep.policy import ActionKind, action_array
+from kartstep.rewards import Quantities, Reward, Values, progress_reward
+from kartstep.saved_state import SavedState
+from kartstep.spaces import action_space, observation_space
+
+Observations = NDArray[np.float32]
+Flags = NDArray[np.bool_]
+Info = dict[str, Any]
+
+LEARNERS_MAX = 65536
+THREADS_MAX = 256
+TICKS_PER_STEP_MAX = 300
+
+
+class EnvOptions(RaceOptions, total=False):
+    """Keyword arguments of both environments; see docs/python.md."""
+
+    actions: ActionKind
+    ticks_per_step: int
+    reward: Reward
+    shuffle_grid: bool
+    countdown: bool
+    render_mode: str | None
+
+
+def _info(step: Quantities, mask: Flags) -> Info:
+    """In Gymnasium's form, in which `_key` tells the learners that `key` holds for."""
+    return {
+        "active": step.seconds > 0,
+        "distance": step.distance,
+        "laps_done": step.laps_done.astype(np.int64),
+        "place": step.place.astype(np.int64),
+        "time_s": step.time_s,
+        "_active": mask.copy(),
+        "_distance": mask.copy(),
+        "_laps_done": mask.copy(),
+        "_place": mask.copy(),
+        "_time_s": mask.copy(),
+    }
+
+
+def _autoreset_mode(mode: AutoresetMode | str) -> AutoresetMode:
+    try:
+        return AutoresetMode(mode)
+    except ValueError:
+        known = ", ".join(known.value for known in AutoresetMode)
+        raise InputError(f"autoreset_mode: {mode!r} is none of {known}") from None
+
+
+class KartVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
+    """`num_envs` learners, `learners` to a race; bots drive the other karts.
+
+    The learners of a race end their episodes together, when the last has finished or time
+    is up. One that is home early waits with a reward of 0 and `info["active"]` false.
+    """
+
+    metadata: dict[str, Any] = {  # noqa: RUF012 (as Gymnasium declares it)
+        "render_modes": ["rgb_array"],
+        "render_fps": _native.TICKS_PER_SECOND,
+        "autoreset_mode": AutoresetMode.NEXT_STEP,
+    }
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        *,
+        learners: int = 1,
+        threads: int = 1,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        **options: Unpack[EnvOptions],
+    ) -> None:
+        self.num_envs = whole_number("num_envs", num_envs, 1, LEARNERS_MAX)
+        self.learners = whole_number("learners", learners, 1, _native.KARTS_MAX)
+        self.num_races, odd = divmod(self.num_envs, self.learners)
+        if odd:
+            raise InputError(f"num_envs: must be a multiple of learners ({learners}), not {num_envs}")
+        self.autoreset_mode = _autoreset_mode(autoreset_mode)
+        self.render_mode = options.pop("render_mode", None)
+        if self.render_mode not in (None, "rgb_array"):
+            raise InputError(f"render_mode: must be None or 'rgb_array', not {self.render_mode!r}")
+        self.reward = options.pop("reward", progress_reward)
+        if not callable(self.reward):
+            raise InputError(f"reward: must be a function, not {self.reward!r}")
+        ticks = options.pop("ticks_per_step", 1)
+        ticks = whole_number("ticks_per_step", ticks, 1, TICKS_PER_STEP_MAX)
+        self.metadata = self.metadata | {
+            "render_fps": _native.TICKS_PER_SECOND / ticks,
+            "autoreset_mode": self.autoreset_mode,
+        }
+
+        self._action_kind = options.pop("actions", "continuous")
+        self.single_action_space = action_space(self._action_kind)
+        self.single_observation_space = observation_space()
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+
+        self._races = _native.Races(
+            races=self.num_races,
+            learners=self.learners,
+            ticks_per_step=ticks,
+            threads=whole_number("threads", threads, 1, THREADS_MAX),
+            shuffle_grid=bool(options.pop("shuffle_grid", True)),
+            countdown=bool(options.pop("countdown", False)),
+            plan=plan_race(options),
+        )
+        self._everyone = np.ones(self.num_envs, np.bool_)
+        self._ended: Flags | None = None  # For each learner; None before the first reset.
+
+    def reset(
+        self,
+        *,
+        seed: int | Sequence[int | None] | None = None,
+        options: Info | None = None,
+    ) -> tuple[Observations, Info]:
+        """Race `i` takes `seed + i`, or `seed[i]`. The only option is `reset_mask`."""
+        mask = self._reset_mask(options or {})
+        seeds: list[int | None]
+        if seed is None:
+            seeds = [None] * self.num_races
+        elif isinstance(seed, Sequence | np.ndarray):
+            seeds = [s if s is None else whole_number("seed", s, 0, SEED_MAX) for s in seed]
+            if len(seeds) != self.num_races:
+                raise InputError(f"seed: needs one for each of {self.num_races} races, not {len(seeds)}")
+        else:
+            first = whole_number("seed", seed, 0, SEED_MAX)
+            super().reset(seed=first)
+            seeds = [(first + race) & SEED_MAX for race in range(self.num_races)]
+        if self._ended is None:
+            seeds = [int(self.np_random.integers(2**63)) if s is None else s for s in seeds]
+        frame = self._races.start([(race, seeds[race]) for race in self._races_in(mask)])
+        step = self._take(frame)
+        return step.observations, _info(step, mask)
+
+    def step(self, actions: ArrayLike) -> tuple[Observations, Values, Flags, Flags, Info]:
+        """Holds each learner's action for the ticks of a step. A bad one changes nothing."""
+        if self._ended is None:
+            raise ResetNeeded("call reset() before step()")
+        if self.autoreset_mode is not AutoresetMode.NEXT_STEP and self._ended.any():
+            race = self._races_in(self._ended)[0]
+            raise ResetNeeded(f"race {race} has ended: reset it before the next step()")
+        frame = self._races.step(action_array(actions, self.num_envs, self._action_kind))
+        step = self._take(frame)
+        observations, _, terminated, truncated = frame
+        info = _info(step, self._everyone)
+        rewards = self._rewards(step, info["active"])
+
+        if self.autoreset_mode is AutoresetMode.SAME_STEP and self._ended.any():
+            ended = self._ended
+            final_observations = np.full(self.num_envs, None)
+            for learner in np.flatnonzero(ended):
+                final_observations[learner] = observations[learner].copy()
+            restarts = [(race, None) for race in self._races_in(ended)]
+            fresh = self._take(self._races.start(restarts))
+            observations = fresh.observations
+            info = _info(fresh, self._everyone) | {
+                "active": info["active"],
+                "final_obs": final_observations,
+                "final_info": _info(step, ended),
+                "_final_obs": ended.copy(),
+                "_final_info": ended.copy(),
+            }
+        return observations, rewards, terminated, truncated, info
+
+    def render(self) -> tuple[Any, ...] | None:
+        """A picture of each race, from above its first learner."""
+        if self.render_mode is None:
+            return None
+        return tuple(self._races.draw(race) for race in range(self.num_races))
+
+    def save_state(self, race: int = 0) -> SavedState:
+        """One race as it stands. The cost does not grow with its length."""
+        return SavedState(self._races.save(self._race_index(race)))
+
+    def restore_state(
+        self, state: SavedState, races: int | Iterable[int] | None = None
+    ) -> tuple[Observations, Info]:
+        """Puts the state into those races, or into all. Returns what `reset` does."""
+        if not isinstance(state, SavedState):
+            raise InputError(f"state: must be a SavedState, not {type(state).__name__}")
+        if races is None:
+            races = range(self.num_races)
+        indices = [self._race_index(race) for race in (races if isinstance(races, Iterable) else [races])]
+        if self._ended is None and len(set(indices)) < self.num_races:
+            raise ResetNeeded("call reset() before restoring only some of the races")
+        step = self._take(self._races.restore(state._revived(self._races), indices))
+        return step.observations, _info(step, self._everyone)
+
+    def save_replay(self, path: Source, race: int = 0, *, previous: bool = False) -> None:
+        """Saves the race so far as a `.ksr` file; with `previous`, the one before its reset."""
+        file = Path(path)
+        if file.suffix != ".ksr" and file.is_file():
+            raise InputError(f"{file}: exists and is not named .ksr, so a replay will not replace it")
+        self._races.save_replay(file, self._race_index(race), bool(previous))
+
+    def _race_index(self, race: object) -> int:
+        return whole_number("race", race, 0, self.num_races - 1)
+
+    def _races_in(self, mask: Flags) -> list[int]:
+        races: list[int] = np.flatnonzero(mask[:: self.learners]).tolist()
+        return races
+
+    def _reset_mask(self, options: Info) -> Flags:
+        if unknown := [key for key in options if key != "reset_mask"]:
+            raise InputError(f"options: {unknown[0]!r} is unknown")
+        mask = np.asarray(options.get("reset_mask", self._everyone))
+        if mask.dtype != np.bool_ or mask.shape != (self.num_envs,):
+            raise InputError(f"reset_mask: must be {self.num_envs} booleans")
+        if (mask != np.repeat(mask[:: self.learners], self.learners)).any():
+            raise InputError("reset_mask: must take all of a race's learners or none")
+        if self._ended is None and not mask.all():
+            raise ResetNeeded("the first reset() must take every race")
+        return mask
+
+    def _take(self, frame: "_native.Frame") -> Quantities:
+        observations, quantities, terminated, truncated = frame
+        self._ended = terminated | truncated
+        return Quantities._make((*quantities, observations))
+
+    def _rewards(self, step: Quantities, active: Flags) -> Values:
+        rewards = np.asarray(self.reward(step), np.float64)
+        if rewards.shape != (self.num_envs,):
+            raise InputError(f"reward: the shape must be ({self.num_envs},), not {rewards.shape}")
+        rewards = np.where(active, rewards, 0.0)
+        if not np.isfinite(rewards).all():
+            raise InputError("reward: the function returned NaN or infinity")
+        return rewards

@@ -1,0 +1,124 @@
+#include "python/native/episode.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cassert>
+#include <utility>
+
+#include "content/tracks.hpp"
+#include "race/step.hpp"
+#include "replay/writer.hpp"
+
+namespace kartstep::python {
+namespace {
+
+std::vector<std::size_t> learner_karts(const Lineup& lineup) {
+    std::vector<std::size_t> karts;
+    for (std::size_t kart = 0; kart < lineup.size(); ++kart) {
+        if (!lineup[kart]) {
+            karts.push_back(kart);
+        }
+    }
+    return karts;
+}
+
+RaceInfo players_of(const Lineup& lineup) {
+    RaceInfo info;
+    int learners = 0;
+    for (const std::optional<BotSkill> bot : lineup) {
+        info.players.push_back(
+            {.name = bot ? fmt::format("{} bot", bot_skill_names[static_cast<std::size_t>(*bot)])
+                         : fmt::format("learner {}", learners++)});
+    }
+    return info;
+}
+
+}  // namespace
+
+Episode::Episode(std::shared_ptr<const Venue> venue, Race race, Lineup lineup)
+    : Episode{[&] {
+          std::vector<std::size_t> learners = learner_karts(lineup);
+          return std::make_shared<const Entry>(
+              Entry{std::move(venue), std::move(race), std::move(lineup), std::move(learners)});
+      }()} {}
+
+Episode::Episode(std::shared_ptr<const Entry> entry)
+    : entry_{std::move(entry)}, state_{initial_state(race())} {
+    assert(lineup().size() == race().kart_count());
+    for (std::size_t kart = 0; kart < race().kart_count(); ++kart) {
+        furthest_[kart] = distance_of(race(), state_.karts[kart]);
+        if (const std::optional<BotSkill> skill = lineup()[kart]) {
+            bots_.emplace_back(race(), kart, *skill);
+            row_.sources[kart] = InputSource::bot;
+        }
+    }
+}
+
+void Episode::advance(std::span<const Input> inputs, Events& events) {
+    assert(inputs.size() == learners().size());
+    if (state_.over()) {
+        events.clear();
+        return;
+    }
+    history_.append(inputs);
+    auto bot = bots_.begin();
+    auto input = inputs.begin();
+    for (std::size_t kart = 0; kart < race().kart_count(); ++kart) {
+        if (lineup()[kart]) {
+            row_.inputs[kart] = (bot++)->drive(race(), entry_->venue->line, state_);
+        } else {
+            row_.inputs[kart] = state_.karts[kart].progress.finished ? Input{} : *input;
+            ++input;
+        }
+    }
+    step(race(), state_, row_, events);
+    for (std::size_t kart = 0; kart < race().kart_count(); ++kart) {
+        furthest_[kart] = max(furthest_[kart], distance_of(race(), state_.karts[kart]));
+    }
+}
+
+void Episode::skip_countdown() {
+    const std::array<Input, karts_max> released{};
+    Events events;
+    while (state_.tick < race().setup().countdown_ticks && !state_.over()) {
+        advance(std::span{released}.first(learners().size()), events);
+    }
+}
+
+void Episode::observe(std::span<float> values) const {
+    assert(values.size() == learners().size() * observation_size);
+    for (const std::size_t kart : learners()) {
+        entry_->venue->observer.observe(race(), state_, kart, values.first<observation_size>());
+        values = values.subspan(observation_size);
+    }
+}
+
+bool Episode::learners_done() const {
+    return state_.over() || std::ranges::all_of(learners(), [&](std::size_t kart) {
+               return state_.karts[kart].progress.finished;
+           });
+}
+
+Bytes Episode::replay(const std::optional<RaceInfo>& info) const {
+    ReplayWriter writer{
+        race(), Occasion{.info = info ? *info : players_of(lineup())},
+        builtin_track(race().setup().track_hash) ? TrackStorage::by_hash : TrackStorage::embedded};
+    const std::vector<Input> inputs = history();
+    Episode again{entry_};
+    Events events;
+    for (std::size_t tick = 0; tick < state_.tick; ++tick) {
+        again.advance(std::span{inputs}.subspan(tick * learners().size(), learners().size()), events);
+        writer.add(again.row_, again.state_);
+    }
+    assert(again.state_ == state_);
+    writer.finish(state_, learners_done() ? "every learner had finished" : "saved before its end");
+    return writer.take();
+}
+
+Fixed distance_of(const Race& race, const KartState& kart) {
+    const Fixed race_length = race.track().driveline().lap_length() * race.setup().laps;
+    return kart.progress.finished ? race_length : min(kart.progress.distance, race_length);
+}
+
+}  // namespace kartstep::python
