@@ -14,6 +14,7 @@ void add_token_command(const Options& program);
 void add_netsim_command(const Options& program);
 void add_loadtest_command(const Options& program);
 void add_race_command(const Options& program);
+void add_batch_command(const Options& program);
 void add_verify_command(const Options& program);
 void add_replay_command(const Options& program);
 void add_trace_command(const Options& program);

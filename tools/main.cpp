@@ -6,6 +6,7 @@ int main(int argc, char** argv) try {
         // In the order of the help.
         add_demo_command(program);
         add_race_command(program);
+        add_batch_command(program);
         add_serve_command(program);
         add_join_command(program);
         add_keygen_command(program);

@@ -106,6 +106,10 @@ Race RacePlan::with_seed(std::uint64_t seed) const {
 }
 
 RaceInfo RacePlan::bot_players() const {
+    return players_of(bots);
+}
+
+RaceInfo players_of(std::span<const BotSkill> bots) {
     RaceInfo info;
     for (const BotSkill skill : bots) {
         info.players.push_back(

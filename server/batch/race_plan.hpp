@@ -55,6 +55,9 @@ struct RacePlan {
     [[nodiscard]] RaceInfo bot_players() const;
 };
 
+/// A player for each bot, named after it.
+[[nodiscard]] RaceInfo players_of(std::span<const BotSkill> bots);
+
 /// Opens the track and the vehicles, and deals vehicles and bots round the grid. Throws `InputError`.
 [[nodiscard]] RacePlan plan_race(const RaceOptions& options);
 

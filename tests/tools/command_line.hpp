@@ -77,6 +77,7 @@ inline Outcome run(const Words& words) {
                                               add_join_command(program);
                                               add_netsim_command(program);
                                               add_race_command(program);
+                                              add_batch_command(program);
                                               add_keygen_command(program);
                                               add_token_command(program);
                                               add_verify_command(program);

@@ -1,0 +1,292 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <limits>
+#include <memory>
+#include <set>
+#include <thread>
+
+#include "codec/error.hpp"
+#include "codec/files.hpp"
+#include "codec/text.hpp"
+#include "server/batch/batch_plan.hpp"
+#include "server/batch/batch_report.hpp"
+#include "server/batch/in_order.hpp"
+#include "tools/batch_journal.hpp"
+#include "tools/batch_progress.hpp"
+#include "tools/commands.hpp"
+#include "tools/race_options.hpp"
+#include "tools/replay_files.hpp"
+
+namespace kartstep {
+namespace {
+
+constexpr int batch_races_max = 1'000'000'000;
+constexpr int batch_jobs_max = 256;
+
+struct BatchRequest {
+    RaceOptions race;
+    int races = 0;
+    int jobs = std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 1, batch_jobs_max);
+    std::optional<std::string> sweep;
+    std::optional<std::string> replays;
+    std::optional<std::string> resume;
+    bool json = false;
+    bool csv = false;
+};
+
+/// While it lives, a signal to stop waits for the races under way, so that no file is left half written.
+class Interruption {
+public:
+    /// Thrown to unwind the batch.
+    struct Stop : std::exception {};
+
+    Interruption() {
+        received_ = 0;
+        for (std::size_t i = 0; i < signals.size(); ++i) {
+            before_[i] = std::signal(signals[i], SIG_IGN);
+            // A file at its size limit is then an error like a full disk. Whoever ignored a signal meant to.
+            if (signals[i] != SIGXFSZ && before_[i] != SIG_IGN) {
+                std::signal(signals[i], [](int number) { received_ = number; });
+            }
+        }
+    }
+    Interruption(const Interruption&) = delete;
+    Interruption& operator=(const Interruption&) = delete;
+    /// Passes the signal on, so that a shell's loop stops too.
+    ~Interruption() {
+        for (std::size_t i = 0; i < signals.size(); ++i) {
+            std::signal(signals[i], before_[i]);
+        }
+        if (received_ != 0) {
+            std::raise(received_);
+        }
+    }
+
+    static void check() {
+        if (received_ != 0) {
+            throw Stop{};
+        }
+    }
+
+private:
+    static constexpr std::array signals{SIGINT, SIGTERM, SIGXFSZ};
+    static inline std::atomic<int> received_;
+    std::array<void (*)(int), signals.size()> before_{};
+};
+
+void print_now(const std::string& text) {
+    if (std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0) {
+        throw InputError{"the output could not be written"};
+    }
+}
+
+class BatchRun {
+public:
+    explicit BatchRun(const BatchRequest& request)
+        : request_{request},
+          plan_{request.race, request.sweep},
+          line_{plan_.base().race.track()},
+          report_{plan_.variants()},
+          total_{static_cast<std::uint64_t>(request.races) * plan_.variants().size()} {
+        warn(plan_.base().warnings);
+    }
+
+    ExitStatus run() {
+        const Interruption interruption;
+        try {
+            prepare_replay_folder();
+            if (request_.resume) {
+                journal_.emplace(*request_.resume, plan_);
+                check_journal();
+                deliver_journal();
+            }
+            race_the_rest();
+        } catch (const Interruption::Stop&) {
+            explain_interruption();
+            return ExitStatus::check_failed;
+        }
+        if (journal_) {
+            journal_->sync();
+        }
+        print_now(request_.json ? report_.json() : request_.csv ? report_.csv() : report_.table());
+        return ExitStatus::success;
+    }
+
+private:
+    void prepare_replay_folder() const {
+        if (!request_.replays) {
+            return;
+        }
+        std::error_code error;
+        if (std::filesystem::create_directories(*request_.replays, error); error) {
+            throw InputError{fmt::format("--replays '{}'", *request_.replays),
+                             "cannot be made a folder: " + error.message()};
+        }
+        check_writable(*request_.replays);
+        save_track_for_replays(*request_.replays, plan_.base().race);
+    }
+
+    /// The hash keeps one batch from replacing another's replays.
+    [[nodiscard]] std::filesystem::path replay_path(std::uint64_t index, const RaceRecord& record) const {
+        const std::size_t variants = plan_.variants().size();
+        return std::filesystem::path{*request_.replays} /
+               fmt::format("{:06}{}-{}.ksr", request_.race.seed + index / variants,
+                           request_.sweep ? fmt::format("-{:02}", index % variants + 1) : "",
+                           to_hex(record.final_hash));
+    }
+
+    /// Any thread may call it.
+    [[nodiscard]] RaceRecord race(std::uint64_t index, bool with_replay) const {
+        Interruption::check();
+        RaceOutcome outcome = run_job(plan_.job(index), plan_.base().track.track, line_, with_replay);
+        if (with_replay) {
+            write_file(replay_path(index, outcome.record), outcome.replay);
+        }
+        return std::move(outcome.record);
+    }
+
+    void race_again(std::uint64_t index, const RaceRecord& kept, bool with_replay) const {
+        if (race(index, with_replay) != kept) {
+            throw InputError{*request_.resume,
+                             fmt::format("was written by a build that races differently, as seed {} shows; "
+                                         "finish it with that build, or give --resume a new file",
+                                         plan_.job(index).setup.seed)};
+        }
+    }
+
+    /// Before anything is printed. Bots have no version, so a few races are run again to see that they still
+    /// drive the same: the first ones, the last, and one for each bot in each handling model.
+    void check_journal() {
+        constexpr std::uint64_t first_races = 4;
+        std::set<std::pair<BotSkill, std::size_t>> seen;
+        std::optional<RaceRecord> last;
+        const std::uint64_t kept = journal_->read(total_, [&](std::uint64_t index, RaceRecord record) {
+            Interruption::check();
+            const RaceJob job = plan_.job(index);
+            const std::size_t seen_before = seen.size();
+            for (std::size_t kart = 0; kart < job.bots.size(); ++kart) {
+                seen.emplace(job.bots[kart],
+                             job.setup.vehicles[job.setup.karts[kart].vehicle].tuning.index());
+            }
+            if (index < first_races || seen.size() > seen_before) {
+                race_again(index, record, false);
+                last.reset();
+            } else {
+                last = std::move(record);
+            }
+        });
+        if (last) {
+            race_again(kept - 1, *last, false);
+        }
+        if (kept > 0) {
+            fmt::print(stderr, "{} has {} of the {} races\n", printable(*request_.resume), kept, total_);
+        }
+    }
+
+    /// A few at a time, so that all jobs can help to make the replays that are missing.
+    void deliver_journal() {
+        constexpr std::size_t records_held_max = 256;
+        std::vector<RaceRecord> held;
+        const auto deliver_held = [&] {
+            const auto complete = [&, first = done_](std::size_t i) {
+                Interruption::check();
+                if (std::error_code ignored;
+                    request_.replays && !std::filesystem::exists(replay_path(first + i, held[i]), ignored)) {
+                    race_again(first + i, held[i], true);
+                }
+                return i;
+            };
+            run_in_order(held.size(), jobs(), complete, [&](std::size_t i) { deliver(held[i]); });
+            held.clear();
+        };
+        journal_->read(total_, [&](std::uint64_t, RaceRecord record) {
+            held.push_back(std::move(record));
+            if (held.size() == records_held_max) {
+                deliver_held();
+            }
+        });
+        deliver_held();
+    }
+
+    void race_the_rest() {
+        const bool lines_on_screen = request_.json && isatty(STDOUT_FILENO) != 0;
+        BatchProgress progress{done_, total_, isatty(STDERR_FILENO) != 0 && !lines_on_screen};
+        run_in_order(
+            total_ - done_, jobs(),
+            [&, first = done_](std::size_t i) { return race(first + i, request_.replays.has_value()); },
+            [&](const RaceRecord& record) {
+                if (journal_) {
+                    journal_->append(record);
+                }
+                deliver(record);
+                progress.advance();
+            });
+    }
+
+    void deliver(const RaceRecord& record) {
+        report_.add(record.karts);
+        if (request_.json) {
+            print_now(record.json + '\n');
+        }
+        ++done_;
+    }
+
+    void explain_interruption() const {
+        if (request_.resume) {
+            fmt::print(stderr, "kartstep: interrupted; the same command goes on from the races in {}\n",
+                       printable(*request_.resume));
+            return;
+        }
+        fmt::print(stderr,
+                   "{}kartstep: interrupted after {} of {} races; with --resume FILE a batch can go on\n",
+                   done_ >= plan_.variants().size() ? report_.table() : "", done_, total_);
+    }
+
+    [[nodiscard]] std::size_t jobs() const { return static_cast<std::size_t>(request_.jobs); }
+
+    const BatchRequest& request_;
+    BatchPlan plan_;
+    RacingLine line_;
+    BatchReport report_;
+    std::optional<BatchJournal> journal_;
+    std::uint64_t total_;
+    std::uint64_t done_ = 0;
+};
+
+ExitStatus run_batch(const BatchRequest& request) {
+    if (request.json && request.csv) {
+        throw InputError{"--csv", "cannot go with --json"};
+    }
+    constexpr std::uint64_t seed_max = std::numeric_limits<std::uint64_t>::max();
+    if (static_cast<std::uint64_t>(request.races) - 1 > seed_max - request.race.seed) {
+        throw InputError{"--races", fmt::format("would take the seed past {}", seed_max)};
+    }
+    return BatchRun{request}.run();
+}
+
+}  // namespace
+
+void add_batch_command(const Options& program) {
+    const auto request = std::make_shared<BatchRequest>();
+    const Options options = program.subcommand("batch", "Run many races on all cores, and say who wins");
+    options.integer("--races", request->races, 1, batch_races_max,
+                    "Races to run, one for each seed from --seed; a sweep runs them for each value");
+    options.require("--races");
+    declare_race_options(options, request->race);
+    options.text("--sweep", request->sweep,
+                 "KEY=A,B,...: compare values of a key of --set on the same seeds");
+    options.integer("--jobs", request->jobs, 1, batch_jobs_max, "Races to run at once");
+    options.text("--replays", request->replays, "Save every replay in this folder");
+    options.text("--resume", request->resume,
+                 "Keep finished races in this file, and go on from those that it has already");
+    options.flag("--json", request->json, "Print a line of JSON for each race, and one for the summary");
+    options.flag("--csv", request->csv, "Print the summary as CSV");
+    options.on_run([request] { return run_batch(*request); });
+}
+
+}  // namespace kartstep
