@@ -51,7 +51,7 @@ public:
             before_[i] = std::signal(signals[i], SIG_IGN);
             // A file at its size limit is then an error like a full disk. Whoever ignored a signal meant to.
             if (signals[i] != SIGXFSZ && before_[i] != SIG_IGN) {
-                std::signal(signals[i], [](int number) { received_ = number; });
+                std::signal(signals[i], receive);
             }
         }
     }
@@ -63,6 +63,7 @@ public:
             std::signal(signals[i], before_[i]);
         }
         if (received_ != 0) {
+            alarm(0);
             std::raise(received_);
         }
     }
@@ -74,6 +75,14 @@ public:
     }
 
 private:
+    static void receive(int number) {
+        // In case a pipe or a disk hangs, the alarm ends the process anyway.
+        constexpr unsigned patience_s = 5;
+        if (received_.exchange(number) == 0) {
+            alarm(patience_s);
+        }
+    }
+
     static constexpr std::array signals{SIGINT, SIGTERM, SIGXFSZ};
     static inline std::atomic<int> received_;
     std::array<void (*)(int), signals.size()> before_{};

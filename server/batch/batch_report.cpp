@@ -64,13 +64,17 @@ BatchReport::BatchReport(const std::vector<std::string>& variants) {
 }
 
 void BatchReport::add(std::span<const KartResult> race) {
-    variants_[next_].tally.add(race);
-    if (next_ == 0) {
-        first_.assign(race.begin(), race.end());
-    } else {
-        variants_[next_].with_first.add(first_, race);
+    pending_.emplace_back(race.begin(), race.end());
+    if (pending_.size() < variants_.size()) {
+        return;
     }
-    next_ = (next_ + 1) % variants_.size();
+    for (std::size_t i = 0; i < variants_.size(); ++i) {
+        variants_[i].tally.add(pending_[i]);
+        if (i > 0) {
+            variants_[i].with_first.add(pending_.front(), pending_[i]);
+        }
+    }
+    pending_.clear();
 }
 
 std::string BatchReport::table() const {

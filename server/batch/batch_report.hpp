@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <span>
 #include <string>
 #include <vector>
@@ -17,10 +16,10 @@ public:
     /// As `BatchPlan::variants` gives them.
     explicit BatchReport(const std::vector<std::string>& variants);
 
-    /// The result of each job in turn.
+    /// The result of each job in turn. A seed counts once every variant has raced it.
     void add(std::span<const KartResult> race);
 
-    // Each is whole lines, and needs a race of every variant.
+    // Each is whole lines, and needs a seed that counts.
     [[nodiscard]] std::string table() const;
     [[nodiscard]] std::string csv() const;
     [[nodiscard]] std::string json() const;
@@ -36,8 +35,7 @@ private:
     [[nodiscard]] std::string comparison_table(const std::vector<Summary>& summaries) const;
 
     std::vector<Variant> variants_;
-    std::size_t next_ = 0;
-    std::vector<KartResult> first_;  ///< The latest race of the first variant.
+    std::vector<std::vector<KartResult>> pending_;  ///< The races of the latest seed.
 };
 
 }  // namespace kartstep

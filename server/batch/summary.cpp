@@ -104,6 +104,7 @@ void Tally::add(std::span<const KartResult> race) {
             if (showing.best_lap > 0) {
                 counts.best_lap_s = std::fmin(counts.best_lap_s, in_seconds(showing.best_lap));
             }
+            account.karts_least = std::min(account.karts_least, showing.karts);
             account.places.add(showing.places, showing.karts);
             account.laps.add(in_seconds(showing.time), showing.laps);
         }
@@ -126,7 +127,10 @@ std::vector<EntrantSummary> Tally::summarise(Grouping grouping) const {
         EntrantSummary& entrant = entrants.emplace_back(account.counts);
         entrant.name = name;
         entrant.win_rate = wins_per_start(entrant);
-        entrant.mean_place = account.places.estimate_within(1, static_cast<double>(karts_most_));
+        // Its karts cannot all come first, or all last.
+        const double spread = (account.karts_least - 1) / 2.0;
+        entrant.mean_place =
+            account.places.estimate_within(1 + spread, static_cast<double>(karts_most_) - spread);
         entrant.mean_lap_s = account.laps.estimate();
         std::vector<double>& row = wins.emplace_back();
         for (const auto& rival : accounts) {

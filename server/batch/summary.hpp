@@ -91,6 +91,7 @@ public:
 private:
     struct Account {
         EntrantSummary counts;
+        int karts_least = karts_max;  ///< In one race.
         ClusteredMean places;
         ClusteredMean laps;
         std::map<std::string, std::uint64_t> beaten;  ///< Rivals' karts that one of its own came before.

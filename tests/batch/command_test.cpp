@@ -1,0 +1,231 @@
+#include <sys/resource.h>
+
+#include <boost/test/unit_test.hpp>
+#include <csignal>
+#include <thread>
+
+#include "tests/tools/command_line.hpp"
+#include "tools/batch_journal.hpp"
+
+namespace kartstep::test {
+namespace {
+
+Words operator+(Words words, const Words& more) {
+    words.insert(words.end(), more.begin(), more.end());
+    return words;
+}
+
+/// Two bots in two vehicles, stopped after two seconds: enough to tell one race from another.
+Words sprints(int races) {
+    return {"batch",        "--races",   std::to_string(races),
+            "--json",       "--karts",   "2",
+            "--time-limit", "2",         "--bot",
+            "novice",       "--bot",     "expert",
+            "--vehicle",    "dkr/light", "--vehicle",
+            "dkr/heavy"};
+}
+
+std::string text_in(const fs::path& path) {
+    return std::string{text_of(read_file(path, file_bytes_max))};
+}
+
+void check_refused(const Words& words, std::string_view cause) {
+    const Outcome outcome = run(words);
+    BOOST_TEST(outcome.status == 2);
+    BOOST_TEST(outcome.out.empty());
+    BOOST_TEST(contains(outcome.err, cause), outcome.err << " lacks " << cause);
+}
+
+struct Journal {
+    TemporaryFolder folder;
+    fs::path path = folder / "journal";
+    Words resume{"--resume", path.string()};
+};
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(batch_command)
+
+BOOST_AUTO_TEST_CASE(the_output_is_the_same_for_any_jobs_and_each_race_can_be_run_alone) {
+    const Outcome batch = run(sprints(9) + Words{"--seed", "41", "--jobs", "1"});
+    BOOST_TEST(batch.status == 0);
+    BOOST_TEST(batch.out == run(sprints(9) + Words{"--seed", "41", "--jobs", "5"}).out);
+    BOOST_TEST(batch.json(9).at("summary").at("races") == 9);
+
+    const nlohmann::json third = batch.json(2);
+    BOOST_TEST(third == run(sprints(1) + Words{"--seed", "43"}).json());
+    Words alone{"race", "--json", "--karts", "2", "--time-limit", "2", "--seed", "43"};
+    const std::size_t first_kart = third.at("results").at(0).at("kart");
+    for (const std::size_t row : {first_kart, 1 - first_kart}) {
+        const nlohmann::json& result = third.at("results").at(row);
+        const std::string name = result.at("name");
+        alone = alone + Words{"--bot", name.substr(0, name.find(' ')), "--vehicle", result.at("vehicle")};
+    }
+    BOOST_TEST(run(alone).text("final_hash") == third.at("final_hash"));
+}
+
+BOOST_AUTO_TEST_CASE(expert_beats_skilled_beats_novice_beyond_the_intervals) {
+    const nlohmann::json bots = run({"batch", "--races", "48", "--laps", "1", "--karts", "3", "--json",
+                                     "--bot", "novice", "--bot", "expert", "--bot", "skilled"})
+                                    .json(48)["summary"]["bots"];
+    BOOST_TEST(bots[0]["name"] == "expert");
+    BOOST_TEST(bots[1]["name"] == "skilled");
+    BOOST_TEST(bots[0]["win_rate_low"] > bots[1]["win_rate_high"]);
+    for (const std::size_t better : {0U, 1U}) {
+        BOOST_TEST(bots[better]["mean_place_high"] < bots[better + 1]["mean_place_low"]);
+        BOOST_TEST(bots[better]["mean_lap_high_s"] < bots[better + 1]["mean_lap_low_s"]);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_sweep_is_a_batch_for_each_value_and_says_who_gains) {
+    const Words duel{"batch",     "--races",  "12",        "--karts",        "2", "--time-limit", "6",
+                     "--vehicle", "grip/tux", "--vehicle", "momentum/runner"};
+    const Words sweep = duel + Words{"--sweep", "grip/tux:top_speed=60, 3"};
+    const Outcome swept = run(sweep + Words{"--json"});
+    const Outcome fixed = run(duel + Words{"--json", "--set", "grip/tux:top_speed=3"});
+    BOOST_TEST(swept.text("sweep", 3) == "grip/tux:top_speed=3");
+    BOOST_TEST(swept.text("final_hash", 3) == fixed.text("final_hash", 1));
+    BOOST_TEST(swept.json(25).at("summary") == fixed.json(12).at("summary"));
+    const nlohmann::json changes = swept.json(25).at("changes").at("vehicles");
+    BOOST_TEST(changes[0]["name"] == "momentum/runner");
+    BOOST_TEST(changes[0]["verdict"] == "gains");
+    BOOST_TEST(changes[1]["verdict"] == "loses");
+    BOOST_TEST(contains(run(sweep).out, "3      loses"));
+
+    std::istringstream csv{run(sweep + Words{"--csv"}).out};
+    std::size_t rows = 0;
+    for (std::string row; std::getline(csv, row); ++rows) {
+        BOOST_TEST(std::ranges::count(row, ',') == 25);
+    }
+    BOOST_TEST(rows == 1U + 2 * (1 + 2 + 2));
+}
+
+BOOST_AUTO_TEST_CASE(bad_options_are_refused) {
+    check_refused({"batch"}, "--races is required");
+    check_refused(sprints(2) + Words{"--csv"}, "cannot go with --json");
+    check_refused(sprints(2) + Words{"--seed", "18446744073709551615"}, "take the seed past");
+    check_refused(sprints(2) + Words{"--sweep", "weight"}, "KEY=VALUE,VALUE");
+    check_refused(sprints(2) + Words{"--sweep", "weight=1,"}, "empty value");
+    check_refused(sprints(2) + Words{"--sweep", "weight=1,1"}, "'1' twice");
+    check_refused(sprints(2) + Words{"--sweep", "weight=1,heavy"}, "--sweep 'weight=heavy'");
+}
+
+BOOST_FIXTURE_TEST_CASE(a_journal_cut_anywhere_resumes_to_the_same_bytes, Journal) {
+    const std::string expected = run(sprints(6)).out;
+    BOOST_TEST(run(sprints(6) + resume).out == expected);
+    const std::string whole = text_in(path);
+    const std::size_t heading = whole.find('\n');
+    for (const std::size_t size : {std::size_t{0}, heading / 2, heading, heading + 1, whole.size() / 2,
+                                   whole.size() - 1, whole.size()}) {
+        write_file(path, bytes_of(whole).first(size));
+        BOOST_TEST(run(sprints(6) + resume).out == expected);
+        BOOST_TEST(text_in(path) == whole);
+    }
+    BOOST_TEST(run(sprints(2) + resume).out == run(sprints(2)).out);
+    const Outcome longer = run(sprints(8) + resume);
+    BOOST_TEST(longer.out == run(sprints(8)).out);
+    BOOST_TEST(contains(longer.err, "has 6 of the 8 races"));
+}
+
+BOOST_FIXTURE_TEST_CASE(a_full_disk_stops_the_batch_and_loses_nothing, Journal) {
+    Words quiet = sprints(12) + resume;
+    std::erase(quiet, "--json");
+    rlimit before{};
+    getrlimit(RLIMIT_FSIZE, &before);
+    const rlimit small{4000, before.rlim_max};
+    setrlimit(RLIMIT_FSIZE, &small);
+    const Outcome stopped = run(quiet);
+    setrlimit(RLIMIT_FSIZE, &before);
+    BOOST_TEST(stopped.status == 2);
+    BOOST_TEST(contains(stopped.err, "journal: cannot be written"));
+    const Outcome resumed = run(sprints(12) + resume);
+    BOOST_TEST(contains(resumed.err, "of the 12 races"));
+    BOOST_TEST(resumed.out == run(sprints(12)).out);
+}
+
+BOOST_FIXTURE_TEST_CASE(an_interrupt_stops_the_batch_and_is_passed_on, Journal) {
+    static volatile std::sig_atomic_t passed_on = 0;
+    const auto before = std::signal(SIGINT, [](int) { passed_on = 1; });
+    std::jthread keyboard{[&](const std::stop_token& stop) {
+        for (std::error_code absent; !stop.stop_requested(); std::this_thread::yield()) {
+            if (fs::file_size(path, absent) > 2000 && !absent) {
+                std::raise(SIGINT);
+                return;
+            }
+        }
+    }};
+    Words endless = sprints(100'000) + resume;
+    std::erase(endless, "--json");
+    const Outcome stopped = run(endless);
+    keyboard = {};
+    std::signal(SIGINT, before);
+    BOOST_TEST((passed_on == 1));
+    BOOST_TEST(contains(stopped.err, "interrupted"));
+    BOOST_TEST(run(sprints(8) + resume).out == run(sprints(8)).out);
+}
+
+BOOST_FIXTURE_TEST_CASE(the_journal_of_anything_else_is_refused_and_kept, Journal) {
+    const fs::path vehicle = folder / "mine.toml";
+    write_file(vehicle, bytes_of("base = 'dkr/diddy'"));
+    const Words batch = sprints(3) + resume + Words{"--vehicle", vehicle.string()};
+    BOOST_TEST(run(batch).status == 0);
+    const std::string whole = text_in(path);
+    check_refused(batch + Words{"--seed", "2"}, "differs in --seed ('seed=1' there, 'seed=2' here)");
+    check_refused(batch + Words{"--track", "dunes"}, "differs in the track");
+    check_refused(batch + Words{"--bot", "skilled"}, "differs in --bot");
+    check_refused(batch + Words{"--sweep", "weight=1"}, "differs in --sweep");
+    check_refused(batch + Words{"--no-contacts"}, "--no-contacts");
+    BOOST_TEST(text_in(path) == whole);
+
+    const auto check_edit = [&](std::string_view from, std::string_view to, std::string_view cause) {
+        const std::string edited = std::string{whole}.replace(whole.find(from), from.size(), to);
+        write_file(path, bytes_of(edited));
+        check_refused(batch, cause);
+        BOOST_TEST(text_in(path) == edited);
+    };
+    check_edit("physics=", "physics=9", "differs in the physics version");
+    check_edit("journal 1", "journal 2", "of version '2'");
+    check_edit("\"seed\":2", "\"seed\":7", "journal:3: is damaged");
+    check_edit(whole, "my thesis", "is not a batch's journal");
+
+    write_file(path, bytes_of(whole));
+    write_file(vehicle, bytes_of("base = 'dkr/diddy'\nweight = 3"));
+    check_refused(batch, "what a vehicle's file says");
+}
+
+BOOST_FIXTURE_TEST_CASE(a_journal_in_use_or_of_other_bots_is_refused, Journal) {
+    const Words batch = Words{"batch", "--races", "2", "--time-limit", "2"} + resume;
+    {
+        const BatchPlan plan{{.time_limit_s = 2}};
+        BatchJournal journal{path, plan};
+        check_refused(batch, "still running");
+        RaceJob job = plan.job(0);
+        job.bots[0] = BotSkill::novice;
+        journal.read(1, {});
+        journal.append(
+            run_job(job, plan.base().track.track, RacingLine{plan.base().race.track()}, false).record);
+    }
+    check_refused(batch, "races differently, as seed 1 shows");
+}
+
+BOOST_FIXTURE_TEST_CASE(replays_verify_and_a_resumed_batch_makes_the_missing_ones, Journal) {
+    const std::string replays = (folder / "new" / "replays").string();
+    BOOST_TEST(run(sprints(2) + resume).status == 0);
+    const Outcome batch = run(sprints(3) + resume + Words{"--replays", replays});
+    const Outcome verified = run({"verify", replays, "--json"});
+    BOOST_TEST(verified.status == 0);
+    for (std::size_t race = 0; race < 3; ++race) {
+        BOOST_TEST(verified.text("final_hash", race) == batch.text("final_hash", race));
+    }
+}
+
+BOOST_FIXTURE_TEST_CASE(two_vehicles_of_one_name_are_told_apart, Journal) {
+    write_file(folder / "copy.toml", bytes_of("name = 'dkr/light'\nbase = 'dkr/heavy'"));
+    const Outcome batch = run(sprints(3) + Words{"--vehicle", (folder / "copy.toml").string()});
+    BOOST_TEST(contains(batch.err, "races as 'dkr/light #2'"));
+    BOOST_TEST(batch.json(3).at("summary").at("vehicles").size() == 3U);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace kartstep::test
