@@ -27,7 +27,10 @@ class SubjectError(Exception):
 
 
 def run(
-    *command: object, variables: Mapping[str, str] | None = None, quiet: bool = False
+    *command: object,
+    variables: Mapping[str, str] | None = None,
+    quiet: bool = False,
+    statuses: Sequence[int] = (0,),
 ) -> subprocess.CompletedProcess[str]:
     words = [str(word) for word in command]
     try:
@@ -44,7 +47,7 @@ def run(
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         raise SubjectError(error) from error
-    if result.returncode != 0:
+    if result.returncode not in statuses:
         last_words = "\n".join(result.stderr.splitlines()[-3:])
         raise SubjectError(f"{' '.join(words)} ended with status {result.returncode}\n{last_words}")
     return result
@@ -208,7 +211,10 @@ class Subjects:
             PYTHON_STEPS,
             "--track",
             self.baked_track,
-            "--json",
             variables={"PYTHONPATH": str(self.build / "python")},
+            statuses=(0, 1),  # 1 is a rate under the target, or a traceback.
         )
-        return {"python": json.loads(output.stdout)["learner_steps_per_second"]}
+        rate = re.search(r"([\d,]+) learner steps", output.stdout)
+        if rate is None:
+            raise SubjectError(f"{PYTHON_STEPS} gave no rate\n{output.stderr}")
+        return {"python": float(rate[1].replace(",", ""))}
