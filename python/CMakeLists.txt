@@ -14,11 +14,12 @@ kartstep_library(learning
     native/race_set.cpp
     native/road_map.cpp
     native/saved_race.cpp
+    native/wall_lines.cpp
     native/wall_map.cpp
   PUBLIC kartstep::batch kartstep::replay
   PRIVATE fmt::fmt Threads::Threads)
 
-nanobind_add_module(kartstep_python NB_SUPPRESS_WARNINGS
+nanobind_add_module(kartstep_python NOSTRIP NB_SUPPRESS_WARNINGS
   native/bind_plan.cpp
   native/bind_races.cpp
   native/module.cpp)

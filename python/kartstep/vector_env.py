@@ -232,6 +232,8 @@ class KartVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         return Quantities._make((*quantities, observations))
 
     def _rewards(self, step: Quantities, active: Flags) -> Values:
+        if self.reward is progress_reward:  # It needs none of the checks.
+            return step.progress
         rewards = np.asarray(self.reward(step), np.float64)
         if rewards.shape != (self.num_envs,):
             raise InputError(f"reward: the shape must be ({self.num_envs},), not {rewards.shape}")

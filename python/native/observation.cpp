@@ -25,8 +25,8 @@ constexpr float sight_height = 5;
 constexpr std::size_t rivals_seen = 4;
 
 /// The sine and cosine of each ray's angle to the right: -90°, -45°, -15°, 0°, 15°, 45°, 90° and 180°.
-constexpr WallMap::PerRay ray_sines{-1, -0.70710678F, -0.25881905F, 0, 0.25881905F, 0.70710678F, 1, 0};
-constexpr WallMap::PerRay ray_cosines{0, 0.70710678F, 0.96592583F, 1, 0.96592583F, 0.70710678F, 0, -1};
+constexpr std::array<float, 8> ray_sines{-1, -0.70710678F, -0.25881905F, 0, 0.25881905F, 0.70710678F, 1, 0};
+constexpr std::array<float, 8> ray_cosines{0, 0.70710678F, 0.96592583F, 1, 0.96592583F, 0.70710678F, 0, -1};
 /// The rays take the mean slope of the road up to this one of the horizons.
 constexpr std::size_t slope_horizon = 3;
 
@@ -50,8 +50,9 @@ struct Landmark {
 /// Writes one observation, part by part.
 class Lookout {
 public:
-    Lookout(const Race& race, const RaceState& state, std::size_t kart)
-        : race_{race}, state_{state}, index_{kart}, kart_{state.karts[kart]} {}
+    Lookout(const Race& race, const RaceState& state, std::size_t kart,
+            std::span<float, observation_size> values)
+        : race_{race}, state_{state}, index_{kart}, kart_{state.karts[kart]}, values_{values} {}
 
     void motion() {
         const Body& body = kart_.body;
@@ -95,15 +96,10 @@ public:
 
         const float slope =
             (road.ahead[slope_horizon].height - road.here.height) / RoadMap::horizons[slope_horizon];
-        WallMap::Fan fan{.origin = position_, .ground = ground_};
-        for (std::size_t ray = 0; ray < WallMap::rays; ++ray) {
+        for (std::size_t ray = 0; ray < ray_sines.size(); ++ray) {
             const Flat direction = forward_ * ray_cosines[ray] + right_ * ray_sines[ray];
-            fan.x[ray] = direction.x;
-            fan.z[ray] = direction.z;
-            fan.slope[ray] = slope * dot(direction, road.here.direction);
-        }
-        for (const float range : walls.ranges(fan)) {
-            put(range / WallMap::range_max);
+            put(walls.range({position_, direction, ground_, slope * dot(direction, road.here.direction)}) /
+                WallMap::range_max);
         }
     }
 
@@ -177,13 +173,14 @@ public:
             return static_cast<float>(part) / std::max(static_cast<float>(whole), 1.0F);
         };
         const Fixed race_length = race_.track().driveline().lap_length() * setup.laps;
-        put(share(setup.countdown_ticks - std::min(state_.tick, setup.countdown_ticks),
-                  setup.countdown_ticks),
+        const std::int64_t raced_ticks = std::int64_t{state_.tick} - setup.countdown_ticks;
+        // The bounds make the first 0 in the race, and the second in the countdown.
+        put(share(-raced_ticks, setup.countdown_ticks), share(raced_ticks, setup.time_limit_ticks),
             kart_.progress.finished ? 1 : share(kart_.progress.distance.raw(), race_length.raw()),
             share(place_of(race_, state_, index_) - 1, race_.kart_count() - 1), kart_.progress.finished);
     }
 
-    void copy_to(std::span<float, observation_size> values) {
+    void keep_in_bounds() {
         static constexpr std::array<float, observation_size> lows = bounds(&ObservationPart::low);
         static constexpr std::array<float, observation_size> highs = bounds(&ObservationPart::high);
         assert(count_ == observation_size);
@@ -191,7 +188,6 @@ public:
             const float raised = values_[i] > lows[i] ? values_[i] : lows[i];
             values_[i] = raised < highs[i] ? raised : highs[i];
         }
-        std::ranges::copy(values_, values.begin());
     }
 
 private:
@@ -223,7 +219,7 @@ private:
     float ground_ = to_float(kart_.body.position.y - ride_height);
     Flat forward_ = Flat::of(direction(kart_.body.heading));
     Flat right_ = forward_.right();
-    std::array<float, observation_size> values_{};
+    std::span<float, observation_size> values_;
     std::size_t count_ = 0;
 };
 
@@ -249,7 +245,7 @@ const WallMap& Observer::walls() const {
 
 KARTSTEP_FLATTEN void Observer::observe(const Race& race, const RaceState& state, std::size_t kart,
                                         std::span<float, observation_size> values) const {
-    Lookout lookout{race, state, kart};
+    Lookout lookout{race, state, kart, values};
     lookout.motion();
     lookout.contact();
     lookout.road_and_walls(survey_->roads, survey_->walls);
@@ -258,7 +254,7 @@ KARTSTEP_FLATTEN void Observer::observe(const Race& race, const RaceState& state
     lookout.slick();
     lookout.own_state();
     lookout.standing();
-    lookout.copy_to(values);
+    lookout.keep_in_bounds();
 }
 
 int place_of(const Race& race, const RaceState& state, std::size_t kart) {

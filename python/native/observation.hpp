@@ -37,7 +37,7 @@ inline constexpr std::array<ObservationPart, 16> observation_parts{{{"speed", 1,
                                                                     {"item", 3, 0, 2},
                                                                     {"model", 6},
                                                                     {"controls", 5},
-                                                                    {"race", 4, 0}}};
+                                                                    {"race", 5, 0}}};
 
 inline constexpr std::size_t observation_size = [] {
     std::size_t size = 0;

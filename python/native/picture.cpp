@@ -132,7 +132,7 @@ void draw_picture(const Episode& episode, const Venue& venue, std::size_t kart,
             canvas.floor(facet, colour_of(data.materials[triangle.material]));
         }
     }
-    for (const WallMap::Line& line : venue.observer.walls().lines()) {
+    for (const WallLine& line : venue.observer.walls().lines()) {
         canvas.stroke(line.start, line.span, 0.25F, wall_colour);
     }
     for (const OilSlick& slick : state.slicks) {
