@@ -4,24 +4,38 @@ import gymnasium
 
 from kartstep._native import InputError
 from kartstep.env import KartEnv
+from kartstep.live import LiveResult, Room, RoomError, RoomTimeoutError, SeatOptions, join
 from kartstep.options import RaceOptions
 from kartstep.policy import Policy
+from kartstep.results import RaceResult, Standing
 from kartstep.rewards import Quantities, progress_reward
 from kartstep.saved_state import SavedState
 from kartstep.spaces import OBSERVATION_SIZE, OBSERVATION_SLICES
+from kartstep.tournament import Entrant, Summary, Tournament
 from kartstep.vector_env import EnvOptions, KartVectorEnv
 
 __all__ = [
     "OBSERVATION_SIZE",
     "OBSERVATION_SLICES",
+    "Entrant",
     "EnvOptions",
     "InputError",
     "KartEnv",
     "KartVectorEnv",
+    "LiveResult",
     "Policy",
     "Quantities",
     "RaceOptions",
+    "RaceResult",
+    "Room",
+    "RoomError",
+    "RoomTimeoutError",
     "SavedState",
+    "SeatOptions",
+    "Standing",
+    "Summary",
+    "Tournament",
+    "join",
     "progress_reward",
 ]
 

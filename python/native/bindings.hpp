@@ -18,6 +18,8 @@ namespace nb = nanobind;
 
 void bind_plan(nb::module_& module);
 void bind_races(nb::module_& module);
+void bind_tournament(nb::module_& module);
+void bind_live(nb::module_& module);
 
 /// What `kartstep.policy.action_array` returns: a row for each learner.
 using ActionArray = nb::ndarray<const double, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
