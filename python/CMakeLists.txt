@@ -15,18 +15,14 @@ kartstep_library(learning
     native/race_set.cpp
     native/road_map.cpp
     native/saved_race.cpp
+    native/tournament.cpp
     native/wall_lines.cpp
-  native/bind_live.cpp
     native/wall_map.cpp
   PUBLIC kartstep::batch kartstep::client kartstep::replay
   PRIVATE fmt::fmt Threads::Threads)
 
-<<<<<<< HEAD
 nanobind_add_module(kartstep_python NOSTRIP NB_SUPPRESS_WARNINGS
-=======
-nanobind_add_module(kartstep_python NB_SUPPRESS_WARNINGS
   native/bind_live.cpp
->>>>>>> ad873aa (Race Python policies in tournaments and in servers' rooms)
   native/bind_plan.cpp
   native/bind_races.cpp
   native/bind_tournament.cpp
