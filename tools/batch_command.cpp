@@ -141,7 +141,7 @@ private:
     }
 
     /// The hash keeps one batch from replacing another's replays.
-    [[nodiscard]] std::filesystem::path replay_path(std::uint64_t index, const RaceRecord& record) const {
+    [[nodiscard]] std::filesystem::path replay_path(std::uint64_t index, const JobRecord& record) const {
         const std::size_t variants = plan_.variants().size();
         return std::filesystem::path{*request_.replays} /
                fmt::format("{:06}{}-{}.ksr", request_.race.seed + index / variants,
@@ -150,16 +150,16 @@ private:
     }
 
     /// Any thread may call it.
-    [[nodiscard]] RaceRecord race(std::uint64_t index, bool with_replay) const {
+    [[nodiscard]] JobRecord race(std::uint64_t index, bool with_replay) const {
         Interruption::check();
-        RaceOutcome outcome = run_job(plan_.job(index), plan_.base().track.track, line_, with_replay);
+        JobOutcome outcome = run_job(plan_.job(index), plan_.base().track.track, line_, with_replay);
         if (with_replay) {
             write_file(replay_path(index, outcome.record), outcome.replay);
         }
         return std::move(outcome.record);
     }
 
-    void race_again(std::uint64_t index, const RaceRecord& kept, bool with_replay) const {
+    void race_again(std::uint64_t index, const JobRecord& kept, bool with_replay) const {
         if (race(index, with_replay) != kept) {
             throw InputError{*request_.resume,
                              fmt::format("was written by a build that races differently, as seed {} shows; "
@@ -173,10 +173,10 @@ private:
     void check_journal() {
         constexpr std::uint64_t first_races = 4;
         std::set<std::pair<BotSkill, std::size_t>> seen;
-        std::optional<RaceRecord> last;
-        const std::uint64_t kept = journal_->read(total_, [&](std::uint64_t index, RaceRecord record) {
+        std::optional<JobRecord> last;
+        const std::uint64_t kept = journal_->read(total_, [&](std::uint64_t index, JobRecord record) {
             Interruption::check();
-            const RaceJob job = plan_.job(index);
+            const BatchJob job = plan_.job(index);
             const std::size_t seen_before = seen.size();
             for (std::size_t kart = 0; kart < job.bots.size(); ++kart) {
                 seen.emplace(job.bots[kart],
@@ -200,7 +200,7 @@ private:
     /// A few at a time, so that all jobs can help to make the replays that are missing.
     void deliver_journal() {
         constexpr std::size_t records_held_max = 256;
-        std::vector<RaceRecord> held;
+        std::vector<JobRecord> held;
         const auto deliver_held = [&] {
             const auto complete = [&, first = done_](std::size_t i) {
                 Interruption::check();
@@ -213,7 +213,7 @@ private:
             run_in_order(held.size(), jobs(), complete, [&](std::size_t i) { deliver(held[i]); });
             held.clear();
         };
-        journal_->read(total_, [&](std::uint64_t, RaceRecord record) {
+        journal_->read(total_, [&](std::uint64_t, JobRecord record) {
             held.push_back(std::move(record));
             if (held.size() == records_held_max) {
                 deliver_held();
@@ -228,7 +228,7 @@ private:
         run_in_order(
             total_ - done_, jobs(),
             [&, first = done_](std::size_t i) { return race(first + i, request_.replays.has_value()); },
-            [&](const RaceRecord& record) {
+            [&](const JobRecord& record) {
                 if (journal_) {
                     journal_->append(record);
                 }
@@ -237,7 +237,7 @@ private:
             });
     }
 
-    void deliver(const RaceRecord& record) {
+    void deliver(const JobRecord& record) {
         report_.add(record.karts);
         if (request_.json) {
             print_now(record.json + '\n');

@@ -50,7 +50,7 @@ BatchJournal::BatchJournal(std::filesystem::path path, const BatchPlan& plan)
     if (flock(fileno(file_.get()), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
         throw InputError{path_.string(), "is in use by a batch that is still running"};
     }
-    std::rewind(file_.get());
+    expect(std::fseek(file_.get(), 0, SEEK_SET) == 0, "read");
     // It may be any file, so no more of it is read than a heading takes.
     std::array<char, 1024> start{};
     const std::string_view text{start.data(), std::fread(start.data(), 1, start.size(), file_.get())};
@@ -61,10 +61,12 @@ BatchJournal::BatchJournal(std::filesystem::path path, const BatchPlan& plan)
         races_start_ = static_cast<long>(heading_.size()) + 1;
         return;
     }
-    check_heading(trimmed(without_byte_order_mark(text.substr(0, end))));
-    if (end == std::string_view::npos) {
-        throw InputError{place_in(path_.string(), 1), "has no end"};
+    const std::string_view found = trimmed(without_byte_order_mark(text.substr(0, end)));
+    if (found.starts_with(journal_magic) && end == std::string_view::npos) {
+        throw InputError{place_in(path_.string(), 1),
+                         "does not end in a line feed, as a journal's lines must"};
     }
+    check_heading(found);
     races_start_ = static_cast<long>(end) + 1;
 }
 
@@ -118,7 +120,7 @@ std::uint64_t BatchJournal::read(std::uint64_t most, const Visitor& visit) {
             continue;
         }
         const std::string_view check = take_journal_word(text);
-        std::optional<RaceRecord> record =
+        std::optional<JobRecord> record =
             check == checksum(count_, text) ? decode_record(text, plan_->job(count_)) : std::nullopt;
         if (!record) {
             throw InputError{
@@ -131,7 +133,7 @@ std::uint64_t BatchJournal::read(std::uint64_t most, const Visitor& visit) {
     return count_;
 }
 
-void BatchJournal::append(const RaceRecord& record) {
+void BatchJournal::append(const JobRecord& record) {
     const std::string text = encode_record(record);
     write_line(checksum(count_++, text) + ' ' + text);
 }

@@ -16,7 +16,7 @@ namespace kartstep {
 /// Everything here throws `InputError`, and a file that is refused is left as it was.
 class BatchJournal {
 public:
-    using Visitor = std::function<void(std::uint64_t index, RaceRecord record)>;
+    using Visitor = std::function<void(std::uint64_t index, JobRecord record)>;
 
     /// Begins the file if there is none, and holds it against other processes. `plan` must outlive it.
     BatchJournal(std::filesystem::path path, const BatchPlan& plan);
@@ -26,7 +26,7 @@ public:
     std::uint64_t read(std::uint64_t most, const Visitor& visit);
 
     /// Adds the next race, once `read` has come to the end. It survives the process from then on.
-    void append(const RaceRecord& record);
+    void append(const JobRecord& record);
 
     /// Waits for the disk.
     void sync();

@@ -76,9 +76,9 @@ BatchPlan::BatchPlan(const RaceOptions& options, const std::optional<std::string
     }
 }
 
-RaceJob BatchPlan::job(std::uint64_t index) const {
+BatchJob BatchPlan::job(std::uint64_t index) const {
     const auto variant = static_cast<std::size_t>(index % variants_.size());
-    RaceJob job{.setup = setups_[variant], .sweep = variants_[variant]};
+    BatchJob job{.setup = setups_[variant], .sweep = variants_[variant]};
     job.setup.seed += index / variants_.size();
     // The default seed, 1, begins a round.
     const std::vector<Pairing> grid =

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "server/batch/race_job.hpp"
+#include "server/batch/batch_job.hpp"
 #include "server/batch/race_plan.hpp"
 
 namespace kartstep {
@@ -34,7 +34,7 @@ public:
     /// `KEY=VALUE` for each value of the sweep. Without one, a single empty string.
     [[nodiscard]] const std::vector<std::string>& variants() const { return variants_; }
 
-    [[nodiscard]] RaceJob job(std::uint64_t index) const;
+    [[nodiscard]] BatchJob job(std::uint64_t index) const;
 
     /// Equal for two batches only if their jobs are.
     [[nodiscard]] std::vector<BatchTrait> traits() const;

@@ -25,9 +25,8 @@ Change Comparison::change(Grouping grouping, const std::string& entrant) const {
     const Differences& differences = differences_[static_cast<std::size_t>(grouping)].at(entrant);
     // The most that can change: a win in every race, and a place for each rival's kart.
     const double karts_each = differences.starts / differences.races;
-    const double rivals = karts_ - karts_each;
     return {differences.wins.estimate_within(-1 / karts_each, 1 / karts_each),
-            differences.places.estimate_within(-rivals, rivals)};
+            differences.places.estimate_within(karts_each - karts_, karts_ - karts_each)};
 }
 
 }  // namespace kartstep

@@ -61,7 +61,7 @@ BOOST_AUTO_TEST_CASE(the_output_is_the_same_for_any_jobs_and_each_race_can_be_ru
         const std::string name = result.at("name");
         alone = alone + Words{"--bot", name.substr(0, name.find(' ')), "--vehicle", result.at("vehicle")};
     }
-    BOOST_TEST(run(alone).text("final_hash") == third.at("final_hash"));
+    BOOST_TEST(run(alone).text("final_hash") == batch.text("final_hash", 2));
 }
 
 BOOST_AUTO_TEST_CASE(expert_beats_skilled_beats_novice_beyond_the_intervals) {
@@ -199,7 +199,7 @@ BOOST_FIXTURE_TEST_CASE(a_journal_in_use_or_of_other_bots_is_refused, Journal) {
         const BatchPlan plan{{.time_limit_s = 2}};
         BatchJournal journal{path, plan};
         check_refused(batch, "still running");
-        RaceJob job = plan.job(0);
+        BatchJob job = plan.job(0);
         job.bots[0] = BotSkill::novice;
         journal.read(1, {});
         journal.append(

@@ -1,4 +1,4 @@
-#include "server/batch/race_job.hpp"
+#include "server/batch/batch_job.hpp"
 
 #include <fmt/core.h>
 
@@ -27,16 +27,17 @@ bool take_number(std::string_view& text, Number& number, Number most, int base =
     if (space == std::string_view::npos || text.starts_with('-')) {
         return false;
     }
-    const char* const end = text.data() + space;
-    const auto [stop, error] = std::from_chars(text.data(), end, number, base);
+    const char* const start = text.data();
+    const char* const end = start + space;
+    const auto [stop, error] = std::from_chars(start, end, number, base);
     text.remove_prefix(space + 1);
     return error == std::errc{} && stop == end && number <= most;
 }
 
 }  // namespace
 
-RaceOutcome run_job(const RaceJob& job, std::shared_ptr<const Track> track, const RacingLine& line,
-                    bool with_replay) {
+JobOutcome run_job(const BatchJob& job, std::shared_ptr<const Track> track, const RacingLine& line,
+                   bool with_replay) {
     const Race race = value_or_throw(Race::create(job.setup, std::move(track)), "the race");
     const RaceInfo info = players_of(job.bots);
     std::optional<ReplayWriter> writer;
@@ -54,7 +55,7 @@ RaceOutcome run_job(const RaceJob& job, std::shared_ptr<const Track> track, cons
     }
     std::vector<std::string> drivers(job.bots.size());
     std::ranges::transform(job.bots, drivers.begin(), skill_name);
-    RaceOutcome outcome{{hash_state(race, last), kart_results(race, last, drivers), json.text()}};
+    JobOutcome outcome{{hash_state(race, last), kart_results(race, last, drivers), json.text()}};
     if (writer) {
         writer->finish(last);
         outcome.replay = writer->take();
@@ -62,7 +63,7 @@ RaceOutcome run_job(const RaceJob& job, std::shared_ptr<const Track> track, cons
     return outcome;
 }
 
-std::string encode_record(const RaceRecord& record) {
+std::string encode_record(const JobRecord& record) {
     std::string text = to_hex(record.final_hash) + ' ';
     for (const KartResult& kart : record.karts) {
         text += fmt::format("{} {:d} {} {} {} {} ", kart.place, kart.finished, kart.laps_done, kart.time,
@@ -71,9 +72,9 @@ std::string encode_record(const RaceRecord& record) {
     return text + record.json;
 }
 
-std::optional<RaceRecord> decode_record(std::string_view text, const RaceJob& job) {
+std::optional<JobRecord> decode_record(std::string_view text, const BatchJob& job) {
     constexpr Microseconds time_most = Microseconds{ticks_max} * 1'000'000 / ticks_per_second;
-    RaceRecord record;
+    JobRecord record;
     bool sound = take_number(text, record.final_hash, std::numeric_limits<std::uint64_t>::max(), 16);
     for (std::size_t index = 0; sound && index < job.bots.size(); ++index) {
         const Entrant& entrant = job.setup.karts[index];
