@@ -36,9 +36,7 @@ class LinearPolicy:
         return actions
 
 
-def trial(
-    env: kartstep.KartVectorEnv, policy: kartstep.Policy, seed: int
-) -> NDArray[np.float64]:
+def trial(env: kartstep.KartVectorEnv, policy: kartstep.Policy, seed: int) -> NDArray[np.float64]:
     """Each learner's metres in one episode."""
     observations, _ = env.reset(seed=seed)
     returns = np.zeros(env.num_envs)

@@ -3,12 +3,12 @@
 from typing import Any, Unpack
 
 import gymnasium
-import numpy as np
 from gymnasium.vector import AutoresetMode
 from numpy.typing import ArrayLike
 
 from kartstep._native import TICKS_PER_SECOND
 from kartstep.options import SEED_MAX, Source, whole_number
+from kartstep.policy import batch_of_one
 from kartstep.saved_state import SavedState
 from kartstep.vector_env import EnvOptions, Info, KartVectorEnv, Observations
 
@@ -26,6 +26,8 @@ class KartEnv(gymnasium.Env[Observations, ArrayLike]):
     }
 
     def __init__(self, **options: Unpack[EnvOptions]) -> None:
+        if misplaced := sorted(options.keys() & {"num_envs", "learners", "threads", "autoreset_mode"}):
+            raise TypeError(f"{misplaced[0]!r} is an option of KartVectorEnv, and not of KartEnv")
         self._batch = KartVectorEnv(autoreset_mode=AutoresetMode.DISABLED, **options)
         self.observation_space = self._batch.single_observation_space
         self.action_space = self._batch.single_action_space
@@ -42,7 +44,7 @@ class KartEnv(gymnasium.Env[Observations, ArrayLike]):
 
     def step(self, action: ArrayLike) -> tuple[Observations, float, bool, bool, Info]:
         """Holds the action for the ticks of a step."""
-        observations, rewards, terminated, truncated, info = self._batch.step(np.asarray(action)[np.newaxis])
+        observations, rewards, terminated, truncated, info = self._batch.step(batch_of_one(action, self._batch.action_kind))
         return (
             observations[0],
             rewards.item(),

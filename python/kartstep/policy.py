@@ -1,6 +1,6 @@
 """What drives a kart: a function from a batch of observations to a batch of actions."""
 
-from typing import Literal, Protocol
+from typing import Any, Literal, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -26,8 +26,7 @@ class Policy(Protocol):
     def __call__(self, observations: NDArray[np.float32], /) -> ArrayLike: ...
 
 
-def action_array(actions: ArrayLike, count: int, kind: ActionKind | None = None) -> NDArray[np.float64]:
-    """`count` actions of that kind, or of any, as the rows that `_native` takes."""
+def _checked(actions: ArrayLike, batch: tuple[int, ...], kind: ActionKind | None) -> NDArray[Any]:
     try:
         array = np.asarray(actions)
     except ValueError as error:
@@ -36,7 +35,17 @@ def action_array(actions: ArrayLike, count: int, kind: ActionKind | None = None)
         raise InputError(f"actions: must be real numbers, not {array.dtype}")
     kinds = list(ACTION_SHAPES) if kind is None else [kind]
     for candidate in kinds:
-        if array.shape == (count, *ACTION_SHAPES[candidate]):
-            return np.ascontiguousarray(array, np.float64).reshape(count, -1)
-    shapes = " or ".join(f"{(count, *ACTION_SHAPES[k])} for {k} actions" for k in kinds)
+        if array.shape == batch + ACTION_SHAPES[candidate]:
+            return array
+    shapes = " or ".join(f"{batch + ACTION_SHAPES[k]} for {k} actions" for k in kinds)
     raise InputError(f"actions: the shape must be {shapes}, not {array.shape}")
+
+
+def action_array(actions: ArrayLike, count: int, kind: ActionKind | None = None) -> NDArray[np.float64]:
+    """`count` actions of that kind, or of any, as the rows that `_native` takes."""
+    return np.ascontiguousarray(_checked(actions, (count,), kind), np.float64).reshape(count, -1)
+
+
+def batch_of_one(action: ArrayLike, kind: ActionKind) -> NDArray[Any]:
+    """Checks the action first, so that an error speaks of the shape that the caller gave."""
+    return _checked(action, (), kind)[np.newaxis]

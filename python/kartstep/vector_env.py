@@ -103,8 +103,8 @@ class KartVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
             "autoreset_mode": self.autoreset_mode,
         }
 
-        self._action_kind = options.pop("actions", "continuous")
-        self.single_action_space = action_space(self._action_kind)
+        self.action_kind = options.pop("actions", "continuous")
+        self.single_action_space = action_space(self.action_kind)
         self.single_observation_space = observation_space()
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
@@ -119,7 +119,8 @@ class KartVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
             plan=plan_race(options),
         )
         self._everyone = np.ones(self.num_envs, np.bool_)
-        self._ended: Flags | None = None  # For each learner; None before the first reset.
+        self._begun = False
+        self._ended = ~self._everyone
 
     def reset(
         self,
@@ -140,7 +141,7 @@ class KartVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
             first = whole_number("seed", seed, 0, SEED_MAX)
             super().reset(seed=first)
             seeds = [(first + race) & SEED_MAX for race in range(self.num_races)]
-        if self._ended is None:
+        if not self._begun:
             seeds = [int(self.np_random.integers(2**63)) if s is None else s for s in seeds]
         frame = self._races.start([(race, seeds[race]) for race in self._races_in(mask)])
         step = self._take(frame)
@@ -148,12 +149,11 @@ class KartVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
 
     def step(self, actions: ArrayLike) -> tuple[Observations, Values, Flags, Flags, Info]:
         """Holds each learner's action for the ticks of a step. A bad one changes nothing."""
-        if self._ended is None:
-            raise ResetNeeded("call reset() before step()")
+        self._check_begun()
         if self.autoreset_mode is not AutoresetMode.NEXT_STEP and self._ended.any():
             race = self._races_in(self._ended)[0]
             raise ResetNeeded(f"race {race} has ended: reset it before the next step()")
-        frame = self._races.step(action_array(actions, self.num_envs, self._action_kind))
+        frame = self._races.step(action_array(actions, self.num_envs, self.action_kind))
         step = self._take(frame)
         observations, _, terminated, truncated = frame
         info = _info(step, self._everyone)
@@ -168,7 +168,6 @@ class KartVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
             fresh = self._take(self._races.start(restarts))
             observations = fresh.observations
             info = _info(fresh, self._everyone) | {
-                "active": info["active"],
                 "final_obs": final_observations,
                 "final_info": _info(step, ended),
                 "_final_obs": ended.copy(),
@@ -180,11 +179,14 @@ class KartVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         """A picture of each race, from above its first learner."""
         if self.render_mode is None:
             return None
+        self._check_begun()
         return tuple(self._races.draw(race) for race in range(self.num_races))
 
     def save_state(self, race: int = 0) -> SavedState:
         """One race as it stands. The cost does not grow with its length."""
-        return SavedState(self._races.save(self._race_index(race)))
+        race = self._race_index(race)
+        self._check_begun()
+        return SavedState(self._races.save(race))
 
     def restore_state(
         self, state: SavedState, races: int | Iterable[int] | None = None
@@ -195,17 +197,22 @@ class KartVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         if races is None:
             races = range(self.num_races)
         indices = [self._race_index(race) for race in (races if isinstance(races, Iterable) else [races])]
-        if self._ended is None and len(set(indices)) < self.num_races:
+        if not self._begun and len(set(indices)) < self.num_races:
             raise ResetNeeded("call reset() before restoring only some of the races")
         step = self._take(self._races.restore(state._revived(self._races), indices))
         return step.observations, _info(step, self._everyone)
 
     def save_replay(self, path: Source, race: int = 0, *, previous: bool = False) -> None:
         """Saves the race so far as a `.ksr` file; with `previous`, the one before its reset."""
+        self._check_begun()
         file = Path(path)
         if file.suffix != ".ksr" and file.is_file():
             raise InputError(f"{file}: exists and is not named .ksr, so a replay will not replace it")
         self._races.save_replay(file, self._race_index(race), bool(previous))
+
+    def _check_begun(self) -> None:
+        if not self._begun:
+            raise ResetNeeded("call reset() first")
 
     def _race_index(self, race: object) -> int:
         return whole_number("race", race, 0, self.num_races - 1)
@@ -222,12 +229,13 @@ class KartVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
             raise InputError(f"reset_mask: must be {self.num_envs} booleans")
         if (mask != np.repeat(mask[:: self.learners], self.learners)).any():
             raise InputError("reset_mask: must take all of a race's learners or none")
-        if self._ended is None and not mask.all():
+        if not self._begun and not mask.all():
             raise ResetNeeded("the first reset() must take every race")
         return mask
 
     def _take(self, frame: "_native.Frame") -> Quantities:
         observations, quantities, terminated, truncated = frame
+        self._begun = True
         self._ended = terminated | truncated
         return Quantities._make((*quantities, observations))
 

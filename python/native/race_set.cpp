@@ -44,7 +44,9 @@ RaceSet::RaceSet(RacePlan plan, Options options) : plan_{std::move(plan)}, optio
                                                  options.learners)};
     }
     venue_ = std::make_shared<const Venue>(plan_.race.track());
-    slots_.resize(options.races);
+    for (std::size_t race = 0; race < options.races; ++race) {
+        slots_.push_back({.next_seed = race});
+    }
     lineup_.resize(karts);
     std::ranges::copy(std::span{plan_.bots}.first(karts - options.learners),
                       std::span{lineup_}.subspan(options.learners).begin());
@@ -87,8 +89,8 @@ const Episode& RaceSet::previous_episode(std::size_t race) const {
 
 void RaceSet::start(std::size_t race, std::optional<std::uint64_t> seed) {
     Slot& slot = slots_.at(race);
-    Episode fresh =
-        new_episode(seed ? *seed : Random{episode(race).race().setup().seed, next_seed_stream}.next());
+    Episode fresh = new_episode(seed.value_or(slot.next_seed));
+    slot.next_seed = Random{fresh.race().setup().seed, next_seed_stream}.next();
     if (!options_.countdown) {
         fresh.skip_countdown();
     }

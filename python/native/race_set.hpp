@@ -56,7 +56,7 @@ public:
         bool countdown = false;  ///< Learners drive through it.
     };
 
-    /// Throws `InputError`. Nothing but `start` and `restore` works on a race until one of them has.
+    /// Throws `InputError`. A race has no episode until it is started or restored.
     RaceSet(RacePlan plan, Options options);
 
     [[nodiscard]] std::size_t learner_count() const { return slots_.size() * options_.learners; }
@@ -87,6 +87,8 @@ private:
     struct Slot {
         std::optional<Episode> current;
         std::optional<Episode> previous;
+        /// Apart from the episode, so that races restored from one state part ways when they next start.
+        std::uint64_t next_seed = 0;
     };
     using Tally = std::array<double, quantity_count>;
 

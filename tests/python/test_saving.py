@@ -1,0 +1,142 @@
+"""Saved states and replays."""
+
+import copy
+import hashlib
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pytest
+from episodes import drive, hold, single, vector
+from matches import follow_road, json_lines
+from numpy.testing import assert_equal
+
+import kartstep
+
+QUARRY = Path(__file__).parents[2] / "examples/tracks/quarry.toml"
+
+
+def midway(steps=250, **options):
+    """An environment some way into a race, and its last observation."""
+    env = single(**{"ticks_per_step": 5, "laps": 3} | options)
+    return env, drive(env, env.reset(seed=7)[0], steps)[-1][0]
+
+
+@pytest.mark.parametrize("carry", [lambda state: state, copy.deepcopy, lambda s: pickle.loads(pickle.dumps(s))])
+def test_a_restored_race_goes_on_as_the_first_did(carry):
+    env, observation = midway(bots=["novice", "expert"])
+    state = carry(env.save_state())
+    future = drive(env, observation)
+    end = bytes(env.save_state())
+    assert future[-1][2]
+
+    other = single(ticks_per_step=5, laps=3, bots=["novice", "expert"])
+    for target in (env, other, env):
+        restored, _ = target.restore_state(state)
+        assert_equal(restored, observation)
+        assert_equal(drive(target, restored), future)
+        assert bytes(target.save_state()) == end
+
+
+def test_a_branch_saves_the_replay_of_its_own_inputs(tmp_path):
+    env, _ = midway()
+    fork = env.save_state()
+    hold(env, [127, 0, 1], 300)
+    abandoned = env.save_state()
+    info = drive(env, env.restore_state(fork)[0])[-1][4]
+    env.save_replay(tmp_path / "branch.ksr")
+    env.restore_state(abandoned)
+    env.save_replay(tmp_path / "abandoned.ksr")
+
+    straight, observation = midway()
+    drive(straight, observation)
+    straight.save_replay(tmp_path / "straight.ksr")
+    assert (tmp_path / "branch.ksr").read_bytes() == (tmp_path / "straight.ksr").read_bytes()
+
+    branch, unfinished = json_lines("verify", tmp_path / "branch.ksr", tmp_path / "abandoned.ksr")
+    (own,) = (result for result in branch["results"] if result["kart"] == 0)
+    assert (own["finished"], own["place"], own["time_s"]) == (True, info["place"], pytest.approx(info["time_s"]))
+    assert branch["verdict"] == unfinished["verdict"] == "reproduced"
+    assert branch["final_hash"] != unfinished["final_hash"]
+
+
+@pytest.mark.parametrize("options", [{"countdown": True}, {"track": QUARRY, "vehicles": "pod/sebulba"}])
+def test_a_replay_verifies_from_the_first_tick_and_on_any_track(tmp_path, options):
+    env = single(**options)
+    env.reset(seed=1)
+    env.save_replay(str(tmp_path / "start.ksr"))
+    assert json_lines("verify", tmp_path / "start.ksr")[0]["verdict"] == "reproduced"
+
+
+def test_an_episode_outlasts_its_autoreset(tmp_path):
+    env = vector(6, learners=3, ticks_per_step=30, time_limit_s=2, autoreset_mode="SameStep")
+    actions = follow_road(env.reset(seed=1)[0])
+    env.step(actions)
+    with pytest.raises(kartstep.InputError, match="no earlier episode"):
+        env.save_replay(tmp_path / "race.ksr", 1, previous=True)
+    places = env.step(actions)[-1]["final_info"]["place"]
+    env.save_replay(tmp_path / "race.ksr", 1, previous=True)
+    (verified,) = json_lines("verify", tmp_path / "race.ksr")
+    by_kart = {result["kart"]: result["place"] for result in verified["results"]}
+    assert (verified["end"], [by_kart[kart] for kart in range(3)]) == ("time_limit", places[3:].tolist())
+
+
+def test_a_replay_replaces_no_other_kind_of_file(tmp_path):
+    env, _ = midway(1)
+    (tmp_path / "notes.txt").write_text("mine")
+    for path in (tmp_path / "notes.txt", tmp_path / "absent/race.ksr", tmp_path):
+        with pytest.raises(kartstep.InputError, match=path.name):
+            env.save_replay(path)
+    assert (tmp_path / "notes.txt").read_text() == "mine"
+
+
+def test_one_state_goes_into_many_races_which_later_part_ways():
+    source, observation = midway(2, time_limit_s=1)
+    env = vector(3, laps=3, time_limit_s=1, ticks_per_step=30)
+    fresh, _ = env.reset(seed=1)
+    assert_equal(env.restore_state(source.save_state(), 1)[0], [fresh[0], observation, fresh[2]])
+    assert_equal(env.restore_state(source.save_state())[0], [observation] * 3)
+    actions = np.zeros((3, 3))
+    assert env.step(actions)[3].all()
+    env.step(actions)
+    assert len({bytes(env.save_state(race)) for race in range(3)}) == 3
+
+
+@pytest.mark.parametrize(
+    "change", [{"track": "dunes"}, {"laps": 2}, {"karts": 7}, {"bots": "novice"}, {"vehicles": "dkr/heavy"}]
+)
+def test_another_race_refuses_the_state(change):
+    state = midway(1)[0].save_state()
+    env, _ = midway(1, **change)
+    before = bytes(env.save_state())
+    for form in (state, kartstep.SavedState.from_bytes(bytes(state))):
+        with pytest.raises(kartstep.InputError, match="another race"):
+            env.restore_state(form)
+    assert bytes(env.save_state()) == before
+
+
+def test_damaged_bytes_are_refused():
+    data = bytes(midway(5)[0].save_state())
+    for index in range(len(data)):
+        for damaged in (data[:index], data[:index] + bytes([data[index] ^ 1]) + data[index + 1 :]):
+            with pytest.raises(kartstep.InputError, match="the saved state"):
+                kartstep.SavedState.from_bytes(damaged)
+
+
+def test_forged_bytes_give_an_error_or_the_same_race():
+    def sealed(body):
+        fields = (len(field).to_bytes(8, "little") + field for field in (b"kartstep saved state", body))
+        return body + hashlib.blake2b(b"".join(fields), digest_size=32).digest()
+
+    env, observation = midway(5)
+    body = bytes(env.save_state())[:-32]
+    assert sealed(body) == bytes(env.save_state())
+    messages = set()
+    for index in range(len(body)):
+        for forged in (body[:index], body[:index] + bytes([body[index] ^ 2]) + body[index + 1 :]):
+            try:
+                assert_equal(env.restore_state(kartstep.SavedState.from_bytes(sealed(forged)))[0], observation)
+            except kartstep.InputError as error:
+                messages.add(str(error))
+    for cause in ("version 3", "another race", "do not lead to it"):
+        assert any(cause in message for message in messages)
