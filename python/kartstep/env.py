@@ -44,7 +44,9 @@ class KartEnv(gymnasium.Env[Observations, ArrayLike]):
 
     def step(self, action: ArrayLike) -> tuple[Observations, float, bool, bool, Info]:
         """Holds the action for the ticks of a step."""
-        observations, rewards, terminated, truncated, info = self._batch.step(batch_of_one(action, self._batch.action_kind))
+        observations, rewards, terminated, truncated, info = self._batch.step(
+            batch_of_one(action, self._batch.action_kind)
+        )
         return (
             observations[0],
             rewards.item(),

@@ -45,19 +45,23 @@ def _text(name: str, value: object) -> str:
     text = os.fspath(value) if isinstance(value, os.PathLike) else value
     if not isinstance(text, str) or "\0" in text:
         raise InputError(f"{name}: must be a name or a path, not {value!r}")
+    if any("\ud800" <= character <= "\udfff" for character in text):
+        raise InputError(f"{name}: {text!r} is not valid Unicode")
     return text
 
 
 def _texts(name: str, value: object) -> list[str]:
-    several = isinstance(value, Sequence) and not isinstance(value, str | bytes)
-    return [_text(name, item) for item in (value if several else [value])]  # type: ignore[attr-defined]
+    if isinstance(value, Sequence) and not isinstance(value, str | bytes):
+        return [_text(name, item) for item in value]
+    return [_text(name, value)]
 
 
 def _settings(settings: object) -> list[str]:
     if not isinstance(settings, Mapping):
         raise InputError(f"settings: must map keys to values, not {settings!r}")
     return [
-        f"{key}={str(value).lower() if isinstance(value, bool) else value}" for key, value in settings.items()
+        _text("settings", f"{key}={str(value).lower() if isinstance(value, bool) else value}")
+        for key, value in settings.items()
     ]
 
 

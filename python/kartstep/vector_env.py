@@ -168,6 +168,7 @@ class KartVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
             fresh = self._take(self._races.start(restarts))
             observations = fresh.observations
             info = _info(fresh, self._everyone) | {
+                "active": info["active"] & ~ended,
                 "final_obs": final_observations,
                 "final_info": _info(step, ended),
                 "_final_obs": ended.copy(),

@@ -26,7 +26,9 @@ def oval(folder, origin=0, turn=0.0, wall=4):
 
 
 def test_the_slices_tile_the_observation():
-    covered = np.concatenate([np.arange(where.start, where.stop) for where in kartstep.OBSERVATION_SLICES.values()])
+    covered = np.concatenate(
+        [np.arange(where.start, where.stop) for where in kartstep.OBSERVATION_SLICES.values()]
+    )
     assert covered.tolist() == list(range(kartstep.OBSERVATION_SIZE))
 
 
@@ -84,7 +86,9 @@ def test_speed_is_signed_and_a_drift_slips_outward(tmp_path):
     env.reset(seed=1)
     assert part(hold(env, [0, -127, 2], 30)[-1][0], "speed")[0] < 0
     *_, before, after = hold(env, [0, 0, 1], 120)
-    assert 50 * part(after[0], "speed")[0] == pytest.approx(30 * (after[4]["distance"] - before[4]["distance"]), 1e-3)
+    assert 50 * part(after[0], "speed")[0] == pytest.approx(
+        30 * (after[4]["distance"] - before[4]["distance"]), 1e-3
+    )
     drifting = hold(env, [127, 0, 5], 12)[-1][0]
     assert part(drifting, "model")[0] == 1
     assert part(drifting, "slip")[0] < -0.05
@@ -128,7 +132,9 @@ def test_any_driving_stays_inside_the_space_and_moves_every_value(track):
     seen = [env.reset(seed=1)[0]]
     for step in range(300):
         wild = (np.arange(32) % 3 == 0) | (step % 8 == 7) & (np.arange(32) % 3 == 1)
-        seen.append(env.step(np.where(wild[:, np.newaxis], env.action_space.sample(), follow_road(seen[-1])))[0])
+        seen.append(
+            env.step(np.where(wild[:, np.newaxis], env.action_space.sample(), follow_road(seen[-1])))[0]
+        )
         assert seen[-1] in env.observation_space
     spread = np.ptp(np.concatenate(seen), axis=0)
     assert all(part(spread, name).any() for name in kartstep.OBSERVATION_SLICES)

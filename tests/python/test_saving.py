@@ -22,7 +22,9 @@ def midway(steps=250, **options):
     return env, drive(env, env.reset(seed=7)[0], steps)[-1][0]
 
 
-@pytest.mark.parametrize("carry", [lambda state: state, copy.deepcopy, lambda s: pickle.loads(pickle.dumps(s))])
+@pytest.mark.parametrize(
+    "carry", [lambda state: state, copy.deepcopy, lambda s: pickle.loads(pickle.dumps(s))]
+)
 def test_a_restored_race_goes_on_as_the_first_did(carry):
     env, observation = midway(bots=["novice", "expert"])
     state = carry(env.save_state())
@@ -55,7 +57,11 @@ def test_a_branch_saves_the_replay_of_its_own_inputs(tmp_path):
 
     branch, unfinished = json_lines("verify", tmp_path / "branch.ksr", tmp_path / "abandoned.ksr")
     (own,) = (result for result in branch["results"] if result["kart"] == 0)
-    assert (own["finished"], own["place"], own["time_s"]) == (True, info["place"], pytest.approx(info["time_s"]))
+    assert (own["finished"], own["place"], own["time_s"]) == (
+        True,
+        info["place"],
+        pytest.approx(info["time_s"]),
+    )
     assert branch["verdict"] == unfinished["verdict"] == "reproduced"
     assert branch["final_hash"] != unfinished["final_hash"]
 
@@ -135,7 +141,9 @@ def test_forged_bytes_give_an_error_or_the_same_race():
     for index in range(len(body)):
         for forged in (body[:index], body[:index] + bytes([body[index] ^ 2]) + body[index + 1 :]):
             try:
-                assert_equal(env.restore_state(kartstep.SavedState.from_bytes(sealed(forged)))[0], observation)
+                assert_equal(
+                    env.restore_state(kartstep.SavedState.from_bytes(sealed(forged)))[0], observation
+                )
             except kartstep.InputError as error:
                 messages.add(str(error))
     for cause in ("version 3", "another race", "do not lead to it"):

@@ -15,11 +15,11 @@ from numpy.testing import assert_equal
 import kartstep
 
 
-def roll_out(env, steps, seed=5):
+def roll_out(env, steps, seed=5, driving=1):
     """Every result, with the resets that a disabled auto-reset leaves to the caller."""
     results = [env.reset(seed=seed)]
     for _ in range(steps):
-        results.append(env.step(follow_road(results[-1][0])))
+        results.append(env.step(follow_road(results[-1][0]) * driving))
         ended = results[-1][2] | results[-1][3]
         if env.metadata["autoreset_mode"] is AutoresetMode.DISABLED and ended.any():
             results.append(env.reset(options={"reset_mask": ended}))
@@ -37,20 +37,20 @@ def what_holds(info):
 
 @pytest.mark.parametrize("mode", AutoresetMode)
 def test_each_autoreset_mode_equals_gymnasiums_own(mode):
-    options = {"actions": "raw", "laps": 1, "ticks_per_step": 6, "time_limit_s": 24, "bots": "novice"}
-    ours = gymnasium.make_vec("Kartstep-v0", 6, autoreset_mode=mode, **options)
-    theirs = gymnasium.make_vec("Kartstep-v0", 6, "sync", {"autoreset_mode": mode}, **options)
+    options = {"actions": "raw", "laps": 1, "ticks_per_step": 10, "time_limit_s": 35, "karts": 2}
+    ours = gymnasium.make_vec("Kartstep-v0", 3, autoreset_mode=mode, **options)
+    theirs = gymnasium.make_vec("Kartstep-v0", 3, "sync", {"autoreset_mode": mode}, **options)
     assert isinstance(ours, kartstep.KartVectorEnv)
     assert (ours.observation_space, ours.action_space) == (theirs.observation_space, theirs.action_space)
 
-    results = roll_out(ours, 260)
-    for got, expected in zip(results, roll_out(theirs, 260), strict=True):
+    driving = [[1], [0], [1]]  # The second stays on the grid.
+    results = roll_out(ours, 215, driving=driving)
+    for got, expected in zip(results, roll_out(theirs, 215, driving=driving), strict=True):
         assert_equal(got[:-1], expected[:-1])
         assert_equal(what_holds(got[-1]), what_holds(expected[-1]))
     terminations, truncations = np.sum([result[2:4] for result in results if len(result) == 5], axis=0)
-    assert (terminations + truncations >= 2).all()
-    assert terminations.any()
-    assert truncations.any()
+    assert (terminations >= 2).tolist() == [True, False, True]
+    assert truncations.tolist() == [0, 2, 0]
 
 
 def test_learners_of_a_race_end_together_and_those_home_early_wait():
