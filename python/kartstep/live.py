@@ -59,9 +59,9 @@ class LiveResult(RaceResult):
 class SeatOptions(TypedDict, total=False):
     """Keyword arguments of `Room` and `join`."""
 
-    token: str
-    server_key: str
-    room: str
+    token: str | None
+    server_key: str | None
+    room: str | None
     name: str
     seats: int
     vehicles: str | Sequence[str]
@@ -84,9 +84,9 @@ class Room:
         self._lock = threading.Lock()
         self._client = _native.LiveClient(
             address,
-            token=options.get("token", ""),
+            token=options.get("token") or "",
             server_key=options.get("server_key"),
-            room=options.get("room", ""),
+            room=options.get("room") or "",
             name=options.get("name", "policy"),
             seats=whole_number("seats", options.get("seats", 1), 1, _native.SEATS_MAX),
             vehicles=[vehicles] if isinstance(vehicles, str) else list(vehicles),
