@@ -57,7 +57,7 @@ def train(race: kartstep.RaceOptions, generations: int, seed: int) -> LinearPoli
         # Each change is tried both ways, which cancels much of the luck.
         half = random.standard_normal((POPULATION // 2, *weights.shape), np.float32)
         changes = np.concatenate([half, -half])
-        policies = LinearPolicy(weights + np.float32(NOISE) * changes)
+        policies = LinearPolicy(np.asarray(weights + NOISE * changes, np.float32))
         metres = trial(env, policies, int(random.integers(2**32)))
         ranks = metres.argsort().argsort() / (POPULATION - 1) - 0.5
         weights += LEARNING_RATE * np.tensordot(ranks, changes, 1) / POPULATION
