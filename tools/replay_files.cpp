@@ -27,20 +27,11 @@ bool is_file(const fs::path& path) {
     return fs::is_regular_file(path, ignored);
 }
 
-Result<LoadedTrack> read_track(const fs::path& path) {
+Result<LoadedTrack> read_track(const fs::path& path, const std::optional<Digest>& hash) {
     try {
-        return value_or_throw(decode_track(read_file(path, baked_track_bytes_max)), path.string());
+        return value_or_throw(decode_track(read_file(path, baked_track_bytes_max), hash), path.string());
     } catch (const InputError& error) {
         return Problem{error.what()};
-    }
-}
-
-/// False if it cannot be read, which `read_track` reports.
-bool holds_another_track(const fs::path& path, const Digest& hash) {
-    try {
-        return is_another_track(read_file(path, baked_track_bytes_max), hash);
-    } catch (const InputError&) {
-        return false;
     }
 }
 
@@ -53,7 +44,7 @@ void save_track_for_replays(const fs::path& folder, const Race& race) {
     }
     const fs::path path = folder / track_file_name(hash);
     // A damaged copy is replaced.
-    if (const Result<LoadedTrack> saved = read_track(path); !saved || saved->hash != hash) {
+    if (!read_track(path, hash)) {
         write_file(path, encode_track(race.track().data()));
     }
 }
@@ -72,37 +63,35 @@ Result<LoadedTrack> TrackShelf::find(const Digest& hash, const fs::path& replay)
         fmt::format("put {} beside the replay, or give its folder with --tracks", track_file_name(hash))};
     if (const fs::path beside = replay.parent_path() / track_file_name(hash); is_file(beside)) {
         // It may have come from a stranger, with the replay.
-        const Problem another{beside.string() + " holds another track"};
-        const bool loaded =
-            std::ranges::any_of(recent_, [&](const auto& entry) { return entry.first == beside; });
-        Result<LoadedTrack> track = !loaded && holds_another_track(beside, hash) ? another : load(beside);
-        if (track && track->hash == hash) {
+        Result<LoadedTrack> track = load({beside, hash});
+        if (track) {
             return track;
         }
-        problem = track ? another : track.problem();
+        problem = track.problem();
     }
     if (std::optional<LoadedTrack> builtin = builtin_track(hash)) {
         return *std::move(builtin);
     }
     const std::optional<fs::path> elsewhere = search_folders(hash);
-    return elsewhere ? load(*elsewhere) : problem;
+    return elsewhere ? load({*elsewhere}) : problem;
 }
 
-Result<LoadedTrack> TrackShelf::load(const fs::path& path) {
-    const auto known = std::ranges::find_if(recent_, [&](const auto& entry) { return entry.first == path; });
+Result<LoadedTrack> TrackShelf::load(const Wanted& wanted) {
+    const auto known =
+        std::ranges::find_if(recent_, [&](const auto& entry) { return entry.first == wanted; });
     if (known != recent_.end()) {
         return known->second;
     }
     if (recent_.size() == recent_tracks_max) {
         recent_.pop_front();
     }
-    return recent_.emplace_back(path, read_track(path)).second;
+    return recent_.emplace_back(wanted, read_track(wanted.path, wanted.hash)).second;
 }
 
 std::optional<fs::path> TrackShelf::search_folders(const Digest& hash) {
     for (const fs::path& folder : folders_) {
         if (fs::path path = folder / track_file_name(hash); is_file(path)) {
-            if (const Result<LoadedTrack> track = load(path); track && track->hash == hash) {
+            if (const Result<LoadedTrack> track = load({path}); track && track->hash == hash) {
                 return path;
             }
         }
@@ -115,7 +104,7 @@ std::optional<fs::path> TrackShelf::search_folders(const Digest& hash) {
                 if (path.extension() != track_extension || !is_file(path)) {
                     continue;
                 }
-                if (const Result<LoadedTrack> track = load(path)) {
+                if (const Result<LoadedTrack> track = load({path})) {
                     index_->emplace(track->hash, path);
                 }
             }

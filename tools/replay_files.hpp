@@ -32,14 +32,21 @@ public:
     [[nodiscard]] Result<LoadedTrack> find(const Digest& hash, const std::filesystem::path& replay);
 
 private:
-    [[nodiscard]] Result<LoadedTrack> load(const std::filesystem::path& path);
+    struct Wanted {
+        std::filesystem::path path;
+        std::optional<Digest> hash{};  ///< For a file that may have come from a stranger, with a replay.
+
+        friend bool operator==(const Wanted&, const Wanted&) = default;
+    };
+
+    [[nodiscard]] Result<LoadedTrack> load(const Wanted& wanted);
     [[nodiscard]] std::optional<std::filesystem::path> search_folders(const Digest& hash);
 
     std::mutex mutex_;
     std::vector<std::filesystem::path> folders_;
     std::optional<std::map<Digest, std::filesystem::path>> index_;  ///< Of the folders; made on first need.
     /// By path, not hash, so that no replay's verdict depends on which others were verified before it.
-    std::deque<std::pair<std::filesystem::path, Result<LoadedTrack>>> recent_;
+    std::deque<std::pair<Wanted, Result<LoadedTrack>>> recent_;
 };
 
 }  // namespace kartstep

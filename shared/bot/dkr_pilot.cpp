@@ -45,9 +45,10 @@ int drift_side(const dkr::State& state, const Course& course, Fixed turn, Fixed 
     return room_outside > 1.5_fx ? side : 0;
 }
 
-/// The stick that brings the steering to `steering` soonest: it closes a quarter of its gap each tick.
+/// The stick that brings the steering to `steering` soon. That closes a quarter of its gap each tick, so the
+/// stick overshoots.
 std::int8_t stick_to_steer(const dkr::State& state, Fixed steering, int drift) {
-    const Fixed target = steering * 1.5_fx - Fixed::whole(state.steering) / 2;
+    const Fixed target = steering * 3 - Fixed::whole(state.steering) * 2;
     if (drift == 0) {
         return stick_for(target);
     }
@@ -60,28 +61,29 @@ std::int8_t stick_to_steer(const dkr::State& state, Fixed steering, int drift) {
 }
 
 /// Above speed 8 the drag is lower with A released, while the throttle fades only slowly and a boost
-/// holds it open. So the fastest driving taps A, and lets go of it in a boost if the road is straight.
-bool faster_released(const dkr::State& state, const Course& course) {
-    if (state.speed.boost_timer > 0) {
+/// holds it open. So the fastest driving taps A, and lets go of it in and after a boost if the road is
+/// straight.
+bool pays_to_release(const dkr::State& state, const Course& course) {
+    if (state.speed.boost_timer > 0 || state.speed.velocity < Exact::whole(-15)) {
         return state.speed.velocity < Exact::whole(-8) && course.sharpest(80_fx) < 0.008_fx;
     }
-    return state.speed.velocity < Exact::whole(-9) && state.speed.throttle > Exact::from_fixed(0.85_fx);
+    return state.speed.velocity < Exact::whole(-9);
 }
 
 }  // namespace
 
-KARTSTEP_FLATTEN Input pilot(const dkr::Tuning& tuning, const dkr::State& state, const Course& course) {
+KARTSTEP_FLATTEN Controls pilot(const dkr::Tuning& tuning, const dkr::State& state, const Course& course) {
     Input input;
     if (course.countdown_ticks > 0) {
         input.set(button::a, course.countdown_ticks <= course.style.start_ticks);
-        return input;
+        return {input};
     }
     const Body& body = course.kart.body;
     const Fixed speed = -state.speed.velocity.to_fixed();
     const Vec2 forward = direction(body.heading + state.drift_angle);
     if (course.backing) {
-        return {stick_for(course.curvature_to_lane(forward, 6_fx, {}) > Fixed{} ? 70_fx : -70_fx),
-                -Input::axis_max, button::b};
+        return {{stick_for(course.curvature_to_lane(forward, 6_fx, {}) > Fixed{} ? 70_fx : -70_fx),
+                 -Input::axis_max, button::b}};
     }
 
     // Turns are in radians a tick, positive to the left. The plain turn is full lock without the brake.
@@ -105,15 +107,17 @@ KARTSTEP_FLATTEN Input pilot(const dkr::Tuning& tuning, const dkr::State& state,
     const int rate = !braking ? 1 : drift == 0 ? 2 : 3;
 
     input.x = stick_to_steer(state, -turn / (unit_turn * rate), drift);
-    input.set(button::a,
-              !slowing && !course.easing() && !(course.style.tricks && faster_released(state, course)));
+    const bool feathering = course.style.tricks && pays_to_release(state, course);
+    const bool coasting =
+        feathering && (state.speed.boost_timer > 0 || state.speed.throttle > Exact::from_fixed(0.85_fx));
+    input.set(button::a, !slowing && !course.easing() && !coasting);
     if (!body.grounded()) {
         // Pulling back stretches a jump over a gap, and pushing forward ends any other sooner.
         input.y = course.ahead(0).before_gap ? -Input::axis_max : Input::axis_max;
     }
     input.set(button::b, braking);
     input.set(button::r, drift != 0);
-    return input;
+    return {input, feathering ? button::a : std::uint16_t{0}};
 }
 
 }  // namespace kartstep

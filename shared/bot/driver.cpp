@@ -9,10 +9,11 @@
 namespace kartstep {
 namespace {
 
-/// Ticks between decisions about the lane.
-constexpr std::uint32_t lane_period = 4;
-/// Metres of lane changed in a tick.
-constexpr Fixed lane_rate = 0.2_fx;
+constexpr int glance_ticks = Driver::glance_period;
+/// Glances between decisions about the lane.
+constexpr std::uint32_t lane_period = 3;
+/// Metres of lane changed between glances.
+constexpr Fixed lane_rate = 0.2_fx * glance_ticks;
 constexpr Fixed passing_gap = 2.2_fx;
 constexpr int blocked_ticks_max = 25;
 constexpr int backing_ticks = 30;
@@ -57,12 +58,12 @@ struct Driver::View {
         if (abs(offset.x) > range || abs(offset.z) > range || abs(offset.y) > 4_fx) {
             return std::nullopt;
         }
-        const Fixed ahead = dot(flat(offset), course.ahead(0).direction);
+        const Fixed ahead = project(flat(offset), course.ahead(0).direction);
         if (ahead < -kart_radius || ahead > range) {
             return std::nullopt;
         }
         const LinePoint& point = course.ahead(static_cast<std::size_t>((ahead / 2).floor() + 1));
-        const Fixed lane = dot(flat(position - point.position), right_of(point.direction));
+        const Fixed lane = project(flat(position - point.position), right_of(point.direction));
         if (lane < -point.room_left - 2_fx || lane > point.room_right + 2_fx) {
             return std::nullopt;
         }
@@ -112,7 +113,7 @@ struct Driver::View {
 Driver::Driver(const Race& race, std::size_t kart, BotSkill skill)
     : kart_{kart}, skill_{skill}, random_{race.setup().seed, kart}, style_{style_of(skill, random_)} {}
 
-KARTSTEP_FLATTEN Input Driver::drive(const Race& race, const RacingLine& line, const RaceState& state) {
+KARTSTEP_FLATTEN Controls Driver::glance(const Race& race, const RacingLine& line, const RaceState& state) {
     const KartState& kart = state.karts[kart_];
     locate(race, line, kart);
     const std::uint32_t start_tick = race.setup().countdown_ticks;
@@ -128,7 +129,7 @@ KARTSTEP_FLATTEN Input Driver::drive(const Race& race, const RacingLine& line, c
         .countdown_ticks = state.tick < start_tick ? static_cast<int>(start_tick - state.tick) : 0,
         .backing = backing_ticks_ > 0,
         .style = style_};
-    Input input =
+    Controls controls =
         with_model(race.vehicle(kart_).tuning, kart.model,
                    [&](auto, const auto& tuning, const auto& own) { return pilot(tuning, own, course); });
 
@@ -136,25 +137,25 @@ KARTSTEP_FLATTEN Input Driver::drive(const Race& race, const RacingLine& line, c
         lane_ = lane_goal_ = wander_ = course.offset();
         best_distance_ = kart.progress.distance;
         stalled_ticks_ = blocked_ticks_ = backing_ticks_ = 0;
-        return input;
+        return controls;
     }
-    if (course.tick % lane_period == 0) {
+    if (++glances_ % lane_period == 0) {
         const View view{race, state, course, lane_goal_};
         lane_goal_ = choose_lane(view);
-        input.set(button::item, wants_item(view));
+        controls.input.set(button::item, wants_item(view));
     }
     lane_ = approach(lane_, lane_goal_, lane_rate);
 
     if (backing_ticks_ > 0) {
-        --backing_ticks_;
+        backing_ticks_ -= glance_ticks;
     } else if (course.speed >= 0.05_fx || !kart.body.touching_wall) {
-        blocked_ticks_ = std::max(blocked_ticks_ - 1, 0);
-    } else if (++blocked_ticks_ > blocked_ticks_max) {
+        blocked_ticks_ = std::max(blocked_ticks_ - glance_ticks, 0);
+    } else if (blocked_ticks_ += glance_ticks; blocked_ticks_ > blocked_ticks_max) {
         blocked_ticks_ = 0;
         backing_ticks_ = backing_ticks;
     }
-    input.set(button::recover, is_hopeless(kart));
-    return input;
+    controls.input.set(button::recover, is_hopeless(kart));
+    return controls;
 }
 
 void Driver::choose_route(const Driveline& driveline, const RacingLine& line, const KartState& kart) {
@@ -173,7 +174,8 @@ void Driver::choose_route(const Driveline& driveline, const RacingLine& line, co
     const std::span<const LinePoint> points = line.route(route_);
     const LinePoint& point = points[std::min(point_, points.size() - 1)];
     const Fixed reach = max(point.room_left, point.room_right) + 6_fx;
-    if (is_held(kart.progress) || length(kart.body.position - point.position) > reach) {
+    if (is_held(kart.progress) ||
+        squared_length(kart.body.position - point.position) > squared_length({reach, {}, {}})) {
         route_ = path;
     }
 }
@@ -197,8 +199,8 @@ void Driver::locate(const Race& race, const RacingLine& line, const KartState& k
             std::ranges::upper_bound(points, lap_distance - 6_fx, {}, &LinePoint::lap_distance);
         point_ = static_cast<std::size_t>(std::max<std::ptrdiff_t>(after - points.begin() - 1, 0));
     }
-    for (int step = 0; step < 8 && dot(flat(kart.body.position - points[next()].position),
-                                       points[next()].direction) >= Fixed{};
+    for (int step = 0; step < 8 && project(flat(kart.body.position - points[next()].position),
+                                           points[next()].direction) >= Fixed{};
          ++step) {
         point_ = next();
     }
@@ -207,8 +209,8 @@ void Driver::locate(const Race& race, const RacingLine& line, const KartState& k
 Fixed Driver::choose_lane(const View& view) {
     const Course& course = view.course;
     if (abs(wander_) > wander_max(skill_)) {
-        wander_ = approach(wander_, {}, 0.15_fx);
-    } else if (random_.chance(1, 16)) {
+        wander_ = approach(wander_, {}, 0.22_fx);
+    } else if (random_.chance(1, 11)) {
         wander_ = random_.between(-wander_max(skill_), wander_max(skill_));
     }
     Fixed lane = view.pickup_lane().value_or(wander_);
@@ -254,7 +256,7 @@ bool Driver::wants_item(const View& view) const {
             return true;
         }
     }
-    return course.tick % 256 == 0;
+    return glances_ % (40 * lane_period) == 0;
 }
 
 bool Driver::is_hopeless(const KartState& kart) {
@@ -262,9 +264,9 @@ bool Driver::is_hopeless(const KartState& kart) {
         best_distance_ = kart.progress.distance;
         stalled_ticks_ = 0;
     }
-    ++stalled_ticks_;
-    // Asked for on alternate ticks, because only a fresh press counts.
-    return stalled_ticks_ > stalled_ticks_max && stalled_ticks_ % 2 == 0;
+    stalled_ticks_ += glance_ticks;
+    // Asked for on alternate glances, because only a fresh press counts.
+    return stalled_ticks_ > stalled_ticks_max && glances_ % 2 == 0;
 }
 
 }  // namespace kartstep

@@ -22,12 +22,29 @@ public:
     /// The race's seed and the kart vary how it drives.
     Driver(const Race& race, std::size_t kart, BotSkill skill);
 
+    /// It looks at the race once in this many ticks, and holds its controls in between.
+    static constexpr std::uint32_t glance_period = 2;
+
     /// The input for the row `state.tick`. `line` must be that of the race's track.
-    [[nodiscard]] Input drive(const Race& race, const RacingLine& line, const RaceState& state);
+    [[nodiscard]] Input drive(const Race& race, const RacingLine& line, const RaceState& state) {
+        if (state.tick != held_tick_) {
+            controls_ = glance(race, line, state);
+        } else {
+            controls_.input.set(controls_.tapped, false);
+        }
+        // Karts take turns, which evens out the ticks' cost. The start is timed to the tick.
+        const bool holds =
+            state.tick >= race.setup().countdown_ticks && (state.tick + kart_ + 1) % glance_period != 0;
+        held_tick_ = holds ? state.tick + 1 : no_tick;
+        return controls_.input;
+    }
 
 private:
     struct View;
 
+    static constexpr std::uint32_t no_tick = 0xffff'ffff;
+
+    [[nodiscard]] Controls glance(const Race& race, const RacingLine& line, const RaceState& state);
     void choose_route(const Driveline& driveline, const RacingLine& line, const KartState& kart);
     void locate(const Race& race, const RacingLine& line, const KartState& kart);
     [[nodiscard]] Fixed choose_lane(const View& view);
@@ -38,6 +55,9 @@ private:
     BotSkill skill_;
     Random random_;
     Style style_;
+    Controls controls_;
+    std::uint32_t held_tick_ = no_tick;  ///< The tick for which `controls_` still stand.
+    std::uint32_t glances_ = 0;
     std::size_t route_ = 0;
     std::size_t point_ = 0;
     std::int32_t route_lap_ = -2;

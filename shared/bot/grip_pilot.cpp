@@ -50,7 +50,7 @@ Fixed present_limit(const grip::Tuning& tuning, const Course& course) {
 
 }  // namespace
 
-Input pilot(const grip::Tuning& tuning, const grip::State& state, const Course& course) {
+Controls pilot(const grip::Tuning& tuning, const grip::State& state, const Course& course) {
     const Vec2 nose = direction(course.kart.body.heading);
     const Fixed speed = std::max(abs(state.speed), 3_fx);
     const Fixed wanted_turn = course.curvature_to_lane(nose, 4_fx + speed / 3, speed / 30) * speed;
@@ -67,8 +67,8 @@ Input pilot(const grip::Tuning& tuning, const grip::State& state, const Course& 
     }
     const Fixed top = tuning.top_speed * (100 + std::min<int>(course.kart.bananas, 10)) / 100 +
                       (state.boost_ticks > 0 ? tuning.boost_speed : Fixed{});
-    return {.x = axis_from_share(-std::clamp(wanted_turn, -turn_max, turn_max) / tuning.turn_rate),
-            .y = axis_from_share(std::min(goal / top, (1_fx + course.style.pace) / 2))};
+    return {{.x = axis_from_share(-std::clamp(wanted_turn, -turn_max, turn_max) / tuning.turn_rate),
+             .y = axis_from_share(std::min(goal / top, (1_fx + course.style.pace) / 2))}};
 }
 
 }  // namespace kartstep

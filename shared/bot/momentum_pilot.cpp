@@ -37,7 +37,7 @@ std::optional<Vec2> wall_target(const momentum::State& state, const Course& cour
 
 }  // namespace
 
-Input pilot(const momentum::Tuning& tuning, const momentum::State& state, const Course& course) {
+Controls pilot(const momentum::Tuning& tuning, const momentum::State& state, const Course& course) {
     const Vec2 nose = direction(course.kart.body.heading);
     const Fixed speed = std::max(course.speed, 0.3_fx);
     const Fixed reach = 4_fx + speed * 6;
@@ -57,7 +57,7 @@ Input pilot(const momentum::Tuning& tuning, const momentum::State& state, const 
     Input input{.x = axis_from_share(-curvature * speed / full_turn)};
     input.set(button::a, !slowing);
     input.set(button::b, slowing);
-    return input;
+    return {input};
 }
 
 }  // namespace kartstep

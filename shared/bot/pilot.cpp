@@ -22,7 +22,7 @@ const LinePoint& Course::in(Fixed metres) const {
 KARTSTEP_FLATTEN Fixed Course::curvature_to_lane(Vec2 travel, Fixed reach, Fixed lead) const {
     const LinePoint& here = ahead(0);
     const Vec2 from_here = flat(kart.body.position - here.position);
-    const Fixed passed = clamp(dot(from_here, here.direction), Fixed{}, here.spacing);
+    const Fixed passed = clamp(project(from_here, here.direction), Fixed{}, here.spacing);
     const Vec2 along = lerp(here.direction, ahead(1).direction, passed / here.spacing);
     const LinePoint& soon = in(reach);
     const Fixed goal =

@@ -20,6 +20,12 @@ struct Style {
     int start_ticks = 0;  ///< How long before the signal it first presses A.
 };
 
+/// What a pilot does with the controls until its next glance.
+struct Controls {
+    Input input;
+    std::uint16_t tapped = 0;  ///< Buttons that it lets go of after one tick.
+};
+
 /// The way ahead, as a pilot sees it.
 struct Course {
     const KartState& kart;
@@ -65,9 +71,10 @@ struct Course {
     [[nodiscard]] Fixed sharpest(Fixed metres) const;
 };
 
-[[nodiscard]] Input pilot(const dkr::Tuning& tuning, const dkr::State& state, const Course& course);
-[[nodiscard]] Input pilot(const pod::Tuning& tuning, const pod::State& state, const Course& course);
-[[nodiscard]] Input pilot(const grip::Tuning& tuning, const grip::State& state, const Course& course);
-[[nodiscard]] Input pilot(const momentum::Tuning& tuning, const momentum::State& state, const Course& course);
+[[nodiscard]] Controls pilot(const dkr::Tuning& tuning, const dkr::State& state, const Course& course);
+[[nodiscard]] Controls pilot(const pod::Tuning& tuning, const pod::State& state, const Course& course);
+[[nodiscard]] Controls pilot(const grip::Tuning& tuning, const grip::State& state, const Course& course);
+[[nodiscard]] Controls pilot(const momentum::Tuning& tuning, const momentum::State& state,
+                             const Course& course);
 
 }  // namespace kartstep

@@ -30,11 +30,11 @@ bool wants_boost(const pod::Tuning& tuning, const pod::State& state, const Cours
 
 }  // namespace
 
-Input pilot(const pod::Tuning& tuning, const pod::State& state, const Course& course) {
+Controls pilot(const pod::Tuning& tuning, const pod::State& state, const Course& course) {
     Input input;
     if (course.countdown_ticks > 0) {
         input.set(button::a, course.countdown_ticks <= course.style.start_ticks);
-        return input;
+        return {input};
     }
     // The travel trails the nose by this many ticks, so the nose is steered along the road that far ahead.
     const Fixed hold = pod::upgraded(tuning, pod::Part::traction) * pod::traction_rate;
@@ -55,7 +55,7 @@ Input pilot(const pod::Tuning& tuning, const pod::State& state, const Course& co
     input.set(button::b, slowing || facing_away);
     input.set(button::a, !slowing && !facing_away && !course.easing());
     input.set(button::r, input.held(button::a) && wants_boost(tuning, state, course, turn_limit));
-    return input;
+    return {input};
 }
 
 }  // namespace kartstep

@@ -226,7 +226,7 @@ Bytes encode_track(const TrackData& data) {
         file::TrackIdentifier());
 }
 
-Result<LoadedTrack> decode_track(ByteView bytes) {
+Result<LoadedTrack> decode_track(ByteView bytes, const std::optional<Digest>& expected) {
     if (bytes.size() > baked_track_bytes_max) {
         return Problem{"the baked track is larger than the limit of 128 MiB"};
     }
@@ -251,6 +251,9 @@ Result<LoadedTrack> decode_track(ByteView bytes) {
         return Problem{"the baked track is damaged: its content does not match its hash"};
     }
 #endif
+    if (expected && hash != *expected) {
+        return Problem{"it holds another track"};
+    }
     return build_hashed(std::move(data), hash);
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 
 #include "codec/bytes.hpp"
 #include "race/setup.hpp"
@@ -26,7 +27,8 @@ struct LoadedTrack {
 /// The bytes of a `.kstrack` file.
 [[nodiscard]] Bytes encode_track(const TrackData& data);
 
-/// Safe on any bytes.
-[[nodiscard]] Result<LoadedTrack> decode_track(ByteView bytes);
+/// Safe on any bytes. A hostile track can take minutes to build, so one with another hash than `expected` is
+/// refused first.
+[[nodiscard]] Result<LoadedTrack> decode_track(ByteView bytes, const std::optional<Digest>& expected = {});
 
 }  // namespace kartstep

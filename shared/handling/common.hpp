@@ -15,13 +15,18 @@ namespace kartstep {
 inline constexpr std::uint8_t zipper_ticks = 23;
 inline constexpr std::array<std::uint8_t, boost_level_max> boost_ticks{18, 28, 38};
 
+inline constexpr int counted_bananas_max = 20;
+
 /// The bananas that have an effect, after the cheats: negative if they slow the kart.
 [[nodiscard]] constexpr int counted_bananas(const Situation& situation) {
-    const int counted = std::min(situation.bananas, situation.cheats.vitamin_b ? 20 : 10);
+    const int counted = std::min(situation.bananas, situation.cheats.vitamin_b ? counted_bananas_max : 10);
     return situation.cheats.bogus_bananas ? -counted : counted;
 }
 
 [[nodiscard]] constexpr bool on_zipper(const Situation& situation) {
+    if (const Material* const only = situation.only_material()) {
+        return only->zipper;
+    }
     return std::ranges::any_of(situation.wheels,
                                [](const Material* wheel) { return wheel != nullptr && wheel->zipper; });
 }

@@ -39,11 +39,11 @@ constexpr std::int64_t fine_arctangent(std::int64_t tangent) {
 constexpr std::size_t steps = 256;
 constexpr std::int64_t quarter_turn = std::int64_t{1} << 30;
 
-/// Sines over a quarter turn, with 40 fraction bits.
+/// Sines over a quarter turn, with 36 fraction bits.
 constexpr auto sines = [] {
     std::array<std::int64_t, steps + 1> table{};
     for (std::size_t i = 0; i <= steps; ++i) {
-        table[i] = (fine_sine(fine_pi / 512 * static_cast<std::int64_t>(i)) + (1 << 19)) >> 20;
+        table[i] = (fine_sine(fine_pi / 512 * static_cast<std::int64_t>(i)) + (1 << 23)) >> 24;
     }
     return table;
 }();
@@ -61,16 +61,17 @@ constexpr auto arctangents = [] {
 }  // namespace
 
 Vec2 direction(Angle heading) {
-    const auto bits = static_cast<std::uint32_t>(heading.raw());
+    // The nearest entry leaves under 0.0031 rad, so three terms of each series are enough, and every product
+    // fits 64 bits. The rest and its sine have 35 fraction bits, and half its square has 44.
+    constexpr std::uint32_t half_step = 1U << 21;
+    const std::uint32_t bits = static_cast<std::uint32_t>(heading.raw()) + half_step;
     const std::size_t index = (bits >> 22) % steps;
-    // The rest of the angle is under 0.0062 rad, so three terms of each series are enough.
-    const std::int64_t rest = multiply_shift<51>(bits & 0x3f'ffff, fine_pi);
-    const std::int64_t half_square = multiply_shift<41>(rest, rest);
-    const std::int64_t rest_sine = rest - multiply_shift<40>(half_square, rest) / 3;
+    const std::int64_t rest = ((std::int64_t{bits % (2 * half_step)} - half_step) * (fine_pi >> 22)) >> 34;
+    const std::int64_t half_square = (rest * rest) >> 27;
+    const std::int64_t rest_sine = rest - (((half_square * rest >> 20) * 21845) >> 40);
     const auto turned = [&](std::int64_t along, std::int64_t across) {
-        const std::int64_t sum =
-            along - multiply_shift<40>(along, half_square) + multiply_shift<40>(across, rest_sine);
-        return Fixed::from_raw((sum + 128) >> 8);
+        const std::int64_t sum = along - (along * half_square >> 44) + (across * rest_sine >> 35);
+        return Fixed::from_raw((sum + 8) >> 4);
     };
     const Fixed sine = turned(sines[index], sines[steps - index]);
     const Fixed cosine = turned(sines[steps - index], -sines[index]);

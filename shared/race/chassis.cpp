@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "math/inlining.hpp"
+#include "math/slope.hpp"
 
 namespace kartstep {
 namespace {
@@ -15,6 +17,10 @@ constexpr Fixed pushed_stride_max = 0.62_fx;
 static_assert(stride_max < kart_radius && pushed_stride_max * 1.192_fx < ride_height);
 static_assert(pushed_stride_max + kart_radius < Walls::reach);
 static_assert(max(stride_max, ride_height) + ride_height < Floors::Feeler::sight);
+
+/// One look for walls serves two strides, unless the floor moves the first by more metres than this.
+constexpr Fixed lift_max = 0.25_fx;
+static_assert(lift_max + pushed_stride_max + kart_radius < Walls::reach);
 
 constexpr int pushes_max = 4;
 /// Metres of air left after a push, so that rounding cannot report the same wall again.
@@ -32,15 +38,19 @@ constexpr Fixed suspension = 0.25_fx;
 constexpr Fixed wheel_drop_max = 0.77_fx;
 
 /// From the centre to the front left, front right, rear left and rear right wheel.
-std::array<Vec3, 4> wheel_offsets(Angle heading) {
+std::array<Point, 4> wheel_offsets(Angle heading) {
     const Vec2 forward = direction(heading);
-    const Vec3 front = at_height(forward * half_wheelbase, {});
-    const Vec3 right = at_height(right_of(forward) * half_axle, {});
-    return {front - right, front + right, -front - right, right - front};
-}
-
-Fixed sine_of_slope(Fixed rise, Fixed run) {
-    return rise == Fixed{} ? Fixed{} : normalized(Vec2{rise, run}).x;
+    const auto steps = [](Fixed unit, Fixed metres) {
+        return static_cast<std::int32_t>((unit.raw() * Point::steps(metres)) >> Fixed::fraction_bits);
+    };
+    const std::int32_t front_x = steps(forward.x, half_wheelbase);
+    const std::int32_t front_z = steps(forward.z, half_wheelbase);
+    const std::int32_t right_x = -steps(forward.z, half_axle);
+    const std::int32_t right_z = steps(forward.x, half_axle);
+    return {{{front_x - right_x, 0, front_z - right_z},
+             {front_x + right_x, 0, front_z + right_z},
+             {-front_x - right_x, 0, -front_z - right_z},
+             {right_x - front_x, 0, right_z - front_z}}};
 }
 
 /// The speed model is exact for pitches in steps of 2^-16.
@@ -102,18 +112,23 @@ private:
     }
 
     Outcome try_stride(Vec3 from) {
-        const Walls::Candidates walls = track_.walls().near(from);
+        const Walls& walls = track_.walls();
         Vec3 to = from + stride_;
         supported = false;
-        if (!walls.empty() && !push_out_of_walls(walls, from, to)) {
+        const bool known_clear = std::exchange(next_is_clear_, false);
+        const bool clear = known_clear || walls.are_beyond_reach(to);
+        if (!clear && !push_out_of_walls(from, to)) {
             return Outcome::walled;
         }
+        const Fixed aimed_height = to.y;
         if (!fit_height(from, to)) {
             return Outcome::no_headroom;
         }
-        if (!walls.empty() && track_.walls().blocks(walls, from, to)) {
+        const bool stayed_clear = clear && abs(to.y - aimed_height) <= lift_max;
+        if (!stayed_clear && walls.blocks(walls.near(from), from, to)) {
             return Outcome::walled;
         }
+        next_is_clear_ = stayed_clear && !known_clear;
         body_.position = to;
         return Outcome::done;
     }
@@ -131,7 +146,8 @@ private:
     }
 
     /// False if the kart would be wedged deeper into a gap that is too narrow for it.
-    bool push_out_of_walls(Walls::Candidates walls, Vec3 from, Vec3& to) {
+    [[gnu::noinline]] bool push_out_of_walls(Vec3 from, Vec3& to) {
+        const Walls::Candidates walls = track_.walls().near(from);
         for (int push = 0;; ++push) {
             const std::optional<WallTouch> touch = track_.walls().deepest_touch(walls, to, kart_radius);
             if (!touch) {
@@ -190,9 +206,9 @@ private:
 
     /// Two opposite wheels carry a kart whose centre is over a crack.
     [[gnu::noinline]] [[nodiscard]] Fixed floor_across_crack(Vec3 centre) const {
-        const std::array<Vec3, 4> offsets = wheel_offsets(body_.heading);
+        const std::array<Point, 4> offsets = wheel_offsets(body_.heading);
         const auto under = [&](std::size_t wheel) {
-            return track_.floors().probe(centre + offsets[wheel]).floor;
+            return track_.floors().probe(centre + offsets[wheel].position()).floor;
         };
         return max(min(under(0), under(3)), min(under(1), under(2)));
     }
@@ -210,7 +226,8 @@ private:
     Body& body_;
     Vec2 wanted_;
     Vec3 stride_;
-    Fixed pull_;  ///< Metres from which the floor draws the kart down in this stride.
+    Fixed pull_;                  ///< Metres from which the floor draws the kart down in this stride.
+    bool next_is_clear_ = false;  ///< No wall can be met in the next stride.
 };
 
 /// Probes the wheels, and tilts the body to the ground that they find. True if any is on rescuing ground.
@@ -220,19 +237,24 @@ bool find_footing(const Track& track, Floors::Feeler& feeler, Body& body, Fixed 
         body.wheels.fill(Body::in_air);
         return false;
     }
-    const std::array<Vec3, 4> offsets = wheel_offsets(body.heading);
+    const std::array<Point, 4> offsets = wheel_offsets(body.heading);
+    const Point centre = Point::nearest(body.position);
     std::array<Fixed, 4> heights{};
     bool rescue = false;
     for (std::size_t wheel = 0; wheel < offsets.size(); ++wheel) {
-        const Column column = feeler.probe(body.position + offsets[wheel]);
+        const Column column =
+            feeler.probe(centre.x + offsets[wheel].x, body.position.y, centre.z + offsets[wheel].z);
         const bool down = column.floor >= centre_floor - wheel_drop_max;
         body.wheels[wheel] = down ? column.material : Body::in_air;
         heights[wheel] = down ? column.floor : centre_floor;
         rescue |= down && track.data().materials[column.material].rescue;
     }
+    // Each slope is the rise of two pairs of wheels over the run of both.
+    constexpr Fixed per_wheelbases = 1_fx / (half_wheelbase * 4);
+    constexpr Fixed per_axles = 1_fx / (half_axle * 4);
     body.pitch =
-        to_pitch_step(sine_of_slope(heights[0] + heights[1] - heights[2] - heights[3], half_wheelbase * 4));
-    body.roll = sine_of_slope(heights[1] + heights[3] - heights[0] - heights[2], half_axle * 4);
+        to_pitch_step(sine_of_slope((heights[0] + heights[1] - heights[2] - heights[3]) * per_wheelbases));
+    body.roll = sine_of_slope((heights[1] + heights[3] - heights[0] - heights[2]) * per_axles);
     return rescue;
 }
 
@@ -252,7 +274,7 @@ Body body_on(const Track& track, Vec3 ground, Angle heading) {
 KARTSTEP_FLATTEN TrackContact move_body(const Track& track, Body& body, Vec2 travel, Fixed air_pitch,
                                         Fixed downforce) {
     const Vec3 start = body.position;
-    Floors::Feeler feeler{track.floors()};
+    Floors::Feeler feeler{track.floors(), body.floor_hint};
     Sweep sweep{track, feeler, body};
     sweep.run(at_height(travel, body.climb), body.grounded() ? downforce : Fixed{});
 
@@ -267,6 +289,7 @@ KARTSTEP_FLATTEN TrackContact move_body(const Track& track, Body& body, Vec2 tra
     body.rise = rise;
     body.travel = flat(body.position - start);
 
+    body.floor_hint = feeler.hint();
     sweep.contact.rescue |= find_footing(track, feeler, body, sweep.floor);
     if (!body.grounded()) {
         body.pitch = to_pitch_step(body.pitch + (air_pitch - body.pitch) / 8);

@@ -31,8 +31,9 @@ std::optional<Vec2> meeting_normal(Vec2 offset, Vec2 travel) {
     return normalized(offset + travel * (gap / divisor));
 }
 
-void resolve_pair(const Race& race, RaceState& state, std::array<PlannedMove, karts_max>& moves,
-                  std::size_t first, std::size_t second) {
+[[gnu::noinline]] void resolve_pair(const Race& race, RaceState& state,
+                                    std::array<PlannedMove, karts_max>& moves, std::size_t first,
+                                    std::size_t second) {
     const Vec3 offset = state.karts[second].body.position - state.karts[first].body.position;
     const Vec2 travel = moves[second].travel - moves[first].travel;
     const std::optional<Vec2> normal =
@@ -57,22 +58,37 @@ void resolve_pair(const Race& race, RaceState& state, std::array<PlannedMove, ka
     give_way(second, *normal * (1_fx - first_share), first);
 }
 
+/// The stretch of X that a kart covers in its move, in steps of a `Point`, with one to spare for rounding.
+struct Band {
+    std::int32_t low = 0;
+    std::int32_t high = 0;
+};
+
+Band band_of(const Body& body, const PlannedMove& move) {
+    const Fixed end = body.position.x + move.travel.x;
+    return {Point::steps(min(body.position.x, end) - kart_radius) - 1,
+            Point::steps(max(body.position.x, end) + kart_radius) + 1};
+}
+
 }  // namespace
 
 void resolve_contacts(const Race& race, RaceState& state, std::array<PlannedMove, karts_max>& moves) {
-    const std::size_t count = race.kart_count();
-    for (std::size_t second = 1; second < count; ++second) {
-        if (!moves[second].solid) {
-            continue;
-        }
-        const Vec3 position = state.karts[second].body.position;
+    std::array<Band, karts_max> bands;
+    const auto measure = [&](std::size_t kart) {
+        bands[kart] = band_of(state.karts[kart].body, moves[kart]);
+    };
+    for (std::size_t second = 0; second < race.kart_count(); ++second) {
+        measure(second);
         for (std::size_t first = 0; first < second; ++first) {
-            const auto within_reach = [&](Fixed Vec2::* axis) {
-                return abs(flat(position - state.karts[first].body.position).*axis) <=
-                       touching_distance + abs(moves[second].travel.*axis - moves[first].travel.*axis);
-            };
-            if (within_reach(&Vec2::x) && within_reach(&Vec2::z) && moves[first].solid) {
+            if (bands[first].low > bands[second].high || bands[second].low > bands[first].high) [[likely]] {
+                continue;
+            }
+            const Fixed apart = state.karts[second].body.position.z - state.karts[first].body.position.z;
+            if (abs(apart) <= touching_distance + abs(moves[second].travel.z - moves[first].travel.z) &&
+                moves[first].solid && moves[second].solid) {
                 resolve_pair(race, state, moves, first, second);
+                measure(first);
+                measure(second);
             }
         }
     }

@@ -57,7 +57,7 @@ void drop_slick(const Track& track, RaceState& state, const Body& body) {
 
 }  // namespace
 
-void use_item(const Race& race, RaceState& state, const KartEvents& events) {
+[[gnu::noinline]] void use_item(const Race& race, RaceState& state, const KartEvents& events) {
     KartState& kart = state.karts[events.kart];
     if (kart.item == Item::boost) {
         with_model(race.vehicle(events.kart).tuning, kart.model,

@@ -17,7 +17,7 @@ Microseconds crossing_time(const Race& race, const Body& body, std::uint32_t tic
     return multiply_divide(ticks.raw(), 1'000'000, Fixed::whole(ticks_per_second).raw());
 }
 
-void complete_lap(const Race& race, KartState& kart, const KartEvents& events) {
+[[gnu::noinline]] void complete_lap(const Race& race, KartState& kart, const KartEvents& events) {
     Progress& progress = kart.progress;
     const Microseconds now = std::max(crossing_time(race, kart.body, events.tick), progress.lap_start);
     progress.last_lap = now - progress.lap_start;
@@ -57,7 +57,7 @@ bool update_progress(const Race& race, KartState& kart, const KartEvents& events
            !has_left_world(race.track(), kart.body.position);
 }
 
-void recover(const Race& race, KartState& kart, const KartEvents& events) {
+[[gnu::noinline]] void recover(const Race& race, KartState& kart, const KartEvents& events) {
     const Track& track = race.track();
     const std::span<const Segment> segments = track.driveline().segments();
     Progress& progress = kart.progress;

@@ -8,8 +8,10 @@
 #include "handling/model.hpp"
 #include "race/setup.hpp"
 #include "track/driveline.hpp"
+#include "track/floors.hpp"
 
-// state_fields.cpp describes every field here. One that it leaves out is neither hashed nor restored.
+// state_fields.cpp describes every field here but the floor hint. One that it leaves out is neither hashed
+// nor restored.
 
 namespace kartstep {
 
@@ -36,6 +38,7 @@ struct Body {
     std::array<std::uint16_t, 4> wheels{in_air, in_air, in_air, in_air};
     bool touching_wall = false;
     bool touching_kart = false;
+    FloorHint floor_hint;
 
     [[nodiscard]] constexpr bool grounded() const {
         return (wheels[0] & wheels[1] & wheels[2] & wheels[3]) != in_air;

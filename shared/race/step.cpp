@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "math/inlining.hpp"
 #include "race/chassis.hpp"
 #include "race/contacts.hpp"
 #include "race/pickups.hpp"
@@ -99,7 +100,7 @@ private:
                 .cheats = race_.setup().cheats};
     }
 
-    void obey(const Command& command) {
+    [[gnu::noinline]] void obey(const Command& command) {
         if (command.kart >= race_.kart_count()) {
             return;
         }
@@ -259,7 +260,7 @@ RaceState initial_state(const Race& race) {
     return state;
 }
 
-void step(const Race& race, RaceState& state, const Row& row, Events& events) {
+KARTSTEP_FLATTEN void step(const Race& race, RaceState& state, const Row& row, Events& events) {
     events.clear();
     if (state.over()) {
         return;

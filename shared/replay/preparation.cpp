@@ -2,21 +2,15 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <utility>
 
-#include "codec/flat_table.hpp"
 #include "codec/text.hpp"
-#include "track_generated.h"
 
 namespace kartstep {
 namespace {
 
 Result<LoadedTrack> load_embedded_track(const Bytes& baked, const ReplayHeader& header) {
-    if (is_another_track(baked, header.setup.track_hash)) {
-        return Problem{"it has another hash"};
-    }
-    Result<LoadedTrack> track = decode_track(baked);
+    Result<LoadedTrack> track = decode_track(baked, header.setup.track_hash);
     // The hash leaves the name out, and the signature covers only the header's.
     if (track && track->track->data().name != header.track_name) {
         return Problem{"it has another name"};
@@ -25,11 +19,6 @@ Result<LoadedTrack> load_embedded_track(const Bytes& baked, const ReplayHeader& 
 }
 
 }  // namespace
-
-bool is_another_track(const Bytes& baked, const Digest& hash) {
-    const auto* const table = verified_table<stored::track::Track>(baked, stored::track::TrackIdentifier());
-    return table != nullptr && !std::ranges::equal(field_bytes(table->hash()), hash);
-}
 
 std::variant<Race, Fault> prepare_race(const Replay& replay, const TrackFinder& find_track) {
     const Digest& hash = replay.header.setup.track_hash;

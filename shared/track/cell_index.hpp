@@ -34,7 +34,6 @@ public:
         return cell(cell_at(x, z));
     }
 
-    /// `near` in its two steps, for a caller that keeps something of its own for each cell.
     [[nodiscard]] std::size_t cell_at(std::int32_t x, std::int32_t z) const {
         const std::uint32_t across = static_cast<std::uint32_t>(x) - origin_x_;
         const std::uint32_t down = static_cast<std::uint32_t>(z) - origin_z_;

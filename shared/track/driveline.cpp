@@ -23,8 +23,8 @@ constexpr int segments_per_tick_max = 256;
 bool covers(const Segment& segment, Vec3 position, Fixed margin, Fixed overhang, Fixed depth_max,
             Fixed height_max) {
     const Vec2 offset = flat(position - segment.start);
-    const Fixed along = dot(offset, segment.direction);
-    const Fixed rightward = dot(offset, right_of(segment.direction));
+    const Fixed along = project(offset, segment.direction);
+    const Fixed rightward = project(offset, right_of(segment.direction));
     if (rightward < -segment.left - margin || rightward > segment.right + margin || along < -overhang ||
         along > segment.length + overhang) {
         return false;
@@ -44,7 +44,7 @@ bool on_road(const Segment& segment, Vec3 position) {
 }
 
 Fixed metres_along(const Segment& segment, Vec3 position) {
-    return clamp(dot(flat(position - segment.start), segment.direction), Fixed{}, segment.length);
+    return clamp(project(flat(position - segment.start), segment.direction), Fixed{}, segment.length);
 }
 
 Vec2 bisector(Vec2 incoming, Vec2 outgoing) {
@@ -119,7 +119,7 @@ void Driveline::add_path(std::span<const DrivelineNode> nodes) {
 }
 
 Fixed Driveline::past_gate(std::uint32_t segment, Vec3 position) const {
-    return dot(flat(position - segments_[segment].start), segments_[segment].gate);
+    return project(flat(position - segments_[segment].start), segments_[segment].gate);
 }
 
 KARTSTEP_FLATTEN bool Driveline::follow(Place& place, Vec3 position) const {

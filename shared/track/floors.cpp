@@ -73,7 +73,6 @@ std::optional<Floors> Floors::build(std::span<const Facet> facets) {
     }
     result.find_open_floors(facets);
     result.link_open_floors();
-    result.choose_first_guesses();
     return result;
 }
 
@@ -98,11 +97,21 @@ Column Floors::search(std::int32_t x, Fixed y, std::int32_t z, const Floor** ope
             if (open != nullptr && floor.open && is_just_above(y, height) &&
                 all_positive(first, second, third)) {
                 *open = &floor;
-                break;
+                if (floor.rivals == none) {
+                    break;
+                }
             }
         }
     }
     return column;
+}
+
+bool Floors::is_contested(const Floor& floor, std::int32_t x, std::int32_t z) const {
+    const Rivals& rivals = rivals_[floor.rivals];
+    return std::ranges::any_of(std::span{rivals.floors}.first(rivals.count), [&](std::uint32_t rival) {
+        const auto [first, second, third] = floors_[rival].shares(x, z);
+        return (first | second | third) >= 0;
+    });
 }
 
 /// Each is X and Z.
@@ -139,6 +148,23 @@ bool Floors::Floor::leaves_open(const Floor& other) const {
     return !may_all_be_positive(triangle);
 }
 
+bool Floors::add_rival(Floor& floor, std::uint32_t rival) {
+    if (floor.rivals == none) {
+        floor.rivals = static_cast<std::uint32_t>(rivals_.size());
+        rivals_.emplace_back();
+    }
+    auto& [listed, count] = rivals_[floor.rivals];
+    const auto end = listed.begin() + count;
+    if (std::find(listed.begin(), end, rival) != end) {
+        return true;
+    }
+    if (end == listed.end()) {
+        return false;
+    }
+    listed[count++] = rival;
+    return true;
+}
+
 void Floors::find_open_floors(std::span<const Facet> facets) {
     std::vector<Box> boxes(facets.size());
     std::ranges::transform(facets, boxes.begin(), &Facet::box);
@@ -161,21 +187,8 @@ void Floors::find_open_floors(std::span<const Facet> facets) {
             floor.open = crowd.size() <= open_crowd_max && comparisons <= open_comparisons_max &&
                          std::ranges::all_of(crowd, [&](std::uint32_t other) {
                              return other == index || is_apart(boxes[index], boxes[other]) ||
-                                    floors_[other].leaves_open(floor);
+                                    floors_[other].leaves_open(floor) || add_rival(floor, other);
                          });
-        }
-    }
-}
-
-// The smallest is likelier to be the road than a sea under it or a roof over it.
-void Floors::choose_first_guesses() {
-    first_guesses_.assign(index_.cell_count(), none);
-    for (std::size_t cell = 0; cell < first_guesses_.size(); ++cell) {
-        std::uint32_t& guess = first_guesses_[cell];
-        for (const std::uint32_t index : index_.cell(cell)) {
-            if (floors_[index].open && (guess == none || floors_[index].area < floors_[guess].area)) {
-                guess = index;
-            }
         }
     }
 }

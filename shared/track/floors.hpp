@@ -23,6 +23,14 @@ struct Column {
     [[nodiscard]] constexpr bool has_floor() const { return floor != -nothing; }
 };
 
+/// Where a search for the floor may start. Every value gives the same answer, only sooner or later, so all
+/// hints count as equal, and none is hashed or stored.
+struct FloorHint {
+    std::uint32_t floor = 0;
+
+    friend constexpr bool operator==(FloorHint /*a*/, FloorHint /*b*/) { return true; }
+};
+
 /// The triangles that karts drive on. Tests are exact, so a mesh that shares its edges has no cracks.
 class Floors {
     struct Floor;
@@ -40,15 +48,24 @@ public:
         /// Metres above a point beyond which it may miss a ceiling. All else is as `Floors::probe` has it.
         static constexpr Fixed sight = 1.6_fx;
 
-        explicit Feeler(const Floors& floors) : floors_{floors} {}
+        explicit Feeler(const Floors& floors, FloorHint hint = {}) : floors_{floors} {
+            if (hint.floor < floors.floors_.size() && floors.floors_[hint.floor].open) {
+                last_ = &floors.floors_[hint.floor];
+            }
+        }
+
+        /// For the next feeler that sets out from about here.
+        [[nodiscard]] FloorHint hint() const {
+            return {last_ != nullptr ? static_cast<std::uint32_t>(last_ - floors_.floors_.data()) : none};
+        }
 
         /// `point` must be within 1 km of the world.
         [[nodiscard]] Column probe(Vec3 point) {
-            const std::int32_t x = Point::steps(point.x);
-            const std::int32_t z = Point::steps(point.z);
-            if (last_ == nullptr) {
-                last_ = floors_.open_floor(floors_.first_guesses_[floors_.index_.cell_at(x, z)]);
-            }
+            return probe(Point::steps(point.x), point.y, Point::steps(point.z));
+        }
+
+        /// With X and Z in steps.
+        [[nodiscard]] Column probe(std::int32_t x, Fixed y, std::int32_t z) {
             for (int hops = 0; last_ != nullptr && hops <= hops_max; ++hops) {
                 const auto [first, second, third] = last_->shares(x, z);
                 if (!all_positive(first, second, third)) {
@@ -56,12 +73,13 @@ public:
                     continue;
                 }
                 const Fixed height = last_->height_at(x, z);
-                if (!is_just_above(point.y, height)) {
+                if (!is_just_above(y, height) ||
+                    (last_->rivals != none && floors_.is_contested(*last_, x, z))) {
                     break;
                 }
                 return {.floor = height, .material = last_->material};
             }
-            return floors_.search(x, point.y, z, &last_);
+            return floors_.search(x, y, z, &last_);
         }
 
     private:
@@ -76,6 +94,12 @@ private:
     static constexpr Fixed hover_max = 1.5_fx;
     static constexpr std::uint32_t none = 0xffff'ffff;
 
+    /// The floors that are level with some inner point of another, or within `hover_max + sight` over it.
+    struct Rivals {
+        std::array<std::uint32_t, 7> floors{};
+        std::uint32_t count = 0;
+    };
+
     /// In steps. Its functions take points within 1 km of the world.
     struct alignas(64) Floor {
         std::uint64_t area;  ///< Doubled, seen from above.
@@ -85,8 +109,9 @@ private:
         std::int32_t slope_x;  ///< Rise per unit of X, with 30 fraction bits.
         std::int32_t slope_z;
         std::uint16_t material;
-        /// No other floor is level with any inner point of this one, or within `hover_max + sight` over it.
+        /// It has no more rivals than a list holds.
         bool open;
+        std::uint32_t rivals = none;  ///< Index of that list.
         /// An open floor beyond each edge of an open one, in the order of `shares`.
         std::array<std::uint32_t, 3> neighbours{none, none, none};
 
@@ -102,8 +127,8 @@ private:
 
         /// Of its plane.
         [[nodiscard]] Fixed height_at(std::int64_t x, std::int64_t z) const {
-            return Point::metres(corner.y) -
-                   Fixed::from_raw(((corner.x - x) * slope_x + (corner.z - z) * slope_z) >> 14);
+            return Point::metres(corner.y) +
+                   Fixed::from_raw(((x - corner.x) * slope_x + (z - corner.z) * slope_z) >> 14);
         }
 
         [[nodiscard]] std::array<std::array<std::int64_t, 2>, 3> corners() const;
@@ -121,19 +146,22 @@ private:
     }
 
     [[nodiscard]] static constexpr bool is_just_above(Fixed y, Fixed floor) {
-        return y >= floor && y - floor <= hover_max;
+        // Under the floor, the difference wraps to a huge one.
+        return static_cast<std::uint64_t>((y - floor).raw()) <= std::uint64_t{hover_max.raw()};
     }
 
-    /// With `open`, it stops at an open floor just under the point, and stores that there.
+    /// Whether a rival of the floor is over or under the point.
+    [[nodiscard]] bool is_contested(const Floor& floor, std::int32_t x, std::int32_t z) const;
+    /// With `open`, it stores there an open floor just under the point, and stops at one without rivals.
     [[nodiscard]] Column search(std::int32_t x, Fixed y, std::int32_t z, const Floor** open) const;
+    /// False if the list is full.
+    bool add_rival(Floor& floor, std::uint32_t rival);
     void find_open_floors(std::span<const Facet> facets);
     void link_open_floors();
-    void choose_first_guesses();
 
     std::vector<Floor> floors_;
+    std::vector<Rivals> rivals_;
     CellIndex index_;
-    std::vector<std::uint32_t> first_guesses_{
-        none};  ///< For each cell, the open floor that a walk starts on.
 };
 
 }  // namespace kartstep

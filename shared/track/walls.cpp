@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "math/inlining.hpp"
+
 namespace kartstep {
 namespace {
 
-/// With more candidates than this, searching a tree is quicker than trying each.
-constexpr std::size_t few_max = 32;
 /// Steps by which a search reaches further than it must: 2 mm, well over any rounding in `nearest_to`.
 constexpr std::int32_t search_margin = 128;
 
@@ -26,7 +26,10 @@ std::optional<Walls> Walls::build(std::span<const Facet> facets) {
     for (const Facet& facet : facets) {
         const Vec3 normal = normalized(facet.area());
         const auto packed = [](Fixed part) { return static_cast<std::int32_t>(part.raw() / 4); };
-        result.walls_.push_back({facet, {packed(normal.x), packed(normal.y), packed(normal.z)}});
+        result.walls_.push_back({facet,
+                                 {packed(normal.x), packed(normal.y), packed(normal.z)},
+                                 facet.box().low.y,
+                                 facet.box().high.y});
     }
     return result;
 }
@@ -50,19 +53,19 @@ bool Walls::Wall::is_clear_of(Point centre, std::int32_t radius) const {
     return apart(&Point::y) || apart(&Point::x) || apart(&Point::z);
 }
 
-// Works with unit edges, because squares of edges kilometres long would not fit a `Fixed`.
-Vec3 Walls::Wall::nearest_to(Vec3 point) const {
+// Works with halved and unit edges, because squares of edges kilometres long would not fit a `Fixed`.
+KARTSTEP_FLATTEN Vec3 Walls::Wall::nearest_to(Vec3 point) const {
     const Vec3 up = unit_normal();
     Vec3 nearest = point - up * height_of(point);
     std::optional<Wide> nearest_square;
     for (std::size_t i = 0; i < 3; ++i) {
         const Vec3 from = facet.corners[i].position();
         const Vec3 edge = facet.corners[(i + 1) % 3].position() - from;
-        const Vec3 along = normalized(edge);
-        const bool inside_this_edge = dot(cross(up, along), point - from) > Fixed{};
+        const bool inside_this_edge = dot(cross(up, edge / 2), point - from) > Fixed{};
         if (inside_this_edge) {
             continue;
         }
+        const Vec3 along = normalized(edge);
         const Vec3 on_edge = from + along * std::clamp(dot(point - from, along), Fixed{}, dot(edge, along));
         const Wide square = squared_length(point - on_edge);
         if (!nearest_square || square < *nearest_square) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -32,6 +34,15 @@ public:
         return index_.near(Point::steps(point.x), Point::steps(point.z));
     }
 
+    /// A quick test that every wall is over `reach` from the point. It may say no in error.
+    [[nodiscard]] bool are_beyond_reach(Vec3 point) const {
+        const Point at = Point::nearest(point);
+        const Candidates candidates = index_.near(at.x, at.z);
+        return candidates.size() <= few_max && std::ranges::all_of(candidates, [&](std::uint32_t index) {
+                   return walls_[index].is_beyond_reach(at);
+               });
+    }
+
     // The next two take what `near` returned, and must ask about nothing beyond its reach.
 
     /// The candidate that overlaps the sphere most; of equals, the earliest.
@@ -42,9 +53,24 @@ public:
     [[nodiscard]] bool blocks(Candidates candidates, Vec3 from, Vec3 to) const;
 
 private:
-    struct Wall {
+    /// With more candidates than this, searching a tree is quicker than trying each.
+    static constexpr std::size_t few_max = 32;
+
+    struct alignas(64) Wall {
         Facet facet;
         std::array<std::int32_t, 3> normal;  ///< Unit vector with 30 fraction bits.
+        std::int32_t low;                    ///< Of its corners' heights, in steps.
+        std::int32_t high;
+
+        [[nodiscard]] bool is_beyond_reach(Point point) const {
+            // Rounding moves the plane of the longest wall by under a millimetre.
+            constexpr std::int64_t limit = Point::steps(reach + 0.001_fx);
+            const Point corner = facet.corners[0];
+            const std::int64_t height = (std::int64_t{point.x} - corner.x) * normal[0] +
+                                        (std::int64_t{point.y} - corner.y) * normal[1] +
+                                        (std::int64_t{point.z} - corner.z) * normal[2];
+            return magnitude(height) > limit << 30 || point.y < low - limit || point.y > high + limit;
+        }
 
         [[nodiscard]] Vec3 unit_normal() const;
         [[nodiscard]] Fixed height_of(Vec3 point) const;

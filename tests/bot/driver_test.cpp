@@ -37,6 +37,28 @@ BOOST_AUTO_TEST_CASE(bots_brake_drift_and_use_what_they_collect) {
     BOOST_TEST(simulation.count(EventKind::item_used) > 8);
 }
 
+BOOST_AUTO_TEST_CASE(a_bot_holds_the_stick_between_glances_unless_the_state_jumps) {
+    Simulation simulation = on_builtin("dunes", 1, 1);
+    const RacingLine line{simulation.race.track()};
+    const std::vector<Row> rows = drive(simulation);
+    std::array<int, Driver::glance_period> changes{};
+    for (std::size_t tick = simulation.race.setup().countdown_ticks + 1; tick < rows.size(); ++tick) {
+        changes[tick % changes.size()] += rows[tick].inputs[0].x != rows[tick - 1].inputs[0].x ? 1 : 0;
+    }
+    BOOST_TEST(changes[0] > 100);
+    BOOST_TEST(changes[1] == 0);
+
+    const auto stick_at = [&](Driver& driver, std::uint32_t tick, Fixed degrees) {
+        RaceState state = initial_state(simulation.race);
+        state.tick = tick;
+        state.karts[0].body.heading += Angle::from_degrees(degrees);
+        return driver.drive(simulation.race, line, state).x;
+    };
+    Driver driver{simulation.race, 0, BotSkill::expert};
+    BOOST_TEST(stick_at(driver, 200, 60_fx) > 0);
+    BOOST_TEST(stick_at(driver, 203, -60_fx) < 0);
+}
+
 BOOST_AUTO_TEST_CASE(a_better_bot_is_faster) {
     std::vector<Microseconds> times;
     for (const BotSkill skill : {BotSkill::novice, BotSkill::skilled, BotSkill::expert}) {

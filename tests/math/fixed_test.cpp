@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "math/angle.hpp"
+#include "math/slope.hpp"
 #include "tests/math/big.hpp"
 
 namespace kartstep::test {
@@ -293,6 +294,29 @@ BOOST_AUTO_TEST_CASE(limited_shortens_exactly_the_vectors_that_are_too_long) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_projection_is_the_dot_product_to_within_its_stated_error) {
+    Draw draw{21};
+    for (std::int64_t i = 0; i < cases(3000); ++i) {
+        const int bits = draw.between(1, 48);
+        const Vec2 v{draw.fixed(bits), draw.fixed(bits)};
+        const Vec2 unit = direction(Angle::from_raw(draw.integer(32)));
+        REQUIRE_FOR(v, abs(project(v, unit) - dot(v, unit)) <= 1_fx / (1 << 15) + length(v) / (1 << 29));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(slopes_have_their_sines_and_cosines_to_17_bits) {
+    const auto real = [](Fixed value) { return static_cast<double>(value.raw()) * 0x1p-32; };
+    for (Fixed slope = -3_fx; slope <= 3_fx; slope += 1_fx / 2048) {
+        const Fixed sine = sine_of_slope(slope);
+        REQUIRE_FOR(slope, std::abs(real(sine) - std::sin(std::atan(real(slope)))) < 0x1p-17);
+        REQUIRE_FOR(slope,
+                    std::abs(real(cosine_from_sine(sine)) - std::cos(std::asin(real(sine)))) < 0x1p-17);
+        REQUIRE_FOR(slope, sine_of_slope(-slope) == -sine);
+    }
+    BOOST_TEST(sine_of_slope({}) == 0_fx);
+    BOOST_TEST(cosine_from_sine({}) == 1_fx);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 BOOST_AUTO_TEST_SUITE(angles)
 
@@ -302,9 +326,9 @@ BOOST_AUTO_TEST_CASE(sine_and_cosine_are_within_a_step) {
         REQUIRE_FOR(angle.raw(), abs(sin(angle).raw() * two_to(48) - expected.sine) < two_to(48));
         REQUIRE_FOR(angle.raw(), abs(cos(angle).raw() * two_to(48) - expected.cosine) < two_to(48));
     };
-    // The error peaks just before each entry of the table.
+    // The error peaks midway between the entries of the table.
     for (std::int64_t entry = 0; entry < 1024; ++entry) {
-        check(Angle::from_raw((entry << 22) - 1));
+        check(Angle::from_raw((entry << 22) + (1 << 21)));
     }
     Draw draw{14};
     for (std::int64_t i = 0; i < cases(1000); ++i) {

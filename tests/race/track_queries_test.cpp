@@ -1,6 +1,7 @@
 #include <boost/test/unit_test.hpp>
 #include <cmath>
 #include <functional>
+#include <numeric>
 
 #include "math/random.hpp"
 #include "tests/support/simulation.hpp"
@@ -85,7 +86,9 @@ BOOST_AUTO_TEST_CASE(a_feeler_finds_what_a_probe_does_among_layers_that_touch_an
     int wrong = 0;
     int short_cuts = 0;
     for (int walk = 0; walk < 10'000; ++walk) {
-        Floors::Feeler feeler{floors};
+        // Any hint will do, even one that names no floor.
+        const FloorHint hint{static_cast<std::uint32_t>(random.between(0, 1300))};
+        Floors::Feeler feeler{floors, hint};
         const Vec3 start{random.between(0_fx, 40_fx), random.between(0_fx, 3_fx),
                          random.between(0_fx, 40_fx)};
         for (int step = 0; step < 6; ++step) {
@@ -134,6 +137,33 @@ BOOST_AUTO_TEST_CASE(a_sphere_touches_a_walls_end_but_not_its_plane_beyond) {
     BOOST_TEST(abs(corner->depth - 0.125_fx) < 0.0001_fx);
     BOOST_TEST(length(corner->normal - Vec3{0.6_fx, 0_fx, 0.8_fx}) < 0.0001_fx);
     BOOST_TEST(!touch_at({10.5_fx, 1_fx, 0.4_fx}));
+}
+
+BOOST_AUTO_TEST_CASE(the_quick_test_for_walls_never_overlooks_one) {
+    Random random{3};
+    std::vector<Facet> facets;
+    for (int i = 0; i < 150; ++i) {
+        const Vec3 centre = random_point(random, 15_fx);
+        const auto corner = [&] { return Point::nearest(centre + random_point(random, 3_fx)); };
+        facets.push_back({{corner(), corner(), corner()}});
+    }
+    const Walls walls = Walls::build(facets).value();
+    std::vector<std::uint32_t> all(facets.size());
+    std::iota(all.begin(), all.end(), 0U);
+
+    int overlooked = 0;
+    int cleared = 0;
+    for (int i = 0; i < 2000; ++i) {
+        const Vec3 point = random_point(random, 15_fx);
+        if (walls.are_beyond_reach(point)) {
+            ++cleared;
+            for (const std::uint32_t& wall : all) {
+                overlooked += walls.deepest_touch({&wall, 1}, point, Walls::reach) ? 1 : 0;
+            }
+        }
+    }
+    BOOST_TEST(overlooked == 0);
+    BOOST_TEST(cleared > 500);
 }
 
 BOOST_AUTO_TEST_CASE(a_track_that_breaks_a_limit_is_refused_with_the_reason) {

@@ -205,7 +205,7 @@ BOOST_AUTO_TEST_CASE(an_embedded_track_is_not_built_unless_it_has_the_races_hash
     Bytes& track = chunks[1].content;
     track = encode_track(unbuildable);
     BOOST_TEST_REQUIRE(!decode_track(track));
-    BOOST_TEST(judged(file_of(chunks)).ends_with("it has another hash"));
+    BOOST_TEST(judged(file_of(chunks)).ends_with("it holds another track"));
 
     std::ranges::copy(ring().hash, std::ranges::search(track, track_hash(unbuildable)).begin());
     BOOST_TEST(judged(file_of(chunks)).ends_with("its content does not match its hash"));

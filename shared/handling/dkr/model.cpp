@@ -5,6 +5,7 @@
 
 #include "math/inlining.hpp"
 #include "math/random.hpp"
+#include "math/slope.hpp"
 
 namespace kartstep::dkr {
 namespace {
@@ -93,11 +94,8 @@ void update_slip(const Tuning& tuning, State& state, const Situation& situation,
         const Material& material = *situation.wheels[wheel];
         return material.zipper ? 0.5_fx : tuning.retention[static_cast<std::size_t>(material.surface)];
     });
-    Fixed retention = lerp(0.7_fx, ground, clamp(speed - 2_fx, 0_fx, 1_fx));
-    if (situation.roll != Fixed{}) {
-        retention *= sqrt(1_fx - situation.roll * situation.roll);
-    }
-    state.slip = clamp(state.slip * retention, -64_fx, 64_fx);
+    const Fixed retention = speed >= 3_fx ? ground : lerp(0.7_fx, ground, max(speed - 2_fx, 0_fx));
+    state.slip = clamp(state.slip * (retention * cosine_from_sine(situation.roll)), -64_fx, 64_fx);
 }
 
 /// Half a turn on the spot while the kart keeps rolling the same way, which ends with it facing forward.
@@ -192,7 +190,7 @@ void Model::count_down(const Tuning& /*tuning*/, State& state, const Situation& 
                                                                          : 0);
 }
 
-KARTSTEP_FLATTEN Motion Model::drive(const Tuning& tuning, State& state, const Situation& situation) {
+KARTSTEP_FLATTEN_TWICE Motion Model::drive(const Tuning& tuning, State& state, const Situation& situation) {
     Input input = situation.input;
     if (state.crash_ticks > 0) {
         input.set(button::a, false);

@@ -1,6 +1,7 @@
 #include "handling/dkr/speed.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "math/inlining.hpp"
 
@@ -13,12 +14,26 @@ constexpr Exact tenth64 = nearest64(1, 10);
 constexpr Exact zipper_drag = nearest32(4, 1000);
 constexpr std::int16_t zipper_boost = 45;
 
-Exact banana_multiplier(const SpeedState& state, const Situation& situation) {
+constexpr Exact multiplier_for(int bananas, bool drifting) {
     constexpr Exact per_banana = nearest32(25, 1000);
     constexpr Exact drift_bonus = nearest64(11, 10);
-    const Exact multiplier =
-        round32(one + round32(Exact::from_raw(per_banana.raw() * counted_bananas(situation))));
-    return state.drift != 0 ? multiply64_32(multiplier, drift_bonus) : multiplier;
+    const Exact multiplier = round32(one + round32(Exact::from_raw(per_banana.raw() * bananas)));
+    return drifting ? multiply64_32(multiplier, drift_bonus) : multiplier;
+}
+
+/// For each count from the lowest up: without a drift, and with one.
+constexpr auto banana_multipliers = [] {
+    std::array<std::array<Exact, 2>, 2 * counted_bananas_max + 1> table{};
+    for (std::size_t i = 0; i < table.size(); ++i) {
+        const int bananas = static_cast<int>(i) - counted_bananas_max;
+        table[i] = {multiplier_for(bananas, false), multiplier_for(bananas, true)};
+    }
+    return table;
+}();
+
+Exact banana_multiplier(const SpeedState& state, const Situation& situation) {
+    const int row = counted_bananas(situation) + counted_bananas_max;
+    return banana_multipliers[static_cast<std::size_t>(row)][state.drift != 0 ? 1 : 0];
 }
 
 Exact wheel_drag(const Tuning& tuning, const Material& material) {
@@ -101,7 +116,10 @@ Exact after_braking(const SpeedState& state, Exact force) {
     if (state.brake == zero) {
         return state.velocity;
     }
-    const Exact loss = multiply64_32(multiply32(state.brake, force), gain);
+    // A released brake rests a hair off zero. Scaled to between 2 and 4, it keeps the products on their quick
+    // path.
+    const int exponent = bit_length(magnitude(state.brake.raw())) - Exact::fraction_bits - 2;
+    const Exact loss = multiply64_32(multiply32(state.brake.scaled(-exponent), force), gain).scaled(exponent);
     return state.velocity < zero ? std::min(round32(state.velocity + loss), zero)
                                  : std::max(round32(state.velocity - loss), zero);
 }
