@@ -1,0 +1,28 @@
+add_library(kartstep_c SHARED
+  basics.cpp)
+add_library(kartstep::c ALIAS kartstep_c)
+
+# Those who link it get kartstep.h, and neither C++20 nor the include roots of the tree.
+kartstep_configure(kartstep_c)
+set_target_properties(kartstep_c PROPERTIES
+  INTERFACE_COMPILE_FEATURES ""
+  INTERFACE_INCLUDE_DIRECTORIES $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
+  OUTPUT_NAME kartstep
+  # The major number never changes: the API only grows, and the minor number is KARTSTEP_API_VERSION.
+  VERSION 1.1.0
+  SOVERSION 1
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
+  DEFINE_SYMBOL KARTSTEP_BUILDING_LIBRARY
+  CXX_VISIBILITY_PRESET hidden
+  VISIBILITY_INLINES_HIDDEN ON)
+target_compile_definitions(kartstep_c PRIVATE KARTSTEP_RELEASE="${PROJECT_VERSION}")
+target_link_libraries(kartstep_c PRIVATE kartstep::client kartstep::content kartstep::replay fmt::fmt)
+
+# Hidden visibility leaves the standard library's templates and GCC's ifunc resolvers exported.
+if(APPLE)
+  target_link_options(kartstep_c PRIVATE "LINKER:-exported_symbol,_kartstep_*")
+elseif(NOT WIN32)
+  set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  target_link_options(kartstep_c PRIVATE LINKER:--version-script=${exports} LINKER:--gc-sections)
+  set_target_properties(kartstep_c PROPERTIES LINK_DEPENDS ${exports})
+endif()

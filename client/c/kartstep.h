@@ -1,0 +1,612 @@
+/* Kartstep's C API: tracks, and online, offline and replayed races, for any engine. C99.
+ *
+ * Space    Metres, seconds and radians. Right-handed, Y up. An unturned kart faces +Z and has +X on its left.
+ *          Points are x, y, z and quaternions x, y, z, w.
+ * Errors   A function that can fail returns a `kartstep_status`, and `kartstep_last_error` says why. It
+ *          writes nothing unless it returns KARTSTEP_OK, except that a handle it failed to make is NULL.
+ *          No pointer may be NULL unless its comment allows it. No exception leaves the library.
+ * Structs  Each starts with its size, which the caller sets, also for those that the library fills:
+ *              kartstep_pose pose = {.size = sizeof pose};
+ *          Later versions only add fields at the end, so a program and a library of different ages work
+ *          together. Fields that the library does not know read as zero; an option that it does not know is
+ *          refused unless it is zero. Zero is every option's default. Lists of structs are read one index at
+ *          a time, so no array depends on a struct's size. Expect constants that are not listed here.
+ * Text     UTF-8 that ends in a zero byte, paths included. The library copies whatever it is given. What it
+ *          returns is its own, and lasts for as long as the comment says. In people's text, control
+ *          characters and bytes that are not UTF-8 are spelled \xNN.
+ * Threads  A session belongs to one thread at a time. Different sessions are independent, and any number of
+ *          threads may read a track. The library calls nothing back, and leaves no thread running. */
+
+#ifndef KARTSTEP_H
+#define KARTSTEP_H
+
+/* NOLINTBEGIN: this is C. */
+
+#include <stdint.h>
+
+#if defined(_WIN32) && defined(KARTSTEP_BUILDING_LIBRARY)
+#define KARTSTEP_API __declspec(dllexport)
+#elif defined(_WIN32)
+#define KARTSTEP_API __declspec(dllimport)
+#elif defined(__GNUC__)
+#define KARTSTEP_API __attribute__((visibility("default")))
+#else
+#define KARTSTEP_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Basics ---- */
+
+/** Goes up by one whenever something is added. */
+#define KARTSTEP_API_VERSION 1
+
+enum {
+    KARTSTEP_TICKS_PER_SECOND = 30,
+    KARTSTEP_KARTS_MAX = 16,
+    KARTSTEP_SEATS_MAX = 4, /**< Karts that one session may drive, for split screen. */
+    KARTSTEP_DATAGRAM_BYTES_MAX = 1200,
+    KARTSTEP_MESSAGE_BYTES_MAX = 1024
+};
+
+/** A kart collides as a sphere of this radius, whose centre rides this high over the ground. */
+#define KARTSTEP_KART_RADIUS 0.625f
+#define KARTSTEP_RIDE_HEIGHT 0.75f
+#define KARTSTEP_OIL_RADIUS 1.75f
+
+/** Negative for an error. */
+typedef int32_t kartstep_status;
+enum {
+    KARTSTEP_OK = 0,
+    /** No error, but nothing there: an index past the end, an empty queue, a miss, or no race yet. */
+    KARTSTEP_NONE = 1,
+    KARTSTEP_ERROR_ARGUMENT = -1, /**< A null pointer, a bad size, or a number out of range. */
+    KARTSTEP_ERROR_INPUT = -2,    /**< A file, name, address, key or option that cannot be used. */
+    KARTSTEP_ERROR_STATE = -3,    /**< Not for this kind of session, or not just now. */
+    KARTSTEP_ERROR_MEMORY = -4,
+    KARTSTEP_ERROR_INTERNAL = -5
+};
+
+/** The library's KARTSTEP_API_VERSION. */
+KARTSTEP_API uint32_t kartstep_api_version(void);
+/** The release, such as "0.1.0". It lasts for ever. */
+KARTSTEP_API const char* kartstep_version(void);
+/** The cause of this thread's latest error, or "". It lasts until the thread's next error. */
+KARTSTEP_API const char* kartstep_last_error(void);
+
+/** Where a kart is. */
+typedef struct kartstep_pose {
+    uint32_t size;
+    float position[3]; /**< Of its sphere's centre. */
+    float rotation[4]; /**< Of its body as drawn: with pitch, roll, and the swing of a drift or a spin. */
+    float velocity[3];
+    float heading; /**< Without that swing, for a camera: the kart faces (sin, 0, cos) of it. -pi to pi. */
+    uint32_t cuts; /**< Changes when a smoothed pose jumps on purpose, as at a respawn: cut the camera too. */
+} kartstep_pose;
+
+/* ---- Built-in content ---- */
+
+/** Handling models. `grip` is steered by a pointer: see `kartstep_session_set_input`. */
+enum { KARTSTEP_MODEL_DKR = 0, KARTSTEP_MODEL_POD = 1, KARTSTEP_MODEL_GRIP = 2, KARTSTEP_MODEL_MOMENTUM = 3 };
+
+typedef struct kartstep_vehicle {
+    uint32_t size;
+    int32_t model;
+    const char* name; /**< Such as "dkr/diddy". It lasts for ever. */
+} kartstep_vehicle;
+
+/** In alphabetical order. */
+KARTSTEP_API kartstep_status kartstep_builtin_vehicle(uint32_t index, kartstep_vehicle* vehicle);
+/** Shortest first. The name lasts for ever. */
+KARTSTEP_API kartstep_status kartstep_builtin_track(uint32_t index, const char** name);
+
+/* ---- Tracks. What these functions point to lasts until the handle is freed. ---- */
+
+typedef struct kartstep_track kartstep_track;
+
+/** A built-in track by its name, or else a .kstrack file. */
+KARTSTEP_API kartstep_status kartstep_track_open(const char* name_or_path, kartstep_track** track);
+/** From the bytes of a .kstrack file. */
+KARTSTEP_API kartstep_status kartstep_track_load(const void* bytes, uint32_t byte_count,
+                                                 kartstep_track** track);
+/** NULL is allowed. Sessions that were given the track keep what they need. */
+KARTSTEP_API void kartstep_track_free(kartstep_track* track);
+
+typedef struct kartstep_track_info {
+    uint32_t size;
+    float lap_length;
+    const char* name;
+    const char* hash; /**< 64 hexadecimal digits, equal for equal tracks. */
+    uint32_t material_count;
+    uint32_t path_count;
+    uint32_t grid_slot_count;
+    uint32_t pickup_count;
+} kartstep_track_info;
+
+KARTSTEP_API kartstep_status kartstep_track_get_info(const kartstep_track* track, kartstep_track_info* info);
+
+/** What karts collide with. Floors run anticlockwise seen from above. Walls face either way, and every
+ * triangle is solid from both sides. Triangles without area are left out. */
+typedef struct kartstep_mesh {
+    uint32_t size;
+    uint32_t vertex_count;
+    const float* vertices;     /**< Three for each vertex. */
+    const uint32_t* indices;   /**< Three for each triangle. */
+    const uint16_t* materials; /**< One for each triangle. */
+    const uint8_t* walls;      /**< One for each triangle: 1 if it is too steep to drive on, else 0. */
+    uint32_t triangle_count;
+    float low[3]; /**< The corners of a box round the vertices. */
+    float high[3];
+} kartstep_mesh;
+
+KARTSTEP_API kartstep_status kartstep_track_get_mesh(const kartstep_track* track, kartstep_mesh* mesh);
+
+enum {
+    KARTSTEP_SURFACE_ROAD = 0,
+    KARTSTEP_SURFACE_GRASS = 1,
+    KARTSTEP_SURFACE_SAND = 2,
+    KARTSTEP_SURFACE_ICE = 3
+};
+
+typedef struct kartstep_material {
+    uint32_t size;
+    int32_t surface;
+    const char* name;
+    uint32_t zipper;    /**< 1 if it boosts a kart. */
+    uint32_t rescue;    /**< 1 if it puts a kart back on the road. */
+    float speed_factor; /**< Scales top speed, on top of what the surface does. */
+} kartstep_material;
+
+KARTSTEP_API kartstep_status kartstep_track_get_material(const kartstep_track* track, uint32_t index,
+                                                         kartstep_material* material);
+
+/** The road as a line of nodes, in racing order. Path 0 is the lap: its last node leads to its first, and
+ * the finish line runs from the first's left edge to its right. The others are branches, which start and end
+ * on nodes of the lap. */
+typedef struct kartstep_path {
+    uint32_t size;
+    uint32_t node_count;
+    const float* centres;     /**< Three for each node. */
+    const float* left_edges;  /**< Three for each node, level with its centre. */
+    const float* right_edges; /**< Likewise. */
+    const float* distances;   /**< One for each node: metres of the lap from the finish line. */
+} kartstep_path;
+
+KARTSTEP_API kartstep_status kartstep_track_get_path(const kartstep_track* track, uint32_t index,
+                                                     kartstep_path* path);
+
+/** A level kart in that slot of the grid; 0 is pole position. */
+KARTSTEP_API kartstep_status kartstep_track_get_grid_slot(const kartstep_track* track, uint32_t index,
+                                                          kartstep_pose* pose);
+
+/** What lies on a track, and what a kart holds. */
+enum { KARTSTEP_ITEM_NONE = 0, KARTSTEP_ITEM_BANANA = 1, KARTSTEP_ITEM_BOOST = 2, KARTSTEP_ITEM_OIL = 3 };
+
+typedef struct kartstep_pickup {
+    uint32_t size;
+    int32_t item;
+    float position[3]; /**< On the ground. */
+} kartstep_pickup;
+
+KARTSTEP_API kartstep_status kartstep_track_get_pickup(const kartstep_track* track, uint32_t index,
+                                                       kartstep_pickup* pickup);
+
+typedef struct kartstep_hit {
+    uint32_t size;
+    uint32_t triangle; /**< Of the mesh. */
+    float distance;    /**< Metres from the ray's start. */
+    float position[3];
+    float normal[3]; /**< A unit vector, on the side from which the ray came. */
+} kartstep_hit;
+
+/** The first floor or wall on the straight way between two points, or KARTSTEP_NONE. Aim it down for the
+ * ground under a kart, or from a kart to its camera. A track's first ray also builds an index. */
+KARTSTEP_API kartstep_status kartstep_track_cast_ray(const kartstep_track* track, const float from[3],
+                                                     const float to[3], kartstep_hit* hit);
+
+/* ---- Opening a session: online, offline or a replay. One frame loop serves all three. ---- */
+
+typedef struct kartstep_session kartstep_session;
+
+enum {
+    KARTSTEP_ONLINE_SPECTATE = 1,       /**< Watch, without a seat. */
+    KARTSTEP_ONLINE_READY_MANUALLY = 2, /**< Wait in each lobby for `kartstep_session_set_ready`. */
+    KARTSTEP_ONLINE_OWN_TRANSPORT = 4   /**< No socket and no clock: see `kartstep_session_put_datagram`. */
+};
+
+/** Every pointer may be NULL, except that there is either an address or KARTSTEP_ONLINE_OWN_TRANSPORT. */
+typedef struct kartstep_online_options {
+    uint32_t size;
+    uint32_t flags;
+    const char* address;    /**< "HOST:PORT". */
+    const char* token;      /**< From the game's backend. It decides the key, room, seats, name and data. */
+    const char* server_key; /**< Without this, a token or a ticket, whoever answers is believed. */
+    const char* ticket;     /**< From an earlier `kartstep_connection`, to take its seats back. */
+    const char* room;       /**< Default: a quick match. */
+    const char* name;       /**< Up to 32 bytes. */
+    const void* data;       /**< The game's own, which other players see: up to 128 bytes. */
+    const char* const* vehicles; /**< Dealt round the seats. Default: the room chooses. */
+    const kartstep_track* track; /**< Saves a download if the room races on it, as built-in tracks do. */
+    uint32_t data_size;
+    uint32_t vehicle_count;
+    uint32_t seats; /**< Default 1. */
+} kartstep_online_options;
+
+/** Starts to connect. It blocks only to look up a host's name. A refusal or a timeout comes later, as
+ * KARTSTEP_PHASE_CLOSED. */
+KARTSTEP_API kartstep_status kartstep_session_open_online(const kartstep_online_options* options,
+                                                          kartstep_session** session);
+
+enum { KARTSTEP_BOT_NONE = 0, KARTSTEP_BOT_NOVICE = 1, KARTSTEP_BOT_SKILLED = 2, KARTSTEP_BOT_EXPERT = 3 };
+
+enum {
+    KARTSTEP_OFFLINE_SPECTATE = 1, /**< Bots drive every kart. */
+    KARTSTEP_OFFLINE_NO_CONTACTS = 2,
+    KARTSTEP_OFFLINE_NO_BANANAS = 4,
+    KARTSTEP_OFFLINE_NO_BOOSTS = 8,
+    KARTSTEP_OFFLINE_NO_OIL = 16,
+    KARTSTEP_OFFLINE_VITAMIN_B = 32,    /**< A cheat: twenty bananas count instead of ten. */
+    KARTSTEP_OFFLINE_BOGUS_BANANAS = 64 /**< A cheat: bananas slow a kart. */
+};
+
+/** Every pointer may be NULL. Seat 0 drives kart 0, from pole position, and so on; bots drive the rest. */
+typedef struct kartstep_offline_options {
+    uint32_t size;
+    uint32_t flags;
+    uint64_t seed;               /**< Varies the race, and how bots drive. */
+    const kartstep_track* track; /**< Default: "meadow". */
+    /** For a race against a ghost: a session whose race gives the track, seed, laps, limits, switches, cheats
+     * and allowed vehicles, in place of those here. Its karts' vehicles are then the default. */
+    const kartstep_session* rules_of;
+    const char* name;            /**< The player's: up to 32 bytes. */
+    const char* const* vehicles; /**< Built-in names, dealt round the grid. Default: "dkr/diddy". */
+    const int32_t* bots;         /**< Skills, dealt round the karts without a seat. Default: expert. */
+    uint32_t vehicle_count;
+    uint32_t bot_count;
+    uint32_t karts;           /**< Default 8, or as many as a smaller grid holds. */
+    uint32_t seats;           /**< Default 1. */
+    uint32_t laps;            /**< Up to 99. Default 3. */
+    uint32_t time_limit_s;    /**< Up to 7,200. Default: to suit the distance. */
+    uint32_t finish_window_s; /**< What the others have once the winner is home. Default: the time limit. */
+} kartstep_offline_options;
+
+/** The same options, inputs and times give the same race on every machine. */
+KARTSTEP_API kartstep_status kartstep_session_open_offline(const kartstep_offline_options* options,
+                                                           kartstep_session** session);
+
+/** A .ksr file: either a path or its bytes. Its track is the one that it embeds, a built-in one, `track`, or
+ * HASH.kstrack beside the path. */
+typedef struct kartstep_replay_source {
+    uint32_t size;
+    uint32_t byte_count;
+    const void* bytes;
+    const char* path;
+    const kartstep_track* track; /**< May be NULL. */
+} kartstep_replay_source;
+
+/** A file that stops short plays as far as it goes. Only `kartstep_verify_replay` says whether it is true. */
+KARTSTEP_API kartstep_status kartstep_session_open_replay(const kartstep_replay_source* source,
+                                                          kartstep_session** session);
+
+/** NULL is allowed. It tells a server nothing, so the seats stay for a ticket: see `kartstep_session_leave`.
+ */
+KARTSTEP_API void kartstep_session_free(kartstep_session* session);
+
+/* ---- Each frame: set the inputs, update, drain the events, and draw. ----
+ * What a session's structs point to lasts until it is next updated, made to seek, or freed. */
+
+enum {
+    KARTSTEP_BUTTON_ACCELERATE = 1,
+    KARTSTEP_BUTTON_BRAKE = 2,
+    KARTSTEP_BUTTON_DRIFT = 4, /**< A pod's boost. */
+    KARTSTEP_BUTTON_ITEM = 8,
+    KARTSTEP_BUTTON_RECOVER = 16,
+    KARTSTEP_BUTTON_GAME = 256 /**< The first of eight bits that are the game's own. The race ignores them. */
+};
+
+/** The controls of a seat, until they are set again. `x` steers right and `y` is pushed away, from -1 to 1,
+ * and more counts as that; for `grip` they are the pointer's place. A press or a release that is shorter than
+ * a tick still counts for one. A seat that the session lacks, up to KARTSTEP_SEATS_MAX, is ignored. */
+KARTSTEP_API kartstep_status kartstep_session_set_input(kartstep_session* session, uint32_t seat, float x,
+                                                        float y, uint32_t buttons);
+/** Hands a seat to a bot, or with KARTSTEP_BOT_NONE takes it back. */
+KARTSTEP_API kartstep_status kartstep_session_set_bot(kartstep_session* session, uint32_t seat,
+                                                      int32_t skill);
+
+/** Lets `seconds` pass, from 0 to 3,600, and runs the ticks that fall due. Offline and in a replay this is
+ * the only clock: pass 0 to pause, and scale it to change the speed. An online session ignores it and reads
+ * the system's steady clock, unless the transport is the caller's; update it at least 30 times a second. */
+KARTSTEP_API kartstep_status kartstep_session_update(kartstep_session* session, double seconds);
+
+/** Takes a replay to a `kartstep_state.time`, or as near as it goes, and reports no events on the way. For a
+ * ghost, call it each frame with the time of the live race, instead of updating. */
+KARTSTEP_API kartstep_status kartstep_session_seek(kartstep_session* session, double time);
+
+/** Offline races and replays are only ever `RACING`, countdown included, and then `RESULTS`. Online, `LOBBY`
+ * follows `RESULTS` if the room races again; otherwise `CLOSED` does, and the race can still be read. */
+enum {
+    KARTSTEP_PHASE_CONNECTING = 0,
+    KARTSTEP_PHASE_LOBBY = 1,
+    KARTSTEP_PHASE_LOADING = 2,
+    KARTSTEP_PHASE_RACING = 3,
+    KARTSTEP_PHASE_RESULTS = 4,
+    KARTSTEP_PHASE_CLOSED = 5
+};
+
+enum {
+    KARTSTEP_END_NONE = 0,
+    KARTSTEP_END_ALL_FINISHED = 1,
+    KARTSTEP_END_TIME_LIMIT = 2,
+    KARTSTEP_END_FINISH_WINDOW = 3,
+    KARTSTEP_END_STOPPED = 4 /**< By the server, or where a replay of an unfinished race runs out. */
+};
+
+/** All but the phase is of the race last loaded, and zero until there is one. */
+typedef struct kartstep_state {
+    uint32_t size;
+    int32_t phase;
+    double time;       /**< Of the smoothed poses, from the start signal: negative in the countdown. */
+    double start_time; /**< The time at which the countdown begins. */
+    double end_time;   /**< The time at which a replay ends; otherwise the time limit. */
+    uint64_t hash;     /**< Of the confirmed state: equal on every machine at the same tick. */
+    uint32_t race;     /**< Counts from 1. When it changes, get the track and the karts again. */
+    uint32_t kart_count;
+    uint32_t laps;
+    int32_t end;
+    uint32_t tick;           /**< Ticks run, the countdown's included. Online, the last few are predicted. */
+    uint32_t confirmed_tick; /**< Those that can no longer change. */
+    uint32_t pickup_count;
+    uint32_t oil_count;
+    const uint8_t* pickups_present; /**< For each of the track's pickups, 1 if it is there. */
+    const float* oil;               /**< Three for each slick: its centre, on the ground. */
+} kartstep_state;
+
+KARTSTEP_API kartstep_status kartstep_session_get_state(const kartstep_session* session,
+                                                        kartstep_state* state);
+
+/** A new handle to the race's track, which the caller frees. */
+KARTSTEP_API kartstep_status kartstep_session_get_track(const kartstep_session* session,
+                                                        kartstep_track** track);
+
+enum {
+    /** To draw: between two ticks, with the network's corrections faded out. */
+    KARTSTEP_POSE_SMOOTHED = 0,
+    KARTSTEP_POSE_LATEST = 1,   /**< Exactly as at `kartstep_state.tick`. */
+    KARTSTEP_POSE_CONFIRMED = 2 /**< Exactly as at `kartstep_state.confirmed_tick`. */
+};
+
+KARTSTEP_API kartstep_status kartstep_session_get_pose(const kartstep_session* session, uint32_t kart,
+                                                       int32_t which, kartstep_pose* pose);
+
+typedef struct kartstep_kart {
+    uint32_t size;
+    uint32_t index;
+    const char* name;      /**< The player's or the bot's; it may be "". */
+    const char* player_id; /**< The account that a token named, or "". */
+    const char* vehicle;
+    const void* data; /**< The game's own, from that player's options or token. */
+    uint32_t data_size;
+    int32_t model;
+    int32_t seat; /**< The seat of this session that drives it, or -1. */
+
+    /* As of the latest tick. */
+    float speed;       /**< Metres a second over the ground; negative in reverse. */
+    float heat;        /**< 0 to 1, for a model that overheats. */
+    int32_t drift;     /**< 1 in a drift to the right, -1 to the left, else 0. */
+    uint32_t boosting; /**< 1 or 0, as are the next two. */
+    uint32_t spinning;
+    uint32_t recovering; /**< It has just been put back on the road, and others pass through it. */
+    int32_t material;    /**< Under its wheels, or -1 in the air. */
+    int32_t item;
+    uint32_t bananas;
+    float input_x; /**< Its controls, as `kartstep_session_set_input` takes them. */
+    float input_y;
+    uint32_t buttons;
+    float distance; /**< Metres raced, over all laps; negative on the grid. */
+
+    /* As of the confirmed tick, so that no lap or finish is taken back. */
+    uint32_t place; /**< From 1. */
+    uint32_t laps_done;
+    uint32_t finished; /**< 1 or 0. */
+    uint32_t respawns;
+    double lap_start; /**< The time at which its last lap ended: once it has finished, its result. */
+    double last_lap;  /**< 0 until a lap is done. */
+    double best_lap;
+} kartstep_kart;
+
+KARTSTEP_API kartstep_status kartstep_session_get_kart(const kartstep_session* session, uint32_t index,
+                                                       kartstep_kart* kart);
+/** The karts in order of place, from 0 for the leader. Once the race has an end, these are its results. */
+KARTSTEP_API kartstep_status kartstep_session_get_standing(const kartstep_session* session, uint32_t index,
+                                                           kartstep_kart* kart);
+
+enum {
+    /* What happens to a kart. */
+    KARTSTEP_EVENT_LAP = 0,        /**< `value` is the laps done. Never predicted. */
+    KARTSTEP_EVENT_FINISH = 1,     /**< Never predicted. */
+    KARTSTEP_EVENT_PICKUP = 2,     /**< `value` is the index of the track's pickup. */
+    KARTSTEP_EVENT_ITEM_USED = 3,  /**< `value` is the item. */
+    KARTSTEP_EVENT_WALL_TOUCH = 4, /**< It began to touch one. */
+    KARTSTEP_EVENT_CRASH = 5,
+    KARTSTEP_EVENT_KART_TOUCH = 6, /**< `value` is the other kart. */
+    KARTSTEP_EVENT_SPIN_OUT = 7,
+    KARTSTEP_EVENT_RESPAWN = 8,
+
+    /* What happens to a session. These are always confirmed. */
+    KARTSTEP_EVENT_RACE_LOADED = 100,    /**< `value` is the race's number. */
+    KARTSTEP_EVENT_RACE_ENDED = 101,     /**< Likewise. `data` is text: why it was stopped, if it was. */
+    KARTSTEP_EVENT_JOINED = 102,         /**< The connection has its room and its ticket. */
+    KARTSTEP_EVENT_LOBBY_CHANGED = 103,  /**< See `kartstep_session_get_lobby`. */
+    KARTSTEP_EVENT_CHOICE_REFUSED = 104, /**< Choose other vehicles to become ready. `data` is text: why. */
+    KARTSTEP_EVENT_MESSAGE = 105,        /**< `data` is from the game's own code on the server. */
+    KARTSTEP_EVENT_DESYNCED = 106,       /**< The state at `tick` is not the server's. Repair is automatic. */
+    KARTSTEP_EVENT_RESTORED = 107 /**< A snapshot of `tick` came. Events just before it may be missing. */
+};
+
+/** Each prediction is followed by one confirmation or cancellation with the same id. An event that was not
+ * foreseen, as none is offline, is only confirmed. */
+enum { KARTSTEP_CONFIRMED = 0, KARTSTEP_PREDICTED = 1, KARTSTEP_CANCELLED = 2 };
+
+typedef struct kartstep_event {
+    uint32_t size;
+    int32_t kind;
+    uint64_t id; /**< Unique among a race's events of karts; 0 for a session's. */
+    int32_t certainty;
+    int32_t kart; /**< -1 for a session's. */
+    uint32_t tick;
+    uint32_t value;
+    const char* data; /**< Never NULL, and followed by a zero byte. It lasts until the next poll. */
+    uint32_t data_size;
+} kartstep_event;
+
+/** Takes the oldest event. Only the latest 4,096 are kept. */
+KARTSTEP_API kartstep_status kartstep_session_poll_event(kartstep_session* session, kartstep_event* event);
+
+/* ---- Online sessions only. Others get KARTSTEP_ERROR_STATE. ---- */
+
+/** Text that is not known yet is "". */
+typedef struct kartstep_connection {
+    uint32_t size;
+    uint32_t strict; /**< 1 if the room waits for inputs instead of keeping time. */
+    const char* room;
+    const char* server_key;
+    const char* ticket; /**< Takes the seats back after a crash, so keep it private. "" for a spectator. */
+    /** Once closed, for programs: "done" after leaving or the last race, "timed_out", "room_full" and so on.
+     */
+    const char* close_reason;
+    const char* close_text; /**< For the player. */
+    float spectator_delay;  /**< Seconds by which the room keeps spectators behind. */
+} kartstep_connection;
+
+KARTSTEP_API kartstep_status kartstep_session_get_connection(const kartstep_session* session,
+                                                             kartstep_connection* connection);
+
+typedef struct kartstep_lobby {
+    uint32_t size;
+    uint32_t race; /**< The number of the race that it gathers for. */
+    const char* track_name;
+    const char* const* vehicles; /**< The names of those allowed. */
+    uint32_t vehicle_count;
+    uint32_t laps;
+    uint32_t seats; /**< For players, taken or not. */
+    uint32_t member_count;
+    float starts_in; /**< Seconds until the race starts whoever is ready; negative if it waits. */
+} kartstep_lobby;
+
+/** The latest that the server has sent, or KARTSTEP_NONE. */
+KARTSTEP_API kartstep_status kartstep_session_get_lobby(const kartstep_session* session,
+                                                        kartstep_lobby* lobby);
+
+/** A player in the lobby. */
+typedef struct kartstep_member {
+    uint32_t size;
+    uint32_t id; /**< The same for as long as the player is in the room. */
+    const char* name;
+    const void* data;
+    const uint8_t* vehicles; /**< For each of its seats, an index into the lobby's vehicles. */
+    uint32_t data_size;
+    uint32_t seats;
+    uint32_t ready; /**< 1 or 0, as are the next two. */
+    uint32_t connected;
+    uint32_t local; /**< It is this session. */
+} kartstep_member;
+
+KARTSTEP_API kartstep_status kartstep_session_get_member(const kartstep_session* session, uint32_t index,
+                                                         kartstep_member* member);
+
+/** Deals the lobby's vehicles round the seats, by name, for this race and later ones. Only in the lobby. */
+KARTSTEP_API kartstep_status kartstep_session_choose_vehicles(kartstep_session* session,
+                                                              const char* const* names, uint32_t count);
+/** For the coming race. It does nothing outside the lobby, or for a spectator. */
+KARTSTEP_API kartstep_status kartstep_session_set_ready(kartstep_session* session, uint32_t ready);
+
+/** To the game's own code on the server, reliably and in order. It is KARTSTEP_ERROR_STATE while there is no
+ * connection, or too many are undelivered. */
+KARTSTEP_API kartstep_status kartstep_session_send_message(kartstep_session* session, const void* bytes,
+                                                           uint32_t byte_count);
+
+/** Gives up the seats, tells the server at once, and closes. */
+KARTSTEP_API kartstep_status kartstep_session_leave(kartstep_session* session);
+
+/** Times are in seconds, and counts are over the whole connection. */
+typedef struct kartstep_network {
+    uint32_t size;
+    float round_trip; /**< Smoothed. */
+    float round_trip_deviation;
+    float loss_down; /**< The recent share of the server's datagrams that never came, from 0 to 1. */
+    float loss_up;
+    float input_margin; /**< How long before it was due the latest input arrived; negative if it was late. */
+    float input_margin_target;
+    uint32_t stride;         /**< Ticks between datagrams; over 1 while the server is busy. */
+    uint32_t rollback_depth; /**< Ticks that the server's latest news made it run again. */
+    uint32_t deepest_rollback;
+    uint32_t desyncs;
+    uint32_t snapshots;
+    uint64_t rollbacks;
+    uint64_t inputs_due;
+    uint64_t inputs_late; /**< Those for which the server had to stand in. */
+    uint64_t datagrams_rejected;
+} kartstep_network;
+
+KARTSTEP_API kartstep_status kartstep_session_get_network(const kartstep_session* session,
+                                                          kartstep_network* network);
+
+/** Makes the network worse, to feel how a game copes; zeros undo it. Each direction gets `delay` seconds, off
+ * by up to `jitter` either way (each 0 to 5), and loses the share `loss` (0 to 1) of its datagrams. */
+KARTSTEP_API kartstep_status kartstep_session_impair(kartstep_session* session, float delay, float jitter,
+                                                     float loss);
+
+/** With KARTSTEP_ONLINE_OWN_TRANSPORT: put what came from the server before each update, and afterwards take
+ * and send until KARTSTEP_NONE. Datagrams are encrypted, and may be lost, repeated or reordered. */
+KARTSTEP_API kartstep_status kartstep_session_put_datagram(kartstep_session* session, const void* bytes,
+                                                           uint32_t byte_count);
+/** `capacity` is at least KARTSTEP_DATAGRAM_BYTES_MAX. */
+KARTSTEP_API kartstep_status kartstep_session_take_datagram(kartstep_session* session, void* buffer,
+                                                            uint32_t capacity, uint32_t* byte_count);
+
+/* ---- Replays ---- */
+
+/** An offline race so far, as a .ksr file; one that is not over is recorded as stopped, and can go on. A
+ * track that is not built in is embedded. The bytes last until the next of these two calls, or the session is
+ * freed.
+ */
+KARTSTEP_API kartstep_status kartstep_session_encode_replay(kartstep_session* session, const void** bytes,
+                                                            uint32_t* byte_count);
+/** The same, to a file. A failure leaves whatever was there. */
+KARTSTEP_API kartstep_status kartstep_session_save_replay(kartstep_session* session, const char* path);
+
+enum {
+    KARTSTEP_VERDICT_CORRUPT = 0,      /**< It is damaged, or no replay. */
+    KARTSTEP_VERDICT_REPRODUCED = 1,   /**< Its inputs give the result that it claims. */
+    KARTSTEP_VERDICT_WITNESSED = 2,    /**< Reproduced, and signed by a trusted server. */
+    KARTSTEP_VERDICT_MISMATCH = 3,     /**< It is whole, and they do not. */
+    KARTSTEP_VERDICT_INCOMPLETE = 4,   /**< It stops before its result; what there is of it holds. */
+    KARTSTEP_VERDICT_UNSUPPORTED = 5,  /**< It needs a later library. */
+    KARTSTEP_VERDICT_TRACK_MISSING = 6 /**< Its track was not found. */
+};
+
+/** Its text lasts until the thread next verifies a replay. */
+typedef struct kartstep_verification {
+    uint32_t size;
+    int32_t verdict;
+    uint64_t final_hash;    /**< Of the state that the inputs gave, if it is reproduced or incomplete. */
+    const char* reason;     /**< Why it failed, or "". */
+    const char* rules_hash; /**< Equal for races whose times can be compared; "" if it cannot be read. */
+    const char* signer;     /**< The key of the server that signed it, trusted or not, or "". */
+} kartstep_verification;
+
+/** Races a replay's inputs again. It is safe on any bytes, and a bad replay is a verdict, not an error.
+ * `trusted_keys` are servers' keys as text, and may be NULL if there are none. */
+KARTSTEP_API kartstep_status kartstep_verify_replay(const kartstep_replay_source* source,
+                                                    const char* const* trusted_keys, uint32_t key_count,
+                                                    kartstep_verification* verification);
+
+#ifdef __cplusplus
+}
+#endif
+
+/* NOLINTEND */
+
+#endif
