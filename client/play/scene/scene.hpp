@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include <kartstep.h>
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+
+// The 3D view. Lengths are metres, right-handed with Y up; pixels count from the top left.
+
+namespace kartstep::play {
+
+enum class KartShape : std::uint8_t { car, pod, grip, runner };
+
+enum class KartStyle : std::uint8_t {
+    solid,
+    ghost,    ///< See-through, with no shadow, sparks or flames.
+    outline,  ///< A frame of lines that shows through everything, for a confirmed state.
+};
+
+struct SceneKart {
+    /// Picks the colour. With `style`, it tells one frame's karts from the next's, so keep it steady.
+    std::size_t index = 0;
+    KartShape shape = KartShape::car;
+    KartStyle style = KartStyle::solid;
+    glm::vec3 position{};        ///< Of the centre of the kart's sphere, 0.75 m over the ground.
+    glm::vec3 forward{0, 0, 1};  ///< Where the body's nose points, with its pitch, drift and spin.
+    glm::vec3 up{0, 1, 0};
+    glm::vec3 velocity{};  ///< Metres a second.
+    float steering = 0;    ///< -1 for full left to 1 for full right.
+    int drift = 0;         ///< 1 in a drift to the right, -1 to the left.
+    bool grounded = true;
+    bool boosting = false;
+    bool spinning = false;
+};
+
+enum class PickupShape : std::uint8_t { banana, boost, oil };
+
+struct ScenePickup {
+    glm::vec3 ground{};
+    PickupShape shape = PickupShape::banana;
+};
+
+struct SceneFrame {
+    glm::ivec2 viewport{1, 1};  ///< Pixels of the bound framebuffer, which needs a depth buffer.
+    float elapsed = 0;          ///< Seconds since the last frame; 0 holds everything still.
+    std::span<const SceneKart> karts;
+    /// The place in `karts` of the one to chase. Past the end, the camera circles the finish line.
+    std::size_t followed = 0;
+    std::span<const ScenePickup> pickups;  ///< Only those that are there.
+    std::span<const glm::vec3> slicks;     ///< The ground under each patch of oil.
+};
+
+/// Red, green and blue from 0 to 1. Sixteen karts have a colour each.
+[[nodiscard]] glm::vec3 kart_colour(std::size_t index);
+
+/// An OpenGL 3.3 core context must be current from construction to destruction.
+class Scene {
+public:
+    /// Copies what it needs of the track. Throws `std::runtime_error` if the driver refuses a shader.
+    explicit Scene(const kartstep_track* track);
+    Scene(const Scene&) = delete;
+    Scene& operator=(const Scene&) = delete;
+    ~Scene();
+
+    /// Moves the camera and the effects on, and fills the viewport.
+    void draw(const SceneFrame& frame);
+
+    /// Clears marks and sparks, and puts the camera straight behind its kart in the next frame: for a
+    /// restart or a seek. A kart that jumps far, or another kart to follow, needs no call.
+    void cut();
+
+    /// The pixel at which the last frame shows a point, which may be outside the viewport. Empty for a
+    /// point behind the camera.
+    [[nodiscard]] std::optional<glm::vec2> project(glm::vec3 point) const;
+
+    /// Whether the track stands between the last frame's camera and a point.
+    [[nodiscard]] bool hides(glm::vec3 point) const;
+
+    [[nodiscard]] glm::vec3 camera_position() const;
+
+private:
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace kartstep::play
