@@ -5,6 +5,7 @@
 
 #include "codec/row_codec.hpp"
 #include "codec/snapshot_codec.hpp"
+#include "net/fresh_rows.hpp"
 
 namespace kartstep {
 namespace {
@@ -82,16 +83,8 @@ void RaceClient::take_acknowledgement(const Down& down) {
 }
 
 void RaceClient::take_rows(const Down& down) {
-    // Rows that start beyond ours follow a snapshot that has yet to come.
-    const RowHistory& known = predictor_.rows();
-    if (down.first_tick < known.begin() || down.first_tick > known.end() ||
-        down.first_tick + down.row_count < known.end()) {
-        return;
-    }
-    const Result<std::vector<Row>> rows =
-        decode_rows(down.rows, down.row_count, predictor_.race().kart_count(), known.before(down.first_tick));
-    if (rows) {
-        predictor_.confirm(std::span{*rows}.subspan(known.end() - down.first_tick), down.hash);
+    if (const auto rows = fresh_rows(down, predictor_.rows(), predictor_.race().kart_count())) {
+        predictor_.confirm(*rows, down.hash);
     }
 }
 

@@ -20,28 +20,15 @@ GateThread::GateThread(const GateSettings& settings, UdpSocket socket,
       shards_{shards},
       quick_seats_{quick_seats},
       quick_shard_{shards.size() - 1},
-      thread_{[this, &log] {
-          try {
-              run();
-          } catch (const std::exception& error) {
-              log.error("thread_failed", {{"thread", "gate"}, {"cause", error.what()}});
-              failed_ = true;
-          }
-      }} {}
-
-GateThread::~GateThread() {
-    stop_wanted_ = true;
-    socket_.wake();
-    thread_.join();
-}
+      thread_{"gate", socket_, log, [this](const std::stop_token& stop) { run(stop); }} {}
 
 GateThread::Statistics GateThread::statistics() const {
     const std::scoped_lock lock{statistics_mutex_};
     return statistics_;
 }
 
-void GateThread::run() {
-    while (!stop_wanted_) {
+void GateThread::run(const std::stop_token& stop) {
+    while (!stop.stop_requested()) {
         int count = 0;
         for (; count < handshakes_per_turn_max; ++count) {
             std::optional<Datagram> datagram = socket_.receive();

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <atomic>
 #include <cstddef>
 #include <memory>
 #include <mutex>
 #include <span>
-#include <thread>
 #include <variant>
 
 #include "net/gate.hpp"
@@ -24,14 +22,13 @@ public:
     /// `shards` and `log` must outlive it. `quick_seats` is the size of a quick-match room.
     GateThread(const GateSettings& settings, UdpSocket socket,
                std::span<const std::unique_ptr<ShardThread>> shards, std::size_t quick_seats, Log& log);
-    ~GateThread();
 
     /// Any thread may ask these.
     [[nodiscard]] Statistics statistics() const;
-    [[nodiscard]] bool has_failed() const { return failed_; }
+    [[nodiscard]] bool has_failed() const { return thread_.has_failed(); }
 
 private:
-    void run();
+    void run(const std::stop_token& stop);
     void handle(Datagram datagram);
     [[nodiscard]] std::variant<std::size_t, Close> place(const Applicant& applicant);
     [[nodiscard]] std::size_t place_quick_match(std::size_t seats);
@@ -44,9 +41,7 @@ private:
     std::size_t quick_seats_left_ = 0;  ///< In that shard's room, once it has seated those on their way.
     mutable std::mutex statistics_mutex_;
     Statistics statistics_;
-    std::atomic<bool> stop_wanted_ = false;
-    std::atomic<bool> failed_ = false;
-    std::thread thread_;
+    SocketThread thread_;
 };
 
 }  // namespace kartstep

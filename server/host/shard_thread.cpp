@@ -39,20 +39,7 @@ ShardThread::ShardThread(ShardSettings settings, UdpSocket socket, std::size_t q
       calls_{queued_max},
       admissions_{queued_max},
       forwarded_{queued_max},
-      thread_{[this, &log] {
-          try {
-              run();
-          } catch (const std::exception& error) {
-              log.error("thread_failed", {{"thread", "shard"}, {"cause", error.what()}});
-              failed_ = true;
-          }
-      }} {}
-
-ShardThread::~ShardThread() {
-    stop_wanted_ = true;
-    socket_.wake();
-    thread_.join();
-}
+      thread_{"shard", socket_, log, [this](const std::stop_token& stop) { run(stop); }} {}
 
 bool ShardThread::post(Call call) {
     const bool queued = calls_.offer(std::move(call));
@@ -79,8 +66,8 @@ void ShardThread::drain() {
     socket_.wake();
 }
 
-void ShardThread::run() {
-    while (!stop_wanted_) {
+void ShardThread::run(const std::stop_token& stop) {
+    while (!stop.stop_requested()) {
         const Instant start = real_time();
         const bool more_calls = run_calls(start);
         // Inputs come before the ticks that need them.

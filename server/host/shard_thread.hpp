@@ -3,18 +3,19 @@
 #include <atomic>
 #include <cstddef>
 #include <functional>
-#include <thread>
 #include <vector>
 
 #include "net/udp_socket.hpp"
 #include "server/host/log.hpp"
 #include "server/host/mailbox.hpp"
 #include "server/host/pacer.hpp"
+#include "server/host/socket_thread.hpp"
 #include "server/shard.hpp"
 
 namespace kartstep {
 
-/// A shard with a socket, a clock and a thread. Any other thread may call it.
+/// A shard with a socket, a clock and a thread. Any other thread may call it. Destroying it stops
+/// every race, and tells the clients why.
 class ShardThread {
 public:
     using Call = std::function<void(Instant now, Shard& shard, const UdpSocket& socket)>;
@@ -22,8 +23,6 @@ public:
     /// The references must outlive it. `queued_max` bounds calls, admissions and datagrams, each apart.
     ShardThread(ShardSettings settings, UdpSocket socket, std::size_t queued_max, std::uint8_t stride_limit,
                 Budgets& budgets, RoomObserver& observer, Log& log);
-    /// Stops every race, and tells the clients why.
-    ~ShardThread();
 
     /// False if the queue is full.
     [[nodiscard]] bool post(Call call);
@@ -39,12 +38,12 @@ public:
     [[nodiscard]] bool is_gathering() const { return gathering_; }
     [[nodiscard]] bool is_drained() const { return drained_; }
     /// An exception ended the thread.
-    [[nodiscard]] bool has_failed() const { return failed_; }
+    [[nodiscard]] bool has_failed() const { return thread_.has_failed(); }
     /// It takes a turn several times a second even when idle.
     [[nodiscard]] Instant last_turn() const { return last_turn_; }
 
 private:
-    void run();
+    void run(const std::stop_token& stop);
     [[nodiscard]] bool run_calls(Instant now);
     [[nodiscard]] bool receive(Instant now);
     void send();
@@ -64,9 +63,7 @@ private:
     std::atomic<bool> gathering_ = false;
     std::atomic<bool> drain_wanted_ = false;
     std::atomic<bool> drained_ = false;
-    std::atomic<bool> stop_wanted_ = false;
-    std::atomic<bool> failed_ = false;
-    std::thread thread_;
+    SocketThread thread_;
 };
 
 }  // namespace kartstep

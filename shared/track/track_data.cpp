@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <span>
 
+#include "track/counts.hpp"
+
 namespace kartstep {
 namespace {
 
@@ -24,27 +26,18 @@ Verdict validate_counts(const TrackData& data) {
     for (const Branch& branch : data.branches) {
         nodes += branch.nodes.size();
     }
-    struct Count {
-        std::string_view what;
-        std::size_t count, least, most;
-    };
-    for (const auto& [what, count, least, most] : {
-             Count{"bytes in its name", data.name.size(), 0, name_bytes_max},
-             Count{"materials", data.materials.size(), 1, materials_max},
-             Count{"vertices", data.vertices.size(), 3, vertices_max},
-             Count{"triangles", data.triangles.size(), 1, triangles_max},
-             Count{"nodes in its main loop", data.loop.size(), 3, driveline_nodes_max},
-             Count{"driveline nodes", nodes, 3, driveline_nodes_max},
-             Count{"branches", data.branches.size(), 0, branches_max},
-             Count{"grid slots", data.grid.size(), 1, karts_max},
-             Count{"pickups", data.pickups.size(), 0, pickups_max},
-         }) {
-        if (count < least || count > most) {
-            return Problem{"the track has " + std::to_string(count) + ' ' + std::string{what} +
-                           "; it must have " + std::to_string(least) + " to " + std::to_string(most)};
-        }
-    }
-    return std::nullopt;
+    return first_miscount("the track",
+                          {
+                              {"bytes in its name", data.name.size(), 0, name_bytes_max},
+                              {"materials", data.materials.size(), 1, materials_max},
+                              {"vertices", data.vertices.size(), 3, vertices_max},
+                              {"triangles", data.triangles.size(), 1, triangles_max},
+                              {"nodes in its main loop", data.loop.size(), 3, driveline_nodes_max},
+                              {"driveline nodes", nodes, 3, driveline_nodes_max},
+                              {"branches", data.branches.size(), 0, branches_max},
+                              {"grid slots", data.grid.size(), 1, karts_max},
+                              {"pickups", data.pickups.size(), 0, pickups_max},
+                          });
 }
 
 bool is_valid_friction(Decimal friction) {

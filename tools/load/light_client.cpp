@@ -5,6 +5,7 @@
 
 #include "codec/row_codec.hpp"
 #include "codec/setup_codec.hpp"
+#include "net/fresh_rows.hpp"
 
 namespace kartstep {
 namespace {
@@ -99,18 +100,8 @@ void LightClient::handle_down(Instant now, const Down& down) {
 }
 
 void LightClient::take_rows(const Down& down) {
-    RowHistory& known = race_->rows;
-    if (down.first_tick < known.begin() || down.first_tick > known.end() ||
-        down.first_tick + down.row_count <= known.end()) {
-        return;
-    }
-    const Result<std::vector<Row>> rows =
-        decode_rows(down.rows, down.row_count, race_->kart_count, known.before(down.first_tick));
-    if (!rows) {
-        return;
-    }
-    for (const Row& row : std::span{*rows}.subspan(known.end() - down.first_tick)) {
-        known.push(row);
+    for (const Row& row : fresh_rows(down, race_->rows, race_->kart_count).value_or(std::vector<Row>{})) {
+        race_->rows.push(row);
         ++tally_->ticks_received;
         tally_->inputs_late += row.sources[race_->kart] == InputSource::player ? 0 : 1;
     }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "track/counts.hpp"
+
 namespace kartstep::baker {
 namespace {
 
@@ -39,22 +41,13 @@ Verdict first_outside(const Anchor& anchor, std::initializer_list<Range> ranges)
 }
 
 Verdict check_counts(const CentreLine& centre_line) {
-    struct Count {
-        std::string_view what;
-        std::size_t count, least, most;
-    };
-    for (const auto& [what, count, least, most] : {
-             Count{"points", centre_line.points.size(), 3, control_points_max},
-             Count{"patches", centre_line.patches.size(), 0, patches_max},
-             Count{"ramps", centre_line.ramps.size(), 0, ramps_max},
-             Count{"rows of pickups", centre_line.pickups.size(), 0, pickups_max},
-         }) {
-        if (count < least || count > most) {
-            return Problem{"the centre line has " + std::to_string(count) + ' ' + std::string{what} +
-                           "; it must have " + std::to_string(least) + " to " + std::to_string(most)};
-        }
-    }
-    return std::nullopt;
+    return first_miscount("the centre line",
+                          {
+                              {"points", centre_line.points.size(), 3, control_points_max},
+                              {"patches", centre_line.patches.size(), 0, patches_max},
+                              {"ramps", centre_line.ramps.size(), 0, ramps_max},
+                              {"rows of pickups", centre_line.pickups.size(), 0, pickups_max},
+                          });
 }
 
 Verdict check_point(const ControlPoint& point, const Anchor& anchor) {
