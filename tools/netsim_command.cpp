@@ -8,6 +8,7 @@
 #include "tools/commands.hpp"
 #include "tools/net_support.hpp"
 #include "tools/network_simulation.hpp"
+#include "tools/prediction_meter.hpp"
 #include "tools/race_options.hpp"
 #include "tools/replay_files.hpp"
 
@@ -68,10 +69,11 @@ ExitStatus run_netsim(const NetsimRequest& request) {
     const RacePlan plan = plan_race_and_warn(request.race);
     const std::size_t clients =
         request.clients != 0 ? static_cast<std::size_t>(request.clients) : plan.bots.size();
+    PredictionMeter meter;
     Trial trial{plan, clients};
     for (std::size_t client = 0; client < clients; ++client) {
-        trial.network.add_client(request.link.profile(), {.name = fmt::format("client {}", client + 1)},
-                                 plan.bots[client]);
+        meter.watch(trial.network.add_client(
+            request.link.profile(), {.name = fmt::format("client {}", client + 1)}, plan.bots[client]));
     }
     // If one fails to join, the others would wait for it for ever.
     const Shard& shard = trial.network.server().shard();
@@ -94,10 +96,11 @@ ExitStatus run_netsim(const NetsimRequest& request) {
     if (request.json) {
         Json json = race_json(record->race, record->state, record->occasion.info);
         report.set_keys(json);
+        meter.set_keys(json);
         json.set("down_kbit_s", trial.down_kbit_s).set("up_kbit_s", trial.up_kbit_s).print();
     } else {
-        fmt::print("{}{}Link:    {}; {:.1f} kbit/s down and {:.1f} up for each client\n",
-                   race_text(record->race, record->state, record->occasion.info), report.text(),
+        fmt::print("{}{}{}Link:    {}; {:.1f} kbit/s down and {:.1f} up for each client\n",
+                   race_text(record->race, record->state, record->occasion.info), report.text(), meter.text(),
                    request.link.text(), trial.down_kbit_s, trial.up_kbit_s);
     }
     if (request.out) {

@@ -7,6 +7,7 @@
 #include "tests/support/network.hpp"
 #include "tests/tools/command_line.hpp"
 #include "tools/net_support.hpp"
+#include "tools/prediction_meter.hpp"
 
 using namespace kartstep;
 using namespace kartstep::test;
@@ -202,6 +203,31 @@ BOOST_AUTO_TEST_CASE(netsim_repeats_itself_and_saves_a_replay_that_verifies) {
                outcome.text("final_hash"));
     check_failure(run({"netsim", "--loss", "100"}), 1, {"could not join"});
     check_failure(run({"netsim", "--clients", "9"}), 2, {"--karts"});
+}
+
+BOOST_AUTO_TEST_CASE(netsim_shows_input_at_once_and_corrects_other_karts_more_than_ones_own) {
+    const auto feel = [](const char* rtt) {
+        return run({"netsim", "--karts", "2", "--no-contacts", "--pickups", "none", "--time-limit", "15",
+                    "--rtt", rtt, "--json"})
+            .json();
+    };
+    const auto near = feel("150");
+    BOOST_CHECK(near.at("next_tick_input_ratio") == 1);
+    // Nothing but a late input of its own can move a kart that meets nobody.
+    BOOST_CHECK(near.at("local_correction_m").at("median") == 0);
+    BOOST_CHECK(near.at("remote_correction_m").at("median") > 0);
+    BOOST_CHECK(feel("500").at("remote_correction_m").at("p99") > near.at("remote_correction_m").at("p99"));
+}
+
+BOOST_AUTO_TEST_CASE(a_percentile_is_the_least_length_that_so_many_do_not_exceed) {
+    LengthTally tally;
+    BOOST_TEST(tally.percentile(50) == 0);
+    for (int metres = 200; metres > 0; --metres) {
+        tally.add(Fixed::whole(metres));
+    }
+    BOOST_TEST(tally.percentile(50) == 100);
+    BOOST_TEST(tally.percentile(99) == 198);
+    BOOST_TEST(tally.percentile(100) == 200);
 }
 
 BOOST_AUTO_TEST_CASE(demo_races_over_loopback_and_verifies_its_replay) {
