@@ -27,6 +27,8 @@ namespace {
 
 constexpr int batch_races_max = 1'000'000'000;
 constexpr int batch_jobs_max = 256;
+/// Nobody asked for a journal in the cache, so it must not fill their disk.
+constexpr long cached_journal_bytes_max = 1L << 30;
 
 struct BatchRequest {
     RaceOptions race;
@@ -34,7 +36,8 @@ struct BatchRequest {
     int jobs = std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 1, batch_jobs_max);
     std::optional<std::string> sweep;
     std::optional<std::string> replays;
-    std::optional<std::string> resume;
+    std::optional<std::string> journal;
+    bool no_journal = false;
     bool json = false;
     bool csv = false;
 };
@@ -83,7 +86,7 @@ private:
         }
     }
 
-    static constexpr std::array signals{SIGINT, SIGTERM, SIGXFSZ};
+    static constexpr std::array signals{SIGINT, SIGTERM, SIGHUP, SIGXFSZ};
     static inline std::atomic<int> received_;
     std::array<void (*)(int), signals.size()> before_{};
 };
@@ -92,6 +95,11 @@ void print_now(const std::string& text) {
     if (std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0) {
         throw InputError{"the output could not be written"};
     }
+}
+
+/// Unlike `warn` it never throws, because a batch should outlive its log.
+void tell(const std::string& line) {
+    std::fputs((line + '\n').c_str(), stderr);
 }
 
 class BatchRun {
@@ -109,9 +117,14 @@ public:
         const Interruption interruption;
         try {
             prepare_replay_folder();
-            if (request_.resume) {
-                journal_.emplace(*request_.resume, plan_);
+            if (request_.journal) {
+                journal_.emplace(*request_.journal, plan_);
                 check_journal();
+            } else if (!request_.no_journal) {
+                open_cached_journal();
+            }
+            if (journal_) {
+                keeping_ = true;
                 deliver_journal();
             }
             race_the_rest();
@@ -119,10 +132,13 @@ public:
             explain_interruption();
             return ExitStatus::check_failed;
         }
-        if (journal_) {
+        if (request_.journal) {
             journal_->sync();
         }
         print_now(request_.json ? report_.json() : request_.csv ? report_.csv() : report_.table());
+        if (journal_ && !request_.journal) {
+            journal_->remove_if_spent();
+        }
         return ExitStatus::success;
     }
 
@@ -161,9 +177,9 @@ private:
 
     void race_again(std::uint64_t index, const JobRecord& kept, bool with_replay) const {
         if (race(index, with_replay) != kept) {
-            throw InputError{*request_.resume,
+            throw InputError{journal_->path().string(),
                              fmt::format("was written by a build that races differently, as seed {} shows; "
-                                         "finish it with that build, or give --resume a new file",
+                                         "finish it with that build, or delete it",
                                          plan_.job(index).setup.seed)};
         }
     }
@@ -193,8 +209,53 @@ private:
             race_again(kept - 1, *last, false);
         }
         if (kept > 0) {
-            fmt::print(stderr, "{} has {} of the {} races\n", printable(*request_.resume), kept, total_);
+            tell(
+                fmt::format("{} has {} of the {} races", printable(journal_->path().string()), kept, total_));
         }
+    }
+
+    /// Trouble with a journal that nobody asked for never stops a batch.
+    void open_cached_journal() {
+        try {
+            const std::filesystem::path path = cached_journal_path(plan_);
+            journal_.emplace(path, plan_);
+            try {
+                check_journal();
+            } catch (const InputError&) {
+                tell(fmt::format(
+                    "kartstep: warning: {} is damaged or from another build, so the batch starts afresh",
+                    printable(path.string())));
+                std::error_code ignored;
+                std::filesystem::remove(path, ignored);
+                journal_.emplace(path, plan_);
+                check_journal();
+            }
+        } catch (const InputError& error) {
+            journal_.reset();
+            stop_keeping(error);
+        }
+    }
+
+    void keep(const JobRecord& record) {
+        try {
+            if (!request_.journal && journal_->bytes() >= cached_journal_bytes_max) {
+                throw InputError{journal_->path().string(), "has reached the cache's limit of 1 GiB"};
+            }
+            journal_->append(record);
+        } catch (const InputError& error) {
+            if (request_.journal) {
+                throw;
+            }
+            stop_keeping(error);
+        }
+    }
+
+    void stop_keeping(const InputError& cause) {
+        keeping_ = false;
+        tell(
+            fmt::format("kartstep: warning: {}; an interruption loses the races from here on, unless you "
+                        "give --journal FILE",
+                        printable(cause.what())));
     }
 
     /// A few at a time, so that all jobs can help to make the replays that are missing.
@@ -229,8 +290,8 @@ private:
             total_ - done_, jobs(),
             [&, first = done_](std::size_t i) { return race(first + i, request_.replays.has_value()); },
             [&](const JobRecord& record) {
-                if (journal_) {
-                    journal_->append(record);
+                if (keeping_) {
+                    keep(record);
                 }
                 deliver(record);
                 progress.advance();
@@ -246,14 +307,11 @@ private:
     }
 
     void explain_interruption() const {
-        if (request_.resume) {
-            fmt::print(stderr, "kartstep: interrupted; the same command goes on from the races in {}\n",
-                       printable(*request_.resume));
-            return;
-        }
-        fmt::print(stderr,
-                   "{}kartstep: interrupted after {} of {} races; with --resume FILE a batch can go on\n",
-                   done_ >= plan_.variants().size() ? report_.table() : "", done_, total_);
+        tell(fmt::format(
+            "{}kartstep: interrupted after {} of {} races{}",
+            done_ >= plan_.variants().size() ? report_.table() : "", done_, total_,
+            journal_ ? "; the same command goes on from those in " + printable(journal_->path().string())
+                     : ""));
     }
 
     [[nodiscard]] std::size_t jobs() const { return static_cast<std::size_t>(request_.jobs); }
@@ -263,6 +321,7 @@ private:
     RacingLine line_;
     BatchReport report_;
     std::optional<BatchJournal> journal_;
+    bool keeping_ = false;  ///< Whether new races go into the journal.
     std::uint64_t total_;
     std::uint64_t done_ = 0;
 };
@@ -270,6 +329,9 @@ private:
 ExitStatus run_batch(const BatchRequest& request) {
     if (request.json && request.csv) {
         throw InputError{"--csv", "cannot go with --json"};
+    }
+    if (request.journal && request.no_journal) {
+        throw InputError{"--no-journal", "cannot go with --journal"};
     }
     constexpr std::uint64_t seed_max = std::numeric_limits<std::uint64_t>::max();
     if (static_cast<std::uint64_t>(request.races) - 1 > seed_max - request.race.seed) {
@@ -291,8 +353,10 @@ void add_batch_command(const Options& program) {
                  "KEY=A,B,...: compare values of a key of --set on the same seeds");
     options.integer("--jobs", request->jobs, 1, batch_jobs_max, "Races to run at once");
     options.text("--replays", request->replays, "Save every replay in this folder");
-    options.text("--resume", request->resume,
-                 "Keep finished races in this file, and go on from those that it has already");
+    options.text("--journal", request->journal,
+                 "Keep finished races in this file for good, and resume from it (default: in the cache, "
+                 "until the batch ends)");
+    options.flag("--no-journal", request->no_journal, "Keep no races, and resume from none");
     options.flag("--json", request->json, "Print a line of JSON for each race, and one for the summary");
     options.flag("--csv", request->csv, "Print the summary as CSV");
     options.on_run([request] { return run_batch(*request); });

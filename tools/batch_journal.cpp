@@ -1,5 +1,6 @@
 #include "tools/batch_journal.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/file.h>
 #include <unistd.h>
@@ -7,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cstdlib>
 #include <system_error>
 
 #include "codec/digest.hpp"
@@ -35,7 +37,43 @@ std::string journal_heading(const BatchPlan& plan) {
     return heading;
 }
 
+/// Never in the place of a standard stream that was closed, or what is printed would go into the file.
+std::FILE* open_journal_file(const std::filesystem::path& path) {
+    const int first = open(path.c_str(), O_RDWR | O_CREAT | O_APPEND, 0666);
+    if (first < 0) {
+        return nullptr;
+    }
+    const int moved = fcntl(first, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    close(first);
+    return moved < 0 ? nullptr : fdopen(moved, "a+b");
+}
+
+/// Empty unless the environment gives an absolute path.
+std::filesystem::path folder_in_variable(const char* name) {
+    const char* const value = std::getenv(name);
+    return value != nullptr && *value == '/' ? value : "";
+}
+
 }  // namespace
+
+std::filesystem::path cached_journal_path(const BatchPlan& plan) {
+    std::filesystem::path folder = folder_in_variable("XDG_CACHE_HOME");
+    if (folder.empty()) {
+        folder = folder_in_variable("HOME") / ".cache";
+    }
+    if (folder.is_relative()) {
+        throw InputError{"neither XDG_CACHE_HOME nor HOME names a folder for the journal"};
+    }
+    folder /= "kartstep";
+    std::error_code error;
+    if (std::filesystem::create_directories(folder, error); error) {
+        throw InputError{folder.string(), "cannot be made a folder: " + error.message()};
+    }
+    Hasher hasher{"kartstep batch journal name"};
+    hasher.add_bytes(bytes_of(journal_heading(plan)));
+    const Digest digest = hasher.digest();
+    return folder / fmt::format("batch-{}.journal", to_hex(ByteView{digest}.first(8)));
+}
 
 BatchJournal::BatchJournal(std::filesystem::path path, const BatchPlan& plan)
     : path_{std::move(path)},
@@ -43,9 +81,9 @@ BatchJournal::BatchJournal(std::filesystem::path path, const BatchPlan& plan)
       heading_{journal_heading(plan)},
       file_{nullptr, [](std::FILE* file) { return std::fclose(file); }} {
     if (std::error_code ignored; !path_.has_filename() || std::filesystem::is_other(path_, ignored)) {
-        throw InputError{"--resume", "needs the name of an ordinary file"};
+        throw InputError{"--journal", "needs the name of an ordinary file"};
     }
-    file_.reset(std::fopen(path_.c_str(), "a+b"));
+    file_.reset(open_journal_file(path_));
     expect(file_ != nullptr, "written");
     if (flock(fileno(file_.get()), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
         throw InputError{path_.string(), "is in use by a batch that is still running"};
@@ -73,7 +111,7 @@ BatchJournal::BatchJournal(std::filesystem::path path, const BatchPlan& plan)
 void BatchJournal::check_heading(std::string_view found) const {
     if (!found.starts_with(journal_magic)) {
         throw InputError{path_.string(),
-                         "is not a batch's journal; give --resume a new file, or one it wrote"};
+                         "is not a batch's journal; give --journal a new file, or one it wrote"};
     }
     found.remove_prefix(journal_magic.size());
     if (const std::string_view version = take_journal_word(found); version != journal_version) {
@@ -87,7 +125,7 @@ void BatchJournal::check_heading(std::string_view found) const {
             throw InputError{
                 path_.string(),
                 fmt::format("is the journal of another batch, which differs in {} ({} there, '{}' "
-                            "here); repeat that batch's options, or give --resume a new file",
+                            "here); repeat that batch's options, or give --journal a new file",
                             trait.meaning, excerpt(word), expected)};
         }
     }
@@ -142,6 +180,12 @@ void BatchJournal::sync() {
     expect(fsync(fileno(file_.get())) == 0, "written");
 }
 
+void BatchJournal::remove_if_spent() {
+    if (std::error_code ignored; writing_ || !next_line().ended) {
+        std::filesystem::remove(path_, ignored);
+    }
+}
+
 std::string BatchJournal::checksum(std::uint64_t index, std::string_view text) const {
     Hasher hasher{"kartstep batch journal"};
     hasher.add_bytes(bytes_of(heading_));
@@ -158,6 +202,7 @@ void BatchJournal::write_line(const std::string& text) {
         expect(ftruncate(fileno(file), sound_end_) == 0 && std::fseek(file, 0, SEEK_END) == 0, "written");
     }
     expect(std::fputs((text + '\n').c_str(), file) >= 0 && std::fflush(file) == 0, "written");
+    sound_end_ += static_cast<long>(text.size()) + 1;
 }
 
 void BatchJournal::expect(bool succeeded, std::string_view verb) const {

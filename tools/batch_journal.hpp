@@ -12,7 +12,7 @@
 
 namespace kartstep {
 
-/// The file behind `batch --resume`: a line that says which batch it is, and a line for each race done.
+/// The file from which a batch resumes: a line that says which batch it is, and a line for each race done.
 /// Everything here throws `InputError`, and a file that is refused is left as it was.
 class BatchJournal {
 public:
@@ -31,6 +31,14 @@ public:
     /// Waits for the disk.
     void sync();
 
+    /// Deletes the file, unless it has more races than were read.
+    void remove_if_spent();
+
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+    /// Up to the end of the last race that was read or added.
+    [[nodiscard]] long bytes() const { return sound_end_; }
+
 private:
     struct Line {
         std::string text;
@@ -48,9 +56,13 @@ private:
     std::string heading_;
     std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
     long races_start_ = 0;  ///< Bytes into the file.
-    long sound_end_ = 0;    ///< Bytes up to the end of the last whole line read.
+    long sound_end_ = 0;    ///< Bytes up to the end of the last whole line read or written.
     std::uint64_t count_ = 0;
     bool writing_ = false;
 };
+
+/// Where a batch that was given no journal keeps one: in the user's cache, under a name that follows from the
+/// plan. Makes the folder.
+[[nodiscard]] std::filesystem::path cached_journal_path(const BatchPlan& plan);
 
 }  // namespace kartstep

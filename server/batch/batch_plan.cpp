@@ -101,12 +101,16 @@ std::vector<BatchTrait> BatchPlan::traits() const {
     for (const std::size_t vehicle : base_.vehicle_order) {
         vehicles.add_integer(static_cast<std::int64_t>(vehicle));
     }
+    // Its hash leaves out its name, which every race's JSON has.
+    Hasher track{"kartstep batch track"};
+    track.add_bytes(setup.track_hash);
+    track.add_bytes(bytes_of(base_.race.track().data().name));
     Hasher sweep{"kartstep batch sweep"};
     for (const std::string& variant : variants_) {
         sweep.add_bytes(bytes_of(variant));
     }
     return {{"physics", "the physics version", std::to_string(setup.physics_version)},
-            {"track", "the track or its materials", short_hex(setup.track_hash)},
+            {"track", "the track, its name or its materials", short_hex(track.digest())},
             {"seed", "--seed", std::to_string(setup.seed)},
             {"karts", "--karts", std::to_string(setup.karts.size())},
             {"laps", "--laps", std::to_string(setup.laps)},

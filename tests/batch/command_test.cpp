@@ -1,7 +1,9 @@
+#include <fcntl.h>
 #include <sys/resource.h>
 
 #include <boost/test/unit_test.hpp>
 #include <csignal>
+#include <cstdlib>
 #include <thread>
 
 #include "tests/tools/command_line.hpp"
@@ -25,6 +27,14 @@ Words sprints(int races) {
             "dkr/heavy"};
 }
 
+RaceOptions sprint_options() {
+    RaceOptions options;
+    options.karts = options.time_limit_s = 2;
+    options.bots = {"novice", "expert"};
+    options.vehicles = {"dkr/light", "dkr/heavy"};
+    return options;
+}
+
 std::string text_in(const fs::path& path) {
     return std::string{text_of(read_file(path, file_bytes_max))};
 }
@@ -36,15 +46,24 @@ void check_refused(const Words& words, std::string_view cause) {
     BOOST_TEST(contains(outcome.err, cause), outcome.err << " lacks " << cause);
 }
 
-struct Journal {
+/// Keeps batches out of the user's cache.
+struct OwnCache {
+    OwnCache() { setenv("XDG_CACHE_HOME", folder.path().c_str(), 1); }
+
+    /// Where `sprints` keep their journal unless told otherwise.
+    static fs::path cached() { return cached_journal_path(BatchPlan{sprint_options()}); }
+
     TemporaryFolder folder;
+};
+
+struct Journal : OwnCache {
     fs::path path = folder / "journal";
-    Words resume{"--resume", path.string()};
+    Words resume{"--journal", path.string()};
 };
 
 }  // namespace
 
-BOOST_AUTO_TEST_SUITE(batch_command)
+BOOST_FIXTURE_TEST_SUITE(batch_command, OwnCache)
 
 BOOST_AUTO_TEST_CASE(the_output_is_the_same_for_any_jobs_and_each_race_can_be_run_alone) {
     const Outcome batch = run(sprints(9) + Words{"--seed", "41", "--jobs", "1"});
@@ -103,6 +122,7 @@ BOOST_AUTO_TEST_CASE(a_sweep_is_a_batch_for_each_value_and_says_who_gains) {
 BOOST_AUTO_TEST_CASE(bad_options_are_refused) {
     check_refused({"batch"}, "--races is required");
     check_refused(sprints(2) + Words{"--csv"}, "cannot go with --json");
+    check_refused(sprints(2) + Words{"--journal", "j", "--no-journal"}, "cannot go with --journal");
     check_refused(sprints(2) + Words{"--seed", "18446744073709551615"}, "take the seed past");
     check_refused(sprints(2) + Words{"--sweep", "weight"}, "KEY=VALUE,VALUE");
     check_refused(sprints(2) + Words{"--sweep", "weight=1,"}, "empty value");
@@ -135,7 +155,11 @@ BOOST_FIXTURE_TEST_CASE(a_full_disk_stops_the_batch_and_loses_nothing, Journal) 
     const rlimit small{4000, before.rlim_max};
     setrlimit(RLIMIT_FSIZE, &small);
     const Outcome stopped = run(quiet);
+    const Outcome unasked = run(Words(quiet.begin(), quiet.end() - 2));
     setrlimit(RLIMIT_FSIZE, &before);
+    BOOST_TEST(unasked.status == 0);
+    BOOST_TEST(contains(unasked.err, "an interruption loses the races"));
+    BOOST_TEST(!fs::exists(cached()));
     BOOST_TEST(stopped.status == 2);
     BOOST_TEST(contains(stopped.err, "journal: cannot be written"));
     const Outcome resumed = run(sprints(12) + resume);
@@ -143,25 +167,69 @@ BOOST_FIXTURE_TEST_CASE(a_full_disk_stops_the_batch_and_loses_nothing, Journal) 
     BOOST_TEST(resumed.out == run(sprints(12)).out);
 }
 
-BOOST_FIXTURE_TEST_CASE(an_interrupt_stops_the_batch_and_is_passed_on, Journal) {
+BOOST_AUTO_TEST_CASE(an_interrupt_is_passed_on_and_the_races_are_kept_unasked) {
+    const fs::path path = cached();
     static volatile std::sig_atomic_t passed_on = 0;
     const auto before = std::signal(SIGINT, [](int) { passed_on = 1; });
     std::jthread keyboard{[&](const std::stop_token& stop) {
         for (std::error_code absent; !stop.stop_requested(); std::this_thread::yield()) {
-            if (fs::file_size(path, absent) > 2000 && !absent) {
+            if (fs::file_size(path, absent) > 5000 && !absent) {
                 std::raise(SIGINT);
                 return;
             }
         }
     }};
-    Words endless = sprints(100'000) + resume;
+    Words endless = sprints(100'000);
     std::erase(endless, "--json");
     const Outcome stopped = run(endless);
     keyboard = {};
     std::signal(SIGINT, before);
     BOOST_TEST((passed_on == 1));
-    BOOST_TEST(contains(stopped.err, "interrupted"));
-    BOOST_TEST(run(sprints(8) + resume).out == run(sprints(8)).out);
+    BOOST_TEST(contains(stopped.err, "goes on from those in " + path.string()));
+
+    const std::string kept = text_in(path);
+    BOOST_TEST(contains(run(sprints(2)).err, "has 2 of the 2 races"));
+    const int races = static_cast<int>(std::ranges::count(kept, '\n')) + 2;
+    const Outcome afresh = run(sprints(races) + Words{"--no-journal"});
+    BOOST_TEST(afresh.err.empty());
+    BOOST_TEST(text_in(path) == kept);
+
+    const Outcome resumed = run(sprints(races));
+    BOOST_TEST(contains(resumed.err, " has " + std::to_string(races - 3) + " of the "));
+    BOOST_TEST(resumed.out == afresh.out);
+    BOOST_TEST(fs::is_empty(path.parent_path()));
+}
+
+BOOST_AUTO_TEST_CASE(trouble_with_the_cache_never_stops_a_batch) {
+    const std::string expected = run(sprints(3)).out;
+    const auto check_warned = [&](std::string_view warning) {
+        const Outcome outcome = run(sprints(3));
+        BOOST_TEST(outcome.out == expected);
+        BOOST_TEST(contains(outcome.err, warning), outcome.err << " lacks " << warning);
+    };
+    const fs::path path = cached();
+    BOOST_TEST(run(sprints(2) + Words{"--journal", path.string()}).status == 0);
+    write_file(path, bytes_of(text_in(path) + "rubbish\n"));
+    check_warned("starts afresh");
+    BOOST_TEST(!fs::exists(path));
+    {
+        const BatchPlan plan{sprint_options()};
+        const BatchJournal held{path, plan};
+        check_warned("still running");
+        BOOST_TEST(fs::exists(path));
+    }
+    setenv("XDG_CACHE_HOME", path.c_str(), 1);
+    check_warned("cannot be made a folder");
+}
+
+BOOST_FIXTURE_TEST_CASE(a_journal_does_not_take_the_place_of_a_closed_stream, Journal) {
+    const BatchPlan plan{sprint_options()};
+    const int saved = dup(STDIN_FILENO);
+    close(STDIN_FILENO);
+    const BatchJournal journal{path, plan};
+    BOOST_TEST(fcntl(STDIN_FILENO, F_GETFD) == -1);
+    dup2(saved, STDIN_FILENO);
+    close(saved);
 }
 
 BOOST_FIXTURE_TEST_CASE(the_journal_of_anything_else_is_refused_and_kept, Journal) {

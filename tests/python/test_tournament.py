@@ -22,7 +22,7 @@ def test_bots_alone_give_what_batch_gives():
     )
     summary = tournament.run()
 
-    batch = ["batch", "--races", 7, "--seed", 4, "--karts", 5, "--laps", 1]
+    batch = ["batch", "--no-journal", "--races", 7, "--seed", 4, "--karts", 5, "--laps", 1]
     batch += ["--bot", "novice", "--bot", "expert", "--vehicle", "dkr/diddy", "--vehicle", "grip/tux"]
     *races, last = json_lines(*batch)
     assert tournament.results == [RaceResult.from_json(race) for race in races]

@@ -167,6 +167,11 @@ class Subjects:
             )
         return {"supertuxkart": (long - short) / (long_cost - short_cost)}
 
+    @property
+    def _own_cache(self) -> dict[str, str]:
+        """A batch would resume from what an interrupted run left in the user's, and seem faster."""
+        return {"XDG_CACHE_HOME": str(self.scratch / "cache")}
+
     def _batch(self, races: int, jobs: int) -> list[object]:
         command: list[object] = [self.kartstep, "batch", "--track", self.baked_track]
         return [*command, "--races", races, "--jobs", jobs, "--json"]
@@ -179,7 +184,7 @@ class Subjects:
         for jobs in (1, 2, 2, 1):
             command = self._batch(races, jobs)
             start = time.perf_counter()
-            outputs.add(run(*command).stdout)
+            outputs.add(run(*command, variables=self._own_cache).stdout)
             seconds[jobs] += time.perf_counter() - start
         if len(outputs) != 1:
             raise SubjectError("batch's output depends on --jobs")
@@ -191,7 +196,9 @@ class Subjects:
         figures: Figures = {}
         for races in (100, 10_000):
             command = [*self._batch(races, min(cores(), 2)), "--laps", 1]
-            run(GNU_TIME, "--format=%M", f"--output={report}", *command, quiet=True)
+            run(
+                GNU_TIME, "--format=%M", f"--output={report}", *command, variables=self._own_cache, quiet=True
+            )
             figures[f"memory{races}"] = int(report.read_text()) / 1024
         return figures
 
