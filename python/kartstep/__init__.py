@@ -10,7 +10,7 @@ from kartstep.policy import Policy
 from kartstep.results import RaceResult, Standing
 from kartstep.rewards import Quantities, progress_reward
 from kartstep.saved_state import SavedState
-from kartstep.spaces import OBSERVATION_SIZE, OBSERVATION_SLICES
+from kartstep.spaces import OBSERVATION_SIZE, OBSERVATION_SLICES, ObservationLayout
 from kartstep.tournament import Entrant, Summary, Tournament
 from kartstep.vector_env import EnvOptions, KartVectorEnv
 
@@ -23,6 +23,7 @@ __all__ = [
     "KartEnv",
     "KartVectorEnv",
     "LiveResult",
+    "ObservationLayout",
     "Policy",
     "Quantities",
     "RaceOptions",

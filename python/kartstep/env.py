@@ -30,6 +30,7 @@ class KartEnv(gymnasium.Env[Observations, ArrayLike]):
             raise TypeError(f"{misplaced[0]!r} is an option of KartVectorEnv, and not of KartEnv")
         self._batch = KartVectorEnv(autoreset_mode=AutoresetMode.DISABLED, **options)
         self.observation_space = self._batch.single_observation_space
+        self.observation_layout = self._batch.observation_layout
         self.action_space = self._batch.single_action_space
         self.render_mode = self._batch.render_mode
         self.metadata = self.metadata | {"render_fps": self._batch.metadata["render_fps"]}

@@ -10,9 +10,10 @@ from typing import Self, TypedDict, Unpack
 
 from kartstep import _native
 from kartstep._native import InputError
-from kartstep.options import whole_number
+from kartstep.options import check_names, text, texts, whole_number
 from kartstep.policy import Policy, action_array
 from kartstep.results import RaceResult, Standing
+from kartstep.spaces import ObservationLayout
 from kartstep.vector_env import TICKS_PER_STEP_MAX
 
 
@@ -66,6 +67,7 @@ class SeatOptions(TypedDict, total=False):
     seats: int
     vehicles: str | Sequence[str]
     ticks_per_step: int
+    observation_version: int
 
 
 class Room:
@@ -75,21 +77,19 @@ class Room:
     """
 
     def __init__(self, address: str, **options: Unpack[SeatOptions]) -> None:
-        if unknown := sorted(options.keys() - SeatOptions.__annotations__.keys()):
-            known = ", ".join(SeatOptions.__annotations__)
-            raise TypeError(f"unknown option {unknown[0]!r}; a seat's options are {known}")
-        vehicles = options.get("vehicles", ())
+        check_names(options, SeatOptions)
         self._address = address
+        self._layout = ObservationLayout(options.get("observation_version", 1))
         # The client runs without the GIL, and is not safe for two threads.
         self._lock = threading.Lock()
         self._client = _native.LiveClient(
-            address,
+            text("address", address),
             token=options.get("token") or "",
             server_key=options.get("server_key"),
-            room=options.get("room") or "",
-            name=options.get("name", "policy"),
+            room=text("room", options.get("room") or ""),
+            name=text("name", options.get("name", "policy")),
             seats=whole_number("seats", options.get("seats", 1), 1, _native.SEATS_MAX),
-            vehicles=[vehicles] if isinstance(vehicles, str) else list(vehicles),
+            vehicles=texts("vehicles", options.get("vehicles", ())),
             ticks_per_step=whole_number(
                 "ticks_per_step", options.get("ticks_per_step", 1), 1, TICKS_PER_STEP_MAX
             ),
@@ -113,15 +113,15 @@ class Room:
                 if client.racing:
                     deadline = math.inf
             if observations is not None:
-                actions = action_array(policy(observations), len(observations))
+                actions = action_array(policy(self._layout.trim(observations)), len(observations))
                 with self._lock:
                     client.decide(actions)
             elif result is not None:
                 return LiveResult.from_json(json.loads(result))
             elif closed is not None:
-                reason, text = closed
+                reason, words = closed
                 error = RoomTimeoutError if reason == "timed_out" else RoomError
-                raise error(f"{self._address}: {text} ({reason})", reason)
+                raise error(f"{self._address}: {words} ({reason})", reason)
             elif time.monotonic() >= deadline:
                 cause = "no race started" if joined else "no server answered"
                 raise RoomTimeoutError(f"{self._address}: {cause} within {timeout_s:g} s", "timed_out")

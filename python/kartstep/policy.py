@@ -26,7 +26,7 @@ class Policy(Protocol):
     def __call__(self, observations: NDArray[np.float32], /) -> ArrayLike: ...
 
 
-def _checked(actions: ArrayLike, batch: tuple[int, ...], kind: ActionKind | None) -> NDArray[Any]:
+def checked_actions(actions: ArrayLike, batch: tuple[int, ...], kind: ActionKind | None) -> NDArray[Any]:
     try:
         array = np.asarray(actions)
     except ValueError as error:
@@ -41,11 +41,11 @@ def _checked(actions: ArrayLike, batch: tuple[int, ...], kind: ActionKind | None
     raise InputError(f"actions: the shape must be {shapes}, not {array.shape}")
 
 
-def action_array(actions: ArrayLike, count: int, kind: ActionKind | None = None) -> NDArray[np.float64]:
-    """`count` actions of that kind, or of any, as the rows that `_native` takes."""
-    return np.ascontiguousarray(_checked(actions, (count,), kind), np.float64).reshape(count, -1)
+def action_array(actions: ArrayLike, count: int) -> NDArray[np.float64]:
+    """`count` actions of any kind, as the rows that `_native` takes."""
+    return np.ascontiguousarray(checked_actions(actions, (count,), None), np.float64).reshape(count, -1)
 
 
 def batch_of_one(action: ArrayLike, kind: ActionKind) -> NDArray[Any]:
     """Checks the action first, so that an error speaks of the shape that the caller gave."""
-    return _checked(action, (), kind)[np.newaxis]
+    return checked_actions(action, (), kind)[np.newaxis]

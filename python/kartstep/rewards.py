@@ -1,7 +1,7 @@
 """What a step measures, and how that becomes a reward."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass, fields
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,8 +9,12 @@ from numpy.typing import ArrayLike, NDArray
 Values = NDArray[np.float64]
 
 
-class Quantities(NamedTuple):
-    """What each learner did in a step and where that left it: a value for each."""
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Quantities:
+    """What each learner did in a step and where that left it: a value for each.
+
+    It is no tuple, so that fields can be added.
+    """
 
     # In the order of `Quantity` in race_set.hpp. First, sums over the step's ticks:
     seconds: Values
@@ -40,6 +44,9 @@ class Quantities(NamedTuple):
     observations: NDArray[np.float32]
     """A row for each learner."""
 
+
+#: The fields that are rows of a frame's quantities, in their order.
+QUANTITY_ROWS = tuple(field.name for field in fields(Quantities) if field.name != "observations")
 
 Reward = Callable[[Quantities], ArrayLike]
 

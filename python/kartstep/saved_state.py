@@ -9,7 +9,7 @@ from kartstep import _native
 class SavedState:
     """What `save_state` returns. It never changes, and may be restored any number of times.
 
-    It holds the karts, the bots' minds and the inputs so far. It can be pickled.
+    It holds the karts, the bots' minds and every kart's inputs so far. It can be pickled.
     """
 
     __slots__ = ("_content",)
@@ -29,6 +29,7 @@ class SavedState:
         return content if isinstance(content, bytes) else content.encode()
 
     def __reduce__(self) -> tuple[Callable[[bytes], Self], tuple[bytes]]:
+        # Stored pickles name this module and that method, so neither may be renamed.
         return self.from_bytes, (bytes(self),)
 
     def __copy__(self) -> Self:

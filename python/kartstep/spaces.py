@@ -2,29 +2,56 @@
 
 from collections.abc import Mapping
 from itertools import accumulate
-from types import MappingProxyType
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
 
 from kartstep._native import DISCRETE_ACTIONS, OBSERVATION_PARTS, InputError
+from kartstep.options import whole_number
 from kartstep.policy import ACTION_SHAPES, ActionKind
 
-_NAMES, _SIZES, _LOWS, _HIGHS = zip(*OBSERVATION_PARTS, strict=True)
-
-OBSERVATION_SIZE: int = sum(_SIZES)
-
-#: Where each part is: `observations[..., OBSERVATION_SLICES["walls"]]`.
-OBSERVATION_SLICES: Mapping[str, slice] = MappingProxyType(
-    {name: slice(end - size, end) for name, size, end in zip(_NAMES, _SIZES, accumulate(_SIZES), strict=True)}
-)
+#: Values in each row that `_native` writes, which are those of the latest layout.
+NATIVE_OBSERVATION_SIZE = sum(size for _, size, *_ in OBSERVATION_PARTS)
 
 
-def observation_space() -> spaces.Box:
-    """One learner's; the same on every track and for every vehicle."""
-    low, high = (np.repeat(end, _SIZES).astype(np.float32) for end in (_LOWS, _HIGHS))
-    return spaces.Box(low, high)
+class ObservationLayout:
+    """One version of what an observation holds. Each begins with all of the one before."""
+
+    version: int
+    size: int
+    slices: Mapping[str, slice]
+    """Where each part is: `observations[..., layout.slices["walls"]]`."""
+
+    def __init__(self, version: int = 1) -> None:
+        self.version = whole_number("observation_version", version, 1, OBSERVATION_PARTS[-1][-1])
+        self._parts = [part for part in OBSERVATION_PARTS if part[-1] <= self.version]
+        self.size = sum(size for _, size, *_ in self._parts)
+        ends = accumulate(size for _, size, *_ in self._parts)
+        self.slices = {
+            name: slice(end - size, end) for (name, size, *_), end in zip(self._parts, ends, strict=True)
+        }
+
+    def __reduce__(self) -> tuple[type[Self], tuple[int]]:
+        return type(self), (self.version,)
+
+    def space(self) -> spaces.Box:
+        """One learner's; the same on every track and for every vehicle."""
+        _, sizes, lows, highs, _ = zip(*self._parts, strict=True)
+        low, high = (np.repeat(end, sizes).astype(np.float32) for end in (lows, highs))
+        return spaces.Box(low, high)
+
+    def trim(self, observations: NDArray[np.float32]) -> NDArray[np.float32]:
+        """Observations of this version or a later one, as this one has them."""
+        if observations.shape[-1] == self.size:
+            return observations
+        return np.ascontiguousarray(observations[..., : self.size])
+
+
+#: These two describe version 1, which is what everything gives unless it is asked for another.
+OBSERVATION_SIZE: int = ObservationLayout().size
+OBSERVATION_SLICES: Mapping[str, slice] = ObservationLayout().slices
 
 
 def action_space(kind: ActionKind) -> spaces.Space[Any]:
@@ -35,5 +62,5 @@ def action_space(kind: ActionKind) -> spaces.Space[Any]:
         case "discrete":
             return spaces.Discrete(DISCRETE_ACTIONS)
         case "raw":
-            return spaces.MultiDiscrete([256, 256, 65536], start=[-128, -128, 0])
+            return spaces.MultiDiscrete([256, 256, 32], start=[-128, -128, 0])
     raise InputError(f"actions: {kind!r} is none of {', '.join(ACTION_SHAPES)}")

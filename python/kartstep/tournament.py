@@ -6,12 +6,14 @@ import threading
 import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Unpack
 
 from kartstep import _native
 from kartstep.options import SEED_MAX, RaceOptions, Source, native_options, whole_number
 from kartstep.policy import Policy, action_array
 from kartstep.results import RaceResult, record_from
+from kartstep.spaces import ObservationLayout
 from kartstep.vector_env import TICKS_PER_STEP_MAX
 
 RACES_AT_ONCE_MAX = 4096
@@ -80,6 +82,7 @@ class Tournament:
         races: int,
         seed: int = 1,
         ticks_per_step: int = 1,
+        observation_version: int = 1,
         races_at_once: int = 64,
         replays: Source | None = None,
         **options: Unpack[RaceOptions],
@@ -92,6 +95,8 @@ class Tournament:
         race_options = native_options(options)
         race_options.seed = whole_number("seed", seed, 0, SEED_MAX)
         self.results = []
+        self._taken: list[str] = []  # A race that the summary counts, until it is in `results` too.
+        self._layout = ObservationLayout(observation_version)
         self._policies = list(policies.items())
         # The races run without the GIL, and are not safe for two threads.
         self._lock = threading.RLock()
@@ -141,16 +146,21 @@ class Tournament:
 
     def _next_result(self) -> RaceResult | None:
         with self._lock:
-            while not self._native.done:
-                if (line := self._native.take_result()) is not None:
-                    self.results.append(RaceResult.from_json(json.loads(line)))
-                    return self.results[-1]
-                self._step()
-        return None
+            while not self._taken:
+                if self._native.done:
+                    return None
+                # All in C, where Ctrl-C cannot come between taking a race and keeping it.
+                self._taken.extend(islice(iter(self._native.take_result, None), 1))
+                if not self._taken:
+                    self._step()
+            result = RaceResult.from_json(json.loads(self._taken[0]))
+            self.results += [result]
+            del self._taken[0]
+            return result
 
     def _step(self) -> None:
         for index, (name, policy) in enumerate(self._policies):
-            observations = self._native.observe(index)
+            observations = self._layout.trim(self._native.observe(index))
             if len(observations) == 0:
                 continue
             try:

@@ -1,8 +1,9 @@
 """Many races, each with one or more learners, stepped by one call into C++."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any, TypeVar, Unpack
 
 import numpy as np
 from gymnasium.error import ResetNeeded
@@ -12,25 +13,40 @@ from numpy.typing import ArrayLike, NDArray
 
 from kartstep import _native
 from kartstep._native import InputError
-from kartstep.options import SEED_MAX, RaceOptions, Source, plan_race, whole_number
-from kartstep.policy import ActionKind, action_array
-from kartstep.rewards import Quantities, Reward, Values, progress_reward
+from kartstep.options import (
+    SEED_MAX,
+    RaceOptions,
+    Source,
+    check_names,
+    flag,
+    native_options,
+    plan_race,
+    whole_number,
+)
+from kartstep.policy import ActionKind, checked_actions
+from kartstep.rewards import QUANTITY_ROWS, Quantities, Reward, Values, progress_reward
 from kartstep.saved_state import SavedState
-from kartstep.spaces import action_space, observation_space
+from kartstep.spaces import NATIVE_OBSERVATION_SIZE, ObservationLayout, action_space
 
 Observations = NDArray[np.float32]
 Flags = NDArray[np.bool_]
 Info = dict[str, Any]
+_Argument = TypeVar("_Argument")
 
 LEARNERS_MAX = 65536
 THREADS_MAX = 256
 TICKS_PER_STEP_MAX = 300
+
+_SECONDS, _PROGRESS, _DISTANCE, _LAPS_DONE, _PLACE, _TIME_S = map(
+    QUANTITY_ROWS.index, ("seconds", "progress", "distance", "laps_done", "place", "time_s")
+)
 
 
 class EnvOptions(RaceOptions, total=False):
     """Keyword arguments of both environments; see docs/python.md."""
 
     actions: ActionKind
+    observation_version: int
     ticks_per_step: int
     reward: Reward
     shuffle_grid: bool
@@ -38,14 +54,14 @@ class EnvOptions(RaceOptions, total=False):
     render_mode: str | None
 
 
-def _info(step: Quantities, mask: Flags) -> Info:
+def _info(quantities: Values, mask: Flags) -> Info:
     """In Gymnasium's form, in which `_key` tells the learners that `key` holds for."""
     return {
-        "active": step.seconds > 0,
-        "distance": step.distance,
-        "laps_done": step.laps_done.astype(np.int64),
-        "place": step.place.astype(np.int64),
-        "time_s": step.time_s,
+        "active": quantities[_SECONDS].astype(np.bool_),
+        "distance": quantities[_DISTANCE],
+        "laps_done": quantities[_LAPS_DONE].astype(np.int64),
+        "place": quantities[_PLACE].astype(np.int64),
+        "time_s": quantities[_TIME_S],
         "_active": mask.copy(),
         "_distance": mask.copy(),
         "_laps_done": mask.copy(),
@@ -84,6 +100,7 @@ class KartVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         **options: Unpack[EnvOptions],
     ) -> None:
+        check_names(options, EnvOptions)
         self.num_envs = whole_number("num_envs", num_envs, 1, LEARNERS_MAX)
         self.learners = whole_number("learners", learners, 1, _native.KARTS_MAX)
         self.num_races, odd = divmod(self.num_envs, self.learners)
@@ -105,22 +122,28 @@ class KartVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
 
         self.action_kind = options.pop("actions", "continuous")
         self.single_action_space = action_space(self.action_kind)
-        self.single_observation_space = observation_space()
+        self.observation_layout = ObservationLayout(options.pop("observation_version", 1))
+        self.single_observation_space = self.observation_layout.space()
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
 
+        shuffle_grid = flag("shuffle_grid", options.pop("shuffle_grid", True))
+        countdown = flag("countdown", options.pop("countdown", False))
+        race_options = native_options(options)
         self._races = _native.Races(
             races=self.num_races,
             learners=self.learners,
             ticks_per_step=ticks,
             threads=whole_number("threads", threads, 1, THREADS_MAX),
-            shuffle_grid=bool(options.pop("shuffle_grid", True)),
-            countdown=bool(options.pop("countdown", False)),
-            plan=plan_race(options),
+            shuffle_grid=shuffle_grid,
+            countdown=countdown,
+            settings=race_options.settings,
+            plan=plan_race(race_options),
         )
         self._everyone = np.ones(self.num_envs, np.bool_)
         self._begun = False
-        self._ended = ~self._everyone
+        self._resets_itself = self.autoreset_mode is AutoresetMode.NEXT_STEP
+        self._ended: Flags | None = None  # The learners that wait for a reset, if any.
 
     def reset(
         self,
@@ -143,34 +166,37 @@ class KartVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
             seeds = [(first + race) & SEED_MAX for race in range(self.num_races)]
         if not self._begun:
             seeds = [int(self.np_random.integers(2**63)) if s is None else s for s in seeds]
-        frame = self._races.start([(race, seeds[race]) for race in self._races_in(mask)])
-        step = self._take(frame)
-        return step.observations, _info(step, mask)
+        observations, quantities, _, _ = self._call(
+            self._races.start, [(race, seeds[race]) for race in self._races_in(mask)]
+        )
+        return observations, _info(quantities, mask)
 
     def step(self, actions: ArrayLike) -> tuple[Observations, Values, Flags, Flags, Info]:
         """Holds each learner's action for the ticks of a step. A bad one changes nothing."""
         self._check_begun()
-        if self.autoreset_mode is not AutoresetMode.NEXT_STEP and self._ended.any():
+        if self._ended is not None:
             race = self._races_in(self._ended)[0]
             raise ResetNeeded(f"race {race} has ended: reset it before the next step()")
-        frame = self._races.step(action_array(actions, self.num_envs, self.action_kind))
-        step = self._take(frame)
-        observations, _, terminated, truncated = frame
-        info = _info(step, self._everyone)
-        rewards = self._rewards(step, info["active"])
+        actions = np.ascontiguousarray(
+            checked_actions(actions, (self.num_envs,), self.action_kind), np.float64
+        )
+        observations, quantities, terminated, truncated = self._call(self._races.step, actions)
+        info = _info(quantities, self._everyone)
+        if self.reward is progress_reward:  # It needs none of the checks.
+            rewards = quantities[_PROGRESS]
+        else:
+            rewards = self._rewards(observations, quantities, info["active"])
 
-        if self.autoreset_mode is AutoresetMode.SAME_STEP and self._ended.any():
-            ended = self._ended
+        if (ended := self._ended) is not None and self.autoreset_mode is AutoresetMode.SAME_STEP:
             final_observations = np.full(self.num_envs, None)
             for learner in np.flatnonzero(ended):
                 final_observations[learner] = observations[learner].copy()
             restarts = [(race, None) for race in self._races_in(ended)]
-            fresh = self._take(self._races.start(restarts))
-            observations = fresh.observations
+            observations, fresh, _, _ = self._call(self._races.start, restarts)
             info = _info(fresh, self._everyone) | {
                 "active": info["active"] & ~ended,
                 "final_obs": final_observations,
-                "final_info": _info(step, ended),
+                "final_info": _info(quantities, ended),
                 "_final_obs": ended.copy(),
                 "_final_info": ended.copy(),
             }
@@ -200,8 +226,9 @@ class KartVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         indices = [self._race_index(race) for race in (races if isinstance(races, Iterable) else [races])]
         if not self._begun and len(set(indices)) < self.num_races:
             raise ResetNeeded("call reset() before restoring only some of the races")
-        step = self._take(self._races.restore(state._revived(self._races), indices))
-        return step.observations, _info(step, self._everyone)
+        restore = partial(self._races.restore, state._revived(self._races))
+        observations, quantities, _, _ = self._call(restore, indices)
+        return observations, _info(quantities, self._everyone)
 
     def save_replay(self, path: Source, race: int = 0, *, previous: bool = False) -> None:
         """Saves the race so far as a `.ksr` file; with `previous`, the one before its reset."""
@@ -209,7 +236,7 @@ class KartVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         file = Path(path)
         if file.suffix != ".ksr" and file.is_file():
             raise InputError(f"{file}: exists and is not named .ksr, so a replay will not replace it")
-        self._races.save_replay(file, self._race_index(race), bool(previous))
+        self._races.save_replay(file, self._race_index(race), flag("previous", previous))
 
     def _check_begun(self) -> None:
         if not self._begun:
@@ -234,15 +261,26 @@ class KartVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
             raise ResetNeeded("the first reset() must take every race")
         return mask
 
-    def _take(self, frame: "_native.Frame") -> Quantities:
-        observations, quantities, terminated, truncated = frame
+    def _call(
+        self, fill: "Callable[[_Argument, _native.Frame], None]", argument: _Argument
+    ) -> "_native.Frame":
+        """What a call into C++ makes of the races, in new arrays that the caller may keep."""
+        count = self.num_envs
+        observations = np.empty((count, NATIVE_OBSERVATION_SIZE), np.float32)
+        quantities = np.empty((len(QUANTITY_ROWS), count))
+        terminated, truncated = np.empty(count, np.bool_), np.empty(count, np.bool_)
+        fill(argument, (observations, quantities, terminated, truncated))
         self._begun = True
-        self._ended = terminated | truncated
-        return Quantities._make((*quantities, observations))
+        if not self._resets_itself:
+            ended = terminated | truncated
+            self._ended = ended if np.count_nonzero(ended) else None
+        return self.observation_layout.trim(observations), quantities, terminated, truncated
 
-    def _rewards(self, step: Quantities, active: Flags) -> Values:
-        if self.reward is progress_reward:  # It needs none of the checks.
-            return step.progress
+    def _rewards(self, observations: Observations, quantities: Values, active: Flags) -> Values:
+        # A copy, so that `step.distance -= 1` cannot change `info`.
+        step = Quantities(
+            **dict(zip(QUANTITY_ROWS, quantities.copy(), strict=True)), observations=observations
+        )
         rewards = np.asarray(self.reward(step), np.float64)
         if rewards.shape != (self.num_envs,):
             raise InputError(f"reward: the shape must be ({self.num_envs},), not {rewards.shape}")

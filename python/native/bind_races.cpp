@@ -1,10 +1,12 @@
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
 #include <atomic>
 #include <stdexcept>
+#include <utility>
 
 #include "codec/error.hpp"
 #include "codec/files.hpp"
@@ -15,10 +17,41 @@
 namespace kartstep::python {
 namespace {
 
+/// The memory of a contiguous NumPy array, for the length of a call. An `nb::ndarray` takes about as long to
+/// cross into or out of Python as a kart takes to drive a tick, and a step has five.
+template <class Value>
+class Borrowed {
+public:
+    explicit Borrowed(nb::handle array) {
+        if (PyObject_GetBuffer(array.ptr(), &view_, std::is_const_v<Value> ? PyBUF_SIMPLE : PyBUF_WRITABLE) !=
+            0) {
+            throw nb::python_error{};
+        }
+    }
+    Borrowed(const Borrowed&) = delete;
+    Borrowed& operator=(const Borrowed&) = delete;
+    ~Borrowed() { PyBuffer_Release(&view_); }
+
+    [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(view_.len) / sizeof(Value); }
+
+    /// All its values, of which there must be `count`.
+    [[nodiscard]] std::span<Value> values(std::size_t count) const {
+        if (size() != count || std::cmp_not_equal(view_.itemsize, sizeof(Value))) {
+            throw std::invalid_argument{"an array has the wrong size or type"};
+        }
+        return {static_cast<Value*>(view_.buf), count};
+    }
+
+private:
+    Py_buffer view_{};
+};
+
 /// A race set that Python threads cannot use at once, although it works without the GIL.
 class GuardedRaces {
 public:
-    GuardedRaces(const RacePlan& plan, RaceSet::Options options) : races_{plan, options} {}
+    GuardedRaces(const RacePlan& plan, RaceSet::Options options) : races_{plan, std::move(options)} {}
+
+    [[nodiscard]] std::size_t learner_count() const { return races_.learner_count(); }
 
     /// Returns `work(races)`, which must not touch Python.
     auto use(const auto& work) {
@@ -31,19 +64,20 @@ public:
         return work(races_);
     }
 
-    /// Calls `fill(races, frame)` in that way, and returns the frame's arrays.
-    nb::tuple frame(const auto& fill) {
-        const std::size_t count = races_.learner_count();
-        auto observations = new_array<float>({count, observation_size});
-        auto quantities = new_array<double>({quantity_count, count});
-        auto terminated = new_array<bool>({count});
-        auto truncated = new_array<bool>({count});
-        const Frame frame{{observations.data(), observations.size()},
-                          {quantities.data(), quantities.size()},
-                          {terminated.data(), count},
-                          {truncated.data(), count}};
+    /// Calls `fill(races, frame)` in that way, with a frame over the arrays, which are in its order.
+    void fill_frame(const nb::tuple& arrays, const auto& fill) {
+        const std::size_t count = learner_count();
+        if (arrays.size() != 4) {
+            throw std::invalid_argument{"a frame has four arrays"};
+        }
+        const Borrowed<float> observations{arrays[0]};
+        const Borrowed<double> quantities{arrays[1]};
+        const Borrowed<bool> terminated{arrays[2]};
+        const Borrowed<bool> truncated{arrays[3]};
+        const Frame frame{observations.values(count * observation_size),
+                          quantities.values(quantity_count * count), terminated.values(count),
+                          truncated.values(count)};
         use([&](RaceSet& races) { fill(races, frame); });
-        return nb::make_tuple(observations, quantities, terminated, truncated);
     }
 
 private:
@@ -57,8 +91,8 @@ ByteView view_of(const nb::bytes& bytes) {
 
 void bind_layout(nb::module_& module) {
     nb::list parts;
-    for (const auto& [name, size, low, high] : observation_parts) {
-        parts.append(nb::make_tuple(nb::str{name.data(), name.size()}, size, low, high));
+    for (const auto& [name, size, low, high, since] : observation_parts) {
+        parts.append(nb::make_tuple(nb::str{name.data(), name.size()}, size, low, high, since));
     }
     module.attr("OBSERVATION_PARTS") = parts;
     module.attr("DISCRETE_ACTIONS") = discrete_action_count;
@@ -75,8 +109,8 @@ void bind_saved_race(nb::module_& module) {
 
 using Starts = std::vector<std::pair<std::size_t, std::optional<std::uint64_t>>>;
 
-nb::tuple start_races(GuardedRaces& self, const Starts& starts) {
-    return self.frame([&](RaceSet& races, const Frame& frame) {
+void start_races(GuardedRaces& self, const Starts& starts, const nb::tuple& arrays) {
+    self.fill_frame(arrays, [&](RaceSet& races, const Frame& frame) {
         for (const auto& [race, seed] : starts) {
             races.start(race, seed);
         }
@@ -84,16 +118,17 @@ nb::tuple start_races(GuardedRaces& self, const Starts& starts) {
     });
 }
 
-nb::tuple step_races(GuardedRaces& self, const ActionArray& actions) {
-    const std::vector<Input> inputs = inputs_from(actions);
-    return self.frame([&](RaceSet& races, const Frame& frame) { races.step(inputs, frame); });
+void step_races(GuardedRaces& self, nb::handle action_array, const nb::tuple& arrays) {
+    const Borrowed<const double> actions{action_array};
+    const std::vector<Input> inputs =
+        inputs_from_actions(actions.values(actions.size()), actions.size() / self.learner_count());
+    self.fill_frame(arrays, [&](RaceSet& races, const Frame& frame) { races.step(inputs, frame); });
 }
 
-nb::tuple restore_races(GuardedRaces& self, const SavedRace& saved, const std::vector<std::size_t>& indices) {
-    return self.frame([&](RaceSet& races, const Frame& frame) {
-        for (const std::size_t race : indices) {
-            races.restore(race, saved);
-        }
+void restore_races(GuardedRaces& self, const SavedRace& saved, const std::vector<std::size_t>& indices,
+                   const nb::tuple& arrays) {
+    self.fill_frame(arrays, [&](RaceSet& races, const Frame& frame) {
+        races.restore(indices, saved);
         races.report(frame);
     });
 }
@@ -121,13 +156,15 @@ void bind_races(nb::module_& module) {
         .def(
             "__init__",
             [](GuardedRaces* self, const RacePlan& plan, std::size_t races, std::size_t learners,
-               int ticks_per_step, std::size_t threads, bool shuffle_grid, bool countdown) {
+               int ticks_per_step, std::size_t threads, bool shuffle_grid, bool countdown,
+               std::vector<std::string> settings) {
                 const nb::gil_scoped_release released;
-                new (self)
-                    GuardedRaces{plan, {races, learners, ticks_per_step, threads, shuffle_grid, countdown}};
+                new (self) GuardedRaces{
+                    plan,
+                    {races, learners, ticks_per_step, threads, shuffle_grid, countdown, std::move(settings)}};
             },
             nb::arg("plan"), nb::arg("races"), nb::arg("learners"), nb::arg("ticks_per_step"),
-            nb::arg("threads"), nb::arg("shuffle_grid"), nb::arg("countdown"))
+            nb::arg("threads"), nb::arg("shuffle_grid"), nb::arg("countdown"), nb::arg("settings"))
         .def("start", &start_races)
         .def("step", &step_races)
         .def("restore", &restore_races)

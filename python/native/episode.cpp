@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <tuple>
 #include <utility>
 
 #include "content/tracks.hpp"
@@ -61,7 +62,6 @@ void Episode::advance(std::span<const Input> inputs, Events& events) {
         events.clear();
         return;
     }
-    history_.append(inputs);
     auto bot = bots_.begin();
     auto input = inputs.begin();
     for (std::size_t kart = 0; kart < race().kart_count(); ++kart) {
@@ -72,6 +72,20 @@ void Episode::advance(std::span<const Input> inputs, Events& events) {
             ++input;
         }
     }
+    play_row(events);
+}
+
+void Episode::retrace(std::span<const Input> inputs, Events& events) {
+    assert(inputs.size() == race().kart_count() && !state_.over());
+    for (Driver& bot : bots_) {
+        std::ignore = bot.drive(race(), entry_->venue->line, state_);
+    }
+    std::ranges::copy(inputs, row_.inputs.begin());
+    play_row(events);
+}
+
+void Episode::play_row(Events& events) {
+    history_.append(std::span{row_.inputs}.first(race().kart_count()));
     step(race(), state_, row_, events);
     for (std::size_t kart = 0; kart < race().kart_count(); ++kart) {
         furthest_[kart] = max(furthest_[kart], distance_of(race(), state_.karts[kart]));
@@ -105,13 +119,16 @@ Bytes Episode::replay(const std::optional<RaceInfo>& info) const {
         race(), Occasion{.info = info ? *info : players_of(lineup())},
         builtin_track(race().setup().track_hash) ? TrackStorage::by_hash : TrackStorage::embedded};
     const std::vector<Input> inputs = history();
-    Episode again{entry_};
+    const std::size_t karts = race().kart_count();
+    RaceState again = initial_state(race());
+    Row row = row_;
     Events events;
     for (std::size_t tick = 0; tick < state_.tick; ++tick) {
-        again.advance(std::span{inputs}.subspan(tick * learners().size(), learners().size()), events);
-        writer.add(again.row_, again.state_);
+        std::ranges::copy(std::span{inputs}.subspan(tick * karts, karts), row.inputs.begin());
+        step(race(), again, row, events);
+        writer.add(row, again);
     }
-    assert(again.state_ == state_);
+    assert(again == state_);
     writer.finish(state_, learners_done() ? "every learner had finished" : "saved before its end");
     return writer.take();
 }

@@ -38,6 +38,10 @@ public:
     /// replaces `events` with what happened, and does nothing once the race is over.
     void advance(std::span<const Input> inputs, Events& events);
 
+    /// One tick of a recording, with an input for every kart. The bots think as if they drove, so those that
+    /// made the recording end up with the minds that they had then, and any others can take over.
+    void retrace(std::span<const Input> inputs, Events& events);
+
     /// Runs what is left of the countdown with the learners' controls released.
     void skip_countdown();
 
@@ -55,7 +59,7 @@ public:
     [[nodiscard]] std::span<const std::size_t> learners() const { return entry_->learners; }
     /// The most metres that a kart has had to its name, up to the race's length.
     [[nodiscard]] Fixed furthest(std::size_t kart) const { return furthest_[kart]; }
-    /// Every learner's input in the first tick, then in the second, and so on.
+    /// Every kart's input in the first tick, then in the second, and so on.
     [[nodiscard]] std::vector<Input> history() const { return history_.all(); }
 
     /// A `.ksr` file of the race so far, with the track inside unless it is built in. Without `info`, the
@@ -71,6 +75,9 @@ private:
     };
 
     explicit Episode(std::shared_ptr<const Entry> entry);
+
+    /// Records `row_`, and steps the race with it.
+    void play_row(Events& events);
 
     std::shared_ptr<const Entry> entry_;
     RaceState state_;

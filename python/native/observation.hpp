@@ -19,9 +19,11 @@ struct ObservationPart {
     std::size_t size = 0;
     float low = -1;  ///< Values are clamped to this range.
     float high = 1;
+    int since = 1;  ///< The first version of the layout that has it.
 };
 
-/// In order. A trained policy depends on every position, so a released layout never changes.
+/// In order. A trained policy depends on every value, so a released part never changes. A new one goes last,
+/// with the next version, and Python cuts it off for those who ask for an earlier one.
 inline constexpr std::array<ObservationPart, 16> observation_parts{{{"speed", 1, -4, 4},
                                                                     {"slip", 1},
                                                                     {"climb", 1, -4, 4},

@@ -34,30 +34,29 @@ double in_metres(Fixed length) {
 
 }  // namespace
 
-RaceSet::RaceSet(RacePlan plan, Options options) : plan_{std::move(plan)}, options_{options} {
+RaceSet::RaceSet(RacePlan plan, Options options) : plan_{std::move(plan)}, options_{std::move(options)} {
     const std::size_t karts = plan_.race.kart_count();
-    if (options.races == 0 || options.threads == 0 || options.ticks_per_step < 1) {
+    if (options_.races == 0 || options_.threads == 0 || options_.ticks_per_step < 1) {
         throw InputError{"the races", "each needs a thread, and a step needs a tick"};
     }
-    if (options.learners == 0 || options.learners > karts) {
+    if (options_.learners == 0 || options_.learners > karts) {
         throw InputError{"learners", fmt::format("must be from 1 to the race's {} karts, not {}", karts,
-                                                 options.learners)};
+                                                 options_.learners)};
     }
     venue_ = std::make_shared<const Venue>(plan_.race.track());
-    for (std::size_t race = 0; race < options.races; ++race) {
+    for (std::size_t race = 0; race < options_.races; ++race) {
         slots_.push_back({.next_seed = race});
     }
     lineup_.resize(karts);
-    std::ranges::copy(std::span{plan_.bots}.first(karts - options.learners),
-                      std::span{lineup_}.subspan(options.learners).begin());
+    std::ranges::copy(std::span{plan_.bots}.first(karts - options_.learners),
+                      std::span{lineup_}.subspan(options_.learners).begin());
 
-    Hasher hasher{"kartstep kind of race 1"};
-    hasher.add_bytes(setup_digest(plan_.with_seed(0).setup()));
-    hasher.add_integer(options.shuffle_grid ? 1 : 0);
-    for (const std::optional<BotSkill> bot : lineup_) {
-        hasher.add_integer(bot ? static_cast<int>(*bot) : -1);
+    Hasher hasher{"kartstep vehicle settings 1"};
+    std::ranges::sort(options_.settings);
+    for (const std::string& setting : options_.settings) {
+        hasher.add_bytes(bytes_of(setting));
     }
-    kind_ = hasher.digest();
+    settings_ = hasher.digest();
 }
 
 Episode RaceSet::new_episode(std::uint64_t seed) const {
@@ -188,34 +187,45 @@ void RaceSet::report_race(std::size_t race, std::span<Tally> tallies, const Fram
     }
 }
 
-void RaceSet::check_kind(const Digest& kind) const {
-    if (kind != kind_) {
+void RaceSet::check_kind(const Setup& setup, const Lineup& lineup, const Digest& settings) const {
+    // A state brings its own seed and grid, and the physics and tuning of the Kartstep that saved it.
+    Setup expected = plan_.race.setup();
+    expected.seed = setup.seed;
+    expected.physics_version = setup.physics_version;
+    for (std::size_t kart = 0; kart < std::min(expected.karts.size(), setup.karts.size()); ++kart) {
+        expected.karts[kart].grid_slot = setup.karts[kart].grid_slot;
+    }
+    if (settings == settings_ && expected.vehicles.size() == setup.vehicles.size()) {
+        for (std::size_t vehicle = 0; vehicle < setup.vehicles.size(); ++vehicle) {
+            expected.vehicles[vehicle].tuning = setup.vehicles[vehicle].tuning;
+        }
+    }
+    if (setup != expected || lineup != lineup_) {
         throw InputError{"the saved state",
                          "it is of another race: the track, vehicles, rules, learners or bots differ"};
     }
 }
 
-void RaceSet::restore(std::size_t race, const SavedRace& saved) {
-    check_kind(saved.kind);
-    slots_.at(race).current = saved.episode;
+void RaceSet::restore(std::span<const std::size_t> races, const SavedRace& saved) {
+    check_kind(saved.episode.race().setup(), saved.episode.lineup(), saved.settings);
+    for (const std::size_t race : races) {
+        slots_.at(race).current = saved.episode;
+    }
 }
 
 SavedRace RaceSet::revive(const RaceRecord& record) const {
-    check_kind(record.kind);
-    SavedRace saved{kind_, new_episode(record.seed)};
-    Episode& revived = saved.episode;
+    check_kind(record.setup, record.lineup, record.settings);
+    Episode revived{venue_, value_or_throw(Race::create(record.setup, plan_.track.track), "the saved state"),
+                    lineup_};
     Events events;
     std::span<const Input> rest = record.history;
-    for (; rest.size() >= options_.learners && !revived.learners_done();
-         rest = rest.subspan(options_.learners)) {
-        revived.advance(rest.first(options_.learners), events);
+    for (; !rest.empty() && !revived.learners_done(); rest = rest.subspan(lineup_.size())) {
+        revived.retrace(rest.first(lineup_.size()), events);
     }
     if (!rest.empty() || hash_state(revived.race(), revived.state()) != record.state_hash) {
-        throw InputError{
-            "the saved state",
-            "its inputs do not lead to it; it may be from a Kartstep whose bots drive otherwise"};
+        throw InputError{"the saved state", "its inputs do not lead to it"};
     }
-    return saved;
+    return {record.settings, std::move(revived)};
 }
 
 }  // namespace kartstep::python

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <string_view>
+#include <string>
 #include <vector>
 
 #include "python/native/saved_race.hpp"
@@ -53,7 +53,8 @@ public:
         int ticks_per_step = 1;
         std::size_t threads = 1;
         bool shuffle_grid = true;
-        bool countdown = false;  ///< Learners drive through it.
+        bool countdown = false;             ///< Learners drive through it.
+        std::vector<std::string> settings;  ///< Those of the plan's `RaceOptions`.
     };
 
     /// Throws `InputError`. A race has no episode until it is started or restored.
@@ -78,9 +79,9 @@ public:
 
     [[nodiscard]] const Venue& venue() const { return *venue_; }
 
-    [[nodiscard]] SavedRace save(std::size_t race) const { return {kind_, episode(race)}; }
+    [[nodiscard]] SavedRace save(std::size_t race) const { return {settings_, episode(race)}; }
     /// These throw `InputError` for a race of another kind, and change nothing then.
-    void restore(std::size_t race, const SavedRace& saved);
+    void restore(std::span<const std::size_t> races, const SavedRace& saved);
     [[nodiscard]] SavedRace revive(const RaceRecord& record) const;
 
 private:
@@ -93,7 +94,7 @@ private:
     using Tally = std::array<double, quantity_count>;
 
     [[nodiscard]] Episode new_episode(std::uint64_t seed) const;
-    void check_kind(const Digest& kind) const;
+    void check_kind(const Setup& setup, const Lineup& lineup, const Digest& settings) const;
     void step_race(std::size_t race, std::span<const Input> inputs, Events& events, const Frame& frame);
     /// `tallies` hold what each learner did in the step.
     void report_race(std::size_t race, std::span<Tally> tallies, const Frame& frame) const;
@@ -102,7 +103,7 @@ private:
     Options options_;
     std::shared_ptr<const Venue> venue_;
     Lineup lineup_;
-    Digest kind_{};
+    Digest settings_{};
     std::vector<Slot> slots_;
 };
 

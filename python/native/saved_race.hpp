@@ -7,19 +7,21 @@
 
 namespace kartstep::python {
 
-/// An episode at some tick, and the kind of race that it belongs to.
+/// An episode at some tick.
 struct SavedRace {
-    Digest kind{};  ///< Covers all that makes the race but its seed.
+    Digest settings{};  ///< Of the keys that its environment overrode in the vehicles.
     Episode episode;
 };
 
-/// What the bytes of a saved race hold. The state is not among them: running the inputs again gives it back,
-/// with the bots' minds, and so no bytes can describe a state that could not be reached.
+/// What the bytes of a saved race hold: as in a replay, all that decides the race, so that they outlast
+/// changes to bots, vehicles and physics. The state is not among them. Running the inputs again gives it
+/// back, and so no bytes can describe a state that could not be reached.
 struct RaceRecord {
-    Digest kind{};
-    std::uint64_t seed = 0;
+    Digest settings{};
+    Setup setup;
+    Lineup lineup;  ///< As long as the grid.
     std::uint64_t state_hash = 0;
-    std::vector<Input> history;
+    std::vector<Input> history;  ///< Whole ticks, each with an input for every kart.
 };
 
 [[nodiscard]] Bytes encode_saved_race(const SavedRace& saved);

@@ -63,8 +63,9 @@ def test_a_seeded_reset_of_a_used_environment_equals_a_fresh_one():
     other = two_episodes(used, 3)
     episodes = two_episodes(used, 4)
     assert_equal(episodes, two_episodes(single(ticks_per_step=5), 4))
-    assert not np.array_equal(episodes[1][-1][0], other[1][-1][0])
-    assert not np.array_equal(episodes[1][-1][0], episodes[3][-1][0])
+    # At any one step, a learner that the bots have left behind may see the same in two races.
+    seen = [np.array([step[0] for step in steps]).tobytes() for steps in (episodes[1], episodes[3], other[1])]
+    assert len(set(seen)) == 3
 
 
 def test_the_seed_deals_the_grid_unless_told_not_to():
@@ -120,6 +121,13 @@ def test_a_reward_can_be_made_of_the_quantities():
     assert measures["speed"][10, 0] == pytest.approx(
         50 * part(measures["observations"][10, 0], "speed")[0], 0.05
     )
+
+
+def test_a_reward_that_works_in_place_leaves_the_info_alone():
+    env = single(reward=lambda step: np.negative(step.time_s, out=step.time_s), ticks_per_step=30)
+    env.reset(seed=1)
+    _, reward, _, _, info = env.step(THROTTLE)
+    assert (reward, info["time_s"]) == (-1, 1)
 
 
 def test_a_race_counts_its_laps_pickups_and_finish():
@@ -196,6 +204,7 @@ def test_a_bad_action_is_refused_and_changes_nothing(kind, action, message):
         ({"settings": {"wings": 2}}, "wings"),
         ({"render_mode": "human"}, "render_mode"),
         ({"reward": 1}, "reward"),
+        ({"contacts": "no"}, "contacts: must be True or False"),
     ],
 )
 def test_bad_options_are_named(options, message):

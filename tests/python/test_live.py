@@ -145,3 +145,9 @@ def test_bad_options_and_actions_are_refused():
                 join(address, parked, **options)
         with pytest.raises(InputError, match="shape"):
             join(address, lambda _: np.zeros((2, 4)), timeout_s=30)
+
+
+@pytest.mark.parametrize("options", [{"name": 3}, {"room": 3}, {"vehicles": 3}, {"observation_version": 0}])
+def test_a_bad_seat_option_is_named(options):
+    with serve() as address, pytest.raises(InputError, match=f"{next(iter(options))}: must be"):
+        Room(address, **options)

@@ -1,12 +1,15 @@
 """Observations and pictures, against the geometry of known tracks."""
 
+import pickle
+
 import numpy as np
 import pytest
 from episodes import Measures, drive, hold, part, single, vector
-from matches import follow_road
-from numpy.testing import assert_allclose
+from matches import Recorder, follow_road, parked
+from numpy.testing import assert_allclose, assert_equal
 
 import kartstep
+from kartstep import spaces
 
 RAY_ANGLES = np.radians([-90, -45, -15, 0, 15, 45, 90, 180])
 HORIZONS = np.array([5, 10, 16, 25, 40, 60, 90, 130])
@@ -23,6 +26,29 @@ def oval(folder, origin=0, turn=0.0, wall=4):
     path = folder / "oval.toml"
     path.write_text("".join(tables))
     return path
+
+
+def test_a_later_layout_changes_nothing_for_those_who_do_not_ask(monkeypatch):
+    whole, _ = vector(2, karts=2).reset(seed=1)
+    with pytest.raises(kartstep.InputError, match="observation_version"):
+        single(observation_version=2)
+
+    # As if the last part, of 5 values, had come with a second version.
+    *first, last = spaces.OBSERVATION_PARTS
+    monkeypatch.setattr(spaces, "OBSERVATION_PARTS", [*first, (*last[:-1], 2)])
+    assert "race" in kartstep.ObservationLayout(2).slices.keys() - kartstep.ObservationLayout().slices.keys()
+    for options, size in (({}, 99), ({"observation_version": 2}, 104)):
+        env = vector(2, karts=2, **options)
+        assert_equal(env.reset(seed=1)[0], whole[:, :size])
+        assert env.step(np.zeros((2, 3)))[0] in env.observation_space
+        policy = Recorder(parked)
+        kartstep.Tournament({"mine": policy}, races=1, karts=1, time_limit_s=1, **options).run()
+        assert policy.observations[0].shape == (1, size)
+
+
+def test_a_policy_that_keeps_its_layout_can_be_pickled():
+    layout, slices = pickle.loads(pickle.dumps((single().observation_layout, kartstep.OBSERVATION_SLICES)))
+    assert (layout.version, layout.size, layout.slices) == (1, 104, slices)
 
 
 def test_the_slices_tile_the_observation():

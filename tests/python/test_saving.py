@@ -9,11 +9,18 @@ import numpy as np
 import pytest
 from episodes import drive, hold, single, vector
 from matches import follow_road, json_lines
-from numpy.testing import assert_equal
+from numpy.testing import assert_allclose, assert_equal
 
 import kartstep
 
 QUARRY = Path(__file__).parents[2] / "examples/tracks/quarry.toml"
+STORED = Path(__file__).parents[1] / "data/python"
+
+
+def sealed(body):
+    """A state's bytes, from all but their checksum."""
+    fields = (len(field).to_bytes(8, "little") + field for field in (b"kartstep saved state", body))
+    return body + hashlib.blake2b(b"".join(fields), digest_size=32).digest()
 
 
 def midway(steps=250, **options):
@@ -108,8 +115,58 @@ def test_one_state_goes_into_many_races_which_later_part_ways():
     assert len({bytes(env.save_state(race)) for race in range(3)}) == 3
 
 
+def test_a_state_opens_although_the_bots_now_drive_otherwise(tmp_path):
+    # Novices stand in for the experts of an earlier Kartstep: the bytes are made to call them experts.
+    old, observation = midway(100, bots="novice")
+    body = bytes(old.save_state())[:-32]
+    novices, experts = bytes([0] + [1] * 7), bytes([0] + [3] * 7)
+    head, _, tail = body.rpartition(novices)
+    state = kartstep.SavedState.from_bytes(sealed(head + experts + tail))
+
+    env = single(ticks_per_step=5, laps=3, bots="expert")
+    assert_equal(env.restore_state(state)[0], observation)
+    old.save_replay(tmp_path / "old.ksr")
+    env.save_replay(tmp_path / "restored.ksr")
+    drive(env, observation, 100)
+    env.save_replay(tmp_path / "later.ksr")
+    before, restored, later = json_lines(
+        "verify", *(tmp_path / f"{n}.ksr" for n in ("old", "restored", "later"))
+    )
+    assert before["final_hash"] == restored["final_hash"]
+    assert later["verdict"] == "reproduced"
+    assert min(row["laps_done"] for row in later["results"]) > min(
+        row["laps_done"] for row in before["results"]
+    )
+
+
+def test_a_state_keeps_its_tuning_although_the_vehicle_has_changed(tmp_path):
+    file = tmp_path / "kart.toml"
+    file.write_text('name = "mine"\nbase = "dkr/diddy"\n')
+    old, observation = midway(20, vehicles=file)
+    state = pickle.loads(pickle.dumps(old.save_state()))
+    file.write_text('name = "mine"\nbase = "dkr/heavy"\n')
+    env, retuned = midway(20, vehicles=file)
+    assert not np.array_equal(retuned, observation)
+    assert_equal(drive(env, env.restore_state(state)[0], 20), drive(old, observation, 20))
+
+
+def test_a_stored_state_opens_and_looks_as_it_did_in_the_first_layout():
+    """These files stand for what users have stored. Once released, they are never made again."""
+    state = kartstep.SavedState.from_bytes((STORED / "state-1.bin").read_bytes())
+    observations, _ = vector(8, learners=8, karts=12, track="flyover").restore_state(state)
+    assert_allclose(observations, np.loadtxt(STORED / "observations-1.txt").T, atol=1e-4)
+
+
 @pytest.mark.parametrize(
-    "change", [{"track": "dunes"}, {"laps": 2}, {"karts": 7}, {"bots": "novice"}, {"vehicles": "dkr/heavy"}]
+    "change",
+    [
+        {"track": "dunes"},
+        {"laps": 2},
+        {"karts": 7},
+        {"bots": "novice"},
+        {"vehicles": "dkr/heavy"},
+        {"settings": {"weight": 0.9}},
+    ],
 )
 def test_another_race_refuses_the_state(change):
     state = midway(1)[0].save_state()
@@ -122,7 +179,7 @@ def test_another_race_refuses_the_state(change):
 
 
 def test_damaged_bytes_are_refused():
-    data = bytes(midway(5)[0].save_state())
+    data = bytes(midway(5, karts=2)[0].save_state())
     for index in range(len(data)):
         for damaged in (data[:index], data[:index] + bytes([data[index] ^ 1]) + data[index + 1 :]):
             with pytest.raises(kartstep.InputError, match="the saved state"):
@@ -130,11 +187,7 @@ def test_damaged_bytes_are_refused():
 
 
 def test_forged_bytes_give_an_error_or_the_same_race():
-    def sealed(body):
-        fields = (len(field).to_bytes(8, "little") + field for field in (b"kartstep saved state", body))
-        return body + hashlib.blake2b(b"".join(fields), digest_size=32).digest()
-
-    env, observation = midway(5)
+    env, observation = midway(5, karts=2)
     body = bytes(env.save_state())[:-32]
     assert sealed(body) == bytes(env.save_state())
     messages = set()
@@ -146,5 +199,5 @@ def test_forged_bytes_give_an_error_or_the_same_race():
                 )
             except kartstep.InputError as error:
                 messages.add(str(error))
-    for cause in ("version 3", "another race", "do not lead to it"):
+    for cause in ("version 3", "another race", "do not lead to it", "cut short"):
         assert any(cause in message for message in messages)

@@ -84,6 +84,18 @@ def test_it_goes_on_after_an_interruption():
     assert tournament.results == list(Tournament({"mine": follow_road}, **options))
 
 
+def test_a_race_is_kept_when_ctrl_c_comes_as_it_ends(monkeypatch):
+    def interrupt(keys):
+        raise KeyboardInterrupt
+
+    tournament = Tournament(races=2, karts=2, time_limit_s=1)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(RaceResult, "from_json", interrupt)
+        tournament.run()
+    assert tournament.run().races == 2
+    assert [result.seed for result in tournament.results] == [1, 2]
+
+
 @pytest.mark.parametrize("actions", [np.zeros((1, 4)), np.full((8, 4), np.nan), None])
 def test_a_bad_action_names_its_policy(actions):
     with pytest.raises(InputError, match="(?s)action.*'wrong'"):
