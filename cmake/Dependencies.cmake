@@ -1,4 +1,4 @@
-# Each part finds only what it links.
+# Each part finds only what it links. package/KartstepConfig.cmake finds the same for an installed copy.
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -11,14 +11,21 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 find_path(KARTSTEP_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_path(KARTSTEP_ASIO_INCLUDE_DIR asio.hpp REQUIRED)
 add_library(kartstep_asio INTERFACE)
-target_include_directories(kartstep_asio SYSTEM INTERFACE ${KARTSTEP_ASIO_INCLUDE_DIR})
+target_include_directories(kartstep_asio SYSTEM INTERFACE $<BUILD_INTERFACE:${KARTSTEP_ASIO_INCLUDE_DIR}>)
 target_link_libraries(kartstep_asio INTERFACE Threads::Threads)
+if(WIN32)
+  target_link_libraries(kartstep_asio INTERFACE ws2_32 mswsock)
+endif()
 
 if(KARTSTEP_BUILD_IMPORT OR KARTSTEP_BUILD_SERVER)
   find_package(nlohmann_json REQUIRED)
 endif()
 
 if(KARTSTEP_BUILD_IMPORT)
+  # A target, so that an installed package names no path of the machine that built it.
+  find_library(KARTSTEP_CSV_LIBRARY csv REQUIRED)
+  add_library(kartstep::libcsv UNKNOWN IMPORTED)
+  set_target_properties(kartstep::libcsv PROPERTIES IMPORTED_LOCATION ${KARTSTEP_CSV_LIBRARY})
   find_package(pugixml REQUIRED)
   find_package(TinyGLTF REQUIRED)
   find_package(tinyobjloader REQUIRED)

@@ -7,12 +7,15 @@ function(kartstep_configure target)
     CXX_EXTENSIONS OFF
     COMPILE_WARNING_AS_ERROR ${KARTSTEP_WARNINGS_AS_ERRORS}
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-  if(NOT MSVC)
+  if(NOT PROJECT_IS_TOP_LEVEL)
+    # The parent project's warnings are for its own code, as they would be with an installed copy.
+    set_target_properties(${target} PROPERTIES SYSTEM ON)
+  elseif(NOT MSVC)
     # Designated initialisers leave fields at their defaults on purpose.
     target_compile_options(${target} PRIVATE
       -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wno-missing-field-initializers)
   endif()
-  if(CMAKE_UNITY_BUILD AND NOT MSVC)
+  if(PROJECT_IS_TOP_LEVEL AND CMAKE_UNITY_BUILD AND NOT MSVC)
     # Joined files would draw these warnings about one another's private names.
     target_compile_options(${target} PRIVATE -Wno-shadow
       $<$<CXX_COMPILER_ID:GNU>:-Wshadow=local -Wno-subobject-linkage>)

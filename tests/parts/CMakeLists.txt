@@ -10,10 +10,25 @@ function(parts_test name)
 endfunction()
 
 # Asking for one of these is then an error.
-set(absent Boost CLI11 OpenSSL nlohmann_json pugixml TinyGLTF tinyobjloader tomlplusplus)
+set(absent OpenGL SDL2 Boost CLI11 OpenSSL nlohmann_json pugixml TinyGLTF tinyobjloader tomlplusplus)
 list(TRANSFORM absent REPLACE ".+" "-DCMAKE_DISABLE_FIND_PACKAGE_\\0=ON")
 parts_test(client_alone -DKARTSTEP_BUILD_IMPORT=OFF -DKARTSTEP_BUILD_SERVER=OFF ${absent})
 
 parts_test(impossible -DKARTSTEP_BUILD_SERVER=OFF -DKARTSTEP_BUILD_TOOLS=ON)
 set_tests_properties(parts_impossible PROPERTIES
   PASS_REGULAR_EXPRESSION "CMake Error.*-DKARTSTEP_BUILD_SERVER=ON")
+
+# The example is a project of its own, which check-package.sh builds. This copy keeps it current and linted.
+add_executable(example_bot ${PROJECT_SOURCE_DIR}/client/examples/bot/main.cpp)
+kartstep_configure(example_bot)
+target_link_libraries(example_bot PRIVATE kartstep::client kartstep::content)
+
+# The quick steps of `./dev check-package`.
+set(steps bot subproject)
+add_custom_target(test_parts_package DEPENDS example_bot kartstep)
+if(KARTSTEP_INSTALL)
+  list(APPEND steps install)
+  add_dependencies(test_parts_package kartstep_installed)
+endif()
+add_test(NAME parts_package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-package.sh --build ${PROJECT_BINARY_DIR} ${steps})
+set_tests_properties(parts_package PROPERTIES TIMEOUT 600)

@@ -1,0 +1,107 @@
+# What `cmake --install` gives. See docs/packaging.md.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Kartstep)
+set(header_folder ${CMAKE_INSTALL_INCLUDEDIR}/kartstep)
+set(data_folder ${CMAKE_INSTALL_DATADIR}/kartstep)
+set(doc_folder ${CMAKE_INSTALL_DATAROOTDIR}/doc/kartstep)
+set(staging ${PROJECT_BINARY_DIR}/packaging)
+
+# Builds what is installed, and no tests.
+add_custom_target(kartstep_installed)
+
+# kartstep_install_program(TARGET COMPONENT)
+function(kartstep_install_program target component)
+  cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR BASE_DIRECTORY ${CMAKE_INSTALL_FULL_BINDIR}
+    OUTPUT_VARIABLE libraries)
+  set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH
+    $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/${libraries})
+  install(TARGETS ${target} COMPONENT ${component})
+  add_dependencies(kartstep_installed ${target})
+endfunction()
+
+# kartstep_install_libraries(COMPONENT INCLUDES folder TARGETS name...)
+# One component of find_package(Kartstep), whose needs are in package/KartstepConfig.cmake. Each target
+# kartstep_NAME is installed as kartstep::NAME.
+function(kartstep_install_libraries component)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "INCLUDES" "TARGETS")
+  foreach(name IN LISTS arg_TARGETS)
+    set_target_properties(kartstep_${name} PROPERTIES EXPORT_NAME ${name})
+    install(TARGETS kartstep_${name} EXPORT kartstep_${component}
+      RUNTIME COMPONENT Kartstep_Runtime
+      LIBRARY COMPONENT Kartstep_Runtime NAMELINK_COMPONENT Kartstep_Development
+      ARCHIVE COMPONENT Kartstep_Development
+      INCLUDES DESTINATION ${arg_INCLUDES})
+    add_dependencies(kartstep_installed kartstep_${name})
+  endforeach()
+  install(EXPORT kartstep_${component} NAMESPACE kartstep:: FILE Kartstep_${component}.cmake
+    DESTINATION ${package_folder} COMPONENT Kartstep_Development)
+endfunction()
+
+# kartstep_install_headers(PATTERN...): each under the name by which the sources include it.
+function(kartstep_install_headers)
+  file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${ARGN})
+  foreach(header IN LISTS headers)
+    cmake_path(GET header PARENT_PATH folder)
+    string(REGEX REPLACE "^shared/" "" folder ${folder})
+    install(FILES ${header} DESTINATION ${header_folder}/${folder} COMPONENT Kartstep_Development)
+  endforeach()
+endfunction()
+
+kartstep_install_libraries(c INCLUDES ${CMAKE_INSTALL_INCLUDEDIR} TARGETS c)
+install(FILES client/c/kartstep.h TYPE INCLUDE COMPONENT Kartstep_Development)
+
+set(shared_folders math track handling race bot codec content replay net)
+kartstep_install_libraries(client INCLUDES ${header_folder} TARGETS ${shared_folders} client xxh3 schema asio)
+foreach(folder IN LISTS shared_folders)
+  kartstep_install_headers(shared/${folder}/*.hpp shared/${folder}/*/*.hpp)
+endforeach()
+kartstep_install_headers(client/*.hpp)
+
+if(KARTSTEP_BUILD_IMPORT)
+  kartstep_install_libraries(import INCLUDES ${header_folder} TARGETS import)
+  kartstep_install_headers(shared/import/*.hpp shared/import/*/*.hpp)
+endif()
+
+if(KARTSTEP_BUILD_SERVER)
+  kartstep_install_libraries(server INCLUDES ${header_folder} TARGETS server server_examples)
+  kartstep_install_libraries(host INCLUDES ${header_folder} TARGETS host report)
+  kartstep_install_headers(server/*.hpp server/examples/*.hpp server/host/*.hpp server/report/*.hpp)
+endif()
+
+if(KARTSTEP_BUILD_TOOLS)
+  kartstep_install_libraries(netsim INCLUDES ${header_folder} TARGETS netsim)
+  kartstep_install_headers(tools/network_simulation.hpp)
+  kartstep_install_program(kartstep Kartstep_Runtime)
+endif()
+
+if(TARGET kartstep-play)
+  kartstep_install_program(kartstep-play Kartstep_Play)
+endif()
+
+install(FILES README.md DESTINATION ${doc_folder} COMPONENT Kartstep_Runtime)
+install(DIRECTORY docs DESTINATION ${doc_folder} COMPONENT Kartstep_Runtime)
+install(DIRECTORY schema DESTINATION ${data_folder} COMPONENT Kartstep_Development FILES_MATCHING PATTERN *.fbs)
+
+# Apart from the manual, which slim container images leave out.
+install(DIRECTORY examples/tracks DESTINATION ${data_folder}/examples COMPONENT Kartstep_Runtime)
+install(DIRECTORY client/examples/bot DESTINATION ${data_folder}/examples COMPONENT Kartstep_Development
+  PATTERN build EXCLUDE)
+install(FILES client/examples/racer.c server/examples/thunderbolt.cpp
+  DESTINATION ${data_folder}/examples COMPONENT Kartstep_Development)
+install(DIRECTORY python/examples/ DESTINATION ${data_folder}/examples/python COMPONENT Kartstep_Development
+  PATTERN __pycache__ EXCLUDE)
+
+# What is released keeps working, so any later version will do.
+write_basic_package_version_file(${staging}/KartstepConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES cmake/package/KartstepConfig.cmake ${staging}/KartstepConfigVersion.cmake
+  DESTINATION ${package_folder} COMPONENT Kartstep_Development)
+
+# Relative to the file itself, so that the prefix may move.
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_PREFIX BASE_DIRECTORY ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
+  OUTPUT_VARIABLE pc_prefix)
+cmake_path(APPEND pc_libdir "\${prefix}" ${CMAKE_INSTALL_LIBDIR})
+cmake_path(APPEND pc_includedir "\${prefix}" ${CMAKE_INSTALL_INCLUDEDIR})
+configure_file(cmake/package/kartstep.pc.in ${staging}/kartstep.pc @ONLY)
+install(FILES ${staging}/kartstep.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig COMPONENT Kartstep_Development)

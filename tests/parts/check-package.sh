@@ -1,0 +1,199 @@
+#!/usr/bin/env bash
+# Usage: check-package.sh --build FOLDER [STEP...]
+# Uses Kartstep as others would, from a temporary folder. FOLDER is a finished build. See docs/packaging.md.
+set -euo pipefail
+here=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
+root=$(readlink -f "$here/../..")
+all_steps=(bot subproject install components deb fetch pip)
+jobs=${KARTSTEP_JOBS:-$(getconf _NPROCESSORS_ONLN)}
+
+say() { printf 'check-package: %s\n' "$*" >&2; }
+die() { say "$@"; exit 2; }
+fail() { say "$@"; exit 1; }
+
+[[ ${1:-} == --build && $# -ge 2 ]] || die "usage: $0 --build FOLDER [STEP...]; the steps are: ${all_steps[*]}"
+[[ -f $2/CMakeCache.txt ]] || die "$2 is not a build folder"
+build=$(readlink -f "$2")
+steps=("${@:3}")
+((${#steps[@]} > 0)) || steps=("${all_steps[@]}")
+for step in "${steps[@]}"; do
+  [[ " ${all_steps[*]} " == *" $step "* ]] || die "there is no step '$step'; there are: ${all_steps[*]}"
+done
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+unset DESTDIR CMAKE_BUILD_TYPE KARTSTEP_TOKEN PYTHONPATH
+
+cached() { sed -n "s/^$1:[A-Z]*=//p" "${2:-$build}/CMakeCache.txt"; }
+export CMAKE_GENERATOR CXX
+CMAKE_GENERATOR=$(cached CMAKE_GENERATOR)
+CXX=$(cached CMAKE_CXX_COMPILER)
+if command -v ccache >/dev/null; then
+  # With paths relative to the temporary folder, a second run compiles nothing.
+  export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$work CCACHE_NOHASHDIR=1
+fi
+
+# without PACKAGE...: options under which it is an error to need one.
+without() { printf -- '-DCMAKE_DISABLE_FIND_PACKAGE_%s=ON\n' "$@"; }
+mapfile -t client_alone < <(without Boost CLI11 OpenGL OpenSSL SDL2 nlohmann_json pugixml TinyGLTF \
+  tinyobjloader tomlplusplus)
+mapfile -t c_alone < <(without FlatBuffers fmt PkgConfig Threads)
+
+# quietly COMMAND...: shows its output only if it fails.
+quietly() { "$@" >log 2>&1 || { cat log >&2 && fail "failed: $*"; }; }
+
+# make_project SOURCE FOLDER [OPTION...]
+make_project() {
+  quietly cmake -S "$1" -B "$2" "${@:3}"
+  quietly cmake --build "$2" --parallel "$jobs"
+}
+
+# finishes COMMAND...: an example says that it has finished a race.
+finishes() {
+  quietly timeout 120 "$@"
+  grep -i -m1 'finished\|place' log || fail "$* told of no finish"
+}
+
+# install_and_move PREFIX: nothing may depend on where it was installed, or on the checkout.
+install_and_move() {
+  quietly cmake --install "$build" --prefix "$PWD/first"
+  mv first "$1"
+  ! grep -r -F -e "$root" -e "$build" -e "$PWD/first" --include='*.cmake' --include='*.pc' "$1" ||
+    fail "installed files name a path of this machine"
+}
+
+# race_in_c PREFIX: builds the C example by pkg-config and by find_package, and runs both.
+race_in_c() {
+  local examples=$1/share/kartstep/examples flags
+  local -x PKG_CONFIG_LIBDIR
+  PKG_CONFIG_LIBDIR=$(dirname "$(find "$1" -name kartstep.pc)")
+  # Without -r, because pkg-config escapes spaces.
+  # shellcheck disable=SC2162
+  read -a flags < <(pkg-config --cflags --libs kartstep)
+  quietly "${CC:-cc}" -std=c99 -Wall -Wextra -Wpedantic -Werror "$examples/racer.c" "${flags[@]}" -o racer
+  finishes env LD_LIBRARY_PATH="$PKG_CONFIG_LIBDIR/.." ./racer
+
+  make_project "$here/c_user" c_user -DCMAKE_PREFIX_PATH="$1" -DEXAMPLES="$examples" \
+    "${client_alone[@]}" "${c_alone[@]}"
+  [[ $(cached Kartstep_DIR c_user) == "$1"/* ]] || fail "find_package took another copy of Kartstep"
+  finishes c_user/racer
+}
+
+# A git repository of the checkout as it stands, uncommitted changes included; prints its URL.
+repository_url() {
+  local git=(git -C "$root" --git-dir="$PWD/kartstep.git" --work-tree="$root")
+  git init --quiet --bare --initial-branch=main kartstep.git
+  "${git[@]}" add --all
+  "${git[@]}" -c user.name=Kartstep -c user.email=kartstep@example.org -c commit.gpgSign=false \
+    commit --quiet --no-verify --message=Snapshot
+  echo "file://$PWD/kartstep.git"
+}
+
+check_bot() {
+  local listening
+  finishes "$build/bin/example_bot"
+  # A strict room goes as fast as its player.
+  exec 3< <(exec timeout 60 "$build/bin/kartstep" serve --listen 127.0.0.1:0 --strict --players 1 --races 1 \
+    --laps 1 --karts 2 --bot novice --json 2>server.log)
+  server=$!
+  trap 'kill "$server" 2>/dev/null || true' EXIT
+  read -r listening <&3 || fail "the server did not start: $(<server.log)"
+  finishes "$build/bin/example_bot" "$(grep -o '127.0.0.1:[0-9]*' <<<"$listening" | head -1)"
+}
+
+check_subproject() {
+  quietly env -u CFLAGS -u CXXFLAGS cmake -S "$here/parent" -B parent -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
+    "-DCMAKE_PREFIX_PATH=$(cached CMAKE_PREFIX_PATH)" "${client_alone[@]}"
+  [[ -z $(cached CMAKE_BUILD_TYPE parent) ]] || fail "the parent was given a build type"
+  [[ ! -e parent/CPackConfig.cmake ]] || fail "the parent was given a package"
+  ctest --test-dir parent --show-only | grep -q '^Total Tests: 0$' || fail "the parent was given tests"
+  quietly cmake --install parent --prefix "$PWD/prefix"
+  [[ ! -e prefix ]] || fail "the parent was given install rules"
+  ! grep -e ' -W' parent/compile_commands.json || fail "the parent's build was given warnings"
+  grep '"command".*/game\.c' parent/compile_commands.json >commands
+  ! grep -E -e ' -(I|D|f|specs)' commands || fail "the parent's own files were given flags"
+}
+
+check_install() {
+  install_and_move "$PWD/moved here"
+  quietly "moved here/bin/kartstep" race --laps 1
+  race_in_c "$PWD/moved here"
+  ! cmake -S "$here/cpp_user" -B cpp_user -DCOMPONENT=host \
+    -DCMAKE_PREFIX_PATH="$PWD/moved here" "$(without OpenSSL)" >log 2>&1 || fail "host was found without OpenSSL"
+  tr -s '\n ' ' ' <log | grep -q "'host' needs .*: OpenSSL" || fail "the missing library was not named: $(<log)"
+}
+
+# Every header that the manual supports compiles, with the libraries of its component alone.
+check_components() {
+  local component headers options
+  install_and_move "$PWD/prefix"
+  for component in client import server host netsim; do
+    headers=$(grep "^| \`$component\` |" "$root/docs/packaging.md" | grep -o '[a-z_/]*\.hpp' | paste -s -d ';')
+    options=("${client_alone[@]}")
+    if [[ $component == import || $component == host ]]; then options=(); fi
+    make_project "$here/cpp_user" "$component" -DCMAKE_PREFIX_PATH="$PWD/prefix" -DCOMPONENT="$component" \
+      -DHEADERS="$headers" "$(without FlatBuffers)" "${options[@]}"
+    quietly "$component/user"
+  done
+  make_project prefix/share/kartstep/examples/bot bot -DCMAKE_PREFIX_PATH="$PWD/prefix" "${client_alone[@]}"
+  finishes bot/bot
+}
+
+check_deb() {
+  local deb file
+  quietly cpack --config "$build/CPackConfig.cmake" -G DEB -B "$PWD/packages"
+  for deb in packages/*.deb; do dpkg-deb --extract "$deb" unpacked; done
+  dpkg-deb --control packages/kartstep_*.deb control
+  grep '^Depends:.*libsodium' control/control || fail "the package does not depend on libsodium"
+  ! grep -i '^Depends:.*\(-dev\|sdl\|libgl\)' control/control || fail "a server would get more than it needs"
+  grep -q ldconfig control/triggers || fail "the package does not run ldconfig"
+  for file in unpacked/usr/bin/* $(find unpacked -type f -name 'libkartstep.so*'); do
+    [[ $(file "$file") == *", stripped"* ]] || fail "$file is not stripped"
+    [[ $(ldd "$file") != *"not found"* ]] || fail "$file does not find its libraries"
+  done
+  quietly timeout 300 unpacked/usr/bin/kartstep demo
+  tail -1 log
+  race_in_c "$PWD/unpacked/usr"
+}
+
+check_fetch() {
+  cp -r "$root/client/examples/bot" project
+  quietly cmake -S project -B built -DKARTSTEP_GIT_URL="$(repository_url)" "${client_alone[@]}"
+  quietly cmake --build built --parallel "$jobs" --target bot
+  finishes built/bot
+}
+
+check_pip() {
+  local python=${KARTSTEP_PYTHON:-python3}
+  "$python" -c 'import gymnasium, nanobind, scikit_build_core' ||
+    fail "set KARTSTEP_PYTHON to a Python that has gymnasium, nanobind and scikit-build-core"
+  quietly "$python" -m venv --system-site-packages venv
+  quietly env CMAKE_BUILD_PARALLEL_LEVEL="$jobs" venv/bin/python -m pip install --no-index \
+    --no-cache-dir --no-build-isolation "git+$(repository_url)"
+  venv/bin/python - <<'PYTHON'
+import importlib.metadata, sys
+import gymnasium, kartstep
+
+assert kartstep.__file__.startswith(sys.prefix), kartstep.__file__
+strays = [file for file in importlib.metadata.files("kartstep") if not file.parts[0].startswith("kartstep")]
+assert not strays, strays
+environment = gymnasium.make("Kartstep-v0")
+environment.reset(seed=1)
+for _ in range(100):
+    environment.step(environment.action_space.sample())
+print("stepped", environment.spec.id)
+PYTHON
+}
+
+failed=()
+for step in "${steps[@]}"; do
+  start=$SECONDS
+  mkdir -p "$work/$step"
+  # Not tested by `if` or `||`, which would switch off `set -e` inside.
+  set +e
+  (set -e; cd "$work/$step"; "check_$step")
+  status=$?
+  set -e
+  if ((status == 0)); then say "$step passed in $((SECONDS - start)) s"; else failed+=("$step"); fi
+done
+((${#failed[@]} == 0)) || fail "failed: ${failed[*]}"
