@@ -151,7 +151,10 @@ def test_a_state_keeps_its_tuning_although_the_vehicle_has_changed(tmp_path):
 
 
 def test_a_stored_state_opens_and_looks_as_it_did_in_the_first_layout():
-    """These files stand for what users have stored. Once released, they are never made again."""
+    """These files stand for what users have stored. Once released, they are never made again.
+
+    They are 15 s into seed 7 of this race, with `follow_road` deciding every 15 ticks.
+    """
     state = kartstep.SavedState.from_bytes((STORED / "state-1.bin").read_bytes())
     observations, _ = vector(8, learners=8, karts=12, track="flyover").restore_state(state)
     assert_allclose(observations, np.loadtxt(STORED / "observations-1.txt").T, atol=1e-4)
