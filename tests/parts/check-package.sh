@@ -4,7 +4,7 @@
 set -euo pipefail
 here=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
 root=$(readlink -f "$here/../..")
-all_steps=(bot subproject install components deb fetch pip)
+all_steps=(bot subproject install components deb fetch pip windows)
 jobs=${KARTSTEP_JOBS:-$(getconf _NPROCESSORS_ONLN)}
 
 say() { printf 'check-package: %s\n' "$*" >&2; }
@@ -183,6 +183,22 @@ for _ in range(100):
     environment.step(environment.action_space.sample())
 print("stepped", environment.spec.id)
 PYTHON
+}
+
+# Only the syntax: Debian has no Windows builds of the libraries to link.
+check_windows() {
+  local header folder
+  mkdir include
+  for header in asio asio.hpp flatbuffers fmt sodium sodium.h xxhash.h zstd.h zstd_errors.h; do
+    ln -s "/usr/include/$header" include/
+  done
+  for folder in shared/{math,track,handling,race,bot,codec,content,replay,net} client/c client/examples/bot; do
+    find "$root/$folder" -name '*.cpp' | sort | sed 's/.*/#include "&"/' >"${folder//\//_}.cpp"
+  done
+  printf '#include "%s"\n' "$root"/client/*.cpp >client.cpp
+  quietly x86_64-w64-mingw32-g++-posix -std=c++20 -fsyntax-only -DKARTSTEP_BUILDING_LIBRARY -DKARTSTEP_RELEASE='""' \
+    -I"$root" -I"$root/shared" -I"$root/client/c" -I"$build/shared/content" -isystem "$build/schema/generated" \
+    -isystem include ./*.cpp
 }
 
 failed=()
