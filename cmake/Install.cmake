@@ -11,16 +11,6 @@ set(staging ${PROJECT_BINARY_DIR}/packaging)
 # Builds what is installed, and no tests.
 add_custom_target(kartstep_installed)
 
-# kartstep_install_program(TARGET COMPONENT)
-function(kartstep_install_program target component)
-  cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR BASE_DIRECTORY ${CMAKE_INSTALL_FULL_BINDIR}
-    OUTPUT_VARIABLE libraries)
-  set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH
-    $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/${libraries})
-  install(TARGETS ${target} COMPONENT ${component})
-  add_dependencies(kartstep_installed ${target})
-endfunction()
-
 # kartstep_install_libraries(COMPONENT INCLUDES folder TARGETS name...)
 # One component of find_package(Kartstep), whose needs are in package/KartstepConfig.cmake. Each target
 # kartstep_NAME is installed as kartstep::NAME.
@@ -73,11 +63,18 @@ endif()
 if(KARTSTEP_BUILD_TOOLS)
   kartstep_install_libraries(netsim INCLUDES ${header_folder} TARGETS netsim)
   kartstep_install_headers(tools/network_simulation.hpp)
-  kartstep_install_program(kartstep Kartstep_Runtime)
+  install(TARGETS kartstep COMPONENT Kartstep_Runtime)
+  add_dependencies(kartstep_installed kartstep)
 endif()
 
 if(TARGET kartstep-play)
-  kartstep_install_program(kartstep-play Kartstep_Play)
+  # It finds libkartstep.so under any prefix.
+  cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR BASE_DIRECTORY ${CMAKE_INSTALL_FULL_BINDIR}
+    OUTPUT_VARIABLE libraries)
+  set_property(TARGET kartstep-play APPEND PROPERTY INSTALL_RPATH
+    $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/${libraries})
+  install(TARGETS kartstep-play COMPONENT Kartstep_Play)
+  add_dependencies(kartstep_installed kartstep-play)
 endif()
 
 install(FILES README.md DESTINATION ${doc_folder} COMPONENT Kartstep_Runtime)

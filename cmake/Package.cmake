@@ -26,6 +26,7 @@ set(CPACK_DEBIAN_MAIN_DESCRIPTION
 # So that a package of a game that links libkartstep.so learns to depend on this one.
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+# CPack's own scripts run ldconfig only for a library directly in /usr/lib.
 set(CPACK_DEBIAN_MAIN_PACKAGE_CONTROL_EXTRA ${PROJECT_SOURCE_DIR}/cmake/package/triggers)
 # Only C++ programs need these: the first for a client, the rest for the importers and the host.
 set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS "libfmt-dev, libsodium-dev, libzstd-dev, pkg-config")

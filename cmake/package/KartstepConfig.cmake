@@ -7,7 +7,9 @@ cmake_policy(VERSION 3.16...3.25)
 # Loads a component after those that it uses, or sets `problem` to why it cannot.
 function(_kartstep_load component)
   set(problem "" PARENT_SCOPE)
-  set(targets_file "${Kartstep_DIR}/Kartstep_${component}.cmake")
+  # Found by way of /lib, which is a link to /usr/lib, the targets would look for /include.
+  get_filename_component(folder "${Kartstep_DIR}" REALPATH)
+  set(targets_file "${folder}/Kartstep_${component}.cmake")
   if(TARGET kartstep::${component})
     return()
   elseif(NOT EXISTS "${targets_file}")

@@ -56,7 +56,11 @@ finishes() {
 
 # install_and_move PREFIX: nothing may depend on where it was installed, or on the checkout.
 install_and_move() {
-  quietly cmake --install "$build" --prefix "$PWD/first"
+  local component
+  # One by one, which leaves the install_manifest.txt of a real installation alone.
+  for component in Runtime Development Play; do
+    quietly cmake --install "$build" --prefix "$PWD/first" --component "Kartstep_$component"
+  done
   mv first "$1"
   ! grep -r -F -e "$root" -e "$build" -e "$PWD/first" --include='*.cmake' --include='*.pc' "$1" ||
     fail "installed files name a path of this machine"
