@@ -1,0 +1,36 @@
+#pragma once
+
+#include <vector>
+
+#include "client/play/scene/geometry.hpp"
+#include "client/play/scene/scene.hpp"
+
+// Karts stand on y = 0, with their noses toward +Z. All are drawn with `Pattern::paint`.
+
+namespace kartstep::play::scene {
+
+/// A part that turns about its own X axis as the kart moves.
+struct Limb {
+    vec3 pivot{};
+    float scale = 1;  ///< A wheel's radius.
+    bool steers = false;
+    float swing = 0;  ///< Radians to and fro, for an arm or a leg. A wheel has 0, and rolls.
+};
+
+struct KartModel {
+    std::vector<Face> body;
+    std::vector<Face> limb;  ///< One shape serves for all of them.
+    std::vector<Limb> limbs;
+    std::vector<vec3> exhausts;
+    float lean = 0;  ///< Radians that the body leans into a full turn.
+};
+
+[[nodiscard]] KartModel kart_model(KartShape shape);
+
+/// The edges of a box round any kart, with a point at the front.
+[[nodiscard]] std::vector<Face> outline_model();
+
+/// About a metre across, round the origin.
+[[nodiscard]] std::vector<Face> pickup_model(PickupShape shape);
+
+}  // namespace kartstep::play::scene

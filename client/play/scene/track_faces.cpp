@@ -1,0 +1,218 @@
+#include "client/play/scene/track_faces.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <string_view>
+
+#include "client/play/scene/face_tree.hpp"
+
+namespace kartstep::play::scene {
+namespace {
+
+constexpr float barrier_height = 1.1F;  ///< A ribbon's walls are fence above this,
+constexpr float barrier_depth = 1.2F;   ///< and reach this far below the road, into the landscape.
+
+struct RoadPlace {
+    float along = 0;
+    float across = 0;  ///< Positive to the right.
+    float left = 0;    ///< The road's widths there.
+    float right = 0;
+    float curvature = 0;  ///< Radians a metre.
+};
+
+/// Measures points against the driveline. Consecutive triangles mostly lie together, so each search
+/// starts where the last one ended.
+class RoadRuler {
+public:
+    explicit RoadRuler(const TrackPlan& plan) : loop_{plan.loop} {
+        for (std::size_t i = 0; i < loop_.size(); ++i) {
+            headings_.push_back(plan.heading(i));
+            distances_.push_back(distances_.back() + distance(loop_[i].centre, loop_[next(i)].centre));
+        }
+    }
+
+    /// Starts the next search from the nearest node of all.
+    void seek(vec3 point) {
+        const auto nearest = std::ranges::min_element(
+            loop_, {}, [&](const PlanNode& node) { return dot(node.centre - point, node.centre - point); });
+        node_ = static_cast<std::size_t>(nearest - loop_.begin());
+    }
+
+    [[nodiscard]] std::array<RoadPlace, 3> measure(const std::array<vec3, 3>& corners) {
+        std::array places{measure(corners[0]), measure(corners[1]), measure(corners[2])};
+        // A triangle on the finish line must not span the whole lap.
+        const float lap = distances_.back();
+        for (RoadPlace& place : places) {
+            place.along -= lap * std::round((place.along - places[0].along) / lap);
+        }
+        return places;
+    }
+
+private:
+    [[nodiscard]] std::size_t next(std::size_t i) const { return (i + 1) % loop_.size(); }
+
+    RoadPlace measure(vec3 point) {
+        constexpr int steps_max = 64;
+        const auto past = [&](std::size_t i) { return dot(point - loop_[i].centre, headings_[i]); };
+        for (int step = 0; step < steps_max && past(node_) < 0; ++step) {
+            node_ = (node_ + loop_.size() - 1) % loop_.size();
+        }
+        for (int step = 0; step < steps_max && past(next(node_)) > 0; ++step) {
+            node_ = next(node_);
+        }
+        const std::size_t to = next(node_);
+        const float share = std::clamp(past(node_) / std::max(past(node_) - past(to), 1e-4F), 0.F, 1.F);
+        const vec3 heading = unit(mix(headings_[node_], headings_[to], share), headings_[to]);
+        const float span = distances_[node_ + 1] - distances_[node_];
+        return {
+            .along = distances_[node_] + span * share,
+            .across = dot(point - mix(loop_[node_].centre, loop_[to].centre, share), cross(heading, upward)),
+            .left = std::lerp(loop_[node_].left, loop_[to].left, share),
+            .right = std::lerp(loop_[node_].right, loop_[to].right, share),
+            .curvature = distance(headings_[node_], headings_[to]) / std::max(span, 0.01F)};
+    }
+
+    const std::vector<PlanNode>& loop_;
+    std::vector<vec3> headings_;
+    std::vector<float> distances_{0};  ///< To each node, and then round the lap.
+    std::size_t node_ = 0;
+};
+
+/// The baker makes each stretch of wall from two triangles. The one with both feet stands for the pair;
+/// the other has only one, and is skipped.
+void add_fenced_wall(Layers& layers, const std::array<vec3, 3>& corners,
+                     const std::array<RoadPlace, 3>& places) {
+    if (flat(corners[1]) != flat(corners[2])) {
+        return;
+    }
+    const float height = corners[2].y - corners[1].y;
+    const auto add_band = [&](Pattern pattern, float bottom, float top) {
+        const auto add = [&](std::array<std::size_t, 3> feet, std::array<float, 3> heights) {
+            std::array<vec3, 3> points{};
+            for (std::size_t i = 0; i < 3; ++i) {
+                points[i] = corners[feet[i]] + upward * heights[i];
+            }
+            Face& face = layers[pattern].emplace_back(make_face(points, vec4{1}));
+            for (std::size_t i = 0; i < 3; ++i) {
+                face[i].coordinates = {places[feet[i]].along, heights[i], height - heights[i]};
+            }
+        };
+        add({0, 1, 1}, {bottom, bottom, top});
+        add({0, 1, 0}, {bottom, top, top});
+    };
+    add_band(Pattern::barrier, -barrier_depth, std::min(height, barrier_height));
+    if (height > barrier_height) {
+        add_band(Pattern::fence, barrier_height, height);
+    }
+}
+
+/// Measures each zipper's faces from the middle of its own pad, so that its arrows are centred.
+void centre_zippers(std::vector<Face>& faces) {
+    const auto box_of = [](const Face& face) {
+        Box box;
+        for (const Vertex& vertex : face) {
+            box.add(vertex.coordinates);
+        }
+        return box;
+    };
+    for (auto first = faces.begin(); first != faces.end();) {
+        Box pad = box_of(*first);
+        const auto last = std::find_if(first + 1, faces.end(), [&](const Face& face) {
+            const Box box = box_of(face);
+            const vec3 gap = max(box.low - pad.high, pad.low - box.high);
+            if (std::max(gap.x, gap.y) > 0.5F) {
+                return true;
+            }
+            pad.add(box.low);
+            pad.add(box.high);
+            return false;
+        });
+        for (; first != last; ++first) {
+            for (Vertex& vertex : *first) {
+                vertex.coordinates.y -= (pad.low.y + pad.high.y) / 2;
+            }
+        }
+    }
+}
+
+}  // namespace
+
+bool is_ribbon(const TrackPlan& plan) {
+    const auto baked = [](const Material& material) {
+        constexpr std::array<std::string_view, 5> names{"road", "grass", "sand", "ice", "wall"};
+        return material.zipper || std::ranges::find(names, material.name) != names.end();
+    };
+    if (!std::ranges::all_of(plan.materials, baked) || plan.triangles.size() < 2 * plan.loop.size()) {
+        return false;
+    }
+    // A modelled track may use the same names, but its vertices do not sit abreast of the driveline's nodes.
+    const auto abreast = [&](std::size_t node, vec3 vertex) {
+        return std::abs(dot(vertex - plan.loop[node].centre, plan.heading(node))) <
+               0.05F + 0.15F * distance(vertex, plan.loop[node].centre);
+    };
+    std::size_t node = 0;
+    for (const vec3 vertex : plan.vertices) {
+        if (node + 1 < plan.loop.size() && abreast(node + 1, vertex)) {
+            ++node;
+        }
+    }
+    const auto upright_if_wall = [&](const PlanTriangle& triangle) {
+        const auto [a, b, top] = plan.corners(triangle);
+        return plan.materials[triangle.material].name != "wall" || flat(top) == flat(a) ||
+               flat(top) == flat(b);
+    };
+    return node + 1 == plan.loop.size() && std::ranges::all_of(plan.triangles, upright_if_wall);
+}
+
+Layers track_faces(const TrackPlan& plan, bool ribbon) {
+    std::vector<std::optional<MaterialLooks>> looks;
+    looks.reserve(plan.materials.size());
+    for (const Material& material : plan.materials) {
+        looks.push_back(looks_of(material));
+    }
+
+    Layers layers;
+    RoadRuler ruler{plan};
+    std::optional<vec3> last_sought;
+    for (const PlanTriangle& triangle : plan.triangles) {
+        const std::optional<MaterialLooks>& both = looks[triangle.material];
+        if (!both) {
+            continue;
+        }
+        const std::array<vec3, 3> corners = plan.corners(triangle);
+        const std::string& name = plan.materials[triangle.material].name;
+        Look look = triangle.wall ? both->wall : both->floor;
+        if (!ribbon && look.pattern != Pattern::zipper) {
+            layers[look.pattern].push_back(make_face(corners, look.colour));
+            continue;
+        }
+        if (!ribbon && (!last_sought || distance(*last_sought, corners[0]) > 8)) {
+            ruler.seek(corners[0]);
+            last_sought = corners[0];
+        }
+
+        const std::array<RoadPlace, 3> places = ruler.measure(corners);
+        if (ribbon && name == "wall") {
+            add_fenced_wall(layers, corners, places);
+            continue;
+        }
+        if (ribbon && name == "road") {
+            look.pattern = Pattern::road;
+        }
+        Face& face = layers[look.pattern].emplace_back(make_face(corners, look.colour));
+        for (std::size_t i = 0; i < face.size(); ++i) {
+            const RoadPlace& place = places[i];
+            if (look.pattern == Pattern::road) {
+                constexpr float kerb_radius_max = 150;
+                face[i].coordinates = {place.along, place.left + place.across, place.right - place.across};
+                face[i].colour = pack_colour({vec3{look.colour}, place.curvature * kerb_radius_max / 2});
+            } else {
+                face[i].coordinates = {place.along, place.across, 0};
+            }
+        }
+    }
+    centre_zippers(layers[Pattern::zipper]);
+    return layers;
+}
+
+}  // namespace kartstep::play::scene

@@ -1,0 +1,57 @@
+#include "client/play/scene/track_plan.hpp"
+
+#include <stdexcept>
+
+namespace kartstep::play::scene {
+namespace {
+
+vec3 point_at(const float* points, std::size_t index) {
+    return {points[3 * index], points[3 * index + 1], points[3 * index + 2]};
+}
+
+SurfaceClass class_of(std::int32_t surface) {
+    switch (surface) {
+        case KARTSTEP_SURFACE_GRASS:
+            return SurfaceClass::grass;
+        case KARTSTEP_SURFACE_SAND:
+            return SurfaceClass::sand;
+        case KARTSTEP_SURFACE_ICE:
+            return SurfaceClass::ice;
+        default:
+            return SurfaceClass::road;
+    }
+}
+
+}  // namespace
+
+TrackPlan read_plan(const kartstep_track* track) {
+    kartstep_mesh mesh{.size = sizeof mesh};
+    kartstep_path lap{.size = sizeof lap};
+    if (kartstep_track_get_mesh(track, &mesh) != KARTSTEP_OK ||
+        kartstep_track_get_path(track, 0, &lap) != KARTSTEP_OK) {
+        throw std::runtime_error{kartstep_last_error()};
+    }
+
+    TrackPlan plan;
+    kartstep_material material{.size = sizeof material};
+    for (std::uint32_t i = 0; kartstep_track_get_material(track, i, &material) == KARTSTEP_OK; ++i) {
+        plan.materials.push_back(
+            {material.name, class_of(material.surface), material.zipper != 0, material.rescue != 0});
+    }
+    for (std::size_t i = 0; i < mesh.vertex_count; ++i) {
+        plan.vertices.push_back(point_at(mesh.vertices, i));
+    }
+    for (std::size_t i = 0; i < mesh.triangle_count; ++i) {
+        const std::uint32_t* corners = mesh.indices + 3 * i;
+        plan.triangles.push_back(
+            {{corners[0], corners[1], corners[2]}, mesh.materials[i], mesh.walls[i] != 0});
+    }
+    for (std::size_t i = 0; i < lap.node_count; ++i) {
+        const vec3 centre = point_at(lap.centres, i);
+        plan.loop.push_back({centre, distance(centre, point_at(lap.left_edges, i)),
+                             distance(centre, point_at(lap.right_edges, i))});
+    }
+    return plan;
+}
+
+}  // namespace kartstep::play::scene
