@@ -116,6 +116,9 @@ Driver::Driver(const Race& race, std::size_t kart, BotSkill skill)
 KARTSTEP_FLATTEN Controls Driver::glance(const Race& race, const RacingLine& line, const RaceState& state) {
     const KartState& kart = state.karts[kart_];
     locate(race, line, kart);
+    learn_from_respawns(kart);
+    Style style = style_;
+    style.pace = attempt_ ? attempt_->pace : style.pace;
     const std::uint32_t start_tick = race.setup().countdown_ticks;
     const Course course{
         .kart = kart,
@@ -128,7 +131,7 @@ KARTSTEP_FLATTEN Controls Driver::glance(const Race& race, const RacingLine& lin
         .tick = state.tick + static_cast<std::uint32_t>(7 * kart_),
         .countdown_ticks = state.tick < start_tick ? static_cast<int>(start_tick - state.tick) : 0,
         .backing = backing_ticks_ > 0,
-        .style = style_};
+        .style = style};
     Controls controls =
         with_model(race.vehicle(kart_).tuning, kart.model,
                    [&](auto, const auto& tuning, const auto& own) { return pilot(tuning, own, course); });
@@ -206,6 +209,21 @@ void Driver::locate(const Race& race, const RacingLine& line, const KartState& k
     }
 }
 
+// The same start would lead to the same fall for ever, so from the second on it tries other lanes and paces.
+void Driver::learn_from_respawns(const KartState& kart) {
+    const Progress& progress = kart.progress;
+    if (progress.respawns != respawns_) {
+        if (respawns_ != 0 && progress.distance < trouble_end_) {
+            attempt_ = {random_.between(-5_fx, 5_fx), min(random_.between(0.3_fx, 1.7_fx), 1_fx)};
+        }
+        respawns_ = progress.respawns;
+        trouble_end_ = furthest_distance_ + 20_fx;
+    } else if (progress.distance > trouble_end_) {
+        attempt_.reset();
+    }
+    furthest_distance_ = max(furthest_distance_, progress.distance);
+}
+
 Fixed Driver::choose_lane(const View& view) {
     const Course& course = view.course;
     if (abs(wander_) > wander_max(skill_)) {
@@ -213,7 +231,7 @@ Fixed Driver::choose_lane(const View& view) {
     } else if (random_.chance(1, 11)) {
         wander_ = random_.between(-wander_max(skill_), wander_max(skill_));
     }
-    Fixed lane = view.pickup_lane().value_or(wander_);
+    Fixed lane = attempt_ ? attempt_->lane : view.pickup_lane().value_or(wander_);
     for (std::size_t other = 0; view.race.setup().kart_contacts && other < view.race.kart_count(); ++other) {
         const KartState& rival = view.state.karts[other];
         if (other == kart_ || rival.progress.finished) {

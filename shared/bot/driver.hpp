@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "bot/pilot.hpp"
@@ -42,11 +43,18 @@ public:
 private:
     struct View;
 
+    /// Another way to take a stretch on which it keeps being recovered.
+    struct Attempt {
+        Fixed lane;
+        Fixed pace;
+    };
+
     static constexpr std::uint32_t no_tick = 0xffff'ffff;
 
     [[nodiscard]] Controls glance(const Race& race, const RacingLine& line, const RaceState& state);
     void choose_route(const Driveline& driveline, const RacingLine& line, const KartState& kart);
     void locate(const Race& race, const RacingLine& line, const KartState& kart);
+    void learn_from_respawns(const KartState& kart);
     [[nodiscard]] Fixed choose_lane(const View& view);
     [[nodiscard]] bool wants_item(const View& view) const;
     [[nodiscard]] bool is_hopeless(const KartState& kart);
@@ -65,6 +73,10 @@ private:
     Fixed lane_goal_;
     Fixed wander_;  ///< The lane that it keeps when nothing calls for another.
     Fixed best_distance_;
+    Fixed furthest_distance_;
+    Fixed trouble_end_;  ///< The distance beyond which its last respawn is behind it.
+    std::uint32_t respawns_ = 0;
+    std::optional<Attempt> attempt_;
     int stalled_ticks_ = 0;
     int blocked_ticks_ = 0;
     int backing_ticks_ = 0;

@@ -88,6 +88,14 @@ BOOST_AUTO_TEST_CASE(bots_finish_the_five_plain_tracks_with_under_one_respawn_ea
     }
 }
 
+BOOST_AUTO_TEST_CASE(bots_that_keep_missing_a_jump_try_it_another_way, *needs(installed_tracks)) {
+    const LoadedTrack track = installed("gran_paradiso_island");
+    const RacingLine line{*track.track};
+    for (std::uint64_t seed = 1; seed <= 5; ++seed) {
+        BOOST_TEST((eight_bots_on(track, line, seed).state.end == RaceEnd::all_finished), "seed " << seed);
+    }
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace kartstep::test
