@@ -114,7 +114,21 @@ Instant RaceClient::next_input_time() const {
     return within_reach && predictor_.can_predict() ? clock_->time_of(predictor_.next_tick()) : never;
 }
 
+std::optional<double> RaceClient::input_clock(Instant now) const {
+    if (!clock_) {
+        return std::nullopt;
+    }
+    const std::uint32_t tick = predictor_.next_tick();
+    const Instant due = clock_->time_of(tick);
+    if (tick == 0 || due <= std::max(now, last_input_due_)) {
+        return tick;
+    }
+    // The tick's own length, since the clock is trimmed.
+    return tick - std::min(1.0, std::chrono::duration<double>{due - now} / (due - last_input_due_));
+}
+
 void RaceClient::submit(Instant now, std::span<const Input> inputs) {
+    last_input_due_ = next_input_time();
     remember(inputs);
     predictor_.predict(inputs);
     if (clock_) {

@@ -28,6 +28,8 @@ public:
     void end_at(std::uint32_t tick) { end_ = tick; }
 
     [[nodiscard]] Instant next_input_time() const;
+    /// See `ClientSession::input_clock`.
+    [[nodiscard]] std::optional<double> input_clock(Instant now) const;
     [[nodiscard]] Instant next_deadline() const { return std::min(next_input_time(), next_up_); }
 
     [[nodiscard]] RaceNumber number() const { return number_; }
@@ -70,6 +72,7 @@ private:
     std::uint32_t inputs_sent_ = 0;
     std::uint32_t inputs_acknowledged_ = 0;
     std::uint32_t rows_reported_ = 0;
+    Instant last_input_due_;
     Instant last_down_;
     Instant next_up_ = never;
 };

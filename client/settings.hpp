@@ -32,6 +32,8 @@ struct ClientSettings {
     std::vector<std::string> vehicles{};
     /// Whether to be ready as soon as each lobby opens. Otherwise the game calls `set_ready`.
     bool ready_automatically = true;
+    /// Whether each race's predictor keeps a `trail`, which a game that draws needs.
+    bool keep_trail = false;
 
     /// The track with this hash, or null to have the server send it. It may be left empty.
     std::function<std::shared_ptr<const Track>(const Digest&)> find_track{};

@@ -24,6 +24,12 @@ public:
     explicit UdpTransport(std::string_view host_and_port, const LinkProfile& impairment = {},
                           std::uint64_t seed = 0);
 
+    /// Datagrams that it is already holding back are not affected.
+    void set_impairment(const LinkProfile& impairment) {
+        up_.set_profile(impairment);
+        down_.set_profile(impairment);
+    }
+
     /// Gives the session what has arrived, and the time, which it returns.
     Instant receive(ClientSession& session);
     void send(ClientSession& session);

@@ -1,5 +1,15 @@
 add_library(kartstep_c SHARED
-  basics.cpp)
+  basics.cpp
+  boundary.cpp
+  frame.cpp
+  local_session.cpp
+  offline.cpp
+  online.cpp
+  online_session.cpp
+  replays.cpp
+  session.cpp
+  track.cpp
+  track_mesh.cpp)
 add_library(kartstep::c ALIAS kartstep_c)
 
 # Those who link it get kartstep.h, and neither C++20 nor the include roots of the tree.

@@ -1,4 +1,41 @@
-#include "client/c/kartstep.h"
+#include "client/c/boundary.hpp"
+#include "content/tracks.hpp"
+#include "content/vehicles.hpp"
+#include "net/datagram.hpp"
+#include "net/messages.hpp"
+#include "race/events.hpp"
+#include "race/pickups.hpp"
+
+using namespace kartstep;
+using namespace kartstep::capi;
+
+// The header's constants are frozen, and these pass through unconverted.
+static_assert(KARTSTEP_TICKS_PER_SECOND == ticks_per_second && KARTSTEP_KARTS_MAX == karts_max &&
+              KARTSTEP_SEATS_MAX == seats_max && KARTSTEP_DATAGRAM_BYTES_MAX == datagram_bytes_max &&
+              KARTSTEP_MESSAGE_BYTES_MAX == game_message_bytes_max);
+static_assert(KARTSTEP_KART_RADIUS == as_real(kart_radius) && KARTSTEP_RIDE_HEIGHT == as_real(ride_height) &&
+              KARTSTEP_OIL_RADIUS == as_real(slick_radius));
+static_assert(KARTSTEP_BUTTON_ACCELERATE == button::a && KARTSTEP_BUTTON_BRAKE == button::b &&
+              KARTSTEP_BUTTON_DRIFT == button::r && KARTSTEP_BUTTON_ITEM == button::item &&
+              KARTSTEP_BUTTON_RECOVER == button::recover);
+static_assert(Models::names[KARTSTEP_MODEL_DKR] == "dkr" && Models::names[KARTSTEP_MODEL_POD] == "pod" &&
+              Models::names[KARTSTEP_MODEL_GRIP] == "grip" &&
+              Models::names[KARTSTEP_MODEL_MOMENTUM] == "momentum");
+static_assert(surface_names[KARTSTEP_SURFACE_ROAD] == "road" &&
+              surface_names[KARTSTEP_SURFACE_GRASS] == "grass" &&
+              surface_names[KARTSTEP_SURFACE_SAND] == "sand" && surface_names[KARTSTEP_SURFACE_ICE] == "ice");
+static_assert(race_end_names[KARTSTEP_END_ALL_FINISHED] == "all_finished" &&
+              race_end_names[KARTSTEP_END_TIME_LIMIT] == "time_limit" &&
+              race_end_names[KARTSTEP_END_FINISH_WINDOW] == "finish_window" &&
+              race_end_names.size() == KARTSTEP_END_STOPPED);
+static_assert(event_names[KARTSTEP_EVENT_LAP] == "lap" && event_names[KARTSTEP_EVENT_FINISH] == "finish" &&
+              event_names[KARTSTEP_EVENT_PICKUP] == "pickup" &&
+              event_names[KARTSTEP_EVENT_ITEM_USED] == "item_used" &&
+              event_names[KARTSTEP_EVENT_WALL_TOUCH] == "wall_touch" &&
+              event_names[KARTSTEP_EVENT_CRASH] == "crash" &&
+              event_names[KARTSTEP_EVENT_KART_TOUCH] == "kart_touch" &&
+              event_names[KARTSTEP_EVENT_SPIN_OUT] == "spin_out" &&
+              event_names[KARTSTEP_EVENT_RESPAWN] == "respawn");
 
 uint32_t kartstep_api_version() {
     return KARTSTEP_API_VERSION;
@@ -6,4 +43,27 @@ uint32_t kartstep_api_version() {
 
 const char* kartstep_version() {
     return KARTSTEP_RELEASE;
+}
+
+kartstep_status kartstep_builtin_vehicle(uint32_t index, kartstep_vehicle* vehicle) {
+    return guarded([&] {
+        static const std::vector<std::string> names = builtin_vehicle_names();
+        return Output{vehicle, "vehicle"}.write_item(names, index, [](const std::string& name) {
+            return kartstep_vehicle{
+                .model = static_cast<int32_t>(builtin_vehicle(name).value().tuning.index()),
+                .name = name.c_str()};
+        });
+    });
+}
+
+kartstep_status kartstep_builtin_track(uint32_t index, const char** name) {
+    return guarded([&] {
+        const char*& output = required(name, "name");
+        static const std::vector<std::string> names = builtin_track_names();
+        if (index >= names.size()) {
+            return KARTSTEP_NONE;
+        }
+        output = names[index].c_str();
+        return KARTSTEP_OK;
+    });
 }

@@ -295,7 +295,7 @@ KARTSTEP_API kartstep_status kartstep_session_open_replay(const kartstep_replay_
 KARTSTEP_API void kartstep_session_free(kartstep_session* session);
 
 /* ---- Each frame: set the inputs, update, drain the events, and draw. ----
- * What a session's structs point to lasts until it is next updated, made to seek, or freed. */
+ * What a session's structs point to lasts until it is next updated, made to seek or leave, or freed. */
 
 enum {
     KARTSTEP_BUTTON_ACCELERATE = 1,

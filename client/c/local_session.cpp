@@ -1,0 +1,61 @@
+#include "client/c/local_session.hpp"
+
+#include <algorithm>
+#include <memory>
+
+namespace kartstep::capi {
+namespace {
+
+using std::chrono::nanoseconds;
+
+/// A tick waits this long, so that frames of 1/60 s, however they round, make exactly one in two.
+constexpr nanoseconds rounding_slack = std::chrono::microseconds{100};
+
+nanoseconds start_of(std::uint32_t tick) {
+    return nanoseconds{std::chrono::seconds{tick}} / ticks_per_second;
+}
+
+bool has_ended(const RaceView& race) {
+    return race.latest.over() || race.latest.tick >= race.last_tick;
+}
+
+}  // namespace
+
+void LocalSession::start(const RaceView& race) {
+    begin_race(race);
+    present(race, 0, 0, false);
+    announce(notice::Loaded{race.number});
+}
+
+double LocalSession::clock_tick() const {
+    return std::chrono::duration<double>{time_ * ticks_per_second}.count();
+}
+
+void LocalSession::run_to(const RaceView& race, nanoseconds time, bool report) {
+    while (!has_ended(race) && start_of(race.latest.tick) + rounding_slack < time) {
+        const Events& events = advance();
+        if (!report) {
+            continue;
+        }
+        for (const Event event : events) {
+            announce(notice::RaceEvent{event, Certainty::confirmed});
+        }
+        if (has_ended(race)) {
+            announce(notice::Finished{std::make_shared<const RaceResult>(
+                RaceResult{.race = race.race, .state = race.latest, .stop_reason = stop_reason()})});
+        }
+    }
+    time_ = std::min(time, start_of(race.latest.tick) + rounding_slack);
+}
+
+void LocalSession::update(double seconds) {
+    const RaceView race = view().value();
+    run_to(race, time_ + nanoseconds_in(seconds), true);
+    present(race, clock_tick(), seconds, false);
+}
+
+std::int32_t LocalSession::phase() const {
+    return has_ended(view().value()) ? KARTSTEP_PHASE_RESULTS : KARTSTEP_PHASE_RACING;
+}
+
+}  // namespace kartstep::capi

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "client/c/session.hpp"
+#include "client/playout_clock.hpp"
+#include "client/udp_transport.hpp"
+
+namespace kartstep::capi {
+
+/// A `ClientSession`, carried over UDP in real time or by the caller in the caller's time.
+class OnlineSession final : public kartstep_session {
+public:
+    /// Without an address, the transport is the caller's.
+    OnlineSession(ClientSettings settings, const char* address);
+
+    void update(double seconds) override;
+    [[nodiscard]] std::int32_t phase() const override;
+    [[nodiscard]] std::optional<RaceView> view() const override;
+
+    [[nodiscard]] kartstep_connection connection() const;
+    [[nodiscard]] std::optional<kartstep_lobby> lobby() const;
+    [[nodiscard]] std::optional<kartstep_member> member(std::size_t index) const;
+    [[nodiscard]] kartstep_network network() const;
+
+    void choose_vehicles(std::vector<std::string> names);
+    void set_ready(bool ready);
+    void send_message(ByteView data);
+    void leave();
+    void impair(const LinkProfile& profile);
+
+    void put_datagram(ByteView datagram);
+    [[nodiscard]] std::optional<Bytes> take_datagram();
+
+private:
+    /// The session's text, fit to show.
+    struct Texts {
+        std::string server_key;
+        std::string ticket;
+        std::string close_reason;
+        std::string close_text;
+        std::string track_name;
+        std::vector<std::string> vehicles;
+        std::vector<const char*> vehicle_pointers;
+        std::vector<std::string> members;
+    };
+
+    void receive(double seconds);
+    void send();
+    void submit_inputs(const RaceView& race);
+    void take_news();
+    void copy_lobby(const message::Lobby& lobby);
+    void require_own_transport() const;
+
+    std::optional<UdpTransport> udp_;
+    /// The caller's datagrams pass through these, to be impaired.
+    SimulatedLink up_{{}, Random{0, 0}};
+    SimulatedLink down_{{}, Random{0, 1}};
+    std::chrono::nanoseconds own_time_{};
+    Instant now_;
+    ClientSession client_;
+    RaceNumber race_ = 0;
+    PlayoutClock playout_;
+    Instant lobby_heard_;
+    Texts texts_;
+};
+
+}  // namespace kartstep::capi

@@ -1,0 +1,239 @@
+#include "client/c/session.hpp"
+
+#include "client/c/boundary.hpp"
+#include "codec/text.hpp"
+#include "race/pickups.hpp"
+#include "race/state_fields.hpp"
+
+using namespace kartstep;
+using namespace kartstep::capi;
+
+namespace {
+
+double time_at(const Race& race, double tick) {
+    return (tick - race.setup().countdown_ticks) / ticks_per_second;
+}
+
+double seconds_of(Microseconds time) {
+    return static_cast<double>(time) / 1e6;
+}
+
+std::int32_t material_under(const Body& body) {
+    for (const std::uint16_t material : body.wheels) {
+        if (material != Body::in_air) {
+            return material;
+        }
+    }
+    return -1;
+}
+
+std::int32_t held_item(Item item) {
+    constexpr std::array<std::int32_t, item_names.size()> items{KARTSTEP_ITEM_NONE, KARTSTEP_ITEM_BOOST,
+                                                                KARTSTEP_ITEM_OIL};
+    return items[static_cast<std::size_t>(item)];
+}
+
+/// Makes a notice an event, whose bytes go to `data`.
+struct EventMaker {
+    std::string& data;
+
+    static kartstep_event of_session(std::int32_t kind, std::uint32_t value = 0, std::uint32_t tick = 0) {
+        return {.kind = kind, .certainty = KARTSTEP_CONFIRMED, .kart = -1, .tick = tick, .value = value};
+    }
+
+    kartstep_event operator()(const notice::RaceEvent& notice) const {
+        const auto& [event, certainty] = notice;
+        return {.kind = static_cast<std::int32_t>(event.kind),
+                .id = event.id(),
+                .certainty = certainty == Certainty::confirmed   ? KARTSTEP_CONFIRMED
+                             : certainty == Certainty::predicted ? KARTSTEP_PREDICTED
+                                                                 : KARTSTEP_CANCELLED,
+                .kart = event.kart,
+                .tick = event.tick,
+                .value = event.kind == EventKind::item_used
+                             ? static_cast<std::uint32_t>(to_c(static_cast<PickupKind>(event.value)))
+                             : event.value};
+    }
+    kartstep_event operator()(notice::Joined /*notice*/) const { return of_session(KARTSTEP_EVENT_JOINED); }
+    kartstep_event operator()(notice::LobbyChanged /*notice*/) const {
+        return of_session(KARTSTEP_EVENT_LOBBY_CHANGED);
+    }
+    kartstep_event operator()(const notice::ChoiceRefused& notice) const {
+        data = printable(notice.problem.message);
+        return of_session(KARTSTEP_EVENT_CHOICE_REFUSED);
+    }
+    kartstep_event operator()(notice::Loaded notice) const {
+        return of_session(KARTSTEP_EVENT_RACE_LOADED, notice.race);
+    }
+    kartstep_event operator()(const notice::Desynced& notice) const {
+        return of_session(KARTSTEP_EVENT_DESYNCED, 0, notice.tick);
+    }
+    kartstep_event operator()(notice::Restored notice) const {
+        return of_session(KARTSTEP_EVENT_RESTORED, 0, notice.tick);
+    }
+    kartstep_event operator()(const notice::Finished& notice) const {
+        data = printable(notice.result->stop_reason);
+        return of_session(KARTSTEP_EVENT_RACE_ENDED, notice.result->number, notice.result->state.tick);
+    }
+    kartstep_event operator()(const notice::GameMessage& notice) const {
+        data = text_of(notice.data);
+        return of_session(KARTSTEP_EVENT_MESSAGE);
+    }
+};
+
+}  // namespace
+
+std::optional<BotSkill> capi::skill_of(std::int32_t constant, std::string_view name) {
+    constexpr std::array<std::optional<BotSkill>, 4> skills{std::nullopt, BotSkill::novice, BotSkill::skilled,
+                                                            BotSkill::expert};
+    require_within(constant, KARTSTEP_BOT_NONE, KARTSTEP_BOT_EXPERT, name);
+    return skills[static_cast<std::size_t>(constant)];
+}
+
+void kartstep_session::begin_race(const RaceView& race) {
+    line_.reset();
+    bots_.fill(std::nullopt);
+    smoother_.emplace(race.trail);
+    names_.assign(race.race.kart_count(), {});
+    for (std::size_t kart = 0; kart < names_.size(); ++kart) {
+        const Player player = race.info.players.empty() ? Player{} : race.info.players[kart];
+        names_[kart] = {printable(player.name), printable(player.id),
+                        printable(race.race.vehicle(kart).name)};
+    }
+}
+
+void kartstep_session::present(const RaceView& race, double tick, double seconds, bool cut) {
+    if (cut) {
+        smoother_->cut_to(race.trail, tick);
+    } else {
+        smoother_->show(race.trail, tick, seconds);
+    }
+    standings_ = standings(race.race, race.confirmed);
+    pickups_present_.resize(race.race.track().data().pickups.size());
+    for (std::size_t index = 0; index < pickups_present_.size(); ++index) {
+        pickups_present_[index] = pickup_present(race.race, race.latest, index) ? 1 : 0;
+    }
+    oil_.clear();
+    for (const OilSlick& slick : race.latest.slicks) {
+        if (race.latest.tick < slick.dry_tick) {
+            append(as_real(slick.ground), oil_);
+        }
+    }
+}
+
+Input kartstep_session::seat_input(const RaceView& race, std::size_t seat) {
+    const Input input = seats[seat].read();
+    if (const std::optional<BotSkill> skill = seats[seat].bot) {
+        return bot_input(race, race.karts[seat], *skill);
+    }
+    bots_[race.karts[seat]].reset();
+    return input;
+}
+
+Input kartstep_session::bot_input(const RaceView& race, std::size_t kart, BotSkill skill) {
+    if (!line_) {
+        line_.emplace(race.race.track());
+    }
+    std::optional<Bot>& bot = bots_[kart];
+    if (!bot || bot->skill != skill) {
+        bot = {skill, Driver{race.race, kart, skill}};
+    }
+    return bot->driver.drive(race.race, *line_, race.latest);
+}
+
+kartstep_state kartstep_session::state() const {
+    const std::optional<RaceView> now = view();
+    if (!now) {
+        return {.phase = phase()};
+    }
+    return {.phase = phase(),
+            .time = time_at(now->race, smoother_->tick()),
+            .start_time = time_at(now->race, 0),
+            .end_time = time_at(now->race, now->last_tick),
+            .hash = hash_state(now->race, now->confirmed),
+            .race = now->number,
+            .kart_count = count_of(names_),
+            .laps = static_cast<std::uint32_t>(now->race.setup().laps),
+            .end = now->stopped && !now->confirmed.over() ? KARTSTEP_END_STOPPED
+                                                          : static_cast<std::int32_t>(now->confirmed.end),
+            .tick = now->latest.tick,
+            .confirmed_tick = now->confirmed.tick,
+            .pickup_count = count_of(pickups_present_),
+            .oil_count = count_of(oil_) / 3,
+            .pickups_present = pickups_present_.data(),
+            .oil = oil_.data()};
+}
+
+std::optional<kartstep_pose> kartstep_session::pose(std::size_t kart, std::int32_t which) const {
+    require_within(which, KARTSTEP_POSE_SMOOTHED, KARTSTEP_POSE_CONFIRMED, "which");
+    const std::optional<RaceView> now = view();
+    if (!now || kart >= names_.size()) {
+        return std::nullopt;
+    }
+    if (which != KARTSTEP_POSE_SMOOTHED) {
+        return to_c(pose_of(now->race, which == KARTSTEP_POSE_LATEST ? now->latest : now->confirmed, kart));
+    }
+    kartstep_pose smoothed = to_c(smoother_->pose(kart));
+    smoothed.cuts = smoother_->cuts(kart);
+    return smoothed;
+}
+
+std::optional<kartstep_kart> kartstep_session::kart(std::size_t index) const {
+    const std::optional<RaceView> now = view();
+    if (!now || index >= names_.size()) {
+        return std::nullopt;
+    }
+    const auto real = [](Fixed value) { return static_cast<float>(as_real(value)); };
+    const Tuning& tuning = now->race.vehicle(index).tuning;
+    const KartState& latest = now->latest.karts[index];
+    const Readout dials = readout(tuning, latest.model);
+    const Fixed speed = length(latest.body.travel) * ticks_per_second;
+    const Progress& confirmed = now->confirmed.karts[index].progress;
+    const ByteView data = now->info.players.empty() ? ByteView{} : ByteView{now->info.players[index].data};
+    const auto seat = std::ranges::find(now->karts, index);
+    return kartstep_kart{
+        .index = static_cast<std::uint32_t>(index),
+        .name = names_[index].player.c_str(),
+        .player_id = names_[index].player_id.c_str(),
+        .vehicle = names_[index].vehicle.c_str(),
+        .data = data.data(),
+        .data_size = count_of(data),
+        .model = static_cast<std::int32_t>(tuning.index()),
+        .seat = seat != now->karts.end() ? static_cast<std::int32_t>(seat - now->karts.begin()) : -1,
+        .speed = real(dials.speed < Fixed{} ? -speed : speed),
+        .heat = real(dials.heat),
+        .drift = dials.drift,
+        .boosting = flag(dials.boosting),
+        .spinning = flag(dials.spinning),
+        .recovering = flag(latest.progress.recovery_ticks > 0),
+        .material = material_under(latest.body),
+        .item = held_item(latest.item),
+        .bananas = latest.bananas,
+        .input_x = real(axis_share(latest.previous_input.x)),
+        .input_y = real(axis_share(latest.previous_input.y)),
+        .buttons = latest.previous_input.buttons,
+        .distance = real(latest.progress.distance),
+        .place = std::ranges::find(standings_, index, &Standing::kart)->place,
+        .laps_done = confirmed.laps_done,
+        .finished = flag(confirmed.finished),
+        .respawns = confirmed.respawns,
+        .lap_start = seconds_of(confirmed.lap_start),
+        .last_lap = seconds_of(confirmed.last_lap),
+        .best_lap = seconds_of(confirmed.best_lap)};
+}
+
+std::optional<kartstep_kart> kartstep_session::standing(std::size_t index) const {
+    return index < standings_.size() ? kart(standings_[index].kart) : std::nullopt;
+}
+
+std::optional<kartstep_event> kartstep_session::poll_event() {
+    const std::optional<Notice> notice = notices_.poll();
+    if (!notice) {
+        return std::nullopt;
+    }
+    event_data_.clear();
+    kartstep_event event = std::visit(EventMaker{event_data_}, *notice);
+    event.data = event_data_.c_str();
+    event.data_size = count_of(event_data_);
+    return event;
+}
