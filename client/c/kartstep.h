@@ -527,7 +527,7 @@ KARTSTEP_API kartstep_status kartstep_session_set_ready(kartstep_session* sessio
 KARTSTEP_API kartstep_status kartstep_session_send_message(kartstep_session* session, const void* bytes,
                                                            uint32_t byte_count);
 
-/** Gives up the seats, tells the server at once, and closes. */
+/** Tells the server at once, and closes. In a lobby the seats are freed; in a race, bots take them over. */
 KARTSTEP_API kartstep_status kartstep_session_leave(kartstep_session* session);
 
 /** Times are in seconds, and counts are over the whole connection. */

@@ -1,0 +1,14 @@
+kartstep_test(capi
+  SOURCES
+    boundary_test.cpp
+    engines_test.cpp
+    offline_test.cpp
+    online_test.cpp
+    track_test.cpp
+  LINK kartstep::c kartstep::netsim)
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_test(NAME capi_exports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-exports.sh
+    ${CMAKE_NM} $<TARGET_FILE:kartstep_c> ${PROJECT_SOURCE_DIR}/client/c/kartstep.h)
+  add_custom_target(test_capi_exports DEPENDS kartstep_c)
+endif()
