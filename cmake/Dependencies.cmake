@@ -41,3 +41,7 @@ endif()
 if(KARTSTEP_BUILD_TOOLS)
   find_package(CLI11 REQUIRED)
 endif()
+
+if(KARTSTEP_BUILD_FLEET)
+  pkg_check_modules(nats REQUIRED IMPORTED_TARGET libnats)
+endif()

@@ -1,0 +1,14 @@
+if(NOT KARTSTEP_BUILD_FLEET)
+  return()
+endif()
+find_program(KARTSTEP_NATS_SERVER nats-server PATHS /usr/sbin REQUIRED)
+
+# One program, for the sake of the build. `test_fleet --run_test=SUITE` runs a part.
+kartstep_test(fleet
+  SOURCES
+    broker_test.cpp
+    processes.cpp
+  LINK kartstep::tools nlohmann_json::nlohmann_json)
+target_compile_definitions(test_fleet PRIVATE
+  KARTSTEP_PROGRAM="$<TARGET_FILE:kartstep>" KARTSTEP_NATS_SERVER="${KARTSTEP_NATS_SERVER}")
+add_dependencies(test_fleet kartstep)
