@@ -50,6 +50,8 @@ public:
     virtual ~Subscription() = default;
     /// Empty if nothing came in time, which is also what an outage looks like.
     [[nodiscard]] virtual std::optional<BrokerMessage> next(Milliseconds timeout) = 0;
+    /// Ends one that `Broker::subscribe` made, and returns what was unread or on its way. Takes up to 2 s.
+    [[nodiscard]] virtual std::vector<BrokerMessage> leave() = 0;
 };
 
 /// A stream on disk. Once it holds `bytes_max`, it refuses new messages, unless it `drops_oldest`.
@@ -76,6 +78,7 @@ struct ConsumerSpec {
     std::string name;
     std::string subjects;
     Milliseconds ack_wait{};  ///< A message that gets no word for this long is delivered again.
+    Milliseconds idle_max{};  ///< If set, the broker deletes the consumer once nobody has read for this long.
 };
 
 enum class Acknowledgement : std::uint8_t { done, in_progress, deliver_again, give_up };
@@ -98,7 +101,7 @@ public:
     /// 4,096, or 64 MiB, that wait to be read are dropped.
     [[nodiscard]] virtual std::unique_ptr<Subscription> subscribe(const std::string& subject,
                                                                   const std::string& queue_group = {}) = 0;
-    /// The first answer; empty if nobody listens, or answers in time.
+    /// The first answer; empty if nobody listens. If none comes in time, it throws `away`.
     [[nodiscard]] virtual std::optional<Bytes> request(const std::string& subject, ByteView data,
                                                        Milliseconds timeout) = 0;
     /// Every answer that comes in that time, up to `count_max` and 64 MiB.
@@ -119,6 +122,8 @@ public:
 
     /// Makes the consumer if there is none. Each `next` then asks for one message.
     [[nodiscard]] virtual std::unique_ptr<Subscription> consume(const ConsumerSpec& spec) = 0;
+    /// The consumer's messages that are not yet acknowledged, delivered or not.
+    [[nodiscard]] virtual std::uint64_t backlog(const ConsumerSpec& spec) = 0;
     /// At most once: if it is lost, the message is delivered again.
     virtual void acknowledge(const BrokerMessage& message, Acknowledgement word) = 0;
 };

@@ -43,6 +43,23 @@ public:
         return pulls_ ? pull(timeout) : receive(timeout);
     }
 
+    std::vector<BrokerMessage> leave() override {
+        constexpr Milliseconds time_max{2000};
+        std::vector<BrokerMessage> unread;
+        if (!connection_->connected() ||
+            natsSubscription_DrainTimeout(handle.get(), time_max.count()) != NATS_OK) {
+            return unread;
+        }
+        // It stays valid until the broker has confirmed and the last message is taken.
+        const auto end = std::chrono::steady_clock::now() + time_max;
+        while (natsSubscription_IsValid(handle.get()) && std::chrono::steady_clock::now() < end) {
+            if (NatsMessage message; natsSubscription_NextMsg(message.out(), handle.get(), 10) == NATS_OK) {
+                unread.push_back(copy_of(message.get(), prefix_));
+            }
+        }
+        return unread;
+    }
+
     NatsHandle<natsSubscription, natsSubscription_Destroy> handle;
 
 private:
@@ -113,10 +130,10 @@ public:
         NatsMessage answer;
         const natsStatus status = natsConnection_Request(answer.out(), live(), (prefix_ + subject).c_str(),
                                                          data.data(), size_of(data), timeout.count());
-        if (status == NATS_TIMEOUT || status == NATS_NO_RESPONDERS) {
+        if (status == NATS_NO_RESPONDERS) {
             return std::nullopt;
         }
-        connection_.check(status, "cannot ask " + prefix_ + subject);
+        connection_.check(status, "no answer on " + prefix_ + subject);
         return copy_of(answer.get(), prefix_).data;
     }
 
@@ -248,6 +265,16 @@ public:
         return subscription;
     }
 
+    std::uint64_t backlog(const ConsumerSpec& spec) override {
+        NatsHandle<jsConsumerInfo, jsConsumerInfo_Destroy> info;
+        jsErrCode code{};
+        const natsStatus status =
+            js_GetConsumerInfo(info.out(), live_streams(), (stream_prefix_ + spec.stream).c_str(),
+                               spec.name.c_str(), nullptr, &code);
+        connection_.check(status, "cannot read the consumer " + spec.name, code);
+        return info->NumPending + static_cast<std::uint64_t>(info->NumAckPending);
+    }
+
     void acknowledge(const BrokerMessage& message, Acknowledgement word) override {
         constexpr std::array<std::string_view, 4> words{"+ACK", "+WPI", "-NAK", "+TERM"};
         reply(message, bytes_of(words.at(static_cast<std::size_t>(word))));
@@ -295,6 +322,7 @@ private:
             config.FilterSubject = filter.c_str();
             config.AckPolicy = js_AckExplicit;
             config.AckWait = in_nanoseconds(spec.ack_wait);
+            config.InactiveThreshold = in_nanoseconds(spec.idle_max);
             // The defaults would idle a fleet of more than 512 threads.
             config.MaxWaiting = 1 << 16;
             config.MaxAckPending = 1 << 16;
