@@ -38,10 +38,16 @@ if(KARTSTEP_BUILD_SERVER)
   pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 endif()
 
-if(KARTSTEP_BUILD_TOOLS)
+if(KARTSTEP_BUILD_TOOLS OR KARTSTEP_BUILD_PLAY)
   find_package(CLI11 REQUIRED)
 endif()
 
 if(KARTSTEP_BUILD_FLEET)
   pkg_check_modules(nats REQUIRED IMPORTED_TARGET libnats)
+endif()
+
+if(KARTSTEP_BUILD_PLAY)
+  find_package(SDL2 REQUIRED)
+  pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
+  pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui stb)
 endif()

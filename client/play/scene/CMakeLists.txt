@@ -3,6 +3,7 @@ pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
 
 kartstep_library(scene
   SOURCES
+    actors.cpp
     camera.cpp
     effects.cpp
     face_tree.cpp

@@ -7,7 +7,7 @@
 #include <glm/ext/matrix_transform.hpp>
 #include <glm/matrix.hpp>
 
-#include "client/play/scene/effects.hpp"
+#include "client/play/scene/actors.hpp"
 #include "client/play/scene/shaders.hpp"
 
 namespace kartstep::play {
@@ -16,29 +16,6 @@ namespace {
 
 /// The track's shadows are drawn again once the eye has moved this many metres.
 constexpr float track_shadow_slack = 30;
-constexpr float model_distance_max = 350;
-
-/// One mesh to draw with `Pattern::paint`.
-struct Piece {
-    const Mesh* mesh = nullptr;
-    mat4 model{1};
-};
-
-/// A kart or a pickup.
-struct Figure {
-    std::vector<Piece> pieces;
-    vec3 centre{};
-    vec4 tint{1};
-    KartStyle style = KartStyle::solid;
-};
-
-struct KartMeshes {
-    explicit KartMeshes(KartShape shape) : model{kart_model(shape)}, body{model.body}, limb{model.limb} {}
-
-    KartModel model;
-    Mesh body;
-    Mesh limb;
-};
 
 /// The sun's view of a square round `centre`. It moves by whole texels, so that shadows' edges keep still.
 mat4 sun_view(vec3 centre, float half_size, const ShadowMap& map) {
@@ -53,11 +30,6 @@ mat4 sun_view(vec3 centre, float half_size, const ShadowMap& map) {
 
 mat4 to_texture(const mat4& view_projection) {
     return scale(translate(mat4{1}, vec3{0.5F}), vec3{0.5F}) * view_projection;
-}
-
-vec4 halo_colour(PickupShape shape) {
-    constexpr std::array colours{rgb(0xffd820, 0.4F), rgb(0x30c0ff, 0.5F), rgb(0xb050ff, 0.5F)};
-    return colours[static_cast<std::size_t>(shape)];
 }
 
 void draw_pieces(const Program& program, const Figure& figure) {
@@ -78,7 +50,7 @@ public:
 
     void draw(const SceneFrame& frame) {
         advance(frame);
-        const std::vector<Figure> figures = figures_of(frame);
+        const std::vector<Figure> figures = actors_.figures(frame);
 
         GLint target = 0;
         glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &target);
@@ -104,8 +76,7 @@ public:
 
     void cut() {
         camera_.cut();
-        effects_.clear();
-        motions_.clear();
+        actors_.cut();
     }
 
     [[nodiscard]] std::optional<vec2> project(vec3 point) const {
@@ -123,29 +94,11 @@ private:
     [[nodiscard]] const Program& program(Pattern pattern) const {
         return programs_[static_cast<std::size_t>(pattern)];
     }
-    [[nodiscard]] const KartMeshes& meshes(KartShape shape) const {
-        return karts_[static_cast<std::size_t>(shape)];
-    }
 
     void advance(const SceneFrame& frame) {
         const float elapsed = std::max(frame.elapsed, 0.F);
         uniforms_.time = std::fmod(uniforms_.time + elapsed, time_period);
-        effects_.age(elapsed);
-        std::vector<KartMotion> motions;
-        for (const SceneKart& kart : frame.karts) {
-            const auto known = std::ranges::find_if(motions_, [&](const KartMotion& old) {
-                return old.kart.index == kart.index && old.kart.style == kart.style &&
-                       !jumped(old.kart, kart, elapsed);
-            });
-            KartMotion& motion = motions.emplace_back(known == motions_.end() ? KartMotion{} : *known);
-            motion.kart = kart;
-            motion.travelled += dot(kart.velocity, kart.forward) * elapsed;
-            motion.steering.follow(kart.steering, 0.12F, elapsed);
-            if (kart.style == KartStyle::solid) {
-                effects_.emit(world_, motion, elapsed);
-            }
-        }
-        motions_ = std::move(motions);
+        actors_.advance(frame, elapsed, uniforms_.time);
 
         if (frame.followed < frame.karts.size()) {
             camera_.chase(world_, frame.karts[frame.followed], elapsed);
@@ -158,68 +111,6 @@ private:
         uniforms_.view_projection = projection * camera_.view();
         uniforms_.sky_rays = inverse(projection * mat4{glm::mat3{camera_.view()}});
         uniforms_.eye = camera_.eye();
-    }
-
-    [[nodiscard]] mat4 body_frame(const KartMotion& motion) const {
-        const float pace = glm::smoothstep(0.F, 12.F, length(motion.kart.velocity));
-        return rotate(motion.frame(), meshes(motion.kart.shape).model.lean * motion.steering.value * pace,
-                      {0, 0, 1});
-    }
-
-    [[nodiscard]] Figure kart_figure(const KartMotion& motion, bool followed) const {
-        const SceneKart& kart = motion.kart;
-        Figure figure{.centre = kart.position, .tint = {kart_colour(kart.index), 1}, .style = kart.style};
-        if (kart.style == KartStyle::outline) {
-            figure.pieces.push_back({&outline_, motion.frame()});
-            figure.tint = {vec3{figure.tint} * 1.3F + 0.35F, 1};
-            return figure;
-        }
-        // A kart on the camera's heels would fill the view.
-        const float away = distance(kart.position, camera_.eye());
-        figure.tint.a = (followed ? glm::smoothstep(0.8F, 1.6F, away) : glm::smoothstep(2.2F, 3.8F, away)) *
-                        (kart.style == KartStyle::ghost ? 0.45F : 1);
-
-        const KartMeshes& parts = meshes(kart.shape);
-        const mat4 body = body_frame(motion);
-        figure.pieces.push_back({&parts.body, body});
-        for (const Limb& limb : parts.model.limbs) {
-            const bool wheel = limb.swing == 0;
-            const float stride =
-                std::sin(motion.travelled * 0.9F) * glm::smoothstep(0.F, 4.F, length(kart.velocity));
-            mat4 model = translate(wheel ? motion.frame() : body, limb.pivot);
-            model = rotate(model, limb.steers ? -0.45F * motion.steering.value : 0, upward);
-            model = rotate(model, wheel ? motion.travelled / limb.scale : limb.swing * stride, {1, 0, 0});
-            figure.pieces.push_back({&parts.limb, scale(model, vec3{limb.scale})});
-        }
-        return figure;
-    }
-
-    [[nodiscard]] Figure pickup_figure(const ScenePickup& pickup) const {
-        const float phase = turn * 0.4F * uniforms_.time + 0.3F * (pickup.ground.x + pickup.ground.z);
-        const vec3 centre = pickup.ground + upward * (1 + 0.1F * std::sin(2 * phase));
-        const mat4 model = rotate(rotate(translate(mat4{1}, centre), phase, upward), 0.3F, {0, 0, 1});
-        return {.pieces = {{&pickups_[static_cast<std::size_t>(pickup.shape)], model}},
-                .centre = centre,
-                .tint = {1, 1, 1, glm::smoothstep(2.F, 4.F, distance(centre, camera_.eye()))}};
-    }
-
-    /// Furthest first.
-    [[nodiscard]] std::vector<Figure> figures_of(const SceneFrame& frame) const {
-        std::vector<Figure> figures;
-        for (std::size_t i = 0; i < motions_.size(); ++i) {
-            figures.push_back(kart_figure(motions_[i], i == frame.followed));
-        }
-        for (const ScenePickup& pickup : frame.pickups) {
-            figures.push_back(pickup_figure(pickup));
-        }
-        const auto depth = [&](const Figure& figure) {
-            return dot(figure.centre - camera_.eye(), camera_.forward());
-        };
-        std::erase_if(figures, [&](const Figure& figure) {
-            return depth(figure) < -4 || depth(figure) > model_distance_max;
-        });
-        std::ranges::stable_sort(figures, std::ranges::greater{}, depth);
-        return figures;
     }
 
     void look_through(const mat4& view_projection) const {
@@ -291,8 +182,8 @@ private:
         glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
         glDepthMask(GL_FALSE);
         draw_layer(program(Pattern::fence), Pattern::fence, uniforms_.view_projection);
-        draw_sprites(Pattern::oil, slick_sprites(frame));
-        draw_sprites(Pattern::sprite, effect_sprites(frame));
+        draw_sprites(Pattern::oil, actors_.slick_sprites(frame));
+        draw_sprites(Pattern::sprite, actors_.effect_sprites(frame));
 
         glDepthMask(GL_TRUE);
         for (const Figure& figure : figures) {
@@ -320,55 +211,9 @@ private:
         mesh.draw();
     }
 
-    /// Lays an ellipse on whatever ground is under `above`.
-    void lay_patch(Sprites& sprites, vec3 above, vec3 forward, vec2 half_size, vec4 colour,
-                   float glow = 0) const {
-        if (const std::optional<World::Ground> ground = world_.ground_below(above, 6)) {
-            const vec3 across = unit(cross(ground->normal, forward), {1, 0, 0});
-            sprites.patch(ground->point + ground->normal * 0.05F, across * half_size.x,
-                          cross(across, ground->normal) * half_size.y, colour, glow);
-        }
-    }
-
-    [[nodiscard]] Sprites slick_sprites(const SceneFrame& frame) const {
-        Sprites sprites{camera_};
-        for (const vec3 slick : frame.slicks) {
-            lay_patch(sprites, slick + upward * 0.5F, {0, 0, 1}, vec2{KARTSTEP_OIL_RADIUS * 1.15F}, vec4{1});
-        }
-        return sprites;
-    }
-
-    [[nodiscard]] Sprites effect_sprites(const SceneFrame& frame) const {
-        Sprites sprites{camera_};
-        for (const ScenePickup& pickup : frame.pickups) {
-            lay_patch(sprites, pickup.ground + upward * 0.5F, {0, 0, 1}, vec2{0.9F},
-                      halo_colour(pickup.shape), 0.5F);
-        }
-        // These seat a kart on the road where it has no shadow: far off, or in the shade.
-        for (const KartMotion& motion : motions_) {
-            if (motion.kart.style == KartStyle::solid) {
-                const vec2 half_size =
-                    motion.kart.shape == KartShape::runner ? vec2{0.5F} : vec2{0.95F, 1.3F};
-                lay_patch(sprites, motion.kart.position, motion.kart.forward, half_size,
-                          rgb(0x080810, 0.35F));
-            }
-        }
-        effects_.draw(sprites);
-        for (const KartMotion& motion : motions_) {
-            if (motion.kart.style == KartStyle::solid && motion.kart.boosting) {
-                for (const vec3 exhaust : meshes(motion.kart.shape).model.exhausts) {
-                    draw_flame(sprites, body_frame(motion) * vec4{exhaust, 1}, -motion.kart.forward,
-                               uniforms_.time);
-                }
-            }
-        }
-        return sprites;
-    }
-
     World world_;
     Camera camera_;
-    Effects effects_;
-    std::vector<KartMotion> motions_;  ///< In the order of the frame's karts.
+    Actors actors_{world_, camera_};
     FrameUniforms uniforms_;
     glm::ivec2 viewport_{1};
     std::optional<vec3> shadowed_from_;
@@ -378,12 +223,6 @@ private:
     Program depth_ = depth_program();
     Program sky_ = sky_program();
     Mesh screen_{std::array<Face, 1>{make_face({vec3{-1, -1, 0}, vec3{3, -1, 0}, vec3{-1, 3, 0}}, vec4{1})}};
-    Mesh outline_{outline_model()};
-    std::array<KartMeshes, 4> karts_{KartMeshes{KartShape::car}, KartMeshes{KartShape::pod},
-                                     KartMeshes{KartShape::grip}, KartMeshes{KartShape::runner}};
-    std::array<Mesh, 3> pickups_{Mesh{pickup_model(PickupShape::banana)},
-                                 Mesh{pickup_model(PickupShape::boost)},
-                                 Mesh{pickup_model(PickupShape::oil)}};
     UniformBlock block_;
     GlName noise_ = make_noise_texture();
     ShadowMap track_shadows_{renders_in_software() ? 2048 : 4096};

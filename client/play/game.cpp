@@ -1,0 +1,325 @@
+#include "client/play/game.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cstdio>
+#include <filesystem>
+#include <utility>
+
+#include "client/play/hud.hpp"
+
+namespace kartstep::play {
+namespace {
+
+/// After a stall, an offline race loses the time instead of running on unseen.
+constexpr double frame_seconds_max = 0.25;
+constexpr double skip_seconds = 5;
+
+class Stopwatch {
+public:
+    /// Seconds since the last call, or since construction.
+    double lap() {
+        const auto now = std::chrono::steady_clock::now();
+        return std::chrono::duration<double>{now - std::exchange(last_, now)}.count();
+    }
+
+private:
+    std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
+};
+
+std::string unused_replay_name() {
+    for (int number = 1;; ++number) {
+        std::string name = fmt::format("race-{}.ksr", number);
+        if (!std::filesystem::exists(name)) {
+            return name;
+        }
+    }
+}
+
+const char* phase_name(std::int32_t phase) {
+    constexpr std::array names{"connecting", "lobby", "loading", "racing", "results", "closed"};
+    return phase >= 0 && phase < std::ssize(names) ? names[static_cast<std::size_t>(phase)] : "unknown";
+}
+
+}  // namespace
+
+Game::Game(Options options)
+    : options_{std::move(options)},
+      toggles_{options_.toggles},
+      outing_{std::make_unique<Outing>(options_.plan)},
+      window_{options_.window},
+      menu_{options_.plan} {}
+
+int Game::run() {
+    if (!options_.screenshot.empty()) {
+        run_to_screenshot();
+    }
+    Stopwatch stopwatch;
+    while (is_running_) {
+        handle_events();
+        advance(std::min(stopwatch.lap(), frame_seconds_max));
+        draw();
+        window_.present();
+    }
+    save_to_out();
+    return outing_->failure().empty() ? 0 : 1;
+}
+
+void Game::run_to_screenshot() {
+    // Only the end is drawn: enough for the camera, the sparks and the panels' sizes to settle.
+    constexpr double drawn_seconds = 0.7;
+    constexpr int frames_min = 3;
+    Stopwatch stopwatch;
+    double left = options_.screenshot_after;
+    for (int frames = 0; is_running_;) {
+        handle_events();
+        // Offline, nothing need wait for a real clock, and the picture is the same on a slow machine.
+        const double seconds = outing_->is_online() ? stopwatch.lap() : std::clamp(left, 0.0, tick_seconds);
+        left -= seconds;
+        advance(seconds);
+        if (left >= drawn_seconds) {
+            SDL_Delay(outing_->is_online() ? 5 : 0);
+            continue;
+        }
+        draw();
+        if (++frames >= frames_min && left <= 0) {
+            window_.save_screenshot(options_.screenshot);
+            is_running_ = false;
+        }
+        window_.present();
+    }
+}
+
+void Game::advance(double seconds) {
+    const std::uint32_t tick = outing_->state().tick;
+    const bool had_failed = !outing_->failure().empty();
+    send_input();
+    outing_->update(seconds, toggles_.menu && options_.screenshot.empty());
+    if (!had_failed && !outing_->failure().empty()) {
+        fmt::print(stderr, "kartstep-play: {}\n", outing_->failure());
+    }
+    if (outing_->state().tick != tick || outing_->state().phase != KARTSTEP_PHASE_RACING || toggles_.menu) {
+        controls_.tick_passed();
+    }
+    if (outing_->state().end != KARTSTEP_END_NONE) {
+        attempt([&] { save_to_out(); });
+    }
+    toast_seconds_ -= seconds;
+    if (options_.trace) {
+        trace();
+    }
+}
+
+void Game::draw() {
+    Outing& outing = *outing_;
+    // Elsewhere the arrows and the stick are the race's.
+    const bool navigates = toggles_.menu || (has_phase_panel(outing) && outing.plan().mode != Mode::watch &&
+                                             outing.state().phase != KARTSTEP_PHASE_RACING);
+    ImGui::GetIO().ConfigFlags =
+        navigates ? ImGuiConfigFlags_NavEnableKeyboard | ImGuiConfigFlags_NavEnableGamepad : 0;
+    window_.begin_frame();
+
+    const Canvas canvas;
+    if (!outing.racers().empty()) {
+        if (!stage_ || stage_->race() != outing.state().race) {
+            stage_.emplace(outing);
+        }
+        const Pixels pixels = window_.pixels();
+        stage_->draw(outing, {std::max(pixels.width, 1), std::max(pixels.height, 1)}, toggles_.confirmed);
+        if (!has_phase_panel(outing)) {
+            stage_->draw_name_tags(canvas, outing);
+            draw_hud(canvas, outing, stage_->minimap(), toggles_.network ? network_panel_width + 12 : 0);
+            draw_hints(canvas, outing, controls_.has_gamepad(), toggles_.mouse);
+            if (pointer() && outing.is_driving()) {
+                draw_pointer(canvas, *pointer());
+            }
+        }
+    }
+    if (toast_seconds_ > 0) {
+        draw_toast(canvas, toast_, static_cast<float>(std::min(toast_seconds_, 1.0)));
+    }
+    if (toggles_.network) {
+        show_network_panel(outing, toggles_.confirmed);
+    }
+    if (outing.plan().mode == Mode::watch && !toggles_.menu) {
+        show_replay_panel(outing);
+    }
+    const Request request = toggles_.menu ? menu_.show(outing) : show_phase_panel(outing);
+    window_.end_frame();
+    grant(request);
+}
+
+void Game::handle_events() {
+    for (SDL_Event event; window_.poll(event);) {
+        if (event.type == SDL_QUIT) {
+            is_running_ = false;
+        }
+        controls_.handle(event);
+        // At each event, so that a press and its release within one frame both reach the library.
+        send_input();
+        if (const auto command = command_of(event); command && !ImGui::GetIO().WantTextInput) {
+            obey(*command);
+        }
+    }
+}
+
+std::optional<Pointer> Game::pointer() const {
+    const ImGuiIO& io = ImGui::GetIO();
+    if (!toggles_.mouse || toggles_.menu || io.WantCaptureMouse) {
+        return std::nullopt;
+    }
+    int x = 0;
+    int y = 0;
+    SDL_GetMouseState(&x, &y);
+    return pointer_at(static_cast<float>(x), static_cast<float>(y), io.DisplaySize.x, io.DisplaySize.y);
+}
+
+void Game::send_input() {
+    if (outing_->is_driving()) {
+        const Drive drive =
+            toggles_.menu ? Drive{} : controls_.drive(outing_->followed().kart.model, pointer());
+        check(kartstep_session_set_input(outing_->session(), 0, drive.x, drive.y, drive.buttons));
+    }
+}
+
+void Game::obey(Command command) {
+    const std::int32_t phase = outing_->state().phase;
+    const bool can_restart = !outing_->is_online() || phase == KARTSTEP_PHASE_CLOSED;
+    switch (command) {
+        case Command::menu:
+            toggles_.menu = !toggles_.menu;
+            break;
+        case Command::confirm:
+            if (toggles_.menu) {
+                break;
+            }
+            if (phase == KARTSTEP_PHASE_LOBBY) {
+                const auto own = outing_->own_member();
+                outing_->set_ready(!own || own->ready == 0);
+            } else if (can_restart && has_phase_panel(*outing_)) {
+                grant(Request::restart);
+            }
+            break;
+        case Command::restart:
+            grant(can_restart ? Request::restart : Request::none);
+            break;
+        case Command::save:
+            grant(Request::save);
+            break;
+        case Command::network:
+            toggles_.network = !toggles_.network;
+            break;
+        case Command::confirmed:
+            toggles_.confirmed = !toggles_.confirmed;
+            break;
+        case Command::mouse:
+            toggles_.mouse = !toggles_.mouse;
+            break;
+        case Command::fullscreen:
+            window_.toggle_fullscreen();
+            break;
+        default:
+            if (!outing_->is_driving() && !toggles_.menu) {
+                obey_watcher(command);
+            }
+    }
+}
+
+void Game::obey_watcher(Command command) {
+    if (command == Command::next_kart || command == Command::previous_kart) {
+        outing_->follow_by_place(command == Command::next_kart ? 1 : -1);
+    }
+    if (outing_->plan().mode != Mode::watch) {
+        return;
+    }
+    if (command == Command::pause) {
+        outing_->playback.paused = !outing_->playback.paused;
+    } else if (command == Command::faster || command == Command::slower) {
+        outing_->playback.scale_speed(command == Command::faster ? 2 : 0.5);
+    } else if (command == Command::forward || command == Command::back) {
+        outing_->seek(outing_->state().time + (command == Command::forward ? skip_seconds : -skip_seconds));
+    }
+}
+
+void Game::grant(Request request) {
+    switch (request) {
+        case Request::none:
+            break;
+        case Request::resume:
+        case Request::menu:
+            toggles_.menu = request == Request::menu;
+            break;
+        case Request::restart:
+            attempt([&] { start(outing_->plan()); });
+            break;
+        case Request::start:
+            attempt([&] { start(menu_.plan()); });
+            break;
+        case Request::save:
+            attempt([&] { save_replay(unused_replay_name()); });
+            break;
+        case Request::quit:
+            is_running_ = false;
+            break;
+    }
+}
+
+void Game::attempt(const std::function<void()>& action) {
+    try {
+        action();
+    } catch (const std::runtime_error& error) {
+        menu_.complaint = error.what();
+        toggles_.menu = true;
+    }
+}
+
+void Game::start(const Plan& plan) {
+    outing_ = std::make_unique<Outing>(plan);
+    stage_.reset();
+    toggles_.menu = false;
+    menu_.complaint.clear();
+}
+
+void Game::save_replay(const std::string& path) {
+    if (!outing_->can_be_saved()) {
+        toast("Only an offline race is saved here. A server keeps its own replays.");
+        return;
+    }
+    check(kartstep_session_save_replay(outing_->session(), path.c_str()));
+    menu_.offer_replay(path);
+    toast("Saved " + path);
+}
+
+void Game::save_to_out() {
+    // Once only, so that a later attempt never replaces a finished race.
+    if (!options_.out.empty() && outing_->can_be_saved()) {
+        save_replay(std::exchange(options_.out, ""));
+    }
+}
+
+void Game::toast(std::string text) {
+    toast_ = std::move(text);
+    toast_seconds_ = 5;
+}
+
+void Game::trace() {
+    const kartstep_state& state = outing_->state();
+    const kartstep_kart kart = outing_->racers().empty() ? kartstep_kart{} : outing_->followed().kart;
+    const kartstep_network network =
+        outing_->network_samples().empty() ? kartstep_network{} : outing_->network_samples().back();
+    std::string line = fmt::format(
+        R"({{"phase":"{}","tick":{},"confirmed_tick":{},"kart":{},"distance_m":{:.3f},"input_x":{:.0f},)"
+        R"("input_y":{:.0f},"input_buttons":{},"inputs_in_time":{}}})",
+        phase_name(state.phase), state.tick, state.confirmed_tick, kart.index, kart.distance,
+        kart.input_x * 127, kart.input_y * 127, kart.buttons, network.inputs_due - network.inputs_late);
+    if (line != traced_) {
+        std::puts(line.c_str());
+        std::fflush(stdout);
+        traced_ = std::move(line);
+    }
+}
+
+}  // namespace kartstep::play

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "client/play/controls.hpp"
+#include "client/play/menu.hpp"
+#include "client/play/options.hpp"
+#include "client/play/outing.hpp"
+#include "client/play/stage.hpp"
+#include "client/play/window.hpp"
+
+namespace kartstep::play {
+
+/// The frame loop.
+class Game {
+public:
+    /// Throws `std::runtime_error` if the plan cannot be played, before any window opens.
+    explicit Game(Options options);
+
+    /// Until the player quits, or the screenshot is saved. The exit status is 1 if a failed connection was
+    /// the last thing on show.
+    [[nodiscard]] int run();
+
+private:
+    void run_to_screenshot();
+    void advance(double seconds);
+    void draw();
+    void handle_events();
+    void send_input();
+    void obey(Command command);
+    void obey_watcher(Command command);
+    void grant(Request request);
+    /// A failure opens the menu with its cause, and the outing goes on.
+    void attempt(const std::function<void()>& action);
+    void start(const Plan& plan);
+    void save_replay(const std::string& path);
+    void save_to_out();
+    void trace();
+    void toast(std::string text);
+    [[nodiscard]] std::optional<Pointer> pointer() const;
+
+    Options options_;
+    Toggles toggles_;
+    std::unique_ptr<Outing> outing_;
+    Window window_;
+    // These need the window, so they go before it does.
+    std::optional<Stage> stage_;
+    Controls controls_;
+    Menu menu_;
+
+    bool is_running_ = true;
+    std::string toast_;
+    double toast_seconds_ = 0;
+    std::string traced_;
+};
+
+}  // namespace kartstep::play

@@ -1,0 +1,233 @@
+#include "client/play/hud.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "client/play/text.hpp"
+
+namespace kartstep::play {
+namespace {
+
+using Align = Canvas::Align;
+
+constexpr float edge = 20;
+constexpr float hint_height = 28;
+constexpr float half_turn = std::numbers::pi_v<float>;
+
+void draw_place(const Canvas& canvas, const Outing& outing, float x) {
+    const kartstep_kart& own = outing.followed().kart;
+    const int place = static_cast<int>(own.place);
+    const ImU32 colour = place == 1 ? ink::gold : ink::white;
+    const float after = x + canvas.text({x, 6}, 96, std::to_string(place), colour) + 4;
+    canvas.text({after, 18}, 36, ordinal_suffix(place), colour);
+    canvas.text({after, 60}, 26, fmt::format("/{}", outing.racers().size()), ink::dim);
+
+    const float pitch = outing.racers().size() > 12 ? 20 : 24;
+    float y = 108;
+    for (const kartstep_kart& kart : outing.standings()) {
+        const bool is_own = kart.index == own.index;
+        const std::string name = driver_name(kart);
+        const float middle = y + (pitch - 2) / 2;
+        canvas.box({x, y}, {x + std::max(160.0F, 56 + canvas.text_width(16, name)), y + pitch - 2},
+                   faded(ink::black, is_own ? 0.9F : 0.5F), 5);
+        canvas.text({x + 26, middle - 8}, 16, std::to_string(kart.place), ink::dim, Align::right);
+        canvas.disc({x + 37, middle}, 5, kart_ink(kart.index));
+        canvas.text({x + 48, middle - 8}, 16, name, is_own ? ink::gold : ink::white);
+        y += pitch;
+    }
+}
+
+void draw_times(const Canvas& canvas, const Outing& outing) {
+    const kartstep_state& state = outing.state();
+    const kartstep_kart& kart = outing.followed().kart;
+    const float right = canvas.width() - edge - 12;
+    const float left = right - 190;
+    const bool has_lap = kart.laps_done > 0;
+    const std::optional<double> gap = outing.ghost_gap();
+    const float bottom = 104.0F + (has_lap ? 66.0F : 0.0F) + (gap ? 32.0F : 0.0F);
+    canvas.box({left - 12, edge - 4}, {right + 12, bottom});
+    canvas.text({left, 35}, 22, "LAP", ink::dim);
+    canvas.text({right, 20}, 42, fmt::format("{}/{}", std::min(kart.laps_done + 1, state.laps), state.laps),
+                ink::white, Align::right);
+
+    float y = 64;
+    const auto row = [&](std::string_view label, const std::string& value, float size, ImU32 colour) {
+        canvas.text({left, y + (size - 15) * 0.75F}, 15, label, ink::dim);
+        canvas.text({right, y}, size, value, colour, Align::right);
+        y += size + 4;
+    };
+    row("TIME", clock_text(kart.finished != 0 ? kart.lap_start : state.time), 30, ink::white);
+    if (has_lap) {
+        row("THIS", clock_text(kart.finished != 0 ? kart.last_lap : state.time - kart.lap_start), 18,
+            ink::white);
+        row("LAST", clock_text(kart.last_lap), 18, ink::white);
+        row("BEST", clock_text(kart.best_lap), 18, ink::gold);
+    }
+    if (gap) {
+        row("GHOST", gap_text(*gap), 28, *gap > 0 ? ink::red : ink::green);
+    }
+}
+
+void draw_speed(const Canvas& canvas, const kartstep_kart& kart) {
+    constexpr float radius = 78;
+    constexpr float start = 0.75F * half_turn;
+    constexpr float sweep = 1.5F * half_turn;
+    const ImVec2 centre{canvas.width() - edge - radius, canvas.height() - hint_height - 12 - radius};
+    const float kilometres_an_hour = std::abs(kart.speed) * 3.6F;
+    const float full_scale = kart.model == KARTSTEP_MODEL_POD ? 400 : 180;
+    const auto gauge = [&](float at, float share, float thickness, ImU32 colour) {
+        canvas.arc(centre, at, start, start + sweep, thickness, ink::groove);
+        if (share > 0.005F) {
+            canvas.arc(centre, at, start, start + sweep * std::min(share, 1.0F), thickness, colour);
+        }
+    };
+    canvas.disc(centre, radius, ink::plate);
+    gauge(radius - 12, kilometres_an_hour / full_scale, 11, kart.boosting != 0 ? ink::gold : ink::blue);
+    canvas.text({centre.x, centre.y - 28}, 44, fmt::format("{:.0f}", kilometres_an_hour), ink::white,
+                Align::centre);
+    canvas.text({centre.x, centre.y + 16}, 15, "km/h", ink::dim, Align::centre);
+    const char* const cue = kart.boosting != 0   ? "BOOST"
+                            : kart.drift != 0    ? "DRIFT"
+                            : kart.speed < -0.5F ? "R"
+                                                 : "";
+    canvas.text({centre.x, centre.y + 46}, 17, cue, ink::gold, Align::centre);
+
+    if (kart.model == KARTSTEP_MODEL_POD) {
+        const ImVec2 from{centre.x - radius, centre.y - radius - 38};
+        const float length = 2 * radius - 62;
+        canvas.box(from, {centre.x + radius, from.y + 30});
+        canvas.text({from.x + 8, from.y + 7}, 15, "HEAT", ink::dim);
+        canvas.box({from.x + 54, from.y + 9}, {from.x + 54 + length, from.y + 21}, ink::groove, 0);
+        canvas.box({from.x + 54, from.y + 9}, {from.x + 54 + length * kart.heat, from.y + 21},
+                   kart.heat > 0.75F ? ink::red : ink::gold, 0);
+    }
+}
+
+void draw_belongings(const Canvas& canvas, const kartstep_kart& kart) {
+    const ImVec2 slot{canvas.width() / 2 - 40, edge + 30};
+    canvas.box({slot.x - 36, slot.y - 34}, {slot.x + 36, slot.y + 38}, ink::plate, 14);
+    if (kart.item == KARTSTEP_ITEM_BOOST) {
+        for (const float y : {slot.y - 26, slot.y - 10}) {
+            canvas.triangle({slot.x, y}, {slot.x + 17, y + 21}, {slot.x - 17, y + 21}, ink::blue);
+        }
+        canvas.text({slot.x, slot.y + 17}, 14, "BOOST", ink::white, Align::centre);
+    } else if (kart.item == KARTSTEP_ITEM_OIL) {
+        canvas.disc({slot.x, slot.y}, 13, ink::green);
+        canvas.triangle({slot.x, slot.y - 27}, {slot.x + 11.5F, slot.y - 6}, {slot.x - 11.5F, slot.y - 6},
+                        ink::green);
+        canvas.text({slot.x, slot.y + 17}, 14, "OIL", ink::white, Align::centre);
+    } else {
+        canvas.text({slot.x, slot.y - 5}, 14, "ITEM", faded(ink::white, 0.4F), Align::centre);
+    }
+
+    const ImVec2 banana{slot.x + 62, slot.y - 6};
+    canvas.box({slot.x + 44, slot.y - 20}, {slot.x + 136, slot.y + 24}, ink::plate, 14);
+    canvas.arc(banana, 16, -0.15F * half_turn, 0.65F * half_turn, 3, ink::gold);
+    canvas.arc(banana, 16, 0, 0.5F * half_turn, 8, ink::gold);
+    canvas.text({slot.x + 108, slot.y - 12}, 28, std::to_string(kart.bananas), ink::white, Align::centre);
+}
+
+/// The one thing, if any, that is shouted across the middle.
+void draw_call(const Canvas& canvas, const Outing& outing) {
+    const kartstep_state& state = outing.state();
+    const kartstep_kart& kart = outing.followed().kart;
+    const auto call = [&](std::string_view text, float size, ImU32 colour, double opacity) {
+        canvas.text({canvas.width() / 2, 210 - size / 2}, size, text,
+                    faded(colour, static_cast<float>(opacity)), Align::centre);
+    };
+    const double since_line = state.time - kart.lap_start;
+    if (state.time < 0) {
+        const double number = std::ceil(-state.time);
+        const auto left = static_cast<float>(1 - (number + state.time));
+        call(fmt::format("{:.0f}", number), 110 + 50 * left * left, ink::gold, 1);
+    } else if (state.time < 1) {
+        call("GO!", 140, ink::green, 3 * (1 - state.time));
+    } else if (kart.finished != 0) {
+        call("FINISH", 72, ink::gold, 2 * (2.5 - since_line));
+    } else if (outing.is_wrong_way()) {
+        call("WRONG WAY", 72, ink::red, 1);
+    } else if (kart.laps_done > 0) {
+        call(kart.laps_done + 1 == state.laps ? "FINAL LAP" : fmt::format("LAP {}", kart.laps_done + 1), 56,
+             ink::white, 2 * (2 - since_line));
+    }
+}
+
+std::string driving_hints(std::int32_t model, bool has_gamepad, bool has_mouse) {
+    const char* const trick = model == KARTSTEP_MODEL_DKR   ? "drift"
+                              : model == KARTSTEP_MODEL_POD ? "boost"
+                                                            : "";
+    const auto with_trick = [&](const char* button) {
+        return *trick == '\0' ? std::string{} : fmt::format("{}: {}     ", button, trick);
+    };
+    if (has_mouse) {
+        return "Point to drive     " + with_trick("Left click") +
+               "Right click: item     R: recover     M: keys";
+    }
+    if (has_gamepad) {
+        return "Stick: steer     A or RT: go     B or LT: brake     " + with_trick("RB") +
+               "LB: item     Y: recover";
+    }
+    return "Arrows or WASD: drive     " + with_trick("Space") + "E: item     R: recover     M: mouse";
+}
+
+}  // namespace
+
+void draw_hud(const Canvas& canvas, const Outing& outing, const Minimap& minimap, float left) {
+    if (outing.racers().size() > 1) {
+        draw_place(canvas, outing, left + edge);
+    }
+    draw_times(canvas, outing);
+    draw_belongings(canvas, outing.followed().kart);
+    draw_speed(canvas, outing.followed().kart);
+    minimap.draw(canvas, {left + edge, canvas.height() - hint_height - 12}, 220, outing);
+    if (!outing.has_results()) {
+        draw_call(canvas, outing);
+    }
+}
+
+void draw_hints(const Canvas& canvas, const Outing& outing, bool has_gamepad, bool has_mouse) {
+    std::string hints = has_gamepad ? "Pad up, down: kart" : "Up, Down: kart";
+    if (outing.is_driving()) {
+        hints = driving_hints(outing.followed().kart.model, has_gamepad, has_mouse);
+    } else if (outing.plan().mode == Mode::watch) {
+        hints += has_gamepad ? "     Pad left, right: skip     A: pause     LB, RB: speed"
+                             : "     Left, Right: skip     Space: pause     -, +: speed";
+    }
+    if (outing.is_online()) {
+        hints += has_gamepad ? "     Back: network" : "     N: network";
+    } else if (!has_gamepad) {
+        hints += "     F5: restart";
+    }
+    hints += has_gamepad ? "     Start: menu" : "     Esc: menu";
+    const float top = canvas.height() - hint_height;
+    canvas.box({0, top}, {canvas.width(), canvas.height()}, ink::plate, 0);
+    canvas.text({canvas.width() / 2, top + 6}, 16, hints, ink::dim, Align::centre);
+}
+
+void draw_pointer(const Canvas& canvas, Pointer pointer) {
+    const float reach = canvas.height() * pointer_reach;
+    const ImVec2 rest{canvas.width() / 2, canvas.height() * pointer_rest};
+    const ImVec2 tip{rest.x + pointer.x * reach, rest.y - pointer.y * reach};
+    const ImU32 faint = faded(ink::white, 0.35F);
+    for (const float x : {-1.0F, 1.0F}) {
+        for (const float y : {-1.0F, 1.0F}) {
+            const ImVec2 corner{rest.x + x * reach, rest.y + y * reach};
+            canvas.polyline({{corner.x - x * 24, corner.y}, corner, {corner.x, corner.y - y * 24}}, 2, faint);
+        }
+    }
+    canvas.disc(rest, 4, faint);
+    canvas.line(rest, tip, 2, faint);
+    canvas.arc(tip, 10, 0, 2 * half_turn, 3, ink::gold);
+}
+
+void draw_toast(const Canvas& canvas, std::string_view text, float opacity) {
+    const ImVec2 at{canvas.width() / 2, 108};
+    const float half = canvas.text_width(18, text) / 2 + 12;
+    canvas.box({at.x - half, at.y - 6}, {at.x + half, at.y + 25}, faded(ink::black, 0.9F * opacity));
+    canvas.text(at, 18, text, faded(ink::white, opacity), Align::centre);
+}
+
+}  // namespace kartstep::play

@@ -1,0 +1,135 @@
+#include "client/play/menu.hpp"
+
+#include <imgui.h>
+#include <imgui_stdlib.h>
+
+#include <algorithm>
+
+#include "client/play/theme.hpp"
+
+namespace kartstep::play {
+
+Menu::Menu(Plan plan)
+    : plan_{std::move(plan)}, vehicles_{get_all<kartstep_vehicle>(kartstep_builtin_vehicle)} {
+    const char* name = nullptr;
+    while (check(kartstep_builtin_track(static_cast<std::uint32_t>(tracks_.size()), &name))) {
+        tracks_.emplace_back(name);
+    }
+    if (std::ranges::find(tracks_, plan_.track) == tracks_.end()) {
+        tracks_.push_back(plan_.track);
+    }
+    plan_.kart.reset();
+}
+
+Request Menu::show(const Outing& outing) {
+    Request request = Request::none;
+    const auto button = [&](const char* label, Request asked) {
+        request = ImGui::Button(label) ? asked : request;
+    };
+    begin_panel("menu", {0.5F, 0.4F}, 540);
+    heading("Kartstep");
+    button("Resume", Request::resume);
+    ImGui::SameLine();
+    button(outing.is_online() ? "Leave and join again" : "Restart", Request::restart);
+    ImGui::SameLine();
+    if (outing.can_be_saved()) {
+        button("Save replay", Request::save);
+        ImGui::SameLine();
+    }
+    button("Quit", Request::quit);
+    if (outing.is_online() && outing.state().phase == KARTSTEP_PHASE_RACING) {
+        paragraph("An online race does not pause.", ink::dim);
+    }
+    ImGui::Spacing();
+
+    if (ImGui::BeginTabBar("modes")) {
+        const auto tab = [&](const char* label, bool (Menu::*show_tab)()) {
+            if (ImGui::BeginTabItem(label)) {
+                request = (this->*show_tab)() ? Request::start : request;
+                ImGui::EndTabItem();
+            }
+        };
+        tab("Against bots", &Menu::show_bots_tab);
+        tab("Online", &Menu::show_online_tab);
+        tab("Replay", &Menu::show_replay_tab);
+        ImGui::EndTabBar();
+    }
+    if (!complaint.empty()) {
+        paragraph(complaint, ink::red);
+    }
+    ImGui::End();
+    return request;
+}
+
+bool Menu::show_bots_tab() {
+    if (ImGui::BeginCombo("Track", plan_.track.c_str())) {
+        int id = 0;
+        for (const std::string& track : tracks_) {
+            if (text_choice(id++, track, track == plan_.track)) {
+                plan_.track = track;
+            }
+        }
+        ImGui::EndCombo();
+    }
+    show_vehicle_choice("dkr/diddy");
+    ImGui::SliderInt("Laps", &plan_.laps, 1, std::max(plan_.laps, 10), "%d", ImGuiSliderFlags_NoInput);
+    int karts = plan_.karts == 0 ? 8 : plan_.karts;
+    if (ImGui::SliderInt("Karts", &karts, 1, KARTSTEP_KARTS_MAX, "%d", ImGuiSliderFlags_NoInput)) {
+        plan_.karts = karts;
+    }
+    int skill = plan_.bots.front() - KARTSTEP_BOT_NOVICE;
+    if (ImGui::Combo("Bots", &skill, "novice\0skilled\0expert\0")) {
+        plan_.bots = {KARTSTEP_BOT_NOVICE + skill};
+    }
+    ImGui::InputText("Name", &plan_.name);
+    const bool races = start_button("Race", Mode::race, false);
+    ImGui::SameLine();
+    return start_button("Watch the bots", Mode::race, true) || races;
+}
+
+bool Menu::show_online_tab() {
+    ImGui::InputTextWithHint("Server", "HOST:PORT", &plan_.server);
+    ImGui::InputTextWithHint("Room", "a quick match", &plan_.room);
+    ImGui::InputTextWithHint("Token", "if the server needs one", &plan_.token, ImGuiInputTextFlags_Password);
+    ImGui::InputText("Name", &plan_.name);
+    show_vehicle_choice("the room's");
+    const bool joins = start_button("Join", Mode::join, false);
+    ImGui::SameLine();
+    return start_button("Spectate", Mode::join, true) || joins;
+}
+
+bool Menu::show_replay_tab() {
+    ImGui::InputTextWithHint("File", "a .ksr file", &plan_.replay);
+    show_vehicle_choice("the ghost's");
+    const bool races = start_button("Race its ghost", Mode::ghost, false);
+    ImGui::SameLine();
+    return start_button("Watch", Mode::watch, false) || races;
+}
+
+bool Menu::start_button(const char* label, Mode mode, bool spectate) {
+    if (!ImGui::Button(label)) {
+        return false;
+    }
+    plan_.mode = mode;
+    plan_.spectate = spectate;
+    return true;
+}
+
+void Menu::show_vehicle_choice(const char* if_none) {
+    const std::string chosen = plan_.vehicles.empty() ? "" : plan_.vehicles.front();
+    const std::string unchosen = std::string{"default: "} + if_none;
+    if (!ImGui::BeginCombo("Vehicle", (chosen.empty() ? unchosen : chosen).c_str())) {
+        return;
+    }
+    if (ImGui::Selectable(unchosen.c_str(), chosen.empty())) {
+        plan_.vehicles.clear();
+    }
+    for (const kartstep_vehicle& vehicle : vehicles_) {
+        if (ImGui::Selectable(vehicle.name, vehicle.name == chosen)) {
+            plan_.vehicles = {vehicle.name};
+        }
+    }
+    ImGui::EndCombo();
+}
+
+}  // namespace kartstep::play

@@ -1,0 +1,278 @@
+#include "client/play/outing.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "client/play/text.hpp"
+
+namespace kartstep::play {
+namespace {
+
+const char* null_if_empty(const std::string& text) {
+    return text.empty() ? nullptr : text.c_str();
+}
+
+std::vector<const char*> c_strings(const std::vector<std::string>& texts) {
+    std::vector<const char*> pointers(texts.size());
+    std::ranges::transform(texts, pointers.begin(), [](const std::string& text) { return text.c_str(); });
+    return pointers;
+}
+
+/// Against bots, or alone under the rules of a ghost's race.
+SessionHandle open_offline(const Plan& plan, const kartstep_session* ghost) {
+    const TrackHandle track = ghost ? nullptr : open<TrackHandle>(kartstep_track_open, plan.track.c_str());
+    const std::vector<const char*> vehicles = c_strings(plan.vehicles);
+    kartstep_offline_options options{
+        .size = sizeof options,
+        .rules_of = ghost,
+        .name = plan.name.c_str(),
+        .vehicles = vehicles.data(),
+        .vehicle_count = static_cast<std::uint32_t>(vehicles.size()),
+        .karts = 1,
+    };
+    if (ghost == nullptr) {
+        options.flags = (plan.spectate ? std::uint32_t{KARTSTEP_OFFLINE_SPECTATE} : 0) |
+                        (plan.no_contacts ? std::uint32_t{KARTSTEP_OFFLINE_NO_CONTACTS} : 0);
+        options.seed = plan.seed;
+        options.track = track.get();
+        options.bots = plan.bots.data();
+        options.bot_count = static_cast<std::uint32_t>(plan.bots.size());
+        options.karts = static_cast<std::uint32_t>(plan.karts);
+        options.laps = static_cast<std::uint32_t>(plan.laps);
+    }
+    return open<SessionHandle>(kartstep_session_open_offline, &options);
+}
+
+SessionHandle open_online(const Plan& plan) {
+    const std::vector<const char*> vehicles = c_strings(plan.vehicles);
+    const kartstep_online_options options{
+        .size = sizeof options,
+        .flags = (plan.spectate ? std::uint32_t{KARTSTEP_ONLINE_SPECTATE} : 0) |
+                 (plan.ready ? 0 : std::uint32_t{KARTSTEP_ONLINE_READY_MANUALLY}),
+        .address = plan.server.c_str(),
+        .token = null_if_empty(plan.token),
+        .server_key = null_if_empty(plan.server_key),
+        .room = null_if_empty(plan.room),
+        .name = plan.name.c_str(),
+        .vehicles = vehicles.data(),
+        .vehicle_count = plan.spectate ? 0 : static_cast<std::uint32_t>(vehicles.size()),
+    };
+    return open<SessionHandle>(kartstep_session_open_online, &options);
+}
+
+SessionHandle open_replay(const Plan& plan) {
+    const kartstep_replay_source source{.size = sizeof source, .path = plan.replay.c_str()};
+    return open<SessionHandle>(kartstep_session_open_replay, &source);
+}
+
+kartstep_state state_of(const kartstep_session* session) {
+    return get<kartstep_state>(kartstep_session_get_state, session).value();
+}
+
+Racer racer_of(const kartstep_session* session, std::uint32_t index) {
+    return {get<kartstep_kart>(kartstep_session_get_kart, session, index).value(),
+            get<kartstep_pose>(kartstep_session_get_pose, session, index, KARTSTEP_POSE_SMOOTHED).value()};
+}
+
+void require_kart(const Plan& plan, std::uint32_t kart_count) {
+    if (plan.kart && *plan.kart >= kart_count) {
+        throw std::runtime_error{
+            fmt::format("there is no kart {}: the race has karts 0 to {}", *plan.kart, kart_count - 1)};
+    }
+}
+
+}  // namespace
+
+Outing::Outing(Plan plan) : plan_{std::move(plan)} {
+    if (plan_.mode == Mode::race) {
+        session_ = open_offline(plan_, nullptr);
+    } else if (plan_.mode == Mode::ghost) {
+        open_ghost();
+    } else if (plan_.mode == Mode::watch) {
+        session_ = open_replay(plan_);
+    } else {
+        session_ = open_online(plan_);
+        impair(plan_.impairment);
+    }
+    if (plan_.mode == Mode::race || plan_.mode == Mode::watch) {
+        require_kart(plan_, state_of(session()).kart_count);
+    }
+    if (plan_.mode != Mode::watch && !plan_.spectate) {
+        check(kartstep_session_set_bot(session(), 0, plan_.autopilot));
+    }
+    followed_ = plan_.kart.value_or(0);
+    read();
+}
+
+Outing::~Outing() {
+    if (is_online()) {
+        kartstep_session_leave(session());
+    }
+}
+
+void Outing::open_ghost() {
+    ghost_session_ = open_replay(plan_);
+    kartstep_session* const replay = ghost_session_.get();
+    const kartstep_state opened = state_of(replay);
+    require_kart(plan_, opened.kart_count);
+    check(kartstep_session_seek(replay, opened.end_time));
+    const std::uint32_t winner = get<kartstep_kart>(kartstep_session_get_standing, replay, 0U).value().index;
+    ghost_ = racer_of(replay, plan_.kart.value_or(winner));
+    if (ghost_->kart.finished != 0) {
+        ghost_time_ = ghost_->kart.lap_start;
+    }
+    Plan alone = plan_;
+    if (alone.vehicles.empty()) {
+        alone.vehicles = {ghost_->kart.vehicle};
+    }
+    session_ = open_offline(alone, replay);
+}
+
+void Outing::update(double seconds, bool is_held) {
+    const bool is_still = is_held || playback.paused || playback.is_scrubbing;
+    check(kartstep_session_update(session(), is_still ? 0 : seconds * playback.speed));
+    read_events();
+    read();
+    if (is_online()) {
+        sample_network(seconds);
+    }
+}
+
+void Outing::seek(double time) {
+    check(kartstep_session_seek(session(), std::clamp(time, state_.start_time, state_.end_time)));
+    ++cuts_;
+    wrong_way_ = {};
+    read();
+}
+
+void Outing::read() {
+    state_ = state_of(session());
+    racers_.clear();
+    own_.reset();
+    for (std::uint32_t index = 0; index < state_.kart_count; ++index) {
+        racers_.push_back(racer_of(session(), index));
+        if (racers_.back().kart.seat == 0) {
+            own_ = index;
+        }
+    }
+    if (racers_.empty()) {
+        return;
+    }
+    followed_ = own_.value_or(std::min(followed_, racers_.size() - 1));
+    const kartstep_kart& kart = followed().kart;
+    wrong_way_.add(kart.distance, kart.speed, kart.recovering != 0);
+    if (ghost_) {
+        check(kartstep_session_seek(ghost_session_.get(), state_.time));
+        ghost_ = racer_of(ghost_session_.get(), ghost_->kart.index);
+        // Distances are as of the latest tick, so the time must be too, or the gap would flicker.
+        const double tick_time = state_.start_time + state_.tick * tick_seconds;
+        if (state_.time > 0) {
+            gap_.add(tick_time, kart.distance, ghost_->kart.distance);
+        }
+    }
+}
+
+void Outing::read_events() {
+    while (const auto event = get<kartstep_event>(kartstep_session_poll_event, session())) {
+        if (event->kind == KARTSTEP_EVENT_CHOICE_REFUSED || event->kind == KARTSTEP_EVENT_RACE_ENDED) {
+            server_remark_ = event->data;
+        } else if (event->kind == KARTSTEP_EVENT_RACE_LOADED) {
+            server_remark_.clear();
+            wrong_way_ = {};
+        }
+    }
+}
+
+void Outing::sample_network(double seconds) {
+    const auto now = get<kartstep_network>(kartstep_session_get_network, session());
+    if (!now || state_.phase == KARTSTEP_PHASE_CLOSED) {
+        return;
+    }
+    unsampled_seconds_ += seconds;
+    while (unsampled_seconds_ >= tick_seconds) {
+        unsampled_seconds_ -= tick_seconds;
+        network_samples_.push_back(*now);
+        if (network_samples_.size() > network_samples_max) {
+            network_samples_.pop_front();
+        }
+    }
+}
+
+void Outing::follow(std::size_t kart) {
+    if (!is_driving() && kart < racers_.size()) {
+        followed_ = kart;
+        wrong_way_ = {};
+    }
+}
+
+void Outing::follow_by_place(int places) {
+    const std::vector<kartstep_kart> order = standings();
+    const auto count = std::ssize(order);
+    if (count > 0) {
+        const auto now =
+            std::ranges::find(order, followed().kart.index, &kartstep_kart::index) - order.begin();
+        follow(order[static_cast<std::size_t>(((now + places) % count + count) % count)].index);
+    }
+}
+
+void Outing::impair(Impairment impairment) {
+    plan_.impairment = impairment;
+    check(kartstep_session_impair(session(), static_cast<float>(impairment.round_trip_ms) / 2000,
+                                  static_cast<float>(impairment.jitter_ms) / 1000,
+                                  static_cast<float>(impairment.loss_percent) / 100));
+}
+
+void Outing::set_ready(bool is_ready) {
+    check(kartstep_session_set_ready(session(), is_ready ? 1 : 0));
+}
+
+void Outing::choose_vehicle(const char* name) {
+    server_remark_.clear();
+    check(kartstep_session_choose_vehicles(session(), &name, 1));
+}
+
+bool Outing::has_results() const {
+    return state_.end != KARTSTEP_END_NONE || (is_driving() && followed().kart.finished != 0);
+}
+
+std::vector<kartstep_kart> Outing::standings() const {
+    return get_all<kartstep_kart>(kartstep_session_get_standing, session());
+}
+
+std::optional<double> Outing::ghost_gap() const {
+    if (ghost_time_ && followed().kart.finished != 0) {
+        return followed().kart.lap_start - *ghost_time_;
+    }
+    return gap_.seconds();
+}
+
+kartstep_connection Outing::connection() const {
+    return get<kartstep_connection>(kartstep_session_get_connection, session()).value();
+}
+
+std::string Outing::failure() const {
+    if (state_.phase != KARTSTEP_PHASE_CLOSED) {
+        return {};
+    }
+    const kartstep_connection closed = connection();
+    if (state_.end != KARTSTEP_END_NONE && closed.close_reason == std::string_view{"done"}) {
+        return {};
+    }
+    return fmt::format("{}: {} ({})", plan_.server, closed.close_text, closed.close_reason);
+}
+
+std::optional<kartstep_member> Outing::own_member() const {
+    for (const kartstep_member& member : get_all<kartstep_member>(kartstep_session_get_member, session())) {
+        if (member.local != 0) {
+            return member;
+        }
+    }
+    return std::nullopt;
+}
+
+std::string driver_name(const kartstep_kart& kart) {
+    return *kart.name == '\0' ? fmt::format("kart {}", kart.index) : one_line(kart.name, 16);
+}
+
+}  // namespace kartstep::play

@@ -1,0 +1,118 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/play/api.hpp"
+#include "client/play/options.hpp"
+#include "client/play/progress.hpp"
+
+namespace kartstep::play {
+
+struct Racer {
+    kartstep_kart kart;
+    kartstep_pose pose;  ///< Smoothed.
+};
+
+/// A replay's controls.
+struct Playback {
+    bool paused = false;
+    bool is_scrubbing = false;
+    double speed = 1;
+
+    void scale_speed(double factor) { speed = std::clamp(speed * factor, 0.125, 8.0); }
+};
+
+/// One plan being played: its session, and what the library last said of it. It knows nothing of windows.
+/// Text and lists that come from the library last until the next `update` or `seek`.
+class Outing {
+public:
+    /// Samples kept for the network's graphs: one a tick's time, for ten seconds.
+    static constexpr std::size_t network_samples_max = std::size_t{10} * KARTSTEP_TICKS_PER_SECOND;
+
+    /// Throws `std::runtime_error` for a file, name or address that cannot be used.
+    explicit Outing(Plan plan);
+    /// Leaves the server, if there is one.
+    ~Outing();
+    Outing(const Outing&) = delete;
+    Outing& operator=(const Outing&) = delete;
+
+    /// `is_held` stops an offline race or a replay. A server waits for nobody.
+    void update(double seconds, bool is_held = false);
+    void seek(double time);
+    void follow(std::size_t kart);
+    /// Follows the kart that many places behind the one now followed, and wraps round.
+    void follow_by_place(int places);
+    void impair(Impairment impairment);
+    void set_ready(bool is_ready);
+    void choose_vehicle(const char* name);
+
+    [[nodiscard]] const Plan& plan() const { return plan_; }
+    [[nodiscard]] kartstep_session* session() const { return session_.get(); }
+    [[nodiscard]] const kartstep_state& state() const { return state_; }
+    [[nodiscard]] bool is_online() const { return plan_.mode == Mode::join; }
+    [[nodiscard]] bool can_be_saved() const { return plan_.mode == Mode::race || plan_.mode == Mode::ghost; }
+    [[nodiscard]] bool is_driving() const { return own_.has_value(); }
+    /// The race has ended, or the player's own has.
+    [[nodiscard]] bool has_results() const;
+
+    /// By index. Empty until a race has loaded.
+    [[nodiscard]] const std::vector<Racer>& racers() const { return racers_; }
+    /// The player's kart, or the one being watched. There must be racers.
+    [[nodiscard]] const Racer& followed() const { return racers_.at(followed_); }
+    [[nodiscard]] std::vector<kartstep_kart> standings() const;
+    [[nodiscard]] const std::optional<Racer>& ghost() const { return ghost_; }
+    /// Seconds behind the ghost; once the player is home, by their times.
+    [[nodiscard]] std::optional<double> ghost_gap() const;
+    /// Its time for the race, if it finished.
+    [[nodiscard]] std::optional<double> ghost_time() const { return ghost_time_; }
+    [[nodiscard]] bool is_wrong_way() const { return wrong_way_.is_shown(); }
+    /// Changes whenever the picture should jump, not glide.
+    [[nodiscard]] unsigned cuts() const { return cuts_; }
+
+    /// Online only.
+    [[nodiscard]] kartstep_connection connection() const;
+    /// Why the connection failed or was lost, or "" if it stands or ended in good order.
+    [[nodiscard]] std::string failure() const;
+    /// The player's entry in the lobby, if there is one.
+    [[nodiscard]] std::optional<kartstep_member> own_member() const;
+    /// Oldest first.
+    [[nodiscard]] const std::deque<kartstep_network>& network_samples() const { return network_samples_; }
+    /// Why the server refused a choice or stopped the race, or "".
+    [[nodiscard]] const std::string& server_remark() const { return server_remark_; }
+
+    Playback playback;
+
+private:
+    void open_ghost();
+    void read();
+    void read_events();
+    void sample_network(double seconds);
+
+    Plan plan_;
+    SessionHandle session_;
+    kartstep_state state_{};
+    std::vector<Racer> racers_;
+    std::optional<std::size_t> own_;
+    std::size_t followed_ = 0;
+    unsigned cuts_ = 0;
+    WrongWay wrong_way_;
+
+    SessionHandle ghost_session_;
+    std::optional<Racer> ghost_;
+    std::optional<double> ghost_time_;
+    GhostGap gap_;
+
+    std::deque<kartstep_network> network_samples_;
+    double unsampled_seconds_ = 0;
+    std::string server_remark_;
+};
+
+/// A kart's driver, fit for one line.
+[[nodiscard]] std::string driver_name(const kartstep_kart& kart);
+
+}  // namespace kartstep::play

@@ -1,0 +1,247 @@
+#include "client/play/panels.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "client/play/text.hpp"
+#include "client/play/theme.hpp"
+
+namespace kartstep::play {
+namespace {
+
+void cell(const std::string& text, ImU32 colour = ink::white) {
+    ImGui::TableNextColumn();
+    ImGui::TextColored(ImColor{colour}, "%s", text.c_str());
+}
+
+/// The column that is named `wide` takes the spare width.
+bool begin_table(std::initializer_list<const char*> titles, std::string_view wide) {
+    if (!ImGui::BeginTable("table", static_cast<int>(titles.size()),
+                           ImGuiTableFlags_RowBg | ImGuiTableFlags_PadOuterX)) {
+        return false;
+    }
+    for (const char* title : titles) {
+        ImGui::TableSetupColumn(
+            title, title == wide ? ImGuiTableColumnFlags_WidthStretch : ImGuiTableColumnFlags_WidthFixed);
+    }
+    for (const char* title : titles) {
+        cell(title, ink::dim);
+    }
+    return true;
+}
+
+void show_members(const Outing& outing, const kartstep_lobby& lobby) {
+    if (!begin_table({"Player", "Vehicle", ""}, "Player")) {
+        return;
+    }
+    std::uint32_t taken = 0;
+    for (const auto& member : get_all<kartstep_member>(kartstep_session_get_member, outing.session())) {
+        for (std::uint32_t seat = 0; seat < member.seats; ++seat, ++taken) {
+            const std::uint8_t vehicle = member.vehicles[seat];
+            cell(one_line(member.name, 20), member.local != 0 ? ink::gold : ink::white);
+            cell(vehicle < lobby.vehicle_count ? one_line(lobby.vehicles[vehicle], 24) : "");
+            cell(member.connected == 0 ? "away"
+                 : member.ready != 0   ? "ready"
+                                       : "choosing",
+                 member.ready != 0 ? ink::green : ink::dim);
+        }
+    }
+    ImGui::EndTable();
+    if (taken < lobby.seats) {
+        paragraph(fmt::format("{} of {} seats taken", taken, lobby.seats), ink::dim);
+    }
+}
+
+void show_own_choices(Outing& outing, const kartstep_lobby& lobby, const kartstep_member& own) {
+    if (lobby.vehicle_count > 1 && own.vehicles[0] < lobby.vehicle_count &&
+        ImGui::BeginCombo("Vehicle", lobby.vehicles[own.vehicles[0]])) {
+        for (std::uint32_t index = 0; index < lobby.vehicle_count; ++index) {
+            if (text_choice(static_cast<int>(index), lobby.vehicles[index], index == own.vehicles[0])) {
+                outing.choose_vehicle(lobby.vehicles[index]);
+            }
+        }
+        ImGui::EndCombo();
+    }
+    if (ImGui::Button(own.ready != 0 ? "Not ready (Enter)###ready" : "Ready (Enter)###ready")) {
+        outing.set_ready(own.ready == 0);
+    }
+    ImGui::SetItemDefaultFocus();
+    ImGui::SameLine();
+}
+
+void show_lobby(Outing& outing) {
+    heading("Lobby");
+    const auto lobby = get<kartstep_lobby>(kartstep_session_get_lobby, outing.session());
+    if (!lobby) {
+        return;
+    }
+    paragraph(fmt::format("Room {}, race {}: {}, {} {}", outing.connection().room, lobby->race,
+                          lobby->track_name, lobby->laps, lobby->laps == 1 ? "lap" : "laps"));
+    show_members(outing, *lobby);
+    if (lobby->starts_in >= 0) {
+        paragraph(fmt::format("Starts when all are ready, or in {:.0f} s", std::ceil(lobby->starts_in)),
+                  ink::dim);
+    }
+    if (!outing.server_remark().empty()) {
+        paragraph(outing.server_remark(), ink::red);
+    }
+    if (const auto own = outing.own_member(); own && own->seats > 0) {
+        show_own_choices(outing, *lobby, *own);
+    }
+}
+
+void show_standings(const Outing& outing) {
+    if (!begin_table({"", "Driver", "Vehicle", "Time", "Gap", "Best lap"}, "Driver")) {
+        return;
+    }
+    const std::vector<kartstep_kart> standings = outing.standings();
+    const bool is_over = outing.state().end != KARTSTEP_END_NONE;
+    for (const kartstep_kart& kart : standings) {
+        const ImU32 colour = kart.index == outing.followed().kart.index ? ink::gold : ink::white;
+        const bool is_home = kart.finished != 0;
+        cell(std::to_string(kart.place), colour);
+        cell(driver_name(kart), colour);
+        cell(one_line(kart.vehicle, 20), ink::dim);
+        cell(is_home   ? clock_text(kart.lap_start)
+             : is_over ? "no finish"
+                       : "racing",
+             is_home ? colour : ink::dim);
+        cell(is_home && kart.place > 1 ? gap_text(kart.lap_start - standings[0].lap_start) : "", ink::dim);
+        cell(kart.laps_done > 0 ? clock_text(kart.best_lap) : "", colour);
+    }
+    ImGui::EndTable();
+}
+
+void show_results(const Outing& outing) {
+    const kartstep_kart& own = outing.followed().kart;
+    const int place = static_cast<int>(own.place);
+    const bool has_placed = outing.is_driving() && own.finished != 0;
+    if (has_placed && outing.ghost_time()) {
+        heading(*outing.ghost_gap() < 0 ? "You beat the ghost" : "The ghost keeps its time");
+    } else {
+        heading(has_placed ? fmt::format("You finished {}{}", place, ordinal_suffix(place)) : "Results");
+    }
+    show_standings(outing);
+    if (has_placed && outing.ghost_time()) {
+        paragraph(fmt::format("Ghost: {} in {}, so you are {} s", driver_name(outing.ghost()->kart),
+                              clock_text(*outing.ghost_time()), gap_text(*outing.ghost_gap())));
+    }
+    if (outing.state().end == KARTSTEP_END_STOPPED) {
+        const std::string& why = outing.server_remark();
+        paragraph("The race was stopped" + (why.empty() ? "." : ": " + why), ink::red);
+    } else if (outing.state().end == KARTSTEP_END_TIME_LIMIT) {
+        paragraph("Time ran out.", ink::dim);
+    }
+}
+
+void show_closed(const Outing& outing) {
+    if (outing.state().end != KARTSTEP_END_NONE) {
+        show_results(outing);
+    } else {
+        heading(outing.racers().empty() ? "Could not race" : "Disconnected");
+    }
+    if (const std::string failure = outing.failure(); !failure.empty()) {
+        paragraph(failure, ink::red);
+    }
+}
+
+Request show_ways_on(const Outing& outing) {
+    Request request = Request::none;
+    const bool is_closed = outing.state().phase == KARTSTEP_PHASE_CLOSED;
+    if (is_closed || !outing.is_online()) {
+        if (ImGui::Button(is_closed ? "Join again (Enter)" : "Again (Enter)")) {
+            request = Request::restart;
+        }
+        ImGui::SameLine();
+    }
+    if (outing.can_be_saved()) {
+        request = ImGui::Button("Save replay (F2)") ? Request::save : request;
+        ImGui::SameLine();
+    }
+    return ImGui::Button("Menu (Esc)") ? Request::menu : request;
+}
+
+void show_kart_choice(Outing& outing) {
+    const auto label = [](const kartstep_kart& kart) {
+        return fmt::format("{}: {}", kart.index, driver_name(kart));
+    };
+    if (ImGui::BeginCombo("##kart", label(outing.followed().kart).c_str())) {
+        for (const Racer& racer : outing.racers()) {
+            if (text_choice(static_cast<int>(racer.kart.index), label(racer.kart),
+                            &racer == &outing.followed())) {
+                outing.follow(racer.kart.index);
+            }
+        }
+        ImGui::EndCombo();
+    }
+}
+
+}  // namespace
+
+bool has_phase_panel(const Outing& outing) {
+    return outing.state().phase != KARTSTEP_PHASE_RACING || outing.has_results();
+}
+
+Request show_phase_panel(Outing& outing) {
+    if (!has_phase_panel(outing)) {
+        return Request::none;
+    }
+    const std::int32_t phase = outing.state().phase;
+    const bool is_wide = outing.has_results() && phase >= KARTSTEP_PHASE_RACING;
+    begin_panel("phase", {0.5F, 0.45F}, is_wide ? 700 : 520);
+    if (phase == KARTSTEP_PHASE_CONNECTING) {
+        heading("Connecting");
+        paragraph(outing.plan().server);
+    } else if (phase == KARTSTEP_PHASE_LOBBY) {
+        show_lobby(outing);
+    } else if (phase == KARTSTEP_PHASE_LOADING) {
+        heading("Loading");
+        paragraph("The race starts when everyone has the track.");
+    } else if (phase == KARTSTEP_PHASE_CLOSED) {
+        show_closed(outing);
+    } else {
+        show_results(outing);
+    }
+    const Request request = show_ways_on(outing);
+    ImGui::End();
+    return request;
+}
+
+void show_replay_panel(Outing& outing) {
+    const kartstep_state state = outing.state();
+    Playback& playback = outing.playback;
+    const float unit = layout_scale();
+    begin_panel("replay", {0.5F, 0.96F}, 580, ImGuiWindowFlags_NoNav | ImGuiWindowFlags_NoFocusOnAppearing);
+
+    double time = state.time;
+    const std::string clock = clock_text(time) + " / " + clock_text(state.end_time);
+    ImGui::SetNextItemWidth(-1);
+    const bool was_moved =
+        ImGui::SliderScalar("##time", ImGuiDataType_Double, &time, &state.start_time, &state.end_time,
+                            clock.c_str(), ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
+    playback.is_scrubbing = ImGui::IsItemActive();
+    if (was_moved) {
+        outing.seek(time);
+    }
+
+    if (ImGui::Button(playback.paused ? "Play###pause" : "Pause###pause", {90 * unit, 0})) {
+        playback.paused = !playback.paused;
+    }
+    ImGui::SameLine();
+    if (ImGui::Button("-", {36 * unit, 0})) {
+        playback.scale_speed(0.5);
+    }
+    ImGui::SameLine();
+    if (ImGui::Button("+", {36 * unit, 0})) {
+        playback.scale_speed(2);
+    }
+    ImGui::SameLine();
+    ImGui::Text("%gx", playback.speed);
+    ImGui::SameLine(300 * unit);
+    ImGui::SetNextItemWidth(-1);
+    show_kart_choice(outing);
+    ImGui::End();
+}
+
+}  // namespace kartstep::play

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "client/play/options.hpp"
+#include "client/play/outing.hpp"
+
+namespace kartstep::play {
+
+/// What the player asked for by pressing a panel's button.
+enum class Request { none, resume, restart, save, menu, start, quit };
+
+inline constexpr float network_panel_width = 310;
+
+/// Whichever of connecting, the lobby, loading, the results and a closed connection is due, if any.
+[[nodiscard]] Request show_phase_panel(Outing& outing);
+/// Whether that would show anything.
+[[nodiscard]] bool has_phase_panel(const Outing& outing);
+
+/// Pause, speed, the time line and the choice of kart.
+void show_replay_panel(Outing& outing);
+
+void show_network_panel(Outing& outing, bool& draws_confirmed);
+
+}  // namespace kartstep::play

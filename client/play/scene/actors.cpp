@@ -1,0 +1,146 @@
+#include "client/play/scene/actors.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <glm/ext/matrix_transform.hpp>
+
+namespace kartstep::play::scene {
+namespace {
+
+constexpr float model_distance_max = 350;
+
+vec4 halo_colour(PickupShape shape) {
+    constexpr std::array colours{rgb(0xffd820, 0.4F), rgb(0x30c0ff, 0.5F), rgb(0xb050ff, 0.5F)};
+    return colours[static_cast<std::size_t>(shape)];
+}
+
+}  // namespace
+
+void Actors::advance(const SceneFrame& frame, float elapsed, float time) {
+    time_ = time;
+    effects_.age(elapsed);
+    std::vector<KartMotion> motions;
+    for (const SceneKart& kart : frame.karts) {
+        const auto known = std::ranges::find_if(motions_, [&](const KartMotion& old) {
+            return old.kart.index == kart.index && old.kart.style == kart.style &&
+                   !jumped(old.kart, kart, elapsed);
+        });
+        KartMotion& motion = motions.emplace_back(known == motions_.end() ? KartMotion{} : *known);
+        motion.kart = kart;
+        motion.travelled += dot(kart.velocity, kart.forward) * elapsed;
+        motion.steering.follow(kart.steering, 0.12F, elapsed);
+        if (kart.style == KartStyle::solid) {
+            effects_.emit(world_, motion, elapsed);
+        }
+    }
+    motions_ = std::move(motions);
+}
+
+void Actors::cut() {
+    effects_.clear();
+    motions_.clear();
+}
+
+mat4 Actors::body_frame(const KartMotion& motion) const {
+    const float pace = glm::smoothstep(0.F, 12.F, length(motion.kart.velocity));
+    return rotate(motion.frame(), meshes(motion.kart.shape).model.lean * motion.steering.value * pace,
+                  {0, 0, 1});
+}
+
+Figure Actors::kart_figure(const KartMotion& motion, bool followed) const {
+    const SceneKart& kart = motion.kart;
+    Figure figure{.centre = kart.position, .tint = {kart_colour(kart.index), 1}, .style = kart.style};
+    if (kart.style == KartStyle::outline) {
+        figure.pieces.push_back({&outline_, motion.frame()});
+        figure.tint = {vec3{figure.tint} * 1.3F + 0.35F, 1};
+        return figure;
+    }
+    // A kart on the camera's heels would fill the view.
+    const float away = distance(kart.position, camera_.eye());
+    figure.tint.a = (followed ? glm::smoothstep(0.8F, 1.6F, away) : glm::smoothstep(2.2F, 3.8F, away)) *
+                    (kart.style == KartStyle::ghost ? 0.45F : 1);
+
+    const KartMeshes& parts = meshes(kart.shape);
+    const mat4 body = body_frame(motion);
+    figure.pieces.push_back({&parts.body, body});
+    for (const Limb& limb : parts.model.limbs) {
+        const bool wheel = limb.swing == 0;
+        const float stride =
+            std::sin(motion.travelled * 0.9F) * glm::smoothstep(0.F, 4.F, length(kart.velocity));
+        mat4 model = translate(wheel ? motion.frame() : body, limb.pivot);
+        model = rotate(model, limb.steers ? -0.45F * motion.steering.value : 0, upward);
+        model = rotate(model, wheel ? motion.travelled / limb.scale : limb.swing * stride, {1, 0, 0});
+        figure.pieces.push_back({&parts.limb, scale(model, vec3{limb.scale})});
+    }
+    return figure;
+}
+
+Figure Actors::pickup_figure(const ScenePickup& pickup) const {
+    const float phase = turn * 0.4F * time_ + 0.3F * (pickup.ground.x + pickup.ground.z);
+    const vec3 centre = pickup.ground + upward * (1 + 0.1F * std::sin(2 * phase));
+    const mat4 model = rotate(rotate(translate(mat4{1}, centre), phase, upward), 0.3F, {0, 0, 1});
+    return {.pieces = {{&pickups_[static_cast<std::size_t>(pickup.shape)], model}},
+            .centre = centre,
+            .tint = {1, 1, 1, glm::smoothstep(2.F, 4.F, distance(centre, camera_.eye()))}};
+}
+
+std::vector<Figure> Actors::figures(const SceneFrame& frame) const {
+    std::vector<Figure> all;
+    for (std::size_t i = 0; i < motions_.size(); ++i) {
+        all.push_back(kart_figure(motions_[i], i == frame.followed));
+    }
+    for (const ScenePickup& pickup : frame.pickups) {
+        all.push_back(pickup_figure(pickup));
+    }
+    const auto depth = [&](const Figure& figure) {
+        return dot(figure.centre - camera_.eye(), camera_.forward());
+    };
+    std::erase_if(
+        all, [&](const Figure& figure) { return depth(figure) < -4 || depth(figure) > model_distance_max; });
+    std::ranges::stable_sort(all, std::ranges::greater{}, depth);
+    return all;
+}
+
+void Actors::lay_patch(Sprites& sprites, vec3 above, vec3 forward, vec2 half_size, vec4 colour,
+                       float glow) const {
+    if (const std::optional<World::Ground> ground = world_.ground_below(above, 6)) {
+        const vec3 across = unit(cross(ground->normal, forward), {1, 0, 0});
+        sprites.patch(ground->point + ground->normal * 0.05F, across * half_size.x,
+                      cross(across, ground->normal) * half_size.y, colour, glow);
+    }
+}
+
+Sprites Actors::slick_sprites(const SceneFrame& frame) const {
+    Sprites sprites{camera_};
+    for (const vec3 slick : frame.slicks) {
+        lay_patch(sprites, slick + upward * 0.5F, {0, 0, 1}, vec2{KARTSTEP_OIL_RADIUS * 1.15F}, vec4{1});
+    }
+    return sprites;
+}
+
+Sprites Actors::effect_sprites(const SceneFrame& frame) const {
+    Sprites sprites{camera_};
+    for (const ScenePickup& pickup : frame.pickups) {
+        lay_patch(sprites, pickup.ground + upward * 0.5F, {0, 0, 1}, vec2{0.9F}, halo_colour(pickup.shape),
+                  0.5F);
+    }
+    // These seat a kart on the road where it has no shadow: far off, or in the shade.
+    for (const KartMotion& motion : motions_) {
+        if (motion.kart.style == KartStyle::solid) {
+            const vec2 half_size = motion.kart.shape == KartShape::runner ? vec2{0.5F} : vec2{0.95F, 1.3F};
+            lay_patch(sprites, motion.kart.position, motion.kart.forward, half_size, rgb(0x080810, 0.35F));
+        }
+    }
+    effects_.draw(sprites);
+    for (const KartMotion& motion : motions_) {
+        if (motion.kart.style == KartStyle::solid && motion.kart.boosting) {
+            for (const vec3 exhaust : meshes(motion.kart.shape).model.exhausts) {
+                draw_flame(sprites, body_frame(motion) * vec4{exhaust, 1}, -motion.kart.forward, time_);
+            }
+        }
+    }
+    return sprites;
+}
+
+}  // namespace kartstep::play::scene

@@ -1,0 +1,136 @@
+#include "client/play/stage.hpp"
+
+#include <algorithm>
+#include <glm/gtc/quaternion.hpp>
+#include <utility>
+
+namespace kartstep::play {
+namespace {
+
+constexpr float name_tag_metres_max = 60;
+
+glm::vec3 point_at(const float* xyz) {
+    return {xyz[0], xyz[1], xyz[2]};
+}
+
+KartShape shape_of(std::int32_t model) {
+    switch (model) {
+        case KARTSTEP_MODEL_POD:
+            return KartShape::pod;
+        case KARTSTEP_MODEL_GRIP:
+            return KartShape::grip;
+        case KARTSTEP_MODEL_MOMENTUM:
+            return KartShape::runner;
+        default:
+            return KartShape::car;
+    }
+}
+
+SceneKart scene_kart(const kartstep_kart& kart, const kartstep_pose& pose, KartStyle style) {
+    const glm::quat rotation{pose.rotation[3], pose.rotation[0], pose.rotation[1], pose.rotation[2]};
+    return {
+        .index = kart.index,
+        .shape = shape_of(kart.model),
+        .style = style,
+        .position = point_at(pose.position),
+        .forward = rotation * glm::vec3{0, 0, 1},
+        .up = rotation * glm::vec3{0, 1, 0},
+        .velocity = point_at(pose.velocity),
+        .steering = kart.input_x,
+        .drift = kart.drift,
+        .grounded = kart.material >= 0,
+        .boosting = kart.boosting != 0,
+        .spinning = kart.spinning != 0,
+    };
+}
+
+std::vector<SceneKart> scene_karts(const Outing& outing, bool with_confirmed) {
+    std::vector<SceneKart> karts;
+    for (const Racer& racer : outing.racers()) {
+        karts.push_back(scene_kart(racer.kart, racer.pose, KartStyle::solid));
+    }
+    if (outing.ghost()) {
+        karts.push_back(scene_kart(outing.ghost()->kart, outing.ghost()->pose, KartStyle::ghost));
+    }
+    if (with_confirmed && outing.is_online()) {
+        for (const Racer& racer : outing.racers()) {
+            const auto pose = get<kartstep_pose>(kartstep_session_get_pose, outing.session(),
+                                                 racer.kart.index, KARTSTEP_POSE_CONFIRMED);
+            karts.push_back(scene_kart(racer.kart, pose.value(), KartStyle::outline));
+        }
+    }
+    return karts;
+}
+
+PickupShape pickup_shape_of(std::int32_t item) {
+    return item == KARTSTEP_ITEM_BANANA ? PickupShape::banana
+           : item == KARTSTEP_ITEM_OIL  ? PickupShape::oil
+                                        : PickupShape::boost;
+}
+
+}  // namespace
+
+Stage::Stage(const Outing& outing)
+    : track_{open<TrackHandle>(kartstep_session_get_track, outing.session())},
+      scene_{track_.get()},
+      minimap_{track_.get()},
+      pickups_{get_all<kartstep_pickup>(kartstep_track_get_pickup, track_.get())},
+      race_{outing.state().race},
+      cuts_{outing.cuts()},
+      time_{outing.state().time} {}
+
+void Stage::draw(const Outing& outing, glm::ivec2 viewport, bool with_confirmed) {
+    const kartstep_state& state = outing.state();
+    std::vector<ScenePickup> present;
+    for (std::size_t index = 0; index < std::min<std::size_t>(pickups_.size(), state.pickup_count); ++index) {
+        if (state.pickups_present[index] != 0) {
+            present.push_back({point_at(pickups_[index].position), pickup_shape_of(pickups_[index].item)});
+        }
+    }
+    std::vector<glm::vec3> slicks(state.oil_count);
+    for (std::size_t index = 0; index < slicks.size(); ++index) {
+        slicks[index] = point_at(state.oil + 3 * index);
+    }
+    if (std::exchange(cuts_, outing.cuts()) != outing.cuts()) {
+        scene_.cut();
+    }
+    // The race's own time, so that sparks pause and slow down with it.
+    const double elapsed = state.time - std::exchange(time_, state.time);
+    viewport_ = viewport;
+    const std::vector<SceneKart> karts = scene_karts(outing, with_confirmed);
+    scene_.draw({.viewport = viewport,
+                 .elapsed = static_cast<float>(std::clamp(elapsed, 0.0, 0.25)),
+                 .karts = karts,
+                 .followed = outing.followed().kart.index,
+                 .pickups = present,
+                 .slicks = slicks});
+}
+
+void Stage::draw_name_tags(const Canvas& canvas, const Outing& outing) const {
+    for (const Racer& racer : outing.racers()) {
+        if (&racer != &outing.followed()) {
+            draw_name_tag(canvas, racer, driver_name(racer.kart));
+        }
+    }
+    if (outing.ghost()) {
+        draw_name_tag(canvas, *outing.ghost(), driver_name(outing.ghost()->kart));
+    }
+}
+
+void Stage::draw_name_tag(const Canvas& canvas, const Racer& racer, std::string_view name) const {
+    const glm::vec3 above = point_at(racer.pose.position) + glm::vec3{0, 1.1F, 0};
+    const float metres = glm::distance(above, scene_.camera_position());
+    const auto pixel = scene_.project(above);
+    if (!pixel || metres > name_tag_metres_max || scene_.hides(above)) {
+        return;
+    }
+    const glm::vec2 at = *pixel * (canvas.height() / static_cast<float>(viewport_.y));
+    const float farness = metres / name_tag_metres_max;
+    const float size = 18 - 6 * farness;
+    const float opacity = 4 * (1 - farness);
+    canvas.triangle({at.x - 5, at.y - 7}, {at.x + 5, at.y - 7}, {at.x, at.y},
+                    faded(kart_ink(racer.kart.index), opacity));
+    canvas.text({at.x, at.y - 9 - size}, size, name, faded(ink::white, opacity), Canvas::Align::centre);
+}
+
+}  // namespace kartstep::play
