@@ -113,7 +113,8 @@ class Player:
 
 def check_replay(kartstep: str, replay: Path) -> None:
     lines = output(kartstep, "replay", "export", str(replay), "--kart", "0", "--json").splitlines()
-    rows = [json.loads(line) for line in lines]
+    # The last row is the final state, which has no input.
+    rows = [json.loads(line) for line in lines[:-1]]
     assert rows[0]["name"] == "100%s tester", rows[0]
     made = [input_of(row) for row in rows if row["input_source"] == "player"]
     changes = [held for held, _ in itertools.groupby(made)]

@@ -54,6 +54,7 @@ BOOST_AUTO_TEST_CASE(what_a_material_does_counts_before_its_name) {
     BOOST_TEST((floor_pattern({.name = "grass.jpg", .rescue = true}) == Pattern::hazard));
     BOOST_TEST((floor_pattern({.name = "sea-bed.jpg", .rescue = true}) == Pattern::water));
     BOOST_TEST((floor_pattern({.name = "office_seat.png"}) == Pattern::rough));
+    BOOST_TEST((floor_pattern({.name = "trail.png"}) != floor_pattern({.name = "hand_rail.png"})));
     BOOST_TEST(!looks_of({.name = "dynamic_clouds.png"}).has_value());
     BOOST_TEST(looks_of({.name = "skyscraper.png"}).has_value());
     BOOST_TEST(looks_of({.name = "sky_road.png"}).has_value());

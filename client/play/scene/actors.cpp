@@ -58,7 +58,7 @@ Figure Actors::kart_figure(const KartMotion& motion, bool followed) const {
     }
     // A kart on the camera's heels would fill the view.
     const float away = distance(kart.position, camera_.eye());
-    figure.tint.a = (followed ? glm::smoothstep(0.8F, 1.6F, away) : glm::smoothstep(2.2F, 3.8F, away)) *
+    figure.tint.a = (followed ? glm::smoothstep(0.8F, 1.6F, away) : glm::smoothstep(3.2F, 4.6F, away)) *
                     (kart.style == KartStyle::ghost ? 0.45F : 1);
 
     const KartMeshes& parts = meshes(kart.shape);

@@ -65,6 +65,7 @@ bool jumped(const SceneKart& before, const SceneKart& now, float elapsed) {
 }
 
 void Camera::chase(const World& world, const SceneKart& kart, float elapsed) {
+    const float headroom = clear_share(world, kart.position, kart.position + upward * chase_height);
     if (!chased_ || chased_->index != kart.index || jumped(*chased_, kart, elapsed)) {
         const vec3 way = kart.spinning ? unit(level(kart.velocity), kart.forward) : kart.forward;
         yaw_ = {wanted_yaw(kart, std::atan2(way.x, way.z))};
@@ -72,6 +73,7 @@ void Camera::chase(const World& world, const SceneKart& kart, float elapsed) {
         height_ = {kart.position.y};
         zoom_ = {};
         reach_ = {1};
+        lift_ = {headroom};
     }
     chased_ = kart;
     yaw_.follow(wanted_yaw(kart, yaw_.value), 0.17F, elapsed);
@@ -84,7 +86,8 @@ void Camera::chase(const World& world, const SceneKart& kart, float elapsed) {
 
     const vec3 ahead{std::sin(yaw_.value), slope_.value, std::cos(yaw_.value)};
     const vec3 anchor{kart.position.x, height_.value, kart.position.z};
-    const vec3 place = anchor - ahead * chase_distance + upward * chase_height;
+    lift_.follow(headroom, 0.25F, elapsed);
+    const vec3 place = anchor - ahead * chase_distance + upward * chase_height * lift_.value;
     // A blocked camera slides toward a point over the driver's head, as high as the roof allows.
     const vec3 perch =
         kart.position + upward * 1.4F * clear_share(world, kart.position, kart.position + upward * 1.4F);

@@ -34,6 +34,7 @@ private:
     Spring height_;  ///< Of the kart.
     Spring zoom_;    ///< Radians added to the field of view.
     Spring reach_;   ///< The share of the way back to the camera's place that is clear.
+    Spring lift_;    ///< The share of its full height that a roof leaves it.
     vec3 eye_{};
     vec3 forward_{0, 0, 1};
 };

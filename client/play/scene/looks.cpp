@@ -29,7 +29,7 @@ constexpr std::array named_looks{
     NamedLook{"road asphalt tarmac street track$", asphalt_look},
     NamedLook{"roof", {Pattern::rough, rgb(0xa8483a)}},
     NamedLook{"window glass", {Pattern::plain, rgb(0x7fb2cc)}},
-    NamedLook{"metal steel iron chain rail pipe", {Pattern::plain, rgb(0x8d96a1)}},
+    NamedLook{"metal steel iron chain rail$ railing guardrail pipe", {Pattern::plain, rgb(0x8d96a1)}},
     NamedLook{"wood plank crate bark trunk log$ logs rope barrel fence", {Pattern::rough, rgb(0x8c6239)}},
     NamedLook{"tree leaf leaves plant bush hedge fern palm pine", {Pattern::grass, rgb(0x3b7a38)}},
     NamedLook{"dirt earth mud soil trail gravel ground", {Pattern::rough, rgb(0xa07f55)}},
