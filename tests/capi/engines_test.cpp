@@ -88,7 +88,7 @@ BOOST_AUTO_TEST_CASE(a_kart_that_steers_right_goes_to_the_engines_right_in_the_e
         BOOST_TEST(dot(way, engine.turn(start, engine.right)) > 0.3);
         BOOST_TEST(dot(engine.turn(later, engine.forward), engine.turn(start, engine.right)) > 0.05);
 
-        const double yaw = (engine.terms("Yaw").at(0) == "-heading" ? -1 : 1) * start.heading;
+        const double yaw = (engine.terms("Yaw").at(0) == "-heading" ? -1.0 : 1.0) * start.heading;
         const Real3 nose = turned_by(engine.up * std::sin(yaw / 2), std::cos(yaw / 2), engine.forward);
         BOOST_TEST(length(nose - engine.turn(start, engine.forward)) < 1e-4);
     }

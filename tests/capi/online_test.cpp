@@ -95,6 +95,7 @@ Roughness watch(Game& game, double until) {
     const Session& session = game.session;
     for (kartstep_state before = session.state(); before.time < until;) {
         std::vector<std::pair<kartstep_pose, kartstep_pose>> karts;
+        karts.reserve(before.kart_count);
         for (std::uint32_t kart = 0; kart < before.kart_count; ++kart) {
             karts.emplace_back(session.pose(kart), session.pose(kart, KARTSTEP_POSE_LATEST));
         }
