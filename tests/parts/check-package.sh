@@ -162,7 +162,9 @@ check_deb() {
 
 check_fetch() {
   cp -r "$root/client/examples/bot" project
-  quietly cmake -S project -B built -DKARTSTEP_GIT_URL="$(repository_url)" "${client_alone[@]}"
+  # A unity build only to save time.
+  quietly cmake -S project -B built -DKARTSTEP_GIT_URL="$(repository_url)" -DCMAKE_UNITY_BUILD=ON \
+    "${client_alone[@]}"
   quietly cmake --build built --parallel "$jobs" --target bot
   finishes built/bot
 }
