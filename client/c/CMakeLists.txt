@@ -1,6 +1,7 @@
 add_library(kartstep_c SHARED
   basics.cpp
   boundary.cpp
+  event_queue.cpp
   frame.cpp
   local_session.cpp
   offline.cpp

@@ -65,6 +65,12 @@ void require_within(double value, double low, double high, std::string_view name
     }
 }
 
+void require_unset(std::uint32_t option, std::string_view name) {
+    if (option != 0) {
+        throw ArgumentError{name, "sets an option that needs a later version of the library"};
+    }
+}
+
 std::size_t tagged_size(const void* tagged, std::string_view name) {
     const std::uint32_t size = required(static_cast<const std::uint32_t*>(tagged), name);
     if (size == 0 || size % sizeof size != 0 || size > struct_bytes_max) {
@@ -81,8 +87,8 @@ void read_tagged(const void* tagged, std::span<std::byte> known, std::size_t ali
         // It might end in the middle of a pointer.
         throw ArgumentError{name, fmt::format("has the size {}, which no version has", given.size())};
     }
-    if (std::ranges::any_of(given.subspan(shared), [](std::uint8_t byte) { return byte != 0; })) {
-        throw ArgumentError{name, "sets an option that needs a later version of the library"};
+    for (const std::uint8_t byte : given.subspan(shared)) {
+        require_unset(byte, name);
     }
     std::memcpy(known.data(), given.data(), shared);
 }

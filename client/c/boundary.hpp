@@ -10,6 +10,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 #include "client/c/kartstep.h"
@@ -19,7 +20,8 @@
 // What every function of the C API does on the way in and out.
 //
 // A field that is added to a struct must start at or beyond the struct's former size: an older caller leaves
-// its padding undefined.
+// its padding undefined. A struct of options must have no padding, which an older library would take for an
+// option that it does not know.
 
 namespace kartstep::capi {
 
@@ -92,6 +94,8 @@ template <class Value>
 
 /// Refuses NaN too.
 void require_within(double value, double low, double high, std::string_view name);
+/// For options that this version does not know.
+void require_unset(std::uint32_t option, std::string_view name);
 
 /// The caller's size of a struct.
 [[nodiscard]] std::size_t tagged_size(const void* tagged, std::string_view name);
@@ -102,6 +106,7 @@ void read_tagged(const void* tagged, std::span<std::byte> known, std::size_t ali
 /// A struct of any age as this version has it.
 template <class Struct>
 [[nodiscard]] Struct read_struct(const Struct* tagged, std::string_view name) {
+    static_assert(sizeof(void*) != 8 || std::has_unique_object_representations_v<Struct>);
     Struct known{};
     read_tagged(tagged, std::as_writable_bytes(std::span{&known, 1}), alignof(Struct), name);
     return known;

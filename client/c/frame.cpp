@@ -85,6 +85,6 @@ kartstep_status kartstep_session_get_standing(const kartstep_session* session, u
 kartstep_status kartstep_session_poll_event(kartstep_session* session, kartstep_event* event) {
     return guarded([&] {
         const Output output{event, "event"};
-        return output.write_any(required(session, "session").poll_event());
+        return output.write_any(required(session, "session").event_queue.poll());
     });
 }

@@ -11,9 +11,9 @@
  *          together. Fields that the library does not know read as zero; an option that it does not know is
  *          refused unless it is zero. Zero is every option's default. Lists of structs are read one index at
  *          a time, so no array depends on a struct's size. Expect constants that are not listed here.
- * Text     UTF-8 that ends in a zero byte, paths included. The library copies whatever it is given. What it
- *          returns is its own, and lasts for as long as the comment says. In people's text, control
- *          characters and bytes that are not UTF-8 are spelled \xNN.
+ * Text     UTF-8 that ends in a zero byte, paths included. In options, "" is the same as NULL. The library
+ *          copies whatever it is given. What it returns is its own, and lasts for as long as the comment
+ *          says. In people's text, control characters and bytes that are not UTF-8 are spelled \xNN.
  * Threads  A session belongs to one thread at a time. Different sessions are independent, and any number of
  *          threads may read a track. The library calls nothing back, and leaves no thread running. */
 
@@ -231,7 +231,8 @@ typedef struct kartstep_online_options {
     const kartstep_track* track; /**< Saves a download if the room races on it, as built-in tracks do. */
     uint32_t data_size;
     uint32_t vehicle_count;
-    uint32_t seats; /**< Default 1. */
+    uint32_t seats;    /**< Default 1. */
+    uint32_t reserved; /**< Zero. */
 } kartstep_online_options;
 
 /** Starts to connect. It blocks only to look up a host's name. A refusal or a timeout comes later, as
@@ -270,6 +271,7 @@ typedef struct kartstep_offline_options {
     uint32_t laps;            /**< Up to 99. Default 3. */
     uint32_t time_limit_s;    /**< Up to 7,200. Default: to suit the distance. */
     uint32_t finish_window_s; /**< What the others have once the winner is home. Default: the time limit. */
+    uint32_t reserved;        /**< Zero. */
 } kartstep_offline_options;
 
 /** The same options, inputs and times give the same race on every machine. */
@@ -286,7 +288,8 @@ typedef struct kartstep_replay_source {
     const kartstep_track* track; /**< May be NULL. */
 } kartstep_replay_source;
 
-/** A file that stops short plays as far as it goes. Only `kartstep_verify_replay` says whether it is true. */
+/** A file that stops short plays as far as it goes, and one that strays from its own hashes gives
+ * KARTSTEP_EVENT_DESYNCED. Only `kartstep_verify_replay` says whether it is true. */
 KARTSTEP_API kartstep_status kartstep_session_open_replay(const kartstep_replay_source* source,
                                                           kartstep_session** session);
 
@@ -320,8 +323,8 @@ KARTSTEP_API kartstep_status kartstep_session_set_bot(kartstep_session* session,
  * the system's steady clock, unless the transport is the caller's; update it at least 30 times a second. */
 KARTSTEP_API kartstep_status kartstep_session_update(kartstep_session* session, double seconds);
 
-/** Takes a replay to a `kartstep_state.time`, or as near as it goes, and reports no events on the way. For a
- * ghost, call it each frame with the time of the live race, instead of updating. */
+/** Takes a replay to a `kartstep_state.time`, or as near as it goes, and reports no event on the way but
+ * KARTSTEP_EVENT_DESYNCED. For a ghost, call it each frame with the live race's time, instead of updating. */
 KARTSTEP_API kartstep_status kartstep_session_seek(kartstep_session* session, double time);
 
 /** Offline races and replays are only ever `RACING`, countdown included, and then `RESULTS`. Online, `LOBBY`
@@ -441,12 +444,13 @@ enum {
     KARTSTEP_EVENT_LOBBY_CHANGED = 103,  /**< See `kartstep_session_get_lobby`. */
     KARTSTEP_EVENT_CHOICE_REFUSED = 104, /**< Choose other vehicles to become ready. `data` is text: why. */
     KARTSTEP_EVENT_MESSAGE = 105,        /**< `data` is from the game's own code on the server. */
-    KARTSTEP_EVENT_DESYNCED = 106,       /**< The state at `tick` is not the server's. Repair is automatic. */
+    KARTSTEP_EVENT_DESYNCED = 106,       /**< The state at `tick` is wrong. Online, repair is automatic. */
     KARTSTEP_EVENT_RESTORED = 107 /**< A snapshot of `tick` came. Events just before it may be missing. */
 };
 
 /** Each prediction is followed by one confirmation or cancellation with the same id. An event that was not
- * foreseen, as none is offline, is only confirmed. */
+ * foreseen, as none is offline, is only confirmed. One that a rollback moves to another tick gets a new id.
+ */
 enum { KARTSTEP_CONFIRMED = 0, KARTSTEP_PREDICTED = 1, KARTSTEP_CANCELLED = 2 };
 
 typedef struct kartstep_event {
@@ -459,6 +463,9 @@ typedef struct kartstep_event {
     uint32_t value;
     const char* data; /**< Never NULL, and followed by a zero byte. It lasts until the next poll. */
     uint32_t data_size;
+    /** 1 if it is the first news of something: start the sound or the spark. 0 for a cancellation, and for
+     * an event that was predicted before, even at a slightly different tick. */
+    uint32_t fresh;
 } kartstep_event;
 
 /** Takes the oldest event. Only the latest 4,096 are kept. */
@@ -527,7 +534,8 @@ KARTSTEP_API kartstep_status kartstep_session_set_ready(kartstep_session* sessio
 KARTSTEP_API kartstep_status kartstep_session_send_message(kartstep_session* session, const void* bytes,
                                                            uint32_t byte_count);
 
-/** Tells the server at once, and closes. In a lobby the seats are freed; in a race, bots take them over. */
+/** Tells the server at once, and closes. In a lobby the seats are freed; in a race, bots take them over.
+ * A transport of the caller's has one more round of datagrams to take. */
 KARTSTEP_API kartstep_status kartstep_session_leave(kartstep_session* session);
 
 /** Times are in seconds, and counts are over the whole connection. */
@@ -569,9 +577,8 @@ KARTSTEP_API kartstep_status kartstep_session_take_datagram(kartstep_session* se
 /* ---- Replays ---- */
 
 /** An offline race so far, as a .ksr file; one that is not over is recorded as stopped, and can go on. A
- * track that is not built in is embedded. The bytes last until the next of these two calls, or the session is
- * freed.
- */
+ * track that is not built in is embedded. The bytes last until this function or the next is called on the
+ * session again, or it is freed. */
 KARTSTEP_API kartstep_status kartstep_session_encode_replay(kartstep_session* session, const void** bytes,
                                                             uint32_t* byte_count);
 /** The same, to a file. A failure leaves whatever was there. */
@@ -597,7 +604,8 @@ typedef struct kartstep_verification {
     const char* signer;     /**< The key of the server that signed it, trusted or not, or "". */
 } kartstep_verification;
 
-/** Races a replay's inputs again. It is safe on any bytes, and a bad replay is a verdict, not an error.
+/** Races a replay's inputs again. It is safe on any bytes, and a bad replay is a verdict, not an error. For
+ * the times, open it, seek to its end and read the standings.
  * `trusted_keys` are servers' keys as text, and may be NULL if there are none. */
 KARTSTEP_API kartstep_status kartstep_verify_replay(const kartstep_replay_source* source,
                                                     const char* const* trusted_keys, uint32_t key_count,

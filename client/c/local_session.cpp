@@ -24,7 +24,7 @@ bool has_ended(const RaceView& race) {
 void LocalSession::start(const RaceView& race) {
     begin_race(race);
     present(race, 0, 0, false);
-    announce(notice::Loaded{race.number});
+    event_queue.push(notice::Loaded{race.number});
 }
 
 double LocalSession::clock_tick() const {
@@ -38,10 +38,10 @@ void LocalSession::run_to(const RaceView& race, nanoseconds time, bool report) {
             continue;
         }
         for (const Event event : events) {
-            announce(notice::RaceEvent{event, Certainty::confirmed});
+            event_queue.push(notice::RaceEvent{event, Certainty::confirmed});
         }
         if (has_ended(race)) {
-            announce(notice::Finished{std::make_shared<const RaceResult>(
+            event_queue.push(notice::Finished{std::make_shared<const RaceResult>(
                 RaceResult{.race = race.race, .state = race.latest, .stop_reason = stop_reason()})});
         }
     }

@@ -167,6 +167,7 @@ void fill_seats(OfflinePlan& plan, const kartstep_offline_options& options) {
 OfflinePlan plan_from(const kartstep_offline_options& options) {
     constexpr std::size_t usual_karts = 8;
     require_within(options.flags, 0, 2 * KARTSTEP_OFFLINE_BOGUS_BANANAS - 1, "flags");
+    require_unset(options.reserved, "options");
     require_within(options.karts, 0, karts_max, "karts");
     const std::optional<RaceView> other =
         options.rules_of != nullptr ? options.rules_of->view() : std::nullopt;

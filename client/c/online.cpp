@@ -51,10 +51,12 @@ kartstep_status kartstep_session_open_online(const kartstep_online_options* opti
         required(session, "session") = nullptr;
         const kartstep_online_options known = read_struct(options, "options");
         require_within(known.flags, 0, 2 * KARTSTEP_ONLINE_OWN_TRANSPORT - 1, "flags");
-        if (((known.flags & KARTSTEP_ONLINE_OWN_TRANSPORT) != 0) == (known.address != nullptr)) {
+        require_unset(known.reserved, "options");
+        const std::string_view address = text_or_empty(known.address);
+        if (((known.flags & KARTSTEP_ONLINE_OWN_TRANSPORT) != 0) != address.empty()) {
             throw ArgumentError{"options", "must have either an address or KARTSTEP_ONLINE_OWN_TRANSPORT"};
         }
-        *session = new OnlineSession{settings_from(known), known.address};
+        *session = new OnlineSession{settings_from(known), address};
     });
 }
 

@@ -14,8 +14,8 @@ float float_seconds(Duration duration) {
 
 }  // namespace
 
-OnlineSession::OnlineSession(ClientSettings settings, const char* address)
-    : udp_{address != nullptr ? std::make_optional<UdpTransport>(address) : std::nullopt},
+OnlineSession::OnlineSession(ClientSettings settings, std::string_view address)
+    : udp_{address.empty() ? std::nullopt : std::make_optional<UdpTransport>(address)},
       now_{udp_ ? real_time() : Instant{}},
       client_{now_, std::move(settings)} {
     if (const std::optional<Close>& closed = client_.closed()) {
@@ -75,7 +75,7 @@ void OnlineSession::submit_inputs(const RaceView& race) {
 }
 
 void OnlineSession::take_news() {
-    while (std::optional<Notice> notice = client_.poll_notice()) {
+    while (const std::optional<Notice> notice = client_.poll_notice()) {
         if (std::holds_alternative<notice::LobbyChanged>(*notice)) {
             copy_lobby(client_.lobby().value());
         } else if (std::holds_alternative<notice::Joined>(*notice)) {
@@ -83,11 +83,12 @@ void OnlineSession::take_news() {
             texts_.server_key = to_text(client_.server_key().value());
             texts_.ticket = ticket ? to_text(*ticket) : "";
         }
-        announce(*std::move(notice));
+        event_queue.push(*notice);
     }
     if (const std::optional<Close>& closed = client_.closed(); closed && texts_.close_reason.empty()) {
         texts_.close_reason = name_of(closed->reason);
         texts_.close_text = printable(closed->text);
+        event_queue.cancel_predictions();
     }
 }
 
@@ -161,7 +162,7 @@ std::optional<kartstep_member> OnlineSession::member(std::size_t index) const {
     if (index >= texts_.members.size()) {
         return std::nullopt;
     }
-    const message::LobbyMember& own = client_.lobby().value().members[index];
+    const message::LobbyMember& own = client_.lobby().value().members.at(index);
     return kartstep_member{.id = own.id,
                            .name = texts_.members[index].c_str(),
                            .data = own.data.data(),

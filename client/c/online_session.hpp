@@ -16,7 +16,7 @@ namespace kartstep::capi {
 class OnlineSession final : public kartstep_session {
 public:
     /// Without an address, the transport is the caller's.
-    OnlineSession(ClientSettings settings, const char* address);
+    OnlineSession(ClientSettings settings, std::string_view address);
 
     void update(double seconds) override;
     [[nodiscard]] std::int32_t phase() const override;

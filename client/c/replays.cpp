@@ -35,6 +35,7 @@ public:
             player_.seek(static_cast<std::uint32_t>(tick));
             trail_ = {player_.race(), player_.state()};
         }
+        report_mismatch();
         run_to(race_view(), nanoseconds_in(tick / ticks_per_second), false);
         present(race_view(), tick, 0, cut);
     }
@@ -56,8 +57,15 @@ private:
 
     const Events& advance() override {
         player_.advance();
+        report_mismatch();
         trail_.record(player_.race(), player_.state());
         return player_.events();
+    }
+
+    void report_mismatch() {
+        if (const auto tick = player_.first_mismatch(); tick && !std::exchange(mismatch_reported_, true)) {
+            event_queue.push(notice::Desynced{*tick});
+        }
     }
 
     [[nodiscard]] std::string stop_reason() const override {
@@ -67,13 +75,14 @@ private:
 
     ReplayPlayer player_;
     PoseTrail trail_{player_.race(), player_.state()};
+    bool mismatch_reported_ = false;
 };
 
 /// A `kartstep_replay_source`, read.
 class ReplayFile {
 public:
     explicit ReplayFile(const kartstep_replay_source& source) : track_{source.track} {
-        if (source.path == nullptr) {
+        if (text_or_empty(source.path).empty()) {
             bytes_ = bytes_at(&required(static_cast<const char*>(source.bytes), "the source's path or bytes"),
                               source.byte_count, "bytes");
         } else if (source.bytes == nullptr) {

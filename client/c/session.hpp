@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
+#include "client/c/event_queue.hpp"
 #include "client/c/kartstep.h"
 #include "client/c/seat.hpp"
-#include "client/notices.hpp"
 #include "client/smoother.hpp"
 #include "race/standings.hpp"
 
@@ -51,9 +51,9 @@ struct kartstep_session {
     [[nodiscard]] std::optional<kartstep_pose> pose(std::size_t kart, std::int32_t which) const;
     [[nodiscard]] std::optional<kartstep_kart> kart(std::size_t index) const;
     [[nodiscard]] std::optional<kartstep_kart> standing(std::size_t index) const;
-    [[nodiscard]] std::optional<kartstep_event> poll_event();
 
     std::array<kartstep::capi::Seat, kartstep::seats_max> seats;
+    kartstep::capi::EventQueue event_queue;
 
 protected:
     /// Forgets the race before. It comes before anything else is done with a race.
@@ -65,8 +65,6 @@ protected:
     [[nodiscard]] kartstep::Input seat_input(const kartstep::capi::RaceView& race, std::size_t seat);
     [[nodiscard]] kartstep::Input bot_input(const kartstep::capi::RaceView& race, std::size_t kart,
                                             kartstep::BotSkill skill);
-
-    void announce(kartstep::Notice notice) { notices_.push(std::move(notice)); }
 
 private:
     struct Bot {
@@ -88,6 +86,4 @@ private:
     std::vector<kartstep::Standing> standings_;
     std::vector<std::uint8_t> pickups_present_;
     std::vector<float> oil_;
-    kartstep::NoticeQueue notices_;
-    std::string event_data_;
 };

@@ -10,6 +10,29 @@ BOOST_AUTO_TEST_SUITE(boundary)
 
 constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
 
+// The last field that each struct had in version 1. Programs already built depend on its staying there.
+#if UINTPTR_MAX == UINT64_MAX
+static_assert(offsetof(kartstep_pose, cuts) == 48);
+static_assert(offsetof(kartstep_vehicle, name) == 8);
+static_assert(offsetof(kartstep_track_info, pickup_count) == 36);
+static_assert(offsetof(kartstep_mesh, high) == 56);
+static_assert(offsetof(kartstep_material, speed_factor) == 24);
+static_assert(offsetof(kartstep_path, distances) == 32);
+static_assert(offsetof(kartstep_pickup, position) == 8);
+static_assert(offsetof(kartstep_hit, normal) == 24);
+static_assert(offsetof(kartstep_online_options, reserved) == 92);
+static_assert(offsetof(kartstep_offline_options, reserved) == 84);
+static_assert(offsetof(kartstep_replay_source, track) == 24);
+static_assert(offsetof(kartstep_state, oil) == 80);
+static_assert(offsetof(kartstep_kart, best_lap) == 136);
+static_assert(offsetof(kartstep_event, fresh) == 44);
+static_assert(offsetof(kartstep_connection, spectator_delay) == 48);
+static_assert(offsetof(kartstep_lobby, starts_in) == 40);
+static_assert(offsetof(kartstep_member, local) == 48);
+static_assert(offsetof(kartstep_network, datagrams_rejected) == 72);
+static_assert(offsetof(kartstep_verification, signer) == 32);
+#endif
+
 /// Gives a function a null or a zero for every parameter.
 template <class... Parameters>
 bool refuses_nulls(kartstep_status (*function)(Parameters...)) {
@@ -97,6 +120,7 @@ BOOST_AUTO_TEST_CASE(bad_options_name_their_fault_and_leave_no_handle) {
     offline({.karts = 17}, KARTSTEP_ERROR_ARGUMENT, "karts");
     offline({.karts = 1, .seats = 2}, KARTSTEP_ERROR_ARGUMENT, "seats");
     offline({.flags = 128}, KARTSTEP_ERROR_ARGUMENT, "flags");
+    offline({.reserved = 1}, KARTSTEP_ERROR_ARGUMENT, "later version");
     offline({.bot_count = 1}, KARTSTEP_ERROR_ARGUMENT, "bots is null");
     offline({.vehicles = &missing, .vehicle_count = 1}, KARTSTEP_ERROR_ARGUMENT, "vehicles[0] is null");
     offline({.vehicles = &unknown, .vehicle_count = 1}, KARTSTEP_ERROR_INPUT, R"(dkr/\x1b[nobody)");
@@ -110,6 +134,7 @@ BOOST_AUTO_TEST_CASE(bad_options_name_their_fault_and_leave_no_handle) {
     online({.flags = own, .server_key = "12"}, KARTSTEP_ERROR_INPUT, "server_key");
     online({.flags = own, .ticket = "12"}, KARTSTEP_ERROR_INPUT, "ticket");
     online({.flags = own, .name = long_name.c_str()}, KARTSTEP_ERROR_INPUT, "32 bytes");
+    online({.flags = own, .reserved = 1}, KARTSTEP_ERROR_ARGUMENT, "later version");
     online({.flags = own, .seats = 5}, KARTSTEP_ERROR_ARGUMENT, "seats");
 }
 

@@ -2,6 +2,8 @@
 
 #include "codec/files.hpp"
 #include "codec/track_codec.hpp"
+#include "race/step.hpp"
+#include "replay/writer.hpp"
 #include "tests/capi/handles.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/support/ring.hpp"
@@ -40,7 +42,7 @@ BOOST_AUTO_TEST_CASE(a_race_of_every_model_reports_its_laps_pickups_and_standing
         session.update(one_tick);
         const kartstep_state state = session.state();
         for (const Session::Polled& event : session.events()) {
-            BOOST_REQUIRE(event.certainty == KARTSTEP_CONFIRMED);
+            BOOST_REQUIRE((event.certainty == KARTSTEP_CONFIRMED && event.fresh == 1));
             BOOST_REQUIRE((event.kind == KARTSTEP_EVENT_RACE_ENDED) <= (state.end != KARTSTEP_END_NONE));
             if (event.kind == KARTSTEP_EVENT_FINISH) {
                 finishers.push_back(event.kart);
@@ -198,6 +200,34 @@ BOOST_AUTO_TEST_CASE(a_damaged_replay_is_a_verdict_and_one_cut_short_still_plays
     const TemporaryFolder folder;
     BOOST_TEST(fails(kartstep_session_save_replay(live.get(), (folder / "absent/race.ksr").c_str()),
                      KARTSTEP_ERROR_INPUT, "race.ksr"));
+}
+
+BOOST_AUTO_TEST_CASE(a_replay_whose_inputs_were_changed_says_so_once_whether_played_or_sought) {
+    const LoadedTrack track = must(load_track(ring_data()));
+    kartstep::Setup setup = setup_for(1);
+    setup.track_hash = track.hash;
+    const Race race = must(Race::create(setup, track.track));
+    ReplayWriter writer{race, {}, TrackStorage::embedded};
+    RaceState state = initial_state(race);
+    for (Events events; state.tick < 200;) {
+        step(race, state, {}, events);
+        writer.add({.inputs = {Input{.buttons = state.tick > 130 ? button::a : std::uint16_t{}}}}, state);
+    }
+    writer.finish(state, "enough");
+    const Bytes file = writer.take();
+    BOOST_TEST(verification_of(source_of(file)).verdict == KARTSTEP_VERDICT_MISMATCH);
+
+    for (const auto move_on : {kartstep_session_update, kartstep_session_seek}) {
+        const Session replay = Session::replay(source_of(file));
+        ok(move_on(replay.get(), 60));
+        ok(kartstep_session_seek(replay.get(), -3));
+        replay.update(60);
+        std::vector<Session::Polled> events = replay.events();
+        std::erase_if(events, [](const auto& event) { return event.kind != KARTSTEP_EVENT_DESYNCED; });
+        BOOST_REQUIRE(events.size() == 1U);
+        // The file has a hash for each second.
+        BOOST_TEST(events[0].tick == 150U);
+    }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 #include <set>
 
 #include "net/udp_socket.hpp"
@@ -124,6 +125,23 @@ Roughness watch(Game& game, double until) {
     return worst;
 }
 
+/// The ids of the karts' confirmed events. It checks that each prediction was settled once.
+std::vector<std::uint64_t> settled(std::span<const Session::Polled> events) {
+    std::set<std::uint64_t> foreseen;
+    std::vector<std::uint64_t> confirmed;
+    for (const Session::Polled& event : events) {
+        if (event.certainty == KARTSTEP_PREDICTED) {
+            BOOST_TEST(foreseen.insert(event.id).second);
+        } else if (event.kart >= 0) {
+            const bool was_foreseen = foreseen.erase(event.id) == 1;
+            BOOST_TEST((was_foreseen || event.certainty == KARTSTEP_CONFIRMED));
+            confirmed.insert(confirmed.end(), event.certainty == KARTSTEP_CONFIRMED ? 1 : 0, event.id);
+        }
+    }
+    BOOST_TEST(foreseen.empty());
+    return confirmed;
+}
+
 BOOST_AUTO_TEST_CASE(a_race_over_a_poor_link_is_drawn_smoothly_and_ends_as_the_servers_does) {
     NetworkedRace race{4, 1};
     // No client can foresee a shove of 6 m/s, which is over half a metre by the time that it hears.
@@ -154,18 +172,53 @@ BOOST_AUTO_TEST_CASE(a_race_over_a_poor_link_is_drawn_smoothly_and_ends_as_the_s
     BOOST_TEST(game.session.kart().finished == 1U);
     BOOST_TEST(game.session.network().desyncs == 0U);
 
-    std::set<std::uint64_t> foreseen;
-    std::vector<std::uint64_t> confirmed;
-    for (const Session::Polled& event : game.events) {
-        if (event.certainty == KARTSTEP_PREDICTED) {
-            BOOST_TEST(foreseen.insert(event.id).second);
-        } else if (event.kart >= 0) {
-            BOOST_TEST((foreseen.erase(event.id) == 1 || event.certainty == KARTSTEP_CONFIRMED));
-            confirmed.insert(confirmed.end(), event.certainty == KARTSTEP_CONFIRMED ? 1 : 0, event.id);
-        }
-    }
-    BOOST_TEST(foreseen.empty());
+    const std::vector<std::uint64_t> confirmed = settled(game.events);
     BOOST_CHECK(std::ranges::equal(confirmed, race.live.back().events, {}, {}, &Event::id));
+}
+
+BOOST_AUTO_TEST_CASE(an_event_that_a_rollback_moves_is_fresh_only_once) {
+    NetworkedRace race{1, 1};
+    Game game{race, {.delay = 150ms}};
+    const Session& session = game.session;
+    const auto touches = [&](auto condition) {
+        return std::ranges::count_if(game.events, [&](const kartstep_event& event) {
+            return event.kind == KARTSTEP_EVENT_WALL_TOUCH && condition(event);
+        });
+    };
+    // Straight ahead is the ring's outer wall. Once the client foresees the touch, a shove brings it forward.
+    session.press(KARTSTEP_BUTTON_ACCELERATE);
+    game.play_until([&] { return touches(std::mem_fn(&kartstep_event::fresh)) == 1; });
+    const std::uint32_t foreseen = game.events.back().tick;
+    race.after_row = [&, done = false](Room& room) mutable {
+        if (!std::exchange(done, true)) {
+            room.issue({CommandKind::impulse, 0, {1000, 0, 500}});
+        }
+    };
+    game.play_until([&] { return session.state().confirmed_tick > foreseen; });
+    BOOST_TEST(touches([&](const kartstep_event& event) {
+                   return event.certainty == KARTSTEP_CONFIRMED && event.tick < foreseen;
+               }) == 1);
+    BOOST_TEST(touches([&](const kartstep_event& event) {
+                   return event.fresh == 1 && event.tick <= foreseen;
+               }) == 1);
+}
+
+BOOST_AUTO_TEST_CASE(a_prediction_is_cancelled_if_the_race_or_the_connection_is_cut_short) {
+    for (const bool leaves : {false, true}) {
+        NetworkedRace race{1, 1};
+        Game game{race, clean_link};
+        game.session.press(KARTSTEP_BUTTON_ACCELERATE);
+        game.play_until(
+            [&] { return !game.events.empty() && game.events.back().certainty == KARTSTEP_PREDICTED; });
+        if (leaves) {
+            ok(kartstep_session_leave(game.session.get()));
+        } else {
+            race.network.server().shard().close_room(race.network.now(), "room");
+        }
+        game.play_to_phase(KARTSTEP_PHASE_CLOSED);
+        game.frame();
+        BOOST_TEST(settled(game.events).empty());
+    }
 }
 
 BOOST_AUTO_TEST_CASE(an_input_shows_on_the_next_predicted_tick_and_reaches_the_server_at_that_tick) {
@@ -279,7 +332,7 @@ BOOST_AUTO_TEST_CASE(a_refusal_and_a_silence_close_the_session_with_their_reason
     game.play_to_phase(KARTSTEP_PHASE_CLOSED);
     BOOST_TEST(game.session.connection().close_reason == "no_such_room");
 
-    const Session unheard = Game::join({});
+    const Session unheard = Game::join({.address = ""});
     const Bytes junk(5000, 7);
     ok(kartstep_session_put_datagram(unheard.get(), junk.data(), 5000));
     ok(kartstep_session_put_datagram(unheard.get(), nullptr, 0));
