@@ -586,7 +586,7 @@ KARTSTEP_API kartstep_status kartstep_session_save_replay(kartstep_session* sess
 
 enum {
     KARTSTEP_VERDICT_CORRUPT = 0,      /**< It is damaged, or no replay. */
-    KARTSTEP_VERDICT_REPRODUCED = 1,   /**< Its inputs give the result that it claims. */
+    KARTSTEP_VERDICT_REPRODUCED = 1,   /**< Its inputs give the result that it claims, finished or not. */
     KARTSTEP_VERDICT_WITNESSED = 2,    /**< Reproduced, and signed by a trusted server. */
     KARTSTEP_VERDICT_MISMATCH = 3,     /**< It is whole, and they do not. */
     KARTSTEP_VERDICT_INCOMPLETE = 4,   /**< It stops before its result; what there is of it holds. */
@@ -599,7 +599,7 @@ typedef struct kartstep_verification {
     uint32_t size;
     int32_t verdict;
     uint64_t final_hash;    /**< Of the state that the inputs gave, if it is reproduced or incomplete. */
-    const char* reason;     /**< Why it failed, or "". */
+    const char* reason;     /**< The verdict and its cause, in words. */
     const char* rules_hash; /**< Equal for races whose times can be compared; "" if it cannot be read. */
     const char* signer;     /**< The key of the server that signed it, trusted or not, or "". */
 } kartstep_verification;

@@ -25,6 +25,14 @@ void LocalSession::start(const RaceView& race) {
     begin_race(race);
     present(race, 0, 0, false);
     event_queue.push(notice::Loaded{race.number});
+    report_any_end(race);
+}
+
+void LocalSession::report_any_end(const RaceView& race) {
+    if (has_ended(race)) {
+        event_queue.push(notice::Finished{std::make_shared<const RaceResult>(
+            RaceResult{.race = race.race, .state = race.latest, .stop_reason = stop_reason()})});
+    }
 }
 
 double LocalSession::clock_tick() const {
@@ -40,10 +48,7 @@ void LocalSession::run_to(const RaceView& race, nanoseconds time, bool report) {
         for (const Event event : events) {
             event_queue.push(notice::RaceEvent{event, Certainty::confirmed});
         }
-        if (has_ended(race)) {
-            event_queue.push(notice::Finished{std::make_shared<const RaceResult>(
-                RaceResult{.race = race.race, .state = race.latest, .stop_reason = stop_reason()})});
-        }
+        report_any_end(race);
     }
     time_ = std::min(time, start_of(race.latest.tick) + rounding_slack);
 }

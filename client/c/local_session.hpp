@@ -27,6 +27,7 @@ private:
     /// Runs a tick, which there must be, and records it in the trail.
     virtual const Events& advance() = 0;
     [[nodiscard]] virtual std::string stop_reason() const { return {}; }
+    void report_any_end(const RaceView& race);
 
     /// Whole numbers add up alike on every machine.
     std::chrono::nanoseconds time_{};

@@ -157,6 +157,8 @@ BOOST_AUTO_TEST_CASE(a_saved_race_verifies_plays_and_seeks) {
     stopped.update(60);
     BOOST_TEST(stopped.state().end == KARTSTEP_END_STOPPED);
     BOOST_TEST(stopped.events().back().text == "it was saved before its end");
+    const Session empty = Session::replay(source_of(replay_of(ring_race())));
+    BOOST_TEST(empty.events().back().kind == KARTSTEP_EVENT_RACE_ENDED);
 }
 
 BOOST_AUTO_TEST_CASE(a_ghost_keeps_level_with_a_race_that_is_driven_the_same_way) {
