@@ -14,6 +14,7 @@ int main(int argc, char** argv) try {
         add_netsim_command(program);
         add_loadtest_command(program);
         add_verify_command(program);
+        add_fleet_command(program);
         add_replay_command(program);
         add_trace_command(program);
         add_track_command(program);

@@ -9,7 +9,9 @@
 #include "codec/files.hpp"
 #include "replay/chunks.hpp"
 #include "server/batch/in_order.hpp"
+#include "server/fleet/verify_jobs.hpp"
 #include "tools/commands.hpp"
+#include "tools/fleet_options.hpp"
 #include "tools/replay_files.hpp"
 #include "tools/verify_inputs.hpp"
 #include "tools/verify_report.hpp"
@@ -26,53 +28,102 @@ struct VerifyRequest {
     std::vector<std::string> trust;
     std::vector<std::string> rules;
     std::optional<std::string> ledger;
+    BrokerSettings broker;
     int jobs = std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 1, jobs_max);
     bool json = false;
 };
 
-Verification verify_file(const FoundReplay& file, TrackShelf& tracks, const Expectations& expected) {
+/// The verdict that `check` gives for the file's bytes, unless they cannot be had.
+template <class Check>
+std::optional<Verification> with_file(const FoundReplay& file, const Check& check) {
     if (!file.obstacle.empty()) {
-        return {.verdict = Verdict::corrupt, .reason = file.obstacle};
+        return Verification{.verdict = Verdict::corrupt, .reason = file.obstacle};
     }
     try {
-        return verify_replay(
-            read_file(file.path, replay_bytes_max),
-            [&](const Digest& hash) { return tracks.find(hash, file.path); }, expected);
+        return check(read_file(file.path, replay_bytes_max));
     } catch (const InputError& error) {
-        return {.verdict = Verdict::corrupt, .reason = error.what()};
+        return Verification{.verdict = Verdict::corrupt, .reason = error.what()};
     } catch (const std::bad_alloc&) {
-        return {.verdict = Verdict::corrupt, .reason = "it needs more memory than is free"};
+        return Verification{.verdict = Verdict::corrupt, .reason = "it needs more memory than is free"};
     }
 }
 
+struct VerifyWork {
+    Expectations expected;
+    TrackShelf tracks;
+    std::vector<FoundReplay> files;
+
+    [[nodiscard]] TrackFinder finder_for(const FoundReplay& file) {
+        return [this, &file](const Digest& hash) { return tracks.find(hash, file.path); };
+    }
+};
+
+using ReportSink = std::function<void(VerdictReport)>;
+
+void verify_here(VerifyWork& work, std::size_t jobs, const ReportSink& deliver) {
+    const auto report = [&](std::size_t i) {
+        const FoundReplay& file = work.files[i];
+        const auto check = [&](const Bytes& bytes) {
+            return verify_replay(bytes, work.finder_for(file), work.expected);
+        };
+        return VerdictReport{file.path, *with_file(file, check), work.expected};
+    };
+    run_in_order(work.files.size(), jobs, report, deliver);
+}
+
+void verify_on_fleet(VerifyWork& work, Broker& broker, const ReportSink& deliver) {
+    Submitter submitter{broker, {.tell = [](const std::string& line) { fmt::print(stderr, "{}\n", line); }}};
+    FleetVerifier verifier{submitter, work.expected};
+    for (const FoundReplay& file : work.files) {
+        const auto report = [&](const Verification& checked) {
+            deliver({file.path, checked, work.expected});
+        };
+        Bytes content;
+        // The fleet's own errors must not pass for a verdict, so it is called outside.
+        std::optional<Verification> unreadable = with_file(file, [&](Bytes bytes) {
+            content = std::move(bytes);
+            return std::nullopt;
+        });
+        if (unreadable) {
+            verifier.add(*std::move(unreadable), report);
+        } else {
+            verifier.add(file.path.string(), std::move(content), work.finder_for(file), report);
+        }
+    }
+    verifier.finish();
+}
+
 ExitStatus verify(const VerifyRequest& request) {
-    const Expectations expected = read_expectations(request.trust, request.rules);
-    TrackShelf tracks{read_track_folders(request.track_folders)};
-    const std::vector<FoundReplay> files = list_replays(request.paths);
+    VerifyWork work{read_expectations(request.trust, request.rules),
+                    TrackShelf{read_track_folders(request.track_folders)}, list_replays(request.paths)};
+    const std::vector<FoundReplay>& files = work.files;
+    const std::unique_ptr<Broker> broker =
+        request.broker.url ? connect_broker(request.broker, "kartstep verify") : nullptr;
     Ledger ledger{request.ledger};
     std::size_t done = 0;
     std::size_t passed = 0;
     std::size_t resubmitted = 0;
-    run_in_order(
-        files.size(), static_cast<std::size_t>(request.jobs),
-        [&](std::size_t i) {
-            return VerdictReport{files[i].path, verify_file(files[i], tracks, expected), expected};
-        },
-        [&](VerdictReport report) {
-            resubmitted += report.consult(ledger);
-            passed += report.passed() ? 1U : 0U;
-            fmt::print("{}", request.json ? std::move(report).json() : report.text(files.size() == 1));
-            std::fflush(stdout);
-            ++done;
-            if (done % replays_per_progress_line == 0 && done < files.size()) {
-                fmt::print(stderr, "checked {} of {} replays; {} failed\n", done, files.size(),
-                           done - passed);
-            }
-        });
+    const auto print = [&](VerdictReport report) {
+        resubmitted += report.consult(ledger);
+        passed += report.passed() ? 1U : 0U;
+        fmt::print("{}", request.json ? std::move(report).json() : report.text(files.size() == 1));
+        if (std::fflush(stdout) != 0) {
+            throw InputError{"the output could not be written"};
+        }
+        ++done;
+        if (done % replays_per_progress_line == 0 && done < files.size()) {
+            fmt::print(stderr, "checked {} of {} replays; {} failed\n", done, files.size(), done - passed);
+        }
+    };
+    if (broker) {
+        verify_on_fleet(work, *broker, print);
+    } else {
+        verify_here(work, static_cast<std::size_t>(request.jobs), print);
+    }
     ledger.sync();
     if (files.size() > 1) {
         fmt::print(stderr, "{} of {} replays {}{}\n", passed, files.size(),
-                   verdict_name(expected.trusted.empty() ? Verdict::reproduced : Verdict::witnessed),
+                   verdict_name(work.expected.trusted.empty() ? Verdict::reproduced : Verdict::witnessed),
                    resubmitted == 0 ? "" : fmt::format("; resubmitted runs: {}", resubmitted));
     }
     return passed == files.size() ? ExitStatus::success : ExitStatus::check_failed;
@@ -91,6 +142,7 @@ void add_verify_command(const Options& program) {
     options.texts("--tracks", request->track_folders, "A folder of .kstrack files");
     options.integer("--jobs", request->jobs, 1, jobs_max, "Replays to verify at once");
     options.flag("--json", request->json, "Print a line of JSON for each replay");
+    add_broker_options(options, request->broker, "Leave the racing to the workers of this fleet");
     options.on_run([request] { return verify(*request); });
 }
 

@@ -8,7 +8,9 @@ kartstep_test(fleet
   SOURCES
     broker_test.cpp
     processes.cpp
+    work_test.cpp
   LINK kartstep::tools nlohmann_json::nlohmann_json)
 target_compile_definitions(test_fleet PRIVATE
+  KARTSTEP_SANITIZED=$<BOOL:${KARTSTEP_SANITIZE}>
   KARTSTEP_PROGRAM="$<TARGET_FILE:kartstep>" KARTSTEP_NATS_SERVER="${KARTSTEP_NATS_SERVER}")
 add_dependencies(test_fleet kartstep)

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "server/batch/batch_plan.hpp"
+#include "server/fleet/job_tracks.hpp"
+#include "server/fleet/submitter.hpp"
+
+// A batch's races as jobs, a slice of them in each.
+
+namespace kartstep {
+
+/// Bots and the keys of a result can change while the physics stay the same, so the name also has a hash of
+/// the sources that decide them. A batch then never mixes the results of builds that could differ.
+[[nodiscard]] std::string race_queue(int physics_version);
+
+struct RaceRange {
+    std::uint64_t first = 0;  ///< Indices of `BatchPlan::job`.
+    std::uint64_t end = 0;
+    bool with_replays = false;
+};
+
+/// Runs those races on the fleet, and delivers them in order. Throws as `Submitter` does.
+void race_on_fleet(Submitter& submitter, const BatchPlan& plan, const RaceRange& range,
+                   const std::function<void(std::uint64_t index, const JobOutcome&)>& deliver);
+
+/// A worker's part: see `JobHandler`.
+[[nodiscard]] Bytes run_race_job(const Bytes& content, JobTracks& tracks);
+
+}  // namespace kartstep
