@@ -40,7 +40,9 @@ set(CPACK_COMPONENT_KARTSTEP_PLAY_GROUP play)
 set(CPACK_DEBIAN_PLAY_PACKAGE_NAME kartstep-play)
 set(CPACK_DEBIAN_PLAY_PACKAGE_SECTION games)
 set(CPACK_DEBIAN_PLAY_DESCRIPTION "A desktop game that races online, against bots or against a replay.")
-set(CPACK_DEBIAN_PLAY_PACKAGE_DEPENDS "kartstep (= ${PROJECT_VERSION})")
+# The game loads OpenGL and its font as it runs, where dpkg-shlibdeps does not see them.
+set(CPACK_DEBIAN_PLAY_PACKAGE_DEPENDS "kartstep (= ${PROJECT_VERSION}), libgl1")
+set(CPACK_DEBIAN_PLAY_PACKAGE_RECOMMENDS fonts-dejavu-core)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS ${PROJECT_BINARY_DIR}/lib)
 
 include(CPack)
