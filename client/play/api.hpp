@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <stdexcept>
+#include <string>
 #include <vector>
 
 // Ownership and errors of the C API, in C++.
@@ -51,6 +52,15 @@ Handle open(Function function, Arguments... arguments) {
     typename Handle::pointer made = nullptr;
     check(function(arguments..., &made));
     return Handle{made};
+}
+
+inline std::vector<std::string> built_in_tracks() {
+    std::vector<std::string> names;
+    const char* name = nullptr;
+    while (check(kartstep_builtin_track(static_cast<std::uint32_t>(names.size()), &name))) {
+        names.emplace_back(name);
+    }
+    return names;
 }
 
 }  // namespace kartstep::play

@@ -7,6 +7,7 @@
 #include <chrono>
 #include <cstdio>
 #include <filesystem>
+#include <future>
 #include <utility>
 
 #include "client/play/hud.hpp"
@@ -62,7 +63,7 @@ int Game::run() {
         handle_events();
         advance(std::min(stopwatch.lap(), frame_seconds_max));
         draw();
-        window_.present();
+        present();
     }
     save_to_out();
     return outing_->failure().empty() ? 0 : 1;
@@ -89,14 +90,22 @@ void Game::run_to_screenshot() {
             window_.save_screenshot(options_.screenshot);
             is_running_ = false;
         }
-        window_.present();
+        present();
     }
 }
 
 void Game::advance(double seconds) {
+    send_input();
+    update_outing(seconds);
+    if (outing_->state().end != KARTSTEP_END_NONE) {
+        attempt([&] { save_to_out(); });
+    }
+    toast_seconds_ -= seconds;
+}
+
+void Game::update_outing(double seconds) {
     const std::uint32_t tick = outing_->state().tick;
     const bool had_failed = !outing_->failure().empty();
-    send_input();
     outing_->update(seconds, toggles_.menu && options_.screenshot.empty());
     if (!had_failed && !outing_->failure().empty()) {
         fmt::print(stderr, "kartstep-play: {}\n", outing_->failure());
@@ -104,10 +113,6 @@ void Game::advance(double seconds) {
     if (outing_->state().tick != tick || outing_->state().phase != KARTSTEP_PHASE_RACING || toggles_.menu) {
         controls_.tick_passed();
     }
-    if (outing_->state().end != KARTSTEP_END_NONE) {
-        attempt([&] { save_to_out(); });
-    }
-    toast_seconds_ -= seconds;
     if (options_.trace) {
         trace();
     }
@@ -123,12 +128,16 @@ void Game::draw() {
     window_.begin_frame();
 
     const Canvas canvas;
-    if (!outing.racers().empty()) {
+    const Pixels pixels = window_.pixels();
+    const glm::ivec2 viewport{std::max(pixels.width, 1), std::max(pixels.height, 1)};
+    if (outing.racers().empty()) {
+        (backdrop_ ? *backdrop_ : backdrop_.emplace()).draw(outing, viewport);
+    } else {
         if (!stage_ || stage_->race() != outing.state().race) {
+            backdrop_.reset();
             stage_.emplace(outing);
         }
-        const Pixels pixels = window_.pixels();
-        stage_->draw(outing, {std::max(pixels.width, 1), std::max(pixels.height, 1)}, toggles_.confirmed);
+        stage_->draw(outing, viewport, toggles_.confirmed);
         if (!has_phase_panel(outing)) {
             stage_->draw_name_tags(canvas, outing);
             draw_hud(canvas, outing, stage_->minimap(), toggles_.network ? network_panel_width + 12 : 0);
@@ -150,6 +159,25 @@ void Game::draw() {
     const Request request = toggles_.menu ? menu_.show(outing) : show_phase_panel(outing);
     window_.end_frame();
     grant(request);
+}
+
+void Game::present() {
+    if (!outing_->is_online()) {
+        window_.present();
+        return;
+    }
+    // A slow or hidden window can block here for many ticks, and their inputs would be late. So another
+    // thread has the outing meanwhile. At 60 frames a second it finds nothing to do.
+    using namespace std::chrono_literals;
+    std::promise<void> presented;
+    auto stand_in = std::async(std::launch::async, [this, done = presented.get_future()] {
+        for (auto wait = 20ms; done.wait_for(wait) == std::future_status::timeout; wait = 8ms) {
+            update_outing(0);
+        }
+    });
+    window_.present();
+    presented.set_value();
+    stand_in.get();
 }
 
 void Game::handle_events() {
@@ -222,7 +250,10 @@ void Game::obey(Command command) {
             window_.toggle_fullscreen();
             break;
         default:
-            if (!outing_->is_driving() && !toggles_.menu) {
+            if (command == Command::pause && phase == KARTSTEP_PHASE_LOBBY && !ImGui::GetIO().NavVisible) {
+                // A gamepad has no Enter, and ImGui takes its A only once the pad has picked a button.
+                obey(Command::confirm);
+            } else if (!outing_->is_driving() && !toggles_.menu) {
                 obey_watcher(command);
             }
     }
@@ -279,6 +310,7 @@ void Game::attempt(const std::function<void()>& action) {
 void Game::start(const Plan& plan) {
     outing_ = std::make_unique<Outing>(plan);
     stage_.reset();
+    backdrop_.reset();
     toggles_.menu = false;
     menu_.complaint.clear();
 }

@@ -27,7 +27,10 @@ public:
 private:
     void run_to_screenshot();
     void advance(double seconds);
+    /// Touches nothing of the window's, so that another thread may call it.
+    void update_outing(double seconds);
     void draw();
+    void present();
     void handle_events();
     void send_input();
     void obey(Command command);
@@ -48,6 +51,7 @@ private:
     Window window_;
     // These need the window, so they go before it does.
     std::optional<Stage> stage_;
+    std::optional<Backdrop> backdrop_;
     Controls controls_;
     Menu menu_;
 

@@ -29,9 +29,9 @@ void draw_place(const Canvas& canvas, const Outing& outing, float x) {
     float y = 108;
     for (const kartstep_kart& kart : outing.standings()) {
         const bool is_own = kart.index == own.index;
-        const std::string name = driver_name(kart);
+        const std::string name = outing.driver_name(kart);
         const float middle = y + (pitch - 2) / 2;
-        canvas.box({x, y}, {x + std::max(160.0F, 56 + canvas.text_width(16, name)), y + pitch - 2},
+        canvas.box({x, y}, {x + std::max(176.0F, 56 + canvas.text_width(16, name)), y + pitch - 2},
                    faded(ink::black, is_own ? 0.9F : 0.5F), 5);
         canvas.text({x + 26, middle - 8}, 16, std::to_string(kart.place), ink::dim, Align::right);
         canvas.disc({x + 37, middle}, 5, kart_ink(kart.index));

@@ -10,11 +10,9 @@
 namespace kartstep::play {
 
 Menu::Menu(Plan plan)
-    : plan_{std::move(plan)}, vehicles_{get_all<kartstep_vehicle>(kartstep_builtin_vehicle)} {
-    const char* name = nullptr;
-    while (check(kartstep_builtin_track(static_cast<std::uint32_t>(tracks_.size()), &name))) {
-        tracks_.emplace_back(name);
-    }
+    : plan_{std::move(plan)},
+      tracks_{built_in_tracks()},
+      vehicles_{get_all<kartstep_vehicle>(kartstep_builtin_vehicle)} {
     if (std::ranges::find(tracks_, plan_.track) == tracks_.end()) {
         tracks_.push_back(plan_.track);
     }

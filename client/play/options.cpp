@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
 #include <map>
 
@@ -97,6 +98,14 @@ void refuse_strays(const CLI::App& app, const std::string& command,
     }
 }
 
+/// So that a race is not driven for a file that cannot be written.
+void require_folder(const char* option, const std::filesystem::path& file) {
+    std::error_code ignored;
+    if (file.has_parent_path() && !std::filesystem::is_directory(file.parent_path(), ignored)) {
+        throw CLI::ValidationError{option, "there is no folder " + file.parent_path().string()};
+    }
+}
+
 void settle(const CLI::App& app, Options& options, const Loose& loose, const Skills& skills) {
     Plan& plan = options.plan;
     const std::string command = app.get_subcommands().empty() ? "race" : app.get_subcommands()[0]->get_name();
@@ -113,6 +122,13 @@ void settle(const CLI::App& app, Options& options, const Loose& loose, const Ski
         plan.mode = Mode::watch;
         refuse_strays(app, command, {"--spectate", "--vehicle", "--name", "--autopilot", "--out"});
     }
+    if (plan.spectate) {
+        refuse_strays(app, "a spectator", {"--autopilot"});
+    } else if (command == "race" || command == "join") {
+        refuse_strays(app, "a driver; add --spectate", {"--kart"});
+    }
+    require_folder("--out", options.out);
+    require_folder("--screenshot", options.screenshot);
 
     if (!loose.bots.empty()) {
         plan.bots.clear();

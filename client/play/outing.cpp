@@ -132,6 +132,7 @@ void Outing::open_ghost() {
 void Outing::update(double seconds, bool is_held) {
     const bool is_still = is_held || playback.paused || playback.is_scrubbing;
     check(kartstep_session_update(session(), is_still ? 0 : seconds * playback.speed));
+    age_ += seconds;
     read_events();
     read();
     if (is_online()) {
@@ -271,8 +272,15 @@ std::optional<kartstep_member> Outing::own_member() const {
     return std::nullopt;
 }
 
-std::string driver_name(const kartstep_kart& kart) {
-    return *kart.name == '\0' ? fmt::format("kart {}", kart.index) : one_line(kart.name, 16);
+std::string Outing::driver_name(const kartstep_kart& kart) const {
+    const auto shown = [](const kartstep_kart& of) { return one_line(of.name, 16); };
+    const std::string name = shown(kart);
+    const auto bearers =
+        std::ranges::count(racers_, name, [&](const Racer& racer) { return shown(racer.kart); });
+    if (name.empty() || bearers > 1) {
+        return fmt::format("{} {}", name.empty() ? "kart" : name, kart.index);
+    }
+    return name;
 }
 
 }  // namespace kartstep::play

@@ -57,6 +57,8 @@ public:
     [[nodiscard]] bool is_online() const { return plan_.mode == Mode::join; }
     [[nodiscard]] bool can_be_saved() const { return plan_.mode == Mode::race || plan_.mode == Mode::ghost; }
     [[nodiscard]] bool is_driving() const { return own_.has_value(); }
+    /// Seconds for which it has been updated.
+    [[nodiscard]] double age() const { return age_; }
     /// The race has ended, or the player's own has.
     [[nodiscard]] bool has_results() const;
 
@@ -65,6 +67,8 @@ public:
     /// The player's kart, or the one being watched. There must be racers.
     [[nodiscard]] const Racer& followed() const { return racers_.at(followed_); }
     [[nodiscard]] std::vector<kartstep_kart> standings() const;
+    /// Fit for one line, and with the kart's number if that is needed to tell it from another.
+    [[nodiscard]] std::string driver_name(const kartstep_kart& kart) const;
     [[nodiscard]] const std::optional<Racer>& ghost() const { return ghost_; }
     /// Seconds behind the ghost; once the player is home, by their times.
     [[nodiscard]] std::optional<double> ghost_gap() const;
@@ -100,6 +104,7 @@ private:
     std::optional<std::size_t> own_;
     std::size_t followed_ = 0;
     unsigned cuts_ = 0;
+    double age_ = 0;
     WrongWay wrong_way_;
 
     SessionHandle ghost_session_;
@@ -111,8 +116,5 @@ private:
     double unsampled_seconds_ = 0;
     std::string server_remark_;
 };
-
-/// A kart's driver, fit for one line.
-[[nodiscard]] std::string driver_name(const kartstep_kart& kart);
 
 }  // namespace kartstep::play

@@ -101,7 +101,7 @@ void show_standings(const Outing& outing) {
         const ImU32 colour = kart.index == outing.followed().kart.index ? ink::gold : ink::white;
         const bool is_home = kart.finished != 0;
         cell(std::to_string(kart.place), colour);
-        cell(driver_name(kart), colour);
+        cell(outing.driver_name(kart), colour);
         cell(one_line(kart.vehicle, 20), ink::dim);
         cell(is_home   ? clock_text(kart.lap_start)
              : is_over ? "no finish"
@@ -124,7 +124,7 @@ void show_results(const Outing& outing) {
     }
     show_standings(outing);
     if (has_placed && outing.ghost_time()) {
-        paragraph(fmt::format("Ghost: {} in {}, so you are {} s", driver_name(outing.ghost()->kart),
+        paragraph(fmt::format("Ghost: {} in {}, so you are {} s", outing.driver_name(outing.ghost()->kart),
                               clock_text(*outing.ghost_time()), gap_text(*outing.ghost_gap())));
     }
     if (outing.state().end == KARTSTEP_END_STOPPED) {
@@ -163,12 +163,9 @@ Request show_ways_on(const Outing& outing) {
 }
 
 void show_kart_choice(Outing& outing) {
-    const auto label = [](const kartstep_kart& kart) {
-        return fmt::format("{}: {}", kart.index, driver_name(kart));
-    };
-    if (ImGui::BeginCombo("##kart", label(outing.followed().kart).c_str())) {
+    if (ImGui::BeginCombo("##kart", outing.driver_name(outing.followed().kart).c_str())) {
         for (const Racer& racer : outing.racers()) {
-            if (text_choice(static_cast<int>(racer.kart.index), label(racer.kart),
+            if (text_choice(static_cast<int>(racer.kart.index), outing.driver_name(racer.kart),
                             &racer == &outing.followed())) {
                 outing.follow(racer.kart.index);
             }
@@ -189,10 +186,13 @@ Request show_phase_panel(Outing& outing) {
     }
     const std::int32_t phase = outing.state().phase;
     const bool is_wide = outing.has_results() && phase >= KARTSTEP_PHASE_RACING;
-    begin_panel("phase", {0.5F, 0.45F}, is_wide ? 700 : 520);
+    begin_panel("phase", {0.5F, 0.45F}, is_wide ? 620 : 520);
     if (phase == KARTSTEP_PHASE_CONNECTING) {
         heading("Connecting");
         paragraph(outing.plan().server);
+        if (outing.age() > 2) {
+            paragraph("No answer yet. Check the address, and that UDP can get through.", ink::red);
+        }
     } else if (phase == KARTSTEP_PHASE_LOBBY) {
         show_lobby(outing);
     } else if (phase == KARTSTEP_PHASE_LOADING) {

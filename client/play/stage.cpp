@@ -7,6 +7,8 @@
 namespace kartstep::play {
 namespace {
 
+/// A nearer kart is behind the followed one, and fading out.
+constexpr float name_tag_metres_min = 5;
 constexpr float name_tag_metres_max = 60;
 
 glm::vec3 point_at(const float* xyz) {
@@ -68,6 +70,36 @@ PickupShape pickup_shape_of(std::int32_t item) {
                                         : PickupShape::boost;
 }
 
+struct NameTag {
+    std::string name;
+    ImU32 colour;
+    float metres;  ///< From the camera.
+    glm::vec2 at;
+};
+
+/// Where names would overlap, the nearer kart keeps its own and the other has only its marker.
+void draw_tags(const Canvas& canvas, std::vector<NameTag> tags) {
+    std::ranges::sort(tags, {}, &NameTag::metres);
+    std::vector<std::pair<glm::vec2, float>> taken;
+    for (const NameTag& tag : tags) {
+        const glm::vec2 at = tag.at;
+        const float farness = tag.metres / name_tag_metres_max;
+        const float size = 18 - 6 * farness;
+        const float opacity = std::min(4 * (1 - farness), tag.metres - name_tag_metres_min);
+        const float half_width = canvas.text_width(size, tag.name) / 2 + 3;
+        canvas.triangle({at.x - 5, at.y - 7}, {at.x + 5, at.y - 7}, {at.x, at.y}, faded(tag.colour, opacity));
+        const auto overlaps = [&](const auto& other) {
+            return std::abs(other.first.x - at.x) < other.second + half_width &&
+                   std::abs(other.first.y - at.y) < size + 4;
+        };
+        if (std::ranges::none_of(taken, overlaps)) {
+            canvas.text({at.x, at.y - 9 - size}, size, tag.name, faded(ink::white, opacity),
+                        Canvas::Align::centre);
+            taken.emplace_back(at, half_width);
+        }
+    }
+}
+
 }  // namespace
 
 Stage::Stage(const Outing& outing)
@@ -107,30 +139,41 @@ void Stage::draw(const Outing& outing, glm::ivec2 viewport, bool with_confirmed)
 }
 
 void Stage::draw_name_tags(const Canvas& canvas, const Outing& outing) const {
+    std::vector<NameTag> tags;
+    const auto add = [&](const Racer& racer, std::string name) {
+        const glm::vec3 above = point_at(racer.pose.position) + glm::vec3{0, 1.1F, 0};
+        const float metres = glm::distance(above, scene_.camera_position());
+        const auto pixel = scene_.project(above);
+        if (pixel && metres > name_tag_metres_min && metres < name_tag_metres_max && !scene_.hides(above)) {
+            tags.push_back({std::move(name), kart_ink(racer.kart.index), metres,
+                            *pixel * (canvas.height() / static_cast<float>(viewport_.y))});
+        }
+    };
     for (const Racer& racer : outing.racers()) {
         if (&racer != &outing.followed()) {
-            draw_name_tag(canvas, racer, driver_name(racer.kart));
+            add(racer, outing.driver_name(racer.kart));
         }
     }
     if (outing.ghost()) {
-        draw_name_tag(canvas, *outing.ghost(), driver_name(outing.ghost()->kart));
+        add(*outing.ghost(), "ghost");
     }
+    draw_tags(canvas, std::move(tags));
 }
 
-void Stage::draw_name_tag(const Canvas& canvas, const Racer& racer, std::string_view name) const {
-    const glm::vec3 above = point_at(racer.pose.position) + glm::vec3{0, 1.1F, 0};
-    const float metres = glm::distance(above, scene_.camera_position());
-    const auto pixel = scene_.project(above);
-    if (!pixel || metres > name_tag_metres_max || scene_.hides(above)) {
-        return;
+void Backdrop::draw(const Outing& outing, glm::ivec2 viewport) {
+    const auto lobby = get<kartstep_lobby>(kartstep_session_get_lobby, outing.session());
+    if (lobby && track_name_ != lobby->track_name) {
+        track_name_ = lobby->track_name;
+        scene_.reset();
+        // Any other name would be opened as a file, and it is the server that chose it.
+        if (const auto names = built_in_tracks(); std::ranges::find(names, track_name_) != names.end()) {
+            scene_.emplace(open<TrackHandle>(kartstep_track_open, track_name_.c_str()).get());
+        }
     }
-    const glm::vec2 at = *pixel * (canvas.height() / static_cast<float>(viewport_.y));
-    const float farness = metres / name_tag_metres_max;
-    const float size = 18 - 6 * farness;
-    const float opacity = 4 * (1 - farness);
-    canvas.triangle({at.x - 5, at.y - 7}, {at.x + 5, at.y - 7}, {at.x, at.y},
-                    faded(kart_ink(racer.kart.index), opacity));
-    canvas.text({at.x, at.y - 9 - size}, size, name, faded(ink::white, opacity), Canvas::Align::centre);
+    const double elapsed = outing.age() - std::exchange(age_, outing.age());
+    if (scene_) {
+        scene_->draw({.viewport = viewport, .elapsed = static_cast<float>(elapsed)});
+    }
 }
 
 }  // namespace kartstep::play

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <glm/vec2.hpp>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "client/play/minimap.hpp"
@@ -25,8 +27,6 @@ public:
     void draw_name_tags(const Canvas& canvas, const Outing& outing) const;
 
 private:
-    void draw_name_tag(const Canvas& canvas, const Racer& racer, std::string_view name) const;
-
     TrackHandle track_;
     Scene scene_;
     Minimap minimap_;
@@ -35,6 +35,17 @@ private:
     unsigned cuts_;
     double time_;
     glm::ivec2 viewport_{1, 1};
+};
+
+/// Shows an online outing's coming track behind the lobby, if it is built in.
+class Backdrop {
+public:
+    void draw(const Outing& outing, glm::ivec2 viewport);
+
+private:
+    std::string track_name_;
+    std::optional<Scene> scene_;
+    double age_ = 0;
 };
 
 }  // namespace kartstep::play

@@ -149,6 +149,8 @@ BOOST_AUTO_TEST_CASE(a_bad_line_is_refused_with_the_option_at_fault) {
         {{"--bot", "ace"}, "--bot"},
         {{"--after", "3"}, "--screenshot"},
         {{"--screenshot", "a.png", "--after", "nan"}, "--after"},
+        {{"--kart", "1"}, "--kart: does not apply to a driver"},
+        {{"--out", "absent/a.ksr"}, "--out: there is no folder absent"},
         {{"join"}, "server"},
         {{"join", "[::1]:7", "--laps", "2"}, "--laps: does not apply to join"},
         {{"join", "[::1]:7", "--token-file", "absent"}, "absent"},
@@ -257,7 +259,8 @@ BOOST_AUTO_TEST_CASE(left_is_left_and_right_is_right_in_every_model) {
     for (const char* vehicle : {"dkr/diddy", "pod/sebulba", "grip/tux", "momentum/runner"}) {
         for (const float side : {-1.0F, 1.0F}) {
             for (const bool by_mouse : {false, true}) {
-                BOOST_TEST_INFO_SCOPE(vehicle << " to side " << side << (by_mouse ? " by mouse" : " by keys"));
+                BOOST_TEST_INFO_SCOPE(vehicle << " to side " << side
+                                              << (by_mouse ? " by mouse" : " by keys"));
                 Outing outing{{.vehicles = {vehicle}, .karts = 1}};
                 Controls controls;
                 const auto drive_for = [&](double seconds, Pointer pointer) {
@@ -273,12 +276,19 @@ BOOST_AUTO_TEST_CASE(left_is_left_and_right_is_right_in_every_model) {
                 controls.handle(key_event(side < 0 ? SDL_SCANCODE_LEFT : SDL_SCANCODE_RIGHT, !by_mouse));
                 const kartstep_pose after = drive_for(0.6, {side, 1});
                 // With Y up, one who faces (sin, 0, cos) has (-cos, 0, sin) to the right.
-                const float to_the_right = (before.position[0] - after.position[0]) * std::cos(before.heading) +
-                                           (after.position[2] - before.position[2]) * std::sin(before.heading);
+                const float to_the_right =
+                    (before.position[0] - after.position[0]) * std::cos(before.heading) +
+                    (after.position[2] - before.position[2]) * std::sin(before.heading);
                 BOOST_TEST(to_the_right * side > 0.1F);
             }
         }
     }
+}
+
+BOOST_AUTO_TEST_CASE(only_drivers_who_share_a_name_are_numbered) {
+    const Outing outing{{.name = "Zoë", .karts = 3}};
+    BOOST_TEST(outing.driver_name(outing.racers()[0].kart) == "Zoë");
+    BOOST_TEST(outing.driver_name(outing.racers()[2].kart) == "skilled bot 2");
 }
 
 BOOST_AUTO_TEST_CASE(a_saved_race_can_be_watched_and_its_ghost_raced) {

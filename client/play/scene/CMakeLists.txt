@@ -1,5 +1,4 @@
 find_package(glm REQUIRED)
-pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
 
 kartstep_library(scene
   SOURCES
