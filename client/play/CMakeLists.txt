@@ -22,6 +22,7 @@ add_executable(kartstep-play
   panels.cpp
   stage.cpp
   theme.cpp
+  trace.cpp
   window.cpp)
 kartstep_configure(kartstep-play)
 target_link_libraries(kartstep-play PRIVATE

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <chrono>
 #include <cstdio>
 #include <filesystem>
@@ -19,18 +18,6 @@ namespace {
 constexpr double frame_seconds_max = 0.25;
 constexpr double skip_seconds = 5;
 
-class Stopwatch {
-public:
-    /// Seconds since the last call, or since construction.
-    double lap() {
-        const auto now = std::chrono::steady_clock::now();
-        return std::chrono::duration<double>{now - std::exchange(last_, now)}.count();
-    }
-
-private:
-    std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
-};
-
 std::string unused_replay_name() {
     for (int number = 1;; ++number) {
         std::string name = fmt::format("race-{}.ksr", number);
@@ -38,11 +25,6 @@ std::string unused_replay_name() {
             return name;
         }
     }
-}
-
-const char* phase_name(std::int32_t phase) {
-    constexpr std::array names{"connecting", "lobby", "loading", "racing", "results", "closed"};
-    return phase >= 0 && phase < std::ssize(names) ? names[static_cast<std::size_t>(phase)] : "unknown";
 }
 
 }  // namespace
@@ -58,10 +40,9 @@ int Game::run() {
     if (!options_.screenshot.empty()) {
         run_to_screenshot();
     }
-    Stopwatch stopwatch;
     while (is_running_) {
         handle_events();
-        advance(std::min(stopwatch.lap(), frame_seconds_max));
+        advance(std::min(stopwatch_.lap(), frame_seconds_max));
         draw();
         present();
     }
@@ -73,20 +54,17 @@ void Game::run_to_screenshot() {
     // Only the end is drawn: enough for the camera, the sparks and the panels' sizes to settle.
     constexpr double drawn_seconds = 0.7;
     constexpr int frames_min = 3;
-    Stopwatch stopwatch;
-    double left = options_.screenshot_after;
+    const auto left = [&] { return options_.screenshot_after - outing_->age(); };
     for (int frames = 0; is_running_;) {
         handle_events();
         // Offline, nothing need wait for a real clock, and the picture is the same on a slow machine.
-        const double seconds = outing_->is_online() ? stopwatch.lap() : std::clamp(left, 0.0, tick_seconds);
-        left -= seconds;
-        advance(seconds);
-        if (left >= drawn_seconds) {
+        advance(outing_->is_online() ? stopwatch_.lap() : std::clamp(left(), 0.0, tick_seconds));
+        if (left() >= drawn_seconds) {
             SDL_Delay(outing_->is_online() ? 5 : 0);
             continue;
         }
         draw();
-        if (++frames >= frames_min && left <= 0) {
+        if (++frames >= frames_min && left() <= 0) {
             window_.save_screenshot(options_.screenshot);
             is_running_ = false;
         }
@@ -100,7 +78,6 @@ void Game::advance(double seconds) {
     if (outing_->state().end != KARTSTEP_END_NONE) {
         attempt([&] { save_to_out(); });
     }
-    toast_seconds_ -= seconds;
 }
 
 void Game::update_outing(double seconds) {
@@ -113,8 +90,9 @@ void Game::update_outing(double seconds) {
     if (outing_->state().tick != tick || outing_->state().phase != KARTSTEP_PHASE_RACING || toggles_.menu) {
         controls_.tick_passed();
     }
+    toast_seconds_ -= seconds;
     if (options_.trace) {
-        trace();
+        trace_.print(*outing_);
     }
 }
 
@@ -172,7 +150,7 @@ void Game::present() {
     std::promise<void> presented;
     auto stand_in = std::async(std::launch::async, [this, done = presented.get_future()] {
         for (auto wait = 20ms; done.wait_for(wait) == std::future_status::timeout; wait = 8ms) {
-            update_outing(0);
+            update_outing(stopwatch_.lap());
         }
     });
     window_.present();
@@ -335,23 +313,6 @@ void Game::save_to_out() {
 void Game::toast(std::string text) {
     toast_ = std::move(text);
     toast_seconds_ = 5;
-}
-
-void Game::trace() {
-    const kartstep_state& state = outing_->state();
-    const kartstep_kart kart = outing_->racers().empty() ? kartstep_kart{} : outing_->followed().kart;
-    const kartstep_network network =
-        outing_->network_samples().empty() ? kartstep_network{} : outing_->network_samples().back();
-    std::string line = fmt::format(
-        R"({{"phase":"{}","tick":{},"confirmed_tick":{},"kart":{},"distance_m":{:.3f},"input_x":{:.0f},)"
-        R"("input_y":{:.0f},"input_buttons":{},"inputs_in_time":{}}})",
-        phase_name(state.phase), state.tick, state.confirmed_tick, kart.index, kart.distance,
-        kart.input_x * 127, kart.input_y * 127, kart.buttons, network.inputs_due - network.inputs_late);
-    if (line != traced_) {
-        std::puts(line.c_str());
-        std::fflush(stdout);
-        traced_ = std::move(line);
-    }
 }
 
 }  // namespace kartstep::play

@@ -1,18 +1,33 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "client/play/controls.hpp"
 #include "client/play/menu.hpp"
 #include "client/play/options.hpp"
 #include "client/play/outing.hpp"
 #include "client/play/stage.hpp"
+#include "client/play/trace.hpp"
 #include "client/play/window.hpp"
 
 namespace kartstep::play {
+
+class Stopwatch {
+public:
+    /// Seconds since the last call, or since construction.
+    double lap() {
+        const auto now = std::chrono::steady_clock::now();
+        return std::chrono::duration<double>{now - std::exchange(last_, now)}.count();
+    }
+
+private:
+    std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
+};
 
 /// The frame loop.
 class Game {
@@ -41,7 +56,6 @@ private:
     void start(const Plan& plan);
     void save_replay(const std::string& path);
     void save_to_out();
-    void trace();
     void toast(std::string text);
     [[nodiscard]] std::optional<Pointer> pointer() const;
 
@@ -55,10 +69,11 @@ private:
     Controls controls_;
     Menu menu_;
 
+    Stopwatch stopwatch_;
     bool is_running_ = true;
     std::string toast_;
     double toast_seconds_ = 0;
-    std::string traced_;
+    Trace trace_;
 };
 
 }  // namespace kartstep::play

@@ -115,9 +115,9 @@ void draw_belongings(const Canvas& canvas, const kartstep_kart& kart) {
         }
         canvas.text({slot.x, slot.y + 17}, 14, "BOOST", ink::white, Align::centre);
     } else if (kart.item == KARTSTEP_ITEM_OIL) {
-        canvas.disc({slot.x, slot.y}, 13, ink::green);
+        canvas.disc({slot.x, slot.y}, 13, ink::purple);
         canvas.triangle({slot.x, slot.y - 27}, {slot.x + 11.5F, slot.y - 6}, {slot.x - 11.5F, slot.y - 6},
-                        ink::green);
+                        ink::purple);
         canvas.text({slot.x, slot.y + 17}, 14, "OIL", ink::white, Align::centre);
     } else {
         canvas.text({slot.x, slot.y - 5}, 14, "ITEM", faded(ink::white, 0.4F), Align::centre);
@@ -139,7 +139,9 @@ void draw_call(const Canvas& canvas, const Outing& outing) {
                     faded(colour, static_cast<float>(opacity)), Align::centre);
     };
     const double since_line = state.time - kart.lap_start;
-    if (state.time < 0) {
+    if (outing.is_stalled()) {
+        call("WAITING FOR THE SERVER", 40, ink::red, 1);
+    } else if (state.time < 0) {
         const double number = std::ceil(-state.time);
         const auto left = static_cast<float>(1 - (number + state.time));
         call(fmt::format("{:.0f}", number), 110 + 50 * left * left, ink::gold, 1);

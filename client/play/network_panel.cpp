@@ -61,8 +61,10 @@ void show_graphs(const Outing& outing) {
     show_graph(outing, fmt::format("Input margin: {:.0f} ms", now.input_margin * 1000), 100,
                {{[](Sample sample) { return sample.input_margin_target * 1000; }, faded(ink::dim, 0.6F)},
                 {[](Sample sample) { return sample.input_margin * 1000; }, ink::green}});
-    show_graph(outing, fmt::format("Rollback depth: {} ticks", now.rollback_depth), 8,
-               {{[](Sample sample) { return static_cast<float>(sample.rollback_depth); }, ink::gold}});
+    show_graph(
+        outing,
+        fmt::format("Rollback depth: {} {}", now.rollback_depth, now.rollback_depth == 1 ? "tick" : "ticks"),
+        8, {{[](Sample sample) { return static_cast<float>(sample.rollback_depth); }, ink::gold}});
     paragraph(fmt::format("Late inputs: {} of {}\nDesyncs: {}", now.inputs_late, now.inputs_due, now.desyncs),
               ink::dim);
 }

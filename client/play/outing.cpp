@@ -133,8 +133,12 @@ void Outing::update(double seconds, bool is_held) {
     const bool is_still = is_held || playback.paused || playback.is_scrubbing;
     check(kartstep_session_update(session(), is_still ? 0 : seconds * playback.speed));
     age_ += seconds;
+    const kartstep_state before = state_;
     read_events();
     read();
+    if (state_.phase != before.phase || state_.confirmed_tick != before.confirmed_tick) {
+        confirmed_at_ = age_;
+    }
     if (is_online()) {
         sample_network(seconds);
     }
@@ -250,6 +254,11 @@ std::optional<double> Outing::ghost_gap() const {
 
 kartstep_connection Outing::connection() const {
     return get<kartstep_connection>(kartstep_session_get_connection, session()).value();
+}
+
+bool Outing::is_stalled() const {
+    constexpr double patience_seconds = 1.5;
+    return is_online() && state_.phase == KARTSTEP_PHASE_RACING && age_ - confirmed_at_ > patience_seconds;
 }
 
 std::string Outing::failure() const {

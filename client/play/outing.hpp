@@ -80,6 +80,8 @@ public:
 
     /// Online only.
     [[nodiscard]] kartstep_connection connection() const;
+    /// In a race, the server has confirmed nothing for a while.
+    [[nodiscard]] bool is_stalled() const;
     /// Why the connection failed or was lost, or "" if it stands or ended in good order.
     [[nodiscard]] std::string failure() const;
     /// The player's entry in the lobby, if there is one.
@@ -105,6 +107,7 @@ private:
     std::size_t followed_ = 0;
     unsigned cuts_ = 0;
     double age_ = 0;
+    double confirmed_at_ = 0;  ///< The age at which the phase or the confirmed tick last changed.
     WrongWay wrong_way_;
 
     SessionHandle ghost_session_;

@@ -15,6 +15,7 @@ inline constexpr ImU32 gold = IM_COL32(255, 205, 50, 255);
 inline constexpr ImU32 green = IM_COL32(105, 230, 120, 255);
 inline constexpr ImU32 red = IM_COL32(255, 95, 80, 255);
 inline constexpr ImU32 blue = IM_COL32(90, 195, 255, 255);
+inline constexpr ImU32 purple = IM_COL32(190, 110, 255, 255);
 inline constexpr ImU32 black = IM_COL32(10, 14, 24, 255);
 inline constexpr ImU32 plate = IM_COL32(10, 14, 24, 160);
 inline constexpr ImU32 groove = IM_COL32(255, 255, 255, 50);

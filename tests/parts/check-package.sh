@@ -121,6 +121,7 @@ check_subproject() {
 check_install() {
   install_and_move "$PWD/moved here"
   quietly "moved here/bin/kartstep" race --laps 1
+  if [[ $(cached KARTSTEP_BUILD_PLAY) == ON ]]; then quietly "moved here/bin/kartstep-play" --version; fi
   race_in_c "$PWD/moved here"
   ! cmake -S "$here/cpp_user" -B cpp_user -DCOMPONENT=host \
     -DCMAKE_PREFIX_PATH="$PWD/moved here" "$(without OpenSSL)" >log 2>&1 || fail "host was found without OpenSSL"

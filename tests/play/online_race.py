@@ -24,6 +24,7 @@ SKIPPED = 77
 PATIENCE_SECONDS = 240
 COUNTDOWN_TICKS = 90
 ACCELERATE, BRAKE, DRIFT, ITEM = 1, 2, 4, 8
+WINDOW = ("--width", "320", "--height", "180", "--no-antialiasing", "--fps", "30")
 
 # One key changes at each step, so nothing comes between these: x, y and buttons.
 SCRIPT: list[tuple[str, Input]] = [
@@ -147,12 +148,13 @@ def main(kartstep: str, game: str) -> int:
         os.environ.update(DISPLAY=f":{next_line(screen).strip()}", SDL_VIDEODRIVER="x11")
         os.environ.pop("KARTSTEP_TOKEN", None)
         serve = (
-            "serve --listen 127.0.0.1:0 --karts 2 --ready-time 3600 --drain-time 0 --log-level error --json"
+            "serve --listen 127.0.0.1:0 --karts 2 --ready-time 3600 --time-limit 3600 --drain-time 0"
+            " --log-level error --json"
         )
         with running(kartstep, *serve.split(), "--replays", replays) as server:
             address = json.loads(next_line(server))["listening"]
-            window = "--width 320 --height 180 --no-antialiasing --fps 30 --network --confirmed --trace"
-            with running(game, "join", address, "--name", "100%s tester", *window.split()) as playing:
+            shown = ("--network", "--confirmed", "--trace")
+            with running(game, "join", address, "--name", "100%s tester", *WINDOW, *shown) as playing:
                 Player(playing).race()
             assert playing.returncode == 0, f"the game ended with status {playing.returncode}"
         (replay,) = Path(replays).glob("*.ksr")
