@@ -131,8 +131,13 @@ NatsConnection::NatsConnection(const BrokerSettings& settings, const std::string
         status = natsConnection_Connect(connection_.out(), options.get());
     }
     if (status != NATS_OK && status != NATS_NOT_YET_CONNECTED) {
+        std::string cause = nats_cause(status);
+        // TLS 1.3 refuses a client only after the handshake, and the library sees no more than a closed door.
+        if (address.tls && status == NATS_PROTOCOL_ERROR) {
+            cause += "; the broker may want a certificate that it trusts, by --nats-cert";
+        }
         throw BrokerError{means_away(status) ? BrokerError::Kind::away : BrokerError::Kind::refused,
-                          fmt::format("{}: cannot connect: {}", address_, nats_cause(status))};
+                          fmt::format("{}: cannot connect: {}", address_, cause)};
     }
 }
 

@@ -90,7 +90,7 @@ def main() -> int:
         options = ["--json", "--no-journal", "--jobs", "2", "--races", str(races)]
         return [arguments.kartstep, "batch", *options]
 
-    races = max(1, round(300 * arguments.seconds / timed(batch(300), []).seconds))
+    races = max(1, round(300 * 2 * arguments.seconds / timed(batch(300), []).cpu_seconds))
     speeds, costs = [], []
     for round_index in range(arguments.rounds):
         # Turn about, because a machine's speed drifts.
