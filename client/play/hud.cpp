@@ -140,7 +140,7 @@ void draw_call(const Canvas& canvas, const Outing& outing) {
     };
     const double since_line = state.time - kart.lap_start;
     if (outing.is_stalled()) {
-        call("WAITING FOR THE SERVER", 40, ink::red, 1);
+        draw_toast(canvas, "Waiting for the server", 1);
     } else if (state.time < 0) {
         const double number = std::ceil(-state.time);
         const auto left = static_cast<float>(1 - (number + state.time));

@@ -45,8 +45,11 @@ void show_graph(const Outing& outing, const std::string& title, float top,
                          {x, height_of(series.read(samples[index]))}, series.colour, 1.5F * unit);
         }
     }
-    list.AddText(ImGui::GetFont(), 13 * unit, {from.x + 4 * unit, from.y + unit}, ink::dim,
-                 fmt::format("{:.0f}", top).c_str());
+    const std::string scale = fmt::format("{:.0f}", top);
+    const ImVec2 extent = ImGui::GetFont()->CalcTextSizeA(13 * unit, size.x, 0, scale.c_str());
+    list.AddRectFilled(from, {from.x + extent.x + 8 * unit, from.y + extent.y + 2 * unit},
+                       ImGui::GetColorU32(ImGuiCol_FrameBg), 3 * unit);
+    list.AddText(ImGui::GetFont(), 13 * unit, {from.x + 4 * unit, from.y + unit}, ink::dim, scale.c_str());
 }
 
 void show_graphs(const Outing& outing) {

@@ -8,7 +8,7 @@ namespace kartstep::play {
 namespace {
 
 /// A nearer kart is behind the followed one, and fading out.
-constexpr float name_tag_metres_min = 5;
+constexpr float name_tag_metres_min = 4.3F;
 constexpr float name_tag_metres_max = 60;
 
 glm::vec3 point_at(const float* xyz) {
@@ -77,7 +77,7 @@ struct NameTag {
     glm::vec2 at;
 };
 
-/// Where names would overlap, the nearer kart keeps its own and the other has only its marker.
+/// Where names would overlap, only the nearer kart has one.
 void draw_tags(const Canvas& canvas, std::vector<NameTag> tags) {
     std::ranges::sort(tags, {}, &NameTag::metres);
     std::vector<std::pair<glm::vec2, float>> taken;
@@ -87,14 +87,15 @@ void draw_tags(const Canvas& canvas, std::vector<NameTag> tags) {
         const float size = 18 - 6 * farness;
         const float opacity = std::min(4 * (1 - farness), tag.metres - name_tag_metres_min);
         const float half_width = canvas.text_width(size, tag.name) / 2 + 3;
-        canvas.triangle({at.x - 5, at.y - 7}, {at.x + 5, at.y - 7}, {at.x, at.y}, faded(tag.colour, opacity));
         const auto overlaps = [&](const auto& other) {
             return std::abs(other.first.x - at.x) < other.second + half_width &&
-                   std::abs(other.first.y - at.y) < size + 4;
+                   std::abs(other.first.y - at.y) < size + 9;
         };
         if (std::ranges::none_of(taken, overlaps)) {
             canvas.text({at.x, at.y - 9 - size}, size, tag.name, faded(ink::white, opacity),
                         Canvas::Align::centre);
+            canvas.triangle({at.x - 5, at.y - 7}, {at.x + 5, at.y - 7}, {at.x, at.y},
+                            faded(tag.colour, opacity));
             taken.emplace_back(at, half_width);
         }
     }
@@ -141,7 +142,7 @@ void Stage::draw(const Outing& outing, glm::ivec2 viewport, bool with_confirmed)
 void Stage::draw_name_tags(const Canvas& canvas, const Outing& outing) const {
     std::vector<NameTag> tags;
     const auto add = [&](const Racer& racer, std::string name) {
-        const glm::vec3 above = point_at(racer.pose.position) + glm::vec3{0, 1.1F, 0};
+        const glm::vec3 above = point_at(racer.pose.position) + glm::vec3{0, 0.5F, 0};
         const float metres = glm::distance(above, scene_.camera_position());
         const auto pixel = scene_.project(above);
         if (pixel && metres > name_tag_metres_min && metres < name_tag_metres_max && !scene_.hides(above)) {

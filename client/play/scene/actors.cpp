@@ -58,7 +58,7 @@ Figure Actors::kart_figure(const KartMotion& motion, bool followed) const {
     }
     // A kart on the camera's heels would fill the view.
     const float away = distance(kart.position, camera_.eye());
-    figure.tint.a = (followed ? glm::smoothstep(0.8F, 1.6F, away) : glm::smoothstep(3.2F, 4.6F, away)) *
+    figure.tint.a = (followed ? glm::smoothstep(0.8F, 1.6F, away) : glm::smoothstep(2.7F, 3.9F, away)) *
                     (kart.style == KartStyle::ghost ? 0.45F : 1);
 
     const KartMeshes& parts = meshes(kart.shape);
@@ -70,7 +70,8 @@ Figure Actors::kart_figure(const KartMotion& motion, bool followed) const {
             std::sin(motion.travelled * 0.9F) * glm::smoothstep(0.F, 4.F, length(kart.velocity));
         mat4 model = translate(wheel ? motion.frame() : body, limb.pivot);
         model = rotate(model, limb.steers ? -0.45F * motion.steering.value : 0, upward);
-        model = rotate(model, wheel ? motion.travelled / limb.scale : limb.swing * stride, {1, 0, 0});
+        model = rotate(model, wheel ? motion.travelled / (limb.scale * kart_scale) : limb.swing * stride,
+                       {1, 0, 0});
         figure.pieces.push_back({&parts.limb, scale(model, vec3{limb.scale})});
     }
     return figure;
@@ -129,7 +130,8 @@ Sprites Actors::effect_sprites(const SceneFrame& frame) const {
     for (const KartMotion& motion : motions_) {
         if (motion.kart.style == KartStyle::solid) {
             const vec2 half_size = motion.kart.shape == KartShape::runner ? vec2{0.5F} : vec2{0.95F, 1.3F};
-            lay_patch(sprites, motion.kart.position, motion.kart.forward, half_size, rgb(0x080810, 0.35F));
+            lay_patch(sprites, motion.kart.position, motion.kart.forward, half_size * kart_scale,
+                      rgb(0x080810, 0.35F));
         }
     }
     effects_.draw(sprites);

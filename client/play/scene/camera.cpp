@@ -9,8 +9,8 @@
 namespace kartstep::play::scene {
 namespace {
 
-constexpr float chase_distance = 5.4F;
-constexpr float chase_height = 1.75F;   ///< Over the kart's centre.
+constexpr float chase_distance = 4.5F;
+constexpr float chase_height = 1.4F;    ///< Over the kart's centre.
 constexpr float field_of_view = 0.98F;  ///< Radians, from top to bottom.
 constexpr float near_distance = 0.25F;
 constexpr float far_distance = 3000;
@@ -97,7 +97,7 @@ void Camera::chase(const World& world, const SceneKart& kart, float elapsed) {
         reach_ = {clear};
     }
     eye_ = mix(perch, place, reach_.value);
-    forward_ = unit(anchor + ahead * 5.F + upward * 0.35F - eye_, ahead);
+    forward_ = unit(anchor + ahead * 5.F + upward * 0.1F - eye_, ahead);
 }
 
 void Camera::circle_finish(const World& world, float time) {

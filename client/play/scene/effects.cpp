@@ -94,7 +94,7 @@ void Effects::lay_mark(std::optional<vec3>& end, const World::Ground& ground) {
         return;
     }
     if (end) {
-        marks_.push_back({*end, here, unit(cross(here - *end, ground.normal), {1, 0, 0}) * 0.16F});
+        marks_.push_back({*end, here, unit(cross(here - *end, ground.normal), {1, 0, 0}) * 0.12F});
     }
     end = here;
 }

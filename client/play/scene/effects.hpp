@@ -9,6 +9,9 @@
 
 namespace kartstep::play::scene {
 
+/// Metres for each unit of a kart's model. It makes a car as wide as the sphere that it collides as.
+inline constexpr float kart_scale = 0.75F;
+
 /// What the view remembers of a kart from frame to frame.
 struct KartMotion {
     SceneKart kart;
@@ -19,7 +22,7 @@ struct KartMotion {
 
     /// Of the ground under it.
     [[nodiscard]] mat4 frame() const {
-        return placement(kart.position - kart.up * KARTSTEP_RIDE_HEIGHT, kart.forward, kart.up);
+        return placement(kart.position - kart.up * KARTSTEP_RIDE_HEIGHT, kart.forward, kart.up, kart_scale);
     }
 };
 
