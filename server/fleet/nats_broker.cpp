@@ -76,7 +76,7 @@ private:
     std::optional<BrokerMessage> pull(Milliseconds timeout) {
         connection_->require_connected();
         natsMsgList list{};
-        jsErrCode code{};
+        jsErrCode code = no_stream_error;
         const natsStatus status = natsSubscription_Fetch(&list, handle.get(), 1, timeout.count(), &code);
         const std::unique_ptr<natsMsgList, void (*)(natsMsgList*)> owner{&list, natsMsgList_Destroy};
         if (status == NATS_TIMEOUT || status == NATS_NOT_FOUND || (status == NATS_OK && list.Count == 0)) {
@@ -178,7 +178,7 @@ public:
         config.Discard = spec.drops_oldest ? js_DiscardOld : js_DiscardNew;
         config.Storage = js_FileStorage;
         config.Replicas = replicas_;
-        jsErrCode code{};
+        jsErrCode code = no_stream_error;
         const natsStatus status = js_AddStream(nullptr, live_streams(), &config, nullptr, &code);
         if (code != JSStreamNameExistErr) {
             connection_.check(status, "cannot make the stream " + name, code);
@@ -192,7 +192,7 @@ public:
         jsOptions_Init(&options);
         options.Stream.Info.SubjectsFilter = subjects.empty() ? nullptr : filter.c_str();
         NatsStreamInfo info;
-        jsErrCode code{};
+        jsErrCode code = no_stream_error;
         const natsStatus status = js_GetStreamInfo(info.out(), live_streams(), name.c_str(), &options, &code);
         if (code == JSStreamNotFoundErr || status == NATS_NOT_FOUND) {
             return std::nullopt;
@@ -218,7 +218,7 @@ public:
         jsPubOptions options;
         jsPubOptions_Init(&options);
         options.MsgId = message_id.empty() ? nullptr : message_id.c_str();
-        jsErrCode code{};
+        jsErrCode code = no_stream_error;
         const natsStatus status = js_Publish(nullptr, live_streams(), (prefix_ + subject).c_str(),
                                              data.data(), size_of(data), &options, &code);
         connection_.check(status, "cannot store " + prefix_ + subject, code);
@@ -226,7 +226,7 @@ public:
 
     std::optional<BrokerMessage> last_stored(const std::string& stream, const std::string& subject) override {
         NatsMessage message;
-        jsErrCode code{};
+        jsErrCode code = no_stream_error;
         const natsStatus status =
             js_GetLastMsg(message.out(), live_streams(), (stream_prefix_ + stream).c_str(),
                           (prefix_ + subject).c_str(), nullptr, &code);
@@ -242,7 +242,7 @@ public:
         jsOptions options;
         jsOptions_Init(&options);
         options.Stream.Purge.Subject = filter.c_str();
-        jsErrCode code{};
+        jsErrCode code = no_stream_error;
         const natsStatus status =
             js_PurgeStream(live_streams(), (stream_prefix_ + stream).c_str(), &options, &code);
         connection_.check(status, "cannot remove " + filter, code);
@@ -257,7 +257,7 @@ public:
         options.Stream = stream.c_str();
         options.Consumer = spec.name.c_str();
         auto subscription = std::make_unique<NatsSubscription>(connection_, prefix_, true);
-        jsErrCode code{};
+        jsErrCode code = no_stream_error;
         const natsStatus status =
             js_PullSubscribe(subscription->handle.out(), live_streams(), (prefix_ + spec.subjects).c_str(),
                              spec.name.c_str(), nullptr, &options, &code);
@@ -267,7 +267,7 @@ public:
 
     std::uint64_t backlog(const ConsumerSpec& spec) override {
         NatsHandle<jsConsumerInfo, jsConsumerInfo_Destroy> info;
-        jsErrCode code{};
+        jsErrCode code = no_stream_error;
         const natsStatus status =
             js_GetConsumerInfo(info.out(), live_streams(), (stream_prefix_ + spec.stream).c_str(),
                                spec.name.c_str(), nullptr, &code);
@@ -311,7 +311,7 @@ private:
 
     void ensure_consumer(const std::string& stream, const ConsumerSpec& spec) const {
         NatsHandle<jsConsumerInfo, jsConsumerInfo_Destroy> info;
-        jsErrCode code{};
+        jsErrCode code = no_stream_error;
         natsStatus status =
             js_GetConsumerInfo(info.out(), live_streams(), stream.c_str(), spec.name.c_str(), nullptr, &code);
         if (status == NATS_NOT_FOUND) {
@@ -326,7 +326,7 @@ private:
             // The defaults would idle a fleet of more than 512 threads.
             config.MaxWaiting = 1 << 16;
             config.MaxAckPending = 1 << 16;
-            code = {};
+            code = no_stream_error;
             status = js_AddConsumer(nullptr, live_streams(), stream.c_str(), &config, nullptr, &code);
         }
         // Another client may have made it meanwhile.

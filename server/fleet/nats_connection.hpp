@@ -8,6 +8,9 @@
 
 namespace kartstep {
 
+/// What the library leaves in a `jsErrCode` when JetStream has reported nothing.
+inline constexpr auto no_stream_error = static_cast<jsErrCode>(0);
+
 template <class Object, void (*destroy)(Object*)>
 class NatsHandle {
 public:
@@ -41,7 +44,7 @@ public:
     /// Otherwise the library would keep what is sent, and send it when it no longer means anything.
     void require_connected() const;
     /// Throws the `BrokerError` for a call that has just failed on this thread.
-    void check(natsStatus status, std::string_view doing, jsErrCode code = {}) const;
+    void check(natsStatus status, std::string_view doing, jsErrCode code = no_stream_error) const;
 
 private:
     std::string address_;
