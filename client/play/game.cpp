@@ -134,7 +134,7 @@ void Game::draw() {
     if (outing.plan().mode == Mode::watch && !toggles_.menu) {
         show_replay_panel(outing);
     }
-    const Request request = toggles_.menu ? menu_.show(outing) : show_phase_panel(outing);
+    const Request request = toggles_.menu ? menu_.show(outing) : show_phase_panel(outing, toggles_.network);
     window_.end_frame();
     grant(request);
 }

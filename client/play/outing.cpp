@@ -228,7 +228,7 @@ void Outing::impair(Impairment impairment) {
                                   static_cast<float>(impairment.loss_percent) / 100));
 }
 
-void Outing::set_ready(bool is_ready) {
+void Outing::set_ready(bool is_ready) const {
     check(kartstep_session_set_ready(session(), is_ready ? 1 : 0));
 }
 
@@ -283,7 +283,7 @@ std::optional<kartstep_member> Outing::own_member() const {
 
 std::string Outing::driver_name(const kartstep_kart& kart) const {
     const auto shown = [](const kartstep_kart& of) { return one_line(of.name, 16); };
-    const std::string name = shown(kart);
+    std::string name = shown(kart);
     const auto bearers =
         std::ranges::count(racers_, name, [&](const Racer& racer) { return shown(racer.kart); });
     if (name.empty() || bearers > 1) {

@@ -48,7 +48,7 @@ public:
     /// Follows the kart that many places behind the one now followed, and wraps round.
     void follow_by_place(int places);
     void impair(Impairment impairment);
-    void set_ready(bool is_ready);
+    void set_ready(bool is_ready) const;
     void choose_vehicle(const char* name);
 
     [[nodiscard]] const Plan& plan() const { return plan_; }

@@ -180,13 +180,13 @@ bool has_phase_panel(const Outing& outing) {
     return outing.state().phase != KARTSTEP_PHASE_RACING || outing.has_results();
 }
 
-Request show_phase_panel(Outing& outing) {
+Request show_phase_panel(Outing& outing, bool is_beside_network) {
     if (!has_phase_panel(outing)) {
         return Request::none;
     }
     const std::int32_t phase = outing.state().phase;
     const bool is_wide = outing.has_results() && phase >= KARTSTEP_PHASE_RACING;
-    begin_panel("phase", {0.5F, 0.45F}, is_wide ? 620 : 520);
+    begin_panel("phase", {is_beside_network ? 0.9F : 0.5F, 0.45F}, is_wide ? 740 : 520);
     if (phase == KARTSTEP_PHASE_CONNECTING) {
         heading("Connecting");
         paragraph(outing.plan().server);

@@ -11,7 +11,7 @@ enum class Request { none, resume, restart, save, menu, start, quit };
 inline constexpr float network_panel_width = 310;
 
 /// Whichever of connecting, the lobby, loading, the results and a closed connection is due, if any.
-[[nodiscard]] Request show_phase_panel(Outing& outing);
+[[nodiscard]] Request show_phase_panel(Outing& outing, bool is_beside_network);
 /// Whether that would show anything.
 [[nodiscard]] bool has_phase_panel(const Outing& outing);
 

@@ -88,6 +88,7 @@ Figure Actors::pickup_figure(const ScenePickup& pickup) const {
 
 std::vector<Figure> Actors::figures(const SceneFrame& frame) const {
     std::vector<Figure> all;
+    all.reserve(motions_.size() + frame.pickups.size());
     for (std::size_t i = 0; i < motions_.size(); ++i) {
         all.push_back(kart_figure(motions_[i], i == frame.followed));
     }

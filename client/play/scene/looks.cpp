@@ -47,7 +47,7 @@ bool mentions(std::string_view name, std::string_view words) {
         const bool whole = word.ends_with('$');
         word.remove_suffix(whole ? 1 : 0);
         for (std::size_t at = name.find(word); at != std::string_view::npos; at = name.find(word, at + 1)) {
-            if (!whole || !((at > 0 && letter_at(at - 1)) || letter_at(at + word.size()))) {
+            if (!whole || ((at == 0 || !letter_at(at - 1)) && !letter_at(at + word.size()))) {
                 return true;
             }
         }
