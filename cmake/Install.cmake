@@ -82,7 +82,7 @@ install(DIRECTORY docs DESTINATION ${doc_folder} COMPONENT Kartstep_Runtime)
 install(DIRECTORY schema DESTINATION ${data_folder} COMPONENT Kartstep_Development FILES_MATCHING PATTERN *.fbs)
 
 # Apart from the manual, which slim container images leave out.
-install(DIRECTORY examples/tracks DESTINATION ${data_folder}/examples COMPONENT Kartstep_Runtime)
+install(DIRECTORY examples/deployment examples/tracks DESTINATION ${data_folder}/examples COMPONENT Kartstep_Runtime)
 install(DIRECTORY client/examples/bot DESTINATION ${data_folder}/examples COMPONENT Kartstep_Development
   PATTERN build EXCLUDE)
 install(FILES client/examples/racer.c server/examples/thunderbolt.cpp

@@ -22,4 +22,9 @@ void add_trace_command(const Options& program);
 void add_track_command(const Options& program);
 void add_vehicle_command(const Options& program);
 
+// These add theirs to `fleet`.
+
+void add_fleet_room_command(const Options& fleet);
+void add_fleet_results_command(const Options& fleet);
+
 }  // namespace kartstep

@@ -115,6 +115,9 @@ void add_fleet_command(const Options& program) {
     const Options retry =
         add("retry", "Forget what became of a job, so that it can be submitted again", allow_retry);
     retry.text("job", request->job, "Its id, or 'all' for every job that is set aside");
+
+    add_fleet_room_command(group);
+    add_fleet_results_command(group);
 }
 
 }  // namespace kartstep

@@ -15,6 +15,7 @@
 #include "tools/commands.hpp"
 #include "tools/replay_files.hpp"
 #include "tools/serve_config.hpp"
+#include "tools/serve_fleet.hpp"
 #include "tools/serve_options.hpp"
 
 namespace kartstep {
@@ -111,20 +112,30 @@ std::string listening_text(const Host& host, const std::optional<HttpServer>& ad
     return json.text();
 }
 
-/// Returns why the host should now stop.
-std::string_view supervise(Host& host, const StopSignals& signals, const ServeOptions& options, Log& log) {
+/// Returns why the host should now stop. `offer` is null without a fleet.
+std::string_view supervise(Host& host, RoomOffer* offer, const StopSignals& signals,
+                           const ServeOptions& options, Log& log) {
     const std::chrono::seconds drain_time{options.drain_time_s};
     Instant deadline = never;
+    Instant lobby_deadline = never;
     while (!host.done()) {
         const int received = signals.wait();
-        if (received == SIGTERM && !host.is_draining()) {
+        if (received == SIGTERM && deadline == never) {
             log.info("draining", {{"seconds_max", drain_time.count()}});
-            host.drain();
             deadline = real_time() + drain_time;
+            // A drain closes lobbies, whose players a matchmaker has already sent here.
+            lobby_deadline = real_time() + std::chrono::seconds{options.drain_lobby_time_s};
+            if (offer != nullptr) {
+                offer->withdraw();
+            }
         } else if (received != 0) {
             return "signal";
         } else if (real_time() >= deadline) {
             return "drain_time";
+        }
+        if (deadline != never && !host.is_draining() &&
+            (offer == nullptr || offer->is_settled() || real_time() >= lobby_deadline)) {
+            host.drain();
         }
     }
     if (host.has_failed()) {
@@ -139,6 +150,7 @@ std::string_view supervise(Host& host, const StopSignals& signals, const ServeOp
 }
 
 ExitStatus run_serve(const ServeOptions& options, const ServeContent& content) {
+    check_fleet_options(options);
     const LogSettings logging = log_settings(options);
     const std::optional<HttpSettings> http = admin_settings(options);
     Catalog catalog{usual_room(options), options.race.time_limit_s == 0};
@@ -148,18 +160,36 @@ ExitStatus run_serve(const ServeOptions& options, const ServeContent& content) {
     const StopSignals signals;
     Log log{logging};
     LineWriter output{STDOUT_FILENO, logging.queued_max};
+    std::optional<ServeFleet> fleet;
+    if (options.broker.url) {
+        fleet.emplace(options, log);
+        save_served_tracks(fleet->outbox.folder(), catalog, content);
+        if (!options.replays) {
+            settings.replays = fleet->outbox.drafts();
+            settings.replays_are_drafts = true;
+        }
+    }
     settings.on_result = [&](const RaceRecord& record, const PublishedResult& result) {
         output.write(options.json ? result.json : served_race_text(record, result));
+        if (fleet) {
+            fleet->publisher.add(result);
+        }
     };
     Host host{std::move(settings), log};
     if (options.replays) {
         save_served_tracks(*options.replays, catalog, content);
     }
+    std::optional<RoomOffer> offer;
+    if (fleet) {
+        offer.emplace(RoomOffer::Settings{options.pool, advertised_address(options, host.address())},
+                      *fleet->broker, host, catalog, fleet->outbox, log);
+    }
     std::optional<HttpServer> admin;
     if (http) {
         const auto refusals = std::make_shared<std::atomic<std::uint64_t>>();
         const auto metrics = [&, refusals] {
-            return metrics_text(host, {log.lines_lost(), output.lines_lost(), *refusals});
+            return metrics_text(host, {log.lines_lost(), output.lines_lost(), *refusals,
+                                       offer ? std::optional{offer->statistics()} : std::nullopt});
         };
         admin.emplace(*http, AdminApi{host, catalog, metrics}, [refusals] { ++*refusals; });
     }
@@ -168,17 +198,20 @@ ExitStatus run_serve(const ServeOptions& options, const ServeContent& content) {
                            {"threads", options.threads},
                            {"access", host.needs_tokens() ? "tokens" : "open"}});
 
-    log.info("stopping", {{"reason", supervise(host, signals, options, log)}});
+    log.info("stopping", {{"reason", supervise(host, offer ? &*offer : nullptr, signals, options, log)}});
     const bool failed = host.has_failed();
     signals.release();
     admin.reset();
+    offer.reset();
     host.stop();
+    const bool outbox_lost_some = fleet && !fleet->finish(std::chrono::seconds{options.flush_time_s});
     output.finish();
     if (output.lines_lost() != 0) {
         log.error("results_lost", {{"lines", output.lines_lost()}, {"cause", "stdout did not take them"}});
     }
-    return failed || host.disk_errors() != 0 || output.lines_lost() != 0 ? ExitStatus::check_failed
-                                                                         : ExitStatus::success;
+    return failed || outbox_lost_some || host.disk_errors() != 0 || output.lines_lost() != 0
+               ? ExitStatus::check_failed
+               : ExitStatus::success;
 }
 
 }  // namespace

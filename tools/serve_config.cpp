@@ -15,9 +15,9 @@
 namespace kartstep {
 namespace {
 
-constexpr auto config_path_keys =
-    std::to_array<std::string_view>({"key", "token_key", "replays", "track", "vehicle", "materials",
-                                     "admin_token_file", "admin_tls_cert", "admin_tls_key"});
+constexpr auto config_path_keys = std::to_array<std::string_view>(
+    {"key", "token_key", "replays", "track", "vehicle", "materials", "admin_token_file", "admin_tls_cert",
+     "admin_tls_key", "outbox", "nats_creds", "nats_ca", "nats_cert", "nats_key"});
 
 std::string config_key_of(const Options::Declared& option) {
     std::string key = option.name.substr(2);

@@ -6,6 +6,7 @@
 
 #include "codec/files.hpp"
 #include "server/host/admin_api.hpp"
+#include "tools/fleet_options.hpp"
 #include "tools/net_support.hpp"
 
 namespace kartstep {
@@ -117,7 +118,7 @@ void declare_room_options(const Options& command, ServeOptions& target) {
                     "A race starts when this many have joined, and bots fill the grid");
     declare_race_options(command, target.race);
     command.flag("--fixed-seed", target.fixed_seed, "Every race has the same seed, as a time trial does");
-    command.flag("--no-quick-match", target.no_quick_match, "Open only the rooms that the admin API creates");
+    command.flag("--no-quick-match", target.no_quick_match, "Open only the rooms that are asked for");
     command.flag("--strict", target.strict, "Step as soon as every input is in, for remote bots");
     command.integer("--strict-timeout", target.strict_timeout_ms, 1, 60'000,
                     "Milliseconds that a strict room waits for an input");
@@ -148,6 +149,20 @@ void declare_admin_options(const Options& command, ServeOptions& target) {
     command.texts("--admin-host", target.admin_hosts, "A DNS name by which the admin API may be called");
 }
 
+void declare_fleet_options(const Options& command, ServeOptions& target) {
+    add_broker_options(command, target.broker, "Offer rooms and publish results through this broker");
+    command.text("--advertise", target.advertise,
+                 "The HOST:PORT that players are given; port 0 is that of --listen");
+    command.text("--pool", target.pool,
+                 "The group of servers, such as a region, whose requests this one takes");
+    command.text("--outbox", target.outbox, "A folder in which results and replays wait for the broker");
+    command.integer("--max-outbox", target.outbox_mib_max, 1, serve_count_max, "MiB that may wait there");
+    command.integer("--drain-lobby-time", target.drain_lobby_time_s, 0, day_seconds,
+                    "Seconds that rooms which were handed out get to start, after SIGTERM");
+    command.integer("--flush-time", target.flush_time_s, 0, day_seconds,
+                    "Seconds that the outbox gets to empty before the server exits");
+}
+
 }  // namespace
 
 ServeOptions::ServeOptions() {
@@ -176,6 +191,7 @@ void declare_serve_options(const Options& command, ServeOptions& target) {
     command.text("--log-level", target.log_level, "info, warning or error");
     declare_room_options(command, target);
     declare_admin_options(command, target);
+    declare_fleet_options(command, target);
     ServeLimits unused;
     auto value = target.limits.begin();
     for_each_limit(unused, [&](const char* name, const auto& /*field*/, int min, int max, const char* help) {
@@ -216,11 +232,11 @@ RoomSpec usual_room(const ServeOptions& options) {
 }
 
 HostSettings host_settings(const ServeOptions& options, const RoomSpec& usual) {
-    if (options.no_quick_match && !options.admin) {
-        throw InputError{"--no-quick-match", "without --admin no room could ever open"};
+    if (options.no_quick_match && !options.admin && !options.broker.url) {
+        throw InputError{"--no-quick-match", "without --admin or --nats no room could ever open"};
     }
-    if (options.embed_track && !options.replays) {
-        throw InputError{"--embed-track", "needs --replays"};
+    if (options.embed_track && !options.replays && !options.broker.url) {
+        throw InputError{"--embed-track", "needs --replays or --nats"};
     }
     const ServeLimits limits = limits_in(options);
     SecretRandom random = SecretRandom::system();

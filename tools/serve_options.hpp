@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "server/fleet/broker_settings.hpp"
 #include "server/host/catalog.hpp"
 #include "server/host/host.hpp"
 #include "server/host/http_server.hpp"
@@ -50,6 +51,14 @@ struct ServeOptions {
     std::optional<std::string> admin_tls_key;
     bool admin_no_tls = false;
     std::vector<std::string> admin_hosts;
+
+    BrokerSettings broker;
+    std::optional<std::string> advertise;
+    std::string pool = "default";
+    std::optional<std::string> outbox;
+    int outbox_mib_max = 1024;
+    int drain_lobby_time_s = 30;
+    int flush_time_s = 10;
 
     bool limit_loopback = false;
     std::vector<int> limits;  ///< One for each `--max-` option and the like.

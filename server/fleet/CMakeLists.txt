@@ -38,3 +38,9 @@ string(SHA256 edition ${hashes})
 string(SUBSTRING ${edition} 0 12 edition)
 file(CONFIGURE OUTPUT race_edition.inc CONTENT "\"@edition@\"\n" @ONLY)
 target_include_directories(kartstep_fleet PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+kartstep_library(fleet_server
+  SOURCES server_offer.cpp server_outbox.cpp server_publisher.cpp server_results.cpp
+  PUBLIC kartstep::fleet kartstep::host
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json PkgConfig::sodium)
+target_compile_definitions(kartstep_fleet_server PRIVATE KARTSTEP_VERSION="${PROJECT_VERSION}")

@@ -52,6 +52,8 @@ public:
     [[nodiscard]] virtual std::optional<BrokerMessage> next(Milliseconds timeout) = 0;
     /// Ends one that `Broker::subscribe` made, and returns what was unread or on its way. Takes up to 2 s.
     [[nodiscard]] virtual std::vector<BrokerMessage> leave() = 0;
+    /// Has the broker end one that `Broker::subscribe` made, after that many messages in all.
+    virtual void limit(int messages_max) = 0;
 };
 
 /// A stream on disk. Once it holds `bytes_max`, it refuses new messages, unless it `drops_oldest`.

@@ -43,6 +43,10 @@ public:
         return pulls_ ? pull(timeout) : receive(timeout);
     }
 
+    void limit(int messages_max) override {
+        connection_->check(natsSubscription_AutoUnsubscribe(handle.get(), messages_max), "cannot limit a subscription");
+    }
+
     std::vector<BrokerMessage> leave() override {
         constexpr Milliseconds time_max{2000};
         std::vector<BrokerMessage> unread;

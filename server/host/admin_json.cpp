@@ -16,25 +16,32 @@ namespace {
 
 constexpr std::uint32_t request_wait_seconds_max = 24 * 60 * 60;
 constexpr std::uint32_t token_seconds_usual = 300;
+constexpr std::size_t match_players_max = 128;
+constexpr std::size_t match_request_bytes_max = std::size_t{64} << 10;
 
 [[noreturn]] void refuse_request(const std::string& message) {
     throw OperationError{OperationError::Code::bad_request, message};
 }
 
+nlohmann::json parse_request(std::string_view text) {
+    nlohmann::json object;
+    try {
+        object = nlohmann::json::parse(text.empty() ? "{}" : text);
+    } catch (const nlohmann::json::parse_error& error) {
+        refuse_request(fmt::format("the body is not JSON, at byte {}", error.byte));
+    } catch (const nlohmann::json::exception&) {
+        refuse_request("the body holds a number that is too large");
+    }
+    if (!object.is_object()) {
+        refuse_request("the body must be a JSON object");
+    }
+    return object;
+}
+
 /// A request's keys. One that is absent or null reads as empty.
 class RequestFields {
 public:
-    RequestFields(std::string_view text, const std::vector<std::string>& known) {
-        try {
-            object_ = nlohmann::json::parse(text.empty() ? "{}" : text);
-        } catch (const nlohmann::json::parse_error& error) {
-            refuse_request(fmt::format("the body is not JSON, at byte {}", error.byte));
-        } catch (const nlohmann::json::exception&) {
-            refuse_request("the body holds a number that is too large");
-        }
-        if (!object_.is_object()) {
-            refuse_request("the body must be a JSON object");
-        }
+    RequestFields(nlohmann::json object, const std::vector<std::string>& known) : object_(std::move(object)) {
         for (const auto& entry : object_.items()) {
             if (std::ranges::find(known, entry.key()) == known.end()) {
                 const std::string shown = entry.key().substr(0, name_bytes_max);
@@ -80,6 +87,19 @@ public:
         };
         return read<std::vector<std::string>>(
             key, fits, fmt::format("a list of {} to {} strings", count_min, vehicles_max));
+    }
+
+    /// Moves them out, since copying recurses as deep as they nest.
+    [[nodiscard]] std::vector<nlohmann::json> take_objects(const char* key, std::size_t count_max) {
+        nlohmann::json& list = object_[key];
+        if (list.is_null()) {
+            return {};
+        }
+        if (!list.is_array() || list.size() > count_max ||
+            !std::all_of(list.begin(), list.end(), [](const auto& item) { return item.is_object(); })) {
+            refuse_request(fmt::format("'{}' must be a list of up to {} objects", key, count_max));
+        }
+        return std::move(list.get_ref<nlohmann::json::array_t&>());
     }
 
 private:
@@ -170,34 +190,36 @@ Json member_json(const MemberStatus& member) {
     return json;
 }
 
-}  // namespace
+std::vector<std::string> room_request_keys() {
+    return {"id",
+            "track",
+            "vehicles",
+            "bots",
+            "karts",
+            "seats",
+            "laps",
+            "seed",
+            "seed_is_fixed",
+            "time_limit_s",
+            "finish_window_s",
+            "contacts",
+            "pickups",
+            "races",
+            "strict",
+            "strict_timeout_ms",
+            "spectators_max",
+            "spectator_delay_s",
+            "gather_time_s",
+            "ready_time_s",
+            "results_time_s",
+            "idle_time_s"};
+}
 
-RoomSpec read_room_request(std::string_view json, const Catalog& catalog) {
-    const RequestFields fields{json,
-                               {"id",
-                                "track",
-                                "vehicles",
-                                "bots",
-                                "karts",
-                                "seats",
-                                "laps",
-                                "seed",
-                                "seed_is_fixed",
-                                "time_limit_s",
-                                "finish_window_s",
-                                "contacts",
-                                "pickups",
-                                "races",
-                                "strict",
-                                "strict_timeout_ms",
-                                "spectators_max",
-                                "spectator_delay_s",
-                                "gather_time_s",
-                                "ready_time_s",
-                                "results_time_s",
-                                "idle_time_s"}};
+RoomSpec read_room(const RequestFields& fields, const Catalog& catalog,
+                   std::optional<std::size_t> seats_needed) {
     RaceChoice choice = read_race_choice(fields);
-    const std::optional<std::size_t> seats = fields.number<std::size_t>("seats", 1, karts_max);
+    const std::optional<std::size_t> asked = fields.number<std::size_t>("seats", 1, karts_max);
+    const std::optional<std::size_t> seats = asked ? asked : seats_needed;
     if (seats && !choice.karts) {
         choice.karts = std::max(*seats, catalog.usual().race.kart_count());
     }
@@ -227,8 +249,7 @@ RoomSpec read_room_request(std::string_view json, const Catalog& catalog) {
     return spec;
 }
 
-Token read_token_request(std::string_view json, WallTime now) {
-    const RequestFields fields{json, {"room", "seats", "player_id", "name", "data", "expires_in_s"}};
+Token read_token(const RequestFields& fields, WallTime now) {
     const std::uint32_t lifetime = fields.number<std::uint32_t>("expires_in_s", 1, request_wait_seconds_max)
                                        .value_or(token_seconds_usual);
     return {.room = fields.text("room").value_or(""),
@@ -237,6 +258,58 @@ Token read_token_request(std::string_view json, WallTime now) {
             .name = fields.text("name").value_or(""),
             .game_data = read_game_data(fields.text("data").value_or("")),
             .expires = now + std::chrono::seconds{lifetime}};
+}
+
+std::vector<Token> read_players(RequestFields& request, WallTime now) {
+    std::vector<Token> tokens;
+    for (nlohmann::json& player : request.take_objects("players", match_players_max)) {
+        try {
+            Token token =
+                read_token({std::move(player), {"seats", "player_id", "name", "data", "expires_in_s"}}, now);
+            // The id is what keeps a token from taking seats a second time.
+            if (token.player.empty() || std::ranges::count(tokens, token.player, &Token::player) != 0) {
+                refuse_request("each player needs a 'player_id' of its own");
+            }
+            if (const Result<std::string> trial = mint_token(token, TokenKey{KeyBytes{}}); !trial) {
+                refuse_request(trial.problem().message);
+            }
+            tokens.push_back(std::move(token));
+        } catch (const OperationError& error) {
+            refuse_request(fmt::format("players[{}]: {}", tokens.size(), error.what()));
+        }
+    }
+    return tokens;
+}
+
+}  // namespace
+
+RoomSpec read_room_request(std::string_view json, const Catalog& catalog) {
+    return read_room({parse_request(json), room_request_keys()}, catalog, std::nullopt);
+}
+
+Token read_token_request(std::string_view json, WallTime now) {
+    return read_token({parse_request(json), {"room", "seats", "player_id", "name", "data", "expires_in_s"}},
+                      now);
+}
+
+MatchRequest read_match_request(std::string_view json, const Catalog& catalog, WallTime now) {
+    if (json.size() > match_request_bytes_max) {
+        refuse_request(fmt::format("the body is larger than the limit of {} bytes", match_request_bytes_max));
+    }
+    std::vector<std::string> keys = room_request_keys();
+    keys.emplace_back("players");
+    RequestFields fields{parse_request(json), keys};
+    std::vector<Token> tokens = read_players(fields, now);
+    std::size_t seats = 0;
+    for (const Token& token : tokens) {
+        seats += static_cast<std::size_t>(token.seats);
+    }
+    RoomSpec room = read_room(
+        fields, catalog, seats != 0 ? std::optional{std::min<std::size_t>(seats, karts_max)} : std::nullopt);
+    if (seats > room.seats) {
+        refuse_request(fmt::format("the players need {} seats, and the room has {}", seats, room.seats));
+    }
+    return {std::move(room), std::move(tokens)};
 }
 
 Json room_json(const RoomStatus& room) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
 
 #include "net/token.hpp"
 #include "server/host/catalog.hpp"
@@ -15,6 +16,13 @@ namespace kartstep {
 [[nodiscard]] RoomSpec read_room_request(std::string_view json, const Catalog& catalog);
 /// All but the server's key.
 [[nodiscard]] Token read_token_request(std::string_view json, WallTime now);
+
+/// A room and its players' tokens in one request, as docs/deployment.md describes.
+struct MatchRequest {
+    RoomSpec room;
+    std::vector<Token> tokens;  ///< All but the server's key and the room.
+};
+[[nodiscard]] MatchRequest read_match_request(std::string_view json, const Catalog& catalog, WallTime now);
 
 [[nodiscard]] Json room_json(const RoomStatus& room);
 

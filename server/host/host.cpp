@@ -117,7 +117,8 @@ std::vector<UdpSocket> Host::Parts::open_sockets() {
 
 RoomObserver& Host::Parts::add_observer(std::size_t shard) {
     const auto publish = [this](const RaceRecord& record, const SavedReplay& replay) {
-        const SharedResult result = results.add(record, replay);
+        const SharedResult result =
+            results.add(record, settings.replays_are_drafts ? SavedReplay{{}, replay.error} : replay);
         if (settings.on_result) {
             settings.on_result(record, *result);
         }
@@ -267,6 +268,17 @@ HostStatistics Host::statistics() const {
 
 std::uint64_t Host::disk_errors() const {
     return parts_->store.errors();
+}
+
+Occupancy Host::occupancy() const {
+    return {parts_->budgets.rooms.taken(), parts_->settings.shard.limits.rooms_max,
+            parts_->budgets.connections.taken()};
+}
+
+bool Host::has_space() const {
+    const Budgets& budgets = parts_->budgets;
+    return !budgets.rooms.exhausted() && !budgets.races.exhausted() && !budgets.connections.exhausted() &&
+           !is_draining() && is_healthy();
 }
 
 void Host::drain() {

@@ -39,6 +39,8 @@ struct HostSettings {
     /// host's threads at once, and must neither block nor throw.
     std::function<void(const RaceRecord&, const PublishedResult&)> on_result{};
     bool embed_tracks = false;  ///< Each replay holds its track. All are signed with the gate's key.
+    /// `on_result` takes each `RACE_ID.ksr` out of the folder, so results name no file.
+    bool replays_are_drafts = false;
 };
 
 struct ShardReport {
@@ -52,6 +54,13 @@ struct HostStatistics {
     GateStatistics gate;
     SocketStatistics gate_socket;
     std::size_t receive_buffer_bytes = 0;  ///< The least that a socket was granted.
+};
+
+/// What can be told without asking a shard.
+struct Occupancy {
+    std::uint64_t rooms = 0;
+    std::uint64_t rooms_max = 0;
+    std::uint64_t connections = 0;
 };
 
 /// A whole server on one UDP port, in real time: a thread for handshakes, one for each shard, and two for the
@@ -86,6 +95,11 @@ public:
     [[nodiscard]] HostStatistics statistics() const;
     /// Replays that are missing or stop short.
     [[nodiscard]] std::uint64_t disk_errors() const;
+
+    [[nodiscard]] Occupancy occupancy() const;
+    /// Its limits allow another room, race and client, and it is healthy and not draining. Waits for no
+    /// shard.
+    [[nodiscard]] bool has_space() const;
 
     /// Lets running races finish, and starts no others.
     void drain();

@@ -183,6 +183,22 @@ void add_player_metrics(Scrape& scrape, const std::vector<RoomStatus>& rooms) {
         [](const MemberStatus& member) { return static_cast<double>(member.rollback_depth); });
 }
 
+void add_fleet_metrics(Scrape& scrape, const FleetStatistics& fleet) {
+    scrape.family("kartstep_nats_connected", "1 while the broker is connected.").value(fleet.connected);
+    scrape.family("kartstep_offering", "1 while the server takes requests for rooms.").value(fleet.offering);
+    scrape.family("kartstep_room_requests_total", "Requests for rooms that came through the broker.")
+        .value(fleet.rooms_granted, "outcome", "granted")
+        .value(fleet.requests_passed_on, "outcome", "passed_on")
+        .value(fleet.requests_refused, "outcome", "refused");
+    scrape.family("kartstep_outbox_results", "Results that wait for the broker.").value(fleet.outbox.results);
+    scrape.family("kartstep_outbox_bytes", "Their size, with their replays.").value(fleet.outbox.bytes);
+    scrape.family("kartstep_outbox_published_total", "Results that the broker has stored.")
+        .value(fleet.outbox.results_published);
+    scrape.family("kartstep_outbox_lost_total", "What the outbox could not keep.")
+        .value(fleet.outbox.results_lost, "part", "result")
+        .value(fleet.outbox.replays_lost, "part", "replay");
+}
+
 void add_process_metrics(Scrape& scrape) {
     if (rusage usage{}; getrusage(RUSAGE_SELF, &usage) == 0) {
         const auto seconds = [](timeval time) {
@@ -216,6 +232,9 @@ std::string metrics_text(const Host& host, const OutputStatistics& output) {
         .value(output.result_lines_lost, "output", "results");
     scrape.family("kartstep_admin_refusals_total", "Admin requests that a guard turned away.")
         .value(output.admin_refusals);
+    if (output.fleet) {
+        add_fleet_metrics(scrape, *output.fleet);
+    }
     add_process_metrics(scrape);
     return scrape.text();
 }

@@ -8,6 +8,7 @@ kartstep_test(fleet
   SOURCES
     broker_test.cpp
     processes.cpp
+    server_test.cpp
     work_test.cpp
   LINK kartstep::tools nlohmann_json::nlohmann_json)
 target_compile_definitions(test_fleet PRIVATE

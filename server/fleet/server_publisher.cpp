@@ -1,0 +1,115 @@
+#include "server/fleet/server_publisher.hpp"
+
+#include "codec/files.hpp"
+#include "net/udp_socket.hpp"
+#include "server/fleet/server_results.hpp"
+
+namespace kartstep {
+namespace {
+
+constexpr std::size_t unsaved_results_max = 16'384;
+constexpr Milliseconds outbox_check_period{50};
+constexpr Milliseconds publish_retry_period{500};
+/// A track is stored again this often, so that it leaves the stream no earlier than this before its replays.
+constexpr std::chrono::minutes track_renewal_period{10};
+
+}  // namespace
+
+ResultPublisher::ResultPublisher(Broker& broker, ResultOutbox& outbox, std::string pool, Log& log)
+    : broker_{&broker},
+      outbox_{&outbox},
+      pool_{std::move(pool)},
+      log_{&log},
+      saver_{1, unsaved_results_max},
+      sender_{[this](const std::stop_token& stop) { run(stop); }} {}
+
+void ResultPublisher::add(const PublishedResult& result) {
+    if (!saver_.offer([this, result] { save(result); })) {
+        outbox_->count_as_lost(result.race_id, "the disk fell too far behind");
+    }
+}
+
+void ResultPublisher::save(const PublishedResult& result) {
+    const bool is_draft = result.replay.path.empty();
+    const std::filesystem::path replay =
+        is_draft ? outbox_->drafts() / (result.race_id + ".ksr") : result.replay.path;
+    // A path on this machine means nothing to a consumer.
+    outbox_->add(result.race_id, with_result_keys(result.json, {{"replay", nullptr}}),
+                 result.replay.error.empty() ? replay : std::filesystem::path{});
+    if (std::error_code ignored; is_draft) {
+        std::filesystem::remove(replay, ignored);
+    }
+}
+
+void ResultPublisher::finish(Duration time) {
+    saver_.finish();
+    for (const Instant deadline = real_time() + time;
+         outbox_->statistics().results != 0 && real_time() < deadline;) {
+        std::this_thread::sleep_for(outbox_check_period);
+    }
+    sender_ = {};
+    if (const std::uint64_t left = outbox_->statistics().results; left != 0) {
+        log_->warning("outbox_left", {{"results", left},
+                                      {"folder", outbox_->folder().native()},
+                                      {"advice", "the next server with this outbox publishes them"}});
+    }
+}
+
+void ResultPublisher::run(const std::stop_token& stop) {
+    bool has_streams = false;
+    std::string trouble;
+    while (!stop.stop_requested()) {
+        try {
+            // Before there is a result, so that consumers can start, and a broker that is unfit shows early.
+            if (!has_streams) {
+                tracks_.clear();
+                ensure_result_streams(*broker_);
+                has_streams = true;
+            }
+            if (const std::optional<ResultOutbox::Entry> entry = outbox_->oldest()) {
+                publish(*entry);
+                outbox_->remove_published(*entry);
+            } else {
+                std::this_thread::sleep_for(outbox_check_period);
+            }
+            if (!std::exchange(trouble, {}).empty()) {
+                log_->info("publishing_resumed", {{"results", outbox_->statistics().results}});
+            }
+        } catch (const std::exception& error) {
+            if (std::exchange(trouble, error.what()) != error.what()) {
+                log_->warning("publishing_paused",
+                              {{"cause", trouble}, {"results", outbox_->statistics().results}});
+            }
+            has_streams = false;
+            std::this_thread::sleep_for(publish_retry_period);
+        }
+    }
+}
+
+void ResultPublisher::publish(const ResultOutbox::Entry& entry) {
+    // The files go first, so that whoever reads the result finds them.
+    const bool has_replay = !entry.replay.empty();
+    ResultChanges changes{{"pool", pool_}};
+    add_blob_keys(
+        changes, "replay",
+        has_replay ? std::optional{store_blob(*broker_, replays_stream, entry.replay)} : std::nullopt);
+    add_blob_keys(changes, "track", has_replay ? store_track(entry.track_hash) : std::nullopt);
+    broker_->store(races_stream + ('.' + pool_), bytes_of(with_result_keys(entry.json, changes)),
+                   entry.race_id);
+}
+
+std::optional<BlobId> ResultPublisher::store_track(const std::string& hash) {
+    if (const auto known = tracks_.find(hash);
+        known != tracks_.end() && real_time() < known->second.stored_at + track_renewal_period) {
+        return known->second.blob;
+    }
+    const std::filesystem::path file = outbox_->folder() / (hash + ".kstrack");
+    if (!std::filesystem::exists(file)) {
+        return std::nullopt;
+    }
+    const BlobId blob = store_blob(*broker_, replays_stream, read_file(file, published_file_bytes_max));
+    tracks_[hash] = {blob, real_time()};
+    return blob;
+}
+
+}  // namespace kartstep
