@@ -44,7 +44,8 @@ public:
     }
 
     void limit(int messages_max) override {
-        connection_->check(natsSubscription_AutoUnsubscribe(handle.get(), messages_max), "cannot limit a subscription");
+        connection_->check(natsSubscription_AutoUnsubscribe(handle.get(), messages_max),
+                           "cannot limit a subscription");
     }
 
     std::vector<BrokerMessage> leave() override {

@@ -12,8 +12,9 @@ namespace kartstep {
 namespace {
 
 constexpr const char* servers_group = "servers";
-/// A place in the group is good for this many requests, and is renewed after a quarter of them, so that a server
-/// that hangs can swallow no more. Pings will not do: nats-server 2.9 sends none while it has requests to send.
+/// A place in the group is good for this many requests, and is renewed after a quarter of them, so that a
+/// server that hangs can swallow no more. Pings will not do: nats-server 2.9 sends none while it has requests
+/// to send.
 constexpr int requests_per_place = 64;
 constexpr Milliseconds offer_turn_period{100};
 constexpr Milliseconds relay_time_max{4000};

@@ -70,8 +70,8 @@ private:
 
     // The thread's own.
     std::unique_ptr<Subscription> requests_;  ///< Null while it is out of the group.
-    int requests_taken_ = 0;  ///< From `requests_`.
-    std::deque<BrokerMessage> waiting_;  ///< From those before it.
+    int requests_taken_ = 0;                  ///< From `requests_`.
+    std::deque<BrokerMessage> waiting_;       ///< From those before it.
     Instant rejoin_at_{};
     std::string_view logged_state_;
     std::optional<bool> logged_connection_;
