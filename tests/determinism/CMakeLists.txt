@@ -12,6 +12,7 @@ if(NOT KARTSTEP_SANITIZE)
   # .ci/check-determinism builds these two in its own ways. Here they are kept free of warnings, and linted.
   add_library(kartstep_determinism_mains OBJECT rehearsal.cpp runner.cpp)
   kartstep_configure(kartstep_determinism_mains)
+  set_target_properties(kartstep_determinism_mains PROPERTIES UNITY_BUILD OFF)
   target_link_libraries(kartstep_determinism_mains PRIVATE kartstep_corpus)
 
   foreach(target IN ITEMS kartstep_corpus corpus_tool kartstep_determinism_mains)
