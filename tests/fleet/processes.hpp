@@ -14,6 +14,11 @@ namespace kartstep::test {
 
 using Arguments = std::vector<std::string>;
 
+inline Arguments operator+(Arguments first, const Arguments& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
 /// Whether `condition` comes true before a slow, busy machine would have got there.
 [[nodiscard]] bool in_time(const std::function<bool()>& condition);
 

@@ -21,11 +21,6 @@ using Object = nlohmann::json;
 
 const std::string one_player = R"({"players": [{"player_id": "p-1", "name": "Red"}]})";
 
-Arguments operator+(Arguments first, const Arguments& second) {
-    first.insert(first.end(), second.begin(), second.end());
-    return first;
-}
-
 std::vector<Object> objects_in(const std::string& text) {
     std::vector<Object> objects;
     std::istringstream lines{text};
