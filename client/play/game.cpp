@@ -43,10 +43,12 @@ int Game::run() {
     while (is_running_) {
         handle_events();
         advance(std::min(stopwatch_.lap(), frame_seconds_max));
-        draw();
-        present();
+        show_frame();
     }
     save_to_out();
+    if (has_lost_out_) {
+        return 2;
+    }
     return outing_->failure().empty() ? 0 : 1;
 }
 
@@ -63,17 +65,13 @@ void Game::run_to_screenshot() {
             SDL_Delay(outing_->is_online() ? 5 : 0);
             continue;
         }
-        draw();
-        if (++frames >= frames_min && left() <= 0) {
-            window_.save_screenshot(options_.screenshot);
-            is_running_ = false;
-        }
-        present();
+        const bool is_due = ++frames >= frames_min && left() <= 0;
+        show_frame(is_due);
+        is_running_ = is_running_ && !is_due;
     }
 }
 
 void Game::advance(double seconds) {
-    send_input();
     update_outing(seconds);
     if (outing_->state().end != KARTSTEP_END_NONE) {
         attempt([&] { save_to_out(); });
@@ -81,6 +79,7 @@ void Game::advance(double seconds) {
 }
 
 void Game::update_outing(double seconds) {
+    send_input();
     const std::uint32_t tick = outing_->state().tick;
     const bool had_failed = !outing_->failure().empty();
     outing_->update(seconds, toggles_.menu && options_.screenshot.empty());
@@ -96,7 +95,57 @@ void Game::update_outing(double seconds) {
     }
 }
 
-void Game::draw() {
+void Game::stand_in_during(const std::function<void()>& work) {
+    if (!outing_->is_online()) {
+        work();
+        return;
+    }
+    // Building a view, drawing it in software or showing a hidden window can take many ticks, and their
+    // inputs would be late. At 60 frames a second the stand-in finds nothing to do.
+    using namespace std::chrono_literals;
+    // In this order, so that if `work` throws, the broken promise ends the thread before it is waited for.
+    std::future<void> stand_in;
+    std::promise<void> finished;
+    stand_in = std::async(std::launch::async, [this, done = finished.get_future()] {
+        for (auto wait = 20ms; done.wait_for(wait) == std::future_status::timeout; wait = 8ms) {
+            update_outing(stopwatch_.lap());
+        }
+    });
+    work();
+    finished.set_value();
+    stand_in.get();
+}
+
+void Game::show_frame(bool is_saved) {
+    build_view();
+    const Request request = compose();
+    stand_in_during([&] {
+        draw();
+        if (is_saved) {
+            window_.save_screenshot(options_.screenshot);
+        }
+        window_.present();
+    });
+    grant(request);
+}
+
+void Game::build_view() {
+    if (outing_->racers().empty()) {
+        const auto lobby = get<kartstep_lobby>(kartstep_session_get_lobby, outing_->session());
+        if (lobby && (!backdrop_ || backdrop_->track_name() != lobby->track_name)) {
+            const std::string name = lobby->track_name;
+            stand_in_during([&] { backdrop_.emplace(name); });
+        }
+    } else if (const std::uint32_t race = outing_->state().race; !stage_ || stage_->race() != race) {
+        const auto track = open<TrackHandle>(kartstep_session_get_track, outing_->session());
+        stand_in_during([&] {
+            backdrop_.reset();
+            stage_.emplace(track.get(), race);
+        });
+    }
+}
+
+Request Game::compose() {
     Outing& outing = *outing_;
     // Elsewhere the arrows and the stick are the race's.
     const bool navigates = toggles_.menu || (has_phase_panel(outing) && outing.plan().mode != Mode::watch &&
@@ -108,20 +157,16 @@ void Game::draw() {
     const Canvas canvas;
     const Pixels pixels = window_.pixels();
     const glm::ivec2 viewport{std::max(pixels.width, 1), std::max(pixels.height, 1)};
-    if (outing.racers().empty()) {
-        (backdrop_ ? *backdrop_ : backdrop_.emplace()).draw(outing, viewport);
-    } else {
-        if (!stage_ || stage_->race() != outing.state().race) {
-            backdrop_.reset();
-            stage_.emplace(outing);
-        }
-        stage_->draw(outing, viewport, toggles_.confirmed);
+    if (backdrop_) {
+        backdrop_->advance(outing, viewport);
+    } else if (stage_) {
+        stage_->advance(outing, viewport, toggles_.confirmed);
         if (!has_phase_panel(outing)) {
             stage_->draw_name_tags(canvas, outing);
             draw_hud(canvas, outing, stage_->minimap(), toggles_.network ? network_panel_width + 12 : 0);
             draw_hints(canvas, outing, controls_.has_gamepad(), toggles_.mouse);
-            if (pointer() && outing.is_driving()) {
-                draw_pointer(canvas, *pointer());
+            if (pointer_ && outing.is_driving()) {
+                draw_pointer(canvas, *pointer_);
             }
         }
     }
@@ -134,28 +179,17 @@ void Game::draw() {
     if (outing.plan().mode == Mode::watch && !toggles_.menu) {
         show_replay_panel(outing);
     }
-    const Request request = toggles_.menu ? menu_.show(outing) : show_phase_panel(outing, toggles_.network);
-    window_.end_frame();
-    grant(request);
+    return toggles_.menu ? menu_.show(outing) : show_phase_panel(outing, toggles_.network);
 }
 
-void Game::present() {
-    if (!outing_->is_online()) {
-        window_.present();
-        return;
+void Game::draw() {
+    window_.clear();
+    if (backdrop_) {
+        backdrop_->draw();
+    } else if (stage_) {
+        stage_->draw();
     }
-    // A slow or hidden window can block here for many ticks, and their inputs would be late. So another
-    // thread has the outing meanwhile. At 60 frames a second it finds nothing to do.
-    using namespace std::chrono_literals;
-    std::promise<void> presented;
-    auto stand_in = std::async(std::launch::async, [this, done = presented.get_future()] {
-        for (auto wait = 20ms; done.wait_for(wait) == std::future_status::timeout; wait = 8ms) {
-            update_outing(stopwatch_.lap());
-        }
-    });
-    window_.present();
-    presented.set_value();
-    stand_in.get();
+    window_.end_frame();
 }
 
 void Game::handle_events() {
@@ -170,9 +204,10 @@ void Game::handle_events() {
             obey(*command);
         }
     }
+    pointer_ = read_pointer();
 }
 
-std::optional<Pointer> Game::pointer() const {
+std::optional<Pointer> Game::read_pointer() const {
     const ImGuiIO& io = ImGui::GetIO();
     if (!toggles_.mouse || toggles_.menu || io.WantCaptureMouse) {
         return std::nullopt;
@@ -186,7 +221,7 @@ std::optional<Pointer> Game::pointer() const {
 void Game::send_input() {
     if (outing_->is_driving()) {
         const Drive drive =
-            toggles_.menu ? Drive{} : controls_.drive(outing_->followed().kart.model, pointer());
+            toggles_.menu ? Drive{} : controls_.drive(outing_->followed().kart.model, pointer_);
         check(kartstep_session_set_input(outing_->session(), 0, drive.x, drive.y, drive.buttons));
     }
 }
@@ -280,6 +315,7 @@ void Game::attempt(const std::function<void()>& action) {
     try {
         action();
     } catch (const std::runtime_error& error) {
+        fmt::print(stderr, "kartstep-play: {}\n", error.what());
         menu_.complaint = error.what();
         toggles_.menu = true;
     }
@@ -306,7 +342,9 @@ void Game::save_replay(const std::string& path) {
 void Game::save_to_out() {
     // Once only, so that a later attempt never replaces a finished race.
     if (!options_.out.empty() && outing_->can_be_saved()) {
+        has_lost_out_ = true;
         save_replay(std::exchange(options_.out, ""));
+        has_lost_out_ = false;
     }
 }
 

@@ -35,8 +35,8 @@ public:
     /// Throws `std::runtime_error` if the plan cannot be played, before any window opens.
     explicit Game(Options options);
 
-    /// Until the player quits, or the screenshot is saved. The exit status is 1 if a failed connection was
-    /// the last thing on show.
+    /// Until the player quits, or the screenshot is saved. The exit status is 2 if `--out` could not be
+    /// written, and 1 if a failed connection was the last thing on show.
     [[nodiscard]] int run();
 
 private:
@@ -44,8 +44,13 @@ private:
     void advance(double seconds);
     /// Touches nothing of the window's, so that another thread may call it.
     void update_outing(double seconds);
+    /// Online, another thread has the outing until `work` is done, so `work` must leave it alone.
+    void stand_in_during(const std::function<void()>& work);
+    void show_frame(bool is_saved = false);
+    void build_view();
+    /// Reads all that the frame needs of the outing, and leaves the slow work to `draw`.
+    [[nodiscard]] Request compose();
     void draw();
-    void present();
     void handle_events();
     void send_input();
     void obey(Command command);
@@ -57,7 +62,7 @@ private:
     void save_replay(const std::string& path);
     void save_to_out();
     void toast(std::string text);
-    [[nodiscard]] std::optional<Pointer> pointer() const;
+    [[nodiscard]] std::optional<Pointer> read_pointer() const;
 
     Options options_;
     Toggles toggles_;
@@ -67,10 +72,12 @@ private:
     std::optional<Stage> stage_;
     std::optional<Backdrop> backdrop_;
     Controls controls_;
+    std::optional<Pointer> pointer_;  ///< While the mouse is driving.
     Menu menu_;
 
     Stopwatch stopwatch_;
     bool is_running_ = true;
+    bool has_lost_out_ = false;
     std::string toast_;
     double toast_seconds_ = 0;
     Trace trace_;

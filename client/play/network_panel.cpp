@@ -81,7 +81,9 @@ void show_impairment(Outing& outing) {
     bool has_changed =
         slider("##delay", wanted.round_trip_ms, Impairment::round_trip_ms_max, "Add %d ms round trip");
     has_changed |= slider("##jitter", wanted.jitter_ms, Impairment::jitter_ms_max, "Add %d ms jitter");
-    has_changed |= slider("##loss", wanted.loss_percent, 100, "Add %d%% loss");
+    ImGui::SetNextItemWidth(-1);
+    has_changed |= ImGui::SliderFloat("##loss", &wanted.loss_percent, 0, 100, "Add %.1f%% loss",
+                                      ImGuiSliderFlags_NoInput);
     if (has_changed) {
         outing.impair(wanted);
     }

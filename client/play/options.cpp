@@ -52,7 +52,7 @@ void add_join_options(CLI::App& join, Plan& plan, Loose& loose) {
                     "Each way, delay varies by up to this many milliseconds")
         ->check(CLI::Range(0, Impairment::jitter_ms_max));
     join.add_option("--loss", plan.impairment.loss_percent, "Percentage of datagrams lost, each way")
-        ->check(CLI::Range(0, 100));
+        ->check(CLI::Range(0.0, 100.0).description("0 to 100"));
 }
 
 void add_window_options(CLI::App& app, Options& options) {
@@ -76,7 +76,7 @@ void add_window_options(CLI::App& app, Options& options) {
         ->check(CLI::Range(0.0, 3600.0).description("0 to 3600"))
         ->needs(screenshot)
         ->group(group);
-    app.add_flag("--trace", options.trace, "Print a line of JSON whenever the phase or the tick changes")
+    app.add_flag("--trace", options.trace, "Print a line of JSON whenever one of its values changes")
         ->group(group);
 }
 
@@ -103,6 +103,9 @@ void require_folder(const char* option, const std::filesystem::path& file) {
     std::error_code ignored;
     if (file.has_parent_path() && !std::filesystem::is_directory(file.parent_path(), ignored)) {
         throw CLI::ValidationError{option, "there is no folder " + file.parent_path().string()};
+    }
+    if (std::filesystem::is_directory(file, ignored)) {
+        throw CLI::ValidationError{option, file.string() + " is a folder"};
     }
 }
 
@@ -142,7 +145,10 @@ void settle(const CLI::App& app, Options& options, const Loose& loose, const Ski
         plan.autopilot = KARTSTEP_BOT_EXPERT;
     }
     options.window.may_be_unseen = !options.screenshot.empty();
-    // CLI11's range lets this through.
+    // CLI11's ranges let these through.
+    if (std::isnan(plan.impairment.loss_percent)) {
+        throw CLI::ValidationError{"--loss", "is not a number"};
+    }
     if (std::isnan(options.screenshot_after)) {
         throw CLI::ValidationError{"--after", "is not a number"};
     }

@@ -15,12 +15,12 @@ enum class Mode { race, join, ghost, watch };
 
 /// Added to the real network, in the units of the command line.
 struct Impairment {
-    static constexpr int round_trip_ms_max = 1000;
-    static constexpr int jitter_ms_max = 200;
+    static constexpr int round_trip_ms_max = 1500;
+    static constexpr int jitter_ms_max = 500;
 
     int round_trip_ms = 0;
     int jitter_ms = 0;
-    int loss_percent = 0;
+    float loss_percent = 0;
 };
 
 /// What to play. The command line and the menu both fill one in.
@@ -56,7 +56,7 @@ struct WindowSettings {
     bool fullscreen = false;
     bool no_antialiasing = false;
     bool may_be_unseen = false;  ///< A screenshot needs no display.
-    int frame_rate_max = 0;  ///< 0 follows the display.
+    int frame_rate_max = 0;      ///< 0 follows the display.
 };
 
 /// What the player can switch at any time.

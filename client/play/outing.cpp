@@ -75,6 +75,10 @@ Racer racer_of(const kartstep_session* session, std::uint32_t index) {
             get<kartstep_pose>(kartstep_session_get_pose, session, index, KARTSTEP_POSE_SMOOTHED).value()};
 }
 
+std::string stray_text(const kartstep_event& desync) {
+    return fmt::format("by tick {}, its inputs do not give the race that it recorded", desync.tick);
+}
+
 void require_kart(const Plan& plan, std::uint32_t kart_count) {
     if (plan.kart && *plan.kart >= kart_count) {
         throw std::runtime_error{
@@ -117,6 +121,11 @@ void Outing::open_ghost() {
     const kartstep_state opened = state_of(replay);
     require_kart(plan_, opened.kart_count);
     check(kartstep_session_seek(replay, opened.end_time));
+    while (const auto event = get<kartstep_event>(kartstep_session_poll_event, replay)) {
+        if (event->kind == KARTSTEP_EVENT_DESYNCED) {
+            throw std::runtime_error{fmt::format("{}: {}", plan_.replay, stray_text(*event))};
+        }
+    }
     const std::uint32_t winner = get<kartstep_kart>(kartstep_session_get_standing, replay, 0U).value().index;
     ghost_ = racer_of(replay, plan_.kart.value_or(winner));
     if (ghost_->kart.finished != 0) {
@@ -182,6 +191,8 @@ void Outing::read_events() {
     while (const auto event = get<kartstep_event>(kartstep_session_poll_event, session())) {
         if (event->kind == KARTSTEP_EVENT_CHOICE_REFUSED || event->kind == KARTSTEP_EVENT_RACE_ENDED) {
             server_remark_ = event->data;
+        } else if (event->kind == KARTSTEP_EVENT_DESYNCED && plan_.mode == Mode::watch) {
+            replay_warning_ = "This replay is not true: " + stray_text(*event);
         } else if (event->kind == KARTSTEP_EVENT_RACE_LOADED) {
             server_remark_.clear();
             wrong_way_ = {};
@@ -225,7 +236,7 @@ void Outing::impair(Impairment impairment) {
     plan_.impairment = impairment;
     check(kartstep_session_impair(session(), static_cast<float>(impairment.round_trip_ms) / 2000,
                                   static_cast<float>(impairment.jitter_ms) / 1000,
-                                  static_cast<float>(impairment.loss_percent) / 100));
+                                  impairment.loss_percent / 100));
 }
 
 void Outing::set_ready(bool is_ready) const {

@@ -90,6 +90,8 @@ public:
     [[nodiscard]] const std::deque<kartstep_network>& network_samples() const { return network_samples_; }
     /// Why the server refused a choice or stopped the race, or "".
     [[nodiscard]] const std::string& server_remark() const { return server_remark_; }
+    /// Set once a replay that is being watched has strayed from its own hashes, and "" until then.
+    [[nodiscard]] const std::string& replay_warning() const { return replay_warning_; }
 
     Playback playback;
 
@@ -118,6 +120,7 @@ private:
     std::deque<kartstep_network> network_samples_;
     double unsampled_seconds_ = 0;
     std::string server_remark_;
+    std::string replay_warning_;
 };
 
 }  // namespace kartstep::play

@@ -186,7 +186,9 @@ Request show_phase_panel(Outing& outing, bool is_beside_network) {
     }
     const std::int32_t phase = outing.state().phase;
     const bool is_wide = outing.has_results() && phase >= KARTSTEP_PHASE_RACING;
-    begin_panel("phase", {is_beside_network ? 0.9F : 0.5F, 0.45F}, is_wide ? 740 : 520);
+    // A replay's controls are below, and sixteen karts need the room.
+    const float height = outing.plan().mode == Mode::watch ? 0.1F : 0.45F;
+    begin_panel("phase", {is_beside_network ? 0.9F : 0.5F, height}, is_wide ? 740 : 520);
     if (phase == KARTSTEP_PHASE_CONNECTING) {
         heading("Connecting");
         paragraph(outing.plan().server);
@@ -214,6 +216,9 @@ void show_replay_panel(Outing& outing) {
     const float unit = layout_scale();
     begin_panel("replay", {0.5F, 0.96F}, 580, ImGuiWindowFlags_NoNav | ImGuiWindowFlags_NoFocusOnAppearing);
 
+    if (!outing.replay_warning().empty()) {
+        paragraph(outing.replay_warning(), ink::red);
+    }
     double time = state.time;
     const std::string clock = clock_text(time) + " / " + clock_text(state.end_time);
     ImGui::SetNextItemWidth(-1);

@@ -43,6 +43,7 @@ SceneKart scene_kart(const kartstep_kart& kart, const kartstep_pose& pose, KartS
         .grounded = kart.material >= 0,
         .boosting = kart.boosting != 0,
         .spinning = kart.spinning != 0,
+        .cuts = pose.cuts,
     };
 }
 
@@ -103,16 +104,13 @@ void draw_tags(const Canvas& canvas, std::vector<NameTag> tags) {
 
 }  // namespace
 
-Stage::Stage(const Outing& outing)
-    : track_{open<TrackHandle>(kartstep_session_get_track, outing.session())},
-      scene_{track_.get()},
-      minimap_{track_.get()},
-      pickups_{get_all<kartstep_pickup>(kartstep_track_get_pickup, track_.get())},
-      race_{outing.state().race},
-      cuts_{outing.cuts()},
-      time_{outing.state().time} {}
+Stage::Stage(const kartstep_track* track, std::uint32_t race)
+    : scene_{track},
+      minimap_{track},
+      pickups_{get_all<kartstep_pickup>(kartstep_track_get_pickup, track)},
+      race_{race} {}
 
-void Stage::draw(const Outing& outing, glm::ivec2 viewport, bool with_confirmed) {
+void Stage::advance(const Outing& outing, glm::ivec2 viewport, bool with_confirmed) {
     const kartstep_state& state = outing.state();
     std::vector<ScenePickup> present;
     for (std::size_t index = 0; index < std::min<std::size_t>(pickups_.size(), state.pickup_count); ++index) {
@@ -131,12 +129,12 @@ void Stage::draw(const Outing& outing, glm::ivec2 viewport, bool with_confirmed)
     const double elapsed = state.time - std::exchange(time_, state.time);
     viewport_ = viewport;
     const std::vector<SceneKart> karts = scene_karts(outing, with_confirmed);
-    scene_.draw({.viewport = viewport,
-                 .elapsed = static_cast<float>(std::clamp(elapsed, 0.0, 0.25)),
-                 .karts = karts,
-                 .followed = outing.followed().kart.index,
-                 .pickups = present,
-                 .slicks = slicks});
+    scene_.advance({.viewport = viewport,
+                    .elapsed = static_cast<float>(std::clamp(elapsed, 0.0, 0.25)),
+                    .karts = karts,
+                    .followed = outing.followed().kart.index,
+                    .pickups = present,
+                    .slicks = slicks});
 }
 
 void Stage::draw_name_tags(const Canvas& canvas, const Outing& outing) const {
@@ -161,19 +159,23 @@ void Stage::draw_name_tags(const Canvas& canvas, const Outing& outing) const {
     draw_tags(canvas, std::move(tags));
 }
 
-void Backdrop::draw(const Outing& outing, glm::ivec2 viewport) {
-    const auto lobby = get<kartstep_lobby>(kartstep_session_get_lobby, outing.session());
-    if (lobby && track_name_ != lobby->track_name) {
-        track_name_ = lobby->track_name;
-        scene_.reset();
-        // Any other name would be opened as a file, and it is the server that chose it.
-        if (const auto names = built_in_tracks(); std::ranges::find(names, track_name_) != names.end()) {
-            scene_.emplace(open<TrackHandle>(kartstep_track_open, track_name_.c_str()).get());
-        }
+Backdrop::Backdrop(std::string track_name) : track_name_{std::move(track_name)} {
+    // Any other name would be opened as a file, and it is the server that chose it.
+    if (const auto names = built_in_tracks(); std::ranges::find(names, track_name_) != names.end()) {
+        scene_.emplace(open<TrackHandle>(kartstep_track_open, track_name_.c_str()).get());
     }
+}
+
+void Backdrop::advance(const Outing& outing, glm::ivec2 viewport) {
     const double elapsed = outing.age() - std::exchange(age_, outing.age());
     if (scene_) {
-        scene_->draw({.viewport = viewport, .elapsed = static_cast<float>(elapsed)});
+        scene_->advance({.viewport = viewport, .elapsed = static_cast<float>(elapsed)});
+    }
+}
+
+void Backdrop::draw() {
+    if (scene_) {
+        scene_->draw();
     }
 }
 

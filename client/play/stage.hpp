@@ -13,34 +13,39 @@
 
 namespace kartstep::play {
 
-/// Shows one race of an outing in the 3D view.
+/// Shows one race of an outing in the 3D view. The slow parts, construction and `draw`, need no outing.
 class Stage {
 public:
-    /// The outing must have a race.
-    explicit Stage(const Outing& outing);
+    Stage(const kartstep_track* track, std::uint32_t race);
 
     [[nodiscard]] std::uint32_t race() const { return race_; }
     [[nodiscard]] const Minimap& minimap() const { return minimap_; }
 
-    void draw(const Outing& outing, glm::ivec2 viewport, bool with_confirmed);
-    /// After `draw`.
+    /// The outing must have a race.
+    void advance(const Outing& outing, glm::ivec2 viewport, bool with_confirmed);
+    /// After `advance`.
     void draw_name_tags(const Canvas& canvas, const Outing& outing) const;
+    void draw() { scene_.draw(); }
 
 private:
-    TrackHandle track_;
     Scene scene_;
     Minimap minimap_;
     std::vector<kartstep_pickup> pickups_;
     std::uint32_t race_;
-    unsigned cuts_;
-    double time_;
+    unsigned cuts_ = 0;
+    double time_ = 0;
     glm::ivec2 viewport_{1, 1};
 };
 
 /// Shows an online outing's coming track behind the lobby, if it is built in.
 class Backdrop {
 public:
-    void draw(const Outing& outing, glm::ivec2 viewport);
+    explicit Backdrop(std::string track_name);
+
+    [[nodiscard]] const std::string& track_name() const { return track_name_; }
+
+    void advance(const Outing& outing, glm::ivec2 viewport);
+    void draw();
 
 private:
     std::string track_name_;

@@ -85,8 +85,9 @@ void apply_theme() {
     style.Colors[ImGuiCol_WindowBg] = ImColor{faded(ink::black, 0.92F)};
     style.Colors[ImGuiCol_PopupBg] = ImColor{24, 32, 50};
     style.Colors[ImGuiCol_FrameBg] = style.Colors[ImGuiCol_Tab] = ImColor{38, 50, 76};
-    style.Colors[ImGuiCol_Button] = style.Colors[ImGuiCol_SliderGrab] = style.Colors[ImGuiCol_TabActive] =
-        ImColor{40, 92, 170};
+    style.Colors[ImGuiCol_FrameBgHovered] = style.Colors[ImGuiCol_FrameBgActive] = ImColor{50, 66, 100};
+    style.Colors[ImGuiCol_Button] = style.Colors[ImGuiCol_TabActive] = ImColor{40, 92, 170};
+    style.Colors[ImGuiCol_SliderGrab] = ImColor{66, 140, 240};
     style.Colors[ImGuiCol_TextDisabled] = ImColor{150, 162, 184};
     style.Colors[ImGuiCol_CheckMark] = style.Colors[ImGuiCol_NavHighlight] = ImColor{ink::gold};
     style.ScaleAllSizes(layout_scale());

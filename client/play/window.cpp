@@ -47,7 +47,8 @@ Window::Library::~Library() {
     SDL_Quit();
 }
 
-Window::Window(const WindowSettings& settings) : library_{settings.may_be_unseen}, frame_rate_max_{settings.frame_rate_max} {
+Window::Window(const WindowSettings& settings)
+    : library_{settings.may_be_unseen}, frame_rate_max_{settings.frame_rate_max} {
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
@@ -98,6 +99,9 @@ void Window::begin_frame() {
     ImGui_ImplSDL2_NewFrame(window_.get());
     apply_theme();
     ImGui::NewFrame();
+}
+
+void Window::clear() const {
     const Pixels size = pixels();
     glViewport(0, 0, size.width, size.height);
     glClearColor(0.07F, 0.10F, 0.16F, 1);

@@ -27,8 +27,9 @@ public:
     /// False when no event is left. ImGui has seen each event that it gives.
     bool poll(SDL_Event& event);
 
-    /// Starts ImGui's frame and clears the picture.
+    /// Starts ImGui's frame.
     void begin_frame();
+    void clear() const;
     /// Draws ImGui's frame over the picture.
     void end_frame();
     /// Between `end_frame` and `present`. Writes the whole PNG file or throws.

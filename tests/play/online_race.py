@@ -66,7 +66,8 @@ def output(*command: str) -> str:
 
 
 def input_of(report: Report) -> Input:
-    return report["input_x"], report["input_y"], report["input_buttons"]
+    """Without the item button, which is tapped and not held, so that any step may see it."""
+    return report["input_x"], report["input_y"], report["input_buttons"] & ~ITEM
 
 
 class Player:
@@ -82,17 +83,16 @@ class Player:
             if condition(report):
                 return report
 
-    def settle(self) -> None:
-        """Returns once the server has used an input that the game made after its last report."""
-        made = self.wait(lambda _: True)["tick"]
-        used = self.wait(lambda now: now["confirmed_tick"] >= made)["inputs_in_time"]
-        self.wait(lambda now: now["inputs_in_time"] >= used + 3)
-
-    def hold(self, keys: str, expected: Input) -> None:
-        print(keys, flush=True)
-        output("xdotool", *keys.split())
-        self.wait(lambda now: input_of(now) == expected)
-        self.settle()
+    def settle(self, expected: Input) -> None:
+        """Returns once the game has shown only that input for so long that the server must have used it."""
+        while True:
+            made = self.wait(lambda now: input_of(now) == expected)["tick"]
+            used = None
+            while input_of(now := self.wait(lambda _: True)) == expected:
+                if used is None and now["confirmed_tick"] >= made:
+                    used = now["inputs_in_time"]
+                if used is not None and now["inputs_in_time"] >= used + 3:
+                    return
 
     def race(self) -> None:
         self.wait(lambda now: now["phase"] == "lobby")
@@ -101,13 +101,14 @@ class Player:
         )
         output("xdotool", "key", "Return")
         self.wait(lambda now: now["phase"] == "racing" and now["tick"] > 0)
-        self.settle()
+        self.settle((0, 0, 0))
         # Far shorter than a frame.
         output("xdotool", "key", "--delay", "0", "e")
         self.wait(lambda now: now["tick"] >= COUNTDOWN_TICKS - 15)
-        self.settle()
         for step, (keys, expected) in enumerate(SCRIPT):
-            self.hold(keys, expected)
+            print(keys, flush=True)
+            output("xdotool", *keys.split())
+            self.settle(expected)
             if step == 0:
                 self.wait(lambda now: now["distance_m"] > 0)
 
@@ -119,12 +120,10 @@ def check_replay(kartstep: str, replay: Path) -> None:
     assert rows[0]["name"] == "100%s tester", rows[0]
     made = [input_of(row) for row in rows if row["input_source"] == "player"]
     changes = [held for held, _ in itertools.groupby(made)]
-    expected = [(0, 0, 0), (0, 0, ITEM), (0, 0, 0)] + [held for _, held in SCRIPT]
+    expected = [(0, 0, 0)] + [held for _, held in SCRIPT]
     # A press that came late is put into a later row, whoever made that; so look for presses in all rows.
     presses = [held for held, _ in itertools.groupby(row["input_buttons"] & ITEM for row in rows)]
     assert presses[:3] == [0, ITEM, 0], presses
-    if (0, 0, ITEM) not in changes:
-        expected = expected[2:]
     assert changes == expected, f"the replay shows {changes}, not {expected}"
     assert rows[0]["distance_m"] < 0 < max(row["distance_m"] for row in rows), (
         "the kart never crossed the line"
@@ -148,8 +147,8 @@ def main(kartstep: str, game: str) -> int:
         os.environ.update(DISPLAY=f":{next_line(screen).strip()}", SDL_VIDEODRIVER="x11")
         os.environ.pop("KARTSTEP_TOKEN", None)
         serve = (
-            "serve --listen 127.0.0.1:0 --karts 2 --ready-time 3600 --time-limit 3600 --drain-time 0"
-            " --log-level error --json"
+            "serve --listen 127.0.0.1:0 --karts 2 --laps 99 --ready-time 3600 --time-limit 3600"
+            " --drain-time 0 --log-level error --json"
         )
         with running(kartstep, *serve.split(), "--replays", replays) as server:
             address = json.loads(next_line(server))["listening"]

@@ -7,7 +7,11 @@
 #include "client/play/options.hpp"
 #include "client/play/outing.hpp"
 #include "client/play/text.hpp"
+#include "codec/track_codec.hpp"
+#include "race/step.hpp"
+#include "replay/writer.hpp"
 #include "tests/support/paths.hpp"
+#include "tests/support/ring.hpp"
 
 namespace kartstep::play {
 namespace {
@@ -130,6 +134,7 @@ BOOST_AUTO_TEST_CASE(each_command_gives_its_plan) {
     BOOST_TEST(join.name == "Zoë");
     BOOST_TEST(join.vehicles == std::vector<std::string>{"grip/tux"});
     BOOST_TEST(join.impairment.round_trip_ms == 150);
+    BOOST_TEST(plan_of({"join", "[::1]:7", "--loss", "2.5"}).impairment.loss_percent == 2.5F);
 
     BOOST_TEST((plan_of({"ghost", "a.ksr"}).mode == Mode::ghost));
     BOOST_TEST(plan_of({"watch", "a.ksr", "--kart", "3"}).kart.value() == 3U);
@@ -151,7 +156,9 @@ BOOST_AUTO_TEST_CASE(a_bad_line_is_refused_with_the_option_at_fault) {
         {{"--screenshot", "a.png", "--after", "nan"}, "--after"},
         {{"--kart", "1"}, "--kart: does not apply to a driver"},
         {{"--out", "absent/a.ksr"}, "--out: there is no folder absent"},
+        {{"--out", "."}, "--out: . is a folder"},
         {{"join"}, "server"},
+        {{"join", "[::1]:7", "--loss", "nan"}, "--loss"},
         {{"join", "[::1]:7", "--laps", "2"}, "--laps: does not apply to join"},
         {{"join", "[::1]:7", "--token-file", "absent"}, "absent"},
         {{"watch", "a.ksr", "--out", "b.ksr"}, "--out"},
@@ -323,6 +330,33 @@ BOOST_AUTO_TEST_CASE(a_saved_race_can_be_watched_and_its_ghost_raced) {
     BOOST_TEST(chasing.ghost_gap().value() == chasing.followed().kart.lap_start - winning_time);
 
     BOOST_CHECK_THROW((Outing{{.mode = Mode::ghost, .kart = 3, .replay = path}}), std::runtime_error);
+}
+
+BOOST_AUTO_TEST_CASE(a_replay_with_other_inputs_than_its_race_is_no_ghost_and_is_watched_under_a_warning) {
+    const LoadedTrack track = test::must(load_track(test::ring_data()));
+    kartstep::Setup setup = test::setup_for(1);
+    setup.track_hash = track.hash;
+    const Race race = test::must(Race::create(setup, track.track));
+    ReplayWriter writer{race, {}, TrackStorage::embedded};
+    RaceState state = initial_state(race);
+    for (Events events; state.tick < 150;) {
+        step(race, state, {}, events);
+        writer.add({.inputs = {Input{.buttons = button::a}}}, state);
+    }
+    writer.finish(state, "enough");
+    const Bytes bytes = writer.take();
+    const test::TemporaryFolder folder;
+    const std::string path = folder / "forged.ksr";
+    std::ofstream{path, std::ios::binary}.write(reinterpret_cast<const char*>(bytes.data()),
+                                                std::ssize(bytes));
+
+    BOOST_CHECK_EXCEPTION(
+        (Outing{{.mode = Mode::ghost, .replay = path}}), std::runtime_error,
+        [](const auto& error) { return std::string_view{error.what()}.ends_with("race that it recorded"); });
+    Outing watching{{.mode = Mode::watch, .replay = path}};
+    BOOST_TEST(watching.replay_warning().empty());
+    run_for(watching, 5);
+    BOOST_TEST(!watching.replay_warning().empty());
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -104,6 +104,12 @@ BOOST_FIXTURE_TEST_CASE(the_camera_does_not_spin_with_a_kart, Yard) {
     }
 }
 
+BOOST_FIXTURE_TEST_CASE(the_camera_jumps_behind_a_kart_that_is_put_back_on_the_same_spot, Yard) {
+    camera.chase(world, {.position = {0, 0.75F, 0}, .forward = {0, 0, -1}}, 0.02F);
+    camera.chase(world, {.position = {0, 0.75F, 0}, .forward = {0, 0, 1}, .cuts = 1}, 0.02F);
+    BOOST_TEST(camera.eye().z < -4);
+}
+
 BOOST_FIXTURE_TEST_CASE(the_camera_takes_the_same_path_at_any_frame_rate, Yard) {
     const auto eye_after_a_bend = [&](int frames) {
         camera.cut();

@@ -66,7 +66,8 @@ bool jumped(const SceneKart& before, const SceneKart& now, float elapsed) {
 
 void Camera::chase(const World& world, const SceneKart& kart, float elapsed) {
     const float headroom = clear_share(world, kart.position, kart.position + upward * chase_height);
-    if (!chased_ || chased_->index != kart.index || jumped(*chased_, kart, elapsed)) {
+    if (!chased_ || chased_->index != kart.index || chased_->cuts != kart.cuts ||
+        jumped(*chased_, kart, elapsed)) {
         const vec3 way = kart.spinning ? unit(level(kart.velocity), kart.forward) : kart.forward;
         yaw_ = {wanted_yaw(kart, std::atan2(way.x, way.z))};
         slope_ = {wanted_slope(kart, yaw_.value)};

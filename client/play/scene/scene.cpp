@@ -48,10 +48,29 @@ public:
         }
     }
 
-    void draw(const SceneFrame& frame) {
-        advance(frame);
-        const std::vector<Figure> figures = actors_.figures(frame);
+    void advance(const SceneFrame& frame) {
+        const float elapsed = std::max(frame.elapsed, 0.F);
+        uniforms_.time = std::fmod(uniforms_.time + elapsed, time_period);
+        actors_.advance(frame, elapsed, uniforms_.time);
 
+        if (frame.followed < frame.karts.size()) {
+            camera_.chase(world_, frame.karts[frame.followed], elapsed);
+        } else {
+            camera_.circle_finish(world_, uniforms_.time);
+        }
+        viewport_ = max(frame.viewport, 1);
+        const mat4 projection =
+            camera_.projection(static_cast<float>(viewport_.x) / static_cast<float>(viewport_.y));
+        uniforms_.view_projection = projection * camera_.view();
+        uniforms_.sky_rays = inverse(projection * mat4{glm::mat3{camera_.view()}});
+        uniforms_.eye = camera_.eye();
+
+        figures_ = actors_.figures(frame);
+        slicks_ = actors_.slick_sprites(frame).faces;
+        effects_ = actors_.effect_sprites(frame).faces;
+    }
+
+    void draw() {
         GLint target = 0;
         glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &target);
         glDisable(GL_SCISSOR_TEST);
@@ -60,7 +79,7 @@ public:
         glEnable(GL_DEPTH_TEST);
         glDepthFunc(GL_LEQUAL);
         glDepthMask(GL_TRUE);
-        draw_shadows(figures);
+        draw_shadows(figures_);
 
         glBindFramebuffer(GL_DRAW_FRAMEBUFFER, static_cast<GLuint>(target));
         glViewport(0, 0, viewport_.x, viewport_.y);
@@ -70,8 +89,8 @@ public:
         glActiveTexture(GL_TEXTURE0);
         glBindTexture(GL_TEXTURE_2D, noise_.get());
         look_through(uniforms_.view_projection);
-        draw_solids(figures);
-        draw_see_through(frame, figures);
+        draw_solids(figures_);
+        draw_see_through(figures_);
     }
 
     void cut() {
@@ -93,24 +112,6 @@ public:
 private:
     [[nodiscard]] const Program& program(Pattern pattern) const {
         return programs_[static_cast<std::size_t>(pattern)];
-    }
-
-    void advance(const SceneFrame& frame) {
-        const float elapsed = std::max(frame.elapsed, 0.F);
-        uniforms_.time = std::fmod(uniforms_.time + elapsed, time_period);
-        actors_.advance(frame, elapsed, uniforms_.time);
-
-        if (frame.followed < frame.karts.size()) {
-            camera_.chase(world_, frame.karts[frame.followed], elapsed);
-        } else {
-            camera_.circle_finish(world_, uniforms_.time);
-        }
-        viewport_ = max(frame.viewport, 1);
-        const mat4 projection =
-            camera_.projection(static_cast<float>(viewport_.x) / static_cast<float>(viewport_.y));
-        uniforms_.view_projection = projection * camera_.view();
-        uniforms_.sky_rays = inverse(projection * mat4{glm::mat3{camera_.view()}});
-        uniforms_.eye = camera_.eye();
     }
 
     void look_through(const mat4& view_projection) const {
@@ -176,14 +177,14 @@ private:
         screen_.draw();
     }
 
-    void draw_see_through(const SceneFrame& frame, const std::vector<Figure>& figures) {
+    void draw_see_through(const std::vector<Figure>& figures) {
         glEnable(GL_BLEND);
         glBlendEquation(GL_FUNC_ADD);
         glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
         glDepthMask(GL_FALSE);
         draw_layer(program(Pattern::fence), Pattern::fence, uniforms_.view_projection);
-        draw_sprites(Pattern::oil, actors_.slick_sprites(frame));
-        draw_sprites(Pattern::sprite, actors_.effect_sprites(frame));
+        draw_sprites(Pattern::oil, slicks_);
+        draw_sprites(Pattern::sprite, effects_);
 
         glDepthMask(GL_TRUE);
         for (const Figure& figure : figures) {
@@ -204,9 +205,9 @@ private:
         }
     }
 
-    void draw_sprites(Pattern pattern, const Sprites& sprites) {
+    void draw_sprites(Pattern pattern, const std::vector<Face>& faces) {
         Mesh& mesh = layers_[static_cast<std::size_t>(pattern)];
-        mesh.replace(sprites.faces);
+        mesh.replace(faces);
         program(pattern).use();
         mesh.draw();
     }
@@ -217,6 +218,9 @@ private:
     FrameUniforms uniforms_;
     glm::ivec2 viewport_{1};
     std::optional<vec3> shadowed_from_;
+    std::vector<Figure> figures_;
+    std::vector<Face> slicks_;
+    std::vector<Face> effects_;
 
     std::vector<Program> programs_;  ///< For each pattern, as are the layers.
     std::vector<Mesh> layers_;
@@ -249,8 +253,12 @@ Scene::Scene(const kartstep_track* track) : parts_{std::make_unique<Parts>(track
 
 Scene::~Scene() = default;
 
-void Scene::draw(const SceneFrame& frame) {
-    parts_->renderer.draw(frame);
+void Scene::advance(const SceneFrame& frame) {
+    parts_->renderer.advance(frame);
+}
+
+void Scene::draw() {
+    parts_->renderer.draw();
 }
 
 void Scene::cut() {

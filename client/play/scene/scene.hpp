@@ -36,6 +36,7 @@ struct SceneKart {
     bool grounded = true;
     bool boosting = false;
     bool spinning = false;
+    std::uint32_t cuts = 0;  ///< As in `kartstep_pose`.
 };
 
 enum class PickupShape : std::uint8_t { banana, boost, oil };
@@ -67,11 +68,13 @@ public:
     Scene& operator=(const Scene&) = delete;
     ~Scene();
 
-    /// Moves the camera and the effects on, and fills the viewport.
-    void draw(const SceneFrame& frame);
+    /// Moves the camera and the effects on, and keeps what it needs of the frame. It calls no OpenGL.
+    void advance(const SceneFrame& frame);
+    /// Fills the viewport with the last frame.
+    void draw();
 
     /// Clears marks and sparks, and puts the camera straight behind its kart in the next frame: for a
-    /// restart or a seek. A kart that jumps far, or another kart to follow, needs no call.
+    /// restart or a seek. A respawn, or another kart to follow, needs no call.
     void cut();
 
     /// The pixel at which the last frame shows a point, which may be outside the viewport. Empty for a
