@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures a batch on two single-job workers against `batch --jobs 2`, on this machine.
 
-The broker and the submitter share the workers' cores. Exits with 1 if the fleet misses its target.
+Everything runs on two cores, the broker and the submitter too. Exits with 1 if the fleet misses its target.
 """
 
 import argparse
@@ -20,6 +20,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 TARGET = 0.8
+BATCH_SECONDS_MIN = 10
 START_SECONDS_MAX = 30
 
 
@@ -82,16 +83,20 @@ def on_a_fleet(kartstep: str, batch: list[str]) -> Run:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kartstep", default="build/bin/kartstep")
-    parser.add_argument("--seconds", type=float, default=12, help="for the local batch")
+    parser.add_argument("--seconds", type=float, default=15, help="for the local batch")
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
+    cores = sorted(os.sched_getaffinity(0))[:2]
+    if len(cores) < 2:
+        sys.exit("this needs two cores")
+    os.sched_setaffinity(0, cores)
 
     def batch(races: int) -> list[str]:
         options = ["--json", "--no-journal", "--jobs", "2", "--races", str(races)]
         return [arguments.kartstep, "batch", *options]
 
     races = max(1, round(300 * 2 * arguments.seconds / timed(batch(300), []).cpu_seconds))
-    speeds, costs = [], []
+    speeds, costs, lengths = [], [], []
     for round_index in range(arguments.rounds):
         # Turn about, because a machine's speed drifts.
         if round_index % 2 == 0:
@@ -100,6 +105,7 @@ def main() -> int:
             fleet, local = on_a_fleet(arguments.kartstep, batch(races)), timed(batch(races), [])
         if fleet.output != local.output:
             sys.exit("the fleet printed something else")
+        lengths.append(local.seconds)
         speeds.append(local.seconds / fleet.seconds)
         costs.append(fleet.cpu_seconds / local.cpu_seconds)
         print(
@@ -112,6 +118,8 @@ def main() -> int:
         f"Median: {speed:.0%} of the local speed (the target is {TARGET:.0%}), "
         f"for {statistics.median(costs):.0%} of its CPU time"
     )
+    if min(lengths) < BATCH_SECONDS_MIN:
+        sys.exit(f"the target is for a batch of {BATCH_SECONDS_MIN} s or more: raise --seconds")
     return 0 if speed >= TARGET else 1
 
 
