@@ -121,6 +121,8 @@ public:
                                                                    const std::string& subject) = 0;
     /// Removes the stream's messages on those subjects.
     virtual void purge(const std::string& stream, const std::string& subjects) = 0;
+    /// Removes one message, if it is still there.
+    virtual void remove(const std::string& stream, std::uint64_t sequence) = 0;
 
     /// Makes the consumer if there is none. Each `next` then asks for one message.
     [[nodiscard]] virtual std::unique_ptr<Subscription> consume(const ConsumerSpec& spec) = 0;

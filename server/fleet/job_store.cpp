@@ -1,11 +1,17 @@
 #include "server/fleet/job_store.hpp"
 
+#include <fmt/core.h>
+
 #include "codec/digest.hpp"
 #include "codec/text.hpp"
 #include "server/fleet/job_codec.hpp"
 
 namespace kartstep {
 namespace {
+
+constexpr std::string_view job_edition =
+#include "job_edition.inc"
+    ;
 
 constexpr std::size_t job_id_digits = 32;
 constexpr std::size_t remark_bytes_max = 1000;
@@ -33,6 +39,15 @@ std::string job_subject(const JobName& job) {
     return "job." + job.queue + '.' + job.id;
 }
 
+/// Each edition has its own, so those that nobody runs any more must go.
+ConsumerSpec job_consumer(const std::string& queue) {
+    return {.stream = "jobs",
+            .name = queue,
+            .subjects = job_subject({queue, "*"}),
+            .ack_wait = std::chrono::seconds{10},
+            .idle_max = one_day};
+}
+
 std::string remark(const flatbuffers::String* text) {
     return field_string(text).substr(0, remark_bytes_max);
 }
@@ -58,6 +73,10 @@ std::optional<Bytes> unwrap_parcel(Broker& broker, const std::string& stream, co
 }
 
 }  // namespace
+
+std::string job_queue(std::string_view kind, int physics_version) {
+    return fmt::format("{}-p{}-{}", kind, physics_version, job_edition);
+}
 
 std::string job_id(const std::string& queue, ByteView content) {
     Hasher hasher{"kartstep job"};
@@ -87,10 +106,22 @@ bool JobStore::is_queued(const JobName& job) const {
 }
 
 std::unique_ptr<Subscription> JobStore::consume(const std::string& queue) const {
-    return broker_->consume({.stream = "jobs",
-                             .name = queue,
-                             .subjects = job_subject({queue, "*"}),
-                             .ack_wait = std::chrono::seconds{10}});
+    return broker_->consume(job_consumer(queue));
+}
+
+void JobStore::sweep(const std::string& queue) const {
+    const ConsumerSpec consumer = job_consumer(queue);
+    if (broker_->backlog(consumer) != 0) {
+        return;
+    }
+    const StreamState state = broker_->stream_state("jobs", consumer.subjects).value_or(StreamState{});
+    for (const auto& subject : state.subjects) {
+        const std::optional<BrokerMessage> job = broker_->last_stored("jobs", subject.first);
+        // Asked after the job is read, because it may be new.
+        if (job && broker_->backlog(consumer) == 0) {
+            broker_->remove("jobs", job->sequence);
+        }
+    }
 }
 
 std::string JobStore::id_of(const BrokerMessage& message) {

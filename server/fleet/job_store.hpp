@@ -9,9 +9,6 @@
 
 namespace kartstep {
 
-/// Part of every queue's name.
-inline constexpr int job_format_version = 1;
-
 /// Of a job or an outcome: room for the largest replay, and those packed before it.
 inline constexpr std::size_t job_bytes_max = std::size_t{192} << 20;
 
@@ -19,6 +16,11 @@ struct JobName {
     std::string queue;
     std::string id;  ///< By `job_id`.
 };
+
+/// Bots, file formats and the verifier's checks can change while the physics stay the same, so the name also
+/// has a hash of the sources that decide an outcome. No build then gets one that it would not have made
+/// itself.
+[[nodiscard]] std::string job_queue(std::string_view kind, int physics_version);
 
 /// 32 hexadecimal digits that follow from what the job is, so that it has one outcome whoever submits it.
 [[nodiscard]] std::string job_id(const std::string& queue, ByteView content);
@@ -55,6 +57,9 @@ public:
     void enqueue(const JobName& job, const std::string& about, ByteView content) const;
     [[nodiscard]] bool is_queued(const JobName& job) const;
     [[nodiscard]] std::unique_ptr<Subscription> consume(const std::string& queue) const;
+    /// A broker that is killed can bring back jobs that were acknowledged. It never delivers them, so they
+    /// would count as queued for a day. This removes them, if the queue has nothing else.
+    void sweep(const std::string& queue) const;
     /// These three read a message from `consume`. The last also throws `BlobGone`.
     [[nodiscard]] static std::string id_of(const BrokerMessage& message);
     [[nodiscard]] static std::string about(const BrokerMessage& message);

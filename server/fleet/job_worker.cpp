@@ -64,11 +64,13 @@ void JobWorker::fetch(const std::string& queue) {
             }
             std::optional<BrokerMessage> message = stopping_ ? std::nullopt : jobs->next(pull_time);
             if (message) {
+                idle_pulls = 0;
                 const std::scoped_lock lock{mutex_};
                 held_.push_back({{queue, JobStore::id_of(*message)}, *std::move(message)});
                 changed_.notify_all();
-            } else if (++idle_pulls % idle_pulls_between_checks == 0) {
+            } else if (!stopping_ && idle_pulls++ % idle_pulls_between_checks == 0) {
                 (void)store_.consume(queue);
+                store_.sweep(queue);
             }
             if (broker_->connected() && troubled_.exchange(false)) {
                 log_->info("broker_back");

@@ -253,6 +253,15 @@ public:
         connection_.check(status, "cannot remove " + filter, code);
     }
 
+    void remove(const std::string& stream, std::uint64_t sequence) override {
+        const std::string name = stream_prefix_ + stream;
+        jsErrCode code = no_stream_error;
+        const natsStatus status = js_DeleteMsg(live_streams(), name.c_str(), sequence, nullptr, &code);
+        if (code != JSStreamMsgDeleteFailed && code != JSSequenceNotFoundErr) {
+            connection_.check(status, "cannot remove a message of " + name, code);
+        }
+    }
+
     std::unique_ptr<Subscription> consume(const ConsumerSpec& spec) override {
         const std::string stream = stream_prefix_ + spec.stream;
         ensure_consumer(stream, spec);

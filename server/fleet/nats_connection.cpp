@@ -21,7 +21,7 @@ std::string nats_cause(natsStatus status) {
     if (const std::size_t end = cause.find("): "); cause.starts_with('(') && end != std::string_view::npos) {
         cause.remove_prefix(end + 3);
     }
-    return printable(cause);
+    return printable(cause.empty() ? natsStatus_GetText(status) : cause);
 }
 
 void check_option(natsStatus status, std::string_view place = "--nats") {

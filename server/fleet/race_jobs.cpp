@@ -7,10 +7,6 @@
 namespace kartstep {
 namespace {
 
-constexpr std::string_view race_edition =
-#include "race_edition.inc"
-    ;
-
 constexpr std::int64_t slice_races_max = 128;
 
 /// About a fifth of a second's work. It depends on no machine, so that a submitter that starts again cuts the
@@ -75,7 +71,7 @@ std::vector<JobOutcome> decode_races_done(const Bytes& outcome, const std::vecto
 }  // namespace
 
 std::string race_queue(int physics_version) {
-    return fmt::format("race-p{}-f{}-{}", physics_version, job_format_version, race_edition);
+    return job_queue("race", physics_version);
 }
 
 void race_on_fleet(Submitter& submitter, const BatchPlan& plan, const RaceRange& range,

@@ -8,8 +8,6 @@
 
 namespace kartstep {
 
-/// Bots and the keys of a result can change while the physics stay the same, so the name also has a hash of
-/// the sources that decide them. A batch then never mixes the results of builds that could differ.
 [[nodiscard]] std::string race_queue(int physics_version);
 
 struct RaceRange {

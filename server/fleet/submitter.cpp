@@ -12,6 +12,8 @@ namespace {
 constexpr std::size_t window_jobs_min = 64;
 constexpr std::size_t window_jobs_max = 8192;
 constexpr std::size_t window_bytes_max = std::size_t{128} << 20;
+/// Tracks are held until their jobs are delivered, and the blobs' stream must have room for them too.
+constexpr std::size_t window_blob_bytes_max = std::size_t{256} << 20;
 /// Longer than the broker takes to notice a dead worker, so that the others have work meanwhile.
 constexpr std::chrono::seconds window_time{15};
 constexpr int sendings_max = 5;
@@ -34,6 +36,9 @@ Submitter::Submitter(Broker& broker, Hooks hooks)
 void Submitter::submit(FleetJob job) {
     JobName name{job.queue, job_id(job.queue, job.content)};
     pending_bytes_ += job.content.size();
+    for (const std::shared_ptr<const SharedBlob>& blob : job.blobs) {
+        blob_bytes_ += blob_users_[blob.get()]++ == 0 ? blob->content.size() : 0;
+    }
     Pending& pending = pending_.emplace_back(Pending{std::move(job), std::move(name)});
     if (pending.name.queue.empty()) {
         pending.outcome.emplace();
@@ -62,7 +67,8 @@ bool Submitter::is_crowded() {
            (recent_.size() > window_jobs_max || Clock::now() - recent_.front() > window_time)) {
         recent_.pop_front();
     }
-    return pending_.size() >= std::max(window_jobs_min, recent_.size()) || pending_bytes_ >= window_bytes_max;
+    return pending_.size() >= std::max(window_jobs_min, recent_.size()) ||
+           pending_bytes_ >= window_bytes_max || blob_bytes_ >= window_blob_bytes_max;
 }
 
 void Submitter::deliver_first() {
@@ -78,6 +84,12 @@ void Submitter::deliver_first() {
         throw_unusable(first.name, first.job.about, std::string{"has a bad outcome: "} + error.what());
     }
     pending_bytes_ -= first.job.content.size();
+    for (const std::shared_ptr<const SharedBlob>& blob : first.job.blobs) {
+        if (--blob_users_.at(blob.get()) == 0) {
+            blob_users_.erase(blob.get());
+            blob_bytes_ -= blob->content.size();
+        }
+    }
     pending_.pop_front();
 }
 

@@ -70,6 +70,8 @@ private:
     Hooks hooks_;
     std::deque<Pending> pending_;
     std::size_t pending_bytes_ = 0;
+    std::map<const SharedBlob*, std::size_t> blob_users_;  ///< How many pending jobs hold each.
+    std::size_t blob_bytes_ = 0;                           ///< Of those blobs.
     std::deque<Clock::time_point> recent_;  ///< When jobs that this submitter sent were delivered.
     std::set<BlobId> uploaded_;
     std::string explained_;

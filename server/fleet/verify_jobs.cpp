@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t slice_replays_max = 32;
 /// A slice ends with the replay that passes it. Usual replays of this size are a fifth of a second's work.
 constexpr std::size_t slice_bytes_enough = std::size_t{448} << 10;
-constexpr std::size_t known_tracks_max = 8;
+constexpr std::size_t known_tracks_max = 32;
 
 struct ReplayOpening {
     ReplayHeader header;
@@ -116,7 +116,7 @@ Simulated read_simulated(const fleet::ReplayChecked& table, const Race& race) {
 }  // namespace
 
 std::string verify_queue(int physics_version) {
-    return fmt::format("verify-p{}-f{}", physics_version, job_format_version);
+    return job_queue("verify", physics_version);
 }
 
 void FleetVerifier::add(const std::string& name, Bytes file, const TrackFinder& find_track, Deliver deliver) {

@@ -4,8 +4,8 @@
 #include "server/fleet/job_tracks.hpp"
 #include "server/fleet/submitter.hpp"
 
-// Replays to verify as jobs, a few in each. A worker sends back only what simulating gave, and the submitter
-// puts it into words, so that any release with the replay's physics can do the work.
+// Replays to verify as jobs, a few in each. A worker sends back the verdict and the last state, and the
+// submitter, which knows the file's name and the ledger, makes the report.
 
 namespace kartstep {
 

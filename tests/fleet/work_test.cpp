@@ -95,6 +95,7 @@ BOOST_AUTO_TEST_CASE(a_thousand_races_outlive_a_worker_and_the_broker, *Unsaniti
     BOOST_TEST(submitter.says("waiting for the broker"));
     server.start();
     BOOST_TEST(count_in(check_same_as_local(submitter, command), "\n") == 1001U);
+    BOOST_TEST(in_time([&] { return messages_in("jobs") == 0; }));
 }
 
 BOOST_AUTO_TEST_CASE(a_thousand_replays_get_the_verdicts_that_they_get_locally, *Unsanitized{}) {
@@ -252,6 +253,17 @@ BOOST_AUTO_TEST_CASE(a_job_is_tried_three_times_and_can_then_be_retried) {
     BOOST_TEST(runs == 5);
 }
 
+BOOST_AUTO_TEST_CASE(a_job_that_the_broker_keeps_after_its_acknowledgement_can_be_retried) {
+    // This stream always does what a work queue does only when its broker is killed.
+    broker->ensure_stream({.name = "jobs", .subjects = "job.>", .age_max = 1h, .bytes_max = 1 << 20});
+    Log log;
+    const JobWorker working{*broker, {.queues = {{"test", [](const Bytes& job) { return job; }}}}, log};
+    BOOST_TEST(outcome_of(*broker, "echo") == "echo");
+    BOOST_REQUIRE(in_time([&] { return messages_in("jobs") == 0; }));
+    BOOST_TEST(store.forget(job_id("test", bytes_of("echo"))));
+    BOOST_TEST(outcome_of(*broker, "echo") == "echo");
+}
+
 BOOST_AUTO_TEST_CASE(a_job_that_outlasts_the_brokers_patience_runs_once) {
     shorten_wait("test", 3s);
     std::atomic<int> runs = 0;
@@ -275,11 +287,11 @@ BOOST_AUTO_TEST_CASE(a_worker_leaves_other_versions_alone_and_sets_nonsense_asid
     const std::string later = verify_queue(physics_version_latest + 1);
     for (const std::string& queue :
          {later, race_queue(physics_version_latest + 1), race_queue(physics_version_latest) + "x",
-          verify_queue(1), race_queue(physics_version_latest)}) {
+          verify_queue(1) + "x", verify_queue(1), race_queue(physics_version_latest)}) {
         enqueue(queue);
     }
     const auto working = worker();
-    BOOST_REQUIRE(in_time([&] { return messages_in("aside") == 2 && messages_in("jobs") == 3; }));
+    BOOST_REQUIRE(in_time([&] { return messages_in("aside") == 2 && messages_in("jobs") == 4; }));
     BOOST_TEST(store.consume(later)->next(60s).value().deliveries == 1U);
 
     const Process shown{on_fleet({"fleet", "status", "--wait", "1"})};
