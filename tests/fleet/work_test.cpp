@@ -80,6 +80,7 @@ BOOST_FIXTURE_TEST_SUITE(work, WorkRig)
 BOOST_AUTO_TEST_CASE(a_thousand_races_outlive_a_worker_and_the_broker, *Unsanitized{}) {
     const Arguments command{"batch",   "--json", "--no-journal", "--races", "1000",
                             "--karts", "4",      "--laps",       "2"};
+    shorten_wait(race_queue(physics_version_latest), 3s);
     const std::array workers{worker(), worker(), worker()};
     BOOST_REQUIRE(in_time([&] { return status().at("workers").size() == 3; }));
     const Process submitter{on_fleet(command)};
