@@ -110,6 +110,15 @@ BOOST_FIXTURE_TEST_CASE(the_camera_jumps_behind_a_kart_that_is_put_back_on_the_s
     BOOST_TEST(camera.eye().z < -4);
 }
 
+BOOST_FIXTURE_TEST_CASE(the_camera_backs_away_to_show_where_a_kart_was_confirmed, Yard) {
+    for (const float trail : {3.F, 8.F, 20.F}) {
+        camera.cut();
+        camera.chase(world, {.position = {0, 0.75F, 30}}, 0.02F, trail);
+        const vec4 ground = camera.projection(1) * camera.view() * vec4{0, 0, 30 - trail, 1};
+        BOOST_TEST(std::abs(ground.y) < ground.w);
+    }
+}
+
 BOOST_FIXTURE_TEST_CASE(the_camera_takes_the_same_path_at_any_frame_rate, Yard) {
     const auto eye_after_a_bend = [&](int frames) {
         camera.cut();

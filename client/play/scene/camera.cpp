@@ -10,7 +10,8 @@ namespace kartstep::play::scene {
 namespace {
 
 constexpr float chase_distance = 4.5F;
-constexpr float chase_height = 1.4F;    ///< Over the kart's centre.
+constexpr float chase_height = 1.4F;  ///< Over the kart's centre.
+constexpr float retreat_max = 30;
 constexpr float field_of_view = 0.98F;  ///< Radians, from top to bottom.
 constexpr float near_distance = 0.25F;
 constexpr float far_distance = 3000;
@@ -64,7 +65,8 @@ bool jumped(const SceneKart& before, const SceneKart& now, float elapsed) {
            5 + 2 * std::max(length(before.velocity), length(now.velocity)) * elapsed;
 }
 
-void Camera::chase(const World& world, const SceneKart& kart, float elapsed) {
+void Camera::chase(const World& world, const SceneKart& kart, float elapsed, float trail) {
+    const float retreat = std::clamp(1.3F * trail, 0.F, retreat_max);
     const float headroom = clear_share(world, kart.position, kart.position + upward * chase_height);
     if (!chased_ || chased_->index != kart.index || chased_->cuts != kart.cuts ||
         jumped(*chased_, kart, elapsed)) {
@@ -75,6 +77,7 @@ void Camera::chase(const World& world, const SceneKart& kart, float elapsed) {
         zoom_ = {};
         reach_ = {1};
         lift_ = {headroom};
+        retreat_ = {retreat};
     }
     chased_ = kart;
     yaw_.follow(wanted_yaw(kart, yaw_.value), 0.17F, elapsed);
@@ -88,7 +91,10 @@ void Camera::chase(const World& world, const SceneKart& kart, float elapsed) {
     const vec3 ahead{std::sin(yaw_.value), slope_.value, std::cos(yaw_.value)};
     const vec3 anchor{kart.position.x, height_.value, kart.position.z};
     lift_.follow(headroom, 0.25F, elapsed);
-    const vec3 place = anchor - ahead * chase_distance + upward * chase_height * lift_.value;
+    // Slowly, since the trail grows and shrinks with every datagram.
+    retreat_.follow(retreat, 0.6F, elapsed);
+    const vec3 place = anchor - ahead * (chase_distance + retreat_.value) +
+                       upward * (chase_height + 0.2F * retreat_.value) * lift_.value;
     // A blocked camera slides toward a point over the driver's head, as high as the roof allows.
     const vec3 perch =
         kart.position + upward * 1.4F * clear_share(world, kart.position, kart.position + upward * 1.4F);

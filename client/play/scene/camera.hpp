@@ -17,8 +17,8 @@ struct Spring {
 class Camera {
 public:
     /// Stays a fixed way behind the kart, so that a fast one does not shrink, and eases only its angles
-    /// and its height.
-    void chase(const World& world, const SceneKart& kart, float elapsed);
+    /// and its height. It backs away if that is needed to show what is `trail` metres behind the kart.
+    void chase(const World& world, const SceneKart& kart, float elapsed, float trail = 0);
     void circle_finish(const World& world, float time);
     void cut() { chased_.reset(); }
 
@@ -30,11 +30,12 @@ public:
 private:
     std::optional<SceneKart> chased_;  ///< As it was in the last frame.
     Spring yaw_;
-    Spring slope_;   ///< Of the way ahead: rise over run.
-    Spring height_;  ///< Of the kart.
-    Spring zoom_;    ///< Radians added to the field of view.
-    Spring reach_;   ///< The share of the way back to the camera's place that is clear.
-    Spring lift_;    ///< The share of its full height that a roof leaves it.
+    Spring slope_;    ///< Of the way ahead: rise over run.
+    Spring height_;   ///< Of the kart.
+    Spring zoom_;     ///< Radians added to the field of view.
+    Spring reach_;    ///< The share of the way back to the camera's place that is clear.
+    Spring lift_;     ///< The share of its full height that a roof leaves it.
+    Spring retreat_;  ///< Metres added to its distance.
     vec3 eye_{};
     vec3 forward_{0, 0, 1};
 };

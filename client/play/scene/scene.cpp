@@ -32,6 +32,18 @@ mat4 to_texture(const mat4& view_projection) {
     return scale(translate(mat4{1}, vec3{0.5F}), vec3{0.5F}) * view_projection;
 }
 
+/// Metres by which the followed kart's outline is behind it. A round trip of 150 ms puts that behind the
+/// camera.
+float outline_trail(const SceneFrame& frame) {
+    const SceneKart& followed = frame.karts[frame.followed];
+    for (const SceneKart& kart : frame.karts) {
+        if (kart.style == KartStyle::outline && kart.index == followed.index) {
+            return dot(followed.position - kart.position, followed.forward);
+        }
+    }
+    return 0;
+}
+
 void draw_pieces(const Program& program, const Figure& figure) {
     for (const Piece& piece : figure.pieces) {
         program.use(piece.model, figure.tint);
@@ -54,7 +66,7 @@ public:
         actors_.advance(frame, elapsed, uniforms_.time);
 
         if (frame.followed < frame.karts.size()) {
-            camera_.chase(world_, frame.karts[frame.followed], elapsed);
+            camera_.chase(world_, frame.karts[frame.followed], elapsed, outline_trail(frame));
         } else {
             camera_.circle_finish(world_, uniforms_.time);
         }
