@@ -21,6 +21,7 @@ from pathlib import Path
 
 TARGET = 0.8
 BATCH_SECONDS_MIN = 10
+BUSY_CORES_MIN = 1.7
 START_SECONDS_MAX = 30
 
 
@@ -96,7 +97,7 @@ def main() -> int:
         return [arguments.kartstep, "batch", *options]
 
     races = max(1, round(300 * 2 * arguments.seconds / timed(batch(300), []).cpu_seconds))
-    speeds, costs, lengths = [], [], []
+    speeds, costs, local_runs = [], [], []
     for round_index in range(arguments.rounds):
         # Turn about, because a machine's speed drifts.
         if round_index % 2 == 0:
@@ -105,7 +106,7 @@ def main() -> int:
             fleet, local = on_a_fleet(arguments.kartstep, batch(races)), timed(batch(races), [])
         if fleet.output != local.output:
             sys.exit("the fleet printed something else")
-        lengths.append(local.seconds)
+        local_runs.append(local)
         speeds.append(local.seconds / fleet.seconds)
         costs.append(fleet.cpu_seconds / local.cpu_seconds)
         print(
@@ -118,7 +119,9 @@ def main() -> int:
         f"Median: {speed:.0%} of the local speed (the target is {TARGET:.0%}), "
         f"for {statistics.median(costs):.0%} of its CPU time"
     )
-    if min(lengths) < BATCH_SECONDS_MIN:
+    if any(run.cpu_seconds < BUSY_CORES_MIN * run.seconds for run in local_runs):
+        sys.exit("the local batch did not get both cores, so this says little: use a quiet machine")
+    if any(run.seconds < BATCH_SECONDS_MIN for run in local_runs):
         sys.exit(f"the target is for a batch of {BATCH_SECONDS_MIN} s or more: raise --seconds")
     return 0 if speed >= TARGET else 1
 
