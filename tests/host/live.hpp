@@ -122,7 +122,10 @@ public:
     explicit Guests(const Address& server) : server_{server} {}
 
     Guest& add(ClientSettings settings = {}) {
-        settings.find_track = [](const Digest& hash) { return builtin_track(hash)->track; };
+        settings.find_track = [](const Digest& hash) {
+            const std::optional<LoadedTrack> builtin = builtin_track(hash);
+            return builtin ? builtin->track : nullptr;
+        };
         return all.emplace_back(server_, std::move(settings));
     }
 
