@@ -42,12 +42,15 @@ std::variant<Member*, Close> Roster::recognize(const Application& application) {
         return Close{CloseReason::kicked, "you were removed from this room, and may not come back"};
     }
     const bool has_secret = !application.seat_secret.empty();
+    // Without an id, a token stands for one player, but for any number of spectators.
+    const bool is_known_by_token =
+        !application.player.id.empty() || (application.bearer && application.seats > 0);
     for (Member& member : members_) {
         // A secret is no use with another player's token, nor with one that is only for watching.
         if (member.info.player.id == application.player.id &&
             member.is_spectator() == (application.seats == 0) &&
             (has_secret ? secrets_match(member.seat_secret, application.seat_secret)
-                        : !application.player.id.empty())) {
+                        : is_known_by_token && member.bearer == application.bearer)) {
             return &member;
         }
     }

@@ -156,7 +156,9 @@ BOOST_AUTO_TEST_CASE(a_token_holds_one_place_and_a_kick_ends_it) {
     SimulatedClient& replaced = arrive(race.network, with_token("ada"));
     SimulatedClient& ada = arrive(race.network, with_token("ada"));
     BOOST_TEST(closed_for(replaced, CloseReason::replaced));
+    SimulatedClient& copy = arrive(race.network, with_token("", "room", 1, "Guest"));
     SimulatedClient& nameless = arrive(race.network, with_token("", "room", 1, "Guest"));
+    BOOST_TEST(closed_for(copy, CloseReason::replaced));
     BOOST_TEST(race.status().free_seats == 1U);
     SimulatedClient& bob = arrive(race.network, with_token("bob"));
 
