@@ -17,10 +17,11 @@ namespace {
 
 constexpr std::chrono::seconds shard_silence_max{5};
 
-/// Sorts by time, and differs between servers that share a folder of replays.
+/// Sorts by time. Race ids start with it, so it must differ between all the servers of a fleet that start in
+/// one second: the broker would drop a result as a repeat of another's.
 std::string unique_host_name() {
     return fmt::format("{:%Y%m%dT%H%M%SZ}-{}", fmt::gmtime(std::time(nullptr)),
-                       to_hex(SecretRandom::system().bytes<3>()));
+                       to_hex(SecretRandom::system().bytes<6>()));
 }
 
 /// Runs `question` on the shard's thread. It must own what it uses, since it may run after this has given up.
