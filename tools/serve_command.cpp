@@ -5,6 +5,7 @@
 #include <csignal>
 #include <memory>
 #include <thread>
+#include <utility>
 
 #include "codec/text.hpp"
 #include "import/track_source.hpp"
@@ -112,15 +113,20 @@ std::string listening_text(const Host& host, const std::optional<HttpServer>& ad
     return json.text();
 }
 
-/// Returns why the host should now stop. `offer` is null without a fleet.
-std::string_view supervise(Host& host, RoomOffer* offer, const StopSignals& signals,
-                           const ServeOptions& options, Log& log) {
+/// Returns why the host should now stop. `offer` and `publisher` are null without a fleet.
+std::string_view supervise(Host& host, RoomOffer* offer, const ResultPublisher* publisher,
+                           const StopSignals& signals, const ServeOptions& options, Log& log) {
     const std::chrono::seconds drain_time{options.drain_time_s};
     Instant deadline = never;
     Instant lobby_deadline = never;
+    bool terminated = false;
     while (!host.done()) {
         const int received = signals.wait();
-        if (received == SIGTERM && deadline == never) {
+        if (received == SIGINT || (received == SIGTERM && std::exchange(terminated, true))) {
+            return "signal";
+        }
+        // A server that is shut out is of no use until its supervisor starts it again.
+        if (deadline == never && (terminated || (publisher != nullptr && publisher->is_shut_out()))) {
             log.info("draining", {{"seconds_max", drain_time.count()}});
             deadline = real_time() + drain_time;
             // A drain closes lobbies, whose players a matchmaker has already sent here.
@@ -128,8 +134,6 @@ std::string_view supervise(Host& host, RoomOffer* offer, const StopSignals& sign
             if (offer != nullptr) {
                 offer->withdraw();
             }
-        } else if (received != 0) {
-            return "signal";
         } else if (real_time() >= deadline) {
             return "drain_time";
         }
@@ -198,18 +202,20 @@ ExitStatus run_serve(const ServeOptions& options, const ServeContent& content) {
                            {"threads", options.threads},
                            {"access", host.needs_tokens() ? "tokens" : "open"}});
 
-    log.info("stopping", {{"reason", supervise(host, offer ? &*offer : nullptr, signals, options, log)}});
+    const std::string_view reason = supervise(host, offer ? &*offer : nullptr,
+                                              fleet ? &fleet->publisher : nullptr, signals, options, log);
+    log.info("stopping", {{"reason", reason}});
     const bool failed = host.has_failed();
     signals.release();
     admin.reset();
     offer.reset();
     host.stop();
-    const bool outbox_lost_some = fleet && !fleet->finish(std::chrono::seconds{options.flush_time_s});
+    const bool fleet_failed = fleet && !fleet->finish(std::chrono::seconds{options.flush_time_s});
     output.finish();
     if (output.lines_lost() != 0) {
         log.error("results_lost", {{"lines", output.lines_lost()}, {"cause", "stdout did not take them"}});
     }
-    return failed || outbox_lost_some || host.disk_errors() != 0 || output.lines_lost() != 0
+    return failed || fleet_failed || host.disk_errors() != 0 || output.lines_lost() != 0
                ? ExitStatus::check_failed
                : ExitStatus::success;
 }

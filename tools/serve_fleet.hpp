@@ -17,7 +17,7 @@ struct ServeFleet {
     /// Throws `InputError`, and `BrokerError` if the broker refuses the credentials.
     ServeFleet(const ServeOptions& options, Log& log);
 
-    /// As `ResultPublisher::finish`. False if a result or a replay was lost during the run.
+    /// As `ResultPublisher::finish`. False if a result or a replay was lost, or the server was shut out.
     [[nodiscard]] bool finish(Duration time);
 
     ResultOutbox outbox;

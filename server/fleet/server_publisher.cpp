@@ -13,6 +13,11 @@ constexpr Milliseconds publish_retry_period{500};
 /// A track is stored again this often, so that it leaves the stream no earlier than this before its replays.
 constexpr std::chrono::minutes track_renewal_period{10};
 
+bool is_refusal(const std::exception& error) {
+    const auto* const from_broker = dynamic_cast<const BrokerError*>(&error);
+    return from_broker != nullptr && from_broker->kind == BrokerError::Kind::refused;
+}
+
 }  // namespace
 
 ResultPublisher::ResultPublisher(Broker& broker, ResultOutbox& outbox, std::string pool, Log& log)
@@ -44,7 +49,7 @@ void ResultPublisher::save(const PublishedResult& result) {
 void ResultPublisher::finish(Duration time) {
     saver_.finish();
     for (const Instant deadline = real_time() + time;
-         outbox_->statistics().results != 0 && real_time() < deadline;) {
+         outbox_->statistics().results != 0 && !shut_out_ && real_time() < deadline;) {
         std::this_thread::sleep_for(outbox_check_period);
     }
     sender_ = {};
@@ -61,7 +66,8 @@ void ResultPublisher::run(const std::stop_token& stop) {
     while (!stop.stop_requested()) {
         try {
             // Before there is a result, so that consumers can start, and a broker that is unfit shows early.
-            if (!has_streams) {
+            // And after an outage, from which the broker may come back empty.
+            if (!has_streams || !broker_->connected()) {
                 tracks_.clear();
                 ensure_result_streams(*broker_);
                 has_streams = true;
@@ -76,6 +82,11 @@ void ResultPublisher::run(const std::stop_token& stop) {
                 log_->info("publishing_resumed", {{"results", outbox_->statistics().results}});
             }
         } catch (const std::exception& error) {
+            if (is_refusal(error) && !broker_->connected()) {
+                log_->error("nats_refused", {{"cause", error.what()}});
+                shut_out_ = true;
+                return;
+            }
             if (std::exchange(trouble, error.what()) != error.what()) {
                 log_->warning("publishing_paused",
                               {{"cause", trouble}, {"results", outbox_->statistics().results}});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <map>
 #include <optional>
@@ -27,6 +28,8 @@ public:
     /// Waits until every result is on the disk, and up to `time` for the broker to have them all. A call to a
     /// silent broker may add 5 s.
     void finish(Duration time);
+    /// The broker has refused the server's credentials, and the connection will never come back.
+    [[nodiscard]] bool is_shut_out() const { return shut_out_; }
 
 private:
     struct StoredTrack {
@@ -44,6 +47,7 @@ private:
     std::string pool_;
     Log* log_;
     std::map<std::string, StoredTrack> tracks_;  ///< The sender's own; by hash.
+    std::atomic<bool> shut_out_ = false;
     Workers saver_;
     std::jthread sender_;
 };

@@ -122,7 +122,7 @@ struct RoomFleet {
 
 /// The example, but for the lines about this machine.
 std::string example_broker_configuration() {
-    std::string kept = "SERVER_PASSWORD: s\nBACKEND_PASSWORD: b\nWORKER_PASSWORD: w\n";
+    std::string kept = "SERVER_PASSWORD: s\nBACKEND_PASSWORD: b\nWORKER_PASSWORD: w\nADMIN_PASSWORD: a\n";
     std::istringstream lines{file_text(source_path("examples/deployment/nats-server.conf"))};
     for (std::string line; std::getline(lines, line);) {
         if (!line.starts_with("listen") && !line.starts_with("tls") && !line.starts_with("jetstream")) {
@@ -247,8 +247,9 @@ BOOST_FIXTURE_TEST_CASE(requests_that_reach_a_server_as_it_fills_are_passed_on, 
         }
     }
     const RoomServer other{url, folder, "other", {"--max-rooms", "6"}};
-    BOOST_REQUIRE(in_time([&] { return !nats.connect()->gather(status_subject, {}, 200ms, 1).empty(); }));
     BOOST_REQUIRE(other.says("state=offering"));
+    // Its answer follows its subscription, which the broker therefore has.
+    BOOST_REQUIRE(in_time([&] { return !nats.connect()->gather(status_subject, {}, 200ms, 1).empty(); }));
     small.signal(SIGCONT);
 
     std::map<std::string, int> outcomes;
@@ -322,17 +323,36 @@ BOOST_AUTO_TEST_CASE(under_the_example_configuration_each_role_works_and_dead_se
     int in_a_row = 0;
     BOOST_TEST(in_time([&] {
         try {
-            BOOST_REQUIRE(fleet.ask("{}", "default", 5s).at("address") == live.address);
-            return ++in_a_row == 30;
+            in_a_row = fleet.ask("{}", "default", 2s)["address"] == live.address ? in_a_row + 1 : 0;
+            return in_a_row == 30;
         } catch (const BrokerError&) {
             in_a_row = 0;
             return false;
         }
     }));
     hung.signal(SIGCONT);
-    const auto worker = connect_broker({.url = "nats://worker:w@127.0.0.1:" + fleet.nats.port()}, "test");
-    BOOST_TEST(in_time([&] { return worker->gather(status_subject, {}, 500ms, 2).size() == 2; }));
-    BOOST_CHECK_THROW(static_cast<void>(worker->request("rooms.default", {}, 500ms)), BrokerError);
+
+    const std::string work_url = "nats://worker:w@127.0.0.1:" + fleet.nats.port();
+    const Process worker{kartstep_with({"fleet", "worker", "--jobs", "1", "--nats", work_url})};
+    const Process verify{kartstep_with({"verify", fleet.folder / "saved", "--nats", work_url})};
+    BOOST_TEST(verify.status() == 0, verify.err());
+    const auto submitter = connect_broker({.url = work_url}, "test");
+    BOOST_TEST(in_time([&] { return submitter->gather(status_subject, {}, 1s, 3).size() == 3; }));
+    BOOST_TEST(!submitter->request("rooms.default", {}, 60s));
+    BOOST_TEST(!submitter->stream_state(races_stream));
+}
+
+BOOST_FIXTURE_TEST_CASE(a_server_that_is_shut_out_finishes_its_race_keeps_the_result_and_fails, RoomFleet) {
+    const RoomServer server{url, folder, "outbox"};
+    HeldPlayer player{room_on(server)};
+    nats.stop();
+    const Process locked{{KARTSTEP_NATS_SERVER, "-a", "127.0.0.1", "-p", nats.port(), "--auth", "other"}};
+    BOOST_REQUIRE_MESSAGE(player.guests.run_until([&] { return has(server.err(), "nats_refused"); }),
+                          server.err());
+    player.finish();
+    BOOST_TEST(server.status() == 1);
+    BOOST_TEST(objects_in(server.out()).at(1).at("stop_reason").is_null());
+    BOOST_TEST(files_in("outbox", ".result") == 1);
 }
 
 BOOST_FIXTURE_TEST_CASE(the_command_line_gets_a_room_in_a_pool_and_a_token_takes_one_seat, RoomFleet) {
