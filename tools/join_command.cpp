@@ -297,9 +297,9 @@ private:
             .set("own_karts", std::move(karts));
         set_prediction_keys(json, statistics);
         json.set("late_input_ratio", share(statistics.inputs_late, statistics.inputs_due))
-            .set("rtt_ms", milliseconds(statistics.round_trip))
-            .set("loss_down", statistics.loss_down)
-            .set("loss_up", statistics.loss_up)
+            .set("round_trip_ms", milliseconds(statistics.round_trip))
+            .set("loss_down_ratio", statistics.loss_down)
+            .set("loss_up_ratio", statistics.loss_up)
             .set("input_margin_ms", milliseconds(statistics.input_margin))
             .print();
     }

@@ -93,7 +93,7 @@ ExitStatus run_token(const TokenRequest& request) {
     if (request.json) {
         Json{}
             .set("token", text)
-            .set("expires", std::int64_t{token.expires.time_since_epoch().count()})
+            .set("expires_at_s", std::int64_t{token.expires.time_since_epoch().count()})
             .print();
     } else {
         fmt::print("{}\n", text);

@@ -48,7 +48,7 @@ BOOST_AUTO_TEST_CASE(a_token_says_what_was_asked) {
     const Outcome outcome =
         token({"--server-key", public_key, "--room", "final-1", "--seats", "2", "--player", "p7", "--name",
                "Zoë", "--game-data", "hat", "--lifetime", "90", "--json"});
-    const WallTime expires{std::chrono::seconds{outcome.json().at("expires").get<std::int64_t>()}};
+    const WallTime expires{std::chrono::seconds{outcome.json().at("expires_at_s").get<std::int64_t>()}};
     BOOST_CHECK(expires >= before + std::chrono::seconds{90});
     BOOST_CHECK(expires <= real_wall_time() + std::chrono::seconds{90});
     const Token expected{*parse_public_key(public_key), "final-1", 2, "p7", "Zoë", {'h', 'a', 't'}, expires};

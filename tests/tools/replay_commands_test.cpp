@@ -87,7 +87,8 @@ BOOST_AUTO_TEST_CASE(a_seek_gives_the_state_and_events_that_playing_gives) {
 BOOST_AUTO_TEST_CASE(info_tells_the_occasion_and_the_simulated_results) {
     const Outcome info = run({"replay", "info", record("a.ksr"), "--json"});
     BOOST_TEST(info.status == 0);
-    BOOST_TEST(info.text("started_at") == "2001-09-09T01:46:40Z");
+    BOOST_CHECK(info.json().at("started_at_ms") == 1'000'000'000'000);
+    BOOST_TEST(contains(run({"replay", "info", folder / "a.ksr"}).out, "2001-09-09T01:46:40Z"));
     BOOST_TEST(info.text("race_id") == "final");
     BOOST_TEST(info.text("room_kind") == "local");
     BOOST_CHECK(info.json().at("karts").at(0).at("player_id") == "id7");

@@ -58,6 +58,13 @@ struct Facts {
             say(label, value);
         }
     }
+    /// In milliseconds since 1970. Null, and no line, if it is 0.
+    void add_date(std::string_view key, std::string_view label, std::int64_t milliseconds) {
+        json.set(key, milliseconds != 0 ? Json{milliseconds} : Json{});
+        if (const std::string date = utc_text(milliseconds); !date.empty()) {
+            say(label, date);
+        }
+    }
     template <std::integral Value>
     void add(std::string_view key, std::string_view label, Value value) {
         if constexpr (std::same_as<Value, bool>) {
@@ -94,7 +101,7 @@ Facts facts_of(const OpenedReplay& opened) {
     facts.add("ticks", "Ticks", replay.rows.size());
     facts.add_text("stop_reason", "Stopped", replay.claim ? replay.claim->stop_reason : "");
     facts.add_text("race_id", "Race", occasion.info.race_id);
-    facts.add_text("started_at", "Started", utc_text(occasion.started_at));
+    facts.add_date("started_at_ms", "Started", occasion.started_at);
     facts.add_text("room_kind", "Room",
                    std::string{room_kind_names[static_cast<std::size_t>(occasion.room)]});
     facts.add("strict", "Strict", occasion.strict);
