@@ -10,7 +10,9 @@
 #include "codec/text.hpp"
 #include "server/report/race_report.hpp"
 #include "tools/commands.hpp"
+#include "tools/link_options.hpp"
 #include "tools/net_support.hpp"
+#include "tools/network_report.hpp"
 #include "tools/race_options.hpp"
 
 namespace kartstep {

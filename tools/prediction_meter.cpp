@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "tools/net_support.hpp"
+#include "tools/network_report.hpp"
 
 namespace kartstep {
 

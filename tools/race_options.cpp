@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "codec/error.hpp"
 #include "content/vehicles.hpp"
 
 namespace kartstep {
@@ -37,6 +38,13 @@ void declare_materials_option(const Options& command, std::vector<std::string>& 
 
 void declare_scale_option(const Options& command, std::string& target) {
     command.text("--scale", target, "Multiplies every length in the track's source: 10 for a 1:10 model");
+}
+
+void check_players_fit(std::string_view option, int players, int karts) {
+    if (players > karts) {
+        throw InputError{option,
+                         fmt::format("{} players do not fit in {} karts; raise --karts", players, karts)};
+    }
 }
 
 RacePlan plan_race_and_warn(const RaceOptions& options) {

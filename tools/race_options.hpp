@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "server/batch/race_plan.hpp"
@@ -15,6 +16,9 @@ void declare_materials_option(const Options& command, std::vector<std::string>& 
 
 /// `--scale`, for a command that opens a track. `target` must outlive parsing.
 void declare_scale_option(const Options& command, std::string& target);
+
+/// Throws `InputError`, blaming `option`, if there are more players than karts.
+void check_players_fit(std::string_view option, int players, int karts);
 
 /// `plan_race`, with the warnings printed.
 [[nodiscard]] RacePlan plan_race_and_warn(const RaceOptions& options);
