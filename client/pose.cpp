@@ -52,14 +52,15 @@ Pose operator*(const Pose& pose, double factor) {
 
 Pose pose_of(const Race& race, const RaceState& state, std::size_t kart) {
     const Body& body = state.karts[kart].body;
-    const double pitch = angle_of_sine(as_real(body.pitch));
-    return {.position = as_real(body.position),
-            .velocity = as_real(at_height(body.travel, body.rise)) * ticks_per_second,
-            .heading = as_real(body.heading.radians()),
-            .pitch = pitch,
-            // The body's roll is measured from the horizon, and this one about the pitched nose.
-            .roll = angle_of_sine(as_real(body.roll) / std::cos(pitch)),
-            .swing = as_real(readout(race.vehicle(kart).tuning, state.karts[kart].model).body_yaw.radians())};
+    const double pitch = angle_of_sine(to_double(body.pitch));
+    return {
+        .position = to_double(body.position),
+        .velocity = to_double(at_height(body.travel, body.rise)) * ticks_per_second,
+        .heading = to_double(body.heading.radians()),
+        .pitch = pitch,
+        // The body's roll is measured from the horizon, and this one about the pitched nose.
+        .roll = angle_of_sine(to_double(body.roll) / std::cos(pitch)),
+        .swing = to_double(readout(race.vehicle(kart).tuning, state.karts[kart].model).body_yaw.radians())};
 }
 
 PoseTrail::PoseTrail(const Race& race, const RaceState& first)

@@ -6,16 +6,13 @@
 #include <cstdint>
 #include <vector>
 
+#include "codec/to_double.hpp"
 #include "race/race.hpp"
 #include "race/state.hpp"
 
 // Karts in floating point, for drawing. Nothing here finds its way back into a race.
 
 namespace kartstep {
-
-[[nodiscard]] constexpr double as_real(Fixed value) {
-    return static_cast<double>(value.raw()) / static_cast<double>(Fixed::whole(1).raw());
-}
 
 struct Real3 {
     double x = 0;
@@ -33,8 +30,8 @@ struct Real3 {
     friend double length(Real3 a) { return std::sqrt(dot(a, a)); }
 };
 
-[[nodiscard]] constexpr Real3 as_real(Vec3 v) {
-    return {as_real(v.x), as_real(v.y), as_real(v.z)};
+[[nodiscard]] constexpr Real3 to_double(Vec3 v) {
+    return {to_double(v.x), to_double(v.y), to_double(v.z)};
 }
 
 /// Angles are in radians. Poses add and scale, so that one can also be the difference between two.

@@ -2,28 +2,15 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
 #include <sstream>
 
 #include "codec/text.hpp"
+#include "codec/text_input.hpp"
 
 namespace kartstep {
 namespace {
 
 constexpr std::string_view ticket_heading = "kartstep-seat-1";
-
-bool read_secret(std::string_view digits, std::span<std::uint8_t> secret) {
-    if (digits.size() != 2 * secret.size()) {
-        return false;
-    }
-    for (std::size_t index = 0; index < secret.size(); ++index) {
-        const char* const pair = &digits[2 * index];
-        if (std::from_chars(pair, pair + 2, secret[index], 16).ptr != pair + 2) {
-            return false;
-        }
-    }
-    return true;
-}
 
 }  // namespace
 
@@ -44,7 +31,7 @@ Result<SeatTicket> parse_seat_ticket(std::string_view text) {
         return Problem{fmt::format("is not a seat ticket, which starts with {}", ticket_heading)};
     }
     const Result<PublicKey> server = parse_public_key(key);
-    if (!server || !is_room_id(ticket.room) || !read_secret(secret, ticket.secret) || !rest.empty()) {
+    if (!server || !is_room_id(ticket.room) || !read_hex(secret, ticket.secret) || !rest.empty()) {
         return Problem{"is a damaged seat ticket: it should have a server's key, a room and a secret"};
     }
     ticket.server = *server;

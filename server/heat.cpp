@@ -47,8 +47,7 @@ Occasion occasion_of(const RoomSpec& spec, const Roster& roster, std::string rac
         }
     }
     while (players.size() < spec.skills.size()) {
-        const std::string_view skill = bot_skill_names[static_cast<std::size_t>(spec.skills[players.size()])];
-        players.push_back({.name = fmt::format("{} bot", skill)});
+        players.push_back({.name = bot_name(spec.skills[players.size()])});
     }
     return occasion;
 }
@@ -273,6 +272,7 @@ void Heat::send(Instant now) {
         delayed_->follow(clock_);
         deliver_letters(now);
     }
+    // No member is due rows on this beat, so none is looked at.
     if (next_beat_ % stride() != 0 && next_beat_ % quiet_beats != 0) {
         return;
     }

@@ -70,11 +70,7 @@ std::optional<SeatTicket> saved_ticket(const std::filesystem::path& path) {
     if (bytes.empty()) {
         return std::nullopt;
     }
-    const Result<SeatTicket> ticket = parse_seat_ticket(text_of(bytes));
-    if (!ticket) {
-        throw InputError{path.string(), ticket.problem().message};
-    }
-    return *ticket;
+    return value_or_throw(parse_seat_ticket(text_of(bytes)), path.string());
 }
 
 ClientSettings join_settings(const JoinRequest& request) {
@@ -92,11 +88,7 @@ ClientSettings join_settings(const JoinRequest& request) {
     settings.seats = static_cast<std::uint8_t>(request.spectate ? 0 : request.seats);
     settings.vehicles = request.vehicles;
     if (request.server_key) {
-        const Result<PublicKey> key = parse_public_key(*request.server_key);
-        if (!key) {
-            throw InputError{"--server-key", key.problem().message};
-        }
-        settings.server_key = *key;
+        settings.server_key = value_or_throw(parse_public_key(*request.server_key), "--server-key");
     }
     if (const std::optional<GivenToken> token = given_token(request)) {
         const Result<Bytes> bytes = token_bytes(token->text);

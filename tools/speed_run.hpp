@@ -4,10 +4,10 @@
 #include <optional>
 #include <vector>
 
+#include "codec/to_double.hpp"
 #include "handling/model.hpp"
 
 // Straight runs on the bench, in m/s and seconds, for plots and statistics.
-#include "tools/to_double.hpp"
 
 namespace kartstep {
 

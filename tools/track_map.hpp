@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "codec/to_double.hpp"
 #include "tools/svg.hpp"
-#include "tools/to_double.hpp"
 #include "track/track.hpp"
 
 namespace kartstep {

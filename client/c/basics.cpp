@@ -13,8 +13,9 @@ using namespace kartstep::capi;
 static_assert(KARTSTEP_TICKS_PER_SECOND == ticks_per_second && KARTSTEP_KARTS_MAX == karts_max &&
               KARTSTEP_SEATS_MAX == seats_max && KARTSTEP_DATAGRAM_BYTES_MAX == datagram_bytes_max &&
               KARTSTEP_MESSAGE_BYTES_MAX == game_message_bytes_max);
-static_assert(KARTSTEP_KART_RADIUS == as_real(kart_radius) && KARTSTEP_RIDE_HEIGHT == as_real(ride_height) &&
-              KARTSTEP_OIL_RADIUS == as_real(slick_radius));
+static_assert(KARTSTEP_KART_RADIUS == to_double(kart_radius) &&
+              KARTSTEP_RIDE_HEIGHT == to_double(ride_height) &&
+              KARTSTEP_OIL_RADIUS == to_double(slick_radius));
 static_assert(KARTSTEP_BUTTON_ACCELERATE == button::a && KARTSTEP_BUTTON_BRAKE == button::b &&
               KARTSTEP_BUTTON_DRIFT == button::r && KARTSTEP_BUTTON_ITEM == button::item &&
               KARTSTEP_BUTTON_RECOVER == button::recover);

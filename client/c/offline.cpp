@@ -159,8 +159,7 @@ void fill_seats(OfflinePlan& plan, const kartstep_offline_options& options) {
     for (std::size_t bot = 0; bot < karts - plan.seats; ++bot) {
         const BotSkill skill =
             plan.bots.emplace_back(deck.empty() ? BotSkill::expert : deck[bot % deck.size()]);
-        plan.occasion.info.players.push_back(
-            {.name = fmt::format("{} bot", bot_skill_names[static_cast<std::size_t>(skill)])});
+        plan.occasion.info.players.push_back({.name = bot_name(skill)});
     }
 }
 

@@ -48,7 +48,7 @@ void kartstep_session::begin_race(const RaceView& race) {
     smoother_.emplace(race.trail);
     names_.assign(race.race.kart_count(), {});
     for (std::size_t kart = 0; kart < names_.size(); ++kart) {
-        const Player player = race.info.players.empty() ? Player{} : race.info.players[kart];
+        const Player& player = race.info.player(kart);
         names_[kart] = {printable(player.name), printable(player.id),
                         printable(race.race.vehicle(kart).name)};
     }
@@ -68,7 +68,7 @@ void kartstep_session::present(const RaceView& race, double tick, double seconds
     oil_.clear();
     for (const OilSlick& slick : race.latest.slicks) {
         if (race.latest.tick < slick.dry_tick) {
-            append(as_real(slick.ground), oil_);
+            append(to_double(slick.ground), oil_);
         }
     }
 }
@@ -135,13 +135,13 @@ std::optional<kartstep_kart> kartstep_session::kart(std::size_t index) const {
     if (!now || index >= names_.size()) {
         return std::nullopt;
     }
-    const auto real = [](Fixed value) { return static_cast<float>(as_real(value)); };
+    const auto real = [](Fixed value) { return static_cast<float>(to_double(value)); };
     const Tuning& tuning = now->race.vehicle(index).tuning;
     const KartState& latest = now->latest.karts[index];
     const Readout dials = readout(tuning, latest.model);
     const Fixed speed = length(latest.body.travel) * ticks_per_second;
     const Progress& confirmed = now->confirmed.karts[index].progress;
-    const ByteView data = now->info.players.empty() ? ByteView{} : ByteView{now->info.players[index].data};
+    const ByteView data = now->info.player(index).data;
     const auto seat = std::ranges::find(now->karts, index);
     return kartstep_kart{
         .index = static_cast<std::uint32_t>(index),

@@ -16,10 +16,10 @@ namespace {
 void add_node(TrackPath& path, const DrivelineNode& node, Vec2 forward, Fixed distance) {
     const Vec3 centre = node.centre.position();
     const Vec3 rightward = at_height(right_of(forward), {});
-    append(as_real(centre), path.centres);
-    append(as_real(centre - rightward * node.left), path.left_edges);
-    append(as_real(centre + rightward * node.right), path.right_edges);
-    path.distances.push_back(static_cast<float>(as_real(distance)));
+    append(to_double(centre), path.centres);
+    append(to_double(centre - rightward * node.left), path.left_edges);
+    append(to_double(centre + rightward * node.right), path.right_edges);
+    path.distances.push_back(static_cast<float>(to_double(distance)));
 }
 
 std::vector<TrackPath> paths_of(const Track& track) {
@@ -105,7 +105,7 @@ kartstep_status kartstep_track_get_info(const kartstep_track* track, kartstep_tr
     return guarded([&] {
         const Track& own = *required(track, "track").loaded.track;
         return Output{info, "info"}.write(
-            {.lap_length = static_cast<float>(as_real(own.driveline().lap_length())),
+            {.lap_length = static_cast<float>(to_double(own.driveline().lap_length())),
              .name = track->name.c_str(),
              .hash = track->hash.c_str(),
              .material_count = count_of(own.data().materials),
@@ -128,7 +128,7 @@ kartstep_status kartstep_track_get_material(const kartstep_track* track, uint32_
                                          .name = track->material_names[index].c_str(),
                                          .zipper = flag(own.zipper),
                                          .rescue = flag(own.rescue),
-                                         .speed_factor = static_cast<float>(as_real(own.speed_factor))};
+                                         .speed_factor = static_cast<float>(to_double(own.speed_factor))};
             });
     });
 }
@@ -151,8 +151,8 @@ kartstep_status kartstep_track_get_grid_slot(const kartstep_track* track, uint32
     return guarded([&] {
         return Output{pose, "pose"}.write_item(
             required(track, "track").loaded.track->data().grid, index, [](const GridSlot& slot) {
-                return to_c(Pose{.position = as_real(slot.ground.position() + Vec3{.y = ride_height}),
-                                 .heading = as_real(slot.heading.radians())});
+                return to_c(Pose{.position = to_double(slot.ground.position() + Vec3{.y = ride_height}),
+                                 .heading = to_double(slot.heading.radians())});
             });
     });
 }
@@ -160,12 +160,12 @@ kartstep_status kartstep_track_get_grid_slot(const kartstep_track* track, uint32
 kartstep_status kartstep_track_get_pickup(const kartstep_track* track, uint32_t index,
                                           kartstep_pickup* pickup) {
     return guarded([&] {
-        return Output{pickup, "pickup"}.write_item(required(track, "track").loaded.track->data().pickups,
-                                                   index, [](const Pickup& own) {
-                                                       kartstep_pickup result{.item = to_c(own.kind)};
-                                                       store(as_real(own.ground.position()), result.position);
-                                                       return result;
-                                                   });
+        return Output{pickup, "pickup"}.write_item(
+            required(track, "track").loaded.track->data().pickups, index, [](const Pickup& own) {
+                kartstep_pickup result{.item = to_c(own.kind)};
+                store(to_double(own.ground.position()), result.position);
+                return result;
+            });
     });
 }
 

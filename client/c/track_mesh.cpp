@@ -41,9 +41,9 @@ struct Ray {
     [[nodiscard]] std::optional<double> meets(const Facet& facet) const {
         // Shares of an edge by which it may miss, so that it cannot slip between neighbours.
         constexpr double slack = 1e-9;
-        const Real3 corner = as_real(facet.corners[0].position());
-        const Real3 first = as_real(facet.corners[1].position()) - corner;
-        const Real3 second = as_real(facet.corners[2].position()) - corner;
+        const Real3 corner = to_double(facet.corners[0].position());
+        const Real3 first = to_double(facet.corners[1].position()) - corner;
+        const Real3 second = to_double(facet.corners[2].position()) - corner;
         const Real3 across = cross(direction, second);
         const double volume = dot(first, across);
         if (volume == 0) {
@@ -69,9 +69,9 @@ Point nearest_point(Real3 position) {
 }  // namespace
 
 TrackMesh::TrackMesh(const TrackData& data)
-    : data_{&data}, low_{as_real(data.vertices.front().position())}, high_{low_} {
+    : data_{&data}, low_{to_double(data.vertices.front().position())}, high_{low_} {
     for (const Point vertex : data.vertices) {
-        const Real3 position = as_real(vertex.position());
+        const Real3 position = to_double(vertex.position());
         append(position, vertices_);
         for (const auto axis : real_axes) {
             low_.*axis = std::min(low_.*axis, position.*axis);
@@ -150,7 +150,7 @@ std::optional<kartstep_hit> TrackMesh::cast_ray(Real3 from, Real3 to) const {
         return std::nullopt;
     }
     kartstep_hit hit{.triangle = *found, .distance = static_cast<float>(nearest)};
-    const Real3 normal = as_real(normalized(facet(*found).area()));
+    const Real3 normal = to_double(normalized(facet(*found).area()));
     store(ray.at(nearest), hit.position);
     store(normal * (dot(normal, ray.direction) > 0 ? -1 : 1), hit.normal);
     return hit;

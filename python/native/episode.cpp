@@ -28,9 +28,7 @@ RaceInfo players_of(const Lineup& lineup) {
     RaceInfo info;
     int learners = 0;
     for (const std::optional<BotSkill> bot : lineup) {
-        info.players.push_back(
-            {.name = bot ? fmt::format("{} bot", bot_skill_names[static_cast<std::size_t>(*bot)])
-                         : fmt::format("learner {}", learners++)});
+        info.players.push_back({.name = bot ? bot_name(*bot) : fmt::format("learner {}", learners++)});
     }
     return info;
 }

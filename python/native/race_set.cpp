@@ -8,6 +8,7 @@
 
 #include "codec/digest.hpp"
 #include "codec/error.hpp"
+#include "codec/to_double.hpp"
 #include "math/random.hpp"
 #include "python/native/plan_view.hpp"
 #include "race/state_fields.hpp"
@@ -26,10 +27,6 @@ constexpr std::array<std::optional<Quantity>, event_names.size()> event_quantiti
 
 double& at(std::array<double, quantity_count>& tally, Quantity quantity) {
     return tally[static_cast<std::size_t>(quantity)];
-}
-
-double in_metres(Fixed length) {
-    return static_cast<double>(length.raw()) * 0x1p-32;
 }
 
 }  // namespace
@@ -129,9 +126,9 @@ void RaceSet::step_race(std::size_t race, std::span<const Input> inputs, Events&
         const auto& karts = current->state().karts;
         const auto measure = [&](double sign) {
             for (std::size_t kart = 0; kart < tallies.size(); ++kart) {
-                at(tallies[kart], Quantity::progress) += sign * in_metres(current->furthest(kart));
+                at(tallies[kart], Quantity::progress) += sign * to_double(current->furthest(kart));
                 at(tallies[kart], Quantity::advance) +=
-                    sign * in_metres(distance_of(current->race(), karts[kart]));
+                    sign * to_double(distance_of(current->race(), karts[kart]));
             }
         };
         measure(-1);
@@ -174,7 +171,7 @@ void RaceSet::report_race(std::size_t race, std::span<Tally> tallies, const Fram
         const Progress& progress = state.karts[kart].progress;
         Tally& tally = tallies[kart];
         at(tally, Quantity::speed) = Flat::of(state.karts[kart].body.travel).length() * ticks_per_second;
-        at(tally, Quantity::distance) = in_metres(distance_of(current.race(), state.karts[kart]));
+        at(tally, Quantity::distance) = to_double(distance_of(current.race(), state.karts[kart]));
         at(tally, Quantity::laps_done) = progress.laps_done;
         at(tally, Quantity::place) = place_of(current.race(), state, kart);
         at(tally, Quantity::time_s) =

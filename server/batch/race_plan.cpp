@@ -15,8 +15,6 @@
 namespace kartstep {
 namespace {
 
-constexpr std::array<std::string_view, 2> cheat_names{"vitaminb", "bogusbananas"};
-
 std::size_t index_of(std::string_view name, std::span<const std::string_view> names,
                      std::string_view option) {
     const auto found = std::ranges::find(names, name);
@@ -112,8 +110,7 @@ RaceInfo RacePlan::bot_players() const {
 RaceInfo players_of(std::span<const BotSkill> bots) {
     RaceInfo info;
     for (const BotSkill skill : bots) {
-        info.players.push_back(
-            {.name = fmt::format("{} bot", bot_skill_names[static_cast<std::size_t>(skill)])});
+        info.players.push_back({.name = bot_name(skill)});
     }
     return info;
 }

@@ -105,8 +105,7 @@ std::string standings_table(const Race& race, const RaceState& state, const Race
     for (const Standing& row : table) {
         add_line(row.place, row.kart, outcome_text(race, row), gap_text(row, table.front()),
                  row.best_lap > 0 ? clock_text(row.best_lap) : "-", row.respawns,
-                 printable(race.vehicle(row.kart).name),
-                 row.kart < info.players.size() ? printable(info.players[row.kart].name) : "");
+                 printable(race.vehicle(row.kart).name), printable(info.player(row.kart).name));
     }
     return text;
 }

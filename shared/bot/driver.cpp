@@ -40,6 +40,10 @@ Fixed wander_max(BotSkill skill) {
 
 }  // namespace
 
+std::string bot_name(BotSkill skill) {
+    return std::string{bot_skill_names[static_cast<std::size_t>(skill)]} + " bot";
+}
+
 /// The race from one kart's seat.
 struct Driver::View {
     const Race& race;

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "bot/pilot.hpp"
@@ -15,6 +16,9 @@ namespace kartstep {
 
 enum class BotSkill : std::uint8_t { novice, skilled, expert };
 inline constexpr std::array<std::string_view, 3> bot_skill_names{"novice", "skilled", "expert"};
+
+/// What results call a bot, such as `expert bot`.
+[[nodiscard]] std::string bot_name(BotSkill skill);
 
 /// A bot: race state in, ordinary input out. It can take over a kart at any moment, and copes with a
 /// state that jumps, as a client's prediction does.

@@ -41,7 +41,7 @@ Controls pilot(const momentum::Tuning& tuning, const momentum::State& state, con
     const Vec2 nose = direction(course.kart.body.heading);
     const Fixed speed = std::max(course.speed, 0.3_fx);
     const Fixed reach = 4_fx + speed * 6;
-    const Fixed full_turn = tuning.turn_rate * (pi / (180 * ticks_per_second));
+    const Fixed full_turn = radians_per_tick(tuning.turn_rate);
     Fixed curvature = course.curvature_to_lane(nose, reach, speed);
     const std::optional<Vec2> target = dot(nose, course.ahead(0).direction) > 0.7_fx && !course.backing
                                            ? wall_target(state, course, reach)

@@ -71,6 +71,10 @@ struct Course {
     [[nodiscard]] Fixed sharpest(Fixed metres) const;
 };
 
+[[nodiscard]] constexpr Fixed radians_per_tick(Fixed degrees_per_second) {
+    return degrees_per_second * (pi / (180 * ticks_per_second));
+}
+
 [[nodiscard]] Controls pilot(const dkr::Tuning& tuning, const dkr::State& state, const Course& course);
 [[nodiscard]] Controls pilot(const pod::Tuning& tuning, const pod::State& state, const Course& course);
 [[nodiscard]] Controls pilot(const grip::Tuning& tuning, const grip::State& state, const Course& course);

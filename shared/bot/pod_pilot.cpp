@@ -9,11 +9,6 @@ namespace {
 constexpr Fixed gauge_to_start = 25_fx;
 constexpr Fixed gauge_to_stop = 2_fx;
 
-/// Radians a tick.
-Fixed per_tick(Fixed degrees_per_second) {
-    return degrees_per_second * (pi / (180 * ticks_per_second));
-}
-
 bool wants_boost(const pod::Tuning& tuning, const pod::State& state, const Course& course, Fixed turn_limit) {
     const bool boosting = state.boosting && state.free_boost_ticks == 0;
     if (!course.style.drifts || state.boost_cancelled ||
@@ -39,7 +34,7 @@ Controls pilot(const pod::Tuning& tuning, const pod::State& state, const Course&
     // The travel trails the nose by this many ticks, so the nose is steered along the road that far ahead.
     const Fixed hold = pod::upgraded(tuning, pod::Part::traction) * pod::traction_rate;
     const Fixed lag = std::min((1_fx - hold) / hold, 12_fx);
-    const Fixed full_turn = per_tick(tuning.max_turn_rate * tuning.turn_scale);
+    const Fixed full_turn = radians_per_tick(tuning.max_turn_rate * tuning.turn_scale);
     const Fixed speed = std::max(course.speed, 0.5_fx);
     const Angle settled_slide =
         Angle::from_radians(std::clamp(-course.in(speed * (lag / 2)).curvature * speed * lag, -1_fx, 1_fx));

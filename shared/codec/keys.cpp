@@ -8,6 +8,7 @@
 #include "codec/files.hpp"
 #include "codec/sodium.hpp"
 #include "codec/text.hpp"
+#include "codec/text_input.hpp"
 
 namespace kartstep {
 namespace {
@@ -18,22 +19,13 @@ constexpr std::string_view token_key_label = "kartstep-token-key";
 constexpr std::size_t key_file_bytes_max = 4096;
 
 std::optional<KeyBytes> key_of_hex(std::string_view text) {
-    start_sodium();
     KeyBytes key{};
-    if (text.size() != 2 * key.size() ||
-        sodium_hex2bin(key.data(), key.size(), text.data(), text.size(), nullptr, nullptr, nullptr) != 0) {
-        return std::nullopt;
-    }
-    return key;
+    return read_hex(text, key) ? std::optional{key} : std::nullopt;
 }
 
 KeyBytes read_labelled_key(const std::filesystem::path& path, std::string_view label) {
     const Bytes content = read_file(path, key_file_bytes_max);
-    std::string_view text = text_of(content);
-    if (constexpr std::string_view byte_order_mark = "\xef\xbb\xbf"; text.starts_with(byte_order_mark)) {
-        text.remove_prefix(byte_order_mark.size());
-    }
-    text = trimmed(text);
+    std::string_view text = trimmed(without_byte_order_mark(text_of(content)));
     const auto refusal = [&](std::string_view cause) { return InputError{path.string(), cause}; };
     if (!text.starts_with(label)) {
         throw refusal(text.starts_with(server_key_label)  ? "holds a server key, not a token key"

@@ -125,6 +125,11 @@ Hasher hash_conditions(std::string_view domain, const Setup& setup) {
 
 }  // namespace
 
+const Player& RaceInfo::player(std::size_t kart) const {
+    static const Player nobody;
+    return kart < players.size() ? players[kart] : nobody;
+}
+
 std::optional<Problem> validate(const RaceInfo& info, std::size_t kart_count) {
     if (info.race_id.size() > name_bytes_max) {
         return Problem{fmt::format("the race id has more than {} bytes", name_bytes_max)};

@@ -28,6 +28,9 @@ struct RaceInfo {
     std::string race_id;          ///< Up to `name_bytes_max` bytes.
     std::vector<Player> players;  ///< None, or one for each kart.
 
+    /// The kart's player; a blank one if there are none.
+    [[nodiscard]] const Player& player(std::size_t kart) const;
+
     friend bool operator==(const RaceInfo&, const RaceInfo&) = default;
 };
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <string_view>
 
 #include "handling/input.hpp"
 #include "math/angle.hpp"
@@ -23,6 +24,8 @@ struct Cheats {
 
     friend constexpr bool operator==(Cheats, Cheats) = default;
 };
+/// In the order of the fields.
+inline constexpr std::array<std::string_view, 2> cheat_names{"vitaminb", "bogusbananas"};
 
 /// A kart and its surroundings at the start of a tick.
 struct Situation {

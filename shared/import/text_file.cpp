@@ -16,14 +16,6 @@ std::string read_text(const std::filesystem::path& path, std::size_t bytes_max) 
     return std::string{without_byte_order_mark(text)};
 }
 
-std::string_view without_byte_order_mark(std::string_view text) {
-    constexpr std::string_view mark = "\xef\xbb\xbf";
-    while (text.starts_with(mark)) {
-        text.remove_prefix(mark.size());
-    }
-    return text;
-}
-
 std::string place_in(std::string_view file, std::size_t line) {
     return std::string{file} + ':' + std::to_string(line);
 }

@@ -6,13 +6,12 @@
 #include <string_view>
 
 #include "codec/text.hpp"
+#include "codec/text_input.hpp"
 
 namespace kartstep {
 
 /// A file's text without its byte-order mark. Throws `InputError` if it is not text in UTF-8 or the like.
 [[nodiscard]] std::string read_text(const std::filesystem::path& path, std::size_t bytes_max);
-
-[[nodiscard]] std::string_view without_byte_order_mark(std::string_view text);
 
 /// `file:line`, as messages name a place.
 [[nodiscard]] std::string place_in(std::string_view file, std::size_t line);

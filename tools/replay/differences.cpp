@@ -200,11 +200,8 @@ void compare_labels(Findings& findings, const ReplayPlayer& first, const ReplayP
     const Occasion& theirs = second.replay().header.occasion;
     for (std::size_t kart = 0; kart < std::min(first.race().kart_count(), second.race().kart_count());
          ++kart) {
-        const auto player_in = [&](const RaceInfo& info) {
-            return info.players.empty() ? Player{} : info.players[kart];
-        };
-        const Player one = player_in(ours.info);
-        const Player other = player_in(theirs.info);
+        const Player& one = ours.info.player(kart);
+        const Player& other = theirs.info.player(kart);
         findings.compare(spot.of(kart), "name", one.name, other.name);
         findings.compare(spot.of(kart), "player_id", one.id, other.id);
         findings.compare(spot.of(kart), "data", to_hex(one.data), to_hex(other.data));

@@ -9,10 +9,10 @@
 #include "client/desync_dump.hpp"
 #include "codec/error.hpp"
 #include "codec/files.hpp"
+#include "codec/to_double.hpp"
 #include "replay/chunks.hpp"
 #include "replay/reader.hpp"
 #include "tools/replay_files.hpp"
-#include "tools/to_double.hpp"
 #include "tools/verify_inputs.hpp"
 
 namespace kartstep {
@@ -70,8 +70,7 @@ std::vector<std::size_t> chosen_karts(const std::vector<std::string>& numbers, s
 }
 
 std::string driver_name(const Replay& replay, std::size_t kart) {
-    const std::vector<Player>& players = replay.header.occasion.info.players;
-    return kart < players.size() ? players[kart].name : std::string{};
+    return replay.header.occasion.info.player(kart).name;
 }
 
 double ground_speed(const KartState& kart) {

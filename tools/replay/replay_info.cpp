@@ -116,7 +116,7 @@ Facts facts_of(const OpenedReplay& opened) {
     facts.add("seed_is_fixed", "Fixed seed", occasion.seed_is_fixed);
     facts.add("contacts", "Contacts", setup.kart_contacts);
     facts.add_switches("pickups", "Pickups", pickup_names, setup.pickups);
-    facts.add_switches("cheats", "Cheats", std::array<std::string_view, 2>{"vitaminb", "bogusbananas"},
+    facts.add_switches("cheats", "Cheats", cheat_names,
                        std::array{setup.cheats.vitamin_b, setup.cheats.bogus_bananas});
     return facts;
 }
@@ -124,11 +124,10 @@ Facts facts_of(const OpenedReplay& opened) {
 /// With lines for people only if `spoken`.
 void add_entrants(Facts& facts, const Replay& replay, bool spoken) {
     const Setup& setup = replay.header.setup;
-    const std::vector<Player>& players = replay.header.occasion.info.players;
     Json list = Json::array();
     for (std::size_t kart = 0; kart < setup.karts.size(); ++kart) {
         const Vehicle& vehicle = setup.vehicles[setup.karts[kart].vehicle];
-        const Player player = players.empty() ? Player{} : players[kart];
+        const Player& player = replay.header.occasion.info.player(kart);
         Json entry;
         entry.set("kart", std::uint64_t{kart})
             .set("vehicle", vehicle.name)

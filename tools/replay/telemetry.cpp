@@ -9,12 +9,12 @@
 #include <utility>
 
 #include "codec/text.hpp"
+#include "codec/to_double.hpp"
 #include "race/standings.hpp"
 #include "server/report/csv.hpp"
 #include "server/report/json.hpp"
 #include "tools/replay/differences.hpp"
 #include "tools/replay/opened_replay.hpp"
-#include "tools/to_double.hpp"
 
 namespace kartstep {
 namespace {

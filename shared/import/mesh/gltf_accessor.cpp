@@ -6,6 +6,8 @@
 #include <bit>
 #include <ranges>
 
+#include "codec/integers.hpp"
+
 namespace kartstep::mesh {
 namespace {
 
@@ -85,7 +87,7 @@ std::array<double, 4> GltfAccessor::operator[](std::size_t element) const {
 ByteView GltfAccessor::find(std::size_t element) const {
     const auto slots = std::views::iota(std::uint32_t{0}, static_cast<std::uint32_t>(sparse_indices_.count));
     const auto element_in = [&](std::size_t slot) -> std::size_t {
-        return little_endian(sparse_indices_[slot]);
+        return static_cast<std::size_t>(read_little_endian(sparse_indices_[slot]));
     };
     const auto slot = std::ranges::lower_bound(slots, element, {}, element_in);
     if (slot != slots.end() && element_in(*slot) == element) {
@@ -95,7 +97,7 @@ ByteView GltfAccessor::find(std::size_t element) const {
 }
 
 double GltfAccessor::component(ByteView bytes) const {
-    const std::uint32_t bits = little_endian(bytes);
+    const auto bits = static_cast<std::uint32_t>(read_little_endian(bytes));
     const auto scaled = [&](double value, double most) {
         return normalized_ ? std::max(value / most, -1.0) : value;
     };

@@ -9,6 +9,7 @@
 
 #include "codec/error.hpp"
 #include "codec/files.hpp"
+#include "codec/integers.hpp"
 #include "import/mesh/scene_sink.hpp"
 #include "import/text_file.hpp"
 
@@ -57,10 +58,10 @@ private:
         };
         const auto take_chunk = [&](std::string_view type) {
             const ByteView header = take(8);
-            const ByteView content = take(little_endian(header.first(4)));
+            const ByteView content = take(static_cast<std::size_t>(read_little_endian(header.first(4))));
             return text_of(header.last(4)) == type ? content : ByteView{};
         };
-        if (const std::uint32_t version = little_endian(take(12).subspan(4, 4)); version != 2) {
+        if (const std::uint64_t version = read_little_endian(take(12).subspan(4, 4)); version != 2) {
             fail(fmt::format("is GLB version {}; only version 2 is supported", version));
         }
         const ByteView json = take_chunk("JSON");

@@ -34,13 +34,4 @@ struct GltfDocument {
 /// Parses glTF or GLB, told apart by content. It opens no image, and only buffers in the folder of `path`.
 [[nodiscard]] GltfDocument parse_gltf(ByteView bytes, const std::filesystem::path& path);
 
-/// An unsigned number of up to four bytes.
-[[nodiscard]] inline std::uint32_t little_endian(ByteView bytes) {
-    std::uint32_t value = 0;
-    for (std::size_t i = bytes.size(); i-- > 0;) {
-        value = value << 8U | bytes[i];
-    }
-    return value;
-}
-
 }  // namespace kartstep::mesh

@@ -7,7 +7,7 @@
 #include <deque>
 #include <span>
 
-#include "tools/to_double.hpp"
+#include "codec/to_double.hpp"
 
 namespace kartstep::bench {
 namespace {
