@@ -8,7 +8,6 @@ namespace kartstep {
 namespace {
 
 constexpr std::int64_t million = 1'000'000;
-constexpr std::size_t ip_and_udp_header_bytes = 28;
 /// Passes at one instant, with nothing sent, after which a deadline is taken never to be met.
 constexpr int idle_passes_max = 1000;
 
@@ -177,7 +176,7 @@ Instant NetworkSimulation::next_server_wake() const {
 
 void NetworkSimulation::carry(SimulatedLink& link, Instant cut_until, const Bytes& datagram,
                               std::uint64_t& bytes_sent) {
-    bytes_sent += datagram.size() + ip_and_udp_header_bytes;
+    bytes_sent += datagram.size() + ipv4_and_udp_header_bytes;
     largest_datagram_ = std::max(largest_datagram_, datagram.size());
     if (now_ >= cut_until) {
         link.send(now_, datagram);

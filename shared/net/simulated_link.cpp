@@ -6,7 +6,6 @@
 namespace kartstep {
 namespace {
 
-constexpr std::size_t ipv4_and_udp_header_bytes = 28;
 constexpr Duration straggler_delay = std::chrono::milliseconds{100};
 
 }  // namespace

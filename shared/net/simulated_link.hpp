@@ -11,6 +11,8 @@
 
 namespace kartstep {
 
+inline constexpr std::size_t ipv4_and_udp_header_bytes = 28;
+
 /// What a link does to datagrams in one direction. Each meets its fate independently.
 struct LinkProfile {
     Duration delay{};
@@ -38,7 +40,7 @@ public:
         return in_flight_.empty() ? never : in_flight_.begin()->first;
     }
 
-    /// All that was sent, lost or not, with 28 bytes of IPv4 and UDP headers each.
+    /// All that was sent, lost or not, with IPv4 and UDP headers.
     [[nodiscard]] std::uint64_t bytes_sent() const { return bytes_sent_; }
 
 private:

@@ -10,6 +10,7 @@
 #include "tools/commands.hpp"
 #include "tools/load/crowd.hpp"
 #include "tools/net_support.hpp"
+#include "tools/network_report.hpp"
 
 namespace kartstep {
 namespace {
@@ -38,8 +39,7 @@ std::size_t learn_room_seats(Crowd& crowd, const LoadtestRequest& request) {
 }
 
 double late_input_share(const LoadTally& seen) {
-    return static_cast<double>(seen.inputs_late) /
-           static_cast<double>(std::max<std::uint64_t>(seen.ticks_received, 1));
+    return share(seen.inputs_late, seen.ticks_received);
 }
 
 void run_crowd(Crowd& crowd, Instant end) {

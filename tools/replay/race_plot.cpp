@@ -16,14 +16,14 @@ namespace kartstep {
 namespace {
 
 // Pixels.
-constexpr double page_width = 1240;
+constexpr double race_page_width = 1240;
 constexpr double chart_left = 64;
-constexpr double chart_right = page_width - 30;
+constexpr double chart_right = race_page_width - 30;
 constexpr double chart_height = 220;
 constexpr double chart_pitch = chart_height + 84;
-constexpr double map_top = 70;
+constexpr double race_map_top = 70;
 constexpr double map_width = 850;
-constexpr double map_height_max = 680;
+constexpr double race_map_height_max = 680;
 constexpr double key_left = map_width + 50;
 constexpr double key_row = 34;
 
@@ -195,7 +195,7 @@ std::string shortened(const std::string& text, std::size_t letters_max) {
 }
 
 void draw_key(Svg& svg, const ReplayPlayer& player, std::span<const Standing> order) {
-    double y = map_top + 14;
+    double y = race_map_top + 14;
     for (const Standing& standing : order) {
         const std::string name = driver_name(player.replay(), standing.kart);
         const std::string kart = fmt::format("kart {}", standing.kart);
@@ -271,7 +271,7 @@ std::string plot_race(ReplayPlayer& player, std::span<const std::size_t> karts) 
     std::erase_if(order,
                   [&](const Standing& standing) { return std::ranges::count(karts, standing.kart) == 0; });
 
-    const TrackMap map{race.track(), {24, map_top}, map_width, map_height_max};
+    const TrackMap map{race.track(), {24, race_map_top}, map_width, race_map_height_max};
     const std::vector<Run> runs = follow_karts(player, map, metres);
     std::vector<KartCurve> speeds;
     std::vector<KartCurve> gaps;
@@ -282,9 +282,9 @@ std::string plot_race(ReplayPlayer& player, std::span<const std::size_t> karts) 
     }
 
     const double top =
-        map_top + std::max(map.height() + 20, key_row * static_cast<double>(order.size())) + 44;
+        race_map_top + std::max(map.height() + 20, key_row * static_cast<double>(order.size())) + 44;
     const double lap_metres = to_double(race.track().driveline().lap_length());
-    Svg svg{page_width, top + 2 * chart_pitch - 30};
+    Svg svg{race_page_width, top + 2 * chart_pitch - 30};
     draw_heading(svg, player);
     draw_lines(svg, map, runs, order);
     draw_key(svg, player, order);
