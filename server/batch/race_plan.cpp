@@ -97,12 +97,6 @@ LoadedTrack with_materials(const LoadedTrack& loaded, std::span<const std::strin
     return value_or_throw(load_track(std::move(data)), "--materials");
 }
 
-Race RacePlan::with_seed(std::uint64_t seed) const {
-    Setup setup = race.setup();
-    setup.seed = seed;
-    return value_or_throw(Race::create(std::move(setup), track.track), "the race");
-}
-
 RaceInfo RacePlan::bot_players() const {
     return players_of(bots);
 }

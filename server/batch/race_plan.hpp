@@ -49,8 +49,6 @@ struct RacePlan {
     std::vector<std::string> warnings;       ///< About the track and its materials.
     std::vector<std::size_t> vehicle_order;  ///< Indices of the setup's vehicles, as they were named.
 
-    /// The same race with another seed, for a command that runs several.
-    [[nodiscard]] Race with_seed(std::uint64_t seed) const;
     /// A player for each kart, named after its bot. Overwrite those that people drive.
     [[nodiscard]] RaceInfo bot_players() const;
 };

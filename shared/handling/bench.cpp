@@ -19,7 +19,6 @@ Bench::Bench(const Tuning& tuning, Cheats cheats)
 
 void Bench::step(const BenchTick& tick) {
     const bool onto_oil = tick.on_oil && !situation_.on_oil;
-    situation_.previous_input = situation_.input;
     situation_.input = tick.input;
     situation_.heading = motion_.heading;
     situation_.wheels = tick.wheels;

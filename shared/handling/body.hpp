@@ -30,7 +30,6 @@ inline constexpr std::array<std::string_view, 2> cheat_names{"vitaminb", "bogusb
 /// A kart and its surroundings at the start of a tick.
 struct Situation {
     Input input;
-    Input previous_input;
     Angle heading;
     /// Under the front left, front right, rear left and rear right wheel; null for a wheel in the air.
     std::array<const Material*, 4> wheels{};
@@ -49,9 +48,6 @@ struct Situation {
     [[nodiscard]] constexpr const Material* only_material() const {
         return wheels[0] == wheels[1] && wheels[0] == wheels[2] && wheels[0] == wheels[3] ? wheels[0]
                                                                                           : nullptr;
-    }
-    [[nodiscard]] constexpr bool pressed(std::uint16_t mask) const {
-        return input.held(mask) && !previous_input.held(mask);
     }
 };
 

@@ -29,9 +29,6 @@ public:
     /// One with no area is dropped, but counts toward the limit, so that no input takes unbounded time.
     void add_triangle(const std::array<Position, 3>& corners, std::uint16_t material, std::string_view what);
 
-    /// Including those dropped.
-    [[nodiscard]] std::size_t triangles_offered() const { return offered_; }
-
     /// A track with the materials, vertices and triangles, and nothing else yet.
     [[nodiscard]] TrackData finish() &&;
 

@@ -31,10 +31,6 @@ struct Wide {
     return 64 - std::countl_zero(value);
 }
 
-[[nodiscard]] constexpr int bit_length(Wide value) {
-    return value.high != 0 ? 64 + bit_length(value.high) : bit_length(value.low);
-}
-
 /// The low 64 bits of `value >> shift`, for a shift of 0 to 127.
 [[nodiscard]] constexpr std::uint64_t shift_right(Wide value, int shift) {
     if (shift >= 64) {

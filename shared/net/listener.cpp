@@ -93,13 +93,4 @@ Instant Listener::next_deadline() const {
     return switchboard_.busy.empty() ? std::max(next_flush_, visits_.front().due) : next_flush_;
 }
 
-void Listener::close_all(Instant now, const Close& close) {
-    // Not in the hash table's order, which differs between libraries.
-    for (const Visit& visit : visits_) {
-        Slot& slot = slots_.at(visit.id);
-        slot.connection->close(now, close);
-        report_if_closed(now, slot);
-    }
-}
-
 }  // namespace kartstep

@@ -55,8 +55,6 @@ public:
     [[nodiscard]] std::optional<Arrival> poll_arrival() { return take_front(arrivals_); }
     [[nodiscard]] Instant next_deadline() const;
 
-    void close_all(Instant now, const Close& close);
-
     /// Those whose `closed` arrival is yet to come.
     [[nodiscard]] std::size_t connection_count() const { return open_count_; }
     [[nodiscard]] const PacketStatistics& statistics() const { return switchboard_.statistics; }

@@ -1,6 +1,5 @@
 #include "race/chassis.hpp"
 
-#include <algorithm>
 #include <optional>
 #include <utility>
 

@@ -1,7 +1,5 @@
 #include "race/contacts.hpp"
 
-#include <algorithm>
-
 namespace kartstep {
 namespace {
 

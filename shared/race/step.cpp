@@ -89,7 +89,6 @@ private:
             return wheels[wheel] != Body::in_air ? race_.ground_rating(index, wheels[wheel]) : Fixed{};
         };
         return {.input = row_.inputs[index],
-                .previous_input = kart.previous_input,
                 .heading = kart.body.heading,
                 .wheels = {material(0), material(1), material(2), material(3)},
                 .ground_ratings = {rating(0), rating(1), rating(2), rating(3)},

@@ -1,7 +1,6 @@
 #include "track/centre_line.hpp"
 
 #include <algorithm>
-#include <span>
 #include <utility>
 
 #include "track/baker/bridges.hpp"

@@ -116,7 +116,9 @@ BOOST_AUTO_TEST_CASE(sums_shifts_lengths_and_order_are_those_of_integers) {
         REQUIRE_FOR(big(a) << ", " << big(b), big(a + b) == (big(a) + big(b)) % two_to(128));
         REQUIRE_FOR(big(a) << ", " << big(b), (a < b) == (big(a) < big(b)));
         REQUIRE_FOR(big(a) << ", " << shift, shift_right(a, shift) == (big(a) >> shift) % two_to(64));
-        REQUIRE_FOR(big(a), big(a) < two_to(bit_length(a)) && 2 * big(a) + 1 >= two_to(bit_length(a)));
+        const Wide low{0, a.low};
+        const int length = bit_length(a.low);
+        REQUIRE_FOR(big(low), big(low) < two_to(length) && 2 * big(low) + 1 >= two_to(length));
     }
 }
 

@@ -99,7 +99,6 @@ BOOST_AUTO_TEST_CASE(vehicles_and_bots_are_dealt_round_the_grid) {
         BOOST_TEST(plan.race.vehicle(kart).name == (kart % 3 == 1 ? "dkr/velocity-101" : "dkr/diddy"));
         BOOST_TEST((plan.bots.at(kart) == (kart % 2 == 0 ? BotSkill::novice : BotSkill::skilled)));
     }
-    BOOST_TEST(plan.with_seed(9).setup().seed == 9U);
 }
 
 BOOST_AUTO_TEST_CASE(bad_usage_gets_one_line_that_names_the_cause) {

@@ -1,7 +1,6 @@
 #include "import/stk/graph.hpp"
 
 #include <algorithm>
-#include <map>
 
 namespace kartstep::stk {
 namespace {

@@ -52,7 +52,6 @@ std::vector<ModelTick> model_ticks(const Recording& recording) {
     for (const RaceState& state : racing_states(recording, 1)) {
         const KartState& kart = state.karts[0];
         Situation situation{.input = recording.rows[state.tick].inputs[0],
-                            .previous_input = kart.previous_input,
                             .heading = kart.body.heading,
                             .pitch = kart.body.pitch,
                             .roll = kart.body.roll,
