@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
-#include <charconv>
 
 #include "codec/error.hpp"
 #include "codec/files.hpp"
 #include "codec/text.hpp"
+#include "codec/text_input.hpp"
+#include "import/text_file.hpp"
 
 namespace kartstep {
 namespace {
@@ -20,10 +20,7 @@ constexpr std::size_t trust_file_bytes_max = std::size_t{1} << 20;
 constexpr std::string_view secret_key_start = "kartstep-";
 
 bool has_replay_extension(const fs::path& path) {
-    std::string extension = path.extension().string();
-    std::ranges::transform(extension, extension.begin(),
-                           [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
-    return extension == ".ksr";
+    return lower_case(path.extension().string()) == ".ksr";
 }
 
 std::vector<FoundReplay> replays_in(const fs::path& root) {
@@ -54,10 +51,7 @@ std::vector<FoundReplay> replays_in(const fs::path& root) {
 
 std::vector<PublicKey> keys_in_file(const std::string& path) {
     const Bytes content = read_file(path, trust_file_bytes_max);
-    std::string_view rest = text_of(content);
-    if (constexpr std::string_view byte_order_mark = "\xef\xbb\xbf"; rest.starts_with(byte_order_mark)) {
-        rest.remove_prefix(byte_order_mark.size());
-    }
+    std::string_view rest = without_byte_order_mark(text_of(content));
     if (trimmed(rest).starts_with(secret_key_start)) {
         return {read_server_key(path).public_key()};
     }
@@ -91,14 +85,8 @@ std::vector<PublicKey> keys_named_by(const std::string& argument) {
 }
 
 Digest parse_rules_hash(std::string_view argument) {
-    const std::string_view digits = trimmed(argument);
     Digest hash{};
-    bool valid = digits.size() == 2 * hash.size();
-    for (std::size_t i = 0; valid && i < hash.size(); ++i) {
-        const char* const pair = &digits[2 * i];
-        valid = std::from_chars(pair, pair + 2, hash[i], 16).ptr == pair + 2;
-    }
-    if (!valid) {
+    if (!read_hex(trimmed(argument), hash)) {
         throw InputError{
             "--expect-rules",
             fmt::format("'{}' is not a rules hash, which is 64 hexadecimal digits", printable(argument))};

@@ -15,7 +15,7 @@ std::string short_hex(const Digest& digest) {
 
 Submission submission_of(const std::filesystem::path& path, const Verification& checked, std::size_t kart) {
     const RaceInfo& info = checked.header->occasion.info;
-    const Player player = kart < info.players.size() ? info.players[kart] : Player{};
+    const Player player = info.player(kart);
     Hasher driver{"kartstep driver 1"};
     driver.add_bytes(bytes_of(player.id));
     driver.add_bytes(bytes_of(player.name));
