@@ -88,7 +88,7 @@ std::filesystem::path ResultOutbox::path_of(std::uint64_t number) const {
 }
 
 void ResultOutbox::add(std::string_view race_id, std::string_view json, const std::filesystem::path& replay) {
-    const auto keep = [&](std::string content, std::uint64_t limit) {
+    const auto keep = [&](const std::string& content, std::uint64_t limit) {
         if (statistics().bytes + content.size() > limit) {
             throw InputError{"the outbox is full"};
         }

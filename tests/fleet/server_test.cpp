@@ -375,7 +375,7 @@ BOOST_FIXTURE_TEST_CASE(the_command_line_gets_a_room_in_a_pool_and_a_token_takes
                               "--server-key", room.at("server_key")});
     };
     const Process first{join_as(0)};
-    BOOST_REQUIRE(server.says("player_id=a"));
+    BOOST_REQUIRE(server.says("free_seats=1"));
     const Process again{join_as(0)};
     BOOST_REQUIRE(server.says("reason=replaced"));
     const Process second{join_as(1)};
