@@ -274,7 +274,7 @@ components:
       properties:
         room: {type: string, description: An open room; without it the token is for any quick match}
         seats: {type: integer, minimum: 0, maximum: 4, default: 1, description: 0 for a spectator}
-        player_id: {type: string, description: Up to 64 bytes; without it equal requests may get the same token and so share a seat}
+        player_id: {type: string, description: Up to 64 bytes}
         name: {type: string, description: Up to 32 bytes}
         data: {type: string, description: Up to 64 bytes of the game's own in hexadecimal}
         expires_in_s: {type: integer, minimum: 1, maximum: 86400, default: 300}

@@ -17,6 +17,7 @@ Digest bearer_of(const Token& token) {
         hasher.add_bytes(bytes_of(token.name));
         hasher.add_bytes(token.game_data);
         hasher.add_integer(token.expires.time_since_epoch().count());
+        hasher.add_integer(token.serial);
     }
     return hasher.digest();
 }

@@ -89,6 +89,7 @@ ExitStatus run_token(const TokenRequest& request) {
     token.server = server_named_by(request);
     token.game_data.assign(request.game_data.begin(), request.game_data.end());
     token.expires = real_wall_time() + std::chrono::seconds{request.lifetime_seconds};
+    token.serial = SecretRandom::system().next();
     const std::string text = value_or_throw(mint_token(token, read_token_key(request.token_key)), "token");
     if (request.json) {
         Json{}

@@ -266,7 +266,7 @@ std::vector<Token> read_players(RequestFields& request, WallTime now) {
         try {
             Token token =
                 read_token({std::move(player), {"seats", "player_id", "name", "data", "expires_in_s"}}, now);
-            // Without ids, two players could get the same token, and so the same seat.
+            // The reply pairs each token with its id.
             if (token.player.empty() || std::ranges::count(tokens, token.player, &Token::player) != 0) {
                 refuse_request("each player needs a 'player_id' of its own");
             }

@@ -238,6 +238,7 @@ std::string Host::issue_token(Token token) const {
                              "the server has no token key (--token-key), so players join without tokens"};
     }
     token.server = public_key();
+    token.serial = SecretRandom::system().next();
     Result<std::string> text = mint_token(token, *parts_->settings.gate.token_key);
     if (!text) {
         throw OperationError{OperationError::Code::bad_request, text.problem().message};

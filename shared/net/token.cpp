@@ -57,6 +57,7 @@ Result<std::string> mint_token(const Token& token, const TokenKey& key) {
     Bytes bytes{token_version};
     append_bytes(bytes, token.server.bytes);
     append_little_endian(bytes, static_cast<std::uint64_t>(token.expires.time_since_epoch().count()), 8);
+    append_little_endian(bytes, token.serial, 8);
     append_little_endian(bytes, static_cast<std::uint64_t>(token.seats), 1);
     for (const TokenField& field : sized_fields(token)) {
         append_little_endian(bytes, field.bytes.size(), 1);
@@ -100,6 +101,7 @@ Result<Token> read_token_unverified(ByteView bytes) {
     const auto sized = [&] { return reader.bytes(reader.integer<std::uint8_t>()); };
     Token token{.server = {reader.array<32>()}};
     token.expires = WallTime{std::chrono::seconds{reader.integer<std::int64_t>()}};
+    token.serial = reader.integer<std::uint64_t>();
     token.seats = reader.integer<std::uint8_t>();
     token.room = text_of(sized());
     token.player = text_of(sized());

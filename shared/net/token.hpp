@@ -21,7 +21,7 @@ struct Token {
     static constexpr int seats_max = 4;
     /// Of the whole, before base64.
     static constexpr std::size_t bytes_max =
-        78 + room_bytes_max + player_bytes_max + name_bytes_max + game_data_bytes_max;
+        86 + room_bytes_max + player_bytes_max + name_bytes_max + game_data_bytes_max;
 
     PublicKey server;
     std::string room;    ///< Empty for any quick-match room.
@@ -29,7 +29,8 @@ struct Token {
     std::string player;  ///< The backend's id for the player.
     std::string name;
     Bytes game_data;
-    WallTime expires;  ///< The first second in which it is refused.
+    WallTime expires;          ///< The first second in which it is refused.
+    std::uint64_t serial = 0;  ///< Tells apart tokens that are otherwise alike, so draw it at random.
 
     friend bool operator==(const Token&, const Token&) = default;
 };

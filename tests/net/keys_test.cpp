@@ -12,7 +12,7 @@ using namespace kartstep::test;
 namespace {
 
 Token sample_token() {
-    return {server_key().public_key(), "final-1", 2, "p7", "Zoë", {0, 255}, today};
+    return {server_key().public_key(), "final-1", 2, "p7", "Zoë", {0, 255}, today, 258};
 }
 
 bool shell_succeeds(const std::string& command) {
@@ -106,9 +106,10 @@ BOOST_AUTO_TEST_CASE(the_manuals_python_mints_the_same_token, *boost::unit_test:
     write_key_file(folder / "token.key", key);
     const std::string manual{text_of(read_file(source_path("docs/protocol.md"), 1 << 20))};
     const std::size_t start = manual.find('\n', manual.find("```python"));
-    write_file(folder / "mint.py", bytes_of(manual.substr(start, manual.find("```", start) - start) +
-                                            "print(mint('token.key', '" + to_text(server_key().public_key()) +
-                                            "', 1800000000, 'final-1', 2, 'p7', 'Zoë', bytes([0, 255])))"));
+    write_file(folder / "mint.py",
+               bytes_of(manual.substr(start, manual.find("```", start) - start) +
+                        "print(mint('token.key', '" + to_text(server_key().public_key()) +
+                        "', 1800000000, 'final-1', 2, 'p7', 'Zoë', bytes([0, 255]), 258))"));
     BOOST_REQUIRE(shell_succeeds("cd '" + folder.path().string() + "' && python3 mint.py >token"));
     BOOST_TEST(text_of(read_file(folder / "token", 1000)) == *mint_token(sample_token(), key) + '\n');
 }

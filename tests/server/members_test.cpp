@@ -19,14 +19,15 @@ ServerSettings token_server() {
 }
 
 ClientSettings with_token(std::string player, std::string room = "room", int seats = 1,
-                          std::string name = "Ada") {
+                          std::string name = "Ada", std::uint64_t serial = 0) {
     const Token token{.server = bare_server().gate.key.public_key(),
                       .room = std::move(room),
                       .seats = seats,
                       .player = std::move(player),
                       .name = std::move(name),
                       .game_data = {1, 2},
-                      .expires = NetworkSimulation::first_date + 1h};
+                      .expires = NetworkSimulation::first_date + 1h,
+                      .serial = serial};
     return {.token = must(mint_token(token, test_token_key))};
 }
 
@@ -149,6 +150,13 @@ BOOST_AUTO_TEST_CASE(a_seat_secret_retakes_the_seat_while_the_old_connection_loo
     BOOST_TEST(race.late_rows(0, 320) == 0U);
     BOOST_TEST(race.result().seats[0].late_ticks < 10U);
     BOOST_TEST(race.agrees(second));
+}
+
+BOOST_AUTO_TEST_CASE(tokens_that_differ_only_in_their_serials_seat_two_players) {
+    NetworkedRace race{sprint_rules(3, 3, 300), token_server()};
+    arrive(race.network, with_token("", "room", 1, "Guest", 1));
+    arrive(race.network, with_token("", "room", 1, "Guest", 2));
+    BOOST_TEST(race.status().free_seats == 1U);
 }
 
 BOOST_AUTO_TEST_CASE(a_token_holds_one_place_and_a_kick_ends_it) {

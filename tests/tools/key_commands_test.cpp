@@ -51,9 +51,13 @@ BOOST_AUTO_TEST_CASE(a_token_says_what_was_asked) {
     const WallTime expires{std::chrono::seconds{outcome.json().at("expires_at_s").get<std::int64_t>()}};
     BOOST_CHECK(expires >= before + std::chrono::seconds{90});
     BOOST_CHECK(expires <= real_wall_time() + std::chrono::seconds{90});
-    const Token expected{*parse_public_key(public_key), "final-1", 2, "p7", "Zoë", {'h', 'a', 't'}, expires};
-    BOOST_CHECK(*verify_token(*token_bytes(outcome.text("token")), read_token_key(token_key)) == expected);
-    BOOST_CHECK(read_token_unverified(*token_bytes(token({"--key", key}).out))->server == expected.server);
+    const Token minted = *verify_token(*token_bytes(outcome.text("token")), read_token_key(token_key));
+    const Token expected{
+        *parse_public_key(public_key), "final-1", 2, "p7", "Zoë", {'h', 'a', 't'}, expires, minted.serial};
+    BOOST_CHECK(minted == expected);
+    const Token another = *read_token_unverified(*token_bytes(token({"--key", key}).out));
+    BOOST_CHECK(another.server == expected.server);
+    BOOST_TEST(another.serial != minted.serial);
 }
 
 BOOST_AUTO_TEST_CASE(a_token_that_could_not_work_is_refused) {
