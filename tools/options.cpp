@@ -65,6 +65,9 @@ void Options::texts(const std::string& name, std::vector<std::string>& target,
                     const std::string& help) const {
     CLI::Option* const option = required_if_positional(app_->add_option(name, target, help));
     option->allow_extra_args(option->get_positional());
+    if (option->get_positional() && option->nonpositional()) {
+        option->option_text("TEXT ...");  // Or the help calls both forms required.
+    }
 }
 
 void Options::integer(const std::string& name, int& target, int min, int max, const std::string& help) const {

@@ -237,7 +237,7 @@ std::string JobWorker::status() {
         .set("kind", "worker")
         .set("name", settings_.name)
         .set("version", KARTSTEP_VERSION)
-        .set("state", stopping_ ? "stopping" : "working")
+        .set("state", stopping_ ? "stopping" : "running")
         .set("jobs", std::int64_t{std::ranges::count(held_, true, &Held::begun)})
         .set("jobs_max", std::uint64_t{settings_.jobs})
         .set("jobs_done", done_.load())

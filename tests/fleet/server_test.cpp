@@ -394,7 +394,7 @@ BOOST_FIXTURE_TEST_CASE(bad_requests_and_options_are_refused_with_their_cause, R
         {"{", "not JSON"},
         {std::string(70'000, ' '), "65536 bytes"},
         {R"({"player": []})", "the nearest is 'players'"},
-        {R"({"track": "/etc/passwd"})", "track"},
+        {Object{{"track", source_path("examples/tracks/quarry.toml").string()}}.dump(), "track"},
         {R"({"players": [1]})", "list of up to 128 objects"},
         {R"({"players": [{"name": )" + std::string(30'000, '[') + std::string(30'000, ']') + "}]}",
          "must be a string"},
