@@ -17,7 +17,7 @@ Digest bearer_of(const Token& token) {
         hasher.add_bytes(bytes_of(token.name));
         hasher.add_bytes(token.game_data);
         hasher.add_integer(token.expires.time_since_epoch().count());
-        hasher.add_integer(token.serial);
+        hasher.add_integer(static_cast<std::int64_t>(token.serial));
     }
     return hasher.digest();
 }

@@ -129,7 +129,7 @@ BOOST_AUTO_TEST_CASE(the_commands_of_the_operators_page_work) {
     const Script script{folder, manual_blocks("sh")};
     const int status = script.status();
     BOOST_TEST_REQUIRE(status == 0, script.out() << script.err());
-    for (const char* const part : {"reproduced", "\nkartstep_races_finished_total 1\n", "\"free_seats\":"}) {
+    for (const char* const part : {"witnessed", "\nkartstep_races_finished_total 1\n", "\"free_seats\":"}) {
         BOOST_TEST(has(script.out(), part), part);
     }
     const std::string log = file_text(folder / "server.log");
