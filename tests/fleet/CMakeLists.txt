@@ -4,7 +4,7 @@ endif()
 find_program(KARTSTEP_NATS_SERVER nats-server PATHS /usr/sbin REQUIRED)
 
 # One program, for the sake of the build. `test_fleet --run_test=SUITE` runs a part.
-kartstep_test(fleet
+kartstep_test(fleet EVERY_BUILD
   SOURCES
     broker_test.cpp
     processes.cpp
