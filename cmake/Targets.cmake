@@ -14,6 +14,8 @@ function(kartstep_configure target)
     # Designated initialisers leave fields at their defaults on purpose.
     target_compile_options(${target} PRIVATE
       -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wno-missing-field-initializers)
+    # Clang blames callers of std::stable_sort for a deprecated function inside libstdc++ 12.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
   endif()
   if(PROJECT_IS_TOP_LEVEL AND CMAKE_UNITY_BUILD AND NOT MSVC)
     # Joined files would draw these warnings about one another's private names.

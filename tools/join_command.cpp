@@ -151,7 +151,7 @@ public:
 
     void play(BotSkill skill) {
         play_as_bot(session_, transport_, skill, stop_requested(), [this](const Notice& notice) {
-            std::visit([this](const auto& which) { handle(which); }, notice);
+            std::visit([this](const auto& which) { this->handle(which); }, notice);
         });
     }
 
