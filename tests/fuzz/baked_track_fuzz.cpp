@@ -1,7 +1,5 @@
 // Baked tracks, into a race. A fuzzing build skips the hash check, which a hostile file would pass too.
 
-#include <algorithm>
-
 #include "codec/error.hpp"
 #include "codec/track_codec.hpp"
 #include "tests/fuzz/target.hpp"
@@ -34,17 +32,9 @@ void exercise(std::string_view input) {
 
 }  // namespace kartstep::fuzz
 
-// NOLINTBEGIN(readability-identifier-naming): libFuzzer names them.
-extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t size_max);
-
-/// Stands in for a seed file: an input too short to be a track is replaced by a real one.
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer names it.
 extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t size_max,
                                                unsigned /*seed*/) {
     static const kartstep::Bytes seed = kartstep::encode_track(kartstep::fuzz::small_track());
-    if (size >= 8 || seed.size() > size_max) {
-        return LLVMFuzzerMutate(data, size, size_max);
-    }
-    std::ranges::transform(seed, data, [](auto byte) { return static_cast<std::uint8_t>(byte); });
-    return seed.size();
+    return kartstep::fuzz::mutate_or_seed({data, size_max}, size, seed);
 }
-// NOLINTEND(readability-identifier-naming)

@@ -2,7 +2,6 @@
 // goes.
 
 #include <array>
-#include <stdexcept>
 
 #include "net/dialer.hpp"
 #include "net/fields.hpp"
@@ -17,12 +16,6 @@ constexpr Address caller{.ip = {192, 0, 2, 1}, .port = 1};
 constexpr std::size_t message_bytes_max = 2000;
 /// Leaves room for the clear part of a Connect or an Answer, and the tag.
 constexpr std::size_t sealed_bytes_max = 1100;
-
-void require(bool promise, const char* what) {
-    if (!promise) {
-        throw std::logic_error{what};
-    }
-}
 
 const ServerKey& key() {
     static const ServerKey key{KeyBytes{1}};

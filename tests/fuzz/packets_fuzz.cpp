@@ -3,7 +3,6 @@
 // Some actions wrap their bytes in a well-formed message, so that short inputs reach a running race.
 
 #include <algorithm>
-#include <stdexcept>
 
 #include "codec/row_codec.hpp"
 #include "codec/track_codec.hpp"
@@ -32,12 +31,6 @@ enum class Action : std::uint8_t {
     operate,
     count
 };
-
-void require(bool condition, const char* what) {
-    if (!condition) {
-        throw std::logic_error{what};
-    }
-}
 
 /// Bytes past the end read as zero.
 std::uint8_t take_byte(ByteView& bytes) {

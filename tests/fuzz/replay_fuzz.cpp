@@ -98,18 +98,10 @@ void exercise(std::string_view input) {
 
 }  // namespace kartstep::fuzz
 
-// NOLINTBEGIN(readability-identifier-naming): libFuzzer names them.
-extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t size_max);
-
-/// Stands in for seed files, which a change of physics would spoil: a short input is replaced by a real one.
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer names it.
 extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t size_max,
                                                unsigned seed) {
     static const kartstep::Bytes list = kartstep::fuzz::list_chunks(kartstep::fuzz::signed_race());
     const kartstep::Bytes& real = seed % 2 == 0 ? list : kartstep::fuzz::signed_race();
-    if (size >= 8 || real.size() > size_max) {
-        return LLVMFuzzerMutate(data, size, size_max);
-    }
-    std::ranges::transform(real, data, [](auto byte) { return static_cast<std::uint8_t>(byte); });
-    return real.size();
+    return kartstep::fuzz::mutate_or_seed({data, size_max}, size, real);
 }
-// NOLINTEND(readability-identifier-naming)

@@ -10,6 +10,9 @@
 #include "codec/error.hpp"
 #include "race/step.hpp"
 
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer names it.
+extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t size_max);
+
 namespace kartstep::fuzz {
 namespace {
 
@@ -30,10 +33,22 @@ void attempt(const std::function<void()>& work) {
     try {
         work();
     } catch (const InputError& error) {
-        if (*error.what() == '\0') {
-            throw std::logic_error{"a refusal has no message"};
-        }
+        require(*error.what() != '\0', "a refusal has no message");
     }
+}
+
+void require(bool promise, const char* what) {
+    if (!promise) {
+        throw std::logic_error{what};
+    }
+}
+
+std::size_t mutate_or_seed(std::span<std::uint8_t> buffer, std::size_t size, ByteView real) {
+    if (size >= 8 || real.size() > buffer.size()) {
+        return LLVMFuzzerMutate(buffer.data(), size, buffer.size());
+    }
+    std::ranges::copy(real, buffer.begin());
+    return real.size();
 }
 
 fs::path scratch_file(const fs::path& name, std::string_view content) {
