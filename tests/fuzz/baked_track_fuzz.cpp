@@ -32,7 +32,6 @@ void exercise(std::string_view input) {
 
 }  // namespace kartstep::fuzz
 
-// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer names it.
 extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t size_max,
                                                unsigned /*seed*/) {
     static const kartstep::Bytes seed = kartstep::encode_track(kartstep::fuzz::small_track());

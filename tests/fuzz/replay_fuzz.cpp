@@ -98,7 +98,6 @@ void exercise(std::string_view input) {
 
 }  // namespace kartstep::fuzz
 
-// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer names it.
 extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t size_max,
                                                unsigned seed) {
     static const kartstep::Bytes list = kartstep::fuzz::list_chunks(kartstep::fuzz::signed_race());

@@ -10,7 +10,6 @@
 #include "codec/error.hpp"
 #include "race/step.hpp"
 
-// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer names it.
 extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t size_max);
 
 namespace kartstep::fuzz {
@@ -91,7 +90,6 @@ void race_briefly(const std::shared_ptr<const Track>& track, const Vehicle& vehi
 
 }  // namespace kartstep::fuzz
 
-// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer names it.
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     kartstep::fuzz::attempt([=] { kartstep::fuzz::exercise({data, size}); });
     return 0;
