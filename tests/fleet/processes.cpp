@@ -71,6 +71,12 @@ void Process::signal(int number) const {
     kill(id_, number);
 }
 
+void Process::freeze() const {
+    signal(SIGSTOP);
+    siginfo_t info{};
+    waitid(P_PID, static_cast<id_t>(id_), &info, WSTOPPED | WEXITED | WNOWAIT);
+}
+
 bool Process::running() const {
     return end_of(id_).si_pid == 0;
 }

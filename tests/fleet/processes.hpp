@@ -32,6 +32,8 @@ public:
     ~Process();
 
     void signal(int number) const;
+    /// Returns once every thread has stopped, which is some time after the signal. SIGCONT resumes it.
+    void freeze() const;
     [[nodiscard]] bool running() const;
     /// Waits for its exit status; -1 if a signal ended it, or it does not end.
     [[nodiscard]] int status() const;

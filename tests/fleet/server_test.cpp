@@ -234,7 +234,7 @@ BOOST_FIXTURE_TEST_CASE(a_result_that_is_sent_again_is_stored_once_with_a_replay
 BOOST_FIXTURE_TEST_CASE(requests_that_reach_a_server_as_it_fills_are_passed_on, RoomFleet) {
     const RoomServer small{url, folder, "small", {"--max-rooms", "2"}};
     static_cast<void>(room_on(small));
-    small.signal(SIGSTOP);
+    small.freeze();
     std::vector<std::future<Object>> answers;
     {
         const auto watcher = nats.connect();
@@ -295,7 +295,7 @@ BOOST_FIXTURE_TEST_CASE(a_server_that_hangs_drops_out_after_few_requests_even_wi
         BOOST_TEST(answered.get() == 50);
     }
 
-    server.signal(SIGSTOP);
+    server.freeze();
     // A second place may be open, in the middle of a renewal.
     for (int count = 0; count < 2 * 64; ++count) {
         asker->publish("rooms.default", {});
@@ -315,7 +315,7 @@ BOOST_AUTO_TEST_CASE(under_the_example_configuration_each_role_works_and_dead_se
         static_cast<void>(fleet.room_on(*server));
     }
     HeldPlayer{fleet.room_on(live)}.finish();
-    hung.signal(SIGSTOP);
+    hung.freeze();
     killed.signal(SIGKILL);
     BOOST_TEST(in_time([&] { return fleet.results().size() == 1; }));
     fleet.check_saved_replays_verify(1);

@@ -86,7 +86,7 @@ BOOST_AUTO_TEST_CASE(a_thousand_races_outlive_a_worker_and_the_broker, *Unsaniti
     const Process submitter{on_fleet(command)};
     BOOST_REQUIRE(in_time([&] { return messages_in("outcomes") >= 3; }));
     for (const auto& one : workers) {
-        one->signal(SIGSTOP);
+        one->freeze();
     }
     BOOST_REQUIRE(messages_in("jobs") >= 3U);
     workers[0]->signal(SIGKILL);
