@@ -16,6 +16,9 @@ constexpr const char* servers_group = "servers";
 /// server that hangs can swallow no more. Pings will not do: nats-server 2.9 sends none while it has requests
 /// to send.
 constexpr int requests_per_place = 64;
+/// The broker lists a request's takers before it delivers. If the old place ends in between, and the list was
+/// made before the new one began, the asker is told that nobody listens.
+constexpr Milliseconds place_overlap{20};
 constexpr Milliseconds offer_turn_period{100};
 constexpr Milliseconds relay_time_max{4000};
 constexpr std::size_t relay_threads = 4;
@@ -118,6 +121,9 @@ void RoomOffer::renew_place() {
     // The new one first, so that there is no moment without one.
     std::unique_ptr<Subscription> fresh = broker_->subscribe(subject_, servers_group);
     fresh->limit(requests_per_place);
+    if (requests_) {
+        std::this_thread::sleep_for(place_overlap);
+    }
     end_subscription(std::exchange(requests_, std::move(fresh)));
     requests_taken_ = 0;
     in_group_ = true;
