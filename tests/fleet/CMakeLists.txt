@@ -8,6 +8,7 @@ kartstep_test(fleet EVERY_BUILD
   SOURCES
     broker_test.cpp
     processes.cpp
+    results_test.cpp
     server_test.cpp
     work_test.cpp
   LINK kartstep::tools nlohmann_json::nlohmann_json)

@@ -1,125 +1,18 @@
 #include <boost/test/unit_test.hpp>
 #include <csignal>
 #include <future>
-#include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "server/fleet/server_outbox.hpp"
 #include "server/fleet/server_results.hpp"
-#include "tests/fleet/processes.hpp"
-#include "tests/host/live.hpp"
+#include "tests/fleet/room_rig.hpp"
 
-// Real room servers around a real broker.
+// How room servers offer rooms to a matchmaker.
 
 using namespace kartstep;
 using namespace kartstep::test;
 using namespace std::chrono_literals;
 
 namespace {
-
-using Object = nlohmann::json;
-
-const std::string one_player = R"({"players": [{"player_id": "p-1", "name": "Red"}]})";
-
-std::vector<Object> objects_in(const std::string& text) {
-    std::vector<Object> objects;
-    std::istringstream lines{text};
-    for (std::string line; std::getline(lines, line) && !lines.eof();) {
-        objects.push_back(Object::parse(line));
-    }
-    return objects;
-}
-
-/// A server whose races last a second of their own time, and wait for their players' inputs.
-struct RoomServer : Process {
-    RoomServer(const std::string& url, const TemporaryFolder& folder, const std::string& name,
-               const Arguments& more = {})
-        : Process{kartstep_with({"serve",        "--json",
-                                 "--listen",     "127.0.0.1:0",
-                                 "--karts",      "2",
-                                 "--time-limit", "1",
-                                 "--strict",     "--strict-timeout",
-                                 "60000",        "--no-quick-match",
-                                 "--nats",       url,
-                                 "--key",        folder / "server.key",
-                                 "--token-key",  folder / "token.key",
-                                 "--outbox",     folder / name}) +
-                  more} {
-        BOOST_REQUIRE_MESSAGE(in_time([&] { return has(out(), "\n") || !running(); }) && running(), err());
-        address = objects_in(out()).at(0).at("listening");
-    }
-
-    std::string address;
-};
-
-/// A player who holds up its race until told to finish it.
-struct HeldPlayer {
-    explicit HeldPlayer(const Object& room) : guests{resolve(room.at("address").get<std::string>()).front()} {
-        guest = &guests.add({.token = room.at("players").at(0).at("token")});
-        guest->driving = false;
-        BOOST_REQUIRE_MESSAGE(guests.run_until([&] { return guest->racing(); }), guest->close_name());
-    }
-
-    void finish() {
-        guest->driving = true;
-        BOOST_REQUIRE(guests.run_until_closed());
-    }
-
-    Guests guests;
-    Guest* guest = nullptr;
-};
-
-struct RoomFleet {
-    explicit RoomFleet(const std::string& configuration = {}, const std::string& login = {})
-        : nats{configuration}, url{"nats://" + login + "127.0.0.1:" + nats.port()} {
-        SecretRandom random = SecretRandom::system();
-        write_key_file(folder / "server.key", ServerKey::generate(random));
-        write_key_file(folder / "token.key", TokenKey::generate(random));
-    }
-
-    /// Null if no server listens.
-    [[nodiscard]] Object ask(const std::string& request = one_player, const std::string& pool = "default",
-                             Milliseconds timeout = 60s) const {
-        const auto answer =
-            connect_broker({.url = url}, "test")->request("rooms." + pool, bytes_of(request), timeout);
-        return answer ? Object::parse(text_of(*answer)) : Object{};
-    }
-
-    /// Asks until that server has joined its pool and answers.
-    [[nodiscard]] Object room_on(const RoomServer& server, const std::string& request = one_player) const {
-        Object room;
-        BOOST_REQUIRE_MESSAGE(in_time([&] {
-                                  room = ask(request);
-                                  return room.contains("address") && room.at("address") == server.address;
-                              }),
-                              room.dump());
-        return room;
-    }
-
-    [[nodiscard]] std::vector<Object> results(const Arguments& more = {}) const {
-        const Process reader{
-            kartstep_with({"fleet", "results", "--nats", url, "--replays", folder / "saved"}) + more};
-        BOOST_TEST(reader.status() == 0, reader.err());
-        return objects_in(reader.out());
-    }
-
-    void check_saved_replays_verify(std::size_t count) const {
-        const Process verify{kartstep_with({"verify", "--json", folder / "saved"})};
-        BOOST_TEST(verify.status() == 0, verify.out() << verify.err());
-        const auto reproduced = [](const Object& line) { return line.value("verdict", "") == "reproduced"; };
-        BOOST_TEST(std::cmp_equal(std::ranges::count_if(objects_in(verify.out()), reproduced), count));
-    }
-
-    [[nodiscard]] std::ptrdiff_t files_in(const std::string& name, const std::string& extension) const {
-        return std::ranges::count_if(std::filesystem::recursive_directory_iterator{folder / name},
-                                     [&](const auto& file) { return file.path().extension() == extension; });
-    }
-
-    TemporaryFolder folder;
-    NatsServer nats;
-    std::string url;
-};
-
 /// The example, but for the lines about this machine.
 std::string example_broker_configuration() {
     std::string kept = "SERVER_PASSWORD: s\nBACKEND_PASSWORD: b\nWORKER_PASSWORD: w\nADMIN_PASSWORD: a\n";
@@ -130,10 +23,6 @@ std::string example_broker_configuration() {
         }
     }
     return kept;
-}
-
-std::string small_result(const std::string& race_id) {
-    return Object{{"race_id", race_id}, {"track_hash", std::string(64, 'a')}}.dump();
 }
 
 }  // namespace
@@ -168,67 +57,6 @@ BOOST_FIXTURE_TEST_CASE(a_drained_server_gets_no_rooms_and_its_race_finishes_and
     BOOST_TEST(arrived[1].at("room") == waiting.at("id"));
     check_saved_replays_verify(2);
     BOOST_TEST(files_in("old", ".result") + files_in("old", ".ksr") == 0);
-}
-
-BOOST_FIXTURE_TEST_CASE(results_outlast_an_outage_and_a_killed_server, RoomFleet) {
-    const Arguments own_track{"--track", source_path("examples/tracks/quarry.toml")};
-    std::optional<RoomServer> server{std::in_place, url, folder, "outbox", own_track};
-    const Process follower{kartstep_with({"fleet", "results", "--follow", "--nats", url})};
-    HeldPlayer{room_on(*server)}.finish();
-    BOOST_REQUIRE(in_time([&] { return objects_in(follower.out()).size() == 1; }));
-    BOOST_TEST(results({"--durable", "board"}).size() == 1U);
-
-    const Object second = room_on(*server);
-    HeldPlayer player{room_on(*server)};
-    nats.stop();
-    player.finish();
-    HeldPlayer{second}.finish();
-    BOOST_REQUIRE(in_time([&] { return files_in("outbox", ".result") == 2; }));
-    BOOST_TEST(server->says("publishing_paused"));
-
-    // Killed; then started and stopped without a broker; then without the track that the replays need.
-    server.emplace(url, folder, "outbox", Arguments{"--flush-time", "0"});
-    server->signal(SIGTERM);
-    BOOST_TEST(server->status() == 0);
-    BOOST_TEST(has(server->err(), "outbox_left results=2"), server->err());
-    server.emplace(url, folder, "outbox");
-    nats.start();
-    BOOST_REQUIRE(in_time([&] { return files_in("outbox", ".result") == 0; }));
-    static_cast<void>(room_on(*server));
-
-    std::filesystem::remove_all(folder / "saved");
-    const std::vector<Object> arrived = results({"--durable", "board"});
-    BOOST_REQUIRE(arrived.size() == 2U);
-    BOOST_TEST(arrived[0].at("stop_reason").is_null());
-    BOOST_TEST(arrived[0].at("bot_takeovers") == 0);
-    BOOST_TEST(arrived[1].at("room") == second.at("id"));
-    check_saved_replays_verify(2);
-    BOOST_TEST(results({"--durable", "board"}).empty());
-    BOOST_TEST(in_time([&] { return has(follower.out(), arrived[1].at("race_id").get<std::string>()); }),
-               follower.err());
-}
-
-BOOST_FIXTURE_TEST_CASE(a_result_that_is_sent_again_is_stored_once_with_a_replay_of_any_size, RoomFleet) {
-    const std::string replay(2 * blob_chunk_bytes + 1, '\n');
-    std::filesystem::create_directory(folder / "outbox");
-    for (const char* name : {"outbox/000000000001.result", "outbox/000000000003.result"}) {
-        write_file(folder / name, bytes_of(small_result("twice") + '\n' + replay));
-    }
-    write_file(folder / "outbox/000000000002.result", bytes_of("{"));
-    const RoomServer server{url, folder, "outbox"};
-    server.signal(SIGTERM);
-    BOOST_TEST(server.status() == 1);
-    BOOST_TEST(has(server.err(), "000000000002.result is damaged"), server.err());
-    BOOST_TEST(files_in("outbox", ".bad") == 1);
-    BOOST_TEST(results().size() == 1U);
-    BOOST_TEST((file_text(folder / "saved/twice.ksr") == replay));
-
-    nats.connect()->purge(replays_stream, "replays.>");
-    nats.connect()->store("races.default", bytes_of(small_result("../outside")));
-    const Process reader{kartstep_with({"fleet", "results", "--nats", url, "--replays", folder / "later"})};
-    BOOST_TEST(reader.status() == 1);
-    BOOST_TEST(objects_in(reader.out()).at(0).at("replay_error") == "the broker no longer has it");
-    BOOST_TEST(has(reader.err(), "message 2 of the stream is not a result"), reader.err());
 }
 
 BOOST_FIXTURE_TEST_CASE(requests_that_reach_a_server_as_it_fills_are_passed_on, RoomFleet) {
@@ -342,19 +170,6 @@ BOOST_AUTO_TEST_CASE(under_the_example_configuration_each_role_works_and_dead_se
     BOOST_TEST(!submitter->stream_state(races_stream));
 }
 
-BOOST_FIXTURE_TEST_CASE(a_server_that_is_shut_out_finishes_its_race_keeps_the_result_and_fails, RoomFleet) {
-    const RoomServer server{url, folder, "outbox"};
-    HeldPlayer player{room_on(server)};
-    nats.stop();
-    const Process locked{{KARTSTEP_NATS_SERVER, "-a", "127.0.0.1", "-p", nats.port(), "--auth", "other"}};
-    BOOST_REQUIRE_MESSAGE(player.guests.run_until([&] { return has(server.err(), "nats_refused"); }),
-                          server.err());
-    player.finish();
-    BOOST_TEST(server.status() == 1);
-    BOOST_TEST(objects_in(server.out()).at(1).at("stop_reason").is_null());
-    BOOST_TEST(files_in("outbox", ".result") == 1);
-}
-
 BOOST_FIXTURE_TEST_CASE(the_command_line_gets_a_room_in_a_pool_and_a_token_takes_one_seat, RoomFleet) {
     const RoomServer server{
         url, folder, "outbox", {"--pool", "eu", "--advertise", "localhost:0", "--replays", folder / "kept"}};
@@ -423,37 +238,6 @@ BOOST_FIXTURE_TEST_CASE(bad_requests_and_options_are_refused_with_their_cause, R
         BOOST_TEST(refused.status() == 2);
         BOOST_TEST(has(refused.err(), cause), refused.err());
     }
-}
-
-BOOST_AUTO_TEST_CASE(an_outbox_that_fills_gives_up_replays_before_results) {
-    const TemporaryFolder folder;
-    LogFile file;
-    // Each entry then has 4,100 bytes with its replay, and about 130 without.
-    write_file(folder / "replay", Bytes(4100 - small_result("a").size() - 1, 7));
-    std::optional<ResultOutbox> outbox{std::in_place, folder / "outbox", 10'000, file.log};
-    outbox->add("a", small_result("a"), folder / "replay");
-    BOOST_TEST(!outbox->is_nearly_full());
-    outbox->add("b", small_result("b"), folder / "replay");
-    BOOST_TEST(outbox->is_nearly_full());
-    for (int count = 0; count < 20; ++count) {
-        outbox->add("c", small_result("c"), folder / "replay");
-    }
-    const OutboxStatistics full = outbox->statistics();
-    BOOST_TEST((full.bytes <= 10'000 && full.bytes > 9'800));
-    BOOST_TEST(full.results == 2 + full.replays_lost);
-    BOOST_TEST(full.results + full.results_lost == 22U);
-
-    outbox.emplace(folder / "outbox", 10'000, file.log);
-    BOOST_TEST(outbox->statistics().bytes == full.bytes);
-    for (const char* id : {"a", "b"}) {
-        const ResultOutbox::Entry entry = outbox->oldest().value();
-        BOOST_TEST(entry.race_id == id);
-        BOOST_TEST(entry.replay.back() == 7);
-        outbox->remove_published(entry);
-    }
-    BOOST_TEST(outbox->oldest().value().replay.empty());
-    BOOST_TEST(has(outbox->oldest().value().json, R"("replay_error":"the outbox is full")"));
-    BOOST_TEST(!outbox->is_nearly_full());
 }
 
 BOOST_AUTO_TEST_SUITE_END()
