@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <thread>
 
+#include "tests/support/file_text.hpp"
 #include "tests/tools/command_line.hpp"
 #include "tools/batch_journal.hpp"
 
@@ -33,10 +34,6 @@ RaceOptions sprint_options() {
     options.bots = {"novice", "expert"};
     options.vehicles = {"dkr/light", "dkr/heavy"};
     return options;
-}
-
-std::string text_in(const fs::path& path) {
-    return std::string{text_of(read_file(path, file_bytes_max))};
 }
 
 void check_refused(const Words& words, std::string_view cause) {
@@ -133,13 +130,13 @@ BOOST_AUTO_TEST_CASE(bad_options_are_refused) {
 BOOST_FIXTURE_TEST_CASE(a_journal_cut_anywhere_resumes_to_the_same_bytes, Journal) {
     const std::string expected = run(sprints(6)).out;
     BOOST_TEST(run(sprints(6) + resume).out == expected);
-    const std::string whole = text_in(path);
+    const std::string whole = file_text(path);
     const std::size_t heading = whole.find('\n');
     for (const std::size_t size : {std::size_t{0}, heading / 2, heading, heading + 1, whole.size() / 2,
                                    whole.size() - 1, whole.size()}) {
         write_file(path, bytes_of(whole).first(size));
         BOOST_TEST(run(sprints(6) + resume).out == expected);
-        BOOST_TEST(text_in(path) == whole);
+        BOOST_TEST(file_text(path) == whole);
     }
     BOOST_TEST(run(sprints(2) + resume).out == run(sprints(2)).out);
     const Outcome longer = run(sprints(8) + resume);
@@ -187,12 +184,12 @@ BOOST_AUTO_TEST_CASE(an_interrupt_is_passed_on_and_the_races_are_kept_unasked) {
     BOOST_TEST((passed_on == 1));
     BOOST_TEST(contains(stopped.err, "goes on from those in " + path.string()));
 
-    const std::string kept = text_in(path);
+    const std::string kept = file_text(path);
     BOOST_TEST(contains(run(sprints(2)).err, "has 2 of the 2 races"));
     const int races = static_cast<int>(std::ranges::count(kept, '\n')) + 2;
     const Outcome afresh = run(sprints(races) + Words{"--no-journal"});
     BOOST_TEST(afresh.err.empty());
-    BOOST_TEST(text_in(path) == kept);
+    BOOST_TEST(file_text(path) == kept);
 
     const Outcome resumed = run(sprints(races));
     BOOST_TEST(contains(resumed.err, " has " + std::to_string(races - 3) + " of the "));
@@ -209,7 +206,7 @@ BOOST_AUTO_TEST_CASE(trouble_with_the_cache_never_stops_a_batch) {
     };
     const fs::path path = cached();
     BOOST_TEST(run(sprints(2) + Words{"--journal", path.string()}).status == 0);
-    write_file(path, bytes_of(text_in(path) + "rubbish\n"));
+    write_file(path, bytes_of(file_text(path) + "rubbish\n"));
     check_warned("starts afresh");
     BOOST_TEST(!fs::exists(path));
     {
@@ -237,19 +234,19 @@ BOOST_FIXTURE_TEST_CASE(the_journal_of_anything_else_is_refused_and_kept, Journa
     write_file(vehicle, bytes_of("base = 'dkr/diddy'"));
     const Words batch = sprints(3) + resume + Words{"--vehicle", vehicle.string()};
     BOOST_TEST(run(batch).status == 0);
-    const std::string whole = text_in(path);
+    const std::string whole = file_text(path);
     check_refused(batch + Words{"--seed", "2"}, "differs in --seed ('seed=1' there, 'seed=2' here)");
     check_refused(batch + Words{"--track", "dunes"}, "differs in the track");
     check_refused(batch + Words{"--bot", "skilled"}, "differs in --bot");
     check_refused(batch + Words{"--sweep", "weight=1"}, "differs in --sweep");
     check_refused(batch + Words{"--no-contacts"}, "--no-contacts");
-    BOOST_TEST(text_in(path) == whole);
+    BOOST_TEST(file_text(path) == whole);
 
     const auto check_edit = [&](std::string_view from, std::string_view to, std::string_view cause) {
         const std::string edited = std::string{whole}.replace(whole.find(from), from.size(), to);
         write_file(path, bytes_of(edited));
         check_refused(batch, cause);
-        BOOST_TEST(text_in(path) == edited);
+        BOOST_TEST(file_text(path) == edited);
     };
     check_edit("physics=", "physics=9", "differs in the physics version");
     check_edit("journal 1", "journal 2", "of version '2'");

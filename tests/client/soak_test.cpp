@@ -87,11 +87,11 @@ struct Guest {
 };
 
 /// How often each thing happened, to show that the soak has teeth.
-using Tally = std::map<std::string, std::uint64_t>;
+using Counts = std::map<std::string, std::uint64_t>;
 
 class Scenario {
 public:
-    Scenario(std::uint64_t seed, Tally& tally)
+    Scenario(std::uint64_t seed, Counts& tally)
         : tally_{&tally}, random_{seed, 3}, rules_{draw_rules(seed)}, race_{rules_, draw_server(seed)} {
         for (std::size_t free = rules_.seats; free > 0;) {
             const std::int64_t most = static_cast<std::int64_t>(std::min(free, seats_max));
@@ -347,7 +347,7 @@ private:
         }
     }
 
-    Tally* tally_;
+    Counts* tally_;
     Random random_;
     RoomSpec rules_;
     NetworkedRace race_;
@@ -371,7 +371,7 @@ BOOST_AUTO_TEST_CASE(mixed_faults_end_with_no_desync_hang_or_unbounded_queue) {
             text.eof() || (text >> dash >> last && dash == '-' && text.eof() && first <= last),
             "KARTSTEP_SOAK_SEEDS should be FIRST-LAST, or one seed");
     }
-    Tally tally;
+    Counts tally;
     for (std::uint64_t seed = first; seed <= last; ++seed) {
         BOOST_TEST_CONTEXT("seed " << seed) {
             try {

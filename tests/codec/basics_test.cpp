@@ -8,6 +8,7 @@
 #include "codec/integers.hpp"
 #include "codec/text.hpp"
 #include "tests/support/errors.hpp"
+#include "tests/support/file_text.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/support/ring.hpp"
 
@@ -15,10 +16,6 @@ namespace kartstep::test {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string text_in(const fs::path& path) {
-    return std::string{text_of(read_file(path, 100))};
-}
 
 std::ptrdiff_t entries_in(const fs::path& folder) {
     return std::distance(fs::directory_iterator{folder}, fs::directory_iterator{});
@@ -59,10 +56,10 @@ BOOST_AUTO_TEST_CASE(a_file_is_replaced_whole_and_through_a_link) {
     write_file(folder / "file", bytes_of("the first text"));
     fs::create_symlink(folder / "file", folder / "link");
     write_file(folder / "link", bytes_of("second"));
-    BOOST_TEST(text_in(folder / "file") == "second");
+    BOOST_TEST(file_text(folder / "file") == "second");
     BOOST_TEST(fs::is_symlink(folder / "link"));
     write_file(folder / "file", {});
-    BOOST_TEST(text_in(folder / "file").empty());
+    BOOST_TEST(file_text(folder / "file").empty());
     BOOST_TEST(entries_in(folder.path()) == 2);
 }
 
@@ -72,7 +69,7 @@ BOOST_AUTO_TEST_CASE(a_failed_write_names_the_file_and_leaves_nothing_behind) {
     write_file(folder / "taken/kept", bytes_of("kept"));
     BOOST_TEST(refuses([&] { write_file(folder / "taken", bytes_of("x")); }, "taken: cannot be written"));
     BOOST_TEST(refuses([&] { write_file(folder / "none/file", bytes_of("x")); }, "file: cannot be written"));
-    BOOST_TEST(text_in(folder / "taken/kept") == "kept");
+    BOOST_TEST(file_text(folder / "taken/kept") == "kept");
     BOOST_TEST(entries_in(folder.path()) == 1);
 }
 

@@ -12,6 +12,7 @@
 #include "content/vehicles.hpp"
 #include "replay/verifier.hpp"
 #include "server/host/host.hpp"
+#include "tests/support/file_text.hpp"
 #include "tests/support/paths.hpp"
 
 // Real threads, sockets and time. A test waits for what it expects, never for a fixed time.
@@ -20,10 +21,6 @@ namespace kartstep::test {
 
 inline bool has(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;
-}
-
-inline std::string file_text(const std::filesystem::path& path) {
-    return std::string{text_of(read_file(path, std::size_t{1} << 24))};
 }
 
 /// Whether `condition` comes true before a slow machine would have got there.

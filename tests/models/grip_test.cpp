@@ -6,7 +6,7 @@ namespace {
 const std::string tux = "grip/tux";
 
 Fixed grip_on(const std::string& ground, std::initializer_list<std::string> settings = {}) {
-    Rig rig{tux, settings};
+    ModelRig rig{tux, settings};
     rig.hold_ticks(ground, 1);
     return rig.state<grip::State>().grip;
 }
@@ -37,7 +37,8 @@ BOOST_AUTO_TEST_CASE(each_class_holds_a_20_metre_bend_up_to_its_limit) {
           Class{"gravel", 1_fx, 14.0}, Class{"ice", 0.3_fx, 7.7}, Class{"oil", 0.3_fx, 7.7}}) {
         BOOST_TEST(grip_on("terrain=" + terrain) == grip);
         for (const double speed : {limit - 0.05, limit + 0.05}) {
-            Rig rig{tux, {"top_speed=" + std::to_string(speed), "turn_rate=" + std::to_string(speed / 20)}};
+            ModelRig rig{tux,
+                         {"top_speed=" + std::to_string(speed), "turn_rate=" + std::to_string(speed / 20)}};
             const double after = rig.hold_ticks(
                 "a=1 pointer_x=1 terrain=" + terrain + " start_speed=" + std::to_string(speed), 1);
             BOOST_TEST((after < speed - 0.01) == (speed > limit), terrain << " at " << speed);
@@ -59,7 +60,7 @@ BOOST_AUTO_TEST_CASE(skids_last_and_end_as_the_worked_examples_say) {
              Example{"pointer_x=1 friction=5e-8", 47, 1.25, 17.32, 5.41},
          }) {
         BOOST_TEST_INFO_SCOPE(controls);
-        Rig rig{tux};
+        ModelRig rig{tux};
         double speed = rig.hold_ticks(controls + " pointer_y=1 start_speed=25", 1);
         int skid_ticks = 1;
         bool spun_out = false;
@@ -75,12 +76,12 @@ BOOST_AUTO_TEST_CASE(skids_last_and_end_as_the_worked_examples_say) {
         BOOST_TEST(rig.bench.motion().travel.x == 0_fx);
         BOOST_TEST(near(speed, after, 0.005));
     }
-    BOOST_TEST(Rig{tux}.hold("pointer_x=1 pointer_y=1 friction=4e-7 start_speed=25", 2) == 25);
-    BOOST_TEST(Rig{tux}.hold("pointer_x=0.49 pointer_y=1 friction=1e-7 start_speed=25", 2) == 25);
+    BOOST_TEST(ModelRig{tux}.hold("pointer_x=1 pointer_y=1 friction=4e-7 start_speed=25", 2) == 25);
+    BOOST_TEST(ModelRig{tux}.hold("pointer_x=0.49 pointer_y=1 friction=1e-7 start_speed=25", 2) == 25);
 }
 
 BOOST_AUTO_TEST_CASE(a_skid_that_reaches_firm_ground_ends_with_its_speed) {
-    Rig rig{tux};
+    ModelRig rig{tux};
     const double skidding = rig.hold_ticks("pointer_x=1 pointer_y=1 start_speed=25 terrain=sand", 3);
     BOOST_REQUIRE(rig.state<grip::State>().skidding());
     BOOST_TEST(near(rig.hold_ticks("pointer_y=1 friction=1", 1), skidding, 0.1));
@@ -88,7 +89,7 @@ BOOST_AUTO_TEST_CASE(a_skid_that_reaches_firm_ground_ends_with_its_speed) {
 }
 
 BOOST_AUTO_TEST_CASE(the_pointers_position_commands_a_velocity) {
-    Rig rig{tux};
+    ModelRig rig{tux};
     BOOST_TEST(near(rig.hold("pointer_y=1 terrain=sand", 1), 9.81 / 2));
     BOOST_TEST(near(rig.hold("pointer_y=0.4", 10), 10));
     const Angle before = rig.bench.motion().heading;
@@ -98,7 +99,7 @@ BOOST_AUTO_TEST_CASE(the_pointers_position_commands_a_velocity) {
     BOOST_TEST(near(rig.hold("pointer_y=0", 10), 0));
     BOOST_TEST(near(rig.hold("a=1 bananas=10", 15), 27.5));
     BOOST_TEST(near(rig.hold("a=1 terrain=zipper", 15), 35));
-    BOOST_TEST(near(Rig{tux}.hold("a=1 friction=0", 1), 9.81 * 0.05 / 2, 1e-6));
+    BOOST_TEST(near(ModelRig{tux}.hold("a=1 friction=0", 1), 9.81 * 0.05 / 2, 1e-6));
 }
 
 BOOST_AUTO_TEST_CASE(a_slick_in_a_race_overrides_the_road_only_while_the_kart_is_on_it) {

@@ -23,7 +23,7 @@ BOOST_AUTO_TEST_CASE(the_three_laws_decay_as_the_worked_examples_say) {
              Example{"full", "10", {9.905, 9.023, 6.754, 1.896}},
              Example{"full", "100", {97.037, 73.345, 34.908, 3.775}},
          }) {
-        Rig rig{runner, {"law=" + law}};
+        ModelRig rig{runner, {"law=" + law}};
         BOOST_TEST(near(rig.hold("start_speed=" + start, 1), speeds[0], 0.001));
         BOOST_TEST(near(rig.hold("", 1), speeds[1], 0.001));
         BOOST_TEST(near(rig.hold("", 1), speeds[2], 0.001));
@@ -32,14 +32,14 @@ BOOST_AUTO_TEST_CASE(the_three_laws_decay_as_the_worked_examples_say) {
 }
 
 BOOST_AUTO_TEST_CASE(a_wall_run_adds_five_and_restarts_the_clock) {
-    Rig rig{runner};
+    ModelRig rig{runner};
     rig.hold_ticks("start_speed=10", 89);
     BOOST_TEST(near(rig.hold_ticks("wall_run=1", 1), 11.754, 0.001));
     BOOST_TEST(near(rig.hold("", 1), 11.633, 0.001));
 }
 
 BOOST_AUTO_TEST_CASE(the_throttle_reaches_and_holds_the_running_speed) {
-    Rig rig{runner};
+    ModelRig rig{runner};
     BOOST_TEST(near(rig.hold("a=1", 1), 10));
     BOOST_TEST(rig.hold("a=1", 20) == 15);
     BOOST_TEST(rig.state<momentum::State>().clock == 10_fx);
@@ -50,13 +50,13 @@ BOOST_AUTO_TEST_CASE(the_throttle_reaches_and_holds_the_running_speed) {
 }
 
 BOOST_AUTO_TEST_CASE(a_wall_gives_one_burst_a_contact_and_at_most_one_in_two_seconds) {
-    const auto steady = [] { return Rig{runner, {"decay.full=0"}}; };
+    const auto steady = [] { return ModelRig{runner, {"decay.full=0"}}; };
     BOOST_TEST(steady().hold("start_speed=15 wall=29", 5) == 20);
     BOOST_TEST(steady().hold_ticks("start_speed=15 wall=31", 1) < 15);
     BOOST_TEST(near(steady().hold_ticks("start_speed=20 wall=50", 1), 3));
     BOOST_TEST(steady().hold_ticks("start_speed=48 wall=10", 1) == 50);
 
-    Rig rig = steady();
+    ModelRig rig = steady();
     rig.hold_ticks("start_speed=15 wall=10", 1);
     rig.hold_ticks("", 50);
     BOOST_TEST(rig.hold_ticks("wall=10", 1) == 20);

@@ -40,7 +40,7 @@ std::map<std::string, int> levels_reaching(Part part, const std::string& key, do
 }
 
 /// Interpolated between the two ticks around it.
-double seconds_to(Rig rig, double target) {
+double seconds_to(ModelRig rig, double target) {
     const Material road;
     double before = 0;
     for (int tick = 0;; ++tick) {
@@ -53,8 +53,8 @@ double seconds_to(Rig rig, double target) {
     }
 }
 
-Rig cruising() {
-    Rig rig{ebe};
+ModelRig cruising() {
+    ModelRig rig{ebe};
     rig.hold("a=1", 40);
     return rig;
 }
@@ -64,11 +64,11 @@ Rig cruising() {
 BOOST_AUTO_TEST_SUITE(pods)
 
 BOOST_AUTO_TEST_CASE(ebe_follows_the_three_curves_from_rest) {
-    BOOST_TEST(near(Rig{ebe}.hold("a=1", 1), 187.50));
-    BOOST_TEST(near(Rig{ebe}.hold("a=1 r=1", 1), 517.50));
-    BOOST_TEST(near(Rig{ebe}.hold("a=1 boost_start=1", 1), 258.75));
-    BOOST_TEST(near(Rig{ebe}.hold("a=1", 10), 428.57));
-    BOOST_TEST(near(Rig{ebe}.hold("a=1", 40), 480));
+    BOOST_TEST(near(ModelRig{ebe}.hold("a=1", 1), 187.50));
+    BOOST_TEST(near(ModelRig{ebe}.hold("a=1 r=1", 1), 517.50));
+    BOOST_TEST(near(ModelRig{ebe}.hold("a=1 boost_start=1", 1), 258.75));
+    BOOST_TEST(near(ModelRig{ebe}.hold("a=1", 10), 428.57));
+    BOOST_TEST(near(ModelRig{ebe}.hold("a=1", 40), 480));
 }
 
 BOOST_AUTO_TEST_CASE(all_23_pods_follow_their_own_curves) {
@@ -76,20 +76,20 @@ BOOST_AUTO_TEST_CASE(all_23_pods_follow_their_own_curves) {
     for (const std::string& name : pod_names()) {
         const auto stock = std::get<pod::Tuning>(tuning_of("pod/" + name));
         const double top = real(stock.speed);
-        BOOST_TEST(near(Rig{"pod/" + name}.hold("a=1", 2), top * 3 / (3 + real(stock.accel))));
-        BOOST_TEST(near(Rig{"pod/" + name}.hold("a=1 r=1", 2), (top + real(stock.boost)) * 3 / 3.5));
+        BOOST_TEST(near(ModelRig{"pod/" + name}.hold("a=1", 2), top * 3 / (3 + real(stock.accel))));
+        BOOST_TEST(near(ModelRig{"pod/" + name}.hold("a=1 r=1", 2), (top + real(stock.boost)) * 3 / 3.5));
     }
 }
 
 BOOST_AUTO_TEST_CASE(a_boost_hurries_the_base_speed_without_a_jump) {
-    Rig rig = cruising();
+    ModelRig rig = cruising();
     BOOST_TEST(near(rig.hold("a=1 r=1", 1), 624.64));
     BOOST_TEST(near(rig.hold("a=1", 0.5), 506.81));
     BOOST_TEST(near(rig.hold("a=1", 1.5), 482.88));
 }
 
 BOOST_AUTO_TEST_CASE(braking_costs_progress_for_good) {
-    Rig rig = cruising();
+    ModelRig rig = cruising();
     BOOST_TEST(near(rig.hold("b=1", 1), 456.71));
     BOOST_TEST(near(rig.hold("a=1", 60), 489.48));
     BOOST_TEST(near(cruising().hold("a=1", 61), 491.88));
@@ -102,7 +102,7 @@ BOOST_AUTO_TEST_CASE(steering_and_gentle_walls_cost_nothing_but_a_crash_does) {
     BOOST_TEST(cruising().hold("a=1 stick_x=70", 2) == undisturbed);
     BOOST_TEST(cruising().hold("a=1 wall=44", 2) == undisturbed);
 
-    Rig rig = cruising();
+    ModelRig rig = cruising();
     rig.hold("a=1 r=1", 1);
     BOOST_TEST(rig.hold_ticks("a=1 r=1 wall=46", 1) < 245);
     const double damage = real(rig.state<pod::State>().damage);
@@ -114,7 +114,7 @@ BOOST_AUTO_TEST_CASE(steering_and_gentle_walls_cost_nothing_but_a_crash_does) {
 }
 
 BOOST_AUTO_TEST_CASE(the_gauge_empties_in_6_58_seconds_and_refills_at_11) {
-    Rig rig{ebe};
+    ModelRig rig{ebe};
     rig.hold_ticks("a=1 r=1", 197);
     BOOST_TEST(rig.state<pod::State>().gauge > 0_fx);
     rig.hold_ticks("a=1 r=1", 1);
@@ -131,7 +131,7 @@ BOOST_AUTO_TEST_CASE(the_gauge_empties_in_6_58_seconds_and_refills_at_11) {
 }
 
 BOOST_AUTO_TEST_CASE(tapping_r_boosts_no_more_than_the_cooling_allows) {
-    Rig rig{"pod/gasgano"};
+    ModelRig rig{"pod/gasgano"};
     rig.hold("a=1 r=1", 9);
     int boosted = 0;
     for (int tick = 0; tick < 900; ++tick) {
@@ -143,7 +143,7 @@ BOOST_AUTO_TEST_CASE(tapping_r_boosts_no_more_than_the_cooling_allows) {
 }
 
 BOOST_AUTO_TEST_CASE(slow_terrain_takes_speed_and_gives_it_back) {
-    Rig rig = cruising();
+    ModelRig rig = cruising();
     BOOST_TEST(near(rig.hold("a=1 terrain=slow", 0.2), 0.9 * cruising().hold("a=1", 0.2)));
     BOOST_TEST(near(rig.hold("a=1 terrain=grass", 0.8), 0.75 * cruising().hold("a=1", 1)));
     BOOST_TEST(near(rig.hold("a=1 r=1 terrain=very_slow", 2), 0.1 * cruising().hold("a=1", 3)));
@@ -151,7 +151,7 @@ BOOST_AUTO_TEST_CASE(slow_terrain_takes_speed_and_gives_it_back) {
 }
 
 BOOST_AUTO_TEST_CASE(fast_terrain_and_slopes_add_speed_and_feed_the_base) {
-    Rig rig = cruising();
+    ModelRig rig = cruising();
     rig.hold("a=1 terrain=fast", 4);
     BOOST_TEST(near(real(rig.state<pod::State>().extra_speed), 100));
     rig.hold("a=1 terrain=fast", 6);
@@ -160,7 +160,7 @@ BOOST_AUTO_TEST_CASE(fast_terrain_and_slopes_add_speed_and_feed_the_base) {
     BOOST_TEST(near(real(rig.state<pod::State>().progress), 75 + 1200.0 / 30, 0.2));
 
     BOOST_TEST(near(cruising().hold("a=1 pitch=0.173648", 1), cruising().hold("a=1", 1) - 12.06));
-    Rig downhill = cruising();
+    ModelRig downhill = cruising();
     downhill.hold("a=1 pitch=-0.173648", 1);
     BOOST_TEST(near(real(downhill.state<pod::State>().extra_speed), 12.06));
 }
@@ -212,7 +212,7 @@ BOOST_AUTO_TEST_CASE(parts_go_by_name_and_their_health_scales_them) {
 BOOST_AUTO_TEST_CASE(an_endless_boost_tends_to_top_speed_plus_boost) {
     const auto limit = [](const std::string& name, const std::string& level) {
         // The curve is 1.5t ÷ (1.5t + 0.5) of the way there.
-        return Rig{"pod/" + name, {"heat=0", "upgrades.speed=" + level}}.hold("a=1 r=1", 33) / 0.99;
+        return ModelRig{"pod/" + name, {"heat=0", "upgrades.speed=" + level}}.hold("a=1 r=1", 33) / 0.99;
     };
     BOOST_TEST(near(limit("ebe-endocott", "0"), 690));
     BOOST_TEST(near(limit("bullseye-navior", "0"), 780));
@@ -221,14 +221,14 @@ BOOST_AUTO_TEST_CASE(an_endless_boost_tends_to_top_speed_plus_boost) {
 }
 
 BOOST_AUTO_TEST_CASE(beedo_takes_the_corrected_times) {
-    const Rig stock{"pod/aldar-beedo"};
-    const Rig upgraded{"pod/aldar-beedo", {"upgrades.accel=Quad32PCX"}};
+    const ModelRig stock{"pod/aldar-beedo"};
+    const ModelRig upgraded{"pod/aldar-beedo", {"upgrades.accel=Quad32PCX"}};
     BOOST_TEST(near(seconds_to(stock, 475), 30.16));
     BOOST_TEST(near(seconds_to(stock, 510), 194.29));
     BOOST_TEST(near(seconds_to(upgraded, 475), 17.49));
     BOOST_TEST(near(seconds_to(upgraded, 510), 112.69));
-    BOOST_TEST(near(Rig{stock}.hold("a=1", 180), 509.45));
-    BOOST_TEST(near(Rig{upgraded}.hold("a=1", 120), 510.42));
+    BOOST_TEST(near(ModelRig{stock}.hold("a=1", 180), 509.45));
+    BOOST_TEST(near(ModelRig{upgraded}.hold("a=1", 120), 510.42));
 }
 
 BOOST_AUTO_TEST_CASE(only_the_listed_pods_reach_the_other_clamps) {
@@ -246,7 +246,7 @@ BOOST_AUTO_TEST_CASE(only_the_listed_pods_reach_the_other_clamps) {
 
 BOOST_AUTO_TEST_CASE(the_other_upgrades_act_on_the_pod) {
     const auto after = [](const std::string& setting, const std::string& controls, long ticks) {
-        Rig rig{ebe, {setting}};
+        ModelRig rig{ebe, {setting}};
         rig.hold("a=1 r=1", 5);
         rig.hold_ticks("a=1 wall=90", 1);
         rig.hold_ticks(controls, ticks);

@@ -20,9 +20,9 @@ inline Tuning tuning_of(const std::string& name, std::initializer_list<std::stri
 }
 
 /// A vehicle on the bench, which runs the step that races use, driven as `trace` drives it.
-class Rig {
+class ModelRig {
 public:
-    explicit Rig(const std::string& name, std::initializer_list<std::string> settings = {})
+    explicit ModelRig(const std::string& name, std::initializer_list<std::string> settings = {})
         : tuning{tuning_of(name, settings)}, bench{tuning} {}
 
     /// Holds `a=1 terrain=sand` or the like for some ticks, and returns the speed.
