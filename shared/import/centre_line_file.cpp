@@ -8,7 +8,7 @@
 namespace kartstep {
 namespace {
 
-constexpr std::int64_t format_version = 1;
+constexpr std::int64_t text_format_version = 1;
 
 /// Reads a number and multiplies it.
 struct Scaled {
@@ -141,8 +141,8 @@ CentreLine centre_line_from_toml(const TomlValue& document, Decimal scale) {
     const Scaled metres{scale};
     // First, because a later format's keys would be unknown.
     if (const TomlValue* const format = document.find("format");
-        format != nullptr && format->as_decimal() != Decimal{format_version, 0}) {
-        format->fail("this program reads tracks of format " + std::to_string(format_version));
+        format != nullptr && format->as_decimal() != Decimal{text_format_version, 0}) {
+        format->fail("this program reads tracks of format " + std::to_string(text_format_version));
     }
     document.allow_keys({"format", "name", "gravity", "point"});
     CentreLine line;

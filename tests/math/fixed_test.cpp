@@ -20,7 +20,7 @@ static_assert(!std::is_constructible_v<Fixed, double> && !std::is_constructible_
 static_assert(Multiplies<Fixed, int> && !Multiplies<Fixed, double> && !Multiplies<Fixed, Angle>);
 static_assert(!std::is_convertible_v<Fixed, Angle> && !std::totally_ordered<Angle>);
 
-constexpr Fixed step = Fixed::from_raw(1);
+constexpr Fixed epsilon = Fixed::from_raw(1);
 constexpr std::int64_t raw_max = std::numeric_limits<std::int64_t>::max();
 constexpr std::int64_t quarter_turn = 1 << 30;
 
@@ -41,7 +41,7 @@ Big squares(Vec3 v) {
 /// Every mix of zero, one bit, the world's edge and diameter and the stated limit; then random vectors.
 std::vector<Vec3> awkward_vectors() {
     std::vector<Fixed> parts{Fixed{}};
-    for (const Fixed size : {step, 1_fx, 16000_fx, 32000_fx, Fixed::whole(1 << 30)}) {
+    for (const Fixed size : {epsilon, 1_fx, 16000_fx, 32000_fx, Fixed::whole(1 << 30)}) {
         parts.insert(parts.end(), {size, -size});
     }
     std::vector<Vec3> vectors;
@@ -187,8 +187,8 @@ BOOST_AUTO_TEST_CASE(products_round_down_and_quotients_toward_zero) {
             REQUIRE_FOR(a << ", " << b, (a / b).raw() == expected);
         }
     }
-    BOOST_TEST(step * step == Fixed{});
-    BOOST_TEST(-step * step == -step);
+    BOOST_TEST(epsilon * epsilon == Fixed{});
+    BOOST_TEST(-epsilon * epsilon == -epsilon);
     BOOST_TEST(-32000_fx * 32000_fx == Fixed::whole(-1'024'000'000));
 }
 
@@ -290,7 +290,7 @@ BOOST_AUTO_TEST_CASE(limited_shortens_exactly_the_vectors_that_are_too_long) {
         if (squares(at_height(v, {})) <= Big{limit.raw()} * limit.raw()) {
             REQUIRE_FOR(v << ", " << limit, result == v);
         } else {
-            REQUIRE_FOR(v << ", " << limit, abs(length(result) - limit) <= limit / (1 << 28) + step * 3);
+            REQUIRE_FOR(v << ", " << limit, abs(length(result) - limit) <= limit / (1 << 28) + epsilon * 3);
         }
         REQUIRE_FOR(v, limited(v, {}) == Vec2{});
     }
@@ -375,14 +375,14 @@ BOOST_AUTO_TEST_CASE(atan2_is_within_2_to_minus_22_of_a_turn) {
 
 BOOST_AUTO_TEST_CASE(atan2_is_exact_on_axes_and_diagonals) {
     constexpr std::array signs{0, 1, 1, 1, 0, -1, -1, -1};
-    for (const Fixed size : {step, step * 3, 16000_fx, Fixed::from_raw(raw_max)}) {
+    for (const Fixed size : {epsilon, epsilon * 3, 16000_fx, Fixed::from_raw(raw_max)}) {
         for (std::size_t eighth = 0; eighth < 8; ++eighth) {
             const Angle expected = Angle::from_raw(static_cast<std::int64_t>(eighth) * quarter_turn / 2);
             BOOST_TEST(atan2(size * signs[eighth], size * signs[(eighth + 2) % 8]).raw() == expected.raw());
         }
     }
     BOOST_TEST(atan2(Fixed{}, Fixed{}).raw() == 0);
-    BOOST_TEST(atan2(Fixed::from_raw(-raw_max - 1), step).raw() == -quarter_turn);
+    BOOST_TEST(atan2(Fixed::from_raw(-raw_max - 1), epsilon).raw() == -quarter_turn);
 }
 
 BOOST_AUTO_TEST_CASE(angles_wrap_and_convert) {
@@ -426,7 +426,8 @@ BOOST_AUTO_TEST_CASE(ranges_are_inclusive_and_even) {
     for (int i = 0; i < 60'000; ++i) {
         ++counts.at(static_cast<std::size_t>(random.between(-2, 3) + 2));
         hits += random.chance(1, 6) ? 1 : 0;
-        REQUIRE_FOR(i, random.chance(6, 6) && !random.chance(0, 6) && random.between(step, step) == step);
+        REQUIRE_FOR(
+            i, random.chance(6, 6) && !random.chance(0, 6) && random.between(epsilon, epsilon) == epsilon);
         REQUIRE_FOR(i, random.between(0, raw_max) >= 0);
     }
     // Five standard deviations.

@@ -37,7 +37,7 @@ std::string quad(std::string_view head, int x, int y, int z, int half = 1) {
 }
 
 /// A square ring 10 m wide, whose middle is 50 m from the origin. Bit i of `cuts` turns quad i's diagonal.
-std::string ring(unsigned cuts = 0, int quads = 4) {
+std::string square_ring(unsigned cuts = 0, int quads = 4) {
     std::string text =
         "o @driveline\nv 45 0 45\nv 55 0 55\nv -45 0 45\nv -55 0 55\n"
         "v -45 0 -45\nv -55 0 -55\nv 45 0 -45\nv 55 0 -55\n";
@@ -60,7 +60,7 @@ constexpr const char* square_rows = "x,y,z\n0,0,50\n50,0,50\n50,0,-50\n-50,0,-50
 /// A field with a course on it, and the files beside it.
 struct Files {
     std::string objects;
-    std::string course = ring() + line_toward(9);
+    std::string course = square_ring() + line_toward(9);
     std::string toml;
     std::string csv;
     std::string dat;
@@ -125,14 +125,14 @@ BOOST_AUTO_TEST_CASE(a_ribbon_gives_the_same_driveline_however_its_quads_are_cut
     BOOST_TEST(abs(Driveline{data}.lap_length() - 400_fx) < 0.01_fx);
     BOOST_TEST(abs(data.loop[0].left - 7.071_fx) < 0.01_fx);  // Half a mitred corner.
     for (unsigned cuts = 1; cuts < 16; ++cuts) {
-        BOOST_TEST((Files{.course = line_toward(9) + ring(cuts)}.open() == data), cuts);
+        BOOST_TEST((Files{.course = line_toward(9) + square_ring(cuts)}.open() == data), cuts);
     }
 }
 
 BOOST_AUTO_TEST_CASE(the_grid_stands_on_the_ground_behind_the_line_whichever_way_the_race_runs) {
     for (const int way : {1, -1}) {
         const TrackData data =
-            Files{.course = ring() + line_toward(9 * way), .field = quad("", 0, -2, 0, 100)}.open();
+            Files{.course = square_ring() + line_toward(9 * way), .field = quad("", 0, -2, 0, 100)}.open();
         BOOST_TEST(data.loop[1].centre.x * way > 0);
         BOOST_REQUIRE(data.grid.size() == 16);
         const Vec3 pole = data.grid[0].ground.position();
@@ -222,12 +222,12 @@ BOOST_AUTO_TEST_CASE(a_course_that_cannot_be_raced_is_refused_with_the_fix) {
     const std::string rows = "kind,x,y,z\n";
     const std::vector<std::pair<Files, std::string>> faults{
         {{.course = ""}, "has no driveline"},
-        {{.course = ring()}, "needs an object named @finish"},
+        {{.course = square_ring()}, "needs an object named @finish"},
         {{.course = "o @driveline\n"}, "needs two or more quads"},
-        {{.course = ring(0, 3) + line_toward(9)}, "must go all the way round"},
-        {{.course = ring() + quad("", 0, 0, 0) + line_toward(9)}, "is in several pieces"},
-        {{.course = ring() + "v 0 0 70\nf -1 -8 -6\n" + line_toward(9)}, "more than one face wide"},
-        {{.course = ring() + line_toward(0)}, "is on the finish line"},
+        {{.course = square_ring(0, 3) + line_toward(9)}, "must go all the way round"},
+        {{.course = square_ring() + quad("", 0, 0, 0) + line_toward(9)}, "is in several pieces"},
+        {{.course = square_ring() + "v 0 0 70\nf -1 -8 -6\n" + line_toward(9)}, "more than one face wide"},
+        {{.course = square_ring() + line_toward(0)}, "is on the finish line"},
         {{.objects = quad("o @finish.001", 5, 0, 50)}, "'@finish.001': is the second"},
         {{.objects = quad("o @grid", 5, 0, 50)}, "is past the finish line"},
         {{.objects = quad("o @grid", 0, 0, 0)}, "is 50 m from the driveline"},
