@@ -4,6 +4,7 @@
 
 #include "codec/text.hpp"
 #include "content/vehicles.hpp"
+#include "tests/support/file_text.hpp"
 #include "tests/support/network.hpp"
 #include "tests/tools/command_line.hpp"
 #include "tools/net_support.hpp"
@@ -162,7 +163,7 @@ BOOST_AUTO_TEST_CASE(join_comes_back_with_its_seat_file_and_starts_afresh_if_the
         LoopbackServer{quick_room(1, 2)}.join({"--seat-file", file, "--room", "room", "--races", "1"});
     BOOST_TEST(afresh.status == 0, afresh.err);
     BOOST_TEST(contains(afresh.err, "joining afresh"));
-    BOOST_CHECK(must(parse_seat_ticket(text_of(read_file(file, file_bytes_max)))).secret != ticket.secret);
+    BOOST_CHECK(must(parse_seat_ticket(file_text(file))).secret != ticket.secret);
     BOOST_CHECK(fs::status(file).permissions() == (fs::perms::owner_read | fs::perms::owner_write));
 }
 
@@ -186,7 +187,7 @@ BOOST_AUTO_TEST_CASE(join_explains_refusals_and_bad_options) {
     }
     check_failure(server.join({"--token-file", folder / "absent"}), 2, {"absent", "cannot be read"});
     check_failure(server.join({"--seat-file", folder / "notes"}), 2, {"notes", "not a seat ticket"});
-    BOOST_TEST(text_of(read_file(folder / "notes", file_bytes_max)) == "mine");
+    BOOST_TEST(file_text(folder / "notes") == "mine");
 }
 
 BOOST_AUTO_TEST_CASE(netsim_repeats_itself_and_saves_a_replay_that_verifies) {

@@ -56,10 +56,10 @@ BOOST_AUTO_TEST_CASE(a_file_is_replaced_whole_and_through_a_link) {
     write_file(folder / "file", bytes_of("the first text"));
     fs::create_symlink(folder / "file", folder / "link");
     write_file(folder / "link", bytes_of("second"));
-    BOOST_TEST(file_text(folder / "file") == "second");
+    BOOST_TEST(file_text(folder / "file", 100) == "second");
     BOOST_TEST(fs::is_symlink(folder / "link"));
     write_file(folder / "file", {});
-    BOOST_TEST(file_text(folder / "file").empty());
+    BOOST_TEST(file_text(folder / "file", 100).empty());
     BOOST_TEST(entries_in(folder.path()) == 2);
 }
 
@@ -69,7 +69,7 @@ BOOST_AUTO_TEST_CASE(a_failed_write_names_the_file_and_leaves_nothing_behind) {
     write_file(folder / "taken/kept", bytes_of("kept"));
     BOOST_TEST(refuses([&] { write_file(folder / "taken", bytes_of("x")); }, "taken: cannot be written"));
     BOOST_TEST(refuses([&] { write_file(folder / "none/file", bytes_of("x")); }, "file: cannot be written"));
-    BOOST_TEST(file_text(folder / "taken/kept") == "kept");
+    BOOST_TEST(file_text(folder / "taken/kept", 100) == "kept");
     BOOST_TEST(entries_in(folder.path()) == 1);
 }
 

@@ -1,4 +1,5 @@
 #include "tests/fleet/processes.hpp"
+#include "tests/support/file_text.hpp"
 
 #include <fcntl.h>
 #include <sys/prctl.h>
@@ -87,11 +88,11 @@ int Process::status() const {
 }
 
 std::string Process::out() const {
-    return std::string{text_of(read_file(folder_ / "out", std::size_t{1} << 26))};
+    return file_text(folder_ / "out", std::size_t{1} << 26);
 }
 
 std::string Process::err() const {
-    return std::string{text_of(read_file(folder_ / "err", std::size_t{1} << 26))};
+    return file_text(folder_ / "err", std::size_t{1} << 26);
 }
 
 bool Process::says(const std::string& text) const {

@@ -71,7 +71,7 @@ BOOST_FIXTURE_TEST_CASE(a_result_that_is_sent_again_is_stored_once_with_a_replay
     BOOST_TEST(has(server.err(), "000000000002.result is damaged"), server.err());
     BOOST_TEST(files_in("outbox", ".bad") == 1);
     BOOST_TEST(results().size() == 1U);
-    BOOST_TEST((file_text(folder / "saved/twice.ksr") == replay));
+    BOOST_TEST((file_text(folder / "saved/twice.ksr", 1 << 24) == replay));
 
     nats.connect()->purge(replays_stream, "replays.>");
     nats.connect()->store("races.default", bytes_of(small_result("../outside")));

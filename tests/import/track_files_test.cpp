@@ -5,6 +5,7 @@
 #include "import/circuit_file.hpp"
 #include "import/track_source.hpp"
 #include "tests/support/errors.hpp"
+#include "tests/support/file_text.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/support/printing.hpp"
 #include "tests/support/ring.hpp"
@@ -185,7 +186,7 @@ BOOST_AUTO_TEST_CASE(the_command_bakes_and_plots_but_never_over_its_source) {
     BOOST_TEST(run_track_command({"import", source.c_str(), "--out", baked.c_str(), "--json"}) == 0);
     BOOST_TEST((open_track(baked).hash == open_track(source).hash));
     BOOST_TEST(run_track_command({"plot", baked.c_str(), "--out", plot.c_str(), "--json"}) == 0);
-    BOOST_TEST(text_of(read_file(plot, 1U << 22)).ends_with("</svg>\n"));
+    BOOST_TEST(test::file_text(plot, 1U << 22).ends_with("</svg>\n"));
 }
 
 BOOST_AUTO_TEST_CASE(a_plot_keeps_a_name_as_text_and_thins_a_large_mesh) {

@@ -4,6 +4,7 @@
 #include "codec/text.hpp"
 #include "tests/net/rig.hpp"
 #include "tests/support/errors.hpp"
+#include "tests/support/file_text.hpp"
 #include "tests/support/paths.hpp"
 
 using namespace kartstep;
@@ -104,14 +105,14 @@ BOOST_AUTO_TEST_CASE(the_manuals_python_mints_the_same_token, *boost::unit_test:
     const TemporaryFolder folder;
     const TokenKey key{{7}};
     write_key_file(folder / "token.key", key);
-    const std::string manual{text_of(read_file(source_path("docs/protocol.md"), 1 << 20))};
+    const std::string manual = file_text(source_path("docs/protocol.md"));
     const std::size_t start = manual.find('\n', manual.find("```python"));
     write_file(folder / "mint.py",
                bytes_of(manual.substr(start, manual.find("```", start) - start) +
                         "print(mint('token.key', '" + to_text(server_key().public_key()) +
                         "', 1800000000, 'final-1', 2, 'p7', 'Zoë', bytes([0, 255]), 258))"));
     BOOST_REQUIRE(shell_succeeds("cd '" + folder.path().string() + "' && python3 mint.py >token"));
-    BOOST_TEST(text_of(read_file(folder / "token", 1000)) == *mint_token(sample_token(), key) + '\n');
+    BOOST_TEST(file_text(folder / "token", 1000) == *mint_token(sample_token(), key) + '\n');
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -7,8 +7,8 @@
 
 namespace kartstep::test {
 
-inline std::string file_text(const std::filesystem::path& path) {
-    return std::string{text_of(read_file(path, std::size_t{1} << 24))};
+inline std::string file_text(const std::filesystem::path& path, std::size_t bytes_max = 1 << 20) {
+    return std::string{text_of(read_file(path, bytes_max))};
 }
 
 }  // namespace kartstep::test

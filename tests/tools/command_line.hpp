@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "codec/files.hpp"
+#include "tests/support/file_text.hpp"
 #include "tests/support/paths.hpp"
 #include "tools/commands.hpp"
 
@@ -87,8 +88,8 @@ inline Outcome run(const Words& words) {
                                               add_vehicle_command(program);
                                           });
     }
-    outcome.out = text_of(read_file(folder / "out", file_bytes_max));
-    outcome.err = text_of(read_file(folder / "err", file_bytes_max));
+    outcome.out = file_text(folder / "out");
+    outcome.err = file_text(folder / "err");
     return outcome;
 }
 

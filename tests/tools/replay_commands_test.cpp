@@ -5,6 +5,7 @@
 #include "replay/player.hpp"
 #include "replay/writer.hpp"
 #include "server/report/csv.hpp"
+#include "tests/support/file_text.hpp"
 #include "tests/support/network.hpp"
 #include "tests/tools/command_line.hpp"
 #include "tools/replay/telemetry.hpp"
@@ -146,7 +147,7 @@ BOOST_AUTO_TEST_CASE(telemetry_agrees_with_itself_and_with_the_inputs) {
     BOOST_TEST(lines.json(700).at("input_x").is_null());
 
     BOOST_TEST(run({"replay", "export", file, "--out", folder / "a.csv"}).status == 0);
-    const std::string csv{text_of(read_file(folder / "a.csv", file_bytes_max))};
+    const std::string csv = file_text(folder / "a.csv");
     BOOST_TEST(csv == run({"replay", "export", file}).out);
     BOOST_TEST(csv.starts_with("tick,time_s,kart,name,"));
     BOOST_TEST(std::ranges::count(csv, '\n') == 1 + 2 * 701);

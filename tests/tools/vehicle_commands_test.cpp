@@ -5,6 +5,7 @@
 #include "import/material_list.hpp"
 #include "import/vehicle_file.hpp"
 #include "tests/support/errors.hpp"
+#include "tests/support/file_text.hpp"
 #include "tests/tools/command_line.hpp"
 #include "tools/race_options.hpp"
 #include "tools/speed_run.hpp"
@@ -98,7 +99,7 @@ BOOST_AUTO_TEST_CASE(plot_compares_values_of_a_key_and_keeps_names_as_text) {
                               "--coast-at", "0", "--json", "--out", path() / "p.svg"});
     BOOST_TEST(number_at(laws, "/speeds_m_s/90", 0) == 4);
     BOOST_TEST(number_at(laws, "/speeds_m_s/90", 1) == 6.754);
-    BOOST_TEST(contains(text_of(read_file(path() / "p.svg", file_bytes_max)), "&#60;b&#62;, law=full"));
+    BOOST_TEST(contains(file_text(path() / "p.svg"), "&#60;b&#62;, law=full"));
     const Outcome boosted =
         run({"vehicle", "plot", "pod/ebe-endocott", "--boost-at", "0", "--json", "--out", path() / "p.svg"});
     BOOST_TEST(number_at(boosted, "/speeds_m_s/30") == 51.75);
