@@ -16,7 +16,7 @@
 namespace kartstep {
 namespace {
 
-constexpr std::string_view dump_magic = "\x89KSD\r\n\x1a";
+constexpr std::string_view dump_magic = desync_dump_file.mark;
 constexpr std::size_t dump_preamble_bytes = dump_magic.size() + 1;
 constexpr std::size_t dump_checksum_bytes = 8;
 constexpr std::size_t dump_number_bytes = 4;

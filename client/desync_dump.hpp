@@ -6,7 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "codec/bytes.hpp"
+#include "base/bytes.hpp"
+#include "base/output_file.hpp"
 #include "math/result.hpp"
 #include "race/row.hpp"
 #include "race/setup.hpp"
@@ -16,6 +17,7 @@
 
 namespace kartstep {
 
+inline constexpr FileKind desync_dump_file{.name = "a desync dump", .mark = "\x89KSD\r\n\x1a"};
 inline constexpr std::uint8_t desync_dump_version = 1;
 /// Packed or unpacked.
 inline constexpr std::size_t desync_dump_bytes_max = std::size_t{32} << 20;

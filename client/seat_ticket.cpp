@@ -10,7 +10,7 @@
 namespace kartstep {
 namespace {
 
-constexpr std::string_view ticket_heading = "kartstep-seat-1";
+constexpr std::string_view ticket_heading = seat_ticket_file.mark;
 
 }  // namespace
 

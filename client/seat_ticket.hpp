@@ -5,10 +5,14 @@
 #include <string>
 #include <string_view>
 
+#include "base/output_file.hpp"
 #include "codec/keys.hpp"
 #include "net/messages.hpp"
 
 namespace kartstep {
+
+inline constexpr FileKind seat_ticket_file{
+    .name = "a seat ticket", .mark = "kartstep-seat-1", .is_private = true};
 
 /// What takes a client's seats back after a crash. Whoever has it can, so keep it private.
 struct SeatTicket {

@@ -7,8 +7,9 @@ find_package(fmt REQUIRED)
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
-# Header-only, and neither has a CMake or pkg-config file everywhere.
+# Header-only, and none has a CMake or pkg-config file everywhere.
 find_path(KARTSTEP_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_path(KARTSTEP_UTF8_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 find_path(KARTSTEP_ASIO_INCLUDE_DIR asio.hpp REQUIRED)
 add_library(kartstep_asio INTERFACE)
 target_include_directories(kartstep_asio SYSTEM INTERFACE $<BUILD_INTERFACE:${KARTSTEP_ASIO_INCLUDE_DIR}>)

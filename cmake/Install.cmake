@@ -42,7 +42,7 @@ endfunction()
 kartstep_install_libraries(c INCLUDES ${CMAKE_INSTALL_INCLUDEDIR} TARGETS c)
 install(FILES client/c/kartstep.h TYPE INCLUDE COMPONENT Kartstep_Development)
 
-set(shared_folders math track handling race bot codec content replay net)
+set(shared_folders math track handling race bot base codec content replay net)
 kartstep_install_libraries(client INCLUDES ${header_folder} TARGETS ${shared_folders} client xxh3 schema asio)
 foreach(folder IN LISTS shared_folders)
   kartstep_install_headers(shared/${folder}/*.hpp shared/${folder}/*/*.hpp)

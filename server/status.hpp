@@ -33,6 +33,9 @@ struct RaceRecord {
     Occasion occasion;                  ///< Its `info` has the race's id and the players.
     std::vector<SeatStatistics> seats;  ///< Of the first karts, which are the players'.
     std::string stop_reason;            ///< Empty if the race ran to its end.
+    /// For each kart, how much longer than its ticks the race really took, from the start signal until that
+    /// kart finished or the race ended. A server that stalls or runs slow loses time.
+    std::array<Duration, karts_max> time_lost{};
 };
 
 /// Who is in a room. The name and the data are the client's own, unless it had a token.

@@ -8,6 +8,7 @@
 #include "codec/error.hpp"
 #include "codec/files.hpp"
 #include "codec/text.hpp"
+#include "replay/replay_file.hpp"
 #include "server/batch/batch_report.hpp"
 #include "server/batch/in_order.hpp"
 #include "server/fleet/race_jobs.hpp"
@@ -81,11 +82,7 @@ private:
         if (!request_.replays) {
             return;
         }
-        std::error_code error;
-        if (std::filesystem::create_directories(*request_.replays, error); error) {
-            throw InputError{fmt::format("--replays '{}'", *request_.replays),
-                             "cannot be made a folder: " + error.message()};
-        }
+        make_folder(*request_.replays);
         check_writable(*request_.replays);
         save_track_for_replays(*request_.replays, plan_.base().race);
     }
@@ -104,7 +101,7 @@ private:
         Interruption::check();
         JobOutcome outcome = run_job(plan_.job(index), plan_.base().track.track, line_, with_replay);
         if (with_replay) {
-            write_file(replay_path(index, outcome.record), outcome.replay);
+            write_output(replay_path(index, outcome.record), replay_file, outcome.replay);
         }
         return std::move(outcome.record);
     }
@@ -238,7 +235,7 @@ private:
         race_on_fleet(submitter, plan_, {done_, total_, with_replays},
                       [&](std::uint64_t index, const JobOutcome& outcome) {
                           if (with_replays) {
-                              write_file(replay_path(index, outcome.record), outcome.replay);
+                              write_output(replay_path(index, outcome.record), replay_file, outcome.replay);
                           }
                           accept(outcome.record);
                       });

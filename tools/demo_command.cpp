@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "codec/text.hpp"
+#include "replay/replay_file.hpp"
 #include "replay/verifier.hpp"
 #include "server/recorder.hpp"
 #include "server/report/race_report.hpp"
@@ -87,6 +88,9 @@ void run_race_on_loopback(const RacePlan& plan, const LinkOptions& link, std::de
 }
 
 ExitStatus run_demo(const DemoRequest& request) {
+    if (request.out) {
+        check_output(*request.out, replay_file);
+    }
     const RacePlan plan = plan_race_and_warn(request.race);
     Spectacle spectacle;
     std::deque<ClientSession> sessions;

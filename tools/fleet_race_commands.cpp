@@ -6,6 +6,7 @@
 
 #include "codec/files.hpp"
 #include "codec/text.hpp"
+#include "replay/replay_file.hpp"
 #include "server/fleet/server_offer.hpp"
 #include "server/fleet/server_results.hpp"
 #include "tools/commands.hpp"
@@ -170,20 +171,20 @@ private:
         }
         const std::filesystem::path folder = *options_->replays;
         if (keys.track && !saved_tracks_.contains(keys.track_hash) &&
-            save(*keys.track, folder / (keys.track_hash + ".kstrack"))) {
+            save(*keys.track, folder / (keys.track_hash + ".kstrack"), baked_track_file)) {
             saved_tracks_.insert(keys.track_hash);
         }
         const std::filesystem::path replay = folder / (keys.race_id + ".ksr");
-        if (!save(*keys.replay, replay)) {
+        if (!save(*keys.replay, replay, replay_file)) {
             return {{"replay_error", "the broker no longer has it"}};
         }
         return {{"replay", replay.string()}};
     }
 
-    bool save(const BlobId& blob, const std::filesystem::path& file) {
+    bool save(const BlobId& blob, const std::filesystem::path& file, const FileKind& kind) {
         const std::optional<Bytes> content = fetch_blob(*broker_, replays_stream, replays_stream, blob);
         if (content) {
-            write_file(file, *content);
+            write_output(file, kind, *content);
         } else {
             miss("the broker no longer has " + file.filename().string());
         }
@@ -208,11 +209,7 @@ ExitStatus run_fleet_results(const FleetResultsOptions& options) {
         throw InputError{"--durable", fmt::format("must be 1 to {} of A-Z a-z 0-9 _ -", room_id_bytes_max)};
     }
     if (options.replays) {
-        std::error_code error;
-        std::filesystem::create_directories(*options.replays, error);
-        if (error) {
-            throw InputError{"--replays", "cannot make the folder: " + error.message()};
-        }
+        make_folder(*options.replays);
         check_writable(*options.replays);
     }
     ResultReader reader{options};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "base/unicode.hpp"
 #include "server/batch/text_table.hpp"
 #include "server/fleet/job_store.hpp"
 #include "server/fleet/server_status.hpp"
@@ -17,7 +18,7 @@ constexpr std::size_t member_bytes_max = 4096;
 constexpr std::size_t set_aside_shown_max = 100;
 
 std::string status_text(const StatusJson& value) {
-    return value.dump(-1, ' ', false, StatusJson::error_handler_t::replace);
+    return displayable_json(value.dump(-1, ' ', false, StatusJson::error_handler_t::replace));
 }
 
 /// Anything may answer, so what is not of a known kind is passed over.

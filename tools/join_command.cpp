@@ -193,7 +193,8 @@ private:
             return;
         }
         try {
-            write_private_file(*request_->seat_file, bytes_of(to_text(*membership.ticket) + "\n"));
+            write_output(*request_->seat_file, seat_ticket_file,
+                         bytes_of(to_text(*membership.ticket) + "\n"));
             ticket_saved_ = true;
         } catch (const InputError& error) {
             warn({fmt::format("{}; racing on with no way back after a crash", error.what())});
@@ -240,7 +241,8 @@ private:
             return;
         }
         try {
-            write_file(*request_->desync_dump, encode_desync_dump(*desynced.dump, session_.info().race_id));
+            write_output(*request_->desync_dump, desync_dump_file,
+                         encode_desync_dump(*desynced.dump, session_.info().race_id));
             dump_saved_ = true;
             fmt::print(stderr, "saved {}: give it to `kartstep replay diff` with the replay of race {}\n",
                        printable(*request_->desync_dump), printable(session_.info().race_id));
@@ -321,8 +323,7 @@ private:
 ExitStatus run_join(const JoinRequest& request) {
     const BotSkill skill = parse_bot_skill(request.bot);
     if (request.desync_dump) {
-        const std::filesystem::path path = *request.desync_dump;
-        check_writable(path.has_parent_path() ? path.parent_path() : ".");
+        check_output(*request.desync_dump, desync_dump_file);
     }
     for (ClientSettings settings = join_settings(request);; settings.ticket.reset()) {
         Visit visit{request, settings};

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "codec/text.hpp"
+#include "replay/replay_file.hpp"
 #include "server/recorder.hpp"
 #include "server/report/race_report.hpp"
 #include "tools/commands.hpp"
@@ -66,6 +67,9 @@ std::optional<std::string> first_failure(const NetworkSimulation& network) {
 }
 
 ExitStatus run_netsim(const NetsimRequest& request) {
+    if (request.out) {
+        check_output(*request.out, replay_file);
+    }
     check_players_fit("--clients", request.clients, request.race.karts);
     const RacePlan plan = plan_race_and_warn(request.race);
     const std::size_t clients =

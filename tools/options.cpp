@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cstdio>
 
+#include "base/descriptors.hpp"
 #include "codec/error.hpp"
 #include "codec/text.hpp"
 
@@ -120,6 +121,7 @@ void warn(const std::vector<std::string>& warnings) {
 }
 
 int run_command_line(int argc, const char* const* argv, const std::function<void(const Options&)>& declare) {
+    reserve_standard_descriptors();
     CLI::App app{"Kartstep: a deterministic lockstep kart physics server. Try 'kartstep demo'.", "kartstep"};
     try {
         app.set_version_flag("--version", "kartstep " KARTSTEP_VERSION);

@@ -1,12 +1,11 @@
 #include <fmt/core.h>
 
-#include <filesystem>
 #include <memory>
 
 #include "codec/error.hpp"
-#include "codec/files.hpp"
 #include "codec/text.hpp"
 #include "import/input_script.hpp"
+#include "replay/replay_file.hpp"
 #include "replay/writer.hpp"
 #include "server/batch/local_race.hpp"
 #include "server/report/race_report.hpp"
@@ -25,23 +24,9 @@ struct RaceRequest {
     bool json = false;
 };
 
-/// Finds the usual mistakes before the race is run, and before a track is saved beside the replay.
-void check_destination(const std::filesystem::path& path) {
-    std::error_code ignored;
-    if (!path.has_filename() || std::filesystem::is_directory(path, ignored)) {
-        throw InputError{"--out", fmt::format("needs the name of a file, not '{}'", path.string())};
-    }
-    if (path.extension() != ".ksr" && std::filesystem::is_regular_file(path, ignored)) {
-        throw InputError{path.string(), "exists and is not named .ksr, so a replay will not replace it"};
-    }
-    if (path.has_parent_path() && !std::filesystem::is_directory(path.parent_path(), ignored)) {
-        throw InputError{path.string(), "cannot be written: its folder does not exist"};
-    }
-}
-
 ExitStatus run_race(const RaceRequest& request) {
     if (request.out) {
-        check_destination(*request.out);
+        check_output(*request.out, replay_file);
     } else if (request.embed_track) {
         throw InputError{"--embed-track", "needs --out"};
     }
@@ -69,7 +54,7 @@ ExitStatus run_race(const RaceRequest& request) {
     if (writer) {
         writer->finish(last);
         if (request.embed_track) {
-            write_file(*request.out, writer->take());
+            write_output(*request.out, replay_file, writer->take());
         } else {
             save_replay(*request.out, race, writer->take());
         }

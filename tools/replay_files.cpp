@@ -9,6 +9,7 @@
 #include "codec/text.hpp"
 #include "content/tracks.hpp"
 #include "replay/preparation.hpp"
+#include "replay/replay_file.hpp"
 
 namespace kartstep {
 namespace {
@@ -45,7 +46,7 @@ void save_track_for_replays(const fs::path& folder, const Race& race) {
     const fs::path path = folder / track_file_name(hash);
     // A damaged copy is replaced.
     if (!read_track(path, hash)) {
-        write_file(path, encode_track(race.track().data()));
+        write_output(path, baked_track_file, encode_track(race.track().data()));
     }
 }
 
@@ -54,7 +55,7 @@ void save_replay(const fs::path& path, const Race& race, ByteView replay) {
     if (std::error_code ignored; !fs::is_other(path, ignored)) {
         save_track_for_replays(path.parent_path(), race);
     }
-    write_file(path, replay);
+    write_output(path, replay_file, replay);
 }
 
 Result<LoadedTrack> TrackShelf::find(const Digest& hash, const fs::path& replay) {

@@ -4,7 +4,11 @@
 #include <string>
 #include <string_view>
 
+#include "base/output_file.hpp"
+
 namespace kartstep {
+
+inline constexpr FileKind svg_file{.name = "a plot", .mark = "<svg "};
 
 /// Pixels from the top left corner.
 struct Pixel {

@@ -13,6 +13,7 @@
 #include "server/report/json.hpp"
 #include "tools/commands.hpp"
 #include "tools/race_options.hpp"
+#include "tools/svg.hpp"
 #include "tools/track_check.hpp"
 #include "tools/track_plot.hpp"
 
@@ -167,21 +168,18 @@ ExitStatus show_info(const TrackRequest& request) {
 }
 
 ExitStatus import_track(const TrackRequest& request) {
-    // `--track` goes by the extension, and this also keeps a source from being overwritten.
+    // `--track` goes by the extension.
     if (!lower_case(request.out).ends_with(".kstrack")) {
         throw InputError{request.out, "the name of a baked track must end in .kstrack"};
     }
     const OpenedTrack opened = open_source(request);
-    write_file(request.out, encode_track(opened.loaded.track->data()));
+    write_output(request.out, baked_track_file, encode_track(opened.loaded.track->data()));
     return report(request, opened);
 }
 
 ExitStatus plot(const TrackRequest& request) {
-    if (std::error_code missing; std::filesystem::equivalent(request.source, request.out, missing)) {
-        throw InputError{request.out, "is the track itself; give the plot another name"};
-    }
     const OpenedTrack opened = open_source(request);
-    write_file(request.out, bytes_of(plot_track(*opened.loaded.track)));
+    write_output(request.out, svg_file, bytes_of(plot_track(*opened.loaded.track)));
     return report(request, opened);
 }
 

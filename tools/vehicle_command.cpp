@@ -14,6 +14,7 @@
 #include "tools/race_options.hpp"
 #include "tools/speed_plot.hpp"
 #include "tools/speed_run.hpp"
+#include "tools/svg.hpp"
 #include "tools/vehicle_report.hpp"
 
 namespace kartstep {
@@ -128,10 +129,6 @@ std::string title_of(const RunPlan& plan, std::span<const std::string> surfaces)
 }
 
 ExitStatus plot_vehicles(const VehicleRequest& request) {
-    // This also keeps a vehicle file from being overwritten.
-    if (!lower_case(request.out).ends_with(".svg")) {
-        throw InputError{request.out, "the name of a plot must end in .svg"};
-    }
     const RunPlan plan{.seconds = request.seconds,
                        .start_speed = request.start_speed,
                        .boost_at = moment(request.boost_at, "--boost-at"),
@@ -156,7 +153,7 @@ ExitStatus plot_vehicles(const VehicleRequest& request) {
                               run_speeds(vehicle.tuning, ground, plan)});
         }
     }
-    write_file(request.out, bytes_of(plot_speeds(title_of(plan, surfaces), curves)));
+    write_output(request.out, svg_file, bytes_of(plot_speeds(title_of(plan, surfaces), curves)));
     for (const SpeedCurve& curve : curves) {
         if (request.json) {
             Json speeds = Json::array();

@@ -13,9 +13,9 @@
 #include <type_traits>
 #include <vector>
 
+#include "base/bytes.hpp"
 #include "client/c/kartstep.h"
 #include "client/pose.hpp"
-#include "codec/bytes.hpp"
 
 // What every function of the C API does on the way in and out.
 //

@@ -11,6 +11,7 @@
 #include "content/vehicles.hpp"
 #include "net/time.hpp"
 #include "race/step.hpp"
+#include "replay/replay_file.hpp"
 #include "replay/writer.hpp"
 
 using namespace kartstep;
@@ -213,5 +214,6 @@ kartstep_status kartstep_session_encode_replay(kartstep_session* session, const 
 }
 
 kartstep_status kartstep_session_save_replay(kartstep_session* session, const char* path) {
-    return guarded([&] { write_file(path_of(path, "path"), offline(session).encode_replay()); });
+    return guarded(
+        [&] { write_output(path_of(path, "path"), replay_file, offline(session).encode_replay()); });
 }

@@ -7,13 +7,12 @@
 #include <imgui.h>
 #include <stb_image_write.h>
 
-#include <filesystem>
-#include <fstream>
 #include <stdexcept>
 #include <string_view>
 #include <thread>
 #include <vector>
 
+#include "base/output_file.hpp"
 #include "client/play/theme.hpp"
 
 namespace kartstep::play {
@@ -23,8 +22,10 @@ namespace {
     throw std::runtime_error{fmt::format("cannot {}: {}", what, SDL_GetError())};
 }
 
-void write_to_stream(void* stream, void* bytes, int size) {
-    static_cast<std::ofstream*>(stream)->write(static_cast<const char*>(bytes), size);
+constexpr FileKind png_file{.name = "a PNG picture", .mark = "\x89PNG"};
+
+void append_to_string(void* text, void* bytes, int size) {
+    static_cast<std::string*>(text)->append(static_cast<const char*>(bytes), static_cast<std::size_t>(size));
 }
 
 }  // namespace
@@ -121,21 +122,13 @@ void Window::save_screenshot(const std::string& path) const {
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glReadPixels(0, 0, width, height, GL_RGB, GL_UNSIGNED_BYTE, picture.data());
 
-    const std::string partial = path + ".partial";
-    std::ofstream file{partial, std::ios::binary};
+    std::string png;
     stbi_flip_vertically_on_write(1);
-    const bool encoded = stbi_write_png_to_func(write_to_stream, &file, width, height, channels,
-                                                picture.data(), width * channels) != 0;
-    file.close();
-    std::error_code error{encoded && file ? 0 : errno, std::generic_category()};
-    if (encoded && file) {
-        std::filesystem::rename(partial, path, error);
+    if (stbi_write_png_to_func(append_to_string, &png, width, height, channels, picture.data(),
+                               width * channels) == 0) {
+        throw std::runtime_error{path + ": there is not enough memory for the picture"};
     }
-    if (!encoded || !file || error) {
-        std::error_code ignored;
-        std::filesystem::remove(partial, ignored);
-        throw std::runtime_error{fmt::format("{}: cannot write: {}", path, error.message())};
-    }
+    write_output(path, png_file, bytes_of(png));
 }
 
 void Window::present() {

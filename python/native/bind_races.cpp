@@ -13,6 +13,7 @@
 #include "python/native/bindings.hpp"
 #include "python/native/picture.hpp"
 #include "python/native/race_set.hpp"
+#include "replay/replay_file.hpp"
 
 namespace kartstep::python {
 namespace {
@@ -136,7 +137,8 @@ void restore_races(GuardedRaces& self, const SavedRace& saved, const std::vector
 void save_race_replay(GuardedRaces& self, const std::filesystem::path& path, std::size_t race,
                       bool previous) {
     self.use([&](const RaceSet& races) {
-        write_file(path, (previous ? races.previous_episode(race) : races.episode(race)).replay());
+        write_output(path, replay_file,
+                     (previous ? races.previous_episode(race) : races.episode(race)).replay());
     });
 }
 

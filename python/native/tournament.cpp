@@ -9,6 +9,7 @@
 #include "codec/files.hpp"
 #include "codec/text.hpp"
 #include "race/state_fields.hpp"
+#include "replay/replay_file.hpp"
 #include "server/batch/rotation.hpp"
 #include "server/report/race_report.hpp"
 
@@ -43,11 +44,7 @@ Tournament::Tournament(const RaceOptions& options, TournamentRules rules)
         contenders_.push_back({"expert", BotSkill::expert});
     }
     if (rules_.replays) {
-        std::error_code error;
-        if (std::filesystem::create_directories(*rules_.replays, error); error) {
-            throw InputError{printable(rules_.replays->string()),
-                             "cannot be made a folder: " + error.message()};
-        }
+        make_folder(*rules_.replays);
         check_writable(*rules_.replays);
     }
     venue_ = std::make_shared<const Venue>(plan_.base().race.track());
@@ -143,8 +140,8 @@ std::optional<std::string> Tournament::take_result() {
     }
     if (rules_.replays) {
         const std::string hash = to_hex(hash_state(race, episode.state()));
-        write_file(*rules_.replays / fmt::format("{:06}-{}.ksr", race.setup().seed, hash),
-                   episode.replay(info));
+        write_output(*rules_.replays / fmt::format("{:06}-{}.ksr", race.setup().seed, hash), replay_file,
+                     episode.replay(info));
     }
     tally_.add(kart_results(race, episode.state(), names));
     std::string line = race_json(race, episode.state(), info).text();

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/bytes.hpp"
 #include "bot/driver.hpp"
-#include "codec/bytes.hpp"
 #include "server/batch/summary.hpp"
 
 namespace kartstep {

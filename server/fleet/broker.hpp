@@ -11,7 +11,7 @@
 #include <thread>
 #include <vector>
 
-#include "codec/bytes.hpp"
+#include "base/bytes.hpp"
 #include "server/fleet/broker_settings.hpp"
 
 // NATS and JetStream, as far as a fleet uses them. Subjects and streams are named without the namespace: the

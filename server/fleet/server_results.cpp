@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/unicode.hpp"
 #include "codec/text.hpp"
 #include "net/messages.hpp"
 
@@ -82,7 +83,7 @@ std::string with_result_keys(std::string_view json, const ResultChanges& changes
     for (const auto& [key, value] : changes) {
         result[key] = std::visit([](const auto& plain) { return ResultJson(plain); }, value);
     }
-    return result.dump(-1, ' ', false, ResultJson::error_handler_t::replace);
+    return displayable_json(result.dump(-1, ' ', false, ResultJson::error_handler_t::replace));
 }
 
 }  // namespace kartstep

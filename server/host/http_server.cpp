@@ -9,7 +9,7 @@
 #include <array>
 #include <optional>
 
-#include "codec/bytes.hpp"
+#include "base/bytes.hpp"
 #include "codec/error.hpp"
 #include "net/udp_socket.hpp"
 #include "server/host/bounded_connection.hpp"

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "codec/bytes.hpp"
+#include "base/bytes.hpp"
 #include "server/host/log.hpp"
 #include "server/host/workers.hpp"
 

@@ -3,6 +3,8 @@
 #include <cstdio>
 #include <nlohmann/json.hpp>
 
+#include "base/unicode.hpp"
+
 namespace kartstep {
 
 using Value = nlohmann::ordered_json;
@@ -34,7 +36,7 @@ Json& Json::push(Json value) {
 }
 
 std::string Json::text() const {
-    return value_->dump(-1, ' ', false, Value::error_handler_t::replace);
+    return displayable_json(value_->dump(-1, ' ', false, Value::error_handler_t::replace));
 }
 
 void Json::print() const {

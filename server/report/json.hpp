@@ -35,7 +35,7 @@ public:
     Json& set(std::string_view key, Json value);
     Json& push(Json value);
 
-    /// On one line. Bytes that are not UTF-8 become U+FFFD.
+    /// On one line, which is safe to show. Bytes that are not UTF-8 become U+FFFD.
     [[nodiscard]] std::string text() const;
 
     /// Writes a line to stdout at once, for whoever is reading from a pipe.

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "codec/bytes.hpp"
+#include "base/bytes.hpp"
 #include "math/result.hpp"
 
 namespace kartstep {

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "codec/bytes.hpp"
+#include "base/bytes.hpp"
 
 // FlatBuffers is slow to compile: include this from .cpp files only.
 

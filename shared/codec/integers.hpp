@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "codec/bytes.hpp"
+#include "base/bytes.hpp"
 #include "math/result.hpp"
 
 namespace kartstep {

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "codec/bytes.hpp"
+#include "base/bytes.hpp"
 #include "math/result.hpp"
 #include "race/row.hpp"
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "codec/bytes.hpp"
+#include "base/bytes.hpp"
 #include "race/setup.hpp"
 
 namespace kartstep {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "codec/bytes.hpp"
+#include "base/bytes.hpp"
 #include "codec/keys.hpp"
 
 namespace kartstep {

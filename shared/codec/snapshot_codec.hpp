@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "codec/bytes.hpp"
+#include "base/bytes.hpp"
 #include "race/race.hpp"
 #include "race/state.hpp"
 

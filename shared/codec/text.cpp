@@ -2,30 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include "base/unicode.hpp"
 
 namespace kartstep {
-namespace {
-
-/// Bytes in the printable UTF-8 character at the start of `text`; 0 if there is none.
-std::size_t printable_length(ByteView text) {
-    const std::uint8_t lead = text[0];
-    if (lead < 0x80) {
-        return lead >= 0x20 && lead != 0x7f ? 1 : 0;
-    }
-    const std::size_t length = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-    if (lead < 0xc2 || lead > 0xf4 || text.size() < length ||
-        !std::ranges::all_of(text.subspan(1, length - 1),
-                             [](std::uint8_t byte) { return (byte & 0xc0) == 0x80; })) {
-        return 0;
-    }
-    // The second byte rules out C1 controls, overlong forms, surrogates and values past U+10FFFF.
-    const int least = lead == 0xc2 || lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
-    const int most = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
-    return text[1] >= least && text[1] <= most ? length : 0;
-}
-
-}  // namespace
 
 std::string to_hex(ByteView bytes) {
     std::string text;
@@ -42,9 +21,13 @@ std::string to_hex(std::uint64_t value) {
 std::string printable(std::string_view text) {
     std::string safe;
     while (!text.empty()) {
-        const std::size_t length = printable_length(bytes_of(text));
-        safe += length > 0 ? std::string{text.substr(0, length)} : "\\x" + to_hex(bytes_of(text).first(1));
-        text.remove_prefix(std::max<std::size_t>(length, 1));
+        if (const Character next = take_character(text); next.code && !disturbs_display(*next.code)) {
+            safe += next.bytes;
+        } else {
+            for (const std::uint8_t byte : bytes_of(next.bytes)) {
+                safe += fmt::format("\\x{:02x}", byte);
+            }
+        }
     }
     return safe;
 }

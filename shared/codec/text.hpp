@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "codec/bytes.hpp"
+#include "base/bytes.hpp"
 
 namespace kartstep {
 
@@ -13,8 +13,8 @@ namespace kartstep {
 /// Sixteen digits: how state hashes are shown.
 [[nodiscard]] std::string to_hex(std::uint64_t value);
 
-/// People's text made safe for one line of a terminal or a log: control characters and bytes that are
-/// not UTF-8 become `\xNN`.
+/// People's text made safe for one line of a terminal or a log: control characters, line separators,
+/// marks that reorder text, and bytes that are not UTF-8 become `\xNN`.
 [[nodiscard]] std::string printable(std::string_view text);
 
 /// Without white space at either end, no-break spaces included.

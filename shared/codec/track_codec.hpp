@@ -4,13 +4,15 @@
 #include <memory>
 #include <optional>
 
-#include "codec/bytes.hpp"
+#include "base/bytes.hpp"
+#include "base/output_file.hpp"
 #include "race/setup.hpp"
 #include "track/track.hpp"
 
 namespace kartstep {
 
 inline constexpr std::size_t baked_track_bytes_max = std::size_t{128} << 20;
+inline constexpr FileKind baked_track_file{.name = "a baked track", .mark = "KSTK", .mark_offset = 4};
 
 /// A track ready to race on, with the hash that setups name it by.
 struct LoadedTrack {

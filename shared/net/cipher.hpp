@@ -5,7 +5,7 @@
 #include <initializer_list>
 #include <optional>
 
-#include "codec/bytes.hpp"
+#include "base/bytes.hpp"
 #include "codec/keys.hpp"
 
 // The primitives of libsodium that connections use.

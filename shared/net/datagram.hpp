@@ -5,7 +5,7 @@
 #include <optional>
 #include <utility>
 
-#include "codec/bytes.hpp"
+#include "base/bytes.hpp"
 #include "net/address.hpp"
 
 namespace kartstep {

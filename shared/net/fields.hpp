@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "codec/bytes.hpp"
+#include "base/bytes.hpp"
 #include "codec/integers.hpp"
 
 // For the few layouts that are not FlatBuffers, because they are frozen, authenticated byte for byte, or

@@ -9,7 +9,7 @@
 #include <variant>
 #include <vector>
 
-#include "codec/bytes.hpp"
+#include "base/bytes.hpp"
 #include "codec/track_codec.hpp"
 #include "net/packets.hpp"
 #include "race/setup.hpp"

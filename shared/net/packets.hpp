@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "codec/bytes.hpp"
+#include "base/bytes.hpp"
 #include "codec/keys.hpp"
 #include "net/close.hpp"
 #include "net/datagram.hpp"

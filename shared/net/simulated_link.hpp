@@ -5,7 +5,7 @@
 #include <map>
 #include <optional>
 
-#include "codec/bytes.hpp"
+#include "base/bytes.hpp"
 #include "math/random.hpp"
 #include "net/time.hpp"
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "codec/bytes.hpp"
+#include "base/bytes.hpp"
 #include "codec/keys.hpp"
 #include "math/result.hpp"
 #include "net/time.hpp"

@@ -15,6 +15,7 @@
 #include <tuple>
 #include <utility>
 
+#include "base/descriptors.hpp"
 #include "codec/error.hpp"
 #include "codec/text.hpp"
 #include "net/packets.hpp"
@@ -55,6 +56,7 @@ udp::endpoint endpoint_of(const Address& address) {
 std::vector<Address> resolve(std::string_view host_and_port) {
     const std::string place = printable(host_and_port);
     const HostAndPort parts = value_or_throw(parse_host_and_port(host_and_port), place);
+    reserve_standard_descriptors();
     asio::io_context context;
     asio::error_code error;
     std::vector<Address> addresses;
@@ -163,6 +165,7 @@ UdpSocket::UdpSocket(std::shared_ptr<Implementation> implementation)
     : implementation_{std::move(implementation)} {}
 
 UdpSocket::UdpSocket(const Address& local) {
+    reserve_standard_descriptors();
     try {
         implementation_ = std::make_shared<Implementation>();
         implementation_->open(local, false);

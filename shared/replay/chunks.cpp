@@ -16,7 +16,6 @@
 namespace kartstep {
 namespace {
 
-/// A transfer that treats the file as text changes one of these bytes.
 constexpr std::array<std::uint8_t, 8> preamble{0x89, 'K', 'S', 'R', '\r', '\n', 0x1a, replay_format_version};
 constexpr std::string_view checksum_domain = "kartstep replay file";
 

@@ -14,6 +14,8 @@
 
 namespace kartstep {
 
+/// What a file starts with, before its version. A transfer that treats it as text changes one of these bytes.
+inline constexpr std::string_view replay_mark = "\x89KSR\r\n\x1a";
 inline constexpr std::uint8_t replay_format_version = 1;
 
 /// Room for the largest track and the longest race.

@@ -7,7 +7,7 @@
 #include <span>
 #include <string_view>
 
-#include "codec/bytes.hpp"
+#include "base/bytes.hpp"
 #include "race/setup.hpp"
 #include "track/track.hpp"
 

@@ -7,7 +7,6 @@
 
 #include "codec/error.hpp"
 #include "codec/files.hpp"
-#include "codec/streamed_file.hpp"
 #include "codec/text.hpp"
 #include "replay/chunks.hpp"
 #include "server/report/json.hpp"
@@ -17,6 +16,7 @@
 #include "tools/replay/race_plot.hpp"
 #include "tools/replay/replay_info.hpp"
 #include "tools/replay/telemetry.hpp"
+#include "tools/svg.hpp"
 
 namespace kartstep {
 namespace {
@@ -32,12 +32,9 @@ struct ReplayRequest {
 };
 
 /// To `--out`, or else to stdout.
-void deliver_pieces(const ReplayRequest& request, const PieceSource& next_piece) {
+void deliver_pieces(const ReplayRequest& request, const FileKind& kind, const PieceSource& next_piece) {
     if (request.out) {
-        if (std::error_code unknown; std::filesystem::equivalent(*request.out, request.path, unknown)) {
-            throw InputError{"--out", "would overwrite the replay"};
-        }
-        write_file_in_pieces(*request.out, next_piece);
+        write_output(*request.out, kind, next_piece);
         return;
     }
     for (ByteView piece = next_piece(); !piece.empty(); piece = next_piece()) {
@@ -52,7 +49,7 @@ ExitStatus plot_replay(const ReplayRequest& request) {
     ReplayPlayer player = opened.play();
     const std::string picture = plot_race(player, chosen_karts(request.karts, player.race().kart_count()));
     ByteView rest = bytes_of(picture);
-    deliver_pieces(request, [&] { return std::exchange(rest, {}); });
+    deliver_pieces(request, svg_file, [&] { return std::exchange(rest, {}); });
     return opened.status_after(player);
 }
 
@@ -64,7 +61,8 @@ ExitStatus export_replay(const ReplayRequest& request) {
     Telemetry telemetry{player, json ? TelemetryFormat::json : TelemetryFormat::csv,
                         chosen_karts(request.karts, player.race().kart_count()),
                         static_cast<std::uint32_t>(request.every)};
-    deliver_pieces(request, [&] { return bytes_of(telemetry.next_piece()); });
+    deliver_pieces(request, json ? telemetry_json_file : telemetry_csv_file,
+                   [&] { return bytes_of(telemetry.next_piece()); });
     return opened.status_after(player);
 }
 

@@ -5,9 +5,13 @@
 #include <string_view>
 #include <vector>
 
+#include "base/output_file.hpp"
 #include "replay/player.hpp"
 
 namespace kartstep {
+
+inline constexpr FileKind telemetry_csv_file{.name = "telemetry as CSV", .mark = "tick,time_s,kart,"};
+inline constexpr FileKind telemetry_json_file{.name = "telemetry as JSON", .mark = R"({"tick":0,"time_s":)"};
 
 enum class TelemetryFormat : std::uint8_t { csv, json };
 

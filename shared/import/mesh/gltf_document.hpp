@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "codec/bytes.hpp"
+#include "base/bytes.hpp"
 
 namespace kartstep::mesh {
 

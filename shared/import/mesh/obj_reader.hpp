@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "codec/bytes.hpp"
+#include "base/bytes.hpp"
 #include "import/mesh/scene_sink.hpp"
 
 namespace kartstep::mesh {

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "codec/bytes.hpp"
+#include "base/bytes.hpp"
 #include "import/mesh_builder.hpp"
 #include "import/stk/track_folder.hpp"
 

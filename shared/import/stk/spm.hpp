@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "codec/bytes.hpp"
+#include "base/bytes.hpp"
 #include "import/mesh_builder.hpp"
 
 namespace kartstep::stk {

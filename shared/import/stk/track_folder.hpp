@@ -5,7 +5,7 @@
 #include <functional>
 #include <optional>
 
-#include "codec/bytes.hpp"
+#include "base/bytes.hpp"
 #include "import/imported_track.hpp"
 
 namespace kartstep::stk {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "codec/bytes.hpp"
+#include "base/bytes.hpp"
 #include "server/batch/local_race.hpp"
 
 namespace kartstep::bench {
