@@ -1,6 +1,5 @@
 #include "tools/batch_journal.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/file.h>
 #include <unistd.h>
@@ -8,18 +7,21 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <cstdlib>
 #include <system_error>
 
+#include "base/descriptors.hpp"
+#include "base/output_file.hpp"
 #include "codec/digest.hpp"
 #include "codec/error.hpp"
 #include "import/text_file.hpp"
+#include "server/batch/edition.hpp"
 
 namespace kartstep {
 namespace {
 
 constexpr std::string_view journal_magic = "kartstep-batch-journal ";
 constexpr std::string_view journal_version = "1";
+constexpr std::string_view journal_build_word = "build";
 /// Far more than 16 karts with the longest names need.
 constexpr std::size_t journal_line_bytes_max = std::size_t{1} << 20;
 
@@ -29,50 +31,14 @@ std::string_view take_journal_word(std::string_view& text) {
     return word;
 }
 
+}  // namespace
+
 std::string journal_heading(const BatchPlan& plan) {
     std::string heading = fmt::format("{}{}", journal_magic, journal_version);
     for (const BatchTrait& trait : plan.traits()) {
         heading += fmt::format(" {}={}", trait.key, trait.value);
     }
     return heading;
-}
-
-/// Never in the place of a standard stream that was closed, or what is printed would go into the file.
-std::FILE* open_journal_file(const std::filesystem::path& path) {
-    const int first = open(path.c_str(), O_RDWR | O_CREAT | O_APPEND, 0666);
-    if (first < 0) {
-        return nullptr;
-    }
-    const int moved = fcntl(first, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    close(first);
-    return moved < 0 ? nullptr : fdopen(moved, "a+b");
-}
-
-/// Empty unless the environment gives an absolute path.
-std::filesystem::path folder_in_variable(const char* name) {
-    const char* const value = std::getenv(name);
-    return value != nullptr && *value == '/' ? value : "";
-}
-
-}  // namespace
-
-std::filesystem::path cached_journal_path(const BatchPlan& plan) {
-    std::filesystem::path folder = folder_in_variable("XDG_CACHE_HOME");
-    if (folder.empty()) {
-        folder = folder_in_variable("HOME") / ".cache";
-    }
-    if (folder.is_relative()) {
-        throw InputError{"neither XDG_CACHE_HOME nor HOME names a folder for the journal"};
-    }
-    folder /= "kartstep";
-    std::error_code error;
-    if (std::filesystem::create_directories(folder, error); error) {
-        throw InputError{folder.string(), "cannot be made a folder: " + error.message()};
-    }
-    Hasher hasher{"kartstep batch journal name"};
-    hasher.add_bytes(bytes_of(journal_heading(plan)));
-    const Digest digest = hasher.digest();
-    return folder / fmt::format("batch-{}.journal", to_hex(ByteView{digest}.first(8)));
 }
 
 BatchJournal::BatchJournal(std::filesystem::path path, const BatchPlan& plan)
@@ -83,7 +49,8 @@ BatchJournal::BatchJournal(std::filesystem::path path, const BatchPlan& plan)
     if (std::error_code ignored; !path_.has_filename() || std::filesystem::is_other(path_, ignored)) {
         throw InputError{"--journal", "needs the name of an ordinary file"};
     }
-    file_.reset(open_journal_file(path_));
+    reserve_standard_descriptors();
+    file_.reset(std::fopen(path_.c_str(), "a+be"));
     expect(file_ != nullptr, "written");
     if (flock(fileno(file_.get()), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
         throw InputError{path_.string(), "is in use by a batch that is still running"};
@@ -143,10 +110,24 @@ BatchJournal::Line BatchJournal::next_line() {
     return line;
 }
 
+bool BatchJournal::is_at_end() {
+    while (!writing_) {
+        const Line line = next_line();
+        if (!line.ended) {
+            break;
+        }
+        if (!trimmed(line.text).empty() && !line.text.starts_with(fmt::format("{} ", journal_build_word))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 std::uint64_t BatchJournal::read(std::uint64_t most, const Visitor& visit) {
     expect(std::fseek(file_.get(), races_start_, SEEK_SET) == 0, "read");
     sound_end_ = races_start_;
     writing_ = false;
+    of_this_build_ = false;
     count_ = 0;
     for (std::size_t number = 2; count_ < most; ++number) {
         const Line line = next_line();
@@ -158,6 +139,11 @@ std::uint64_t BatchJournal::read(std::uint64_t most, const Visitor& visit) {
             continue;
         }
         const std::string_view check = take_journal_word(text);
+        if (check == journal_build_word) {
+            of_this_build_ = text == build_edition();
+            sound_end_ = std::ftell(file_.get());
+            continue;
+        }
         std::optional<JobRecord> record =
             check == checksum(count_, text) ? decode_record(text, plan_->job(count_)) : std::nullopt;
         if (!record) {
@@ -171,17 +157,26 @@ std::uint64_t BatchJournal::read(std::uint64_t most, const Visitor& visit) {
     return count_;
 }
 
+void BatchJournal::adopt() {
+    if (!of_this_build_ && is_at_end()) {
+        write_line(fmt::format("{} {}", journal_build_word, build_edition()));
+        of_this_build_ = true;
+    }
+}
+
 void BatchJournal::append(const JobRecord& record) {
+    adopt();
     const std::string text = encode_record(record);
     write_line(checksum(count_++, text) + ' ' + text);
 }
 
 void BatchJournal::sync() {
     expect(fsync(fileno(file_.get())) == 0, "written");
+    sync_folder(path_.parent_path());
 }
 
 void BatchJournal::remove_if_spent() {
-    if (std::error_code ignored; writing_ || !next_line().ended) {
+    if (std::error_code ignored; is_at_end()) {
         std::filesystem::remove(path_, ignored);
     }
 }

@@ -13,6 +13,7 @@
 namespace kartstep {
 
 /// The file from which a batch resumes: a line that says which batch it is, and a line for each race done.
+/// A line `build EDITION` says that this build gives all the races above it, and made those that follow.
 /// Everything here throws `InputError`, and a file that is refused is left as it was.
 class BatchJournal {
 public:
@@ -25,7 +26,14 @@ public:
     /// cut short does not count.
     std::uint64_t read(std::uint64_t most, const Visitor& visit);
 
-    /// Adds the next race, once `read` has come to the end. It survives the process from then on.
+    /// Whether the races last read are known to be what this build gives.
+    [[nodiscard]] bool is_of_this_build() const { return of_this_build_; }
+
+    /// Notes that this build gives every race that was read, if the file has no more than those.
+    void adopt();
+
+    /// Adds the next race, once `read` has come to the end of races that this build gives. It survives the
+    /// process from then on.
     void append(const JobRecord& record);
 
     /// Waits for the disk.
@@ -46,6 +54,8 @@ private:
     };
 
     [[nodiscard]] Line next_line();
+    /// Whether no race follows those that were read or added.
+    [[nodiscard]] bool is_at_end();
     void check_heading(std::string_view found) const;
     [[nodiscard]] std::string checksum(std::uint64_t index, std::string_view text) const;
     void write_line(const std::string& text);
@@ -59,10 +69,10 @@ private:
     long sound_end_ = 0;    ///< Bytes up to the end of the last whole line read or written.
     std::uint64_t count_ = 0;
     bool writing_ = false;
+    bool of_this_build_ = false;
 };
 
-/// Where a batch that was given no journal keeps one: in the user's cache, under a name that follows from the
-/// plan. Makes the folder.
-[[nodiscard]] std::filesystem::path cached_journal_path(const BatchPlan& plan);
+/// The first line of the plan's journal.
+[[nodiscard]] std::string journal_heading(const BatchPlan& plan);
 
 }  // namespace kartstep

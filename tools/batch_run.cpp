@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <set>
+#include <utility>
 
 #include "codec/error.hpp"
 #include "codec/files.hpp"
@@ -15,13 +15,11 @@
 #include "tools/batch_interruption.hpp"
 #include "tools/batch_journal.hpp"
 #include "tools/batch_progress.hpp"
+#include "tools/journal_cache.hpp"
 #include "tools/replay_files.hpp"
 
 namespace kartstep {
 namespace {
-
-/// Nobody asked for a journal in the cache, so it must not fill their disk.
-constexpr long cached_journal_bytes_max = 1L << 30;
 
 void print_now(const std::string& text) {
     if (std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0) {
@@ -115,29 +113,42 @@ private:
         }
     }
 
-    /// Before anything is printed. Bots have no version, so a few races are run again to see that they still
-    /// drive the same: the first ones, the last, and one for each bot in each handling model.
-    void check_journal() {
-        constexpr std::uint64_t first_races = 4;
-        std::set<std::pair<BotSkill, std::size_t>> seen;
-        std::optional<JobRecord> last;
-        const std::uint64_t kept = journal_->read(total_, [&](std::uint64_t index, JobRecord record) {
-            Interruption::check();
-            const BatchJob job = plan_.job(index);
-            const std::size_t seen_before = seen.size();
-            for (std::size_t kart = 0; kart < job.bots.size(); ++kart) {
-                seen.emplace(job.bots[kart],
-                             job.setup.vehicles[job.setup.karts[kart].vehicle].tuning.index());
-            }
-            if (index < first_races || seen.size() > seen_before) {
-                race_again(index, record, false);
-                last.reset();
-            } else {
-                last = std::move(record);
+    /// Reads the journal a few races at a time, so that all jobs can `work` on them; `then` has each in
+    /// order.
+    void for_each_kept(const auto& work, const auto& then) {
+        constexpr std::size_t records_held_max = 256;
+        std::vector<JobRecord> held;
+        std::uint64_t first = 0;
+        const auto finish_held = [&] {
+            const auto work_on = [&](std::size_t i) {
+                Interruption::check();
+                work(first + i, held[i]);
+                return i;
+            };
+            run_in_order(held.size(), jobs(), work_on, [&](std::size_t i) { then(held[i]); });
+            first += held.size();
+            held.clear();
+        };
+        journal_->read(total_, [&](std::uint64_t, JobRecord record) {
+            held.push_back(std::move(record));
+            if (held.size() == records_held_max) {
+                finish_held();
             }
         });
-        if (last) {
-            race_again(kept - 1, *last, false);
+        finish_held();
+    }
+
+    /// Before anything is printed. Bots have no version, so another build's races are all run again.
+    void check_journal() {
+        const std::uint64_t kept =
+            journal_->read(total_, [](std::uint64_t, const JobRecord&) { Interruption::check(); });
+        if (kept > 0 && !journal_->is_of_this_build()) {
+            tell(fmt::format("{} is from another build, so its {} races are checked by racing them again",
+                             printable(journal_->path().string()), kept));
+            for_each_kept(
+                [&](std::uint64_t index, const JobRecord& record) { race_again(index, record, false); },
+                [](const JobRecord&) {});
+            journal_->adopt();
         }
         if (kept > 0) {
             tell(
@@ -149,6 +160,7 @@ private:
     void open_cached_journal() {
         try {
             const std::filesystem::path path = cached_journal_path(plan_);
+            prune_journal_cache(path);
             journal_.emplace(path, plan_);
             try {
                 check_journal();
@@ -169,7 +181,7 @@ private:
 
     void keep(const JobRecord& record) {
         try {
-            if (!request_.journal && journal_->bytes() >= cached_journal_bytes_max) {
+            if (!request_.journal && std::cmp_greater_equal(journal_->bytes(), journal_cache_bytes_max)) {
                 throw InputError{journal_->path().string(), "has reached the cache's limit of 1 GiB"};
             }
             journal_->append(record);
@@ -189,29 +201,14 @@ private:
                         printable(cause.what())));
     }
 
-    /// A few at a time, so that all jobs can help to make the replays that are missing.
     void deliver_journal() {
-        constexpr std::size_t records_held_max = 256;
-        std::vector<JobRecord> held;
-        const auto deliver_held = [&] {
-            const auto complete = [&, first = done_](std::size_t i) {
-                Interruption::check();
-                if (std::error_code ignored;
-                    request_.replays && !std::filesystem::exists(replay_path(first + i, held[i]), ignored)) {
-                    race_again(first + i, held[i], true);
-                }
-                return i;
-            };
-            run_in_order(held.size(), jobs(), complete, [&](std::size_t i) { deliver(held[i]); });
-            held.clear();
-        };
-        journal_->read(total_, [&](std::uint64_t, JobRecord record) {
-            held.push_back(std::move(record));
-            if (held.size() == records_held_max) {
-                deliver_held();
+        const auto make_missing_replay = [&](std::uint64_t index, const JobRecord& record) {
+            if (std::error_code ignored;
+                request_.replays && !std::filesystem::exists(replay_path(index, record), ignored)) {
+                race_again(index, record, true);
             }
-        });
-        deliver_held();
+        };
+        for_each_kept(make_missing_replay, [&](const JobRecord& record) { deliver(record); });
     }
 
     void race_the_rest() {

@@ -21,25 +21,6 @@ else()
   target_sources(kartstep_fleet PRIVATE nats_absent.cpp)
 endif()
 
-# Builds share a queue only if they share the sources that decide what a job is, and what comes of it.
-set(deciding shared/math shared/track shared/handling shared/race shared/bot shared/codec shared/replay server/report)
-list(TRANSFORM deciding APPEND "/*.?pp")
-list(APPEND deciding schema/*.fbs server/batch/batch_job.?pp server/batch/local_race.?pp
-  server/batch/race_plan.?pp server/batch/summary.?pp server/fleet/blobs.?pp server/fleet/race_jobs.cpp
-  server/fleet/verify_jobs.cpp)
-list(TRANSFORM deciding PREPEND ${PROJECT_SOURCE_DIR}/)
-file(GLOB_RECURSE deciding CONFIGURE_DEPENDS ${deciding})
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${deciding})
-set(hashes "")
-foreach(source IN LISTS deciding)
-  file(SHA256 ${source} hash)
-  string(APPEND hashes ${hash})
-endforeach()
-string(SHA256 edition ${hashes})
-string(SUBSTRING ${edition} 0 12 edition)
-file(CONFIGURE OUTPUT job_edition.inc CONTENT "\"@edition@\"\n" @ONLY)
-target_include_directories(kartstep_fleet PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-
 kartstep_library(fleet_server
   SOURCES server_offer.cpp server_outbox.cpp server_publisher.cpp server_results.cpp
   PUBLIC kartstep::fleet kartstep::host

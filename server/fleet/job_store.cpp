@@ -4,14 +4,11 @@
 
 #include "codec/digest.hpp"
 #include "codec/text.hpp"
+#include "server/batch/edition.hpp"
 #include "server/fleet/job_codec.hpp"
 
 namespace kartstep {
 namespace {
-
-constexpr std::string_view job_edition =
-#include "job_edition.inc"
-    ;
 
 constexpr std::size_t job_id_digits = 32;
 constexpr std::size_t remark_bytes_max = 1000;
@@ -75,7 +72,7 @@ std::optional<Bytes> unwrap_parcel(Broker& broker, const std::string& stream, co
 }  // namespace
 
 std::string job_queue(std::string_view kind, int physics_version) {
-    return fmt::format("{}-p{}-{}", kind, physics_version, job_edition);
+    return fmt::format("{}-p{}-{}", kind, physics_version, build_edition());
 }
 
 std::string job_id(const std::string& queue, ByteView content) {

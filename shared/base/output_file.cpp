@@ -160,7 +160,8 @@ bool already_holds(const fs::path& path, ByteView bytes) {
 void check_replaceable(const fs::path& path, const FileKind& kind) {
     std::error_code ignored;
     if (!path.has_filename() || fs::is_directory(path, ignored)) {
-        throw InputError{fmt::format("{} needs the name of a file, not '{}'", kind.name, path.string())};
+        throw InputError{path.empty() ? "''" : path.string(),
+                         "cannot be written: it is not the name of a file"};
     }
     if (kind.mark.empty() || !fs::is_regular_file(path, ignored) || fs::file_size(path, ignored) == 0) {
         return;

@@ -1,4 +1,3 @@
-#include <fcntl.h>
 #include <sys/resource.h>
 
 #include <boost/test/unit_test.hpp>
@@ -6,9 +5,11 @@
 #include <cstdlib>
 #include <thread>
 
+#include "server/batch/edition.hpp"
 #include "tests/support/file_text.hpp"
 #include "tests/tools/command_line.hpp"
 #include "tools/batch_journal.hpp"
+#include "tools/journal_cache.hpp"
 
 namespace kartstep::test {
 namespace {
@@ -54,6 +55,13 @@ struct OwnCache {
 };
 
 struct Journal : OwnCache {
+    /// Leaves the journal as release 1 wrote them.
+    void forget_the_build() const {
+        std::string text = file_text(path);
+        const std::string line = "build " + std::string{build_edition()} + '\n';
+        write_file(path, bytes_of(text.erase(text.find(line), line.size())));
+    }
+
     fs::path path = folder / "journal";
     Words resume{"--journal", path.string()};
 };
@@ -192,7 +200,7 @@ BOOST_AUTO_TEST_CASE(an_interrupt_is_passed_on_and_the_races_are_kept_unasked) {
     BOOST_TEST(file_text(path) == kept);
 
     const Outcome resumed = run(sprints(races));
-    BOOST_TEST(contains(resumed.err, " has " + std::to_string(races - 3) + " of the "));
+    BOOST_TEST(contains(resumed.err, " has " + std::to_string(races - 4) + " of the "));
     BOOST_TEST(resumed.out == afresh.out);
     BOOST_TEST(fs::is_empty(path.parent_path()));
 }
@@ -224,7 +232,7 @@ BOOST_FIXTURE_TEST_CASE(a_journal_does_not_take_the_place_of_a_closed_stream, Jo
     const int saved = dup(STDIN_FILENO);
     close(STDIN_FILENO);
     const BatchJournal journal{path, plan};
-    BOOST_TEST(fcntl(STDIN_FILENO, F_GETFD) == -1);
+    BOOST_TEST(lseek(STDIN_FILENO, 0, SEEK_END) == 0);  // The journal has a heading.
     dup2(saved, STDIN_FILENO);
     close(saved);
 }
@@ -250,7 +258,7 @@ BOOST_FIXTURE_TEST_CASE(the_journal_of_anything_else_is_refused_and_kept, Journa
     };
     check_edit("physics=", "physics=9", "differs in the physics version");
     check_edit("journal 1", "journal 2", "of version '2'");
-    check_edit("\"seed\":2", "\"seed\":7", "journal:3: is damaged");
+    check_edit("\"seed\":2", "\"seed\":7", "journal:4: is damaged");
     check_edit(whole, "my thesis", "is not a batch's journal");
 
     write_file(path, bytes_of(whole));
@@ -258,19 +266,58 @@ BOOST_FIXTURE_TEST_CASE(the_journal_of_anything_else_is_refused_and_kept, Journa
     check_refused(batch, "what a vehicle's file says");
 }
 
-BOOST_FIXTURE_TEST_CASE(a_journal_in_use_or_of_other_bots_is_refused, Journal) {
-    const Words batch = Words{"batch", "--races", "2", "--time-limit", "2"} + resume;
+BOOST_FIXTURE_TEST_CASE(a_journal_in_use_or_with_one_race_of_other_bots_is_refused, Journal) {
+    const Words batch = Words{"batch", "--races", "9", "--time-limit", "2"} + resume;
     {
         const BatchPlan plan{{.time_limit_s = 2}};
         BatchJournal journal{path, plan};
         check_refused(batch, "still running");
-        BatchJob job = plan.job(0);
-        job.bots[0] = BotSkill::novice;
         journal.read(1, {});
-        journal.append(
-            run_job(job, plan.base().track.track, RacingLine{plan.base().race.track()}, false).record);
+        const RacingLine line{plan.base().race.track()};
+        for (std::uint64_t index = 0; index < 8; ++index) {
+            BatchJob job = plan.job(index);
+            job.bots[0] = index == 5 ? BotSkill::novice : job.bots[0];
+            journal.append(run_job(job, plan.base().track.track, line, false).record);
+        }
     }
-    check_refused(batch, "races differently, as seed 1 shows");
+    forget_the_build();
+    check_refused(batch, "races differently, as seed 6 shows");
+}
+
+BOOST_FIXTURE_TEST_CASE(another_builds_journal_is_checked_once_and_then_goes_on, Journal) {
+    BOOST_TEST(run(sprints(3) + resume).status == 0);
+    forget_the_build();
+    const std::string before = file_text(path);
+    BOOST_TEST(run(sprints(2) + resume).out == run(sprints(2)).out);
+    BOOST_TEST(file_text(path) == before);
+    BOOST_TEST(contains(run(sprints(3) + resume).err, "its 3 races are checked"));
+    const Outcome longer = run(sprints(5) + resume);
+    BOOST_TEST(!contains(longer.err, "are checked"));
+    BOOST_TEST(longer.out == run(sprints(5)).out);
+    BOOST_TEST(!contains(run(sprints(5) + resume).err, "are checked"));
+}
+
+BOOST_AUTO_TEST_CASE(abandoned_journals_leave_the_cache_when_old_or_too_many) {
+    const auto abandon = [&](const std::string& name, int days, std::uintmax_t bytes) {
+        fs::path path = cached().parent_path() / name;
+        write_file(path, {});
+        fs::resize_file(path, bytes);  // It takes no space.
+        fs::last_write_time(path, fs::file_time_type::clock::now() - std::chrono::days{days});
+        return path;
+    };
+    const fs::path recent = abandon("batch-a.journal", 1, journal_cache_bytes_max / 2);
+    const fs::path old = abandon("batch-b.journal", 8, 1);
+    const fs::path foreign = abandon("notes.txt", 99, 1);
+    const BatchPlan plan{sprint_options()};
+    const BatchJournal running{abandon("batch-c.journal", 0, 0), plan};
+    fs::last_write_time(running.path(), fs::last_write_time(old));
+    BOOST_TEST(run(sprints(1)).status == 0);
+    BOOST_TEST(!fs::exists(old));
+
+    const fs::path surplus = abandon("batch-d.journal", 2, journal_cache_bytes_max / 2 + 1);
+    BOOST_TEST(run(sprints(1)).status == 0);
+    BOOST_TEST(!fs::exists(surplus));
+    BOOST_TEST((fs::exists(recent) && fs::exists(foreign) && fs::exists(running.path())));
 }
 
 BOOST_FIXTURE_TEST_CASE(replays_verify_and_a_resumed_batch_makes_the_missing_ones, Journal) {

@@ -2,6 +2,7 @@
 #include <boost/test/unit_test.hpp>
 #include <limits>
 
+#include "base/unicode.hpp"
 #include "codec/compression.hpp"
 #include "codec/digest.hpp"
 #include "codec/files.hpp"
@@ -49,6 +50,15 @@ BOOST_AUTO_TEST_CASE(printable_text_keeps_letters_and_escapes_the_rest) {
     BOOST_TEST(printable("\xed\xa0\x80") == "\\xed\\xa0\\x80");           // A surrogate.
     BOOST_TEST(printable("\xf4\x90\x80\x80") == "\\xf4\\x90\\x80\\x80");  // Past U+10FFFF.
     BOOST_TEST(printable("x\xe8\xbb") == "x\\xe8\\xbb");                  // Cut short.
+}
+
+BOOST_AUTO_TEST_CASE(marks_that_reorder_text_or_break_its_line_are_escaped) {
+    const std::string override_mark{'\xe2', '\x80', '\xae'};  // U+202E
+    BOOST_TEST(printable("a" + override_mark + "b\u2028\u061c") == R"(a\xe2\x80\xaeb\xe2\x80\xa8\xd8\x9c)");
+    BOOST_TEST(displayable_json("\"é" + override_mark + "\u2029\u0085\x7f\"") ==
+               R"("é\u202e\u2029\u0085\u007f")");
+    // Persian and emoji need their joiners.
+    BOOST_TEST(printable("a\u200c\u200db") == "a\u200c\u200db");
 }
 
 BOOST_AUTO_TEST_CASE(a_file_is_replaced_whole_and_through_a_link) {

@@ -111,7 +111,7 @@ BOOST_AUTO_TEST_CASE(bad_usage_gets_one_line_that_names_the_cause) {
         {{"race", "--track", "nowhere"}, "nowhere"},
         {{"race", "--inputs", path() / "none.csv"}, "none.csv: cannot be read"},
         {{"race", "--out", path() / "none/a.ksr"}, "a.ksr: cannot be written: its folder does not exist"},
-        {{"race", "--out", path()}, "--out: needs the name of a file"},
+        {{"race", "--out", path()}, "it is not the name of a file"},
         {{"verify", path() / "none.ksr"}, "none.ksr: cannot be read"},
         {{"verify", path()}, "holds no .ksr files"},
         {{"verify", path(), "--tracks", path() / "none"}, "is not a folder"},
