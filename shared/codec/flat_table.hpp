@@ -11,9 +11,9 @@
 namespace kartstep {
 
 /// The root of a FlatBuffer that has passed the verifier; null if it has not. It points into `bytes`, which
-/// is a whole vector because FlatBuffers needs the alignment that an allocation has.
+/// must be aligned to 8, as a whole vector is.
 template <class Table>
-[[nodiscard]] const Table* verified_table(const Bytes& bytes, const char* identifier = nullptr) {
+[[nodiscard]] const Table* verified_table(ByteView bytes, const char* identifier = nullptr) {
     if (bytes.size() < 2 * sizeof(flatbuffers::uoffset_t) || bytes.size() >= FLATBUFFERS_MAX_BUFFER_SIZE) {
         return nullptr;
     }

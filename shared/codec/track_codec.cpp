@@ -148,6 +148,22 @@ bool is_safe_to_unpack(const file::Track& track) {
                        [](const file::Branch* branch) { return is_sound(*branch->nodes()); });
 }
 
+std::uint64_t unpacked_bytes(const file::Track& track) {
+    std::uint64_t nodes = track.loop()->size();
+    for (const file::Branch* const branch : *track.branches()) {
+        nodes += branch->nodes()->size();
+    }
+    return track_data_bytes(track.materials()->size(), track.vertices()->size(), track.triangles()->size(),
+                            nodes);
+}
+
+/// Whether a file and its data, of `bytes` each, would pass the limit. They are added only then, because
+/// `Track::build` counts them.
+bool is_too_large(std::uint64_t bytes, Work* work) {
+    return work != nullptr && bytes > baked_track_bytes_within(work->limit()) &&
+           !work->spend_memory(2, bytes);
+}
+
 TrackData unpack_track(const file::Track& track) {
     TrackData data{.name = track.name()->str(),
                    .materials = unpack_all(*track.materials()),
@@ -166,8 +182,8 @@ TrackData unpack_track(const file::Track& track) {
     return data;
 }
 
-Result<LoadedTrack> build_hashed(TrackData data, const Digest& hash) {
-    Result<Track> track = Track::build(std::move(data));
+Result<LoadedTrack> build_hashed(TrackData data, const Digest& hash, Work* work) {
+    Result<Track> track = Track::build(std::move(data), work);
     if (!track) {
         return track.problem();
     }
@@ -189,9 +205,9 @@ Digest track_hash(const TrackData& data) {
     return hasher.digest();
 }
 
-Result<LoadedTrack> load_track(TrackData data) {
+Result<LoadedTrack> load_track(TrackData data, Work* work) {
     const Digest hash = track_hash(data);
-    return build_hashed(std::move(data), hash);
+    return build_hashed(std::move(data), hash, work);
 }
 
 Bytes encode_track(const TrackData& data) {
@@ -226,22 +242,32 @@ Bytes encode_track(const TrackData& data) {
         file::TrackIdentifier());
 }
 
-Result<LoadedTrack> decode_track(ByteView bytes, const std::optional<Digest>& expected) {
+Result<LoadedTrack> decode_track(ByteView bytes, const std::optional<Digest>& expected, Work* work) {
     if (bytes.size() > baked_track_bytes_max) {
         return Problem{"the baked track is larger than the limit of 128 MiB"};
     }
     if (bytes.size() < 8 || !file::TrackBufferHasIdentifier(bytes.data())) {
         return Problem{"this is not a baked track"};
     }
-    // A copy, because the bytes may come from anywhere in a larger buffer, and the fields must be aligned.
-    const Bytes aligned{bytes.begin(), bytes.end()};
-    const auto* const track = verified_table<file::Track>(aligned, file::TrackIdentifier());
+    if (is_too_large(bytes.size(), work)) {
+        return too_costly_to_build(*work);
+    }
+    // The bytes may come from anywhere in a larger buffer, and the fields must be aligned.
+    Bytes aligned;
+    if (reinterpret_cast<std::uintptr_t>(bytes.data()) % alignof(file::Node) != 0) {
+        aligned.assign(bytes.begin(), bytes.end());
+        bytes = aligned;
+    }
+    const auto* const track = verified_table<file::Track>(bytes, file::TrackIdentifier());
     if (track == nullptr || !is_safe_to_unpack(*track)) {
         return Problem{"the baked track is damaged or cut short"};
     }
     if (track->format_version() != format_version) {
         return Problem{"the baked track has format version " + std::to_string(track->format_version()) +
                        ", and this program reads version " + std::to_string(format_version)};
+    }
+    if (is_too_large(unpacked_bytes(*track), work)) {
+        return too_costly_to_build(*work);
     }
     TrackData data = unpack_track(*track);
     const Digest hash = track_hash(data);
@@ -254,7 +280,7 @@ Result<LoadedTrack> decode_track(ByteView bytes, const std::optional<Digest>& ex
     if (expected && hash != *expected) {
         return Problem{"it holds another track"};
     }
-    return build_hashed(std::move(data), hash);
+    return build_hashed(std::move(data), hash, work);
 }
 
 }  // namespace kartstep

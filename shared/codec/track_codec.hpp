@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 
@@ -8,6 +9,7 @@
 #include "base/output_file.hpp"
 #include "race/setup.hpp"
 #include "track/track.hpp"
+#include "track/work.hpp"
 
 namespace kartstep {
 
@@ -23,14 +25,21 @@ struct LoadedTrack {
 /// Covers the content but not the name, nor how a file or an index lays it out.
 [[nodiscard]] Digest track_hash(const TrackData& data);
 
-/// Validates, indexes and hashes.
-[[nodiscard]] Result<LoadedTrack> load_track(TrackData data);
+/// Validates, indexes and hashes. `work` is as for `Track::build`.
+[[nodiscard]] Result<LoadedTrack> load_track(TrackData data, Work* work = nullptr);
 
 /// The bytes of a `.kstrack` file.
 [[nodiscard]] Bytes encode_track(const TrackData& data);
 
 /// Safe on any bytes. A hostile track can take minutes to build, so one with another hash than `expected` is
-/// refused first.
-[[nodiscard]] Result<LoadedTrack> decode_track(ByteView bytes, const std::optional<Digest>& expected = {});
+/// refused first, and a stranger's should be given a limit in `work`, which is as for `Track::build`.
+[[nodiscard]] Result<LoadedTrack> decode_track(ByteView bytes, const std::optional<Digest>& expected = {},
+                                               Work* work = nullptr);
+
+/// The size beyond which `decode_track` finds a file over `work_limit` without reading it. Do not unpack or
+/// fetch a larger one.
+[[nodiscard]] constexpr std::uint64_t baked_track_bytes_within(std::uint64_t work_limit) {
+    return work_limit / (2 * Work::per_byte);
+}
 
 }  // namespace kartstep

@@ -21,6 +21,10 @@ static_assert(max(stride_max, ride_height) + ride_height < Floors::Feeler::sight
 constexpr Fixed lift_max = 0.25_fx;
 static_assert(lift_max + pushed_stride_max + kart_radius < Walls::reach);
 
+// Units of work, besides what the track's searches add.
+constexpr std::uint64_t stride_work = 30;
+constexpr std::uint64_t push_work = 150;
+
 constexpr int pushes_max = 4;
 /// Metres of air left after a push, so that rounding cannot report the same wall again.
 constexpr Fixed skin = 0.001_fx;
@@ -59,8 +63,8 @@ Fixed to_pitch_step(Fixed pitch) {
 
 class Sweep {
 public:
-    Sweep(const Track& track, Floors::Feeler& feeler, Body& body)
-        : track_{track}, feeler_{feeler}, body_{body} {}
+    Sweep(const Track& track, Floors::Feeler& feeler, Body& body, Work& work)
+        : track_{track}, feeler_{feeler}, body_{body}, work_{work} {}
 
     void run(Vec3 move, Fixed downforce) {
         const Fixed square = dot(move, move);
@@ -68,6 +72,7 @@ public:
         while (stride_max * stride_max * (strides * strides) < square) {
             ++strides;
         }
+        work_.add(stride_work * static_cast<std::uint64_t>(strides));
         wanted_ = flat(move);
         // A division is slow, and most moves take one stride or two.
         stride_ = strides == 1 ? move : strides == 2 ? move / 2 : move / strides;
@@ -106,7 +111,7 @@ private:
             slide_along(-normalized(flat(stride_)));
         }
         supported = true;
-        floor = track_.floors().probe(from).floor;
+        floor = track_.floors().probe(from, work_).floor;
         stride_ = at_height({}, stride_.y);
     }
 
@@ -115,7 +120,7 @@ private:
         Vec3 to = from + stride_;
         supported = false;
         const bool known_clear = std::exchange(next_is_clear_, false);
-        const bool clear = known_clear || walls.are_beyond_reach(to);
+        const bool clear = known_clear || walls.are_beyond_reach(to, work_);
         if (!clear && !push_out_of_walls(from, to)) {
             return Outcome::walled;
         }
@@ -124,7 +129,7 @@ private:
             return Outcome::no_headroom;
         }
         const bool stayed_clear = clear && abs(to.y - aimed_height) <= lift_max;
-        if (!stayed_clear && walls.blocks(walls.near(from), from, to)) {
+        if (!stayed_clear && walls.blocks(walls.near(from), from, to, work_)) {
             return Outcome::walled;
         }
         next_is_clear_ = stayed_clear && !known_clear;
@@ -135,7 +140,7 @@ private:
     /// The way in which the gap between floor and ceiling opens, which makes a low roof act as a wall.
     [[gnu::noinline]] [[nodiscard]] Vec2 toward_headroom(Vec3 point, Fixed height) const {
         const auto gap = [&](Vec2 offset) {
-            const Column column = track_.floors().probe(at_height(flat(point) + offset, height));
+            const Column column = track_.floors().probe(at_height(flat(point) + offset, height), work_);
             return min(column.ceiling - column.floor, ride_height * 4);
         };
         constexpr Fixed step = 0.3_fx;
@@ -148,13 +153,15 @@ private:
     [[gnu::noinline]] bool push_out_of_walls(Vec3 from, Vec3& to) {
         const Walls::Candidates walls = track_.walls().near(from);
         for (int push = 0;; ++push) {
-            const std::optional<WallTouch> touch = track_.walls().deepest_touch(walls, to, kart_radius);
+            const std::optional<WallTouch> touch =
+                track_.walls().deepest_touch(walls, to, kart_radius, work_);
             if (!touch) {
                 return true;
             }
+            work_.add(push_work);
             if (push == pushes_max) {
                 const std::optional<WallTouch> before =
-                    track_.walls().deepest_touch(walls, from, kart_radius);
+                    track_.walls().deepest_touch(walls, from, kart_radius, work_);
                 return touch->depth <= max(squeeze_max, before ? before->depth : Fixed{});
             }
             contact.rescue |= track_.data().materials[touch->material].rescue;
@@ -207,7 +214,7 @@ private:
     [[gnu::noinline]] [[nodiscard]] Fixed floor_across_crack(Vec3 centre) const {
         const std::array<Point, 4> offsets = wheel_offsets(body_.heading);
         const auto under = [&](std::size_t wheel) {
-            return track_.floors().probe(centre + offsets[wheel].position()).floor;
+            return track_.floors().probe(centre + offsets[wheel].position(), work_).floor;
         };
         return max(min(under(0), under(3)), min(under(1), under(2)));
     }
@@ -223,6 +230,7 @@ private:
     const Track& track_;
     Floors::Feeler& feeler_;
     Body& body_;
+    Work& work_;
     Vec2 wanted_;
     Vec3 stride_;
     Fixed pull_;                  ///< Metres from which the floor draws the kart down in this stride.
@@ -259,9 +267,9 @@ bool find_footing(const Track& track, Floors::Feeler& feeler, Body& body, Fixed 
 
 }  // namespace
 
-Body body_on(const Track& track, Vec3 ground, Angle heading) {
+Body body_on(const Track& track, Vec3 ground, Angle heading, Work& work) {
     Body body{.position = ground + Vec3{{}, ride_height, {}}, .heading = heading};
-    Floors::Feeler feeler{track.floors()};
+    Floors::Feeler feeler{track.floors(), work};
     const Fixed floor = feeler.probe(body.position).floor;
     if (floor >= ground.y - ride_height) {
         body.position.y = floor + ride_height;
@@ -271,10 +279,10 @@ Body body_on(const Track& track, Vec3 ground, Angle heading) {
 }
 
 KARTSTEP_FLATTEN TrackContact move_body(const Track& track, Body& body, Vec2 travel, Fixed air_pitch,
-                                        Fixed downforce) {
+                                        Fixed downforce, Work& work) {
     const Vec3 start = body.position;
-    Floors::Feeler feeler{track.floors(), body.floor_hint};
-    Sweep sweep{track, feeler, body};
+    Floors::Feeler feeler{track.floors(), work, body.floor_hint};
+    Sweep sweep{track, feeler, body, work};
     sweep.run(at_height(travel, body.climb), body.grounded() ? downforce : Fixed{});
 
     const Fixed rise = body.position.y - start.y;

@@ -2,6 +2,7 @@
 
 #include "race/state.hpp"
 #include "track/track.hpp"
+#include "track/work.hpp"
 
 namespace kartstep {
 
@@ -13,10 +14,15 @@ struct TrackContact {
 };
 
 /// A body at rest on `ground`.
-[[nodiscard]] Body body_on(const Track& track, Vec3 ground, Angle heading);
+[[nodiscard]] Body body_on(const Track& track, Vec3 ground, Angle heading, Work& work);
+[[nodiscard]] inline Body body_on(const Track& track, Vec3 ground, Angle heading) {
+    Work uncounted;
+    return body_on(track, ground, heading, uncounted);
+}
 
 /// Moves the body by `travel` and its own `climb`, each at most `travel_max`, and finds its footing.
 /// Its centre never passes through a wall or a floor.
-TrackContact move_body(const Track& track, Body& body, Vec2 travel, Fixed air_pitch, Fixed downforce);
+TrackContact move_body(const Track& track, Body& body, Vec2 travel, Fixed air_pitch, Fixed downforce,
+                       Work& work);
 
 }  // namespace kartstep

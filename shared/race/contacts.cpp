@@ -8,6 +8,8 @@ constexpr Fixed touching_distance = kart_radius * 2;
 constexpr Fixed separation_max = 0.15_fx;
 /// Share of the closing speed that lives on as a shove.
 constexpr Fixed bounce = 0.4_fx;
+/// Units of work for two karts that may meet.
+constexpr std::uint64_t pair_work = 100;
 
 /// The unit vector from one kart to the other at the moment they meet, if they do in this tick.
 /// `offset` and `travel` are the second kart's, relative to the first.
@@ -70,7 +72,8 @@ Band band_of(const Body& body, const PlannedMove& move) {
 
 }  // namespace
 
-void resolve_contacts(const Race& race, RaceState& state, std::array<PlannedMove, karts_max>& moves) {
+void resolve_contacts(const Race& race, RaceState& state, std::array<PlannedMove, karts_max>& moves,
+                      Work& work) {
     std::array<Band, karts_max> bands;
     const auto measure = [&](std::size_t kart) {
         bands[kart] = band_of(state.karts[kart].body, moves[kart]);
@@ -84,6 +87,7 @@ void resolve_contacts(const Race& race, RaceState& state, std::array<PlannedMove
             const Fixed apart = state.karts[second].body.position.z - state.karts[first].body.position.z;
             if (abs(apart) <= touching_distance + abs(moves[second].travel.z - moves[first].travel.z) &&
                 moves[first].solid && moves[second].solid) {
+                work.add(pair_work);
                 resolve_pair(race, state, moves, first, second);
                 measure(first);
                 measure(second);

@@ -6,6 +6,7 @@
 
 #include "race/race.hpp"
 #include "race/state.hpp"
+#include "track/work.hpp"
 
 namespace kartstep {
 
@@ -18,6 +19,7 @@ struct PlannedMove {
 
 /// Changes the moves of karts whose paths meet so that they touch instead, the lighter giving way more,
 /// and shoves them apart. Only moves change, so no pile-up can push a kart through a wall.
-void resolve_contacts(const Race& race, RaceState& state, std::array<PlannedMove, karts_max>& moves);
+void resolve_contacts(const Race& race, RaceState& state, std::array<PlannedMove, karts_max>& moves,
+                      Work& work);
 
 }  // namespace kartstep

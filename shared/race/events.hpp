@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "track/track_data.hpp"
+#include "track/work.hpp"
 
 namespace kartstep {
 
@@ -43,7 +44,10 @@ struct Event {
 /// One tick's events. A kart has at most one of each kind, so they always fit.
 class Events {
 public:
-    void clear() { count_ = 0; }
+    void clear() {
+        count_ = 0;
+        work_ = {};
+    }
 
     void add(Event event) {
         assert(count_ < events_.size());
@@ -54,9 +58,16 @@ public:
     [[nodiscard]] const Event* end() const { return events_.data() + count_; }
     [[nodiscard]] std::size_t size() const { return count_; }
 
+    /// What the tick cost, for all its karts. It is the same everywhere for a race run from its start; the
+    /// first ticks after `restore_state` may count a little more or less.
+    [[nodiscard]] std::uint64_t work() const { return work_.units(); }
+    /// Where the step counts that.
+    [[nodiscard]] Work& meter() { return work_; }
+
 private:
     std::array<Event, karts_max * event_names.size()> events_{};
     std::size_t count_ = 0;
+    Work work_;
 };
 
 /// Adds the events of one kart in one tick.
@@ -64,6 +75,8 @@ struct KartEvents {
     Events& events;
     std::uint32_t tick;
     std::size_t kart;
+
+    [[nodiscard]] Work& meter() const { return events.meter(); }
 
     void add(EventKind kind, std::size_t value = 0) const {
         events.add({tick, static_cast<std::uint8_t>(kart), kind, static_cast<std::uint16_t>(value)});

@@ -17,6 +17,8 @@ constexpr Fixed slick_throw = 3_fx;
 constexpr Fixed slick_fall_max = 10_fx;
 /// Metres of height within which a kart meets what lies on the ground.
 constexpr Fixed meeting_height = 2_fx;
+/// Units of work to try whether a kart passed a pickup.
+constexpr std::uint64_t pickup_work = 15;
 
 static_assert(pickup_radius + travel_max + 0.5_fx < Track::pickup_reach);
 
@@ -46,9 +48,9 @@ bool take(KartState& kart, PickupKind kind) {
     return true;
 }
 
-void drop_slick(const Track& track, RaceState& state, const Body& body) {
+void drop_slick(const Track& track, RaceState& state, const Body& body, Work& work) {
     const Vec3 behind = body.position - at_height(direction(body.heading) * slick_throw, -1_fx);
-    const Fixed floor = track.floors().probe(behind).floor;
+    const Fixed floor = track.floors().probe(behind, work).floor;
     if (floor >= behind.y - slick_fall_max) {
         *std::ranges::min_element(state.slicks, {}, &OilSlick::dry_tick) = {at_height(flat(behind), floor),
                                                                             state.tick + slick_ticks};
@@ -64,7 +66,7 @@ void drop_slick(const Track& track, RaceState& state, const Body& body) {
                    [](auto model, const auto& tuning, auto& own) { model.boost(tuning, own, 1); });
         events.add(EventKind::item_used, static_cast<std::size_t>(PickupKind::boost));
     } else if (kart.item == Item::oil) {
-        drop_slick(race.track(), state, kart.body);
+        drop_slick(race.track(), state, kart.body, events.meter());
         events.add(EventKind::item_used, static_cast<std::size_t>(PickupKind::oil));
     }
     kart.item = Item::none;
@@ -92,6 +94,7 @@ KARTSTEP_FLATTEN void meet_pickups(const Race& race, RaceState& state, const Wet
     KartState& kart = state.karts[events.kart];
     bool reported = false;
     for (const std::uint32_t index : race.track().pickups_near(kart.body.position)) {
+        events.meter().add(pickup_work);
         const Pickup& pickup = race.track().data().pickups[index];
         if (pickup_present(race, state, index) &&
             passed(kart.body, pickup.ground.position(), pickup_radius) &&

@@ -41,7 +41,7 @@ bool has_left_world(const Track& track, Vec3 position) {
 bool update_progress(const Race& race, KartState& kart, const KartEvents& events) {
     const Driveline& driveline = race.track().driveline();
     Progress& progress = kart.progress;
-    const bool on_track = driveline.follow(progress.place, kart.body.position);
+    const bool on_track = driveline.follow(progress.place, kart.body.position, events.meter());
     progress.place.lap = std::clamp(progress.place.lap, -lap_count_max, lap_count_max);
     progress.distance = driveline.progress(progress.place, kart.body.position);
     if (progress.laps_done < std::min(progress.place.lap, race.setup().laps)) {
@@ -67,7 +67,7 @@ bool update_progress(const Race& race, KartState& kart, const KartEvents& events
     const RecoverySpot& spot = track.recovery_spot(from.segment);
     const bool back_over_line = segments[spot.segment].lap_distance > segments[from.segment].lap_distance;
 
-    kart.body = body_on(track, spot.ground, heading_of(segments[spot.segment].direction));
+    kart.body = body_on(track, spot.ground, heading_of(segments[spot.segment].direction), events.meter());
     kart.on_oil = false;
     with_model(race.vehicle(events.kart).tuning, kart.model,
                [](auto model, const auto& tuning, auto& own) { model.recover(tuning, own); });

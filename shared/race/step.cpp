@@ -15,6 +15,8 @@ namespace {
 constexpr Fixed shove_retention = 0.8_fx;
 /// Metres a tick below which a shove has died away.
 constexpr Fixed shove_min = 0.002_fx;
+/// Units of work for all that no track or setup can lengthen in a kart's tick: its model, wheels and oil.
+constexpr std::uint64_t kart_work = 200;
 
 /// One tick of a race that is under way, phase by phase.
 class Tick {
@@ -49,7 +51,7 @@ public:
             plan(kart);
         }
         if (race_.setup().kart_contacts) {
-            resolve_contacts(race_, state_, moves_);
+            resolve_contacts(race_, state_, moves_, events_.meter());
         }
         const WetSlicks slicks{state_};
         // Who goes first takes turns, so that no kart always wins a pickup that two reach together.
@@ -172,8 +174,9 @@ private:
         }
         KartState& kart = state_.karts[index];
         const KartEvents events = events_of(index);
-        const TrackContact contact = move_body(race_.track(), kart.body, moves_[index].travel,
-                                               plans_[index].air_pitch, race_.downforce(index));
+        const TrackContact contact =
+            move_body(race_.track(), kart.body, moves_[index].travel, plans_[index].air_pitch,
+                      race_.downforce(index), events.meter());
         react(index, contact);
         if (!kart.progress.finished) {
             meet_pickups(race_, state_, slicks, row_.inputs[index], events);
@@ -264,6 +267,7 @@ KARTSTEP_FLATTEN void step(const Race& race, RaceState& state, const Row& row, E
     if (state.over()) {
         return;
     }
+    events.meter().add(race.kart_count() * kart_work);
     Tick tick{race, state, row, events};
     if (state.tick < race.setup().countdown_ticks) {
         tick.count_down();

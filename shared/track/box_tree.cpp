@@ -1,6 +1,7 @@
 #include "track/box_tree.hpp"
 
 #include <bit>
+#include <utility>
 
 namespace kartstep {
 namespace {
@@ -30,6 +31,14 @@ BoxTree::BoxTree(std::span<const Facet> facets, std::span<const std::uint32_t> c
     std::ranges::transform(items, triangles_.begin(), &Item::triangle);
 }
 
+std::uint64_t BoxTree::build_work(std::size_t count) {
+    // An item, its index twice, and up to one box.
+    constexpr std::uint64_t bytes = sizeof(Item) + 2 * sizeof(std::uint32_t) + sizeof(Box);
+    constexpr std::uint64_t level_work = 25;
+    return count * (bytes * Work::per_byte + level_work * static_cast<std::uint64_t>(std::bit_width(count)));
+}
+
+// Standard libraries differ in how they order equals, so ties are broken and leaves are sorted.
 void BoxTree::divide(Node node, std::span<Item> items) {
     const std::span<Item> own = items.subspan(node.first, node.end - node.first);
     Box box = own.front().box;
@@ -38,6 +47,7 @@ void BoxTree::divide(Node node, std::span<Item> items) {
     }
     boxes_[node.index] = box;
     if (node.is_leaf()) {
+        std::ranges::sort(own, {}, &Item::triangle);
         return;
     }
     const auto longest = std::ranges::max({&Point::x, &Point::y, &Point::z}, {}, [&](auto axis) {
@@ -45,8 +55,9 @@ void BoxTree::divide(Node node, std::span<Item> items) {
     });
     const auto [first, second] = node.children();
     std::ranges::nth_element(
-        own, own.begin() + static_cast<std::ptrdiff_t>(first.end - first.first), {},
-        [&](const Item& item) { return std::int64_t{item.box.low.*longest} + item.box.high.*longest; });
+        own, own.begin() + static_cast<std::ptrdiff_t>(first.end - first.first), {}, [&](const Item& item) {
+            return std::pair{std::int64_t{item.box.low.*longest} + item.box.high.*longest, item.triangle};
+        });
     divide(first, items);
     divide(second, items);
 }

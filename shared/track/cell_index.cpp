@@ -12,6 +12,14 @@ constexpr std::int64_t tiles_across_max = 512;
 /// A tile whose triangles would each land in more cells than this gets coarser cells.
 constexpr std::size_t entries_per_triangle_max = 24;
 
+// Units of work.
+constexpr std::uint64_t row_work = 30;   ///< To find a triangle's cells in one row.
+constexpr std::uint64_t entry_work = 4;  ///< To put a triangle in a cell, or to clear a cell.
+
+constexpr std::uint64_t entry_bytes = sizeof(std::uint32_t);
+/// A list that grows is there twice while it moves.
+constexpr std::uint64_t growth = 2;
+
 struct Interval {
     std::int64_t low = std::numeric_limits<std::int32_t>::max();
     std::int64_t high = std::numeric_limits<std::int32_t>::min();
@@ -54,13 +62,14 @@ Interval extent_in_strip(const Corners& corners, Interval strip) {
 }
 
 /// Calls `visit(first, end)` with each run of cells that the triangle comes within reach of.
-void for_each_run(const Corners& corners, const Raster& raster, auto visit) {
+void for_each_run(const Corners& corners, const Raster& raster, Work& work, auto visit) {
     const auto [z_low, z_high] = std::minmax({corners[0].z, corners[1].z, corners[2].z});
     const std::int64_t first_row =
         std::max<std::int64_t>((z_low - raster.reach - raster.z) >> raster.bits, 0);
     const std::int64_t last_row =
         std::min((z_high + raster.reach - raster.z) >> raster.bits, raster.rows - 1);
     for (std::int64_t row = first_row; row <= last_row; ++row) {
+        work.add(row_work);
         const std::int64_t top = raster.z + (row << raster.bits);
         const Interval extent = extent_in_strip(
             corners, {top - raster.reach, top + (std::int64_t{1} << raster.bits) + raster.reach});
@@ -81,22 +90,27 @@ public:
     std::vector<std::uint32_t> starts;
     std::vector<std::uint32_t> entries;
 
-    /// False, and quickly so, if that takes more than `budget` entries.
+    /// False, and quickly so, if that takes more than `budget` entries, or passes the limit of `work`.
     bool fill(std::span<const Corners> triangles, std::span<const std::uint32_t> chosen, const Raster& raster,
-              std::size_t budget) {
+              std::size_t budget, Work& work) {
         placed_.clear();
+        if (!work.spend(raster.cells() * entry_work) || !make_room(raster.cells(), work)) {
+            return false;
+        }
         starts.assign(raster.cells() + 2, 0);
         std::size_t total = 0;
         for (const std::uint32_t triangle : chosen) {
-            for_each_run(triangles[triangle], raster, [&](std::size_t first, std::size_t end) {
+            for_each_run(triangles[triangle], raster, work, [&](std::size_t first, std::size_t end) {
                 placed_.push_back(
                     {triangle, static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(end)});
                 total += end - first;
+                work.add((end - first) * entry_work);
                 for (std::size_t cell = first; cell < end; ++cell) {
                     ++starts[cell + 2];
                 }
             });
-            if (total > budget) {
+            if (total > budget ||
+                !make_room(raster.cells() + total + growth * run_entries * placed_.size(), work)) {
                 return false;
             }
         }
@@ -115,7 +129,17 @@ private:
     struct Run {
         std::uint32_t triangle, first, end;
     };
+    static constexpr std::uint64_t run_entries = sizeof(Run) / entry_bytes;
+
+    /// Each fill uses the memory of the last, so only the largest counts.
+    bool make_room(std::uint64_t entry_count, Work& work) {
+        const std::uint64_t more = entry_count - std::min(entry_count, room_);
+        room_ += more;
+        return work.spend_memory(more, entry_bytes);
+    }
+
     std::vector<Run> placed_;
+    std::uint64_t room_ = 0;  ///< In entries.
 };
 
 Raster tile_raster(std::span<const Corners> triangles, Fixed reach_metres) {
@@ -140,16 +164,19 @@ Raster tile_raster(std::span<const Corners> triangles, Fixed reach_metres) {
 
 }  // namespace
 
-std::optional<CellIndex> CellIndex::build(std::span<const Corners> triangles, Options options) {
+std::optional<CellIndex> CellIndex::build(std::span<const Corners> triangles, Options options, Work& work) {
     CellIndex index;
     if (triangles.empty()) {
         return index;
     }
     const Raster plan = tile_raster(triangles, options.reach);
+    if (!work.spend_memory(triangles.size(), entry_bytes) || !work.spend_memory(plan.cells(), sizeof(Tile))) {
+        return std::nullopt;
+    }
     std::vector<std::uint32_t> all(triangles.size());
     std::iota(all.begin(), all.end(), 0U);
     Buckets tiles;
-    if (!tiles.fill(triangles, all, plan, entries_max / 4)) {
+    if (!tiles.fill(triangles, all, plan, entries_max / 4, work)) {
         return std::nullopt;
     }
 
@@ -183,14 +210,18 @@ std::optional<CellIndex> CellIndex::build(std::span<const Corners> triangles, Op
         while (!cells.fill(triangles, inside,
                            {plan.x + across, plan.z + down, std::int64_t{1} << level,
                             std::int64_t{1} << level, plan.bits - level, plan.reach},
-                           inside.size() * entries_per_triangle_max)) {
+                           inside.size() * entries_per_triangle_max, work)) {
+            if (work.is_over_limit()) {
+                return std::nullopt;
+            }
             --level;
         }
         const auto crowded = [](std::uint32_t start, std::uint32_t end) {
             return end - start > cell_entries_max;
         };
         if (index.entries_.size() + cells.entries.size() > entries_max ||
-            std::ranges::adjacent_find(cells.starts, crowded) != cells.starts.end()) {
+            std::ranges::adjacent_find(cells.starts, crowded) != cells.starts.end() ||
+            !work.spend_memory(cells.starts.size() + cells.entries.size(), growth * entry_bytes)) {
             return std::nullopt;
         }
         place_tile(index.cell_starts_.size() - 1, level);

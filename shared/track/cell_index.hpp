@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "track/track_data.hpp"
+#include "track/work.hpp"
 
 namespace kartstep {
 
@@ -22,8 +23,14 @@ public:
         int cell_bits_min;  ///< The smallest cell is 2^this steps of a `Point` wide.
     };
 
-    /// Empty if the triangles overlap so much that the index would exceed either of these.
-    [[nodiscard]] static std::optional<CellIndex> build(std::span<const Corners> triangles, Options options);
+    /// Empty if the triangles overlap so much that the index would exceed either limit below, or if `work`
+    /// passes its own.
+    [[nodiscard]] static std::optional<CellIndex> build(std::span<const Corners> triangles, Options options,
+                                                        Work& work);
+    [[nodiscard]] static std::optional<CellIndex> build(std::span<const Corners> triangles, Options options) {
+        Work uncounted;
+        return build(triangles, options, uncounted);
+    }
 
     static constexpr std::size_t entries_max = std::size_t{1} << 26;
     static constexpr std::size_t cell_entries_max =

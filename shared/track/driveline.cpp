@@ -19,6 +19,10 @@ constexpr Fixed path_change_window = 40_fx;
 /// More than the fastest kart passes in a tick at the closest node spacing.
 constexpr int segments_per_tick_max = 256;
 
+// Units of work.
+constexpr std::uint64_t passing_work = 25;  ///< To move a place on by one segment.
+constexpr std::uint64_t segment_work = 8;   ///< To try whether a kart is on one, or to halve a search.
+
 /// Whether `position` is over the segment's road, widened by `margin` and lengthened by `overhang`.
 bool covers(const Segment& segment, Vec3 position, Fixed margin, Fixed overhang, Fixed depth_max,
             Fixed height_max) {
@@ -122,7 +126,7 @@ Fixed Driveline::past_gate(std::uint32_t segment, Vec3 position) const {
     return project(flat(position - segments_[segment].start), segments_[segment].gate);
 }
 
-KARTSTEP_FLATTEN bool Driveline::follow(Place& place, Vec3 position) const {
+KARTSTEP_FLATTEN bool Driveline::follow(Place& place, Vec3 position, Work& work) const {
     int steps = 0;
     for (; steps < segments_per_tick_max; ++steps) {
         const Segment& segment = segments_[place.segment];
@@ -140,15 +144,16 @@ KARTSTEP_FLATTEN bool Driveline::follow(Place& place, Vec3 position) const {
             place.lap += beyond ? 1 : -1;
         }
         place.segment = neighbour;
+        work.add(passing_work);
     }
     if (paths_.size() > 1 && !on_road(segments_[place.segment], position)) {
-        change_path(place, position);
+        change_path(place, position, work);
         return within_run_off(segments_[place.segment], position);
     }
     return steps > 0 || within_run_off(segments_[place.segment], position);
 }
 
-[[gnu::noinline]] void Driveline::change_path(Place& place, Vec3 position) const {
+[[gnu::noinline]] void Driveline::change_path(Place& place, Vec3 position, Work& work) const {
     const Segment& current = segments_[place.segment];
     const Fixed distance = current.lap_distance + current.lap_scale * metres_along(current, position);
     for (const Path path : paths_) {
@@ -158,11 +163,13 @@ KARTSTEP_FLATTEN bool Driveline::follow(Place& place, Vec3 position) const {
         const Fixed window =
             path_change_window * std::max({1_fx, current.lap_scale, segments_[path.first].lap_scale});
         const auto end = segments_.begin() + static_cast<std::ptrdiff_t>(path.end);
+        work.add(segment_work * static_cast<std::uint64_t>(bit_length(path.end - path.first)));
         auto other = std::partition_point(
             segments_.begin() + static_cast<std::ptrdiff_t>(path.first), end, [&](const Segment& segment) {
                 return segment.lap_distance + segment.lap_scale * segment.length < distance - window;
             });
         for (; other != end && other->lap_distance <= distance + window; ++other) {
+            work.add(segment_work);
             if (on_road(*other, position)) {
                 place.segment = static_cast<std::uint32_t>(other - segments_.begin());
                 return;

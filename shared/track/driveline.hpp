@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "track/track_data.hpp"
+#include "track/work.hpp"
 
 namespace kartstep {
 
@@ -52,7 +53,11 @@ public:
     [[nodiscard]] Fixed lap_length() const { return lap_length_; }
 
     /// Moves `place` along to `position`. False if that is off the road and its run-off.
-    bool follow(Place& place, Vec3 position) const;
+    bool follow(Place& place, Vec3 position) const {
+        Work uncounted;
+        return follow(place, position, uncounted);
+    }
+    bool follow(Place& place, Vec3 position, Work& work) const;
 
     /// Metres raced since the finish line was first crossed; negative before.
     [[nodiscard]] Fixed progress(Place place, Vec3 position) const;
@@ -66,7 +71,7 @@ public:
 private:
     void add_path(std::span<const DrivelineNode> nodes);
     [[nodiscard]] Fixed past_gate(std::uint32_t segment, Vec3 position) const;
-    void change_path(Place& place, Vec3 position) const;
+    void change_path(Place& place, Vec3 position, Work& work) const;
 
     std::vector<Segment> segments_;
     std::vector<Path> paths_;

@@ -5,6 +5,7 @@
 
 #include "track/cell_index.hpp"
 #include "track/track_data.hpp"
+#include "track/work.hpp"
 
 namespace kartstep {
 
@@ -52,13 +53,16 @@ struct Facet {
 
 /// Indexes facets by their corners.
 [[nodiscard]] inline std::optional<CellIndex> index_facets(std::span<const Facet> facets,
-                                                           CellIndex::Options options) {
+                                                           CellIndex::Options options, Work& work) {
+    if (!work.spend_memory(facets.size(), sizeof(Corners))) {
+        return std::nullopt;
+    }
     std::vector<Corners> corners;
     corners.reserve(facets.size());
     for (const Facet& facet : facets) {
         corners.push_back(facet.corners);
     }
-    return CellIndex::build(corners, options);
+    return CellIndex::build(corners, options, work);
 }
 
 }  // namespace kartstep

@@ -11,6 +11,12 @@ constexpr std::int64_t open_area_min = std::int64_t{1} << 30;  ///< Doubled, in 
 constexpr std::size_t open_crowd_max = 128;
 constexpr std::size_t open_comparisons_max = 20'000'000;
 
+// Units of work.
+constexpr std::uint64_t search_work = 20;
+constexpr std::uint64_t candidate_work = 5;  ///< To try a floor in a search, or to compare two boxes.
+constexpr std::uint64_t edges_work = 30;     ///< To compare the edges of two floors.
+constexpr std::uint64_t cutting_work = 500;  ///< For `may_all_be_positive`.
+
 /// The values at one point of some functions that are linear over the ground plan.
 using Measures = std::array<Fixed, 5>;
 
@@ -44,10 +50,10 @@ bool may_all_be_positive(const std::array<Measures, 3>& triangle) {
 
 }  // namespace
 
-std::optional<Floors> Floors::build(std::span<const Facet> facets) {
+std::optional<Floors> Floors::build(std::span<const Facet> facets, Work& work) {
     std::optional<CellIndex> index =
-        index_facets(facets, {.reach = {}, .cell_bits_min = Point::fraction_bits - 3});
-    if (!index) {
+        index_facets(facets, {.reach = {}, .cell_bits_min = Point::fraction_bits - 3}, work);
+    if (!index || !work.spend_memory(facets.size(), sizeof(Floor) + sizeof(Box))) {
         return std::nullopt;
     }
     Floors result;
@@ -71,18 +77,23 @@ std::optional<Floors> Floors::build(std::span<const Facet> facets) {
                                   .material = facet.material,
                                   .open = abs(area.y).raw() >= open_area_min});
     }
-    result.find_open_floors(facets);
-    result.link_open_floors();
+    result.find_open_floors(facets, work);
+    result.link_open_floors(work);
+    if (work.is_over_limit()) {
+        return std::nullopt;
+    }
     return result;
 }
 
-Column Floors::probe(Vec3 point) const {
-    return search(Point::steps(point.x), point.y, Point::steps(point.z), nullptr);
+Column Floors::probe(Vec3 point, Work& work) const {
+    return search(Point::steps(point.x), point.y, Point::steps(point.z), nullptr, work);
 }
 
-Column Floors::search(std::int32_t x, Fixed y, std::int32_t z, const Floor** open) const {
+Column Floors::search(std::int32_t x, Fixed y, std::int32_t z, const Floor** open, Work& work) const {
     Column column;
-    for (const std::uint32_t candidate : index_.near(x, z)) {
+    const std::span<const std::uint32_t> candidates = index_.near(x, z);
+    work.add(search_work + candidates.size() * candidate_work);
+    for (const std::uint32_t candidate : candidates) {
         const Floor& floor = floors_[candidate];
         const auto [first, second, third] = floor.shares(x, z);
         if ((first | second | third) < 0) {
@@ -132,10 +143,12 @@ bool Floors::Floor::shuts_out(const Floor& other) const {
 }
 
 /// Whether this floor is beside `other`, under it, or high over it. In a close case it says no.
-bool Floors::Floor::leaves_open(const Floor& other) const {
+bool Floors::Floor::leaves_open(const Floor& other, Work& work) const {
+    work.add(edges_work);
     if (other.shuts_out(*this) || shuts_out(other)) {
         return true;
     }
+    work.add(cutting_work);
     constexpr Fixed rounding = 0.0001_fx;
     std::array<Measures, 3> triangle;
     std::ranges::transform(other.corners(), triangle.begin(), [&](const auto& point) {
@@ -165,7 +178,7 @@ bool Floors::add_rival(Floor& floor, std::uint32_t rival) {
     return true;
 }
 
-void Floors::find_open_floors(std::span<const Facet> facets) {
+void Floors::find_open_floors(std::span<const Facet> facets, Work& work) {
     std::vector<Box> boxes(facets.size());
     std::ranges::transform(facets, boxes.begin(), &Facet::box);
     const auto is_apart = [](const Box& box, const Box& other) {
@@ -175,9 +188,10 @@ void Floors::find_open_floors(std::span<const Facet> facets) {
                other.high.x <= box.low.x || other.low.x >= box.high.x || other.high.z <= box.low.z ||
                other.low.z >= box.high.z;
     };
-    std::size_t comparisons = 0;
-    for (std::size_t cell = 0; cell < index_.cell_count(); ++cell) {
+    std::uint64_t comparisons = 0;
+    for (std::size_t cell = 0; cell < index_.cell_count() && !work.is_over_limit(); ++cell) {
         const std::span<const std::uint32_t> crowd = index_.cell(cell);
+        const std::size_t lists_before = rivals_.size();
         for (const std::uint32_t index : crowd) {
             Floor& floor = floors_[index];
             if (!floor.open) {
@@ -186,15 +200,21 @@ void Floors::find_open_floors(std::span<const Facet> facets) {
             comparisons += crowd.size();
             floor.open = crowd.size() <= open_crowd_max && comparisons <= open_comparisons_max &&
                          std::ranges::all_of(crowd, [&](std::uint32_t other) {
+                             work.add(candidate_work);
                              return other == index || is_apart(boxes[index], boxes[other]) ||
-                                    floors_[other].leaves_open(floor) || add_rival(floor, other);
+                                    floors_[other].leaves_open(floor, work) || add_rival(floor, other);
                          });
         }
+        // A list that grows is there twice while it moves.
+        work.add((rivals_.size() - lists_before) * 2 * sizeof(Rivals) * Work::per_byte);
     }
 }
 
-void Floors::link_open_floors() {
+void Floors::link_open_floors(Work& work) {
     for (Floor& floor : floors_) {
+        if (work.is_over_limit()) {
+            return;
+        }
         const auto corners = floor.corners();
         for (std::size_t edge = 0; floor.open && edge < corners.size(); ++edge) {
             // A little outside the middle of the edge, away from the third corner.
@@ -205,7 +225,7 @@ void Floors::link_open_floors() {
             };
             const Floor* found = nullptr;
             static_cast<void>(search(outside(0), floor.height_at(outside(0), outside(1)) + hover_max / 2,
-                                     outside(1), &found));
+                                     outside(1), &found, work));
             if (found != nullptr) {
                 floor.neighbours[edge] = static_cast<std::uint32_t>(found - floors_.data());
             }

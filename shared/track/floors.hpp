@@ -8,6 +8,7 @@
 
 #include "track/cell_index.hpp"
 #include "track/facet.hpp"
+#include "track/work.hpp"
 
 namespace kartstep {
 
@@ -36,19 +37,28 @@ class Floors {
     struct Floor;
 
 public:
-    [[nodiscard]] static std::optional<Floors> build(std::span<const Facet> facets);
+    /// Empty if `CellIndex` refuses them, or `work` passes its limit.
+    [[nodiscard]] static std::optional<Floors> build(std::span<const Facet> facets, Work& work);
+    [[nodiscard]] static std::optional<Floors> build(std::span<const Facet> facets) {
+        Work uncounted;
+        return build(facets, uncounted);
+    }
 
     /// `point` must be within ±32 km.
-    [[nodiscard]] Column probe(Vec3 point) const;
+    [[nodiscard]] Column probe(Vec3 point, Work& work) const;
+    [[nodiscard]] Column probe(Vec3 point) const {
+        Work uncounted;
+        return probe(point, uncounted);
+    }
 
     /// Probes points that are close to the ground and to each other, as a kart's are, by walking from
-    /// one triangle to the next instead of asking the index.
+    /// one triangle to the next instead of asking the index. A walk is short, so only asking counts as work.
     class Feeler {
     public:
         /// Metres above a point beyond which it may miss a ceiling. All else is as `Floors::probe` has it.
         static constexpr Fixed sight = 1.6_fx;
 
-        explicit Feeler(const Floors& floors, FloorHint hint = {}) : floors_{floors} {
+        Feeler(const Floors& floors, Work& work, FloorHint hint = {}) : floors_{floors}, work_{work} {
             if (hint.floor < floors.floors_.size() && floors.floors_[hint.floor].open) {
                 last_ = &floors.floors_[hint.floor];
             }
@@ -79,13 +89,14 @@ public:
                 }
                 return {.floor = height, .material = last_->material};
             }
-            return floors_.search(x, y, z, &last_);
+            return floors_.search(x, y, z, &last_, work_);
         }
 
     private:
         static constexpr int hops_max = 4;
 
         const Floors& floors_;
+        Work& work_;
         const Floor* last_ = nullptr;  ///< The open floor from which the next probe sets out.
     };
 
@@ -133,7 +144,7 @@ private:
 
         [[nodiscard]] std::array<std::array<std::int64_t, 2>, 3> corners() const;
         [[nodiscard]] bool shuts_out(const Floor& other) const;
-        [[nodiscard]] bool leaves_open(const Floor& other) const;
+        [[nodiscard]] bool leaves_open(const Floor& other, Work& work) const;
     };
 
     [[nodiscard]] const Floor* open_floor(std::uint32_t index) const {
@@ -153,11 +164,13 @@ private:
     /// Whether a rival of the floor is over or under the point.
     [[nodiscard]] bool is_contested(const Floor& floor, std::int32_t x, std::int32_t z) const;
     /// With `open`, it stores there an open floor just under the point, and stops at one without rivals.
-    [[nodiscard]] Column search(std::int32_t x, Fixed y, std::int32_t z, const Floor** open) const;
+    [[nodiscard]] Column search(std::int32_t x, Fixed y, std::int32_t z, const Floor** open,
+                                Work& work) const;
     /// False if the list is full.
     bool add_rival(Floor& floor, std::uint32_t rival);
-    void find_open_floors(std::span<const Facet> facets);
-    void link_open_floors();
+    // These two stop early once `work` is over its limit.
+    void find_open_floors(std::span<const Facet> facets, Work& work);
+    void link_open_floors(Work& work);
 
     std::vector<Floor> floors_;
     std::vector<Rivals> rivals_;

@@ -1,6 +1,7 @@
 #include "track/track.hpp"
 
 #include <algorithm>
+#include <string>
 #include <utility>
 
 namespace kartstep {
@@ -11,37 +12,92 @@ constexpr Fixed run_up = 60_fx;
 /// Metres between the points at which the road is checked for gaps.
 constexpr Fixed gap_sampling = 1_fx;
 
+/// Bytes, on any platform, of a driveline node's copy and segment, which both grow, and its recovery spot.
+constexpr std::uint64_t segment_bytes = 416;
+static_assert(2 * (sizeof(DrivelineNode) + sizeof(Segment)) + 3 * sizeof(RecoverySpot) <= segment_bytes);
+
+/// Units of work to check, hash and sort a triangle, and to find its slopes or its normal.
+constexpr std::uint64_t triangle_work = 300;
+
+/// Spends what the lists' lengths alone decide. The data counts twice, because its file is in memory too.
+bool spend_on_lists(const TrackData& data, Work& work) {
+    std::uint64_t nodes = data.loop.size();
+    for (const Branch& branch : data.branches) {
+        nodes += branch.nodes.size();
+    }
+    return work.spend_memory(2, track_data_bytes(data.materials.size(), data.vertices.size(),
+                                                 data.triangles.size(), nodes)) &&
+           work.spend_memory(nodes, segment_bytes) &&
+           work.spend_memory(data.triangles.size(), sizeof(Facet)) &&
+           work.spend(data.triangles.size() * triangle_work);
+}
+
+/// The triangles that have an area: the floors and then the walls, each in their order.
+struct SortedFacets {
+    std::vector<Facet> all;
+    std::size_t floor_count = 0;
+    std::size_t wall_count = 0;
+
+    explicit SortedFacets(const TrackData& data) : all(data.triangles.size()) {
+        for (const auto& [corners, material] : data.triangles) {
+            const Facet facet{
+                {data.vertices[corners[0]], data.vertices[corners[1]], data.vertices[corners[2]]}, material};
+            const Vec3 normal = normalized(facet.area());
+            if (normal != Vec3{}) {
+                all[abs(normal.y) >= floor_normal_min ? floor_count++ : all.size() - ++wall_count] = facet;
+            }
+        }
+        std::ranges::reverse(std::span{all}.last(wall_count));
+    }
+
+    [[nodiscard]] std::span<const Facet> floors() const { return std::span{all}.first(floor_count); }
+    [[nodiscard]] std::span<const Facet> walls() const { return std::span{all}.last(wall_count); }
+};
+
 }  // namespace
 
-Result<Track> Track::build(TrackData data) {
+Problem too_costly_to_build(const Work& work) {
+    return {"building the track takes more than its budget of " + std::to_string(work.limit()) +
+            " units of work"};
+}
+
+Result<Track> Track::build(TrackData data, Work* work) {
+    Work unlimited;
+    Work& meter = work != nullptr ? *work : unlimited;
+    const std::uint64_t units_before = meter.units();
     if (std::optional<Problem> problem = validate(data)) {
         return *std::move(problem);
     }
-    std::vector<Facet> flat_facets;
-    std::vector<Facet> steep_facets;
-    for (const auto& [corners, material] : data.triangles) {
-        const Facet facet{{data.vertices[corners[0]], data.vertices[corners[1]], data.vertices[corners[2]]},
-                          material};
-        const Vec3 normal = normalized(facet.area());
-        if (normal != Vec3{}) {
-            (abs(normal.y) >= floor_normal_min ? flat_facets : steep_facets).push_back(facet);
-        }
+    if (!spend_on_lists(data, meter)) {
+        return too_costly_to_build(meter);
     }
+    const SortedFacets facets{data};
     std::vector<Corners> pickups;
     pickups.reserve(data.pickups.size());
     for (const Pickup& pickup : data.pickups) {
         pickups.push_back({pickup.ground, pickup.ground, pickup.ground});
     }
-    std::optional<Floors> floors = Floors::build(flat_facets);
-    std::optional<Walls> walls = floors ? Walls::build(steep_facets) : std::nullopt;
+    std::optional<Floors> floors = Floors::build(facets.floors(), meter);
+    std::optional<Walls> walls = floors ? Walls::build(facets.walls(), meter) : std::nullopt;
     std::optional<CellIndex> pickup_index =
-        CellIndex::build(pickups, {.reach = pickup_reach, .cell_bits_min = Point::fraction_bits + 2});
+        walls ? CellIndex::build(pickups, {.reach = pickup_reach, .cell_bits_min = Point::fraction_bits + 2},
+                                 meter)
+              : std::nullopt;
+    if (meter.is_over_limit()) {
+        return too_costly_to_build(meter);
+    }
     if (!floors || !walls || !pickup_index) {
         return Problem{
             "too many triangles lie over one another (at most 20,000 in one place); simplify the collision "
             "mesh"};
     }
-    return Track{std::move(data), *std::move(floors), *std::move(walls), *std::move(pickup_index)};
+    Track track{std::move(data), *std::move(floors), *std::move(walls), *std::move(pickup_index)};
+    track.find_recovery_spots(meter);
+    if (meter.is_over_limit()) {
+        return too_costly_to_build(meter);
+    }
+    track.build_work_ = meter.units() - units_before;
+    return track;
 }
 
 Track::Track(TrackData data, Floors floors, Walls walls, CellIndex pickup_index)
@@ -50,30 +106,31 @@ Track::Track(TrackData data, Floors floors, Walls walls, CellIndex pickup_index)
       walls_{std::move(walls)},
       pickup_index_{std::move(pickup_index)},
       driveline_{data_},
-      lowest_height_{Point::metres(std::ranges::min(data_.vertices, {}, &Point::y).y) - 2_fx} {
-    find_recovery_spots();
-}
+      lowest_height_{Point::metres(std::ranges::min(data_.vertices, {}, &Point::y).y) - 2_fx} {}
 
-std::optional<Vec3> Track::ground_at(const Segment& segment, Fixed along) const {
+std::optional<Vec3> Track::ground_at(const Segment& segment, Fixed along, Work& work) const {
     const Vec3 point = segment.start + at_height(segment.direction, segment.slope) * along;
     // An imported driveline may run a little under its road or well over it.
-    const Column column = floors_.probe(point + Vec3{{}, 1.5_fx, {}});
+    const Column column = floors_.probe(point + Vec3{{}, 1.5_fx, {}}, work);
     if (column.floor < point.y - 5_fx || data_.materials[column.material].rescue) {
         return std::nullopt;
     }
     return at_height(flat(point), column.floor);
 }
 
-void Track::find_recovery_spots() {
+void Track::find_recovery_spots(Work& work) {
     const std::span<const Segment> segments = driveline_.segments();
     const std::uint32_t loop_size = driveline_.paths().front().end;
+    const auto ground_under = [&](const Segment& segment, Fixed along = {}) {
+        return work.is_over_limit() ? std::nullopt : ground_at(segment, along, work);
+    };
 
     // Metres from each segment's start to the next gap. The loop goes first and twice, to carry round.
     std::vector<Fixed> clear_ahead(segments.size(), run_up);
     const auto measure = [&](std::size_t index) {
         const Segment& segment = segments[index];
         Fixed along;
-        while (along < std::min(segment.length, run_up) && ground_at(segment, along)) {
+        while (along < std::min(segment.length, run_up) && ground_under(segment, along)) {
             along += gap_sampling;
         }
         clear_ahead[index] =
@@ -90,7 +147,7 @@ void Track::find_recovery_spots() {
     std::vector<std::optional<RecoverySpot>> spots(segments.size());
     const auto choose = [&](std::uint32_t index) {
         const std::optional<Vec3> ground =
-            clear_ahead[index] >= run_up ? ground_at(segments[index]) : std::nullopt;
+            clear_ahead[index] >= run_up ? ground_under(segments[index]) : std::nullopt;
         spots[index] = ground ? RecoverySpot{*ground, index} : spots[segments[index].previous];
     };
     for (std::uint32_t i = 0; i < loop_size; ++i) {
@@ -100,7 +157,7 @@ void Track::find_recovery_spots() {
     for (std::uint32_t i = 0; i < segments.size(); ++i) {
         choose(i);
         recovery_spots_.push_back(
-            spots[i].value_or(RecoverySpot{ground_at(segments[i]).value_or(segments[i].start), i}));
+            spots[i].value_or(RecoverySpot{ground_under(segments[i]).value_or(segments[i].start), i}));
     }
 }
 

@@ -10,6 +10,7 @@
 #include "track/floors.hpp"
 #include "track/track_data.hpp"
 #include "track/walls.hpp"
+#include "track/work.hpp"
 
 namespace kartstep {
 
@@ -25,7 +26,12 @@ public:
     /// Metres around a point, seen from above, within which `pickups_near` misses no pickup.
     static constexpr Fixed pickup_reach = 9_fx;
 
-    [[nodiscard]] static Result<Track> build(TrackData data);
+    /// Adds its cost to `work`, if given, and gives up as soon as that is over its limit. So a refusal is for
+    /// the cost if `work->is_over_limit()`, and otherwise for a fault in the data.
+    [[nodiscard]] static Result<Track> build(TrackData data, Work* work = nullptr);
+
+    /// The units that `build` added: it succeeds with any limit from this up, and with none below.
+    [[nodiscard]] std::uint64_t build_work() const { return build_work_; }
 
     [[nodiscard]] const TrackData& data() const { return data_; }
     [[nodiscard]] const Floors& floors() const { return floors_; }
@@ -43,7 +49,10 @@ public:
     }
 
     /// The ground under a point of the driveline, if karts can stand there.
-    [[nodiscard]] std::optional<Vec3> ground_at(const Segment& segment, Fixed along = {}) const;
+    [[nodiscard]] std::optional<Vec3> ground_at(const Segment& segment, Fixed along = {}) const {
+        Work uncounted;
+        return ground_at(segment, along, uncounted);
+    }
 
     /// Solid ground at or behind the start of a segment, with a run-up to any gap ahead.
     [[nodiscard]] const RecoverySpot& recovery_spot(std::uint32_t segment) const {
@@ -56,7 +65,9 @@ public:
 private:
     Track(TrackData data, Floors floors, Walls walls, CellIndex pickup_index);
 
-    void find_recovery_spots();
+    [[nodiscard]] std::optional<Vec3> ground_at(const Segment& segment, Fixed along, Work& work) const;
+    /// Finds no more ground once `work` is over its limit.
+    void find_recovery_spots(Work& work);
 
     TrackData data_;
     Floors floors_;
@@ -65,6 +76,10 @@ private:
     Driveline driveline_;
     std::vector<RecoverySpot> recovery_spots_;
     Fixed lowest_height_;
+    std::uint64_t build_work_ = 0;
 };
+
+/// Why a track whose `work` is over its limit is refused.
+[[nodiscard]] Problem too_costly_to_build(const Work& work);
 
 }  // namespace kartstep

@@ -127,6 +127,14 @@ struct TrackData {
     friend bool operator==(const TrackData&, const TrackData&) = default;
 };
 
+/// No fewer bytes than valid data with lists of these lengths takes, in memory or in a baked file. The same
+/// on every platform.
+[[nodiscard]] constexpr std::uint64_t track_data_bytes(std::uint64_t materials, std::uint64_t vertices,
+                                                       std::uint64_t triangles, std::uint64_t nodes) {
+    constexpr std::uint64_t short_lists = 16'384;
+    return short_lists + materials * (name_bytes_max + 128) + vertices * 12 + triangles * 16 + nodes * 40;
+}
+
 /// The first limit that the data breaks, if any.
 [[nodiscard]] std::optional<Problem> validate(const TrackData& data);
 

@@ -13,15 +13,19 @@ constexpr std::int32_t search_margin = 128;
 
 }  // namespace
 
-std::optional<Walls> Walls::build(std::span<const Facet> facets) {
+std::optional<Walls> Walls::build(std::span<const Facet> facets, Work& work) {
     std::optional<CellIndex> index =
-        index_facets(facets, {.reach = reach, .cell_bits_min = Point::fraction_bits});
+        index_facets(facets, {.reach = reach, .cell_bits_min = Point::fraction_bits}, work);
     if (!index) {
         return std::nullopt;
     }
     Walls result;
     result.index_ = *std::move(index);
-    result.crowded_ = BoxTree{facets, result.index_.in_crowds_over(few_max)};
+    const std::vector<std::uint32_t> crowded = result.index_.in_crowds_over(few_max);
+    if (!work.spend(BoxTree::build_work(crowded.size())) || !work.spend_memory(facets.size(), sizeof(Wall))) {
+        return std::nullopt;
+    }
+    result.crowded_ = BoxTree{facets, crowded};
     result.walls_.reserve(facets.size());
     for (const Facet& facet : facets) {
         const Vec3 normal = normalized(facet.area());
@@ -76,27 +80,31 @@ KARTSTEP_FLATTEN Vec3 Walls::Wall::nearest_to(Vec3 point) const {
     return nearest;
 }
 
-void Walls::search(Candidates candidates, Point centre, std::int64_t reach_steps, auto visit) const {
+void Walls::search(Candidates candidates, Point centre, std::int64_t reach_steps, Work& work,
+                   auto visit) const {
     if (candidates.size() > few_max) {
-        crowded_.search(centre, reach_steps, visit);
+        crowded_.search(centre, reach_steps, work, visit);
     } else {
         std::ranges::for_each(candidates, visit);
     }
 }
 
-std::optional<WallTouch> Walls::deepest_touch(Candidates candidates, Vec3 centre, Fixed radius) const {
+std::optional<WallTouch> Walls::deepest_touch(Candidates candidates, Vec3 centre, Fixed radius,
+                                              Work& work) const {
     const Point centre_steps = Point::nearest(centre);
     const std::int32_t radius_steps = Point::steps(radius) + 2;
     std::int32_t reach_steps = radius_steps + search_margin;
     const Wall* deepest = nullptr;
     Vec3 deepest_offset;
     Wide deepest_square = squared_length({radius, {}, {}});
-    search(candidates, centre_steps, reach_steps, [&](std::uint32_t candidate) {
+    search(candidates, centre_steps, reach_steps, work, [&](std::uint32_t candidate) {
+        work.add(candidate_work);
         const Wall& wall = walls_[candidate];
         if (abs(wall.height_of(centre)) >= radius ||
             wall.is_clear_of(centre_steps, std::min(radius_steps, reach_steps))) {
             return reach_steps;
         }
+        work.add(nearest_work);
         const Vec3 offset = centre - wall.nearest_to(centre);
         const Wide square = squared_length(offset);
         if (square < deepest_square || (square == deepest_square && deepest != nullptr && &wall < deepest)) {
@@ -116,7 +124,7 @@ std::optional<WallTouch> Walls::deepest_touch(Candidates candidates, Vec3 centre
                      centre - deepest_offset, radius - length(deepest_offset), deepest->facet.material};
 }
 
-bool Walls::blocks(Candidates candidates, Vec3 from, Vec3 to) const {
+bool Walls::blocks(Candidates candidates, Vec3 from, Vec3 to, Work& work) const {
     constexpr Fixed tolerance = 0.001_fx;
     const auto is_crossed = [&](const Wall& wall) {
         const Fixed before = wall.height_of(from);
@@ -124,18 +132,24 @@ bool Walls::blocks(Candidates candidates, Vec3 from, Vec3 to) const {
         if ((before < Fixed{}) == (after < Fixed{})) {
             return false;
         }
+        work.add(crossing_work);
         const Vec3 crossing = lerp(from, to, before / (before - after));
-        return !wall.is_clear_of(Point::nearest(crossing), Point::steps(tolerance)) &&
-               length(crossing - wall.nearest_to(crossing)) <= tolerance;
+        if (wall.is_clear_of(Point::nearest(crossing), Point::steps(tolerance))) {
+            return false;
+        }
+        work.add(nearest_work);
+        return length(crossing - wall.nearest_to(crossing)) <= tolerance;
     };
     // No shorter than the way, and cheaper to find than its length.
     const Fixed span = abs(to.x - from.x) + abs(to.y - from.y) + abs(to.z - from.z);
     const std::int32_t reach_steps = Point::steps(span / 2 + tolerance) + search_margin;
     bool blocked = false;
-    search(candidates, Point::nearest(lerp(from, to, 0.5_fx)), reach_steps, [&](std::uint32_t candidate) {
-        blocked = blocked || is_crossed(walls_[candidate]);
-        return reach_steps;
-    });
+    search(candidates, Point::nearest(lerp(from, to, 0.5_fx)), reach_steps, work,
+           [&](std::uint32_t candidate) {
+               work.add(candidate_work);
+               blocked = blocked || is_crossed(walls_[candidate]);
+               return reach_steps;
+           });
     return blocked;
 }
 

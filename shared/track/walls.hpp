@@ -10,6 +10,7 @@
 #include "track/box_tree.hpp"
 #include "track/cell_index.hpp"
 #include "track/facet.hpp"
+#include "track/work.hpp"
 
 namespace kartstep {
 
@@ -28,17 +29,19 @@ public:
 
     using Candidates = std::span<const std::uint32_t>;
 
-    [[nodiscard]] static std::optional<Walls> build(std::span<const Facet> facets);
+    /// Empty if `CellIndex` refuses them, or `work` passes its limit.
+    [[nodiscard]] static std::optional<Walls> build(std::span<const Facet> facets, Work& work);
 
     [[nodiscard]] Candidates near(Vec3 point) const {
         return index_.near(Point::steps(point.x), Point::steps(point.z));
     }
 
     /// A quick test that every wall is over `reach` from the point. It may say no in error.
-    [[nodiscard]] bool are_beyond_reach(Vec3 point) const {
+    [[nodiscard]] bool are_beyond_reach(Vec3 point, Work& work) const {
         const Point at = Point::nearest(point);
         const Candidates candidates = index_.near(at.x, at.z);
         return candidates.size() <= few_max && std::ranges::all_of(candidates, [&](std::uint32_t index) {
+                   work.add(plane_work);
                    return walls_[index].is_beyond_reach(at);
                });
     }
@@ -46,15 +49,26 @@ public:
     // The next two take what `near` returned, and must ask about nothing beyond its reach.
 
     /// The candidate that overlaps the sphere most; of equals, the earliest.
+    [[nodiscard]] std::optional<WallTouch> deepest_touch(Candidates candidates, Vec3 centre, Fixed radius,
+                                                         Work& work) const;
     [[nodiscard]] std::optional<WallTouch> deepest_touch(Candidates candidates, Vec3 centre,
-                                                         Fixed radius) const;
+                                                         Fixed radius) const {
+        Work uncounted;
+        return deepest_touch(candidates, centre, radius, uncounted);
+    }
 
     /// Whether the straight way between two points passes through a candidate, or within 1 mm of its edge.
-    [[nodiscard]] bool blocks(Candidates candidates, Vec3 from, Vec3 to) const;
+    [[nodiscard]] bool blocks(Candidates candidates, Vec3 from, Vec3 to, Work& work) const;
 
 private:
     /// With more candidates than this, searching a tree is quicker than trying each.
     static constexpr std::size_t few_max = 32;
+
+    // Units of work, for one wall.
+    static constexpr std::uint64_t plane_work = 4;       ///< For `is_beyond_reach`.
+    static constexpr std::uint64_t candidate_work = 12;  ///< To rule it out by its plane or its box.
+    static constexpr std::uint64_t crossing_work = 30;   ///< To find where a way crosses its plane.
+    static constexpr std::uint64_t nearest_work = 160;   ///< To find its nearest point.
 
     struct alignas(64) Wall {
         Facet facet;
@@ -79,7 +93,7 @@ private:
     };
 
     /// As `BoxTree::search`, but quicker while the candidates are few.
-    void search(Candidates candidates, Point centre, std::int64_t reach_steps, auto visit) const;
+    void search(Candidates candidates, Point centre, std::int64_t reach_steps, Work& work, auto visit) const;
 
     std::vector<Wall> walls_;
     CellIndex index_;

@@ -22,7 +22,8 @@ BOOST_AUTO_TEST_CASE(the_tree_finds_what_trying_each_wall_in_turn_finds) {
         facets.push_back({{corner(), corner(), corner()}, 0});
         facets.push_back({facets.back().corners, 1});
     }
-    const Walls walls = Walls::build(facets).value();
+    Work work;
+    const Walls walls = Walls::build(facets, work).value();
 
     int touches = 0;
     int crossings = 0;
@@ -37,11 +38,12 @@ BOOST_AUTO_TEST_CASE(the_tree_finds_what_trying_each_wall_in_turn_finds) {
         for (std::size_t one = 0; one < all.size(); ++one) {
             const std::optional<WallTouch> touch = walls.deepest_touch(all.subspan(one, 1), to, 0.625_fx);
             depth = std::max(depth, touch ? touch->depth : -1_fx);
-            blocked = blocked || walls.blocks(all.subspan(one, 1), from, to);
+            blocked = blocked || walls.blocks(all.subspan(one, 1), from, to, work);
         }
         const WallTouch touch = walls.deepest_touch(all, to, 0.625_fx).value_or(WallTouch{.depth = -1_fx});
-        wrong +=
-            touch.depth == depth && touch.material == 0 && walls.blocks(all, from, to) == blocked ? 0 : 1;
+        wrong += touch.depth == depth && touch.material == 0 && walls.blocks(all, from, to, work) == blocked
+                     ? 0
+                     : 1;
         touches += depth >= Fixed{} ? 1 : 0;
         crossings += blocked ? 1 : 0;
     }

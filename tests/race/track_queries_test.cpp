@@ -88,7 +88,8 @@ BOOST_AUTO_TEST_CASE(a_feeler_finds_what_a_probe_does_among_layers_that_touch_an
     for (int walk = 0; walk < 10'000; ++walk) {
         // Any hint will do, even one that names no floor.
         const FloorHint hint{static_cast<std::uint32_t>(random.between(0, 1300))};
-        Floors::Feeler feeler{floors, hint};
+        Work work;
+        Floors::Feeler feeler{floors, work, hint};
         const Vec3 start{random.between(0_fx, 40_fx), random.between(0_fx, 3_fx),
                          random.between(0_fx, 40_fx)};
         for (int step = 0; step < 6; ++step) {
@@ -147,7 +148,8 @@ BOOST_AUTO_TEST_CASE(the_quick_test_for_walls_never_overlooks_one) {
         const auto corner = [&] { return Point::nearest(centre + random_point(random, 3_fx)); };
         facets.push_back({{corner(), corner(), corner()}});
     }
-    const Walls walls = Walls::build(facets).value();
+    Work work;
+    const Walls walls = Walls::build(facets, work).value();
     std::vector<std::uint32_t> all(facets.size());
     std::iota(all.begin(), all.end(), 0U);
 
@@ -155,7 +157,7 @@ BOOST_AUTO_TEST_CASE(the_quick_test_for_walls_never_overlooks_one) {
     int cleared = 0;
     for (int i = 0; i < 2000; ++i) {
         const Vec3 point = random_point(random, 15_fx);
-        if (walls.are_beyond_reach(point)) {
+        if (walls.are_beyond_reach(point, work)) {
             ++cleared;
             for (const std::uint32_t& wall : all) {
                 overlooked += walls.deepest_touch({&wall, 1}, point, Walls::reach) ? 1 : 0;
