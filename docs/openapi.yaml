@@ -5,11 +5,10 @@ info:
   description: >-
     Served by `kartstep serve --admin HOST:PORT`. Answers may gain keys, and their words new values;
     a request's unknown key is an error, and a null is the same as an absent key. Any request may be refused
-    with 401 (no bearer token, where one is set), 403 (from a web page, or for a foreign host name), 413 (a body
+    with 401 (without the bearer token), 403 (from a web page, or for a foreign host name), 413 (a body
     over 16 KiB) or 503.
 security:
   - bearer: []
-  - {}
 paths:
   /healthz:
     get:
@@ -22,7 +21,7 @@ paths:
   /readyz:
     get:
       operationId: getReadiness
-      summary: Whether the server is healthy and not draining
+      summary: Whether the server can take a room; if not, the `error` says why
       security: []
       responses:
         "200": {$ref: "#/components/responses/Ok"}
@@ -207,7 +206,7 @@ components:
         vehicles: {type: array, items: {type: string}}
     RoomRequest:
       type: object
-      description: What is left out is as the server's own options say, but for `id` and `seed`, which are random.
+      description: What is left out is as the server's own options say, but `id` is random, and so is `seed` without `--fixed-seed`.
       additionalProperties: false
       properties:
         id: {type: string, pattern: "^[A-Za-z0-9_-]{1,64}$"}

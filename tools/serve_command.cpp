@@ -10,11 +10,11 @@
 #include "codec/text.hpp"
 #include "import/track_source.hpp"
 #include "import/vehicle_file.hpp"
-#include "server/host/admin_api.hpp"
 #include "server/host/metrics.hpp"
 #include "server/report/race_report.hpp"
 #include "tools/commands.hpp"
 #include "tools/replay_files.hpp"
+#include "tools/serve_admin.hpp"
 #include "tools/serve_config.hpp"
 #include "tools/serve_fleet.hpp"
 #include "tools/serve_options.hpp"
@@ -29,7 +29,7 @@ public:
         sigemptyset(&held_);
         sigaddset(&held_, SIGINT);
         sigaddset(&held_, SIGTERM);
-        pthread_sigmask(SIG_BLOCK, &held_, nullptr);
+        hold();
         // Neither a reader that goes away nor a file at its size limit may take running races with it.
         std::signal(SIGPIPE, SIG_IGN);
         std::signal(SIGXFSZ, SIG_IGN);
@@ -49,6 +49,7 @@ public:
         return received;
     }
 
+    void hold() const { pthread_sigmask(SIG_BLOCK, &held_, nullptr); }
     /// From now on another signal ends the process, in case the disk hangs.
     void release() const { pthread_sigmask(SIG_UNBLOCK, &held_, nullptr); }
 
@@ -97,18 +98,23 @@ std::string served_race_text(const RaceRecord& record, const PublishedResult& re
     return text;
 }
 
-std::string listening_text(const Host& host, const std::optional<HttpServer>& admin, bool as_json) {
+std::string listening_text(const Host& host, const std::optional<ServeAdmin>& admin, bool as_json) {
     const std::string address = to_text(host.address());
     const std::string key = to_text(host.public_key());
+    const std::string token_file = admin ? admin->token_file().string() : "";
     if (!as_json) {
-        return fmt::format("listening on {}\nserver key {}{}", address, key,
-                           admin ? "\nadmin API at " + admin->url() : "");
+        return fmt::format("listening on {}\nserver key {}{}{}", address, key,
+                           admin ? "\nadmin API at " + admin->url() : "",
+                           token_file.empty() ? "" : "\nadmin token in " + printable(token_file));
     }
     Json json;
     json.set("listening", address).set("port", host.address().port).set("server_key", key);
     if (admin) {
         const std::string url = admin->url();
         json.set("admin", url.substr(url.rfind('/') + 1)).set("admin_url", url);
+    }
+    if (!token_file.empty()) {
+        json.set("admin_token_file", token_file);
     }
     return json.text();
 }
@@ -153,6 +159,20 @@ std::string_view supervise(Host& host, RoomOffer* offer, const ResultPublisher* 
     return reason;
 }
 
+/// Results are kept only in memory. A signal ends the wait.
+void wait_for_pollers(const ServeAdmin& admin, std::chrono::seconds time_max, const StopSignals& signals,
+                      Log& log) {
+    if (!admin.has_waiting_poller()) {
+        return;
+    }
+    signals.hold();
+    log.info("waiting_for_poller", {{"seconds_max", time_max.count()}});
+    const Instant deadline = real_time() + time_max;
+    while (admin.has_waiting_poller() && real_time() < deadline && signals.wait() == 0) {
+    }
+    signals.release();
+}
+
 ExitStatus run_serve(const ServeOptions& options, const ServeContent& content) {
     check_fleet_options(options);
     const LogSettings logging = log_settings(options);
@@ -188,7 +208,7 @@ ExitStatus run_serve(const ServeOptions& options, const ServeContent& content) {
         offer.emplace(RoomOffer::Settings{options.pool, advertised_address(options, host.address())},
                       *fleet->broker, host, catalog, fleet->outbox, log);
     }
-    std::optional<HttpServer> admin;
+    std::optional<ServeAdmin> admin;
     if (http) {
         const auto refusals = std::make_shared<std::atomic<std::uint64_t>>();
         const auto metrics = [&, refusals] {
@@ -196,6 +216,9 @@ ExitStatus run_serve(const ServeOptions& options, const ServeContent& content) {
                                        offer ? std::optional{offer->statistics()} : std::nullopt});
         };
         admin.emplace(*http, AdminApi{host, catalog, metrics}, [refusals] { ++*refusals; });
+        if (!admin->token_file().empty()) {
+            log.info("admin_token_made", {{"file", admin->token_file().native()}});
+        }
     }
     output.write(listening_text(host, admin, options.json));
     log.info("listening", {{"address", to_text(host.address())},
@@ -207,9 +230,18 @@ ExitStatus run_serve(const ServeOptions& options, const ServeContent& content) {
     log.info("stopping", {{"reason", reason}});
     const bool failed = host.has_failed();
     signals.release();
-    admin.reset();
-    offer.reset();
-    host.stop();
+    const auto stop = [&] {
+        offer.reset();
+        host.stop();
+        host.drain();  // So that /readyz says why it takes no room.
+    };
+    if (admin) {
+        admin->between_requests(stop);
+        wait_for_pollers(*admin, std::chrono::seconds{options.poller_time_s}, signals, log);
+        admin.reset();
+    } else {
+        stop();
+    }
     const bool fleet_failed = fleet && !fleet->finish(std::chrono::seconds{options.flush_time_s});
     output.finish();
     if (output.lines_lost() != 0) {

@@ -140,7 +140,7 @@ void declare_room_options(const Options& command, ServeOptions& target) {
 void declare_admin_options(const Options& command, ServeOptions& target) {
     command.text("--admin", target.admin, "HOST:PORT for the HTTP admin API, /healthz, /readyz and /metrics");
     command.text("--admin-token-file", target.admin_token_file,
-                 "A file with the bearer token that admin requests must carry");
+                 "A file with the bearer token that admin requests must carry; without it, one is made");
     command.text("--admin-tls-cert", target.admin_tls_cert,
                  "A PEM certificate chain, to serve the admin API over TLS");
     command.text("--admin-tls-key", target.admin_tls_key, "Its PEM key");
@@ -185,7 +185,9 @@ void declare_serve_options(const Options& command, ServeOptions& target) {
     command.integer("--drain-time", target.drain_time_s, 0, day_seconds,
                     "Seconds that running races get after SIGTERM");
     command.integer("--exit-delay", target.exit_delay_s, 0, day_seconds,
-                    "Seconds that the admin API stays up after the last race, for its results to be fetched");
+                    "Seconds that the admin API stays up after the last race, whoever may call");
+    command.integer("--poller-time", target.poller_time_s, 0, day_seconds,
+                    "Seconds that a backend which polls for results gets to fetch the last ones");
     command.flag("--json", target.json, "Print the address, then each race's results, as lines of JSON");
     command.text("--log-format", target.log_format, "text or json");
     command.text("--log-level", target.log_level, "info, warning or error");

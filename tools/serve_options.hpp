@@ -27,6 +27,7 @@ struct ServeOptions {
     std::optional<std::string> token_key;
     int drain_time_s = 600;
     int exit_delay_s = 0;
+    int poller_time_s = 30;
     bool json = false;
     std::string log_format = "text";
     std::string log_level = "info";
@@ -73,7 +74,7 @@ void declare_serve_options(const Options& command, ServeOptions& target);
 [[nodiscard]] RoomSpec usual_room(const ServeOptions& options);
 [[nodiscard]] HostSettings host_settings(const ServeOptions& options, const RoomSpec& usual);
 [[nodiscard]] LogSettings log_settings(const ServeOptions& options);
-/// Empty without `--admin`.
+/// Empty without `--admin`. Its token is empty without `--admin-token-file`.
 [[nodiscard]] std::optional<HttpSettings> admin_settings(const ServeOptions& options);
 
 }  // namespace kartstep

@@ -17,6 +17,7 @@ kartstep_library(host
     log.cpp
     metrics.cpp
     replay_store.cpp
+    result_pollers.cpp
     results.cpp
     room_journal.cpp
     shard_thread.cpp

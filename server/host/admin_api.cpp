@@ -47,12 +47,15 @@ std::uint64_t number_in_url(std::string_view name, const std::string& text, std:
     return number;
 }
 
-SharedResult kept_result(const AdminApi& api, const std::string& race_id) {
+SharedResult kept_result(const AdminApi& api, const HttpRequest& request, const std::string& race_id) {
+    const ResultPollers::Poller poller{.user_agent = request.user_agent, .race_id = race_id};
     SharedResult result = api.host().results().find(race_id);
     if (!result) {
+        api.pollers().note_poll(real_time(), poller, 0);
         throw OperationError{ErrorCode::not_found,
                              fmt::format("no race '{}' is among the latest to have ended", race_id)};
     }
+    api.pollers().note_fetch(real_time(), poller);
     return result;
 }
 
@@ -62,8 +65,14 @@ HttpResponse get_health(const AdminApi& api, const HttpRequest&, Arguments) {
 }
 
 HttpResponse get_readiness(const AdminApi& api, const HttpRequest& request, Arguments arguments) {
-    return api.host().is_draining() ? http_error(503, "draining", "the server is draining")
-                                    : get_health(api, request, arguments);
+    const Host& host = api.host();
+    if (host.is_draining()) {
+        return http_error(503, "draining", "the server is draining");
+    }
+    if (host.has_space() || !host.is_healthy()) {
+        return get_health(api, request, arguments);
+    }
+    return http_error(503, "server_full", "the server's limits allow no more rooms, races or clients");
 }
 
 HttpResponse get_metrics(const AdminApi& api, const HttpRequest&, Arguments) {
@@ -155,16 +164,17 @@ HttpResponse get_results(const AdminApi& api, const HttpRequest& request, Argume
         list += (list.empty() ? "" : ",") + result->json;
         after = result->sequence;
     }
+    api.pollers().note_poll(real_time(), {request.user_agent, room}, after);
     return {.body = fmt::format("{{\"results\":[{}],\"next_after\":{},\"run_id\":\"{}\"}}\n", list, after,
                                 api.host().run_id())};
 }
 
-HttpResponse get_result(const AdminApi& api, const HttpRequest&, Arguments arguments) {
-    return {.body = kept_result(api, arguments[0])->json + '\n'};
+HttpResponse get_result(const AdminApi& api, const HttpRequest& request, Arguments arguments) {
+    return {.body = kept_result(api, request, arguments[0])->json + '\n'};
 }
 
-HttpResponse get_replay(const AdminApi& api, const HttpRequest&, Arguments arguments) {
-    const SavedReplay replay = kept_result(api, arguments[0])->replay;
+HttpResponse get_replay(const AdminApi& api, const HttpRequest& request, Arguments arguments) {
+    const SavedReplay replay = kept_result(api, request, arguments[0])->replay;
     if (replay.path.empty()) {
         throw OperationError{ErrorCode::not_found, "the server keeps no replays; start it with --replays"};
     }
@@ -240,6 +250,10 @@ int http_status_of(ErrorCode code) {
 
 std::span<const AdminApi::Route> AdminApi::routes() {
     return admin_routes;
+}
+
+bool AdminApi::has_waiting_poller() const {
+    return pollers_->are_waiting(real_time(), host_->results());
 }
 
 HttpResponse AdminApi::operator()(const HttpRequest& request) const {

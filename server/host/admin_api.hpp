@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -8,6 +9,7 @@
 #include "server/host/catalog.hpp"
 #include "server/host/host.hpp"
 #include "server/host/http_server.hpp"
+#include "server/host/result_pollers.hpp"
 
 namespace kartstep {
 
@@ -33,6 +35,11 @@ public:
     /// For `HttpSettings`: an orchestrator's probes carry no token.
     [[nodiscard]] static std::vector<std::string> paths_without_token() { return {"/healthz", "/readyz"}; }
 
+    /// Whether a caller that polls for results has yet to get the last ones, or their replays. Ask after
+    /// `Host::stop`, and keep serving for a while if so. Copies of an `AdminApi` share what they know.
+    [[nodiscard]] bool has_waiting_poller() const;
+
+    [[nodiscard]] ResultPollers& pollers() const { return *pollers_; }
     [[nodiscard]] Host& host() const { return *host_; }
     [[nodiscard]] const Catalog& catalog() const { return *catalog_; }
     [[nodiscard]] std::string metrics() const { return metrics_(); }
@@ -41,6 +48,7 @@ private:
     Host* host_;
     const Catalog* catalog_;
     std::function<std::string()> metrics_;
+    std::shared_ptr<ResultPollers> pollers_ = std::make_shared<ResultPollers>();
 };
 
 }  // namespace kartstep

@@ -129,17 +129,14 @@ std::size_t position_among(std::span<const std::string_view> names, const std::s
 }
 
 RaceChoice read_race_choice(const RequestFields& fields) {
-    RaceChoice choice{
-        .track = fields.text("track"),
-        .vehicles = fields.texts("vehicles", 1).value_or(std::vector<std::string>{}),
-        .karts = fields.number<std::size_t>("karts", 1, karts_max),
-        .laps = fields.number("laps", 1, laps_max),
-        // 32 bits, which every JSON reader keeps exactly.
-        .seed =
-            fields.number<std::uint64_t>("seed", 0, UINT64_MAX).value_or(SecretRandom::system().next() >> 32),
-        .time_limit_ticks = fields.seconds_as_ticks("time_limit_s"),
-        .finish_window_ticks = fields.seconds_as_ticks("finish_window_s"),
-        .kart_contacts = fields.boolean("contacts")};
+    RaceChoice choice{.track = fields.text("track"),
+                      .vehicles = fields.texts("vehicles", 1).value_or(std::vector<std::string>{}),
+                      .karts = fields.number<std::size_t>("karts", 1, karts_max),
+                      .laps = fields.number("laps", 1, laps_max),
+                      .seed = fields.number<std::uint64_t>("seed", 0, UINT64_MAX),
+                      .time_limit_ticks = fields.seconds_as_ticks("time_limit_s"),
+                      .finish_window_ticks = fields.seconds_as_ticks("finish_window_s"),
+                      .kart_contacts = fields.boolean("contacts")};
     for (const std::string& name : fields.texts("bots", 1).value_or(std::vector<std::string>{})) {
         choice.bots.push_back(static_cast<BotSkill>(position_among(bot_skill_names, name, "bots")));
     }
@@ -218,6 +215,12 @@ std::vector<std::string> room_request_keys() {
 RoomSpec read_room(const RequestFields& fields, const Catalog& catalog,
                    std::optional<std::size_t> seats_needed) {
     RaceChoice choice = read_race_choice(fields);
+    const bool seed_is_fixed = fields.boolean("seed_is_fixed").value_or(catalog.usual().seed_is_fixed);
+    // A server's fixed seed is one of its rules. Any other is drawn: 32 bits, which JSON readers keep
+    // exactly.
+    if (!choice.seed && !(seed_is_fixed && catalog.usual().seed_is_fixed)) {
+        choice.seed = SecretRandom::system().next() >> 32;
+    }
     const std::optional<std::size_t> asked = fields.number<std::size_t>("seats", 1, karts_max);
     const std::optional<std::size_t> seats = asked ? asked : seats_needed;
     if (seats && !choice.karts) {
@@ -232,7 +235,7 @@ RoomSpec read_room(const RequestFields& fields, const Catalog& catalog,
     }
     spec.seats = seats.value_or(spec.seats);
     spec.races = fields.number<std::uint32_t>("races", 0, 1'000'000).value_or(spec.races);
-    spec.seed_is_fixed = fields.boolean("seed_is_fixed").value_or(spec.seed_is_fixed);
+    spec.seed_is_fixed = seed_is_fixed;
     spec.strict = fields.boolean("strict").value_or(spec.strict);
     if (const std::optional<int> timeout = fields.number("strict_timeout_ms", 1, 60'000)) {
         spec.strict_timeout = std::chrono::milliseconds{*timeout};

@@ -10,6 +10,7 @@
 #include <optional>
 
 #include "base/bytes.hpp"
+#include "base/descriptors.hpp"
 #include "codec/error.hpp"
 #include "net/udp_socket.hpp"
 #include "server/host/bounded_connection.hpp"
@@ -21,6 +22,7 @@ namespace {
 
 constexpr std::size_t http_head_bytes_max = std::size_t{16} << 10;
 constexpr std::size_t http_target_bytes_max = 512;
+constexpr std::size_t user_agent_bytes_max = 256;
 
 bool equal_ignoring_case(std::string_view a, std::string_view b) {
     return std::ranges::equal(
@@ -94,6 +96,7 @@ public:
           handler_{std::move(handler)},
           on_refusal_{std::move(on_refusal)},
           workers_{settings_.threads, settings_.queued_max} {
+        reserve_standard_descriptors();
         const Address address = resolve(settings_.listen).front();
         check_exposure(settings_, address);
         if (!settings_.tls_certificate.empty()) {
@@ -158,12 +161,14 @@ private:
             return HandlerResponse::Handled;
         });
         const Server::Handler pass_on = [this](const httplib::Request& request, httplib::Response& response) {
+            const std::string user_agent = request.get_header_value("User-Agent");
             answer(response, request.body.size() > http_body_bytes_max
                                  ? body_too_large()
                                  : handler_({.method = request.method == "HEAD" ? "GET" : request.method,
                                              .path = request.path,
                                              .query = request.params,
-                                             .body = request.body}));
+                                             .body = request.body,
+                                             .user_agent = user_agent.substr(0, user_agent_bytes_max)}));
         };
         Get(".*", pass_on).Post(".*", pass_on).Put(".*", pass_on).Patch(".*", pass_on);
         Delete(".*", pass_on).Options(".*", pass_on);
@@ -195,8 +200,7 @@ private:
             std::ranges::none_of(settings_.host_names, matches)) {
             return http_error(403, "foreign_host", "the Host header's name is not listed with --admin-host");
         }
-        if (settings_.bearer_token.empty() ||
-            std::ranges::count(settings_.paths_without_token, request.path) != 0) {
+        if (std::ranges::count(settings_.paths_without_token, request.path) != 0) {
             return std::nullopt;
         }
         constexpr std::string_view scheme = "Bearer ";
@@ -277,19 +281,16 @@ void check_exposure(const HttpSettings& settings, const Address& address) {
     const auto refuse = [&](std::string_view cause) {
         throw InputError{"the admin API on " + settings.listen, cause};
     };
-    if (!settings.bearer_token.empty() && settings.bearer_token.size() < bearer_token_bytes_min) {
+    if (settings.bearer_token.empty()) {
+        refuse("it needs a bearer token (HttpSettings::bearer_token)");
+    }
+    if (settings.bearer_token.size() < bearer_token_bytes_min) {
         refuse(fmt::format("its bearer token must have at least {} characters", bearer_token_bytes_min));
     }
     if (settings.tls_certificate.empty() != settings.tls_key.empty()) {
         refuse("TLS needs both a certificate and its key (--admin-tls-cert, --admin-tls-key)");
     }
-    if (is_loopback(address)) {
-        return;
-    }
-    if (settings.bearer_token.empty()) {
-        refuse("off loopback it needs a bearer token (--admin-token-file)");
-    }
-    if (settings.tls_certificate.empty() && !settings.tls_waived) {
+    if (!is_loopback(address) && settings.tls_certificate.empty() && !settings.tls_waived) {
         refuse(
             "off loopback it needs TLS (--admin-tls-cert, --admin-tls-key), or --admin-no-tls if the "
             "network is private");

@@ -19,7 +19,7 @@ inline constexpr std::size_t bearer_token_bytes_min = 16;
 
 struct HttpSettings {
     std::string listen = "127.0.0.1:0";
-    std::string bearer_token;               ///< Required off loopback.
+    std::string bearer_token;               ///< Required, even on loopback: other users can reach that.
     std::filesystem::path tls_certificate;  ///< A PEM chain. Required off loopback, unless waived.
     std::filesystem::path tls_key;
     bool tls_waived = false;
@@ -41,6 +41,7 @@ struct HttpRequest {
     std::string path;
     std::multimap<std::string, std::string> query;
     std::string body;
+    std::string user_agent{};  ///< Up to its first 256 bytes.
 };
 
 struct HttpResponse {

@@ -26,7 +26,7 @@ void RoomJournal::on_leave(Room& room, const MemberInfo& member, const Close& cl
 void RoomJournal::on_start(Room& room) {
     const std::string& race_id = room.occasion().info.race_id;
     log_->info("race_started", {{"room", room.id()}, {"race_id", race_id}});
-    files_[&room] = store_->begin(race_id);
+    files_[&room] = store_->begin(race_id, room.match().race());
     Recorder::on_start(room);
 }
 

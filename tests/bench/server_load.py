@@ -30,9 +30,11 @@ class Server:
     kartstep: str
     address: str
     admin: str
+    token: str
 
     def scrape(self) -> Metrics:
         opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        opener.addheaders = [("Authorization", f"Bearer {self.token}")]
         with opener.open(f"http://{self.admin}/metrics", timeout=10) as response:
             lines = response.read().decode().splitlines()
         samples = (line.rsplit(" ", 1) for line in lines if not line.startswith("#"))
@@ -57,14 +59,17 @@ def serving(kartstep: str, *options: str) -> Iterator[Server]:
         command += ["--players", str(PLAYERS), "--replays", f"{folder}/replays"]
         command += options
         with results.open("w") as output:
-            process = subprocess.Popen(command, stdout=output, stderr=subprocess.DEVNULL)
+            # The server is killed, so its token's file must go with the folder.
+            env = {**os.environ, "TMPDIR": folder}
+            process = subprocess.Popen(command, stdout=output, stderr=subprocess.DEVNULL, env=env)
         try:
             while "\n" not in results.read_text():
                 if process.poll() is not None:
                     sys.exit(f"{' '.join(command)} failed")
                 time.sleep(0.05)
             first = json.loads(results.read_text().splitlines()[0])
-            yield Server(kartstep, first["listening"], first["admin"])
+            token = Path(first["admin_token_file"]).read_text().strip()
+            yield Server(kartstep, first["listening"], first["admin"], token)
         finally:
             process.kill()
             process.wait()

@@ -7,6 +7,7 @@
 #include <set>
 #include <sstream>
 
+#include "codec/setup_codec.hpp"
 #include "server/host/admin_api.hpp"
 #include "server/host/admin_json.hpp"
 #include "server/host/metrics.hpp"
@@ -53,10 +54,19 @@ private:
     int socket_ = socket(AF_INET, SOCK_STREAM, 0);
 };
 
+/// Only the guards other than the token's stand before `/a`, unless the settings have a token.
+HttpSettings with_token(HttpSettings settings) {
+    if (settings.bearer_token.empty()) {
+        settings.bearer_token = test_bearer;
+        settings.paths_without_token = {"/a", "/" + std::string(600, 'a')};
+    }
+    return settings;
+}
+
 /// Counts the requests that get past the guards.
 struct GuardedServer {
     explicit GuardedServer(HttpSettings settings)
-        : server{std::move(settings), [this](const HttpRequest& request) {
+        : server{with_token(std::move(settings)), [this](const HttpRequest& request) {
                      ++handled;
                      return HttpResponse{.body = "got " + request.body};
                  }} {}
@@ -132,7 +142,9 @@ void check_keys(const nlohmann::json& object, const std::string& schema) {
 
 BOOST_AUTO_TEST_SUITE(admin)
 
-BOOST_AUTO_TEST_CASE(off_loopback_it_needs_a_token_and_tls_or_a_waiver) {
+BOOST_AUTO_TEST_CASE(it_needs_a_token_and_off_loopback_tls_or_a_waiver) {
+    const auto anything = [](const HttpRequest&) { return HttpResponse{}; };
+    BOOST_TEST(refuses([&] { return HttpServer{{}, anything}.url(); }, "needs a bearer token"));
     const auto check = [](const HttpSettings& settings, const Address& address) {
         return [=] { check_exposure(settings, address); };
     };
@@ -295,6 +307,63 @@ BOOST_FIXTURE_TEST_CASE(a_request_sets_the_rules_that_it_names, AdminRig) {
     BOOST_TEST((setup.laps == 2 && setup.seed == 7 && setup.time_limit_ticks == 300 && !setup.kart_contacts));
     BOOST_TEST((setup.pickups == std::array{false, false, true}));
     BOOST_TEST((!spec.strict && spec.races == 1 && spec.gather_time == std::chrono::seconds{3}));
+}
+
+BOOST_AUTO_TEST_CASE(a_room_has_the_servers_fixed_seed_unless_the_request_says_otherwise) {
+    RoomSpec usual = brief_room(30, true);
+    Setup setup = usual.race.setup();
+    setup.seed = 7;
+    usual.race = *Race::create(setup, usual.race.shared_track());
+    const Catalog drawing{usual, false};
+    usual.seed_is_fixed = true;
+    const Catalog fixed{usual, false};
+
+    for (const RoomSpec& room : {read_room_request("{}", fixed), read_match_request("{}", fixed, {}).room}) {
+        BOOST_TEST(room.race.setup().seed == 7U);
+        BOOST_TEST((rules_hash(room.race.setup(), room.seed_is_fixed) == rules_hash(setup, true)));
+    }
+    BOOST_TEST(read_room_request(R"({"seed":8})", fixed).race.setup().seed == 8U);
+    BOOST_TEST(read_room_request(R"({"seed_is_fixed":false})", fixed).race.setup().seed != 7U);
+    BOOST_TEST(read_room_request("{}", drawing).race.setup().seed != 7U);
+}
+
+BOOST_FIXTURE_TEST_CASE(it_is_not_ready_while_it_has_no_space, AdminRig) {
+    call(201, "POST", "/v1/rooms", R"({"id":"a"})");
+    call(200, "GET", "/readyz");
+    call(201, "POST", "/v1/rooms");
+    BOOST_TEST(call(503, "GET", "/readyz").at("error").get<std::string>() == "server_full");
+    call(200, "GET", "/healthz");
+    call(204, "DELETE", "/v1/rooms/a");
+    BOOST_TEST(eventually([&] { return api({.method = "GET", .path = "/readyz"}).status == 200; }));
+}
+
+BOOST_AUTO_TEST_CASE(each_poller_is_waited_for_until_it_has_what_it_asks_for_or_has_gone) {
+    using namespace std::chrono_literals;
+    const Race race = brief_room(30, true).race;
+    ResultShelf results{8};
+    results.add({.room = "a", .race = race, .occasion = {.info = {.race_id = "first"}}}, {});
+    ResultPollers pollers;
+    const auto waiting_at = [&](Duration time) { return pollers.are_waiting(Instant{time}, results); };
+    BOOST_TEST(!waiting_at(0s));
+    pollers.note_poll(Instant{}, {.user_agent = "backend", .room = "b"}, 0);
+    pollers.note_poll(Instant{}, {.user_agent = "backend", .race_id = "second"}, 0);
+    BOOST_TEST(!waiting_at(0s));
+
+    pollers.note_poll(Instant{}, {"backend"}, 0);
+    pollers.note_poll(Instant{}, {"curl"}, 1);
+    BOOST_TEST(waiting_at(9s));
+    pollers.note_poll(Instant{10s}, {"backend"}, 1);
+    pollers.note_poll(Instant{12s}, {"backend"}, 1);
+    BOOST_TEST(waiting_at(12s));
+    BOOST_TEST(!waiting_at(13s));
+
+    const ResultPollers::Poller of_one_race{.user_agent = "backend", .race_id = "first"};
+    pollers.note_poll(Instant{20s}, of_one_race, 0);
+    BOOST_TEST(waiting_at(10min));
+    BOOST_TEST(!waiting_at(11min));
+    pollers.note_fetch(Instant{30s}, of_one_race);
+    BOOST_TEST(waiting_at(32s));
+    BOOST_TEST(!waiting_at(33s));
 }
 
 BOOST_FIXTURE_TEST_CASE(a_bad_request_is_explained_and_opens_no_room_or_file, AdminRig) {

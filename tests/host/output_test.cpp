@@ -5,7 +5,9 @@
 #include <future>
 #include <nlohmann/json.hpp>
 
+#include "codec/text.hpp"
 #include "tests/host/live.hpp"
+#include "tests/support/ring.hpp"
 
 using namespace kartstep;
 using namespace kartstep::test;
@@ -92,7 +94,7 @@ BOOST_AUTO_TEST_CASE(a_replay_never_goes_into_a_file_that_exists) {
     write_file(folder / "old.ksr", bytes_of("old"));
     LogFile log;
     ReplayStore store{folder.path(), 16, log.log};
-    const ReplayStore::Handle file = store.begin("old");
+    const ReplayStore::Handle file = store.begin("old", brief_room(30, true).race);
     store.append(file, {1});
     store.append(file, {2});
     BOOST_TEST(ended(store, file).error == "File exists");
@@ -100,11 +102,46 @@ BOOST_AUTO_TEST_CASE(a_replay_never_goes_into_a_file_that_exists) {
     BOOST_TEST(store.errors() == 1U);
 }
 
+BOOST_AUTO_TEST_CASE(a_folder_that_is_removed_is_made_again_with_the_whole_replay_and_its_track) {
+    namespace fs = std::filesystem;
+    const LoadedTrack track = *load_track(ring_data());
+    Setup setup = brief_room(30, true).race.setup();
+    setup.track_hash = track.hash;
+    const Race race = *Race::create(setup, track.track);
+    // Before the race, in the middle of it, and after its last chunk.
+    for (std::size_t removed_after = 0; removed_after <= 2; ++removed_after) {
+        const TemporaryFolder top;
+        const fs::path folder = top / "saved/replays";
+        fs::create_directories(folder);
+        fs::permissions(folder, fs::perms::owner_all);
+        LogFile log;
+        ReplayStore store{folder, 16, log.log};
+        const ReplayStore::Handle file = store.begin("race", race);
+        for (std::size_t chunks = 0; chunks <= 2; ++chunks) {
+            if (chunks > 0) {
+                store.append(file, {static_cast<std::uint8_t>('0' + chunks)});
+                BOOST_REQUIRE(eventually([&] {
+                    std::error_code missing;
+                    return fs::file_size(folder / "race.ksr", missing) == chunks;
+                }));
+            }
+            if (chunks == removed_after) {
+                fs::remove_all(top / "saved");
+            }
+        }
+        BOOST_TEST(ended(store, file).error == "");
+        BOOST_TEST(file_text(folder / "race.ksr") == "12");
+        const std::string baked = file_text(folder / (to_hex(track.hash) + ".kstrack"));
+        BOOST_TEST(!!decode_track(bytes_of(baked), track.hash));
+        BOOST_TEST((fs::status(folder).permissions() == fs::perms::owner_all));
+    }
+}
+
 BOOST_AUTO_TEST_CASE(a_disk_that_hangs_holds_up_no_caller_and_loses_no_result) {
     const TemporaryFolder folder;
     LogFile log;
     ReplayStore store{folder.path(), 4, log.log};
-    const ReplayStore::Handle stuck = store.begin("stuck");
+    const ReplayStore::Handle stuck = store.begin("stuck", brief_room(30, true).race);
     const auto path = folder / "stuck.ksr";
     store.append(stuck, {1});
     BOOST_REQUIRE(ended(store, stuck).error.empty());
@@ -113,7 +150,7 @@ BOOST_AUTO_TEST_CASE(a_disk_that_hangs_holds_up_no_caller_and_loses_no_result) {
     BOOST_REQUIRE(mkfifo(path.c_str(), 0600) == 0);
     store.append(stuck, {2});
 
-    const ReplayStore::Handle other = store.begin("other");
+    const ReplayStore::Handle other = store.begin("other", brief_room(30, true).race);
     for (int count = 0; count < 8; ++count) {
         store.append(other, {3});
     }

@@ -21,8 +21,9 @@ public:
     Script(const TemporaryFolder& folder, const std::string& text) {
         const std::string bin = std::filesystem::path{KARTSTEP_PROGRAM}.parent_path();
         const std::string whole = "set -euo pipefail; exec </dev/null >'" + (streams_ / "out").string() +
-                                  "' 2>'" + (streams_ / "err").string() + "'; export no_proxy='*' PATH='" +
-                                  bin + "':$PATH; cd '" + folder.path().string() + "'\n" + text;
+                                  "' 2>'" + (streams_ / "err").string() + "'; export TMPDIR='" +
+                                  streams_.path().string() + "' no_proxy='*' PATH='" + bin + "':$PATH; cd '" +
+                                  folder.path().string() + "'\n" + text;
         write_file(streams_ / "out", {});
         write_file(streams_ / "err", {});
         process_ = fork();
@@ -66,6 +67,12 @@ public:
     }
     [[nodiscard]] Address address() const {
         return resolve(line(0).at("listening").get<std::string>()).front();
+    }
+    /// For a server that made its own token: a command that fetches `path` from its admin API.
+    [[nodiscard]] std::string curl(const std::string& path) const {
+        return "curl -fsS -H \"Authorization: Bearer $(cat '" +
+               line(0).at("admin_token_file").get<std::string>() + "')\" '" +
+               line(0).at("admin_url").get<std::string>() + path + "'";
     }
 
 private:
@@ -135,6 +142,7 @@ BOOST_AUTO_TEST_CASE(the_commands_of_the_operators_page_work) {
     const std::string log = file_text(folder / "server.log");
     BOOST_TEST(has(log, R"("reason":"kicked")"));
     BOOST_TEST(has(log, R"("reason":"drained")"));
+    BOOST_TEST(!has(file_text(folder / "results.jsonl"), "admin_token_file"));
     BOOST_TEST(!has(log, file_text(folder / "admin.token").substr(0, 16)));
 }
 
@@ -168,9 +176,8 @@ BOOST_AUTO_TEST_CASE(the_operators_page_names_every_option_and_metric) {
     const Script server{folder, serve_briefly + "--admin 127.0.0.1:0"};
     const Script names{folder,
                        "kartstep race --help >race; kartstep serve --help | grep -oE '^ +--[a-z-]+' | "
-                       "while read -r name; do grep -qe \"$name \" race || echo \"$name\"; done; curl -fsS " +
-                           server.line(0).at("admin_url").get<std::string>() +
-                           "/metrics | awk '/^# TYPE/ {print $3}'"};
+                       "while read -r name; do grep -qe \"$name \" race || echo \"$name\"; done; " +
+                           server.curl("/metrics") + " | awk '/^# TYPE/ {print $3}'"};
     BOOST_REQUIRE(names.status() == 0);
     BOOST_TEST((has(names.out(), "--max-rooms\n") && has(names.out(), "kartstep_rooms\n")));
     const std::string page = file_text(source_path("docs/operating.md"));
@@ -181,15 +188,82 @@ BOOST_AUTO_TEST_CASE(the_operators_page_names_every_option_and_metric) {
 }
 
 BOOST_AUTO_TEST_CASE(sigterm_lets_the_race_finish_and_its_result_be_fetched) {
-    HeldRace race{"--admin 127.0.0.1:0 --exit-delay 600"};
+    HeldRace race{"--admin 127.0.0.1:0 --exit-delay 600 --poller-time 0"};
     race.begin_draining();
     race.guest->driving = true;
     BOOST_REQUIRE(race.guests.run_until_closed());
     const std::string race_id = race.server.line(1).at("race_id");
-    const std::string url = race.server.line(0).at("admin_url");
-    BOOST_TEST(Script(race.folder, "sleep 0.1; curl -fsS " + url + "/v1/results/" + race_id).status() == 0);
+    BOOST_TEST(Script(race.folder, "sleep 0.1; " + race.server.curl("/v1/results/" + race_id)).status() == 0);
     race.server.signal(SIGINT);
     BOOST_TEST(race.end() == race_end_names[static_cast<std::size_t>(RaceEnd::time_limit)]);
+}
+
+BOOST_AUTO_TEST_CASE(given_no_token_it_makes_a_private_one_and_removes_it_at_the_end) {
+    namespace fs = std::filesystem;
+    const TemporaryFolder folder;
+    const std::string command =
+        "umask 0; export TMPDIR=$PWD; exec kartstep serve --listen 127.0.0.1:0 --admin 127.0.0.1:0";
+    const Script server{folder, command + " --json"};
+    const Script plain{folder, command};
+    const std::string url = server.line(0).at("admin_url");
+    const Script stranger{folder, "curl -sS " + url + "/v1/tokens -d '{}'; curl -fsS " + url + "/healthz"};
+    BOOST_TEST(stranger.status() == 0);
+    BOOST_TEST_REQUIRE(has(stranger.out(), "unauthorized"), stranger.out());
+    BOOST_TEST(Script(folder, server.curl("/v1/server")).status() == 0);
+
+    const std::string file = server.line(0).at("admin_token_file");
+    const std::string token = file_text(file).substr(0, 32);
+    BOOST_TEST((fs::status(file).permissions() == (fs::perms::owner_read | fs::perms::owner_write)));
+    BOOST_TEST(eventually([&] { return has(plain.out(), "admin token in " + folder.path().string()); }));
+    BOOST_TEST(!has(plain.out(), file));
+    server.signal(SIGINT);
+    BOOST_TEST(server.status() == 0);
+    BOOST_TEST(has(server.err(), file));
+    BOOST_TEST(!has(server.out() + server.err(), token));
+    BOOST_TEST(!has(server.err(), "waiting_for_poller"));
+    BOOST_TEST(!fs::exists(file));
+}
+
+BOOST_AUTO_TEST_CASE(it_stays_until_a_poller_has_the_last_result_and_its_replay) {
+    for (const bool interrupted : {false, true}) {
+        HeldRace race{"--admin 127.0.0.1:0 --races 1 --poller-time 600"};
+        const std::string poll = race.server.curl("/v1/results?after=0");
+        BOOST_REQUIRE(Script(race.folder, poll).status() == 0);
+        if (interrupted) {
+            race.server.signal(SIGINT);
+        } else {
+            race.guest->driving = true;
+        }
+        BOOST_REQUIRE(race.guests.run_until([&] { return has(race.server.err(), "waiting_for_poller"); }));
+        const std::string id = race.server.line(1).at("race_id");
+        const Script backend{race.folder,
+                             poll + "; " + race.server.curl("/v1/results/" + id + "/replay") + " -o got.ksr"};
+        BOOST_TEST_REQUIRE(backend.status() == 0, backend.err());
+        BOOST_TEST(has(backend.out(), id));
+        BOOST_TEST((verdict_of(race.folder / "got.ksr") == Verdict::reproduced));
+        BOOST_TEST((race.end() == "stopped") == interrupted);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(the_wait_for_a_poller_ends_with_its_time_or_a_signal) {
+    for (const std::string seconds : {"1", "600"}) {
+        HeldRace race{"--admin 127.0.0.1:0 --poller-time " + seconds};
+        BOOST_REQUIRE(Script(race.folder, race.server.curl("/v1/results")).status() == 0);
+        race.server.signal(SIGINT);
+        BOOST_REQUIRE(race.guests.run_until([&] { return has(race.server.err(), "waiting_for_poller"); }));
+        if (seconds == "600") {
+            race.server.signal(SIGINT);
+        }
+        BOOST_TEST(race.end() == "stopped");
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_replay_outlives_the_removal_of_its_folder_in_mid_race) {
+    HeldRace race{"--races 1"};
+    BOOST_REQUIRE(race.guests.run_until([&] { return !std::filesystem::is_empty(race.folder / "r"); }));
+    std::filesystem::remove_all(race.folder / "r");
+    race.guest->driving = true;
+    BOOST_TEST(race.end() != "stopped");
 }
 
 BOOST_AUTO_TEST_CASE(a_second_signal_or_the_time_limit_stops_it) {
@@ -270,7 +344,8 @@ BOOST_AUTO_TEST_CASE(a_limit_is_kept_and_never_applied_in_silence) {
         for n in 1 2 3; do cat <"/dev/tcp/${at/://}" & done
         wait -n || true
         kill $(jobs -p) || true
-        until curl -fs "http://$at/metrics" >metrics; do sleep 0.01; done
+        until )" + server.curl("/metrics") +
+                                     R"( >metrics; do sleep 0.01; done
         grep '^kartstep_admin_refusals_total [1-9]' metrics)"};
     BOOST_TEST(callers.status() == 0, callers.err());
 }
@@ -299,8 +374,7 @@ BOOST_AUTO_TEST_CASE(a_full_disk_is_reported_and_races_go_on) {
         BOOST_TEST(server.line(race).at("replay").is_null());
         BOOST_TEST(server.line(race).at("replay_error").get<std::string>() == "File too large");
     }
-    const Script metrics{folder,
-                         "curl -fsS " + server.line(0).at("admin_url").get<std::string>() + "/metrics"};
+    const Script metrics{folder, server.curl("/metrics")};
     BOOST_TEST(metrics.status() == 0);
     BOOST_TEST(has(metrics.out(), "\nkartstep_disk_errors_total 2\n"));
     BOOST_TEST(eventually([&] { return has(server.err(), "error replay_failed"); }));
@@ -330,7 +404,7 @@ BOOST_AUTO_TEST_CASE(flags_override_the_config_whose_paths_are_relative_to_it) {
         "-keyout etc/key.pem -out etc/cert.pem; " +
             serve_briefly + "--config etc/k.toml"};
     const std::string url = server.line(0).at("admin_url");
-    const Script query{folder, "curl -fsS --cacert etc/cert.pem " + url + "/v1/server; ! curl -fs http" +
+    const Script query{folder, server.curl("/v1/server") + " --cacert etc/cert.pem; ! curl -fs http" +
                                    url.substr(5) + "/healthz"};
     BOOST_TEST(query.status() == 0);
     BOOST_TEST(has(query.out(), "\"house\""));
