@@ -50,9 +50,10 @@ RoomSpec draw_rules(std::uint64_t seed) {
     setup.countdown_ticks = static_cast<std::uint32_t>(random.between(0, 45));
     setup.time_limit_ticks = static_cast<std::uint32_t>(random.between(60, karts > 5 ? 240 : 600));
     // Races on the ring end at the line, and those on the meadow have pickups.
-    RoomSpec rules =
-        room_rules(setup, static_cast<std::size_t>(random.between(1, std::min<std::int64_t>(karts, 8))),
-                   random.chance(1, 2) ? short_ring : meadow);
+    // One draw a statement, since compilers work out a call's arguments in different orders.
+    const LoadedTrack& track = random.chance(1, 2) ? short_ring : meadow;
+    const std::int64_t seats = random.between(1, std::min<std::int64_t>(karts, 8));
+    RoomSpec rules = room_rules(setup, static_cast<std::size_t>(seats), track);
     rules.races = random.chance(1, 5) ? 2 : 1;
     rules.strict = random.chance(1, 8);
     rules.strict_timeout = random.between(1, 10) * 100ms;
