@@ -73,4 +73,18 @@ std::variant<Application, Close> read_application(const Applicant& applicant) {
     return application;
 }
 
+bool shows_seat_secret(const Applicant& applicant) {
+    const std::variant<Application, Close> reading = read_application(applicant);
+    const auto* const application = std::get_if<Application>(&reading);
+    return application != nullptr && !application->seat_secret.empty();
+}
+
+std::optional<std::string> held_room(const Application& application, const QuickSeats& seats) {
+    return application.is_quick_player() ? seats.room_of(*application.bearer) : std::nullopt;
+}
+
+Close already_seated() {
+    return {CloseReason::already_seated, "you hold a seat in another quick match: name no room to go back"};
+}
+
 }  // namespace kartstep

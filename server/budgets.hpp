@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "server/limits.hpp"
+#include "server/quick_seats.hpp"
 
 namespace kartstep {
 
@@ -70,6 +71,7 @@ struct Budgets {
     Budget races;  ///< Reserved when a lobby opens, and spent when its race starts.
     std::atomic<std::uint64_t> quick_rooms_opened = 0;
     std::atomic<std::uint64_t> races_offered = 0;
+    QuickSeats quick_seats;
 };
 
 }  // namespace kartstep

@@ -110,6 +110,7 @@ bool Heat::have_all_loaded() const {
 void Heat::start(Instant now, Duration phase) {
     const Duration into_period = (now.time_since_epoch() + tick_period - phase) % tick_period;
     origin_ = now + (tick_period - into_period) + duration_of_ticks(-next_beat_);
+    origin_at_signal_ = origin_;
     if (spec_->strict) {
         strict_deadline_ = origin_ + spec_->strict_timeout;
     }
@@ -189,6 +190,9 @@ void Heat::allow_for_stall(Instant now) {
     // first.
     const Duration shift = duration_of_ticks(lateness / tick_period + 1);
     origin_ += shift;
+    if (clock_ < 0) {
+        origin_at_signal_ = origin_;
+    }
     if (strict_deadline_ != never) {
         strict_deadline_ += shift;
     } else if (clock_ >= 0 && !outcome_) {
@@ -230,6 +234,7 @@ bool Heat::advance(Instant now) {
 
 void Heat::commit(Instant now) {
     prefetch(match_.state().karts.data(), match_.race().kart_count() * sizeof(KartState));
+    count_time_lost(now);
     match_.commit();
     ++clock_;
     has_news_ = true;
@@ -240,7 +245,24 @@ void Heat::commit(Instant now) {
         delayed_->add(match_.rows().last());
     }
     ++context_->statistics.ticks;
+    context_->statistics.kart_ticks += match_.race().kart_count();
     count_inputs();
+}
+
+/// For the row that is about to be committed.
+void Heat::count_time_lost(Instant now) {
+    // A row that is late by less than a stall is made up for by the next, and lateness that adds up moves the
+    // origin. A strict room's rows keep to no origin, so this takes the one that would put the row on time.
+    const Instant origin = spec_->strict ? now - duration_of_ticks(clock_) : origin_;
+    if (std::cmp_less(clock_, match_.race().setup().countdown_ticks)) {
+        origin_at_signal_ = origin;
+        return;
+    }
+    for (std::size_t kart = 0; kart < match_.race().kart_count(); ++kart) {
+        if (!match_.state().karts[kart].progress.finished) {
+            time_lost_[kart] = std::max(origin - origin_at_signal_, Duration{});
+        }
+    }
 }
 
 void Heat::count_inputs() {
@@ -342,8 +364,8 @@ std::shared_ptr<const RaceRecord> Heat::finish(Instant now, const std::string& s
         seats.push_back(match_.seat(kart).statistics());
     }
     count_inputs();
-    return std::make_shared<const RaceRecord>(
-        RaceRecord{spec_->id, number_, match_.race(), state, occasion_, std::move(seats), stop_reason});
+    return std::make_shared<const RaceRecord>(RaceRecord{spec_->id, number_, match_.race(), state, occasion_,
+                                                         std::move(seats), stop_reason, time_lost_});
 }
 
 bool Heat::have_all_seen_the_end() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -69,6 +70,7 @@ private:
     [[nodiscard]] std::uint8_t stride() const;
     void allow_for_stall(Instant now);
     void commit(Instant now);
+    void count_time_lost(Instant now);
     void count_inputs();
     void send_to(Instant now, Member& member);
     void deliver_letters(Instant now);
@@ -91,6 +93,8 @@ private:
     Duration stalled_{};      ///< By how much the next row has been put off.
     SeatStatistics counted_;  ///< The part of the seats' statistics that is in the shard's.
     SharedBytes outcome_;
+    Instant origin_at_signal_ = never;  ///< What `origin_` was when the countdown ended.
+    std::array<Duration, karts_max> time_lost_{};
 };
 
 }  // namespace kartstep

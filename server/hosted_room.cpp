@@ -39,7 +39,9 @@ HostedRoom::HostedRoom(Instant now, RoomContext& context, RoomSpec spec, RoomGra
       phase_began_{now},
       idle_ends_{now + spec_.idle_time},
       roster_{context.settings.limits.bans_max},
-      lobby_{std::in_place, now, spec_, roster_, race_} {}
+      lobby_{std::in_place, now, spec_, roster_, race_} {
+    update_workload();
+}
 
 std::size_t HostedRoom::free_seats() const {
     return phase_ == RoomPhase::lobby ? spec_.seats - roster_.seats_taken() : 0;
@@ -116,6 +118,19 @@ void HostedRoom::watch_for_desertion() {
     idle_ends_ = wanted ? never : std::min(idle_ends_, now_ + wait);
 }
 
+void HostedRoom::update_workload() {
+    Workload workload;
+    if (phase_ != RoomPhase::closed) {
+        // Free seats count for as long as someone may yet take them.
+        const std::size_t seats =
+            phase_ == RoomPhase::lobby || !is_last_race() ? spec_.seats : roster_.seats_taken();
+        workload.karts = static_cast<std::int64_t>(spec_.race.kart_count());
+        (spec_.strict ? workload.strict_clients : workload.clients) =
+            static_cast<std::int64_t>(seats + roster_.spectator_count());
+    }
+    context_->workload.replace(std::exchange(workload_, workload), workload);
+}
+
 void HostedRoom::proceed_from_lobby() {
     if (now_ >= idle_ends_) {
         close(now_, {CloseReason::room_closed, "the room has no players"});
@@ -130,6 +145,7 @@ void HostedRoom::offer_race() {
     phase_ = RoomPhase::loading;
     phase_began_ = now_;
     lobby_.reset();
+    update_workload();
     heat_ = std::make_unique<Heat>(*context_, spec_, roster_, race_,
                                    grant_.seed + (spec_.seed_is_fixed ? 0 : race_ - 1));
     for (Member& member : roster_) {
@@ -150,7 +166,7 @@ void HostedRoom::run_race() {
     while (heat_->advance(now_)) {
         context_->observer.on_row(*this);
         if (match().state().over()) {
-            if (!context_->draining && (spec_.races == 0 || race_ < spec_.races)) {
+            if (!context_->draining && !is_last_race()) {
                 grant_.race = context_->budgets.races.take();
             }
             finish_race({});
@@ -166,6 +182,9 @@ void HostedRoom::finish_race(const std::string& stop_reason) {
     ShardStatistics& statistics = context_->statistics;
     ++(last_race_->state.over() ? statistics.races_finished : statistics.races_stopped);
     --statistics.races_running;
+    for (Member& member : roster_) {
+        release_if_done(member);
+    }
     context_->observer.on_finish(*this, last_race_);
 }
 
@@ -204,6 +223,7 @@ void HostedRoom::close(Instant now, const Close& close) {
         finish_race(close.text.empty() ? "the room was closed" : close.text);
     }
     phase_ = RoomPhase::closed;
+    update_workload();
     for (Member& member : roster_) {
         disconnect(member, close);
     }

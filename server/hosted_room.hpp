@@ -74,6 +74,8 @@ private:
     /// Returns the connection's share of the budget.
     Budget::Share disconnect(Member& member, const Close& close);
     void remove(Member& member);
+    /// Lets a player who has no more racing to do here enter another quick match.
+    void release_if_done(Member& member) const;
     void act_on(Member& member, const Message& message);
     bool post(std::optional<MemberId> to, ByteView data);
 
@@ -87,6 +89,9 @@ private:
     void finish_race(const std::string& stop_reason);
     void proceed_from_results();
     void watch_for_desertion();
+    [[nodiscard]] bool is_last_race() const { return spec_.races != 0 && race_ >= spec_.races; }
+    /// Brings the room's part of the shard's workload up to date, after a change of phase or members.
+    void update_workload();
 
     RoomContext* context_;
     RoomSpec spec_;
@@ -96,6 +101,7 @@ private:
     Instant phase_began_;
     Instant idle_ends_;  ///< `never` while the room is wanted.
     RaceNumber race_ = 1;
+    Workload workload_;
     Roster roster_;
     std::optional<Lobby> lobby_;
     std::unique_ptr<Heat> heat_;

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cstdint>
 #include <utility>
 
 #include "server/hosted_room.hpp"
@@ -16,6 +18,9 @@ std::optional<Close> HostedRoom::refusal_of_newcomer(const Application& applicat
         if (roster_.spectator_count() >= spec_.spectators_max) {
             return Close{CloseReason::room_full,
                          fmt::format("the room takes {} spectators at most", spec_.spectators_max)};
+        }
+        if (context_->overloaded) {
+            return Close{CloseReason::overloaded, overloaded_text};
         }
     } else if (phase_ != RoomPhase::lobby) {
         return Close{CloseReason::room_full, "the room's race is under way"};
@@ -52,9 +57,18 @@ std::optional<Close> HostedRoom::admit(Instant now, Connection& connection, cons
         return Close{CloseReason::server_full, "the server has all the connections that it takes"};
     }
     if (!returning) {
+        QuickSeats::Hold hold;
+        if (application.is_quick_player()) {
+            hold = context_->budgets.quick_seats.hold(*application.bearer, spec_.id);
+            if (!hold) {
+                return already_seated();
+            }
+        }
         Bytes secret(application.seats > 0 ? seat_secret_bytes : 0);
         context_->random.fill(secret);
         member = &roster_.add(application, std::move(secret));
+        member->hold = std::move(hold);
+        update_workload();
     }
     connect(*member, connection, std::move(share), returning);
     proceed();
@@ -99,8 +113,20 @@ Budget::Share HostedRoom::disconnect(Member& member, const Close& close) {
 void HostedRoom::remove(Member& member) {
     const bool had_seats = !member.is_spectator();
     roster_.remove(member);
+    update_workload();
     if (lobby_ && had_seats) {
         lobby_->recount(now_);
+    }
+}
+
+void HostedRoom::release_if_done(Member& member) const {
+    const auto has_finished = [&](std::uint8_t kart) {
+        return match().state().karts[kart].progress.finished;
+    };
+    if (phase_ == RoomPhase::results
+            ? !grant_.race
+            : is_last_race() && std::ranges::all_of(member.info.karts, has_finished)) {
+        member.hold.reset();
     }
 }
 
@@ -109,6 +135,8 @@ void HostedRoom::leave(Instant now, Member& member, const Close& close) {
     disconnect(member, close);
     if (lobby_ || member.is_spectator()) {
         remove(member);
+    } else {
+        release_if_done(member);
     }
     watch_for_desertion();
     proceed();

@@ -23,6 +23,8 @@ struct RoomContext {
     RoomObserver& observer;
     SecretRandom random;
     bool draining = false;
+    bool overloaded = false;
+    Workload workload{};
     ShardStatistics statistics{};
     /// Every connection that is a member's, and no other.
     std::unordered_map<ConnectionId, Membership> memberships{};

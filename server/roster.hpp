@@ -43,6 +43,7 @@ struct Member {
     std::optional<Digest> bearer{};  ///< As in `Application`.
     Bytes vehicles{};                ///< One for each seat.
     bool ready = false;
+    QuickSeats::Hold hold{};  ///< Keeps a quick-match player out of other quick matches.
 };
 
 /// Who is in a room, who may come back to it and who may not.

@@ -19,7 +19,7 @@ std::variant<std::size_t, Close> place_on_only_shard(const Applicant& applicant)
 
 Server::Server(const ServerSettings& settings, RoomObserver& observer, SecretRandom random)
     : budgets_{settings.shard.limits},
-      gate_{settings.gate, place_on_only_shard, random.fork()},
+      gate_{settings.gate, place_on_only_shard, random.fork(), shows_seat_secret},
       shard_{settings.shard, budgets_, observer, random.fork()} {}
 
 void Server::handle_datagram(Instant now, WallTime date, const Datagram& datagram) {

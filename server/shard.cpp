@@ -52,6 +52,13 @@ std::optional<Close> physics_refusal(const RoomSpec& spec, VersionRange physics)
                              physics.min, physics.max)};
 }
 
+CloseReason close_reason_of(RoomRefusal::Reason reason) {
+    if (reason == RoomRefusal::Reason::overloaded) {
+        return CloseReason::overloaded;
+    }
+    return reason == RoomRefusal::Reason::draining ? CloseReason::draining : CloseReason::server_full;
+}
+
 }  // namespace
 
 /// The shard's parts, and the work that its calls share.
@@ -98,6 +105,9 @@ std::variant<HostedRoom*, RoomRefusal> Shard::Rooms::open(Instant now, RoomSpec 
     if (!grant.race) {
         return RoomRefusal{RoomRefusal::Reason::server_full, "the server's last race has no seat free"};
     }
+    if (context.overloaded) {
+        return RoomRefusal{RoomRefusal::Reason::overloaded, overloaded_text};
+    }
     if (quick_match && !spec.seed_is_fixed) {
         grant.seed += context.budgets.quick_rooms_opened++;
     }
@@ -121,7 +131,7 @@ std::variant<HostedRoom*, Close> Shard::Rooms::open_quick_room(Instant now) {
     } while (shard_of_room(spec.id, settings.count) != settings.index || table.find(spec.id) != nullptr);
     const std::variant<HostedRoom*, RoomRefusal> opened = open(now, std::move(spec), true);
     if (const auto* const refusal = std::get_if<RoomRefusal>(&opened)) {
-        return Close{context.draining ? CloseReason::draining : CloseReason::server_full, refusal->message};
+        return Close{close_reason_of(refusal->reason), refusal->message};
     }
     return std::get<HostedRoom*>(opened);
 }
@@ -133,6 +143,13 @@ std::variant<HostedRoom*, Close> Shard::Rooms::room_for(Instant now, const Appli
             return Close{CloseReason::no_such_room, fmt::format("there is no room '{}'", application.room)};
         }
         return room;
+    }
+    if (const std::optional<std::string> held = held_room(application, context.budgets.quick_seats)) {
+        // It is on another shard only if the player has joined twice at once.
+        if (HostedRoom* const room = table.find(*held)) {
+            return room;
+        }
+        return already_seated();
     }
     const std::optional<RoomSpec>& spec = context.settings.quick_match;
     if (!spec) {
@@ -245,6 +262,10 @@ void Shard::set_stride(std::uint8_t ticks) {
     rooms_->context.statistics.stride = std::clamp<std::uint8_t>(ticks, 1, stride_max);
 }
 
+void Shard::set_overloaded(bool overloaded) {
+    rooms_->context.overloaded = overloaded;
+}
+
 void Shard::handle_timeout(Instant now, std::size_t rooms_max) {
     for (HostedRoom* room = nullptr; rooms_max > 0 && (room = rooms_->table.due(now)) != nullptr;
          --rooms_max) {
@@ -338,6 +359,10 @@ const ShardStatistics& Shard::statistics() const {
 
 const PacketStatistics& Shard::packet_statistics() const {
     return rooms_->listener.statistics();
+}
+
+const Workload& Shard::workload() const {
+    return rooms_->context.workload;
 }
 
 bool Shard::is_gathering() const {

@@ -13,6 +13,7 @@
 #include "net/listener.hpp"
 #include "server/budgets.hpp"
 #include "server/room.hpp"
+#include "server/workload.hpp"
 
 namespace kartstep {
 
@@ -29,9 +30,12 @@ struct ShardSettings {
     std::function<std::int64_t()> date_ms{};
 };
 
+/// Goes with `overloaded`, to a client or to whoever asked for a room.
+inline constexpr const char* overloaded_text = "the server has all the races that it can keep on time";
+
 /// Why `create_room` refused.
 struct RoomRefusal {
-    enum class Reason : std::uint8_t { bad_spec, id_taken, server_full, draining };
+    enum class Reason : std::uint8_t { bad_spec, id_taken, server_full, draining, overloaded };
 
     Reason reason = Reason::bad_spec;
     std::string message;
@@ -53,6 +57,8 @@ public:
     /// Has rows and inputs travel only every so many ticks, from 1 to `stride_max`, which saves most of their
     /// cost and adds that much delay. Rows are committed as before.
     void set_stride(std::uint8_t ticks);
+    /// While it is set, no room opens and no spectator enters. Open rooms still fill, and players come back.
+    void set_overloaded(bool overloaded);
     /// Runs at most `rooms_max` of the rooms that are due, so that a caller with many can send and receive
     /// between them. `next_deadline` says whether more are.
     void handle_timeout(Instant now, std::size_t rooms_max = SIZE_MAX);
@@ -77,6 +83,7 @@ public:
     [[nodiscard]] std::vector<RoomStatus> room_statuses() const;
     [[nodiscard]] const ShardStatistics& statistics() const;
     [[nodiscard]] const PacketStatistics& packet_statistics() const;
+    [[nodiscard]] const Workload& workload() const;
     /// A quick-match room has a seat free.
     [[nodiscard]] bool is_gathering() const;
     [[nodiscard]] bool is_draining() const;

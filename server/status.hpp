@@ -122,6 +122,7 @@ struct ShardStatistics {
     std::uint64_t snapshots = 0;
     std::uint64_t bad_payloads = 0;   ///< Messages and `Up`s that no honest client sends.
     LatenessHistogram tick_lateness;  ///< Strict rooms have none.
+    std::uint64_t kart_ticks = 0;
 };
 
 }  // namespace kartstep

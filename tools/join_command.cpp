@@ -130,7 +130,10 @@ std::string_view remedy_for(CloseReason reason, bool had_ticket) {
             return "Try another room, fewer --seats, or --spectate.";
         case CloseReason::replaced:
             return "Another client came with this seat's secret or token.";
+        case CloseReason::already_seated:
+            return "Leave out --room.";
         case CloseReason::server_full:
+        case CloseReason::overloaded:
         case CloseReason::rate_limited:
         case CloseReason::draining:
         case CloseReason::shutting_down:

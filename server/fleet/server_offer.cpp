@@ -31,7 +31,7 @@ std::string refusal_text(std::string_view code, std::string_view message) {
 bool another_server_may_grant(OperationError::Code code) {
     using enum OperationError::Code;
     // `not_found`: a drain closed the room before its tokens were made.
-    return code == server_full || code == draining || code == busy || code == not_found;
+    return code == server_full || code == draining || code == busy || code == overloaded || code == not_found;
 }
 
 bool awaits_first_race(const RoomStatus& room) {

@@ -9,6 +9,7 @@ kartstep_library(host
     admin_api.cpp
     admin_json.cpp
     bounded_connection.cpp
+    capacity.cpp
     catalog.cpp
     gate_thread.cpp
     host.cpp

@@ -241,6 +241,7 @@ int http_status_of(ErrorCode code) {
         case ErrorCode::server_full:
         case ErrorCode::draining:
         case ErrorCode::busy:
+        case ErrorCode::overloaded:
             break;
     }
     return 503;

@@ -1,6 +1,9 @@
 #include "server/host/gate_thread.hpp"
 
+#include <sys/resource.h>
+
 #include <algorithm>
+#include <string>
 
 #include "server/application.hpp"
 
@@ -9,15 +12,25 @@ namespace {
 
 constexpr int handshakes_per_turn_max = 64;
 
+/// Where they share a core, a crowd that keeps knocking must not take the time that races need.
+void yield_to_races() {
+#ifdef __linux__
+    // Only on Linux is this the thread's own, and not the process's. If it fails, the thread stays as it is.
+    constexpr int niceness = 10;
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + niceness);
+#endif
+}
+
 }  // namespace
 
 GateThread::GateThread(const GateSettings& settings, UdpSocket socket,
                        std::span<const std::unique_ptr<ShardThread>> shards, std::size_t quick_seats,
-                       Log& log)
-    : gate_{settings, [this](const Applicant& applicant) { return place(applicant); },
-            SecretRandom::system()},
+                       const QuickSeats& held, Log& log)
+    : gate_{settings, [this](const Applicant& applicant) { return place(applicant); }, SecretRandom::system(),
+            shows_seat_secret},
       socket_{std::move(socket)},
       shards_{shards},
+      held_{&held},
       quick_seats_{quick_seats},
       quick_shard_{shards.size() - 1},
       thread_{"gate", socket_, log, [this](const std::stop_token& stop) { run(stop); }} {}
@@ -28,6 +41,7 @@ GateThread::Statistics GateThread::statistics() const {
 }
 
 void GateThread::run(const std::stop_token& stop) {
+    yield_to_races();
     while (!stop.stop_requested()) {
         int count = 0;
         for (; count < handshakes_per_turn_max; ++count) {
@@ -71,33 +85,55 @@ std::variant<std::size_t, Close> GateThread::place(const Applicant& applicant) {
         return *refusal;
     }
     const auto& application = std::get<Application>(reading);
-    const std::size_t shard = application.room.empty() ? place_quick_match(application.seats)
-                                                       : shard_of_room(application.room, shards_.size());
-    if (!shards_[shard]->can_admit()) {
+    const std::string room =
+        application.room.empty() ? held_room(application, *held_).value_or("") : application.room;
+    const std::optional<std::size_t> shard =
+        room.empty() ? place_quick_match(application.seats) : shard_of_room(room, shards_.size());
+    if (!shard) {
+        return Close{CloseReason::overloaded, overloaded_text};
+    }
+    if (!shards_[*shard]->can_admit()) {
         return Close{CloseReason::overloaded, "the server is too busy; try again shortly"};
     }
-    return shard;
+    return *shard;
 }
 
 /// Fills one shard's room before moving to the next, so that players who come together race together.
-std::size_t GateThread::place_quick_match(std::size_t seats) {
+std::optional<std::size_t> GateThread::place_quick_match(std::size_t seats) {
     if (seats == 0) {
         return quick_shard_;
     }
-    // A shard that has caught up knows better than the count, which misses leavers and refusals.
-    if (const ShardThread& current = *shards_[quick_shard_]; !current.is_admitting()) {
+    // A shard that has caught up, or opens no room, knows better than the count, which misses leavers and
+    // refusals.
+    const ShardThread& current = *shards_[quick_shard_];
+    if (current.is_full() && !current.is_gathering()) {
+        quick_seats_left_ = 0;
+    } else if (!current.is_admitting()) {
         quick_seats_left_ = current.is_gathering() ? std::max<std::size_t>(quick_seats_left_, 1) : 0;
     }
-    if (quick_seats_left_ == 0) {
-        const auto waiting = std::ranges::find_if(
-            shards_, [](const auto& shard) { return !shard->is_admitting() && shard->is_gathering(); });
-        const bool someone_waits = waiting != shards_.end();
-        quick_shard_ = someone_waits ? static_cast<std::size_t>(waiting - shards_.begin())
-                                     : (quick_shard_ + 1) % shards_.size();
-        quick_seats_left_ = someone_waits ? 1 : quick_seats_;
+    if (quick_seats_left_ == 0 && !choose_quick_shard()) {
+        return std::nullopt;
     }
     quick_seats_left_ -= std::min(seats, quick_seats_left_);
     return quick_shard_;
+}
+
+bool GateThread::choose_quick_shard() {
+    const auto choose = [&](std::size_t seats, const auto& suits) {
+        for (std::size_t step = 1; step <= shards_.size(); ++step) {
+            if (const std::size_t index = (quick_shard_ + step) % shards_.size(); suits(*shards_[index])) {
+                quick_shard_ = index;
+                quick_seats_left_ = seats;
+                return true;
+            }
+        }
+        return false;
+    };
+    // Where someone waits; else where a room can open; else where a seat may be left.
+    return choose(1,
+                  [](const ShardThread& shard) { return !shard.is_admitting() && shard.is_gathering(); }) ||
+           choose(quick_seats_, [](const ShardThread& shard) { return !shard.is_full(); }) ||
+           choose(1, [](const ShardThread& shard) { return shard.is_gathering(); });
 }
 
 }  // namespace kartstep

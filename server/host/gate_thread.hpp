@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <variant>
 
@@ -19,9 +20,10 @@ public:
         SocketStatistics socket;
     };
 
-    /// `shards` and `log` must outlive it. `quick_seats` is the size of a quick-match room.
+    /// `shards`, `held` and `log` must outlive it. `quick_seats` is the size of a quick-match room.
     GateThread(const GateSettings& settings, UdpSocket socket,
-               std::span<const std::unique_ptr<ShardThread>> shards, std::size_t quick_seats, Log& log);
+               std::span<const std::unique_ptr<ShardThread>> shards, std::size_t quick_seats,
+               const QuickSeats& held, Log& log);
 
     /// Any thread may ask these.
     [[nodiscard]] Statistics statistics() const;
@@ -31,11 +33,14 @@ private:
     void run(const std::stop_token& stop);
     void handle(Datagram datagram);
     [[nodiscard]] std::variant<std::size_t, Close> place(const Applicant& applicant);
-    [[nodiscard]] std::size_t place_quick_match(std::size_t seats);
+    /// Empty if no shard has a seat free or can open a room.
+    [[nodiscard]] std::optional<std::size_t> place_quick_match(std::size_t seats);
+    [[nodiscard]] bool choose_quick_shard();
 
     Gate gate_;
     UdpSocket socket_;
     std::span<const std::unique_ptr<ShardThread>> shards_;
+    const QuickSeats* held_;
     std::size_t quick_seats_;
     std::size_t quick_shard_;
     std::size_t quick_seats_left_ = 0;  ///< In that shard's room, once it has seated those on their way.

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <future>
 #include <iterator>
+#include <set>
 
 #include "codec/text.hpp"
 #include "server/host/gate_thread.hpp"
@@ -51,10 +52,21 @@ OperationError::Code code_of(RoomRefusal::Reason reason) {
             return OperationError::Code::server_full;
         case RoomRefusal::Reason::draining:
             return OperationError::Code::draining;
+        case RoomRefusal::Reason::overloaded:
+            return OperationError::Code::overloaded;
         case RoomRefusal::Reason::bad_spec:
             break;
     }
     return OperationError::Code::bad_request;
+}
+
+RoomStatus open_room_on(ShardThread& thread, const RoomSpec& spec) {
+    return ask_shard(thread, [spec](Instant now, Shard& shard, const UdpSocket&) {
+        if (const std::optional<RoomRefusal> refusal = shard.create_room(now, spec)) {
+            throw OperationError{code_of(refusal->reason), refusal->message};
+        }
+        return shard.room_status(spec.id).value();
+    });
 }
 
 }  // namespace
@@ -155,7 +167,7 @@ Host::Host(HostSettings settings, Log& log) : parts_{std::make_unique<Parts>(std
             parts.budgets, parts.add_observer(shard.index), log));
     }
     parts.gate.emplace(parts.settings.gate, std::move(sockets.front()), parts.shards,
-                       shard.quick_match ? shard.quick_match->seats : 1, log);
+                       shard.quick_match ? shard.quick_match->seats : 1, parts.budgets.quick_seats, log);
 }
 
 Host::~Host() {
@@ -179,20 +191,29 @@ const std::string& Host::run_id() const {
 }
 
 RoomStatus Host::create_room(RoomSpec spec) {
-    if (spec.id.empty()) {
-        spec.id = to_hex(SecretRandom::system().bytes<12>());
-    }
     // Here, because it would hold up the shard's ticks.
     if (!spec.arena) {
         spec.arena = std::make_shared<const Arena>(spec.race.shared_track());
     }
-    ShardThread& thread = parts_->shard_of(spec.id);
-    return ask_shard(thread, [spec = std::move(spec)](Instant now, Shard& shard, const UdpSocket&) {
-        if (const std::optional<RoomRefusal> refusal = shard.create_room(now, spec)) {
-            throw OperationError{code_of(refusal->reason), refusal->message};
+    if (!spec.id.empty()) {
+        return open_room_on(parts_->shard_of(spec.id), spec);
+    }
+    // An id decides its room's shard, so draw ids until one's shard takes the room or all have refused.
+    std::set<const ShardThread*> tried;
+    for (;;) {
+        spec.id = to_hex(SecretRandom::system().bytes<12>());
+        ShardThread& thread = parts_->shard_of(spec.id);
+        if (!tried.insert(&thread).second) {
+            continue;
         }
-        return shard.room_status(spec.id).value();
-    });
+        try {
+            return open_room_on(thread, spec);
+        } catch (const OperationError& error) {
+            if (error.code() != OperationError::Code::overloaded || tried.size() == parts_->shards.size()) {
+                throw;
+            }
+        }
+    }
 }
 
 std::vector<RoomStatus> Host::rooms() const {
@@ -264,6 +285,7 @@ HostStatistics Host::statistics() const {
         all.shards.push_back(ask_shard(*thread, [](Instant, Shard& shard, const UdpSocket& socket) {
             return ShardReport{shard.statistics(), shard.packet_statistics(), socket.statistics()};
         }));
+        all.shards.back().load_percent = thread->load_percent();
     }
     return all;
 }
@@ -280,7 +302,7 @@ Occupancy Host::occupancy() const {
 bool Host::has_space() const {
     const Budgets& budgets = parts_->budgets;
     return !budgets.rooms.exhausted() && !budgets.races.exhausted() && !budgets.connections.exhausted() &&
-           !is_draining() && is_healthy();
+           !std::ranges::all_of(parts_->shards, &ShardThread::is_full) && !is_draining() && is_healthy();
 }
 
 void Host::drain() {

@@ -47,6 +47,7 @@ struct ShardReport {
     ShardStatistics rooms;
     PacketStatistics packets;
     SocketStatistics socket;
+    std::int64_t load_percent = 0;  ///< Of the thread's time, once all its rooms race.
 };
 
 struct HostStatistics {
@@ -82,7 +83,7 @@ public:
     /// New with each host, whose results' `sequence` starts again.
     [[nodiscard]] const std::string& run_id() const;
 
-    /// A spec without an id gets one that cannot be guessed.
+    /// A spec without an id gets one that cannot be guessed, on a thread that can take the room.
     RoomStatus create_room(RoomSpec spec);
     /// In the order of their ids.
     [[nodiscard]] std::vector<RoomStatus> rooms() const;
@@ -97,8 +98,8 @@ public:
     [[nodiscard]] std::uint64_t disk_errors() const;
 
     [[nodiscard]] Occupancy occupancy() const;
-    /// Its limits allow another room, race and client, and it is healthy and not draining. Waits for no
-    /// shard.
+    /// Its limits allow another room, race and client, some thread can keep time with another room, and it is
+    /// healthy and not draining. Waits for no shard.
     [[nodiscard]] bool has_space() const;
 
     /// Lets running races finish, and starts no others.

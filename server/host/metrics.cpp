@@ -72,6 +72,12 @@ void add_room_metrics(Scrape& scrape, const HostStatistics& host) {
     for (std::size_t shard = 0; shard < host.shards.size(); ++shard) {
         scrape.value(host.shards[shard].rooms.stride, "shard", std::to_string(shard));
     }
+    scrape.family("kartstep_shard_load_ratio",
+                  "The share of each thread's time that its rooms need to race.");
+    for (std::size_t shard = 0; shard < host.shards.size(); ++shard) {
+        scrape.value(static_cast<double>(host.shards[shard].load_percent) / 100, "shard",
+                     std::to_string(shard));
+    }
     scrape.family("kartstep_races_running", "Races under way.").value(sum(&S::races_running));
     scrape.family("kartstep_connections", "Connected clients.")
         .value(sum(&S::players), "role", "player")

@@ -19,7 +19,8 @@ public:
         open_server,
         server_full,
         draining,
-        busy
+        busy,
+        overloaded
     };
 
     OperationError(Code code, const std::string& message) : InputError{message}, code_{code} {}
@@ -27,8 +28,8 @@ public:
     [[nodiscard]] Code code() const { return code_; }
     /// As spelled above.
     [[nodiscard]] std::string_view code_name() const {
-        constexpr std::array<std::string_view, 7> names{"bad_request", "not_found", "id_taken", "open_server",
-                                                        "server_full", "draining",  "busy"};
+        constexpr std::array<std::string_view, 8> names{"bad_request", "not_found", "id_taken", "open_server",
+                                                        "server_full", "draining",  "busy",     "overloaded"};
         return names[static_cast<std::size_t>(code_)];
     }
 

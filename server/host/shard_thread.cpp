@@ -1,6 +1,8 @@
 #include "server/host/shard_thread.hpp"
 
 #include <algorithm>
+#include <chrono>
+#include <ctime>
 
 namespace kartstep {
 namespace {
@@ -28,6 +30,13 @@ bool handle_some(int count_max, const Next& next, const Handle& handle) {
     return true;
 }
 
+Duration thread_processor_time() {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return std::chrono::duration_cast<Duration>(std::chrono::seconds{time.tv_sec} +
+                                                std::chrono::nanoseconds{time.tv_nsec});
+}
+
 }  // namespace
 
 ShardThread::ShardThread(ShardSettings settings, UdpSocket socket, std::size_t queued_max,
@@ -36,6 +45,7 @@ ShardThread::ShardThread(ShardSettings settings, UdpSocket socket, std::size_t q
       socket_{std::move(socket)},
       queued_max_{queued_max},
       pacer_{real_time(), stride_limit},
+      capacity_{real_time(), stride_limit},
       calls_{queued_max},
       admissions_{queued_max},
       forwarded_{queued_max},
@@ -76,10 +86,13 @@ void ShardThread::run(const std::stop_token& stop) {
         const Instant now = real_time();
         shard_.handle_timeout(now, rooms_per_turn_max);
         send();
-        pacer_.note_work(start, real_time());
+        const Instant end = real_time();
+        pacer_.note_work(start, end);
         shard_.set_stride(pacer_.stride());
+        capacity_.note_work(start, end,
+                            {thread_processor_time(), shard_.statistics().kart_ticks, datagrams_sent_});
 
-        gathering_ = shard_.is_gathering();
+        review_rooms();
         drained_ = shard_.is_draining() && shard_.done();
         last_turn_.store(now, std::memory_order_relaxed);
         if (!more_calls && !more_datagrams) {
@@ -98,12 +111,15 @@ bool ShardThread::run_calls(Instant now) {
         admissions_per_turn_max, [&] { return admissions_.poll(); },
         [&](const Admission& admission) {
             shard_.admit(now, admission);
-            gathering_ = shard_.is_gathering();
+            review_rooms();
             --admissions_waiting_;
         });
     const bool more_calls = handle_some(
         calls_per_turn_max, [&] { return calls_.poll(); },
-        [&](const Call& call) { call(now, shard_, socket_); });
+        [&](const Call& call) {
+            call(now, shard_, socket_);
+            review_rooms();
+        });
     return more_admissions || more_calls;
 }
 
@@ -120,8 +136,17 @@ void ShardThread::send() {
     while (std::optional<Datagram> datagram = shard_.poll_datagram()) {
         outgoing_.push_back(*std::move(datagram));
     }
+    datagrams_sent_ += outgoing_.size();
     socket_.send(outgoing_);
     outgoing_.clear();
+}
+
+void ShardThread::review_rooms() {
+    capacity_.plan_for(shard_.workload());
+    shard_.set_overloaded(capacity_.is_full());
+    gathering_ = shard_.is_gathering();
+    full_ = capacity_.is_full();
+    load_percent_ = capacity_.load_percent();
 }
 
 void ShardThread::rest(Instant turn_start, Instant now) {

@@ -2,10 +2,12 @@
 
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <vector>
 
 #include "net/udp_socket.hpp"
+#include "server/host/capacity.hpp"
 #include "server/host/log.hpp"
 #include "server/host/mailbox.hpp"
 #include "server/host/pacer.hpp"
@@ -36,6 +38,9 @@ public:
     /// Whether `is_gathering` has yet to reflect some admission.
     [[nodiscard]] bool is_admitting() const { return admissions_waiting_ != 0; }
     [[nodiscard]] bool is_gathering() const { return gathering_; }
+    /// These two as in `Capacity`. Ask `is_full` before `is_gathering`, which a last room sets first.
+    [[nodiscard]] bool is_full() const { return full_; }
+    [[nodiscard]] std::int64_t load_percent() const { return load_percent_; }
     [[nodiscard]] bool is_drained() const { return drained_; }
     /// An exception ended the thread.
     [[nodiscard]] bool has_failed() const { return thread_.has_failed(); }
@@ -47,12 +52,15 @@ private:
     [[nodiscard]] bool run_calls(Instant now);
     [[nodiscard]] bool receive(Instant now);
     void send();
+    void review_rooms();
     void rest(Instant turn_start, Instant now);
 
     Shard shard_;
     UdpSocket socket_;
     std::size_t queued_max_;
     Pacer pacer_;
+    Capacity capacity_;
+    std::uint64_t datagrams_sent_ = 0;
     Mailbox<Call> calls_;
     Mailbox<Admission> admissions_;
     Mailbox<Datagram> forwarded_;
@@ -61,6 +69,8 @@ private:
     std::atomic<std::size_t> admissions_waiting_ = 0;
     std::atomic<Instant> last_turn_ = real_time();
     std::atomic<bool> gathering_ = false;
+    std::atomic<bool> full_ = false;
+    std::atomic<std::int64_t> load_percent_ = 0;
     std::atomic<bool> drain_wanted_ = false;
     std::atomic<bool> drained_ = false;
     SocketThread thread_;

@@ -6,9 +6,11 @@ namespace kartstep {
 
 std::string_view name_of(CloseReason reason) {
     static constexpr auto names = std::to_array<std::string_view>(
-        {"done", "timed_out", "protocol_mismatch", "physics_mismatch", "server_full", "shutting_down",
-         "bad_message", "overloaded", "bad_token", "token_expired", "wrong_server_key", "no_such_room",
-         "room_full", "kicked", "replaced", "draining", "rate_limited", "room_closed", "bad_seat_secret"});
+        {"done",         "timed_out",     "protocol_mismatch", "physics_mismatch",
+         "server_full",  "shutting_down", "bad_message",       "overloaded",
+         "bad_token",    "token_expired", "wrong_server_key",  "no_such_room",
+         "room_full",    "kicked",        "replaced",          "draining",
+         "rate_limited", "room_closed",   "bad_seat_secret",   "already_seated"});
     const auto index = static_cast<std::size_t>(reason);
     return index < names.size() ? names[index] : "unknown";
 }

@@ -28,6 +28,7 @@ enum class CloseReason : std::uint8_t {
     rate_limited,
     room_closed,
     bad_seat_secret,
+    already_seated,
 };
 
 /// As spelled above, for logs and JSON; `unknown` for any other.

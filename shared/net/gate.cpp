@@ -25,9 +25,10 @@ Close protocol_refusal(VersionRange offered) {
 
 }  // namespace
 
-Gate::Gate(const GateSettings& settings, Placement placement, SecretRandom random)
+Gate::Gate(const GateSettings& settings, Placement placement, SecretRandom random, ExpiryWaiver waiver)
     : settings_{settings},
       placement_{std::move(placement)},
+      waiver_{std::move(waiver)},
       random_{std::move(random)},
       exchange_key_{ExchangeKey::of(settings.key)},
       cookie_key_{random_.bytes<sizeof(KeyBytes)>()},
@@ -195,19 +196,19 @@ std::optional<Close> Gate::check_token(WallTime date, ByteView bytes, Applicant&
     if (bytes.empty()) {
         return Close{CloseReason::bad_token, "this server admits only players who have a token"};
     }
-    Result<Token> token = verify_token(bytes, *settings_.token_key);
+    const Result<Token> token = verify_token(bytes, *settings_.token_key);
     if (!token) {
         return Close{CloseReason::bad_token, token.problem().message};
     }
     if (token->server != public_key()) {
         return Close{CloseReason::bad_token, "the token is for another server"};
     }
-    if (date >= token->expires) {
+    applicant.token = *token;
+    if (date >= token->expires && !(waiver_ && waiver_(applicant))) {
         return Close{CloseReason::token_expired,
                      fmt::format("the token expired {} s ago by the server's clock; get a new one",
                                  (date - token->expires).count())};
     }
-    applicant.token = *std::move(token);
     return std::nullopt;
 }
 

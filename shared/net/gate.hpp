@@ -51,6 +51,9 @@ struct GateStatistics {
 /// The shard, below `shards_max`, that is to have an applicant; or a refusal.
 using Placement = std::function<std::variant<std::size_t, Close>(const Applicant&)>;
 
+/// Whether an applicant whose token is good, but for having expired, may go on to be placed.
+using ExpiryWaiver = std::function<bool(const Applicant&)>;
+
 /// The server's side of every handshake on one port. It keeps nothing for an address, and sends it no more
 /// than it sent, until the address has returned a cookie. The caller owns the socket and the clocks, and
 /// drains both polls after each handle call.
@@ -59,7 +62,7 @@ public:
     static constexpr Duration cookie_lifetime = std::chrono::seconds{12};
 
     /// `placement` is called once for each applicant, from `handle_datagram`.
-    Gate(const GateSettings& settings, Placement placement, SecretRandom random);
+    Gate(const GateSettings& settings, Placement placement, SecretRandom random, ExpiryWaiver waiver = {});
 
     void handle_datagram(Instant now, WallTime date, const Datagram& datagram);
     /// Only frees memory.
@@ -104,6 +107,7 @@ private:
 
     GateSettings settings_;
     Placement placement_;
+    ExpiryWaiver waiver_;
     SecretRandom random_;
     ExchangeKey exchange_key_;
     KeyBytes cookie_key_;

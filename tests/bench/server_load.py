@@ -20,6 +20,7 @@ from pathlib import Path
 PLAYERS = 8
 JOINS_PER_SECOND = 500
 SETTLING_SECONDS = 4
+TICKS_PER_SECOND = 30
 MEBIBYTE = 1 << 20
 
 Metrics = dict[str, float]
@@ -32,11 +33,17 @@ class Server:
     admin: str
     token: str
 
-    def scrape(self) -> Metrics:
+    def get(self, path: str) -> str:
         opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         opener.addheaders = [("Authorization", f"Bearer {self.token}")]
-        with opener.open(f"http://{self.admin}/metrics", timeout=10) as response:
-            lines = response.read().decode().splitlines()
+        with opener.open(f"http://{self.admin}{path}", timeout=10) as response:
+            return str(response.read().decode())
+
+    def tick_of(self, room: str) -> int:
+        return int(json.loads(self.get(f"/v1/rooms/{room}"))["tick"])
+
+    def scrape(self) -> Metrics:
+        lines = self.get("/metrics").splitlines()
         samples = (line.rsplit(" ", 1) for line in lines if not line.startswith("#"))
         return {name: float(value) for name, value in samples}
 
@@ -130,6 +137,32 @@ def measure_churn(kartstep: str, rooms: int, minutes: int) -> None:
         print(load.communicate()[0].decode(), end="")
 
 
+def measure_overload(kartstep: str, rooms: int, seconds: int) -> bool:
+    """Times one race while more rooms are asked for than fit. Returns whether the server coped."""
+    with serving(kartstep) as server:
+        seconds += rooms * PLAYERS // JOINS_PER_SECOND
+        witness = start_load(server, 1, seconds + 5)
+        start, first_tick = time.monotonic(), server.tick_of("quick-1")
+        load = start_load(server, rooms, seconds - rooms * PLAYERS // JOINS_PER_SECOND)
+        middle, before = time.monotonic(), server.scrape()
+        time.sleep(start + SETTLING_SECONDS + seconds - middle)
+        ticks, end, after = server.tick_of("quick-1") - first_tick, time.monotonic(), server.scrape()
+        clients = json.loads(load.communicate()[0])
+        witness.communicate()
+
+    longer = (end - start) * TICKS_PER_SECOND / ticks - 1
+    core_share = (after["process_cpu_seconds_total"] - before["process_cpu_seconds_total"]) / (end - middle)
+    predicted, stride = (after[f'kartstep_shard_{name}{{shard="0"}}'] for name in ("load_ratio", "stride"))
+    print(
+        f"asked for {rooms} rooms: {after['kartstep_rooms']:.0f} open at a stride of {stride:.0f}, "
+        f"{predicted:.0%} load, {core_share:.1%} of a core, "
+        f"{1 - clients['late_input_ratio']:.4%} of inputs on time, refused {clients['refused']}\n"
+        f"a running race took {end - start:.2f} s for {ticks / TICKS_PER_SECOND:.2f} s of ticks: "
+        f"{longer:+.2%}, with {after['kartstep_clock_shifts_total']:.0f} clock shifts in all rooms"
+    )
+    return longer <= 0.02 and clients["dropped"] == clients["refused"]["overloaded"]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kartstep", default="build/bin/kartstep")
@@ -141,12 +174,19 @@ def main() -> None:
         metavar="MINUTES",
         help="watch memory instead, while players leave after 8 s and others join",
     )
+    parser.add_argument(
+        "--overload",
+        action="store_true",
+        help="time a running race instead, while --rooms asks for too many; exit with 1 if it is 2%% slow",
+    )
     options = parser.parse_args()
     if len(cores()) < 2:
         sys.exit("this needs two cores: one for the server and one for its clients")
     if options.churn:
         measure_churn(options.kartstep, options.rooms, options.churn)
         return
+    if options.overload:
+        sys.exit(0 if measure_overload(options.kartstep, options.rooms, options.seconds) else 1)
     tenth = max(options.rooms // 10, 1)
     small = measure_rooms(options.kartstep, tenth, options.seconds)
     large = measure_rooms(options.kartstep, options.rooms, options.seconds)

@@ -29,6 +29,29 @@ std::uint64_t strict_race_hash(const std::function<void(Host&, Guest&)>& before,
     return guest.session.result()->final_hash;
 }
 
+/// Opens rooms of 16 seats, which nobody enters, until the host says that it is overloaded.
+std::vector<std::string> fill_with_lobbies(Host& host) {
+    RoomSpec spec = brief_room(30, false);
+    Setup setup = spec.race.setup();
+    setup.karts.clear();
+    for (std::uint8_t slot = 0; slot < 16; ++slot) {
+        setup.karts.push_back({0, slot});
+    }
+    spec.race = *Race::create(setup, spec.race.shared_track());
+    spec.skills.resize(16, BotSkill::expert);
+    spec.seats = 16;
+    spec.idle_time = std::chrono::hours{1};
+    std::vector<std::string> ids;
+    try {
+        for (;;) {
+            ids.push_back(host.create_room(spec).id);
+        }
+    } catch (const OperationError& error) {
+        BOOST_REQUIRE(error.code_name() == "overloaded");
+    }
+    return ids;
+}
+
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(host)
@@ -71,6 +94,71 @@ BOOST_AUTO_TEST_CASE(players_who_come_together_fill_rooms_on_every_thread) {
         BOOST_TEST(has(result->json, to_hex(guest.session.result()->final_hash)));
         BOOST_TEST((verdict_of(result->replay.path) == Verdict::reproduced));
     }
+}
+
+BOOST_AUTO_TEST_CASE(full_threads_take_no_new_room_but_fill_those_that_they_have) {
+    RoomSpec pair = brief_room(3000, true);
+    pair.seats = 2;
+    HostSettings settings = open_host(pair);
+    settings.threads = 2;
+    LogFile log;
+    Host host{settings, log.log};
+    Guests guests{host.address()};
+    const auto answer_to = [&](ClientSettings client) -> Guest& {
+        Guest& guest = guests.add(std::move(client));
+        guest.driving = false;
+        BOOST_REQUIRE(guests.run_until([&] { return guest.session.membership() || guest.session.closed(); }));
+        return guest;
+    };
+    const Guest& first = answer_to({});
+    BOOST_TEST(host.has_space());
+
+    const std::vector<std::string> ids = fill_with_lobbies(host);
+    BOOST_TEST(!host.has_space());
+    BOOST_TEST(host.is_healthy());
+    for (const ShardReport& shard : host.statistics().shards) {
+        BOOST_TEST(shard.load_percent == 80);
+        BOOST_TEST(shard.rooms.rooms > 200U);  // As many karts as 400 rooms of eight.
+    }
+    BOOST_TEST(answer_to({}).session.membership().value().room == first.session.membership().value().room);
+    BOOST_TEST(answer_to({}).close_name() == "overloaded");
+    BOOST_TEST(answer_to({.room = ids[0], .seats = 0}).close_name() == "overloaded");
+    BOOST_TEST(answer_to({.room = ids[0]}).close_name() == "open");
+    BOOST_TEST(answer_to({.ticket = first.session.membership().value().ticket}).close_name() == "open");
+
+    for (const std::string& id : ids) {
+        if (shard_of_room(id, 2) == 1) {
+            host.close_room(id);
+        }
+    }
+    BOOST_TEST(host.has_space());
+    for (int count = 0; count < 4; ++count) {
+        BOOST_TEST(shard_of_room(answer_to({}).session.membership().value().room, 2) == 1U);
+        BOOST_TEST(shard_of_room(host.create_room(pair).id, 2) == 1U);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_player_has_one_quick_match_over_all_threads_and_its_secret_outlasts_its_token) {
+    HostSettings settings = open_host(brief_room(3000, false));
+    settings.threads = 3;
+    settings.gate.token_key = TokenKey{{7}};
+    LogFile log;
+    Host host{settings, log.log};
+    Guests guests{host.address()};
+    const auto token = [&](std::chrono::hours lifetime) {
+        return host.issue_token({.player = "ada", .expires = real_wall_time() + lifetime});
+    };
+    for (int count = 0; count < 4; ++count) {
+        Guest& guest = guests.add({.token = token(std::chrono::hours{1})});
+        BOOST_REQUIRE(guests.run_until([&] { return guest.racing(); }));
+        guest.session.leave(real_time());
+    }
+    BOOST_TEST(host.rooms().size() == 1U);
+
+    const Guest& back = guests.add({.token = token(std::chrono::hours{-1}),
+                                    .ticket = guests.all.front().session.membership().value().ticket});
+    BOOST_REQUIRE(guests.run_until([&] { return back.racing() || back.session.closed(); }));
+    BOOST_TEST(back.close_name() == "open");
 }
 
 BOOST_AUTO_TEST_CASE(junk_truncated_and_replayed_datagrams_disturb_no_race) {

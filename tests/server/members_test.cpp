@@ -47,6 +47,11 @@ const Membership& place_of(const SimulatedClient& client) {
     return client.session.membership().value();
 }
 
+void leave(NetworkSimulation& network, SimulatedClient& client) {
+    network.after(1ms, [&] { client.session.leave(network.now()); });
+    network.run_for(1s);
+}
+
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(members)
@@ -208,6 +213,97 @@ BOOST_AUTO_TEST_CASE(a_token_for_quick_matches_opens_no_other_room_nor_one_that_
     BOOST_TEST(eve.room == ada.room);
     BOOST_TEST(race.network.server().shard().kick(race.network.now(), eve.room, eve.id));
     BOOST_TEST(place_of(arrive(race.network, with_token("eve", ""))).room != ada.room);
+}
+
+BOOST_AUTO_TEST_CASE(joining_and_leaving_leads_back_to_one_quick_match_until_it_is_over) {
+    for (const std::string player : {"ada", ""}) {
+        RaceCollector collector;
+        NetworkSimulation network{with_quick_matches(sprint_rules(2, 1, 450), token_server()), collector, 1};
+        const ShardStatistics& statistics = network.server().shard().statistics();
+        // Every token with an id is that player's. Without one, only a copy is.
+        std::uint64_t serial = 0;
+        const auto token = [&] { return with_token(player, "", 1, "Ada", player.empty() ? 0 : ++serial); };
+        for (int count = 0; count < 4; ++count) {
+            leave(network, arrive(network, token()));
+        }
+        BOOST_TEST(statistics.rooms_opened == 1U);
+        BOOST_TEST(statistics.rejoins == 3U);
+
+        // It need not wait for the finished room to close.
+        arrive(network, token()).crash();
+        network.run_for(8s);
+        BOOST_REQUIRE(statistics.races_finished == 1U && statistics.rooms == 1U);
+        BOOST_TEST(place_of(arrive(network, token())).room == "quick-2");
+        BOOST_TEST(place_of(arrive(network, with_token("", "", 1, "Ada", 99))).room == "quick-3");
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_player_enters_a_second_quick_match_only_after_leaving_the_first_lobby) {
+    RaceCollector collector;
+    NetworkSimulation network{with_quick_matches(sprint_rules(3, 3), token_server()), collector, 1};
+    SimulatedClient& ada = arrive(network, with_token("ada", "", 2));
+    ClientSettings second = with_token("ada", "");
+    second.room = place_of(arrive(network, with_token("bob", "", 2))).room;
+    BOOST_TEST(second.room != place_of(ada).room);
+    BOOST_TEST(closed_for(arrive(network, second), CloseReason::already_seated));
+    leave(network, ada);
+    BOOST_TEST(place_of(arrive(network, second)).room == second.room);
+}
+
+BOOST_AUTO_TEST_CASE(a_player_who_has_finished_need_not_wait_for_the_others) {
+    RaceCollector collector;
+    NetworkSimulation network{with_quick_matches(room_rules(setup_for(2, 1), 2), token_server()), collector,
+                              1};
+    SimulatedClient& ada = arrive(network, with_token("ada", ""));
+    arrive(network, with_token("bob", "")).drive = [](Instant now, ClientSession& session) {
+        while (session.wants_input(now)) {
+            session.submit(now, std::array{Input{}});
+        }
+    };
+    network.run_for(22s);
+    BOOST_REQUIRE(ada.session.predictor()->confirmed().karts[0].progress.finished);
+    leave(network, ada);
+    BOOST_TEST(place_of(arrive(network, with_token("ada", ""))).room != place_of(ada).room);
+    BOOST_TEST(network.server().shard().statistics().races_running == 1U);
+}
+
+BOOST_AUTO_TEST_CASE(an_expired_token_gets_only_the_seat_whose_secret_comes_with_it) {
+    NetworkedRace race{sprint_rules(2, 1, 600), token_server()};
+    const auto brief = [](std::string player, std::optional<SeatTicket> ticket = {}) {
+        const Token token{.server = bare_server().gate.key.public_key(),
+                          .room = "room",
+                          .player = std::move(player),
+                          .expires = NetworkSimulation::first_date + 2s};
+        return ClientSettings{.token = must(mint_token(token, test_token_key)), .ticket = std::move(ticket)};
+    };
+    SimulatedClient& first = arrive(race.network, brief("ada"));
+    race.run_to_tick(120);
+    first.crash();
+    const SeatTicket ticket = place_of(first).ticket.value();
+    SeatTicket guessed = ticket;
+    guessed.secret[0] ^= 1;
+    BOOST_TEST(closed_for(arrive(race.network, brief("ada")), CloseReason::token_expired));
+    BOOST_TEST(closed_for(arrive(race.network, brief("ada", guessed)), CloseReason::bad_seat_secret));
+    BOOST_TEST(closed_for(arrive(race.network, brief("eve", ticket)), CloseReason::bad_seat_secret));
+    const SimulatedClient& second = arrive(race.network, brief("ada", ticket));
+    race.finish();
+    BOOST_TEST(place_of(second).id == place_of(first).id);
+    BOOST_TEST(race.agrees(second));
+}
+
+BOOST_AUTO_TEST_CASE(the_workload_counts_seats_that_may_be_taken_and_ends_with_its_room) {
+    RoomSpec rules = sprint_rules(4, 3);
+    rules.gather_time = 3s;
+    NetworkedRace race{rules};
+    const Workload& workload = race.network.server().shard().workload();
+    BOOST_CHECK(workload.karts == 4 && workload.clients == 3);
+    arrive(race.network, {.room = "room"});
+    arrive(race.network, {.room = "room", .seats = 0});
+    BOOST_TEST(workload.clients == 4);
+    race.run_to_tick(1);
+    BOOST_CHECK(workload.karts == 4 && workload.clients == 2);
+    race.finish();
+    BOOST_CHECK(workload.karts == 0 && workload.clients == 0);
 }
 
 BOOST_AUTO_TEST_CASE(quick_matches_fill_the_oldest_room_that_fits_until_the_last_race) {

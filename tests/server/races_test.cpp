@@ -88,6 +88,57 @@ BOOST_AUTO_TEST_CASE(a_paused_server_holds_the_race_up_instead_of_racing_on_with
     BOOST_TEST((race.agrees(one) && race.agrees(other)));
 }
 
+BOOST_AUTO_TEST_CASE(a_kart_loses_the_time_of_stalls_between_the_start_signal_and_its_finish) {
+    NetworkedRace race{2, 2};
+    race.join(clean_link);
+    race.network.add_client(clean_link, {.room = "room"}, BotSkill::novice);
+    std::array<bool, 2> finished{};
+    race.after_row = [&](Room& room) {
+        finished = {room.match().state().karts[0].progress.finished,
+                    room.match().state().karts[1].progress.finished};
+    };
+    race.run_until([&] { return !race.live.empty(); });
+    race.network.pause_server(2s);
+    race.run_to_tick(10);
+    race.network.pause_server(2s);
+    race.run_to_tick(200);
+    race.network.pause_server(3s);
+    race.run_until([&] { return finished[0] || finished[1]; });
+    BOOST_REQUIRE(finished[0] != finished[1]);
+    const std::size_t winner = finished[0] ? 0 : 1;
+    race.network.pause_server(1s);
+    race.finish();
+    BOOST_CHECK(std::chrono::abs(race.result().time_lost[winner] - 3s) <= tick_period);
+    BOOST_CHECK(std::chrono::abs(race.result().time_lost[1 - winner] - 4s) <= 2 * tick_period);
+}
+
+BOOST_AUTO_TEST_CASE(a_steadily_slow_server_loses_time_and_a_jittery_one_none) {
+    for (const Duration pause : {60ms, 200ms}) {
+        NetworkedRace race{sprint_rules(2, 1, 150)};
+        race.join(clean_link);
+        race.run_to_tick(1);
+        const Instant start = race.network.now();
+        while (race.tick() < 150) {
+            race.network.pause_server(pause);
+            race.network.run_for(pause + 50ms);
+        }
+        const Duration longer = race.network.now() - start - 5s;
+        race.finish();
+        const Duration lost = race.result().time_lost[0];
+        BOOST_CHECK(pause == 60ms ? lost == 0s : lost > 5s && std::chrono::abs(lost - longer) < 100ms);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_strict_room_loses_the_time_that_it_waits) {
+    RoomSpec rules = sprint_rules(2, 1, 60);
+    rules.strict = true;
+    NetworkedRace race{rules};
+    race.join(clean_link);
+    race.finish();
+    // Each of its 60 rows waits for a round trip of 100 ms.
+    BOOST_CHECK(std::chrono::abs(race.result().time_lost[0] - (6s - 2s)) < 200ms);
+}
+
 BOOST_AUTO_TEST_CASE(the_operator_sees_each_members_link) {
     NetworkedRace race{sprint_rules(3, 2, 600)};
     race.join(clean_link, {.name = "near"});

@@ -8,6 +8,8 @@ namespace {
 
 /// So that clients who are refused do not hammer the server.
 constexpr Duration retry_after_drop = std::chrono::seconds{1};
+/// Thousands may be surplus, and sooner they would exceed the rate of handshakes.
+constexpr Duration retry_after_overload = std::chrono::seconds{10};
 /// A round reads every socket, and takes the turns that are due.
 constexpr Duration round_period = std::chrono::milliseconds{2};
 constexpr std::size_t turns_per_round_max = 512;
@@ -97,11 +99,18 @@ Instant Crowd::take_turn(Instant now, std::size_t index) {
     if (!client.closed()) {
         return client.next_turn();
     }
-    const bool dropped = client.closed()->reason != CloseReason::done;
+    const CloseReason reason = client.closed()->reason;
+    const bool dropped = reason != CloseReason::done;
     if (dropped) {
         ++report_.dropped[client.closed()->text];
+        if (client.room_seats() == 0 && !client.has_raced() && reason != CloseReason::timed_out) {
+            ++report_.refused[std::string{name_of(reason)}];
+        }
     }
     forget_client(player);
+    if (reason == CloseReason::overloaded) {
+        return now + retry_after_overload;
+    }
     return now + (dropped ? retry_after_drop : tick_period);
 }
 

@@ -21,6 +21,8 @@ struct CrowdReport {
     LoadTally seen;
     std::uint64_t connections = 0;                 ///< Made in all, as players come and go.
     std::map<std::string, std::uint64_t> dropped;  ///< Connections that ended badly, by the reason given.
+    /// Those of them that the server never let into a room, by the name of its `CloseReason`.
+    std::map<std::string, std::uint64_t> refused;
     std::uint64_t turns = 0;
     std::uint64_t turns_late = 0;  ///< Over a tick behind: the crowd itself was short of CPU.
 

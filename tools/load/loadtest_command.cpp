@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <utility>
 
 #include "codec/error.hpp"
 #include "codec/text.hpp"
@@ -69,11 +70,17 @@ void print_load_report(const Crowd& crowd, const LoadtestRequest& request) {
             100 * overdue_share)});
     }
     if (request.json) {
+        Json refused;
+        refused.set(name_of(CloseReason::overloaded), 0);
+        for (const auto& [reason, count] : report.refused) {
+            refused.set(reason, count);
+        }
         Json{}
             .set("clients", crowd.size())
             .set("clients_raced", crowd.racers())
             .set("connections", report.connections)
             .set("dropped", report.dropped_count())
+            .set("refused", std::move(refused))
             .set("ticks_received", report.seen.ticks_received)
             .set("late_input_ratio", late_input_share(report.seen))
             .set("overdue_turn_ratio", overdue_share)
@@ -82,6 +89,9 @@ void print_load_report(const Crowd& crowd, const LoadtestRequest& request) {
     }
     fmt::print("Clients: {}, of which {} raced; {} connections, {} dropped\n", crowd.size(), crowd.racers(),
                report.connections, report.dropped_count());
+    for (const auto& [reason, count] : report.refused) {
+        fmt::print("Refused: {} as {}\n", count, reason);
+    }
     fmt::print("Ticks:   {} received; {:.4f}% without the client's input\n", report.seen.ticks_received,
                100 * late_input_share(report.seen));
 }
