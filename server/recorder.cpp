@@ -35,7 +35,11 @@ void Recorder::on_row(Room& room) {
 
 void Recorder::on_finish(Room& room, const std::shared_ptr<const RaceRecord>& record) {
     const auto entry = writers_.extract(&room);
-    entry.mapped().finish(record->state, record->stop_reason, recording_.witness);
+    std::vector<Microseconds> time_lost(record->race.kart_count());
+    for (std::size_t kart = 0; kart < time_lost.size(); ++kart) {
+        time_lost[kart] = record->time_lost[kart].count();
+    }
+    entry.mapped().finish(record->state, record->stop_reason, recording_.witness, time_lost);
     hand_out(room, entry.mapped());
     on_recorded(room, record);
 }

@@ -7,7 +7,10 @@
 #include <cerrno>
 #include <nlohmann/json.hpp>
 #include <system_error>
+#include <utility>
 
+#include "base/descriptors.hpp"
+#include "base/output_file.hpp"
 #include "codec/error.hpp"
 #include "codec/files.hpp"
 #include "codec/text.hpp"
@@ -22,9 +25,13 @@ std::optional<Submission> parse_submission(std::string_view line) {
     try {
         const nlohmann::json json = nlohmann::json::parse(line);
         const auto text = [&](const char* key) { return json.at(key).get<std::string>(); };
+        const bool witnessed = json.at("witnessed").get<bool>();
+        // A line that does not say keeps its claim, unless it shows an objection itself.
+        const bool rankable = json.value("rankable", witnessed && !text("player_id").empty());
         return Submission{.fingerprint = text("fingerprint"),
                           .driver = text("driver"),
-                          .witnessed = json.at("witnessed").get<bool>(),
+                          .witnessed = witnessed,
+                          .rankable = rankable,
                           .name = text("name"),
                           .player_id = text("player_id"),
                           .race_id = text("race_id"),
@@ -32,6 +39,11 @@ std::optional<Submission> parse_submission(std::string_view line) {
     } catch (const nlohmann::json::exception&) {
         return std::nullopt;
     }
+}
+
+/// Whether it takes a path from a run that came earlier.
+bool outranks(const Submission& later, const Submission& earlier) {
+    return std::pair{later.rankable, later.witnessed} > std::pair{earlier.rankable, earlier.witnessed};
 }
 
 }  // namespace
@@ -53,6 +65,7 @@ Ledger::Ledger(const std::optional<std::filesystem::path>& path) : path_{path.va
     if (std::error_code ignored; path_.empty() || std::filesystem::is_other(path_, ignored)) {
         throw InputError{"--ledger", "needs the name of an ordinary file"};
     }
+    reserve_standard_descriptors();
     file_.reset(std::fopen(path_.c_str(), "ab"));
     check(file_ && flock(fileno(file_.get()), LOCK_EX) == 0);
     load();
@@ -63,6 +76,7 @@ void Ledger::load() {
     std::string_view rest = text_of(content);
     if (rest.empty()) {
         append(std::string{ledger_heading});
+        sync_folder(path_.parent_path());
         return;
     }
     if (!rest.starts_with(ledger_heading)) {
@@ -93,7 +107,7 @@ void Ledger::load() {
 std::optional<Submission> Ledger::original_of(const Submission& submission) const {
     const auto found = first_.find(submission.fingerprint);
     if (found == first_.end() || found->second.driver == submission.driver ||
-        (submission.witnessed && !found->second.witnessed)) {
+        outranks(submission, found->second)) {
         return std::nullopt;
     }
     return found->second;
@@ -102,6 +116,7 @@ std::optional<Submission> Ledger::original_of(const Submission& submission) cons
 void Ledger::add(const Submission& submission) {
     if (keep(submission) && file_) {
         append(submission_json(submission)
+                   .set("rankable", submission.rankable)
                    .set("fingerprint", submission.fingerprint)
                    .set("driver", submission.driver)
                    .text());
@@ -114,11 +129,11 @@ void Ledger::sync() {
 
 bool Ledger::keep(const Submission& submission) {
     const auto [entry, is_new] = first_.try_emplace(submission.fingerprint, submission);
-    const bool outranks = submission.witnessed && !entry->second.witnessed;
-    if (outranks) {
+    const bool replaces = outranks(submission, entry->second);
+    if (replaces) {
         entry->second = submission;
     }
-    return is_new || outranks;
+    return is_new || replaces;
 }
 
 void Ledger::append(const std::string& line) {

@@ -16,6 +16,7 @@ struct Submission {
     std::string fingerprint;
     std::string driver;  ///< A hash of the id and the name, whose exact bytes JSON may not keep.
     bool witnessed = false;
+    bool rankable = false;  ///< Its own replay gives no objection.
     std::string name;
     std::string player_id;
     std::string race_id;
@@ -32,7 +33,7 @@ public:
     explicit Ledger(const std::optional<std::filesystem::path>& path);
 
     /// The same run under another name, if that has the better claim: it came first, and it is witnessed if
-    /// this one is.
+    /// this one is, and rankable if this one is.
     [[nodiscard]] std::optional<Submission> original_of(const Submission& submission) const;
 
     /// Keeps it if it now has the best claim to its path.

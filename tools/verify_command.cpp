@@ -27,6 +27,7 @@ struct VerifyRequest {
     std::vector<std::string> track_folders;
     std::vector<std::string> trust;
     std::vector<std::string> rules;
+    int karts = 1;
     std::optional<std::string> ledger;
     BrokerSettings broker;
     int jobs = std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 1, jobs_max);
@@ -96,6 +97,7 @@ void verify_on_fleet(VerifyWork& work, Broker& broker, const ReportSink& deliver
 ExitStatus verify(const VerifyRequest& request) {
     VerifyWork work{read_expectations(request.trust, request.rules),
                     TrackShelf{read_track_folders(request.track_folders)}, list_replays(request.paths)};
+    work.expected.karts = static_cast<std::size_t>(request.karts);
     const std::vector<FoundReplay>& files = work.files;
     const std::unique_ptr<Broker> broker =
         request.broker.url ? connect_broker(request.broker, "kartstep verify") : nullptr;
@@ -137,7 +139,10 @@ void add_verify_command(const Options& program) {
     options.texts("paths", request->paths, "Replays, and folders to search for .ksr files");
     options.texts("--trust", request->trust,
                   "Pass only what this server signed: its public key, or a file of keys. May be repeated");
-    options.texts("--expect-rules", request->rules, "Pass only races with this rules hash. May be repeated");
+    options.texts("--expect-rules", request->rules,
+                  "Pass only races with this rules hash; without it, nothing is rankable. May be repeated");
+    options.integer("--expect-karts", request->karts, 1, static_cast<int>(karts_max),
+                    "Rank karts from races of up to this many");
     options.text("--ledger", request->ledger, "A file that remembers who first submitted each run");
     options.texts("--tracks", request->track_folders, "A folder of .kstrack files");
     options.integer("--jobs", request->jobs, 1, jobs_max, "Replays to verify at once");

@@ -3,15 +3,12 @@
 #include <fmt/core.h>
 
 #include "codec/text.hpp"
+#include "content/changed_vehicles.hpp"
+#include "replay/fingerprint.hpp"
 #include "server/report/race_report.hpp"
 
 namespace kartstep {
 namespace {
-
-/// Half a digest is plenty to tell runs apart, and halves a ledger.
-std::string short_hex(const Digest& digest) {
-    return to_hex(ByteView{digest}.first(16));
-}
 
 Submission submission_of(const std::filesystem::path& path, const Verification& checked, std::size_t kart) {
     const RaceInfo& info = checked.header->occasion.info;
@@ -19,8 +16,8 @@ Submission submission_of(const std::filesystem::path& path, const Verification& 
     Hasher driver{"kartstep driver 1"};
     driver.add_bytes(bytes_of(player.id));
     driver.add_bytes(bytes_of(player.name));
-    return {.fingerprint = short_hex(checked.simulated->fingerprints[kart]),
-            .driver = short_hex(driver.digest()),
+    return {.fingerprint = fingerprint_text(checked.simulated->fingerprints[kart]),
+            .driver = fingerprint_text(driver.digest()),
             .witnessed = checked.verdict == Verdict::witnessed,
             .name = player.name,
             .player_id = player.id,
@@ -36,6 +33,8 @@ Json verdict_json(const std::filesystem::path& path, const Verification& checked
         .set("passed", passed)
         .set("rules_hash", checked.rules_hash ? to_hex(*checked.rules_hash) : Json{})
         .set("signer", checked.signer ? to_text(*checked.signer) : Json{});
+    json.set("changed_vehicles",
+             checked.header ? changed_vehicles_json(checked.header->setup) : Json::array());
     if (checked.differing) {
         json.set("first_tick", checked.differing->first).set("last_tick", checked.differing->last);
     }
@@ -69,6 +68,12 @@ VerdictReport::VerdictReport(const std::filesystem::path& path, const Verificati
       json_{verdict_json(path, checked, passed_)},
       verdict_line_{fmt::format("{}: {} ({})\n", printable(path.string()), verdict_name(checked.verdict),
                                 printable(checked.reason))} {
+    if (checked.header) {
+        for (const std::string& name : changed_vehicle_names(checked.header->setup)) {
+            verdict_line_ +=
+                fmt::format("  changed: {} differs from the built-in vehicle of that name\n", name);
+        }
+    }
     if (!checked.simulated) {
         return;
     }
@@ -81,7 +86,8 @@ VerdictReport::VerdictReport(const std::filesystem::path& path, const Verificati
                   .finished = standing.finished,
                   .submission = submission_of(path, checked, standing.kart),
                   .objections = objections_to(checked, standing.kart),
-                  .json = standing_json(run.race, standing, info)};
+                  .json = replay_standing_json(run.race, standing, info, checked.time_lost)};
+        kart.submission.rankable = kart.objections.empty();
         kart.json.set("bot_ticks", run.assistance[standing.kart].bot_ticks)
             .set("commands", run.assistance[standing.kart].commands)
             .set("fingerprint", kart.submission.fingerprint);

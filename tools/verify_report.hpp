@@ -25,7 +25,7 @@ public:
 
     /// One line.
     [[nodiscard]] std::string json() &&;
-    /// A line, and one for each resubmitted run; `in_full` adds the results.
+    /// A line, and one for each changed vehicle and resubmitted run; `in_full` adds the results.
     [[nodiscard]] std::string text(bool in_full) const;
 
 private:

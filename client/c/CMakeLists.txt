@@ -7,10 +7,12 @@ add_library(kartstep_c SHARED
   offline.cpp
   online.cpp
   online_session.cpp
+  replay_source.cpp
   replays.cpp
   session.cpp
   track.cpp
-  track_mesh.cpp)
+  track_mesh.cpp
+  verification.cpp)
 add_library(kartstep::c ALIAS kartstep_c)
 
 # Those who link it get kartstep.h, and neither C++20 nor the include roots of the tree.
@@ -20,7 +22,7 @@ set_target_properties(kartstep_c PROPERTIES
   INTERFACE_INCLUDE_DIRECTORIES $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
   OUTPUT_NAME kartstep
   # The major number never changes: the API only grows, and the minor number is KARTSTEP_API_VERSION.
-  VERSION 1.1.0
+  VERSION 1.2.0
   SOVERSION 1
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
   DEFINE_SYMBOL KARTSTEP_BUILDING_LIBRARY

@@ -41,7 +41,7 @@ extern "C" {
 /* ---- Basics ---- */
 
 /** Goes up by one whenever something is added. */
-#define KARTSTEP_API_VERSION 1
+#define KARTSTEP_API_VERSION 2
 
 enum {
     KARTSTEP_TICKS_PER_SECOND = 30,
@@ -278,6 +278,16 @@ typedef struct kartstep_offline_options {
 KARTSTEP_API kartstep_status kartstep_session_open_offline(const kartstep_offline_options* options,
                                                            kartstep_session** session);
 
+/** What is asked of a replay, as by the options of `kartstep verify`. */
+typedef struct kartstep_expectations {
+    uint32_t size;
+    uint32_t karts; /**< A kart is ranked only from a race of at most this many. Default 1. */
+    const char* const* trusted_keys; /**< Servers' keys as text. */
+    const char* const* rules_hashes; /**< The race must have one of them. Without any, no kart is rankable. */
+    uint32_t key_count;
+    uint32_t rules_count;
+} kartstep_expectations;
+
 /** A .ksr file: either a path or its bytes. Its track is the one that it embeds, a built-in one, `track`, or
  * HASH.kstrack beside the path. */
 typedef struct kartstep_replay_source {
@@ -285,7 +295,8 @@ typedef struct kartstep_replay_source {
     uint32_t byte_count;
     const void* bytes;
     const char* path;
-    const kartstep_track* track; /**< May be NULL. */
+    const kartstep_track* track;           /**< May be NULL. */
+    const kartstep_expectations* expected; /**< May be NULL. */
 } kartstep_replay_source;
 
 /** A file that stops short plays as far as it goes, and one that strays from its own hashes gives
@@ -585,13 +596,14 @@ KARTSTEP_API kartstep_status kartstep_session_encode_replay(kartstep_session* se
 KARTSTEP_API kartstep_status kartstep_session_save_replay(kartstep_session* session, const char* path);
 
 enum {
-    KARTSTEP_VERDICT_CORRUPT = 0,      /**< It is damaged, or no replay. */
-    KARTSTEP_VERDICT_REPRODUCED = 1,   /**< Its inputs give the result that it claims, finished or not. */
-    KARTSTEP_VERDICT_WITNESSED = 2,    /**< Reproduced, and signed by a trusted server. */
-    KARTSTEP_VERDICT_MISMATCH = 3,     /**< It is whole, and they do not. */
-    KARTSTEP_VERDICT_INCOMPLETE = 4,   /**< It stops before its result; what there is of it holds. */
-    KARTSTEP_VERDICT_UNSUPPORTED = 5,  /**< It needs a later library. */
-    KARTSTEP_VERDICT_TRACK_MISSING = 6 /**< Its track was not found. */
+    KARTSTEP_VERDICT_CORRUPT = 0,       /**< It is damaged, or no replay. */
+    KARTSTEP_VERDICT_REPRODUCED = 1,    /**< Its inputs give the result that it claims, finished or not. */
+    KARTSTEP_VERDICT_WITNESSED = 2,     /**< Reproduced, and signed by a trusted server. */
+    KARTSTEP_VERDICT_MISMATCH = 3,      /**< It is whole, and they do not. */
+    KARTSTEP_VERDICT_INCOMPLETE = 4,    /**< It stops before its result; what there is of it holds. */
+    KARTSTEP_VERDICT_UNSUPPORTED = 5,   /**< It needs a later library. */
+    KARTSTEP_VERDICT_TRACK_MISSING = 6, /**< Its track was not found. */
+    KARTSTEP_VERDICT_WRONG_RULES = 7    /**< Its rules hash is not an expected one. */
 };
 
 /** Its text lasts until the thread next verifies a replay. */
@@ -602,14 +614,33 @@ typedef struct kartstep_verification {
     const char* reason;     /**< The verdict and its cause, in words. */
     const char* rules_hash; /**< Equal for races whose times can be compared; "" if it cannot be read. */
     const char* signer;     /**< The key of the server that signed it, trusted or not, or "". */
+    uint32_t kart_count;    /**< For `kartstep_get_verified_kart`; 0 unless its inputs were raced and held. */
 } kartstep_verification;
 
-/** Races a replay's inputs again. It is safe on any bytes, and a bad replay is a verdict, not an error. For
- * the times, open it, seek to its end and read the standings.
- * `trusted_keys` are servers' keys as text, and may be NULL if there are none. */
+/** Races a replay's inputs again. It is safe on any bytes, and a bad replay is a verdict, not an error.
+ * `trusted_keys` are trusted as well as the source's, and may be NULL if there are none. */
 KARTSTEP_API kartstep_status kartstep_verify_replay(const kartstep_replay_source* source,
                                                     const char* const* trusted_keys, uint32_t key_count,
                                                     kartstep_verification* verification);
+
+/** What it points to lasts until the thread next verifies a replay. */
+typedef struct kartstep_verified_kart {
+    uint32_t size;
+    uint32_t rankable; /**< 1 if there is no objection, else 0. */
+    int64_t time_us;   /**< Microseconds; 0 if it did not finish. */
+    int64_t
+        time_lost_us; /**< How much longer that really took on the server; -1 if the replay does not say. */
+    const char* player_id;
+    const char* name;
+    const char* vehicle;
+    const char* fingerprint;       /**< Of the path that it drove: equal for a run and its copy. */
+    const char* const* objections; /**< Such as "other-karts". Expect more than the manual lists. */
+    uint32_t objection_count;
+    uint32_t vehicle_changed; /**< 1 if it differs from the built-in vehicle of its name, else 0. */
+} kartstep_verified_kart;
+
+/** A kart, by its index, of the replay that this thread verified last. */
+KARTSTEP_API kartstep_status kartstep_get_verified_kart(uint32_t index, kartstep_verified_kart* kart);
 
 #ifdef __cplusplus
 }

@@ -79,9 +79,11 @@ flatbuffers::Offset<fleet::ReplayChecked> add_checked(flatbuffers::FlatBufferBui
     const auto reason = builder.CreateString(checked.reason);
     const auto signer = checked.signer ? add_bytes(builder, checked.signer->bytes) : 0;
     const auto snapshot = add_bytes(builder, state);
+    const auto time_lost = builder.CreateVector(checked.time_lost);
     const TickRange ticks = checked.differing.value_or(TickRange{});
     return fleet::CreateReplayChecked(builder, static_cast<std::uint8_t>(checked.verdict), reason,
-                                      ticks.first, ticks.last, signer, snapshot, builder.CreateVector(karts));
+                                      ticks.first, ticks.last, signer, snapshot, builder.CreateVector(karts),
+                                      time_lost);
 }
 
 /// Throws `InputError`, as does the next.
@@ -97,6 +99,13 @@ void read_verdict(const fleet::ReplayChecked& table, Verification& checked) {
     }
     if (table.signer() != nullptr) {
         checked.signer = PublicKey{digest_from(field_bytes(table.signer()))};
+    }
+    if (const auto* const lost = table.time_lost(); lost != nullptr && lost->size() != 0) {
+        if (lost->size() != checked.header->setup.karts.size() ||
+            reinterpret_cast<std::uintptr_t>(lost->Data()) % sizeof(Microseconds) != 0) {
+            throw InputError{"a verdict's lost time is malformed"};
+        }
+        checked.time_lost.assign(lost->begin(), lost->end());
     }
 }
 
@@ -127,10 +136,9 @@ void FleetVerifier::add(const std::string& name, Bytes file, const TrackFinder& 
         return;
     }
     const ReplayHeader& header = opening->header;
-    Item item{
-        .checked = {.header = header, .rules_hash = rules_hash(header.setup, header.occasion.seed_is_fixed)},
-        .deliver = std::move(deliver),
-        .order = Order{.name = name, .file = std::move(file)}};
+    Item item{.checked = verify_header(header, expected_),
+              .deliver = std::move(deliver),
+              .order = Order{.name = name, .file = std::move(file)}};
     if (!opening->embeds_track) {
         if (const Result<LoadedTrack> found = find_track(header.setup.track_hash)) {
             KnownTrack& known = remember(*found);

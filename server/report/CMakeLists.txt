@@ -2,4 +2,4 @@
 kartstep_library(report
   SOURCES csv.cpp json.cpp race_report.cpp
   PUBLIC kartstep::codec
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+  PRIVATE kartstep::content fmt::fmt nlohmann_json::nlohmann_json)

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "codec/text.hpp"
+#include "content/changed_vehicles.hpp"
 #include "race/state_fields.hpp"
 
 namespace kartstep {
@@ -87,10 +88,27 @@ Json standing_json(const Race& race, const Standing& standing, const RaceInfo& i
     return json;
 }
 
+Json replay_standing_json(const Race& race, const Standing& standing, const RaceInfo& info,
+                          std::span<const Microseconds> time_lost) {
+    Json json = standing_json(race, standing, info);
+    json.set("vehicle_changed", is_changed(race.vehicle(standing.kart)))
+        .set("time_lost_s",
+             time_lost.empty() ? Json{} : Json{static_cast<double>(time_lost[standing.kart]) / 1e6});
+    return json;
+}
+
+Json changed_vehicles_json(const Setup& setup) {
+    Json names = Json::array();
+    for (const std::string& name : changed_vehicle_names(setup)) {
+        names.push(name);
+    }
+    return names;
+}
+
 std::string standings_table(const Race& race, const RaceState& state, const RaceInfo& info) {
     std::size_t vehicle_width = std::string_view{"Vehicle"}.size();
     for (std::size_t kart = 0; kart < race.kart_count(); ++kart) {
-        vehicle_width = std::max(vehicle_width, printable(race.vehicle(kart).name).size());
+        vehicle_width = std::max(vehicle_width, printable(vehicle_label(race.vehicle(kart))).size());
     }
     std::string text;
     const auto add_line = [&](const auto&... cells) {
@@ -105,7 +123,7 @@ std::string standings_table(const Race& race, const RaceState& state, const Race
     for (const Standing& row : table) {
         add_line(row.place, row.kart, outcome_text(race, row), gap_text(row, table.front()),
                  row.best_lap > 0 ? clock_text(row.best_lap) : "-", row.respawns,
-                 printable(race.vehicle(row.kart).name), printable(info.player(row.kart).name));
+                 printable(vehicle_label(race.vehicle(row.kart))), printable(info.player(row.kart).name));
     }
     return text;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "codec/setup_codec.hpp"
@@ -18,6 +19,13 @@ void set_race_keys(Json& json, const Race& race, const RaceState& state, const R
 
 /// One entry of `results`. A time that the kart has not set is null.
 [[nodiscard]] Json standing_json(const Race& race, const Standing& standing, const RaceInfo& info = {});
+
+/// The same for a replay, with `vehicle_changed` and `time_lost_s`. `time_lost` is empty or has every kart's.
+[[nodiscard]] Json replay_standing_json(const Race& race, const Standing& standing, const RaceInfo& info,
+                                        std::span<const Microseconds> time_lost);
+
+/// The `changed_vehicles` of a replay.
+[[nodiscard]] Json changed_vehicles_json(const Setup& setup);
 
 /// A heading and a line for each kart, the leader first. It suits a race that is under way too.
 [[nodiscard]] std::string standings_table(const Race& race, const RaceState& state,

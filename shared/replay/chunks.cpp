@@ -61,6 +61,7 @@ std::optional<std::size_t> content_bytes_max(ChunkKind kind, std::size_t frame_b
             return track_bytes_max(frame_bytes);
         case ChunkKind::rows:
         case ChunkKind::end:
+        case ChunkKind::timed_end:
             return table_bytes_max;
     }
     return std::nullopt;

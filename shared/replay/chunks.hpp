@@ -24,7 +24,15 @@ inline constexpr std::size_t replay_bytes_max = baked_track_bytes_max + (std::si
 /// Two seconds: the most that a crash can lose.
 inline constexpr std::size_t chunk_rows_max = std::size_t{2} * ticks_per_second;
 
-enum class ChunkKind : std::uint8_t { header = 'H', track = 'T', rows = 'R', end = 'E' };
+enum class ChunkKind : std::uint8_t {
+    header = 'H',
+    track = 'T',
+    rows = 'R',
+    end = 'E',
+    /// An end with `Claim::time_lost`. A reader that would leave that out of the digest does not know the
+    /// kind, and so says `unsupported` and not `mismatch`.
+    timed_end = 'F',
+};
 
 struct Chunk {
     ChunkKind kind = ChunkKind::header;

@@ -1,5 +1,7 @@
 #include "replay/fingerprint.hpp"
 
+#include "codec/text.hpp"
+
 namespace kartstep {
 namespace {
 
@@ -26,6 +28,10 @@ void PathFingerprints::add(const RaceState& after) {
             path.ended = state.progress.finished;
         }
     }
+}
+
+std::string fingerprint_text(const Digest& digest) {
+    return to_hex(ByteView{digest}.first(16));
 }
 
 }  // namespace kartstep

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <vector>
 
 #include "codec/digest.hpp"
@@ -29,5 +30,8 @@ private:
     std::uint32_t start_tick_;
     std::vector<Path> paths_;
 };
+
+/// Half a digest is plenty to tell runs apart, and halves a ledger.
+[[nodiscard]] std::string fingerprint_text(const Digest& digest);
 
 }  // namespace kartstep

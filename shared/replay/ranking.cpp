@@ -1,6 +1,20 @@
 #include "replay/ranking.hpp"
 
+#include <algorithm>
+
 namespace kartstep {
+namespace {
+
+bool ran_slow(const Verification& checked, std::size_t kart) {
+    if (kart >= checked.time_lost.size()) {
+        return false;
+    }
+    const std::vector<Standing> table = standings(checked.simulated->race, checked.simulated->state);
+    const Standing& own = *std::ranges::find(table, kart, &Standing::kart);
+    return own.finished && checked.time_lost[kart] > own.time * time_lost_percent_max / 100;
+}
+
+}  // namespace
 
 std::vector<Objection> objections_to(const Verification& checked, std::size_t kart) {
     std::vector<Objection> objections;
@@ -23,6 +37,10 @@ std::vector<Objection> objections_to(const Verification& checked, std::size_t ka
     object_if(!run.state.karts.at(kart).progress.finished, Objection::did_not_finish);
     object_if(run.assistance[kart].bot_ticks != 0, Objection::bot_assisted);
     object_if(run.assistance[kart].commands != 0, Objection::server_commands);
+    object_if(!checked.rules_were_expected, Objection::rules_unchecked);
+    object_if(run.race.kart_count() > checked.karts_expected, Objection::other_karts);
+    object_if(occasion.info.player(kart).id.empty(), Objection::no_player_id);
+    object_if(ran_slow(checked, kart), Objection::slow_room);
     return objections;
 }
 

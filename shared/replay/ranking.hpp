@@ -10,6 +10,9 @@
 
 namespace kartstep {
 
+/// A room that falls further behind the clock gives its players slow motion.
+inline constexpr int time_lost_percent_max = 2;
+
 /// A reason to keep a kart's time off a leaderboard.
 enum class Objection : std::uint8_t {
     not_witnessed,    ///< No trusted server vouches for the file, which may lie about its room and its bots.
@@ -21,12 +24,17 @@ enum class Objection : std::uint8_t {
     bot_assisted,     ///< A bot drove it for a tick or more.
     server_commands,  ///< The server acted on it, which the rules hash does not cover.
     resubmitted,      ///< Its path was seen before under another name. Only a ledger can say so.
+    rules_unchecked,  ///< No rules were expected, and a server signs whatever rules it hosts.
+    other_karts,      ///< The race had more karts than expected, and they could have helped.
+    no_player_id,     ///< There is no account to credit the time to.
+    slow_room,        ///< The room lost more than `time_lost_percent_max` of the kart's time.
 };
 
 [[nodiscard]] constexpr std::string_view objection_name(Objection objection) {
-    constexpr std::array<std::string_view, 9> names{"not-witnessed", "local-race",      "open-room",
-                                                    "strict-room",   "race-not-over",   "did-not-finish",
-                                                    "bot-assisted",  "server-commands", "resubmitted"};
+    constexpr std::array<std::string_view, 13> names{
+        "not-witnessed",  "local-race",   "open-room",       "strict-room", "race-not-over",
+        "did-not-finish", "bot-assisted", "server-commands", "resubmitted", "rules-unchecked",
+        "other-karts",    "no-player-id", "slow-room"};
     return names[static_cast<std::size_t>(objection)];
 }
 

@@ -55,7 +55,8 @@ std::optional<Fault> read_rows(const Bytes& content, Replay& replay) {
     }
     const Setup& setup = replay.header.setup;
     const std::size_t ticks = replay.rows.size() + table->count();
-    if (ticks > setup.countdown_ticks + setup.time_limit_ticks) {
+    const std::size_t ticks_allowed = setup.countdown_ticks + setup.time_limit_ticks;
+    if (ticks > ticks_allowed) {
         return corrupt("the rows go on past the time limit");
     }
     if (replay.state_hashes.size() + table->state_hashes()->size() != ticks / state_hash_period) {
@@ -67,6 +68,10 @@ std::optional<Fault> read_rows(const Bytes& content, Replay& replay) {
     if (!rows) {
         return corrupt(rows.problem().message);
     }
+    // In step with the rows that the file really has, and never past the most that it may have.
+    if (ticks > replay.rows.capacity()) {
+        replay.rows.reserve(std::min(2 * ticks, ticks_allowed));
+    }
     replay.rows.insert(replay.rows.end(), rows->begin(), rows->end());
     for (const std::uint64_t hash : *table->state_hashes()) {
         replay.state_hashes.push_back(hash);
@@ -74,8 +79,8 @@ std::optional<Fault> read_rows(const Bytes& content, Replay& replay) {
     return std::nullopt;
 }
 
-std::optional<Fault> read_claim(const Bytes& content, Replay& replay) {
-    const auto* const table = verified_table<stored::ReplayEnd>(content);
+std::optional<Fault> read_claim(const Chunk& chunk, Replay& replay) {
+    const auto* const table = verified_table<stored::ReplayEnd>(chunk.content);
     if (table == nullptr || table->end() >= race_end_names.size() ||
         field_string(table->stop_reason()).size() > name_bytes_max ||
         table->digest()->size() != Digest{}.size() ||
@@ -106,6 +111,14 @@ std::optional<Fault> read_claim(const Bytes& content, Replay& replay) {
         std::ranges::copy(signer, signature.signer.bytes.begin());
         std::ranges::copy(bytes, signature.bytes.begin());
     }
+    if (chunk.kind == ChunkKind::timed_end) {
+        const auto* const lost = table->time_lost();
+        if (lost == nullptr || lost->size() != claim.standings.size() || !is_aligned(*lost) ||
+            std::any_of(lost->begin(), lost->end(), [](Microseconds time) { return time < 0; })) {
+            return corrupt("the lost time is malformed");
+        }
+        claim.time_lost.assign(lost->begin(), lost->end());
+    }
     replay.claim = std::move(claim);
     return std::nullopt;
 }
@@ -122,8 +135,8 @@ std::optional<Fault> read_chunk(Chunk chunk, std::optional<Replay>& replay) {
     if (chunk.kind == ChunkKind::rows && replay) {
         return read_rows(chunk.content, *replay);
     }
-    if (chunk.kind == ChunkKind::end && replay) {
-        return read_claim(chunk.content, *replay);
+    if ((chunk.kind == ChunkKind::end || chunk.kind == ChunkKind::timed_end) && replay) {
+        return read_claim(chunk, *replay);
     }
     return corrupt("a chunk is out of order");
 }

@@ -54,7 +54,34 @@ Digest RunningDigest::finish(const Claim& claim) const {
             hasher.add_integer(value);
         }
     }
+    for (const Microseconds lost : claim.time_lost) {
+        hasher.add_integer(lost);
+    }
     return hasher.digest();
+}
+
+bool has_true_digest(const Replay& replay) {
+    if (!replay.claim) {
+        return false;
+    }
+    RunningDigest digest{replay.header};
+    std::size_t tick = 0;
+    for (const Row& row : replay.rows) {
+        digest.add_row(row);
+        if (++tick % state_hash_period == 0) {
+            digest.add_state_hash(replay.state_hashes.at(tick / state_hash_period - 1));
+        }
+    }
+    return digest.finish(*replay.claim) == replay.claim->digest;
+}
+
+std::optional<PublicKey> signer_of(const Replay& replay) {
+    const std::optional<Claim>& claim = replay.claim;
+    if (claim && claim->signature && is_genuine(*claim->signature, replay_signature_domain, claim->digest) &&
+        has_true_digest(replay)) {
+        return claim->signature->signer;
+    }
+    return std::nullopt;
 }
 
 }  // namespace kartstep

@@ -52,6 +52,9 @@ struct Claim {
     std::vector<Standing> standings;
     Digest digest{};                       ///< By `RunningDigest`.
     std::optional<Signature> signature{};  ///< Of `digest`. Reading does not check it.
+    /// For each kart, how much longer than its ticks the race really took, from the start signal to its
+    /// finish. Empty if nobody measured it.
+    std::vector<Microseconds> time_lost{};
 };
 
 struct Replay {
@@ -80,5 +83,11 @@ private:
     std::size_t kart_count_;
     Bytes scratch_;
 };
+
+/// Whether the claim's digest is that of all else that the replay says. Nothing is raced.
+[[nodiscard]] bool has_true_digest(const Replay& replay);
+
+/// The key that has signed all that the replay says, if any has. Nothing is raced.
+[[nodiscard]] std::optional<PublicKey> signer_of(const Replay& replay);
 
 }  // namespace kartstep

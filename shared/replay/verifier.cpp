@@ -12,6 +12,7 @@
 #include "replay/fingerprint.hpp"
 #include "replay/preparation.hpp"
 #include "replay/reader.hpp"
+#include "replay/rules_text.hpp"
 
 namespace kartstep {
 namespace {
@@ -38,7 +39,8 @@ TickRange rows_before(std::uint32_t tick) {
     return {last - last % state_hash_period, last};
 }
 
-std::optional<Mismatch> check_claim(const Claim& claim, const Simulated& run, const RunningDigest& digest) {
+std::optional<Mismatch> check_claim(const Replay& replay, const Simulated& run) {
+    const Claim& claim = *replay.claim;
     const TickRange last_rows = rows_before(run.state.tick);
     if (hash_state(run.race, run.state) != claim.final_hash) {
         return Mismatch{last_rows, "the inputs do not lead to the stored final state"};
@@ -46,7 +48,7 @@ std::optional<Mismatch> check_claim(const Claim& claim, const Simulated& run, co
     if (run.state.end != claim.end || standings(run.race, run.state) != claim.standings) {
         return Mismatch{last_rows, "the inputs do not give the stored result"};
     }
-    if (digest.finish(claim) != claim.digest) {
+    if (!has_true_digest(replay)) {
         return Mismatch{{0, last_rows.last},
                         "the header or an input differs from what the digest was made of"};
     }
@@ -54,7 +56,6 @@ std::optional<Mismatch> check_claim(const Claim& claim, const Simulated& run, co
 }
 
 std::optional<Mismatch> simulate(const Replay& replay, Simulated& run) {
-    RunningDigest digest{replay.header};
     PathFingerprints paths{run.race};
     Events events;
     for (const Row& row : replay.rows) {
@@ -64,35 +65,23 @@ std::optional<Mismatch> simulate(const Replay& replay, Simulated& run) {
         count_assistance(row, run);
         step(run.race, run.state, row, events);
         paths.add(run.state);
-        digest.add_row(row);
         if (run.state.tick % state_hash_period == 0) {
             const std::uint64_t stored = replay.state_hashes[run.state.tick / state_hash_period - 1];
             if (hash_state(run.race, run.state) != stored) {
                 return Mismatch{rows_before(run.state.tick), "the inputs do not lead to the stored state"};
             }
-            digest.add_state_hash(stored);
         }
     }
     for (std::size_t kart = 0; kart < run.race.kart_count(); ++kart) {
         run.fingerprints[kart] = paths.of(kart);
     }
-    return replay.claim ? check_claim(*replay.claim, run, digest) : std::nullopt;
+    return replay.claim ? check_claim(replay, run) : std::nullopt;
 }
 
-/// What can be held against a replay without the cost of loading its track and racing it.
-std::optional<Fault> screen(const Replay& replay, const Digest& rules, const Expectations& expected) {
-    if (const std::optional<Claim>& claim = replay.claim;
-        claim && claim->signature && !is_genuine(*claim->signature, replay_signature_domain, claim->digest)) {
-        return Fault{Verdict::corrupt, "the signature was not made of this race by the key that it names"};
-    }
-    if (!expected.rules.empty() && std::ranges::count(expected.rules, rules) == 0) {
-        return Fault{
-            Verdict::wrong_rules,
-            fmt::format("its rules hash is {}: the track, laps, tuning, switches, cheats, fixed seed or "
-                        "physics version are not those expected",
-                        to_hex(rules))};
-    }
-    return std::nullopt;
+bool has_false_signature(const Replay& replay) {
+    const std::optional<Claim>& claim = replay.claim;
+    return claim && claim->signature &&
+           !is_genuine(*claim->signature, replay_signature_domain, claim->digest);
 }
 
 std::string signature_words(const std::optional<PublicKey>& signer, bool trusted,
@@ -114,23 +103,35 @@ std::string success_reason(const Claim& claim) {
 
 }  // namespace
 
+Verification verify_header(const ReplayHeader& header, const Expectations& expected) {
+    const Digest rules = rules_hash(header.setup, header.occasion.seed_is_fixed);
+    Verification result{.header = header,
+                        .rules_hash = rules,
+                        .rules_were_expected = std::ranges::count(expected.rules, rules) != 0,
+                        .karts_expected = expected.karts};
+    if (!expected.rules.empty() && !result.rules_were_expected) {
+        result.verdict = Verdict::wrong_rules;
+        result.reason = fmt::format("its rules hash is {}, for {}", to_hex(rules), rules_text(header));
+    }
+    return result;
+}
+
 Verification verify_replay(ByteView file, const TrackFinder& find_track, const Expectations& expected) {
     const auto [replay, fault] = read_replay(file);
-    Verification result;
+    Verification result = replay ? verify_header(replay->header, expected) : Verification{};
     const auto conclude = [&](Verdict verdict, std::string reason) {
         result.verdict = verdict;
         result.reason = std::move(reason);
         return std::move(result);
     };
-    if (replay) {
-        result.header = replay->header;
-        result.rules_hash = rules_hash(replay->header.setup, replay->header.occasion.seed_is_fixed);
-    }
     if (fault && (fault->verdict != Verdict::incomplete || !replay || replay->rows.empty())) {
         return conclude(fault->verdict, fault->reason);
     }
-    if (const std::optional<Fault> refusal = screen(*replay, *result.rules_hash, expected)) {
-        return conclude(refusal->verdict, refusal->reason);
+    if (has_false_signature(*replay)) {
+        return conclude(Verdict::corrupt, "the signature was not made of this race by the key that it names");
+    }
+    if (result.verdict == Verdict::wrong_rules) {
+        return result;
     }
     const std::variant<Race, Fault> prepared = prepare_race(*replay, find_track);
     if (const Fault* const obstacle = std::get_if<Fault>(&prepared)) {
@@ -152,6 +153,7 @@ Verification verify_replay(ByteView file, const TrackFinder& find_track, const E
     if (const std::optional<Signature>& signature = replay->claim->signature) {
         result.signer = signature->signer;
     }
+    result.time_lost = replay->claim->time_lost;
     const bool trusted = result.signer && std::ranges::count(expected.trusted, *result.signer) != 0;
     return conclude(trusted ? Verdict::witnessed : Verdict::reproduced,
                     success_reason(*replay->claim) + signature_words(result.signer, trusted, expected));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -21,6 +22,7 @@ using TrackFinder = std::function<Result<LoadedTrack>(const Digest& hash)>;
 struct Expectations {
     std::vector<PublicKey> trusted{};  ///< Servers whose signature makes it `witnessed`.
     std::vector<Digest> rules{};       ///< If there are any, its rules hash must be one of them.
+    std::size_t karts = 1;             ///< A kart is ranked only from a race of at most this many.
 
     /// Once any server is trusted, `reproduced` is not enough.
     [[nodiscard]] bool accepts(Verdict verdict) const {
@@ -57,7 +59,13 @@ struct Verification {
     std::optional<Simulated>
         simulated;  ///< For `witnessed`, `reproduced` and, as far as it goes, `incomplete`.
     std::optional<PublicKey> signer{};  ///< Whose genuine signature a reproduced race bears, trusted or not.
+    std::vector<Microseconds> time_lost{};  ///< As in the `Claim` of a reproduced race.
+    bool rules_were_expected = false;       ///< Its rules hash is one of `Expectations::rules`.
+    std::size_t karts_expected = 1;         ///< From `Expectations::karts`.
 };
+
+/// What the header alone shows. Its verdict is `wrong_rules`, or else is not yet settled.
+[[nodiscard]] Verification verify_header(const ReplayHeader& header, const Expectations& expected);
 
 /// Races the file's rows again and compares every stored hash and the result. Safe on any bytes. A track
 /// that the file embeds is used without asking `find_track`.

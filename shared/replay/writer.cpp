@@ -1,5 +1,6 @@
 #include "replay/writer.hpp"
 
+#include <algorithm>
 #include <cassert>
 #include <utility>
 
@@ -39,9 +40,13 @@ Bytes encode_claim(const Claim& claim) {
             builder.CreateVector(claim.signature->signer.bytes.data(), claim.signature->signer.bytes.size());
         signature = builder.CreateVector(claim.signature->bytes.data(), claim.signature->bytes.size());
     }
-    return finish_table(builder,
-                        stored::CreateReplayEnd(builder, static_cast<std::uint8_t>(claim.end), stop_reason,
-                                                claim.final_hash, table, digest, signer, signature));
+    flatbuffers::Offset<flatbuffers::Vector<std::int64_t>> time_lost;
+    if (!claim.time_lost.empty()) {
+        time_lost = builder.CreateVector(claim.time_lost);
+    }
+    return finish_table(
+        builder, stored::CreateReplayEnd(builder, static_cast<std::uint8_t>(claim.end), stop_reason,
+                                         claim.final_hash, table, digest, signer, signature, time_lost));
 }
 
 }  // namespace
@@ -77,7 +82,8 @@ void ReplayWriter::add(const Row& row, const RaceState& after) {
 }
 
 void ReplayWriter::finish(const RaceState& last, std::string_view stop_reason,
-                          const std::optional<ServerKey>& witness) {
+                          const std::optional<ServerKey>& witness, std::span<const Microseconds> time_lost) {
+    assert(time_lost.empty() || time_lost.size() == race_.kart_count());
     assert(last.tick == tick_);
     if (!rows_.empty()) {
         write_rows();
@@ -86,11 +92,14 @@ void ReplayWriter::finish(const RaceState& last, std::string_view stop_reason,
                 .stop_reason = std::string{stop_reason.substr(0, last.over() ? 0 : name_bytes_max)},
                 .final_hash = hash_state(race_, last),
                 .standings = standings(race_, last)};
+    for (const Microseconds lost : time_lost) {
+        claim.time_lost.push_back(std::max<Microseconds>(lost, 0));
+    }
     claim.digest = digest_.finish(claim);
     if (witness) {
         claim.signature = sign(*witness, replay_signature_domain, claim.digest);
     }
-    chunks_.add(ChunkKind::end, encode_claim(claim));
+    chunks_.add(time_lost.empty() ? ChunkKind::end : ChunkKind::timed_end, encode_claim(claim));
 }
 
 void ReplayWriter::write_rows() {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -29,8 +30,9 @@ public:
 
     /// Ends the file with the result; nothing may be added afterwards. If the race is not over, it is
     /// recorded as stopped, with up to `name_bytes_max` bytes of the reason. With `witness`, it is signed.
+    /// A server gives `time_lost`, with an entry for each kart: see `Claim::time_lost`.
     void finish(const RaceState& last, std::string_view stop_reason = {},
-                const std::optional<ServerKey>& witness = {});
+                const std::optional<ServerKey>& witness = {}, std::span<const Microseconds> time_lost = {});
 
     /// The bytes made since the last call: whole chunks, which lag by under `chunk_rows_max` rows.
     [[nodiscard]] Bytes take() { return chunks_.take(); }

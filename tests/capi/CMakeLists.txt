@@ -5,6 +5,7 @@ kartstep_test(capi
     offline_test.cpp
     online_test.cpp
     track_test.cpp
+    verification_test.cpp
   LINK kartstep::c kartstep::netsim)
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")

@@ -31,6 +31,7 @@ static_assert(offsetof(kartstep_lobby, starts_in) == 40);
 static_assert(offsetof(kartstep_member, local) == 48);
 static_assert(offsetof(kartstep_network, datagrams_rejected) == 72);
 static_assert(offsetof(kartstep_verification, signer) == 32);
+static_assert(offsetof(kartstep_verified_kart, vehicle_changed) == 68);
 #endif
 
 /// Gives a function a null or a zero for every parameter.
@@ -48,20 +49,20 @@ void check_refuse_nulls(Functions... functions) {
 }
 
 BOOST_AUTO_TEST_CASE(every_function_refuses_null_pointers) {
-    check_refuse_nulls(kartstep_builtin_vehicle, kartstep_builtin_track, kartstep_track_open,
-                       kartstep_track_load, kartstep_track_get_info, kartstep_track_get_mesh,
-                       kartstep_track_get_material, kartstep_track_get_path, kartstep_track_get_grid_slot,
-                       kartstep_track_get_pickup, kartstep_track_cast_ray, kartstep_session_open_online,
-                       kartstep_session_open_offline, kartstep_session_open_replay,
-                       kartstep_session_set_input, kartstep_session_set_bot, kartstep_session_update,
-                       kartstep_session_seek, kartstep_session_get_state, kartstep_session_get_track,
-                       kartstep_session_get_pose, kartstep_session_get_kart, kartstep_session_get_standing,
-                       kartstep_session_poll_event, kartstep_session_get_connection,
-                       kartstep_session_get_lobby, kartstep_session_get_member,
-                       kartstep_session_choose_vehicles, kartstep_session_set_ready,
-                       kartstep_session_send_message, kartstep_session_leave, kartstep_session_get_network,
-                       kartstep_session_impair, kartstep_session_put_datagram, kartstep_session_take_datagram,
-                       kartstep_session_encode_replay, kartstep_session_save_replay, kartstep_verify_replay);
+    check_refuse_nulls(
+        kartstep_builtin_vehicle, kartstep_builtin_track, kartstep_track_open, kartstep_track_load,
+        kartstep_track_get_info, kartstep_track_get_mesh, kartstep_track_get_material,
+        kartstep_track_get_path, kartstep_track_get_grid_slot, kartstep_track_get_pickup,
+        kartstep_track_cast_ray, kartstep_session_open_online, kartstep_session_open_offline,
+        kartstep_session_open_replay, kartstep_session_set_input, kartstep_session_set_bot,
+        kartstep_session_update, kartstep_session_seek, kartstep_session_get_state,
+        kartstep_session_get_track, kartstep_session_get_pose, kartstep_session_get_kart,
+        kartstep_session_get_standing, kartstep_session_poll_event, kartstep_session_get_connection,
+        kartstep_session_get_lobby, kartstep_session_get_member, kartstep_session_choose_vehicles,
+        kartstep_session_set_ready, kartstep_session_send_message, kartstep_session_leave,
+        kartstep_session_get_network, kartstep_session_impair, kartstep_session_put_datagram,
+        kartstep_session_take_datagram, kartstep_session_encode_replay, kartstep_session_save_replay,
+        kartstep_verify_replay, kartstep_get_verified_kart);
     kartstep_track_free(nullptr);
     kartstep_session_free(nullptr);
 }

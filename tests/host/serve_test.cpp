@@ -301,10 +301,12 @@ BOOST_AUTO_TEST_CASE(a_served_replay_is_witnessed_and_can_hold_its_track) {
     const std::string file = file_text(race.folder / race.server.line(1).at("replay").get<std::string>());
     const Verification checked =
         verify_replay(bytes_of(file), [](const Digest&) -> Result<LoadedTrack> { return Problem{"nowhere"}; },
-                      {.trusted = {key}});
+                      {.trusted = {key}, .karts = karts_max});
     BOOST_TEST((checked.verdict == Verdict::witnessed), checked.reason);
     BOOST_TEST((objections_to(checked, 0) ==
-                std::vector{Objection::open_room, Objection::strict_room, Objection::did_not_finish}));
+                std::vector{Objection::open_room, Objection::strict_room, Objection::did_not_finish,
+                            Objection::rules_unchecked, Objection::no_player_id}));
+    BOOST_TEST(checked.time_lost.size() == checked.header->setup.karts.size());
 }
 
 BOOST_AUTO_TEST_CASE(sigkill_leaves_a_replay_that_plays_to_within_two_seconds) {

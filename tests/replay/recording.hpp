@@ -45,13 +45,14 @@ struct Recording {
         for (std::size_t tick = 0; tick < rows.size(); ++tick) {
             writer.add(rows[tick], states[tick]);
         }
-        writer.finish(last, "closed by the operator", witness);
+        writer.finish(last, "closed by the operator", witness, time_lost);
         return writer.take();
     }
 
     Race race;
     Occasion occasion;
     std::optional<ServerKey> witness;
+    std::vector<Microseconds> time_lost;
     std::vector<Row> rows;
     std::vector<RaceState> states;
     RaceState last;

@@ -58,13 +58,19 @@ Bytes with_signature(ByteView file, const Signature& wanted) {
     return file_of(chunks);
 }
 
-std::string objections_after(const Change& change, std::size_t kart = 0) {
+std::string objection_names(const Verification& checked, std::size_t kart) {
     std::string names;
-    for (const Objection objection :
-         objections_to(under_trust(changed(served_race(), change).file()), kart)) {
+    for (const Objection objection : objections_to(checked, kart)) {
         names.append(names.empty() ? "" : " ").append(objection_name(objection));
     }
     return names;
+}
+
+std::string objections_after(const Change& change, std::size_t kart = 0) {
+    const Expectations board{.trusted = {honest_key().public_key()},
+                             .rules = {rules_hash(served_race().race.setup())},
+                             .karts = 2};
+    return objection_names(verify_replay(changed(served_race(), change).file(), find_ring, board), kart);
 }
 
 std::size_t rows_to_finish(const Recording& recording, std::size_t kart) {
@@ -232,6 +238,48 @@ BOOST_AUTO_TEST_CASE(each_reason_not_to_rank_a_kart_is_named) {
     };
     BOOST_TEST(objections_after(stop, winner) == "race-not-over");
     BOOST_TEST(objections_after(stop, 1 - winner) == "race-not-over did-not-finish");
+}
+
+BOOST_AUTO_TEST_CASE(nothing_ranks_by_default_without_rules_among_other_karts_or_without_an_id) {
+    BOOST_TEST(objection_names(under_trust(served_race().file()), 0) == "rules-unchecked other-karts");
+    const Change nameless = [](Recording& r) { r.occasion.info.players[0].id.clear(); };
+    BOOST_TEST(objections_after(nameless) == "no-player-id");
+    BOOST_TEST(objections_after(nameless, 1) == "");
+}
+
+BOOST_AUTO_TEST_CASE(a_room_that_lost_over_two_percent_of_a_karts_time_is_slow_for_that_kart) {
+    const std::vector<Standing> table = standings(served_race().race, served_race().last);
+    const Microseconds limit = std::ranges::find(table, 0, &Standing::kart)->time / 50;
+    const auto losing = [](Microseconds time) -> Change {
+        return [time](Recording& r) { r.time_lost = {time, 0}; };
+    };
+    BOOST_TEST(objections_after(losing(limit)) == "");
+    BOOST_TEST(objections_after(losing(limit + 1)) == "slow-room");
+    BOOST_TEST(objections_after(losing(INT64_MAX)) == "slow-room");
+    BOOST_TEST(objections_after(losing(INT64_MAX), 1) == "");
+}
+
+BOOST_AUTO_TEST_CASE(lost_time_can_be_neither_stripped_nor_changed) {
+    constexpr Microseconds lost = 0x0102'0304'0506;
+    Recording recording = as_served(short_race());
+    recording.time_lost = {lost, 0};
+    const std::vector<Chunk> honest = chunks_of(recording.file());
+    BOOST_TEST(verdict_under_trust(file_of(honest)) == "witnessed");
+    BOOST_TEST(under_trust(file_of(honest)).time_lost == recording.time_lost);
+
+    std::vector<Chunk> chunks = honest;
+    chunks.back().kind = ChunkKind::end;
+    BOOST_TEST(verdict_under_trust(file_of(chunks)) == "mismatch");
+    chunks = honest;
+    std::ranges::search(chunks.back().content, Bytes{6, 5, 4, 3, 2, 1}).back() = 0;
+    BOOST_TEST(verdict_under_trust(file_of(chunks)) == "mismatch");
+
+    recording.time_lost.clear();
+    chunks = chunks_of(recording.file());
+    BOOST_TEST(verdict_under_trust(with_signature(file_of(chunks), signature_in(file_of(honest)))) ==
+               "corrupt");
+    chunks.back().kind = ChunkKind::timed_end;
+    BOOST_TEST(judged(file_of(chunks)) == "corrupt: the lost time is malformed");
 }
 
 BOOST_AUTO_TEST_CASE(a_fingerprint_follows_the_driving_and_nothing_else) {

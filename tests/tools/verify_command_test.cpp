@@ -43,7 +43,9 @@ BOOST_AUTO_TEST_CASE(under_trust_only_a_witnessed_race_passes) {
     for (const std::string& trust :
          Words{key, path() / "server.key",
                note("keys", "\xef\xbb\xbf# Ours\r\n" + other_key + "\r\n\r\n" + key + " # New")}) {
-        const Outcome outcome = run({"verify", "--json", "--trust", other_key, "--trust", trust, file});
+        const Outcome outcome =
+            run({"verify", "--json", "--trust", other_key, "--trust", trust, file, "--expect-karts", "2",
+                 "--expect-rules", to_hex(rules_hash(served_race().race.setup()))});
         BOOST_TEST(outcome.status == 0);
         BOOST_TEST(outcome.text("verdict") == "witnessed");
         BOOST_TEST(outcome.text("signer") == key);
@@ -67,6 +69,7 @@ BOOST_AUTO_TEST_CASE(a_mistaken_option_never_turns_a_check_off) {
              {"--trust", note("token.key", "kartstep-token-key:1:" + secret)},
              {"--expect-rules", ""},
              {"--expect-rules", std::string(63, '0') + "g"},
+             {"--expect-karts", "0"},
              {"--ledger", ""},
              {"--ledger", file},
              {"--ledger", note("damaged", "{\"kartstep_ledger\":1}\n{}\n")}}) {
@@ -131,6 +134,38 @@ BOOST_AUTO_TEST_CASE(a_run_under_another_name_is_flagged_now_and_later) {
     fs::remove(ledger);
     BOOST_TEST(!flagged(copy, {"--trust", key}));
     BOOST_TEST(!flagged(original), "a file that failed has claimed the run");
+}
+
+BOOST_AUTO_TEST_CASE(a_closed_stdout_does_not_send_the_report_into_the_ledger) {
+    const std::string file = submit("a.ksr", "Red", true);
+    const std::string ledger = path() / "ledger";
+    const std::array arguments{"kartstep", "verify", file.c_str(), "--ledger", ledger.c_str()};
+    int status = 0;
+    {
+        const Redirection out{stdout, path() / "out"};
+        const Redirection err{stderr, path() / "err"};
+        close(STDOUT_FILENO);
+        status = run_command_line(static_cast<int>(arguments.size()), arguments.data(), add_verify_command);
+    }
+    std::clearerr(stdout);
+    BOOST_TEST(status == 2);
+    BOOST_TEST(!contains(file_text(ledger), "reproduced"));
+    BOOST_TEST(
+        contains(run({"verify", submit("b.ksr", "Green", true), "--ledger", ledger}).out, "resubmitted"));
+}
+
+BOOST_AUTO_TEST_CASE(the_time_that_a_room_lost_is_shown) {
+    Recording recording = served_race();
+    recording.time_lost = {30'500'000, 0};
+    const std::string file = path() / "slow.ksr";
+    write_file(file, recording.file(TrackStorage::embedded));
+    const nlohmann::json verified = first_kart(run({"verify", file, "--json"}));
+    BOOST_CHECK(verified.at("time_lost_s") == 30.5);
+    BOOST_CHECK(verified.at("objections").back() == "slow-room");
+    BOOST_CHECK(first_kart(run({"replay", "info", file, "--json"})).at("time_lost_s") == 30.5);
+    BOOST_TEST(contains(run({"replay", "info", file}).out, "up to 0:30.500"));
+    BOOST_TEST(
+        first_kart(run({"verify", submit("a.ksr", "Red", true), "--json"})).at("time_lost_s").is_null());
 }
 
 BOOST_AUTO_TEST_CASE(a_large_folder_shows_progress_and_outlasts_a_subfolder_that_cannot_be_read) {

@@ -192,6 +192,8 @@ void compare_claims(Findings& findings, const Replay& first, const Replay& secon
         findings.compare(own, "respawns", ours.respawns, theirs->respawns);
         findings.compare(own, "distance_raw", ours.distance.raw(), theirs->distance.raw());
     }
+    findings.compare(spot, "time_lost_us", fmt::to_string(fmt::join(first.claim->time_lost, ", ")),
+                     fmt::to_string(fmt::join(second.claim->time_lost, ", ")));
 }
 
 void compare_labels(Findings& findings, const ReplayPlayer& first, const ReplayPlayer& second) {

@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <chrono>
+#include <span>
 
 #include "codec/text.hpp"
+#include "content/changed_vehicles.hpp"
 #include "server/report/race_report.hpp"
 
 namespace kartstep {
@@ -22,25 +25,6 @@ std::string utc_text(std::int64_t milliseconds) {
     return fmt::format("{}-{:02}-{:02}T{:02}:{:02}:{:02}Z", int{date.year()}, unsigned{date.month()},
                        unsigned{date.day()}, clock.hours().count(), clock.minutes().count(),
                        clock.seconds().count());
-}
-
-/// Empty unless the signature is genuine and is of what the file says.
-std::string signer_text(const Replay& replay) {
-    if (!replay.claim || !replay.claim->signature) {
-        return {};
-    }
-    RunningDigest digest{replay.header};
-    std::size_t tick = 0;
-    for (const Row& row : replay.rows) {
-        digest.add_row(row);
-        if (++tick % state_hash_period == 0) {
-            digest.add_state_hash(replay.state_hashes[tick / state_hash_period - 1]);
-        }
-    }
-    const Signature& signature = *replay.claim->signature;
-    return is_genuine(signature, replay_signature_domain, digest.finish(*replay.claim))
-               ? to_text(signature.signer)
-               : std::string{};
 }
 
 /// Each fact goes both to a line for people and to a key of the JSON.
@@ -90,6 +74,10 @@ struct Facts {
     }
 };
 
+std::span<const Microseconds> time_lost_in(const Replay& replay) {
+    return replay.claim ? std::span{replay.claim->time_lost} : std::span<const Microseconds>{};
+}
+
 Facts facts_of(const OpenedReplay& opened) {
     const Replay& replay = *opened.replay;
     const Setup& setup = replay.header.setup;
@@ -105,7 +93,11 @@ Facts facts_of(const OpenedReplay& opened) {
     facts.add_text("room_kind", "Room",
                    std::string{room_kind_names[static_cast<std::size_t>(occasion.room)]});
     facts.add("strict", "Strict", occasion.strict);
-    facts.add_text("signer", "Signed by", signer_text(replay));
+    const std::optional<PublicKey> signer = signer_of(replay);
+    facts.add_text("signer", "Signed by", signer ? to_text(*signer) : "");
+    if (const std::span<const Microseconds> lost = time_lost_in(replay); !lost.empty()) {
+        facts.say("Time lost", "up to " + clock_text(std::ranges::max(lost)));
+    }
     facts.add_text("track", "Track", replay.header.track_name);
     facts.add_text("track_hash", "Track hash", to_hex(setup.track_hash));
     facts.add("track_embedded", "Embedded", replay.embedded_track.has_value());
@@ -118,6 +110,10 @@ Facts facts_of(const OpenedReplay& opened) {
     facts.add_switches("pickups", "Pickups", pickup_names, setup.pickups);
     facts.add_switches("cheats", "Cheats", cheat_names,
                        std::array{setup.cheats.vitamin_b, setup.cheats.bogus_bananas});
+    facts.json.set("changed_vehicles", changed_vehicles_json(setup));
+    for (const std::string& name : changed_vehicle_names(setup)) {
+        facts.say("Changed", name + " differs from the built-in vehicle of that name");
+    }
     return facts;
 }
 
@@ -131,6 +127,7 @@ void add_entrants(Facts& facts, const Replay& replay, bool spoken) {
         Json entry;
         entry.set("kart", std::uint64_t{kart})
             .set("vehicle", vehicle.name)
+            .set("vehicle_changed", is_changed(vehicle))
             .set("model", Models::names[vehicle.tuning.index()])
             .set("grid_slot", setup.karts[kart].grid_slot)
             .set("name", player.name.empty() ? Json{} : Json{player.name})
@@ -138,7 +135,7 @@ void add_entrants(Facts& facts, const Replay& replay, bool spoken) {
         list.push(std::move(entry));
         if (spoken) {
             facts.say(fmt::format("Kart {}", kart),
-                      vehicle.name + (player.name.empty() ? "" : ", ") + player.name);
+                      vehicle_label(vehicle) + (player.name.empty() ? "" : ", ") + player.name);
         }
     }
     facts.json.set("karts", std::move(list));
@@ -155,6 +152,11 @@ ExitStatus print_replay_info(const OpenedReplay& opened, bool json) {
         player.seek(ticks_max);
         const RaceInfo& info = opened.replay->header.occasion.info;
         set_race_keys(facts.json, player.race(), player.state(), info);
+        Json results = Json::array();
+        for (const Standing& standing : standings(player.race(), player.state())) {
+            results.push(replay_standing_json(player.race(), standing, info, time_lost_in(*opened.replay)));
+        }
+        facts.json.set("results", std::move(results));
         facts.text += '\n' + race_text(player.race(), player.state(), info);
         status = opened.status_after(player);
     } else {
