@@ -105,8 +105,8 @@ ExitStatus run_demo(const DemoRequest& request) {
     for (const ClientSession& session : sessions) {
         report.add_client(session);
     }
-    const Verification verification =
-        verify_replay(replay, [&](const Digest&) { return Result<LoadedTrack>{plan.track}; });
+    const Verification verification = verify_replay(
+        replay, [&](const Digest&) { return Result<LoadedTrack>{plan.track}; }, {.budget = budget_max});
     if (request.json) {
         Json json = race_json(record->race, record->state, record->occasion.info);
         report.set_keys(json);

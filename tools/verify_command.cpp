@@ -28,6 +28,7 @@ struct VerifyRequest {
     std::vector<std::string> trust;
     std::vector<std::string> rules;
     int karts = 1;
+    int budget = 1;
     std::optional<std::string> ledger;
     BrokerSettings broker;
     int jobs = std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 1, jobs_max);
@@ -53,10 +54,6 @@ struct VerifyWork {
     Expectations expected;
     TrackShelf tracks;
     std::vector<FoundReplay> files;
-
-    [[nodiscard]] TrackFinder finder_for(const FoundReplay& file) {
-        return [this, &file](const Digest& hash) { return tracks.find(hash, file.path); };
-    }
 };
 
 using ReportSink = std::function<void(VerdictReport)>;
@@ -65,7 +62,8 @@ void verify_here(VerifyWork& work, std::size_t jobs, const ReportSink& deliver) 
     const auto report = [&](std::size_t i) {
         const FoundReplay& file = work.files[i];
         const auto check = [&](const Bytes& bytes) {
-            return verify_replay(bytes, work.finder_for(file), work.expected);
+            return verify_replay(bytes, work.tracks.own_tracks(), work.expected,
+                                 work.tracks.tracks_beside(file.path));
         };
         return VerdictReport{file.path, *with_file(file, check), work.expected};
     };
@@ -88,14 +86,15 @@ void verify_on_fleet(VerifyWork& work, Broker& broker, const ReportSink& deliver
         if (unreadable) {
             verifier.add(*std::move(unreadable), report);
         } else {
-            verifier.add(file.path.string(), std::move(content), work.finder_for(file), report);
+            verifier.add(file.path.string(), std::move(content), work.tracks.own_tracks(),
+                         work.tracks.tracks_beside(file.path), report);
         }
     }
     verifier.finish();
 }
 
 ExitStatus verify(const VerifyRequest& request) {
-    VerifyWork work{read_expectations(request.trust, request.rules),
+    VerifyWork work{read_expectations(request.trust, request.rules, request.budget),
                     TrackShelf{read_track_folders(request.track_folders)}, list_replays(request.paths)};
     work.expected.karts = static_cast<std::size_t>(request.karts);
     const std::vector<FoundReplay>& files = work.files;
@@ -143,6 +142,7 @@ void add_verify_command(const Options& program) {
                   "Pass only races with this rules hash; without it, nothing is rankable. May be repeated");
     options.integer("--expect-karts", request->karts, 1, static_cast<int>(karts_max),
                     "Rank karts from races of up to this many");
+    declare_budget_option(options, request->budget);
     options.text("--ledger", request->ledger, "A file that remembers who first submitted each run");
     options.texts("--tracks", request->track_folders, "A folder of .kstrack files");
     options.integer("--jobs", request->jobs, 1, jobs_max, "Replays to verify at once");

@@ -123,8 +123,14 @@ std::vector<fs::path> read_track_folders(const std::vector<std::string>& folders
     return {folders.begin(), folders.end()};
 }
 
-Expectations read_expectations(const std::vector<std::string>& trust, const std::vector<std::string>& rules) {
-    Expectations expected;
+void declare_budget_option(const Options& options, int& budget) {
+    options.integer("--budget", budget, 1, static_cast<int>(budget_max),
+                    "Let a replay take this many times the default work");
+}
+
+Expectations read_expectations(const std::vector<std::string>& trust, const std::vector<std::string>& rules,
+                               int budget) {
+    Expectations expected{.budget = static_cast<std::uint32_t>(budget)};
     for (const std::string& argument : trust) {
         const std::vector<PublicKey> keys = keys_named_by(argument);
         expected.trusted.insert(expected.trusted.end(), keys.begin(), keys.end());

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "replay/verifier.hpp"
+#include "tools/options.hpp"
 
 // What `verify`'s arguments come to. These throw `InputError`.
 
@@ -21,8 +22,11 @@ struct FoundReplay {
 /// The `--tracks` arguments, which `replay` takes too.
 [[nodiscard]] std::vector<std::filesystem::path> read_track_folders(const std::vector<std::string>& folders);
 
+/// `--budget`, which `replay` takes too.
+void declare_budget_option(const Options& options, int& budget);
+
 /// Each of `trust` is a public key, a file of them or a server's key file. Each of `rules` is a rules hash.
 [[nodiscard]] Expectations read_expectations(const std::vector<std::string>& trust,
-                                             const std::vector<std::string>& rules);
+                                             const std::vector<std::string>& rules, int budget);
 
 }  // namespace kartstep

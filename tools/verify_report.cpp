@@ -6,6 +6,7 @@
 #include "content/changed_vehicles.hpp"
 #include "replay/fingerprint.hpp"
 #include "server/report/race_report.hpp"
+#include "tools/replay_files.hpp"
 
 namespace kartstep {
 namespace {
@@ -29,7 +30,7 @@ Json verdict_json(const std::filesystem::path& path, const Verification& checked
     Json json;
     json.set("file", path.string())
         .set("verdict", verdict_name(checked.verdict))
-        .set("reason", checked.reason)
+        .set("reason", reason_with_hint(checked.verdict, checked.reason))
         .set("passed", passed)
         .set("rules_hash", checked.rules_hash ? to_hex(*checked.rules_hash) : Json{})
         .set("signer", checked.signer ? to_text(*checked.signer) : Json{});
@@ -67,7 +68,7 @@ VerdictReport::VerdictReport(const std::filesystem::path& path, const Verificati
     : passed_{expected.accepts(checked.verdict)},
       json_{verdict_json(path, checked, passed_)},
       verdict_line_{fmt::format("{}: {} ({})\n", printable(path.string()), verdict_name(checked.verdict),
-                                printable(checked.reason))} {
+                                printable(reason_with_hint(checked.verdict, checked.reason)))} {
     if (checked.header) {
         for (const std::string& name : changed_vehicle_names(checked.header->setup)) {
             verdict_line_ +=

@@ -282,10 +282,12 @@ KARTSTEP_API kartstep_status kartstep_session_open_offline(const kartstep_offlin
 typedef struct kartstep_expectations {
     uint32_t size;
     uint32_t karts; /**< A kart is ranked only from a race of at most this many. Default 1. */
-    const char* const* trusted_keys; /**< Servers' keys as text. */
+    const char* const* trusted_keys; /**< Servers' keys as text. What they signed has no budget. */
     const char* const* rules_hashes; /**< The race must have one of them. Without any, no kart is rankable. */
     uint32_t key_count;
     uint32_t rules_count;
+    uint32_t budget;   /**< How many times the default work a replay may take, up to 1,000,000. Default 1. */
+    uint32_t reserved; /**< Zero. */
 } kartstep_expectations;
 
 /** A .ksr file: either a path or its bytes. Its track is the one that it embeds, a built-in one, `track`, or
@@ -300,7 +302,8 @@ typedef struct kartstep_replay_source {
 } kartstep_replay_source;
 
 /** A file that stops short plays as far as it goes, and one that strays from its own hashes gives
- * KARTSTEP_EVENT_DESYNCED. Only `kartstep_verify_replay` says whether it is true. */
+ * KARTSTEP_EVENT_DESYNCED. Only `kartstep_verify_replay` says whether it is true. Of `expected`, only the
+ * keys and the budget count: a track beyond the budget is an error, and a race beyond it ends as stopped. */
 KARTSTEP_API kartstep_status kartstep_session_open_replay(const kartstep_replay_source* source,
                                                           kartstep_session** session);
 

@@ -39,8 +39,10 @@ double LocalSession::clock_tick() const {
     return std::chrono::duration<double>{time_ * ticks_per_second}.count();
 }
 
-void LocalSession::run_to(const RaceView& race, nanoseconds time, bool report) {
-    while (!has_ended(race) && start_of(race.latest.tick) + rounding_slack < time) {
+void LocalSession::run_to(nanoseconds time, bool report) {
+    const RaceState& latest = view().value().latest;
+    // A replay's end comes forward if it goes over its budget, so each tick takes a new view.
+    while (!has_ended(view().value()) && start_of(latest.tick) + rounding_slack < time) {
         const Events& events = advance();
         if (!report) {
             continue;
@@ -48,15 +50,14 @@ void LocalSession::run_to(const RaceView& race, nanoseconds time, bool report) {
         for (const Event event : events) {
             event_queue.push(notice::RaceEvent{event, Certainty::confirmed});
         }
-        report_any_end(race);
+        report_any_end(view().value());
     }
-    time_ = std::min(time, start_of(race.latest.tick) + rounding_slack);
+    time_ = std::min(time, start_of(latest.tick) + rounding_slack);
 }
 
 void LocalSession::update(double seconds) {
-    const RaceView race = view().value();
-    run_to(race, time_ + nanoseconds_in(seconds), true);
-    present(race, clock_tick(), seconds, false);
+    run_to(time_ + nanoseconds_in(seconds), true);
+    present(view().value(), clock_tick(), seconds, false);
 }
 
 std::int32_t LocalSession::phase() const {

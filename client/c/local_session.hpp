@@ -19,7 +19,7 @@ protected:
     /// The constructor's last step.
     void start(const RaceView& race);
     /// Sets the clock, from the first tick, and runs the ticks that are due by then.
-    void run_to(const RaceView& race, std::chrono::nanoseconds time, bool report);
+    void run_to(std::chrono::nanoseconds time, bool report);
     /// The clock in ticks.
     [[nodiscard]] double clock_tick() const;
 

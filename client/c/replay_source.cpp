@@ -17,7 +17,9 @@ namespace {
 
 Expectations expectations_from(const kartstep_expectations& given) {
     require_within(given.karts, 0, karts_max, "karts");
-    Expectations expected{.karts = std::max(given.karts, 1U)};
+    require_within(given.budget, 0, budget_max, "budget");
+    require_unset(given.reserved, "reserved");
+    Expectations expected{.karts = std::max(given.karts, 1U), .budget = std::max(given.budget, 1U)};
     trust_keys(expected, given.trusted_keys, given.key_count);
     for (const std::string& text : texts_of(given.rules_hashes, given.rules_count, "rules_hashes")) {
         if (!read_hex(trimmed(text), expected.rules.emplace_back())) {
@@ -59,15 +61,18 @@ TrackFinder ReplaySource::track_finder() const {
         if (std::optional<LoadedTrack> own = own_track(hash)) {
             return *std::move(own);
         }
-        const std::string file = to_hex(hash) + ".kstrack";
-        if (std::error_code ignored; !path_ || !is_regular_file(path_->parent_path() / file, ignored)) {
-            return Problem{fmt::format("put {} beside the replay's path, or give it as the track", file)};
+        return Problem{
+            fmt::format("put {} beside the replay's path, or give it as the track", track_file_name(hash))};
+    };
+}
+
+BesideFinder ReplaySource::beside_finder() const {
+    return [this](const Digest& hash, std::uint64_t work_max) -> std::optional<TrackOrFault> {
+        const auto file = path_ ? track_file_beside(*path_, hash) : std::nullopt;
+        if (!file || own_track(hash)) {
+            return std::nullopt;
         }
-        try {
-            return read_baked_track(path_->parent_path() / file, hash);
-        } catch (const InputError& error) {
-            return Problem{error.what()};
-        }
+        return read_track_beside(*file, hash, work_max);
     };
 }
 

@@ -18,6 +18,7 @@ public:
     [[nodiscard]] std::string name() const { return path_ ? path_->string() : "the replay"; }
     [[nodiscard]] const Expectations& expected() const { return expected_; }
     [[nodiscard]] TrackFinder track_finder() const;
+    [[nodiscard]] BesideFinder beside_finder() const;
 
 private:
     [[nodiscard]] std::optional<LoadedTrack> own_track(const Digest& hash) const;

@@ -32,8 +32,8 @@ public:
             trail_ = {player_.race(), player_.state()};
         }
         report_mismatch();
-        run_to(race_view(), nanoseconds_in(tick / ticks_per_second), false);
-        present(race_view(), tick, 0, cut);
+        run_to(nanoseconds_in(tick / ticks_per_second), false);
+        present(race_view(), std::min<double>(tick, player_.last_tick()), 0, cut);
     }
 
 private:
@@ -46,7 +46,7 @@ private:
                 .latest = player_.state(),
                 .confirmed = player_.state(),
                 .trail = trail_,
-                .last_tick = count_of(player_.replay().rows),
+                .last_tick = player_.last_tick(),
                 .stopped = player_.next_row() == nullptr,
                 .seed_is_fixed = occasion.seed_is_fixed};
     }
@@ -65,6 +65,9 @@ private:
     }
 
     [[nodiscard]] std::string stop_reason() const override {
+        if (const std::optional<Fault>& fault = player_.over_budget()) {
+            return "over-budget: " + fault->reason;
+        }
         const std::optional<Claim>& claim = player_.replay().claim;
         return claim ? claim->stop_reason : "the replay stops short";
     }
@@ -85,9 +88,10 @@ kartstep_status kartstep_session_open_replay(const kartstep_replay_source* sourc
         if (!replay || (fault && fault->verdict != Verdict::incomplete)) {
             throw InputError{file.name(), fault.value().reason};
         }
-        *session = new ReplaySession{value_or_throw(
-            ReplayPlayer::open(std::make_shared<const Replay>(*std::move(replay)), file.track_finder()),
-            file.name())};
+        *session = new ReplaySession{
+            value_or_throw(ReplayPlayer::open(std::make_shared<const Replay>(*std::move(replay)),
+                                              file.track_finder(), file.expected(), file.beside_finder()),
+                           file.name())};
     });
 }
 

@@ -58,11 +58,11 @@ Real3 point_at(const float* parts, std::string_view name) {
     return {parts[0], parts[1], parts[2]};
 }
 
-}  // namespace
-
-LoadedTrack capi::read_baked_track(const std::filesystem::path& path, const std::optional<Digest>& expected) {
-    return value_or_throw(decode_track(read_file(path, baked_track_bytes_max), expected), path.string());
+LoadedTrack read_baked_track(const std::filesystem::path& path) {
+    return value_or_throw(decode_track(read_file(path, baked_track_bytes_max)), path.string());
 }
+
+}  // namespace
 
 kartstep_track::kartstep_track(LoadedTrack track)
     : loaded{std::move(track)},

@@ -47,10 +47,6 @@ struct TrackPath {
     std::vector<float> distances;
 };
 
-/// Throws `InputError`.
-[[nodiscard]] LoadedTrack read_baked_track(const std::filesystem::path& path,
-                                           const std::optional<Digest>& expected = {});
-
 }  // namespace kartstep::capi
 
 struct kartstep_track {

@@ -76,6 +76,10 @@ std::int32_t verdict_constant(Verdict verdict) {
             return KARTSTEP_VERDICT_TRACK_MISSING;
         case Verdict::wrong_rules:
             return KARTSTEP_VERDICT_WRONG_RULES;
+        case Verdict::over_budget:
+            return KARTSTEP_VERDICT_OVER_BUDGET;
+        case Verdict::untrusted:
+            return KARTSTEP_VERDICT_UNTRUSTED;
         case Verdict::corrupt:
             break;
     }
@@ -93,7 +97,8 @@ kartstep_status kartstep_verify_replay(const kartstep_replay_source* source, con
         const ReplaySource file{read_struct(source, "source")};
         Expectations expected = file.expected();
         trust_keys(expected, trusted_keys, key_count);
-        const Verification found = verify_replay(file.bytes(), file.track_finder(), expected);
+        const Verification found =
+            verify_replay(file.bytes(), file.track_finder(), expected, file.beside_finder());
 
         last_verified = {printable(found.reason), found.rules_hash ? to_hex(*found.rules_hash) : "",
                          found.signer ? to_text(*found.signer) : "", verified_karts(found)};

@@ -42,8 +42,7 @@ Bytes encode_orders(const std::vector<const FleetVerifier::Order*>& orders, cons
     replays.reserve(orders.size());
     for (const FleetVerifier::Order* const order : orders) {
         const auto track = order->track ? add_blob_id(builder, order->track->id) : 0;
-        const auto problem = builder.CreateString(order->track_problem);
-        replays.push_back(fleet::CreateReplayOrder(builder, add_bytes(builder, order->file), track, problem));
+        replays.push_back(fleet::CreateReplayOrder(builder, add_bytes(builder, order->file), track));
     }
     Bytes trusted;
     for (const PublicKey& key : expected.trusted) {
@@ -53,7 +52,8 @@ Bytes encode_orders(const std::vector<const FleetVerifier::Order*>& orders, cons
     for (const Digest& hash : expected.rules) {
         rules.insert(rules.end(), hash.begin(), hash.end());
     }
-    return finish_table(builder, fleet::CreateVerifyJobDirect(builder, &replays, &trusted, &rules));
+    return finish_table(builder,
+                        fleet::CreateVerifyJobDirect(builder, &replays, &trusted, &rules, expected.budget));
 }
 
 std::vector<Digest> digests_in(ByteView bytes) {
@@ -90,7 +90,7 @@ flatbuffers::Offset<fleet::ReplayChecked> add_checked(flatbuffers::FlatBufferBui
 void read_verdict(const fleet::ReplayChecked& table, Verification& checked) {
     checked.verdict = static_cast<Verdict>(table.verdict());
     const bool passes = Expectations{}.accepts(checked.verdict);
-    if (checked.verdict > Verdict::wrong_rules || (passes && table.state() == nullptr)) {
+    if (checked.verdict > Verdict::untrusted || (passes && table.state() == nullptr)) {
         throw InputError{"a verdict is malformed"};
     }
     checked.reason = field_string(table.reason());
@@ -128,29 +128,19 @@ std::string verify_queue(int physics_version) {
     return job_queue("verify", physics_version);
 }
 
-void FleetVerifier::add(const std::string& name, Bytes file, const TrackFinder& find_track, Deliver deliver) {
+void FleetVerifier::add(const std::string& name, Bytes file, const TrackFinder& find_track,
+                        const BesideFinder& beside, Deliver deliver) {
     const std::optional<ReplayOpening> opening = read_opening(file);
-    if (!opening) {
-        // It names no physics, and there is nothing to simulate.
-        add(verify_replay(file, find_track, expected_), std::move(deliver));
+    Item item{.checked = opening ? verify_header(opening->header, expected_) : Verification{},
+              .deliver = std::move(deliver),
+              .order = Order{.name = name, .file = std::move(file)}};
+    if (!opening || item.checked.verdict == Verdict::wrong_rules ||
+        (!opening->embeds_track && !find_track_for(item, find_track, beside))) {
+        // There is nothing to simulate.
+        add(verify_replay(item.order->file, find_track, expected_, beside), std::move(item.deliver));
         return;
     }
     const ReplayHeader& header = opening->header;
-    Item item{.checked = verify_header(header, expected_),
-              .deliver = std::move(deliver),
-              .order = Order{.name = name, .file = std::move(file)}};
-    if (!opening->embeds_track) {
-        if (const Result<LoadedTrack> found = find_track(header.setup.track_hash)) {
-            KnownTrack& known = remember(*found);
-            if (!known.blob) {
-                known.blob = std::make_shared<const SharedBlob>(encode_track(found->track->data()));
-            }
-            item.track = known.loaded.track;
-            item.order->track = known.blob;
-        } else {
-            item.order->track_problem = found.problem().message;
-        }
-    }
     const std::string queue = verify_queue(header.setup.physics_version);
     if (!slice_queue_.empty() && slice_queue_ != queue) {
         flush();
@@ -167,6 +157,28 @@ void FleetVerifier::add(Verification settled, Deliver deliver) {
 void FleetVerifier::finish() {
     flush();
     submitter_->finish();
+}
+
+bool FleetVerifier::find_track_for(Item& item, const TrackFinder& find_track, const BesideFinder& beside) {
+    const ReplayHeader& header = *item.checked.header;
+    WorkBudget budget = strangers_budget(expected_);
+    // Checking the signature means reading every row, so it is left to a worker unless it decides what is
+    // built.
+    if (!expected_.trusted.empty() && beside && beside(header.setup.track_hash, budget.track)) {
+        budget = budget_for(read_replay(item.order->file).replay.value(), expected_);
+    }
+    const TrackOrFault found = find_named_track(header, budget, find_track, beside);
+    const LoadedTrack* const track = std::get_if<LoadedTrack>(&found);
+    if (track == nullptr) {
+        return false;
+    }
+    KnownTrack& known = remember(*track);
+    if (!known.blob) {
+        known.blob = std::make_shared<const SharedBlob>(encode_track(track->track->data()));
+    }
+    item.track = known.loaded.track;
+    item.order->track = known.blob;
+    return true;
 }
 
 void FleetVerifier::push(Item item) {
@@ -253,13 +265,13 @@ Race FleetVerifier::race_of(const Item& item) {
     if (track) {
         return value_or_throw(Race::create(header.setup, track), item.order->name);
     }
-    const std::variant<Race, Fault> prepared =
-        prepare_race(read_replay(item.order->file).replay.value(),
-                     [](const Digest&) { return Problem{"no worker was sent it"}; });
+    const std::variant<PreparedRace, Fault> prepared = prepare_race(
+        read_replay(item.order->file).replay.value(),
+        [](const Digest&) { return Problem{"no worker was sent it"}; }, expected_);
     if (const Fault* const fault = std::get_if<Fault>(&prepared)) {
         throw InputError{item.order->name, fault->reason};
     }
-    const Race& race = std::get<Race>(prepared);
+    const Race& race = std::get<PreparedRace>(prepared).race;
     (void)remember({race.shared_track(), header.setup.track_hash});
     return race;
 }
@@ -269,7 +281,7 @@ Bytes run_verify_job(const Bytes& content, JobTracks& tracks) {
     if (slice.replays()->size() > slice_replays_max) {
         throw InputError{fmt::format("the job has more than {} replays", slice_replays_max)};
     }
-    Expectations expected{.rules = digests_in(field_bytes(slice.rules()))};
+    Expectations expected{.rules = digests_in(field_bytes(slice.rules())), .budget = slice.budget()};
     for (const Digest& key : digests_in(field_bytes(slice.trusted()))) {
         expected.trusted.push_back({key});
     }
@@ -278,7 +290,7 @@ Bytes run_verify_job(const Bytes& content, JobTracks& tracks) {
     for (const fleet::ReplayOrder* const order : *slice.replays()) {
         const auto find_track = [&](const Digest&) -> Result<LoadedTrack> {
             if (order->track() == nullptr) {
-                return Problem{field_string(order->track_problem())};
+                return Problem{"the job does not have it"};
             }
             return tracks.find(read_blob_id(*order->track(), baked_track_bytes_max))->loaded();
         };

@@ -19,8 +19,9 @@ public:
     FleetVerifier(Submitter& submitter, Expectations expected)
         : submitter_{&submitter}, expected_{std::move(expected)} {}
 
-    /// `name` is for people. `find_track` is called now, if at all.
-    void add(const std::string& name, Bytes file, const TrackFinder& find_track, Deliver deliver);
+    /// `name` is for people. The finders are called now, if at all.
+    void add(const std::string& name, Bytes file, const TrackFinder& find_track, const BesideFinder& beside,
+             Deliver deliver);
     /// A verdict that needs no worker.
     void add(Verification settled, Deliver deliver);
     void finish();
@@ -30,7 +31,6 @@ public:
         std::string name;
         Bytes file;
         std::shared_ptr<const SharedBlob> track;
-        std::string track_problem;
     };
 
 private:
@@ -38,13 +38,14 @@ private:
         Verification checked;  ///< So far.
         Deliver deliver;
         std::optional<Order> order{};
-        std::shared_ptr<const Track> track{};  ///< Null if it is embedded, or was not found.
+        std::shared_ptr<const Track> track{};  ///< Null if it is embedded.
     };
     struct KnownTrack {
         LoadedTrack loaded;
         std::shared_ptr<const SharedBlob> blob{};  ///< Made on first need.
     };
 
+    [[nodiscard]] bool find_track_for(Item& item, const TrackFinder& find_track, const BesideFinder& beside);
     void push(Item item);
     void flush();
     void complete(std::vector<Item>& items, const Bytes& outcome);

@@ -2,26 +2,35 @@
 
 #include <algorithm>
 #include <utility>
+#include <variant>
 
 #include "race/state_fields.hpp"
 #include "race/step.hpp"
-#include "replay/preparation.hpp"
 
 namespace kartstep {
 
-Result<ReplayPlayer> ReplayPlayer::open(std::shared_ptr<const Replay> replay, const TrackFinder& find_track) {
-    std::variant<Race, Fault> prepared = prepare_race(*replay, find_track);
+Result<ReplayPlayer> ReplayPlayer::open(std::shared_ptr<const Replay> replay, const TrackFinder& find_track,
+                                        const Expectations& expected, const BesideFinder& beside) {
+    std::variant<PreparedRace, Fault> prepared = prepare_race(*replay, find_track, expected, beside);
     if (const Fault* const fault = std::get_if<Fault>(&prepared)) {
         return Problem{fault->reason};
     }
-    return ReplayPlayer{std::move(replay), std::get<Race>(std::move(prepared))};
+    return ReplayPlayer{std::move(replay), std::get<PreparedRace>(std::move(prepared))};
 }
 
-ReplayPlayer::ReplayPlayer(std::shared_ptr<const Replay> replay, Race race)
-    : replay_{std::move(replay)}, race_{std::move(race)}, state_{initial_state(race_)}, keyframes_{state_} {}
+ReplayPlayer::ReplayPlayer(std::shared_ptr<const Replay> replay, PreparedRace prepared)
+    : replay_{std::move(replay)},
+      race_{std::move(prepared.race)},
+      state_{initial_state(race_)},
+      keyframes_{state_},
+      meter_{prepared.meter} {}
+
+std::uint32_t ReplayPlayer::last_tick() const {
+    return over_budget_ ? meter_.ticks() : static_cast<std::uint32_t>(replay_->rows.size());
+}
 
 const Row* ReplayPlayer::next_row() const {
-    return state_.tick < replay_->rows.size() && !state_.over() ? &replay_->rows[state_.tick] : nullptr;
+    return state_.tick < last_tick() && !state_.over() ? &replay_->rows[state_.tick] : nullptr;
 }
 
 bool ReplayPlayer::advance() {
@@ -30,6 +39,10 @@ bool ReplayPlayer::advance() {
         return false;
     }
     step(race_, state_, *row, events_);
+    // A tick counts once, however often it is played.
+    if (state_.tick > meter_.ticks()) {
+        over_budget_ = meter_.add_tick(events_.work());
+    }
     if (state_.tick == keyframes_.size() * keyframe_period) {
         keyframes_.push_back(state_);
     }

@@ -17,12 +17,14 @@ enum class Verdict : std::uint8_t {
     track_missing,  ///< Its track could not be found.
     witnessed,      ///< Reproduced, and signed by a trusted server.
     wrong_rules,    ///< It was raced under other rules than those expected.
+    over_budget,    ///< Building its track, or racing it, takes more work than is allowed.
+    untrusted,      ///< No trusted server signed it, so the track that came with it was not built.
 };
 
 [[nodiscard]] constexpr std::string_view verdict_name(Verdict verdict) {
-    constexpr std::array<std::string_view, 8> names{"reproduced", "mismatch",    "incomplete",
-                                                    "corrupt",    "unsupported", "track-missing",
-                                                    "witnessed",  "wrong-rules"};
+    constexpr std::array<std::string_view, 10> names{
+        "reproduced",    "mismatch",  "incomplete",  "corrupt",     "unsupported",
+        "track-missing", "witnessed", "wrong-rules", "over-budget", "untrusted"};
     return names[static_cast<std::size_t>(verdict)];
 }
 

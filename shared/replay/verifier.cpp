@@ -55,7 +55,9 @@ std::optional<Mismatch> check_claim(const Replay& replay, const Simulated& run) 
     return std::nullopt;
 }
 
-std::optional<Mismatch> simulate(const Replay& replay, Simulated& run) {
+/// Nothing, if the rows hold.
+std::variant<std::monostate, Mismatch, Fault> simulate(const Replay& replay, RaceMeter meter,
+                                                       Simulated& run) {
     PathFingerprints paths{run.race};
     Events events;
     for (const Row& row : replay.rows) {
@@ -64,6 +66,9 @@ std::optional<Mismatch> simulate(const Replay& replay, Simulated& run) {
         }
         count_assistance(row, run);
         step(run.race, run.state, row, events);
+        if (std::optional<Fault> excess = meter.add_tick(events.work())) {
+            return *std::move(excess);
+        }
         paths.add(run.state);
         if (run.state.tick % state_hash_period == 0) {
             const std::uint64_t stored = replay.state_hashes[run.state.tick / state_hash_period - 1];
@@ -75,7 +80,10 @@ std::optional<Mismatch> simulate(const Replay& replay, Simulated& run) {
     for (std::size_t kart = 0; kart < run.race.kart_count(); ++kart) {
         run.fingerprints[kart] = paths.of(kart);
     }
-    return replay.claim ? check_claim(replay, run) : std::nullopt;
+    if (const std::optional<Mismatch> mismatch = replay.claim ? check_claim(replay, run) : std::nullopt) {
+        return *mismatch;
+    }
+    return {};
 }
 
 bool has_false_signature(const Replay& replay) {
@@ -116,7 +124,8 @@ Verification verify_header(const ReplayHeader& header, const Expectations& expec
     return result;
 }
 
-Verification verify_replay(ByteView file, const TrackFinder& find_track, const Expectations& expected) {
+Verification verify_replay(ByteView file, const TrackFinder& find_track, const Expectations& expected,
+                           const BesideFinder& beside) {
     const auto [replay, fault] = read_replay(file);
     Verification result = replay ? verify_header(replay->header, expected) : Verification{};
     const auto conclude = [&](Verdict verdict, std::string reason) {
@@ -133,13 +142,19 @@ Verification verify_replay(ByteView file, const TrackFinder& find_track, const E
     if (result.verdict == Verdict::wrong_rules) {
         return result;
     }
-    const std::variant<Race, Fault> prepared = prepare_race(*replay, find_track);
+    const std::variant<PreparedRace, Fault> prepared = prepare_race(*replay, find_track, expected, beside);
     if (const Fault* const obstacle = std::get_if<Fault>(&prepared)) {
-        return conclude(obstacle->verdict, obstacle->reason);
+        // A file that stops short has lost its signature, whoever wrote it.
+        const Fault& cause = fault && obstacle->verdict == Verdict::untrusted ? *fault : *obstacle;
+        return conclude(cause.verdict, cause.reason);
     }
-    const Race& race = std::get<Race>(prepared);
+    const auto& [race, meter] = std::get<PreparedRace>(prepared);
     Simulated run{race, initial_state(race)};
-    if (const std::optional<Mismatch> mismatch = simulate(*replay, run)) {
+    const auto outcome = simulate(*replay, meter, run);
+    if (const Fault* const excess = std::get_if<Fault>(&outcome)) {
+        return conclude(excess->verdict, excess->reason);
+    }
+    if (const Mismatch* const mismatch = std::get_if<Mismatch>(&outcome)) {
         result.differing = mismatch->ticks;
         return conclude(Verdict::mismatch, fmt::format("ticks {} to {}: {}", mismatch->ticks.first,
                                                        mismatch->ticks.last, mismatch->cause));

@@ -3,32 +3,18 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "codec/track_codec.hpp"
 #include "race/race.hpp"
+#include "replay/expectations.hpp"
+#include "replay/preparation.hpp"
 #include "replay/replay.hpp"
 #include "replay/verdict.hpp"
 
 namespace kartstep {
-
-/// The track with that hash, or where it was looked for.
-using TrackFinder = std::function<Result<LoadedTrack>(const Digest& hash)>;
-
-/// What a leaderboard asks of a replay, beyond that it reproduces.
-struct Expectations {
-    std::vector<PublicKey> trusted{};  ///< Servers whose signature makes it `witnessed`.
-    std::vector<Digest> rules{};       ///< If there are any, its rules hash must be one of them.
-    std::size_t karts = 1;             ///< A kart is ranked only from a race of at most this many.
-
-    /// Once any server is trusted, `reproduced` is not enough.
-    [[nodiscard]] bool accepts(Verdict verdict) const {
-        return verdict == Verdict::witnessed || (verdict == Verdict::reproduced && trusted.empty());
-    }
-};
 
 /// Rows, counted from 0; both ends are included.
 struct TickRange {
@@ -67,9 +53,9 @@ struct Verification {
 /// What the header alone shows. Its verdict is `wrong_rules`, or else is not yet settled.
 [[nodiscard]] Verification verify_header(const ReplayHeader& header, const Expectations& expected);
 
-/// Races the file's rows again and compares every stored hash and the result. Safe on any bytes. A track
-/// that the file embeds is used without asking `find_track`.
+/// Races the file's rows again and compares every stored hash and the result. Safe on any bytes, and
+/// within the budget that `expected` gives. The track is found as by `prepare_race`.
 [[nodiscard]] Verification verify_replay(ByteView file, const TrackFinder& find_track,
-                                         const Expectations& expected = {});
+                                         const Expectations& expected = {}, const BesideFinder& beside = {});
 
 }  // namespace kartstep

@@ -6,7 +6,7 @@ kartstep_test(capi
     online_test.cpp
     track_test.cpp
     verification_test.cpp
-  LINK kartstep::c kartstep::netsim)
+  LINK kartstep::c kartstep::netsim kartstep::batch)
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   add_test(NAME capi_exports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-exports.sh

@@ -4,6 +4,7 @@
 
 #include "codec/text.hpp"
 #include "tests/capi/handles.hpp"
+#include "tests/replay/recording.hpp"
 #include "tests/support/file_text.hpp"
 #include "tests/support/paths.hpp"
 
@@ -72,6 +73,26 @@ BOOST_AUTO_TEST_CASE(a_mistaken_rules_hash_is_an_error_and_leaves_no_kart) {
         fails(kartstep_verify_replay(&replay, nullptr, 0, &result), KARTSTEP_ERROR_INPUT, "rules_hashes"));
     auto kart = sized<kartstep_verified_kart>();
     BOOST_TEST(kartstep_get_verified_kart(0, &kart) == KARTSTEP_NONE);
+}
+
+BOOST_AUTO_TEST_CASE(a_costly_replay_is_neither_verified_nor_played_beyond_its_budget) {
+    const Bytes file = costly_race().file(TrackStorage::embedded);
+    kartstep_replay_source costly = source_of(file);
+    BOOST_TEST(verification_of(costly).verdict == KARTSTEP_VERDICT_OVER_BUDGET);
+    BOOST_TEST(verification_of(costly, key_text).verdict == KARTSTEP_VERDICT_UNTRUSTED);
+    for (const auto move_on : {kartstep_session_update, kartstep_session_seek}) {
+        const Session ghost = Session::replay(costly);
+        ok(move_on(ghost.get(), 60));
+        BOOST_TEST(ghost.state().end == KARTSTEP_END_STOPPED);
+        BOOST_TEST(ghost.state().tick < costly_race().last.tick);
+    }
+
+    expected = sized<kartstep_expectations>({.budget = 100});
+    costly.expected = &expected;
+    BOOST_TEST(verification_of(costly).verdict == KARTSTEP_VERDICT_REPRODUCED);
+    const Session ghost = Session::replay(costly);
+    ghost.update(60);
+    BOOST_TEST(ghost.state().tick == costly_race().last.tick);
 }
 
 BOOST_AUTO_TEST_CASE(a_caller_of_the_first_version_is_served_within_its_structs) {

@@ -100,7 +100,8 @@ BOOST_AUTO_TEST_CASE(a_thousand_races_outlive_a_worker_and_the_broker, *Unsaniti
 }
 
 BOOST_AUTO_TEST_CASE(a_thousand_replays_get_the_verdicts_that_they_get_locally, *Unsanitized{}) {
-    const Recording large = on_a_large_track();
+    Recording large = on_a_large_track();
+    large.witness = honest_key();
     const Bytes large_file = large.file(TrackStorage::embedded);
     BOOST_REQUIRE(large_file.size() > 1U << 20);
     Recording copied = served_race();
@@ -116,7 +117,9 @@ BOOST_AUTO_TEST_CASE(a_thousand_replays_get_the_verdicts_that_they_get_locally, 
                              large_file,
                              large.file(),
                              {},
-                             {sound.begin(), sound.end() - 200}};
+                             {sound.begin(), sound.end() - 200},
+                             short_race().file(TrackStorage::embedded),
+                             read_file(source_path("tests/data/ranking/heavy-cpu.ksr"), 1 << 20)};
     while (files.size() < 1000) {
         Bytes& file = files.emplace_back(brief);
         if (files.size() % 10 == 0) {
@@ -129,16 +132,23 @@ BOOST_AUTO_TEST_CASE(a_thousand_replays_get_the_verdicts_that_they_get_locally, 
     write_file(folder / (to_hex(ring().hash) + ".kstrack"), encode_track(ring().track->data()));
 
     const std::array workers{worker(), worker()};
-    const Arguments command{"verify", folder.path(), "--json", "--trust", to_text(honest_key().public_key())};
+    const Arguments command{"verify",
+                            folder.path(),
+                            "--tracks",
+                            folder.path(),
+                            "--json",
+                            "--trust",
+                            to_text(honest_key().public_key())};
     const std::string out =
         check_same_as_local(Process{on_fleet(command + Arguments{"--ledger", folder / "ledger"})},
                             command + Arguments{"--ledger", folder / "local-ledger"}, 1);
     const auto verdicts = [&](const std::string& name) { return count_in(out, R"("verdict":")" + name); };
-    BOOST_TEST(verdicts("witnessed") == 2U);
+    BOOST_TEST(verdicts("witnessed") == 3U);
+    BOOST_TEST(verdicts("untrusted") == 2U);
     BOOST_TEST(verdicts("mismatch") == 1U);
     BOOST_TEST(verdicts("track-missing") == 1U);
     BOOST_TEST(verdicts("corrupt") + verdicts("incomplete") + verdicts("unsupported") == 102U);
-    BOOST_TEST(verdicts("reproduced") == 894U);
+    BOOST_TEST(verdicts("reproduced") == 891U);
     BOOST_TEST(count_in(out, "resubmitted") == 1U);
     BOOST_TEST((read_file(folder / "ledger", 1 << 20) == read_file(folder / "local-ledger", 1 << 20)));
 
@@ -148,6 +158,8 @@ BOOST_AUTO_TEST_CASE(a_thousand_replays_get_the_verdicts_that_they_get_locally, 
     check_same_as_local(Process{on_fleet(one)}, one);
     const Arguments strict = one + Arguments{"--expect-rules", std::string(64, '0')};
     BOOST_TEST(mentions(check_same_as_local(Process{on_fleet(strict)}, strict, 1), "wrong-rules"));
+    const Arguments heavy{"verify", folder / "1008.ksr"};
+    BOOST_TEST(mentions(check_same_as_local(Process{on_fleet(heavy)}, heavy, 1), "over-budget"));
 }
 
 BOOST_AUTO_TEST_CASE(a_sweep_on_a_users_files_saves_the_same_replays_and_journal) {

@@ -23,14 +23,29 @@ inline Result<LoadedTrack> find_nothing(const Digest& /*hash*/) {
     return Problem{"nowhere"};
 }
 
-inline Race race_with(Setup setup) {
-    setup.track_hash = ring().hash;
-    return must(Race::create(std::move(setup), ring().track));
+inline Race race_with(Setup setup, const LoadedTrack& track = ring()) {
+    setup.track_hash = track.hash;
+    return must(Race::create(std::move(setup), track.track));
+}
+
+/// The ring on so many floors that a tick costs several times the default budget.
+inline const LoadedTrack& costly_ring() {
+    static const LoadedTrack track = [] {
+        TrackData data = ring_data();
+        for (int layer = 1; layer <= 5000; ++layer) {
+            const Fixed y = Fixed::ratio(-layer, 1024);
+            add_quad(data,
+                     {{{-70_fx, y, -70_fx}, {-70_fx, y, 70_fx}, {70_fx, y, 70_fx}, {70_fx, y, -70_fx}}});
+        }
+        return must(load_track(std::move(data)));
+    }();
+    return track;
 }
 
 /// A race of bots with all that went into it and came out, for a test to change before it is written.
 struct Recording {
-    explicit Recording(Setup setup) : race{race_with(std::move(setup))} {
+    explicit Recording(Setup setup, const LoadedTrack& track = ring())
+        : race{race_with(std::move(setup), track)} {
         const LocalDrivers drivers{std::vector(race.kart_count(), BotSkill::expert)};
         last = run_local_race(race, RacingLine{race.track()}, drivers,
                               [&](const Row& row, const RaceState& after, const Events&) {
@@ -64,6 +79,17 @@ inline Recording short_race() {
     setup.countdown_ticks = 5;
     setup.time_limit_ticks = 65;
     return Recording{setup};
+}
+
+/// Two karts on the costly ring, for 300 ticks.
+inline const Recording& costly_race() {
+    static const Recording recording = [] {
+        Setup setup = setup_for(2);
+        setup.countdown_ticks = 5;
+        setup.time_limit_ticks = 295;
+        return Recording{setup, costly_ring()};
+    }();
+    return recording;
 }
 
 inline const Recording& whole_race() {

@@ -55,7 +55,7 @@ BOOST_AUTO_TEST_CASE(under_trust_only_a_witnessed_race_passes) {
     BOOST_TEST(run({"verify", file, "--trust", other_key}).status == 1);
     const Outcome stripped = run({"verify", submit("b.ksr", "Red", false), "--trust", key});
     BOOST_TEST(stripped.status == 1);
-    BOOST_TEST(contains(stripped.out, "not ranked: not-witnessed"));
+    BOOST_TEST(contains(stripped.out, "b.ksr: untrusted"));
 }
 
 BOOST_AUTO_TEST_CASE(a_mistaken_option_never_turns_a_check_off) {
@@ -134,6 +134,57 @@ BOOST_AUTO_TEST_CASE(a_run_under_another_name_is_flagged_now_and_later) {
     fs::remove(ledger);
     BOOST_TEST(!flagged(copy, {"--trust", key}));
     BOOST_TEST(!flagged(original), "a file that failed has claimed the run");
+}
+
+BOOST_AUTO_TEST_CASE(under_trust_a_track_beside_a_replay_is_built_only_for_a_trusted_one) {
+    write_file(path() / track_file_name(ring().hash), encode_track(ring_data()));
+    for (const char* const name : {"a.ksr", "c.ksr"}) {
+        write_file(path() / name, short_race().file());
+    }
+    write_file(path() / "b.ksr", as_served(short_race()).file());
+    for (const char* const jobs : {"1", "3"}) {
+        const Outcome outcome = run({"verify", "--json", path(), "--trust", key, "--jobs", jobs});
+        BOOST_TEST(outcome.text("verdict", 0) == "untrusted");
+        BOOST_TEST(outcome.text("verdict", 1) == "witnessed");
+        BOOST_TEST(outcome.text("verdict", 2) == "untrusted");
+    }
+    BOOST_TEST(contains(run({"verify", path() / "a.ksr", "--trust", key, "--tracks", path()}).out,
+                        "not ranked: not-witnessed"));
+}
+
+BOOST_AUTO_TEST_CASE(every_command_refuses_a_costly_replay_until_it_is_given_budget_or_trust) {
+    const std::string file = path() / "costly.ksr";
+    const std::string out = path() / "out";
+    write_file(file, as_served(costly_race()).file(TrackStorage::embedded));
+    for (const Words& command :
+         {Words{"verify", file}, Words{"replay", "info", file}, Words{"replay", "diff", file, file},
+          Words{"replay", "plot", file, "--out", out}, Words{"replay", "export", file, "--out", out}}) {
+        const Outcome refused = run(command);
+        BOOST_TEST(refused.status == (command[0] == "verify" ? 1 : 2));
+        BOOST_TEST(contains(refused.out + refused.err, "over-budget (by tick"));
+        BOOST_TEST(!fs::exists(out));
+        for (Words allowed : {Words{"--budget", "100"}, Words{"--trust", key}}) {
+            allowed.insert(allowed.begin(), command.begin(), command.end());
+            BOOST_TEST(run(allowed).status == 0);
+        }
+        fs::remove(out);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_hostile_track_is_over_budget_in_a_replay_or_beside_it) {
+    const std::string embedded = source_path("tests/data/ranking/heavy-cpu.ksr");
+    const Bytes whole = read_file(embedded, file_bytes_max);
+    std::vector<Chunk> chunks = chunks_of(whole);
+    write_file(path() / track_file_name(read_replay(whole).replay->header.setup.track_hash),
+               chunks.at(1).content);
+    chunks.erase(chunks.begin() + 1);
+    const std::string named = path() / "named.ksr";
+    write_file(named, file_of(chunks));
+    for (const std::string& file : {embedded, named}) {
+        BOOST_TEST(run({"verify", "--json", file}).text("verdict") == "over-budget");
+        BOOST_TEST(run({"verify", "--json", file, "--trust", key}).text("verdict") == "untrusted");
+        BOOST_TEST(contains(run({"replay", "info", file}).err, "over-budget"));
+    }
 }
 
 BOOST_AUTO_TEST_CASE(a_closed_stdout_does_not_send_the_report_into_the_ledger) {

@@ -16,12 +16,30 @@
 #include "tools/verify_inputs.hpp"
 
 namespace kartstep {
+namespace {
+
+[[noreturn]] void refuse_replay(const std::string& path, const Fault& fault) {
+    throw InputError{path, fmt::format("{} ({})", verdict_name(fault.verdict),
+                                       reason_with_hint(fault.verdict, fault.reason))};
+}
+
+}  // namespace
 
 ReplayPlayer OpenedReplay::play() const {
-    return value_or_throw(start, path);
+    if (const Fault* const fault = std::get_if<Fault>(&prepared)) {
+        refuse_replay(path, *fault);
+    }
+    return {replay, std::get<PreparedRace>(prepared)};
+}
+
+void OpenedReplay::require_within_budget(const ReplayPlayer& player) const {
+    if (const std::optional<Fault>& fault = player.over_budget()) {
+        refuse_replay(path, *fault);
+    }
 }
 
 ExitStatus OpenedReplay::status_after(const ReplayPlayer& player) const {
+    require_within_budget(player);
     const std::optional<std::uint32_t> tick = player.first_mismatch();
     if (!tick) {
         return ExitStatus::success;
@@ -30,26 +48,26 @@ ExitStatus OpenedReplay::status_after(const ReplayPlayer& player) const {
     return ExitStatus::check_failed;
 }
 
-OpenedReplay open_replay(const std::string& path, ByteView file,
-                         const std::vector<std::string>& track_folders) {
-    TrackShelf shelf{read_track_folders(track_folders)};
+OpenedReplay open_replay(const std::string& path, ByteView file, const OpeningOptions& options) {
+    TrackShelf shelf{read_track_folders(options.track_folders)};
+    const Expectations expected = read_expectations(options.trust, {}, options.budget);
     if (is_desync_dump(file)) {
         throw InputError{path, "is a desync dump: give it to `replay diff` with the race's replay"};
     }
     ReplayReading reading = read_replay(file);
     if (const std::optional<Fault>& fault = reading.fault) {
         if (fault->verdict != Verdict::incomplete || !reading.replay) {
-            throw InputError{path, fmt::format("{} ({})", verdict_name(fault->verdict), fault->reason)};
+            refuse_replay(path, *fault);
         }
         warn({fmt::format("{}: incomplete; it has {} ticks", path, reading.replay->rows.size())});
     }
     const auto replay = std::make_shared<const Replay>(*std::move(reading.replay));
     return {path, file.size(), replay,
-            ReplayPlayer::open(replay, [&](const Digest& hash) { return shelf.find(hash, path); })};
+            prepare_race(*replay, shelf.own_tracks(), expected, shelf.tracks_beside(path))};
 }
 
-OpenedReplay open_replay(const std::string& path, const std::vector<std::string>& track_folders) {
-    return open_replay(path, read_file(path, replay_bytes_max), track_folders);
+OpenedReplay open_replay(const std::string& path, const OpeningOptions& options) {
+    return open_replay(path, read_file(path, replay_bytes_max), options);
 }
 
 std::vector<std::size_t> chosen_karts(const std::vector<std::string>& numbers, std::size_t kart_count) {

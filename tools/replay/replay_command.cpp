@@ -17,6 +17,7 @@
 #include "tools/replay/replay_info.hpp"
 #include "tools/replay/telemetry.hpp"
 #include "tools/svg.hpp"
+#include "tools/verify_inputs.hpp"
 
 namespace kartstep {
 namespace {
@@ -24,7 +25,7 @@ namespace {
 struct ReplayRequest {
     std::string path;
     std::string other_path;
-    std::vector<std::string> track_folders;
+    OpeningOptions opening;
     std::vector<std::string> karts;
     std::optional<std::string> out;
     int every = 1;
@@ -45,24 +46,28 @@ void deliver_pieces(const ReplayRequest& request, const FileKind& kind, const Pi
 }
 
 ExitStatus plot_replay(const ReplayRequest& request) {
-    const OpenedReplay opened = open_replay(request.path, request.track_folders);
+    const OpenedReplay opened = open_replay(request.path, request.opening);
     ReplayPlayer player = opened.play();
     const std::string picture = plot_race(player, chosen_karts(request.karts, player.race().kart_count()));
+    opened.require_within_budget(player);
     ByteView rest = bytes_of(picture);
     deliver_pieces(request, svg_file, [&] { return std::exchange(rest, {}); });
     return opened.status_after(player);
 }
 
 ExitStatus export_replay(const ReplayRequest& request) {
-    const OpenedReplay opened = open_replay(request.path, request.track_folders);
+    const OpenedReplay opened = open_replay(request.path, request.opening);
     ReplayPlayer player = opened.play();
     const std::string out = request.out.value_or("");
     const bool json = request.json || out.ends_with(".json") || out.ends_with(".jsonl");
     Telemetry telemetry{player, json ? TelemetryFormat::json : TelemetryFormat::csv,
                         chosen_karts(request.karts, player.race().kart_count()),
                         static_cast<std::uint32_t>(request.every)};
-    deliver_pieces(request, json ? telemetry_json_file : telemetry_csv_file,
-                   [&] { return bytes_of(telemetry.next_piece()); });
+    deliver_pieces(request, json ? telemetry_json_file : telemetry_csv_file, [&] {
+        const ByteView piece = bytes_of(telemetry.next_piece());
+        opened.require_within_budget(player);
+        return piece;
+    });
     return opened.status_after(player);
 }
 
@@ -114,14 +119,16 @@ std::vector<Difference> differences_between(const ReplayRequest& request) {
     const std::array files{read_file(paths[0], replay_bytes_max), read_file(paths[1], replay_bytes_max)};
     const std::size_t replay = is_desync_dump(files[0]) ? 1 : 0;
     const std::size_t other = 1 - replay;
-    const OpenedReplay opened = open_replay(paths[replay], files[replay], request.track_folders);
+    const OpenedReplay opened = open_replay(paths[replay], files[replay], request.opening);
     ReplayPlayer player = opened.play();
     std::vector<Difference> differences;
     if (is_desync_dump(files[other])) {
         const SavedDesync saved = value_or_throw(decode_desync_dump(files[other]), paths[other]);
-        differences = value_or_throw(compare_with_dump(player, saved), paths[other]);
+        const Result<std::vector<Difference>> found = compare_with_dump(player, saved);
+        opened.require_within_budget(player);
+        differences = value_or_throw(found, paths[other]);
     } else {
-        const OpenedReplay second = open_replay(paths[other], files[other], request.track_folders);
+        const OpenedReplay second = open_replay(paths[other], files[other], request.opening);
         ReplayPlayer second_player = second.play();
         differences = compare_replays(player, second_player);
         warn_if_strayed(second, second_player);
@@ -146,7 +153,7 @@ ExitStatus diff_replays(const ReplayRequest& request) {
 }
 
 ExitStatus describe_replay(const ReplayRequest& request) {
-    return print_replay_info(open_replay(request.path, request.track_folders), request.json);
+    return print_replay_info(open_replay(request.path, request.opening), request.json);
 }
 
 }  // namespace
@@ -158,7 +165,10 @@ void add_replay_command(const Options& program) {
                          ExitStatus (*action)(const ReplayRequest&)) {
         const Options options = replay.subcommand(name, help);
         options.text("replay", request->path, "A .ksr file, whole or not");
-        options.texts("--tracks", request->track_folders, "A folder of .kstrack files");
+        options.texts("--tracks", request->opening.track_folders, "A folder of .kstrack files");
+        options.texts("--trust", request->opening.trust,
+                      "As for verify: build the tracks only of what this server signed, and at any cost");
+        declare_budget_option(options, request->opening.budget);
         options.on_run([request, action] { return action(*request); });
         return options;
     };

@@ -145,9 +145,11 @@ void add_entrants(Facts& facts, const Replay& replay, bool spoken) {
 
 ExitStatus print_replay_info(const OpenedReplay& opened, bool json) {
     Facts facts = facts_of(opened);
-    add_entrants(facts, *opened.replay, !opened.start);
+    const Fault* const obstacle = std::get_if<Fault>(&opened.prepared);
+    add_entrants(facts, *opened.replay, obstacle != nullptr);
     ExitStatus status = ExitStatus::success;
-    if (opened.start) {
+    // For a replay that is over its budget, `play` throws.
+    if (obstacle == nullptr || obstacle->verdict == Verdict::over_budget) {
         ReplayPlayer player = opened.play();
         player.seek(ticks_max);
         const RaceInfo& info = opened.replay->header.occasion.info;
@@ -161,7 +163,7 @@ ExitStatus print_replay_info(const OpenedReplay& opened, bool json) {
         status = opened.status_after(player);
     } else {
         facts.json.set("end", {}).set("final_hash", {}).set("results", Json::array());
-        warn({fmt::format("{}: no results, as {}", opened.path, opened.start.problem().message)});
+        warn({fmt::format("{}: no results, as {}", opened.path, obstacle->reason)});
     }
     fmt::print("{}", json ? facts.json.text() + '\n' : facts.text);
     return status;
