@@ -606,7 +606,9 @@ enum {
     KARTSTEP_VERDICT_INCOMPLETE = 4,    /**< It stops before its result; what there is of it holds. */
     KARTSTEP_VERDICT_UNSUPPORTED = 5,   /**< It needs a later library. */
     KARTSTEP_VERDICT_TRACK_MISSING = 6, /**< Its track was not found. */
-    KARTSTEP_VERDICT_WRONG_RULES = 7    /**< Its rules hash is not an expected one. */
+    KARTSTEP_VERDICT_WRONG_RULES = 7,   /**< Its rules hash is not an expected one. */
+    KARTSTEP_VERDICT_OVER_BUDGET = 8,   /**< Building its track, or racing it, takes too much work. */
+    KARTSTEP_VERDICT_UNTRUSTED = 9      /**< No trusted server signed it, so its track was not built. */
 };
 
 /** Its text lasts until the thread next verifies a replay. */
