@@ -9,6 +9,7 @@
 #include "codec/error.hpp"
 #include "codec/files.hpp"
 #include "codec/text.hpp"
+#include "codec/text_input.hpp"
 #include "content/tracks.hpp"
 #include "replay/chunks.hpp"
 

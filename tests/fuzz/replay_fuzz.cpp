@@ -2,6 +2,7 @@
 // checksums, as a hostile file's would be: a kind, a 2-byte size and the content for each.
 
 #include <algorithm>
+#include <array>
 #include <stdexcept>
 
 #include "codec/integers.hpp"
@@ -44,7 +45,7 @@ Bytes record_signed_race() {
         step(race, state, row, events);
         writer.add(row, state);
     }
-    writer.finish(state, {}, witness());
+    writer.finish(state, {}, witness(), std::array<Microseconds, 2>{1000, 2000});
     return writer.take();
 }
 
@@ -84,7 +85,8 @@ void judge(ByteView file) {
     static const Replay honest = *read_replay(signed_race()).replay;
     const Replay replay = *read_replay(file).replay;
     if (replay.header.setup != honest.header.setup || replay.header.occasion != honest.header.occasion ||
-        replay.header.track_name != honest.header.track_name || replay.rows != honest.rows) {
+        replay.header.track_name != honest.header.track_name || replay.rows != honest.rows ||
+        replay.claim->time_lost != honest.claim->time_lost) {
         throw std::logic_error{"a race that was never signed is witnessed"};
     }
 }
