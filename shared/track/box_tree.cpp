@@ -31,11 +31,12 @@ BoxTree::BoxTree(std::span<const Facet> facets, std::span<const std::uint32_t> c
     std::ranges::transform(items, triangles_.begin(), &Item::triangle);
 }
 
-std::uint64_t BoxTree::build_work(std::size_t count) {
-    // An item, its index twice, and up to one box.
-    constexpr std::uint64_t bytes = sizeof(Item) + 2 * sizeof(std::uint32_t) + sizeof(Box);
+bool BoxTree::spend_on_building(std::size_t count, Work& work) {
     constexpr std::uint64_t level_work = 25;
-    return count * (bytes * Work::per_byte + level_work * static_cast<std::uint64_t>(std::bit_width(count)));
+    // An item for a while; its index, here and in the caller's list; and up to one box.
+    work.add_memory(count, sizeof(Item) + 2 * sizeof(std::uint32_t) + sizeof(Box));
+    work.free_memory(count, sizeof(Item));
+    return work.spend(level_work * count * static_cast<std::uint64_t>(std::bit_width(count)));
 }
 
 // Standard libraries differ in how they order equals, so ties are broken and leaves are sorted.

@@ -19,8 +19,8 @@ public:
     /// Holds the `chosen` ones of `facets`.
     BoxTree(std::span<const Facet> facets, std::span<const std::uint32_t> chosen);
 
-    /// Units of work that making a tree of `count` triangles takes.
-    [[nodiscard]] static std::uint64_t build_work(std::size_t count);
+    /// Spends what making a tree of `count` triangles takes. False if that passes the limit.
+    [[nodiscard]] static bool spend_on_building(std::size_t count, Work& work);
 
     /// Calls `visit(index)` for each triangle whose bounding box is within `reach` steps of `centre`, and a
     /// few more; nearer ones tend to come first. It returns the reach to go on with. The order is the same on

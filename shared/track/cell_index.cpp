@@ -125,6 +125,9 @@ public:
         return true;
     }
 
+    /// The memory that `fill` has spent, in entries.
+    [[nodiscard]] std::uint64_t room() const { return room_; }
+
 private:
     struct Run {
         std::uint32_t triangle, first, end;
@@ -221,7 +224,7 @@ std::optional<CellIndex> CellIndex::build(std::span<const Corners> triangles, Op
         };
         if (index.entries_.size() + cells.entries.size() > entries_max ||
             std::ranges::adjacent_find(cells.starts, crowded) != cells.starts.end() ||
-            !work.spend_memory(cells.starts.size() + cells.entries.size(), growth * entry_bytes)) {
+            !work.spend_memory(cells.starts.size() - 1 + cells.entries.size(), growth * entry_bytes)) {
             return std::nullopt;
         }
         place_tile(index.cell_starts_.size() - 1, level);
@@ -231,6 +234,8 @@ std::optional<CellIndex> CellIndex::build(std::span<const Corners> triangles, Op
         }
         index.entries_.insert(index.entries_.end(), cells.entries.begin(), cells.entries.end());
     }
+    const std::uint64_t kept = index.cell_starts_.size() - 2 + index.entries_.size();
+    work.free_memory(all.size() + tiles.room() + cells.room() + (growth - 1) * kept, entry_bytes);
     return index;
 }
 

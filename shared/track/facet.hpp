@@ -62,7 +62,9 @@ struct Facet {
     for (const Facet& facet : facets) {
         corners.push_back(facet.corners);
     }
-    return CellIndex::build(corners, options, work);
+    std::optional<CellIndex> index = CellIndex::build(corners, options, work);
+    work.free_memory(facets.size(), sizeof(Corners));
+    return index;
 }
 
 }  // namespace kartstep

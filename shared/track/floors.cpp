@@ -206,8 +206,10 @@ void Floors::find_open_floors(std::span<const Facet> facets, Work& work) {
                          });
         }
         // A list that grows is there twice while it moves.
-        work.add((rivals_.size() - lists_before) * 2 * sizeof(Rivals) * Work::per_byte);
+        work.add_memory(rivals_.size() - lists_before, 2 * sizeof(Rivals));
     }
+    work.free_memory(rivals_.size(), sizeof(Rivals));
+    work.free_memory(boxes.size(), sizeof(Box));
 }
 
 void Floors::link_open_floors(Work& work) {

@@ -1,6 +1,7 @@
 #include "track/track.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <string>
 #include <utility>
 
@@ -64,7 +65,7 @@ Problem too_costly_to_build(const Work& work) {
 Result<Track> Track::build(TrackData data, Work* work) {
     Work unlimited;
     Work& meter = work != nullptr ? *work : unlimited;
-    const std::uint64_t units_before = meter.units();
+    assert(meter.units() == 0);
     if (std::optional<Problem> problem = validate(data)) {
         return *std::move(problem);
     }
@@ -96,7 +97,7 @@ Result<Track> Track::build(TrackData data, Work* work) {
     if (meter.is_over_limit()) {
         return too_costly_to_build(meter);
     }
-    track.build_work_ = meter.units() - units_before;
+    track.build_work_ = meter.units();
     return track;
 }
 

@@ -26,11 +26,11 @@ public:
     /// Metres around a point, seen from above, within which `pickups_near` misses no pickup.
     static constexpr Fixed pickup_reach = 9_fx;
 
-    /// Adds its cost to `work`, if given, and gives up as soon as that is over its limit. So a refusal is for
-    /// the cost if `work->is_over_limit()`, and otherwise for a fault in the data.
+    /// Counts its cost in `work`, if given, which must be unused, and gives up as soon as that is over its
+    /// limit. So a refusal is for the cost if `work->is_over_limit()`, and otherwise for a fault in the data.
     [[nodiscard]] static Result<Track> build(TrackData data, Work* work = nullptr);
 
-    /// The units that `build` added: it succeeds with any limit from this up, and with none below.
+    /// The units that `build` counted: it succeeds with any limit from this up, and with none below.
     [[nodiscard]] std::uint64_t build_work() const { return build_work_; }
 
     [[nodiscard]] const TrackData& data() const { return data_; }

@@ -22,7 +22,8 @@ std::optional<Walls> Walls::build(std::span<const Facet> facets, Work& work) {
     Walls result;
     result.index_ = *std::move(index);
     const std::vector<std::uint32_t> crowded = result.index_.in_crowds_over(few_max);
-    if (!work.spend(BoxTree::build_work(crowded.size())) || !work.spend_memory(facets.size(), sizeof(Wall))) {
+    if (!BoxTree::spend_on_building(crowded.size(), work) ||
+        !work.spend_memory(facets.size(), sizeof(Wall))) {
         return std::nullopt;
     }
     result.crowded_ = BoxTree{facets, crowded};

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "import/track_source.hpp"
+#include "math/random.hpp"
 #include "tests/support/bot_race.hpp"
 #include "tests/support/paths.hpp"
 
@@ -50,6 +51,33 @@ Simulation eight_bots_on(const LoadedTrack& track, const RacingLine& line, std::
     return simulation;
 }
 
+/// Units of work for a kart in a tick.
+std::uint64_t mean_work(const Race& race, const std::vector<Row>& rows) {
+    RaceState state = initial_state(race);
+    Events events;
+    std::uint64_t units = 0;
+    for (const Row& row : rows) {
+        step(race, state, row, events);
+        units += events.work();
+    }
+    return units / (rows.size() * race.kart_count());
+}
+
+/// Units of work a tick for a kart that has driven straight on from `ground`, into whatever is there.
+std::uint64_t work_after_ramming(const Race& race, std::uint32_t segment, Vec3 ground,
+                                 Fixed heading_degrees) {
+    Simulation simulation{race};
+    simulation.place(0, ground, heading_degrees);
+    simulation.kart().progress.place = simulation.kart().progress.last_footing = {segment, 0};
+    simulation.run(8 * ticks_per_second, accelerate);
+    std::uint64_t units = 0;
+    for (int tick = 0; tick < ticks_per_second; ++tick) {
+        simulation.run(1, accelerate);
+        units += simulation.latest.work();
+    }
+    return units / ticks_per_second;
+}
+
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(supertuxkart_races)
@@ -94,6 +122,39 @@ BOOST_AUTO_TEST_CASE(bots_that_keep_missing_a_jump_try_it_another_way, *needs(in
     for (std::uint64_t seed = 1; seed <= 5; ++seed) {
         BOOST_TEST((eight_bots_on(track, line, seed).state.end == RaceEnd::all_finished), "seed " << seed);
     }
+}
+
+BOOST_AUTO_TEST_CASE(all_21_tracks_are_well_within_the_default_budgets, *needs(installed_tracks)) {
+    Random random{1};
+    for (const Survey& survey : race_tracks) {
+        const LoadedTrack track = installed(survey.name);
+        BOOST_TEST(track.track->build_work() < track_work_default / 2, survey.name);
+
+        const Race race = race_for(track, track.track->data().grid.size(), std::array{Vehicle{}}, 1);
+        Simulation bots{race};
+        const std::vector<Row> rows = drive_to_end(bots, RacingLine{*track.track});
+        BOOST_TEST(mean_work(race, rows) < kart_tick_work_default / 100, survey.name);
+
+        const Race alone = race_for(track, 1, std::array{Vehicle{}}, 1);
+        const std::span<const Segment> segments = track.track->driveline().segments();
+        for (std::uint32_t segment = 0; segment < segments.size(); segment += 4) {
+            const Vec3 ground = track.track->ground_at(segments[segment]).value_or(segments[segment].start);
+            BOOST_TEST(work_after_ramming(alone, segment, ground, random.between(0_fx, 360_fx)) <
+                           kart_tick_work_default / 2,
+                       survey.name << ", segment " << segment);
+        }
+    }
+}
+
+BOOST_AUTO_TEST_CASE(two_hours_of_16_karts_are_within_the_default_budget, *needs(installed_tracks)) {
+    // The largest track, whose laps are long enough to fill the time.
+    const LoadedTrack track = installed("black_forest");
+    Setup setup = setup_for(karts_max, laps_max);
+    setup.time_limit_ticks = time_limit_ticks_max;
+    Simulation simulation{must(Race::create(setup, track.track))};
+    const std::vector<Row> rows = drive_to_end(simulation, RacingLine{*track.track}, BotSkill::novice);
+    BOOST_TEST(rows.size() > time_limit_ticks_max);
+    BOOST_TEST(mean_work(simulation.race, rows) < kart_tick_work_default / 100);
 }
 
 BOOST_AUTO_TEST_SUITE_END()
