@@ -11,7 +11,8 @@ void add_broker_options(const Options& command, BrokerSettings& settings, const 
     command.text("--nats-cert", settings.certificate_file,
                  "Use TLS, and show the broker this PEM certificate");
     command.text("--nats-key", settings.key_file, "That certificate's private key");
-    command.integer("--nats-replicas", settings.replicas, 1, 5, "Copies of any stream that has to be made");
+    command.integer("--nats-replicas", settings.replicas, 0, 5,
+                    "Copies of each stream, at least; 0 for 3 on a cluster and 1 elsewhere");
 }
 
 }  // namespace kartstep

@@ -4,9 +4,11 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "base/unicode.hpp"
 #include "codec/files.hpp"
 #include "codec/text.hpp"
 #include "replay/replay_file.hpp"
+#include "server/fleet/result_gaps.hpp"
 #include "server/fleet/server_offer.hpp"
 #include "server/fleet/server_results.hpp"
 #include "tools/commands.hpp"
@@ -71,7 +73,7 @@ ExitStatus run_fleet_room(const FleetRoomOptions& options) {
         throw InputError{subject, "the answer is not a JSON object"};
     }
     if (options.json) {
-        fmt::print("{}\n", text);
+        fmt::print("{}\n", displayable_json(text));
     }
     if (const std::string error = room.value("error", ""); !error.empty()) {
         fmt::print(stderr, "kartstep: {}\n", printable(error + ": " + room.value("message", "")));
@@ -97,7 +99,8 @@ public:
     explicit ResultReader(const FleetResultsOptions& options)
         : options_{&options},
           consumer_{.stream = races_stream,
-                    .name = options.durable.value_or("reader-" + to_hex(SecretRandom::system().bytes<8>())),
+                    .name = options.durable.value_or(std::string{temporary_reader_prefix} +
+                                                     to_hex(SecretRandom::system().bytes<8>())),
                     .subjects = std::string{races_stream} + ".*",
                     .ack_wait = std::chrono::seconds{30},
                     .idle_max = std::chrono::minutes{options.durable ? 0 : 10}},
@@ -106,10 +109,11 @@ public:
     /// Until it has read as many as there were at the start.
     void catch_up() {
         const std::unique_ptr<Subscription> results = join();
-        for (std::uint64_t left = broker_->backlog(consumer_); left != 0 && !stop_requested();) {
+        for (std::uint64_t left = backlog(); left != 0 && !stop_requested();) {
             // If none comes, another reader of this name may have taken them.
-            left = read_one(*results) ? left - 1 : std::min(left, broker_->backlog(consumer_));
+            left = read_one(*results) ? left - 1 : std::min(left, backlog());
         }
+        report_gap();
     }
 
     void follow() {
@@ -118,9 +122,9 @@ public:
                 const std::unique_ptr<Subscription> results = join();
                 trouble_.clear();
                 while (!stop_requested()) {
-                    if (!read_one(*results)) {
-                        // Throws if the broker has come back without the consumer.
-                        static_cast<void>(broker_->backlog(consumer_));
+                    if (!read_one(*results) || real_time() >= check_gap_at_) {
+                        // Also throws if the broker has come back without the consumer.
+                        report_gap();
                     }
                 }
             } catch (const BrokerError& error) {
@@ -134,7 +138,18 @@ public:
 private:
     std::unique_ptr<Subscription> join() {
         ensure_result_streams(*broker_);
-        return broker_->consume(consumer_);
+        std::unique_ptr<Subscription> results = broker_->consume(consumer_);
+        report_gap();
+        return results;
+    }
+
+    [[nodiscard]] std::uint64_t backlog() const { return broker_->consumer_state(consumer_).backlog; }
+
+    void report_gap() {
+        if (const std::uint64_t gap = take_result_gap(*broker_, consumer_); gap != 0) {
+            miss(fmt::format("a gap: {} of the stream's results went before this reader got them", gap));
+        }
+        check_gap_at_ = real_time() + std::chrono::seconds{1};
     }
 
     void wait_out(const BrokerError& error) {
@@ -201,6 +216,7 @@ private:
     std::unique_ptr<Broker> broker_;
     std::set<std::string> saved_tracks_;
     std::string trouble_;
+    Instant check_gap_at_{};
     bool missed_something_ = false;
 };
 
@@ -245,7 +261,8 @@ void add_fleet_results_command(const Options& fleet) {
     add_broker_options(command, options->broker, "The broker");
     command.require("--nats");
     command.flag("--follow", options->follow, "Go on waiting for more, through outages too");
-    command.text("--durable", options->durable, "A name under which the broker keeps this reader's place");
+    command.text("--durable", options->durable,
+                 "A name under which the broker keeps this reader's place, and its unread results");
     command.text("--replays", options->replays,
                  "Save each replay in this folder, with the track that it needs");
     command.flag("--json", options->json, "Changes nothing: the output is always JSON");

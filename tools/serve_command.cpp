@@ -132,7 +132,7 @@ std::string_view supervise(Host& host, RoomOffer* offer, const ResultPublisher* 
             return "signal";
         }
         // A server that is shut out is of no use until its supervisor starts it again.
-        if (deadline == never && (terminated || (publisher != nullptr && publisher->is_shut_out()))) {
+        if (deadline == never && (terminated || (publisher != nullptr && publisher->must_stop()))) {
             log.info("draining", {{"seconds_max", drain_time.count()}});
             deadline = real_time() + drain_time;
             // A drain closes lobbies, whose players a matchmaker has already sent here.
@@ -206,7 +206,7 @@ ExitStatus run_serve(const ServeOptions& options, const ServeContent& content) {
     std::optional<RoomOffer> offer;
     if (fleet) {
         offer.emplace(RoomOffer::Settings{options.pool, advertised_address(options, host.address())},
-                      *fleet->broker, host, catalog, fleet->outbox, log);
+                      *fleet->broker, host, catalog, fleet->publisher, log);
     }
     std::optional<ServeAdmin> admin;
     if (http) {

@@ -49,7 +49,7 @@ ServeFleet::ServeFleet(const ServeOptions& options, Log& log)
 bool ServeFleet::finish(Duration time) {
     publisher.finish(time);
     const OutboxStatistics statistics = outbox.statistics();
-    return statistics.results_lost == 0 && statistics.replays_lost == 0 && !publisher.is_shut_out();
+    return statistics.results_lost == 0 && statistics.replays_lost == 0 && !publisher.must_stop();
 }
 
 std::string advertised_address(const ServeOptions& options, const Address& listening) {

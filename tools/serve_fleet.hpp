@@ -14,10 +14,10 @@ void check_fleet_options(const ServeOptions& options);
 
 /// The part of `serve --nats` that starts before the host and ends after it.
 struct ServeFleet {
-    /// Throws `InputError`, and `BrokerError` if the broker refuses the credentials.
+    /// Throws `InputError`, and `BrokerError` if the broker refuses the credentials or cannot keep results.
     ServeFleet(const ServeOptions& options, Log& log);
 
-    /// As `ResultPublisher::finish`. False if a result or a replay was lost, or the server was shut out.
+    /// As `ResultPublisher::finish`. False if a result or a replay was lost, or the server had to stop.
     [[nodiscard]] bool finish(Duration time);
 
     ResultOutbox outbox;

@@ -15,14 +15,14 @@ target_compile_definitions(kartstep_fleet PRIVATE KARTSTEP_VERSION="${PROJECT_VE
 
 # Everything else speaks to a `Broker`, and builds either way.
 if(KARTSTEP_BUILD_FLEET)
-  target_sources(kartstep_fleet PRIVATE nats_broker.cpp nats_connection.cpp)
+  target_sources(kartstep_fleet PRIVATE nats_broker.cpp nats_connection.cpp nats_streams.cpp)
   target_link_libraries(kartstep_fleet PRIVATE PkgConfig::nats)
 else()
   target_sources(kartstep_fleet PRIVATE nats_absent.cpp)
 endif()
 
 kartstep_library(fleet_server
-  SOURCES server_offer.cpp server_outbox.cpp server_publisher.cpp server_results.cpp
+  SOURCES result_gaps.cpp result_space.cpp server_offer.cpp server_outbox.cpp server_publisher.cpp server_results.cpp
   PUBLIC kartstep::fleet kartstep::host
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json PkgConfig::sodium)
 target_compile_definitions(kartstep_fleet_server PRIVATE KARTSTEP_VERSION="${PROJECT_VERSION}")

@@ -29,6 +29,12 @@ BlobId store_blob(Broker& broker, const std::string& shelf, ByteView content) {
     return id;
 }
 
+void remove_blob(Broker& broker, const std::string& stream, const std::string& shelf, const BlobId& id) {
+    for (std::size_t offset = 0; offset < id.size; offset += blob_chunk_bytes) {
+        broker.purge(stream, chunk_subject(shelf, id, offset));
+    }
+}
+
 std::optional<Bytes> fetch_blob(Broker& broker, const std::string& stream, const std::string& shelf,
                                 const BlobId& id) {
     Bytes content;

@@ -26,6 +26,8 @@ struct BlobId {
 /// Storing it again renews its age. The stream that takes `shelf.>` should keep one message a subject.
 BlobId store_blob(Broker& broker, const std::string& shelf, ByteView content);
 
+void remove_blob(Broker& broker, const std::string& stream, const std::string& shelf, const BlobId& id);
+
 /// Empty if a chunk is gone, or the content does not match `id`. The caller bounds `id.size`.
 [[nodiscard]] std::optional<Bytes> fetch_blob(Broker& broker, const std::string& stream,
                                               const std::string& shelf, const BlobId& id);

@@ -59,8 +59,8 @@ public:
 /// A stream on disk. Once it holds `bytes_max`, it refuses new messages, unless it `drops_oldest`.
 struct StreamSpec {
     std::string name;
-    std::string subjects;  ///< Such as `job.>`.
-    std::chrono::seconds age_max{};
+    std::string subjects;            ///< Such as `job.>`.
+    std::chrono::seconds age_max{};  ///< 0 for no limit.
     std::int64_t bytes_max = 0;
     bool drops_oldest = false;
     bool work_queue = false;       ///< A message goes when it is acknowledged.
@@ -71,6 +71,7 @@ struct StreamState {
     std::uint64_t messages = 0;
     std::uint64_t bytes = 0;
     std::int64_t bytes_max = 0;
+    std::uint64_t first_sequence = 0;  ///< Of the oldest message; if it is empty, 0 or that of the next.
     std::map<std::string, std::uint64_t> subjects;  ///< Messages on each that matched; at most 100,000.
 };
 
@@ -81,6 +82,17 @@ struct ConsumerSpec {
     std::string subjects;
     Milliseconds ack_wait{};  ///< A message that gets no word for this long is delivered again.
     Milliseconds idle_max{};  ///< If set, the broker deletes the consumer once nobody has read for this long.
+};
+
+struct ConsumerState {
+    std::string name;
+    std::string subjects;  ///< Empty for all.
+    std::string note;
+    bool expires = false;                     ///< It goes when nobody reads.
+    std::uint64_t backlog = 0;                ///< Messages not yet acknowledged, delivered or not.
+    std::uint64_t deliveries = 0;             ///< Repeats included.
+    std::uint64_t delivered_sequence = 0;     ///< Its place in the stream.
+    std::uint64_t acknowledged_sequence = 0;  ///< It has finished with all up to here.
 };
 
 enum class Acknowledgement : std::uint8_t { done, in_progress, deliver_again, give_up };
@@ -110,8 +122,10 @@ public:
     [[nodiscard]] virtual std::vector<Bytes> gather(const std::string& subject, ByteView data,
                                                     Milliseconds time, std::size_t count_max) = 0;
 
-    /// Makes the stream if there is none. One that exists is left as its operator set it.
-    virtual void ensure_stream(const StreamSpec& spec) = 0;
+    /// Makes those that are missing, at down to a sixteenth of their sizes if the broker has no room for
+    /// more. One that exists keeps its size, and is updated if it has too few replicas or drops what its spec
+    /// keeps.
+    virtual void ensure_streams(std::vector<StreamSpec> specs) = 0;
     /// Empty if there is no such stream. `subjects` is a filter, or empty to count none.
     [[nodiscard]] virtual std::optional<StreamState> stream_state(const std::string& stream,
                                                                   const std::string& subjects = {}) = 0;
@@ -119,6 +133,8 @@ public:
     virtual void store(const std::string& subject, ByteView data, const std::string& message_id = {}) = 0;
     [[nodiscard]] virtual std::optional<BrokerMessage> last_stored(const std::string& stream,
                                                                    const std::string& subject) = 0;
+    [[nodiscard]] virtual std::optional<BrokerMessage> stored(const std::string& stream,
+                                                              std::uint64_t sequence) = 0;
     /// Removes the stream's messages on those subjects.
     virtual void purge(const std::string& stream, const std::string& subjects) = 0;
     /// Removes one message, if it is still there.
@@ -126,9 +142,11 @@ public:
 
     /// Makes the consumer if there is none. Each `next` then asks for one message.
     [[nodiscard]] virtual std::unique_ptr<Subscription> consume(const ConsumerSpec& spec) = 0;
-    /// The consumer's messages that are not yet acknowledged, delivered or not.
-    [[nodiscard]] virtual std::uint64_t backlog(const ConsumerSpec& spec) = 0;
-    /// At most once: if it is lost, the message is delivered again.
+    [[nodiscard]] virtual ConsumerState consumer_state(const ConsumerSpec& spec) = 0;
+    [[nodiscard]] virtual std::vector<ConsumerState> durable_consumers(const std::string& stream) = 0;
+    /// Keeps a line of text with the consumer, as its description.
+    virtual void set_note(const ConsumerSpec& spec, const std::string& note) = 0;
+    /// Returns once the broker has confirmed it, except for `in_progress`.
     virtual void acknowledge(const BrokerMessage& message, Acknowledgement word) = 0;
 };
 

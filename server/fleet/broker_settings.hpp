@@ -17,7 +17,7 @@ struct BrokerSettings {
     std::string ca_file;
     std::string certificate_file;
     std::string key_file;
-    int replicas = 1;  ///< Of a stream that has to be made.
+    int replicas = 0;  ///< Of each stream, at least; 0 for three on a cluster and one elsewhere.
 };
 
 struct BrokerAddress {

@@ -88,9 +88,7 @@ bool is_job_id(std::string_view text) {
 }
 
 void JobStore::ensure_streams() const {
-    for (const StreamSpec& stream : job_streams()) {
-        broker_->ensure_stream(stream);
-    }
+    broker_->ensure_streams(job_streams());
 }
 
 void JobStore::enqueue(const JobName& job, const std::string& about, ByteView content) const {
@@ -108,14 +106,14 @@ std::unique_ptr<Subscription> JobStore::consume(const std::string& queue) const 
 
 void JobStore::sweep(const std::string& queue) const {
     const ConsumerSpec consumer = job_consumer(queue);
-    if (broker_->backlog(consumer) != 0) {
+    if (broker_->consumer_state(consumer).backlog != 0) {
         return;
     }
     const StreamState state = broker_->stream_state("jobs", consumer.subjects).value_or(StreamState{});
     for (const auto& subject : state.subjects) {
         const std::optional<BrokerMessage> job = broker_->last_stored("jobs", subject.first);
         // Asked after the job is read, because it may be new.
-        if (job && broker_->backlog(consumer) == 0) {
+        if (job && broker_->consumer_state(consumer).backlog == 0) {
             broker_->remove("jobs", job->sequence);
         }
     }

@@ -43,8 +43,10 @@ JobWorker::~JobWorker() {
     }
     changed_.notify_all();
     threads_.clear();
-    const std::scoped_lock lock{mutex_};
-    for (const Held& job : std::exchange(held_, {})) {
+    std::unique_lock lock{mutex_};
+    const std::list<Held> unstarted = std::exchange(held_, {});
+    lock.unlock();
+    for (const Held& job : unstarted) {
         acknowledge(job, Acknowledgement::deliver_again);
     }
 }
@@ -100,9 +102,13 @@ void JobWorker::work() {
             suffer(error);
         }
         lock.lock();
-        acknowledge(*job, word);
+        const Held settled = std::move(*job);
         held_.erase(job);
         changed_.notify_all();
+        // Without the lock, because it waits for the broker.
+        lock.unlock();
+        acknowledge(settled, word);
+        lock.lock();
     }
 }
 
@@ -223,7 +229,11 @@ void JobWorker::suffer(const BrokerError& error) {
 void JobWorker::acknowledge(const Held& job, Acknowledgement word) {
     try {
         broker_->acknowledge(job.message, word);
-    } catch (const BrokerError&) {  // NOLINT(bugprone-empty-catch): the job is delivered again.
+    } catch (const BrokerError& error) {
+        // The job is delivered again. A worker that may not acknowledge would get it for ever.
+        if (word != Acknowledgement::in_progress) {
+            suffer(error);
+        }
     }
 }
 

@@ -1,21 +1,19 @@
 #include <algorithm>
+#include <array>
 #include <span>
 
 #include "server/fleet/nats_connection.hpp"
+#include "server/fleet/nats_streams.hpp"
 
 namespace kartstep {
 namespace {
 
 using NatsMessage = NatsHandle<natsMsg, natsMsg_Destroy>;
-using NatsStreamInfo = NatsHandle<jsStreamInfo, jsStreamInfo_Destroy>;
+using NatsConsumerInfo = NatsHandle<jsConsumerInfo, jsConsumerInfo_Destroy>;
 
 constexpr int unread_messages_max = 4096;
 constexpr int unread_bytes_max = 64 << 20;
-
-template <class Duration>
-std::int64_t in_nanoseconds(Duration time) {
-    return std::chrono::nanoseconds{time}.count();
-}
+constexpr Milliseconds confirmation_time_max{5000};
 
 int size_of(ByteView data) {
     return static_cast<int>(data.size());
@@ -32,6 +30,17 @@ BrokerMessage copy_of(natsMsg* message, const std::string& prefix) {
             .reply = without("", natsMsg_GetReply(message)),
             .data = {data, data + natsMsg_GetDataLength(message)},
             .sequence = natsMsg_GetSequence(message)};
+}
+
+ConsumerState state_of(const jsConsumerInfo& info, const std::string& prefix) {
+    return {.name = without("", info.Name),
+            .subjects = without(prefix, info.Config->FilterSubject),
+            .note = without("", info.Config->Description),
+            .expires = info.Config->InactiveThreshold != 0,
+            .backlog = info.NumPending + static_cast<std::uint64_t>(info.NumAckPending),
+            .deliveries = info.Delivered.Consumer,
+            .delivered_sequence = info.Delivered.Stream,
+            .acknowledged_sequence = info.AckFloor.Stream};
 }
 
 class NatsSubscription final : public Subscription {
@@ -164,30 +173,12 @@ public:
         return answers;
     }
 
-    void ensure_stream(const StreamSpec& spec) override {
-        if (stream_state(spec.name, {})) {
-            return;
+    void ensure_streams(std::vector<StreamSpec> specs) override {
+        for (StreamSpec& spec : specs) {
+            spec.name.insert(0, stream_prefix_);
+            spec.subjects.insert(0, prefix_);
         }
-        const std::string name = stream_prefix_ + spec.name;
-        const std::string subjects = prefix_ + spec.subjects;
-        const char* subject_list = subjects.c_str();
-        jsStreamConfig config;
-        jsStreamConfig_Init(&config);
-        config.Name = name.c_str();
-        config.Subjects = &subject_list;
-        config.SubjectsLen = 1;
-        config.Retention = spec.work_queue ? js_WorkQueuePolicy : js_LimitsPolicy;
-        config.MaxAge = in_nanoseconds(spec.age_max);
-        config.MaxBytes = spec.bytes_max;
-        config.MaxMsgsPerSubject = spec.one_per_subject ? 1 : 0;
-        config.Discard = spec.drops_oldest ? js_DiscardOld : js_DiscardNew;
-        config.Storage = js_FileStorage;
-        config.Replicas = replicas_;
-        jsErrCode code = no_stream_error;
-        const natsStatus status = js_AddStream(nullptr, live_streams(), &config, nullptr, &code);
-        if (code != JSStreamNameExistErr) {
-            connection_.check(status, "cannot make the stream " + name, code);
-        }
+        ensure_nats_streams(connection_, live_streams(), specs, replicas_);
     }
 
     std::optional<StreamState> stream_state(const std::string& stream, const std::string& subjects) override {
@@ -197,19 +188,13 @@ public:
         jsOptions_Init(&options);
         options.Stream.Info.SubjectsFilter = subjects.empty() ? nullptr : filter.c_str();
         NatsStreamInfo info;
-        jsErrCode code = no_stream_error;
-        const natsStatus status = js_GetStreamInfo(info.out(), live_streams(), name.c_str(), &options, &code);
-        if (code == JSStreamNotFoundErr || status == NATS_NOT_FOUND) {
+        if (!read_nats_stream(connection_, live_streams(), name, &options, info)) {
             return std::nullopt;
         }
-        if (status == NATS_NO_RESPONDERS) {
-            throw BrokerError{BrokerError::Kind::away,
-                              address() + ": JetStream is off: start nats-server with -js"};
-        }
-        connection_.check(status, "cannot read the stream " + name, code);
         StreamState state{.messages = info->State.Msgs,
                           .bytes = info->State.Bytes,
-                          .bytes_max = info->Config != nullptr ? info->Config->MaxBytes : 0};
+                          .bytes_max = info->Config->MaxBytes,
+                          .first_sequence = info->State.FirstSeq};
         if (const jsStreamStateSubjects* const counts = info->State.Subjects) {
             for (const jsStreamStateSubject& one :
                  std::span{counts->List, static_cast<std::size_t>(counts->Count)}) {
@@ -239,6 +224,19 @@ public:
             return std::nullopt;
         }
         connection_.check(status, "cannot read " + prefix_ + subject, code);
+        return copy_of(message.get(), prefix_);
+    }
+
+    std::optional<BrokerMessage> stored(const std::string& stream, std::uint64_t sequence) override {
+        const std::string name = stream_prefix_ + stream;
+        NatsMessage message;
+        jsErrCode code = no_stream_error;
+        const natsStatus status =
+            js_GetMsg(message.out(), live_streams(), name.c_str(), sequence, nullptr, &code);
+        if (status == NATS_NOT_FOUND && code != JSStreamNotFoundErr) {
+            return std::nullopt;
+        }
+        connection_.check(status, "cannot read a message of " + name, code);
         return copy_of(message.get(), prefix_);
     }
 
@@ -279,22 +277,69 @@ public:
         return subscription;
     }
 
-    std::uint64_t backlog(const ConsumerSpec& spec) override {
-        NatsHandle<jsConsumerInfo, jsConsumerInfo_Destroy> info;
+    ConsumerState consumer_state(const ConsumerSpec& spec) override {
+        NatsConsumerInfo info;
+        read_consumer(spec, info);
+        return state_of(*info.get(), prefix_);
+    }
+
+    std::vector<ConsumerState> durable_consumers(const std::string& stream) override {
+        const std::string name = stream_prefix_ + stream;
+        NatsHandle<jsConsumerInfoList, jsConsumerInfoList_Destroy> list;
+        jsErrCode code = no_stream_error;
+        const natsStatus status = js_Consumers(list.out(), live_streams(), name.c_str(), nullptr, &code);
+        if (status == NATS_NOT_FOUND && code == no_stream_error) {
+            return {};
+        }
+        connection_.check(status, "cannot list the consumers of " + name, code);
+        // A cluster leaves out a consumer whose leader does not answer, and whose place is therefore unknown.
+        if (NatsStreamInfo info; !read_nats_stream(connection_, live_streams(), name, nullptr, info) ||
+                                 info->State.Consumers > list->Count) {
+            throw BrokerError{BrokerError::Kind::away,
+                              address() + ": a consumer of " + name + " does not answer"};
+        }
+        std::vector<ConsumerState> consumers;
+        for (const jsConsumerInfo* info : std::span{list->List, static_cast<std::size_t>(list->Count)}) {
+            if (!without("", info->Config->Durable).empty()) {
+                consumers.push_back(state_of(*info, prefix_));
+            }
+        }
+        return consumers;
+    }
+
+    void set_note(const ConsumerSpec& spec, const std::string& note) override {
+        NatsConsumerInfo info;
+        read_consumer(spec, info);
+        jsConsumerConfig config = *info->Config;
+        config.Description = note.c_str();
+        jsErrCode code = no_stream_error;
+        const natsStatus status =
+            js_UpdateConsumer(nullptr, live_streams(), info->Stream, &config, nullptr, &code);
+        connection_.check(status, "cannot update the consumer " + spec.name, code);
+    }
+
+    void acknowledge(const BrokerMessage& message, Acknowledgement word) override {
+        constexpr std::array<const char*, 4> words{"+ACK", "+WPI", "-NAK", "+TERM"};
+        const char* const text = words.at(static_cast<std::size_t>(word));
+        if (word == Acknowledgement::in_progress) {
+            reply(message, bytes_of(text));
+            return;
+        }
+        NatsMessage confirmation;
+        connection_.check(natsConnection_RequestString(confirmation.out(), live(), message.reply.c_str(),
+                                                       text, confirmation_time_max.count()),
+                          "cannot acknowledge a message");
+    }
+
+private:
+    void read_consumer(const ConsumerSpec& spec, NatsConsumerInfo& info) const {
         jsErrCode code = no_stream_error;
         const natsStatus status =
             js_GetConsumerInfo(info.out(), live_streams(), (stream_prefix_ + spec.stream).c_str(),
                                spec.name.c_str(), nullptr, &code);
         connection_.check(status, "cannot read the consumer " + spec.name, code);
-        return info->NumPending + static_cast<std::uint64_t>(info->NumAckPending);
     }
 
-    void acknowledge(const BrokerMessage& message, Acknowledgement word) override {
-        constexpr std::array<std::string_view, 4> words{"+ACK", "+WPI", "-NAK", "+TERM"};
-        reply(message, bytes_of(words.at(static_cast<std::size_t>(word))));
-    }
-
-private:
     [[nodiscard]] natsConnection* live() const {
         connection_.require_connected();
         return connection_.get();
@@ -324,7 +369,7 @@ private:
     }
 
     void ensure_consumer(const std::string& stream, const ConsumerSpec& spec) const {
-        NatsHandle<jsConsumerInfo, jsConsumerInfo_Destroy> info;
+        NatsConsumerInfo info;
         jsErrCode code = no_stream_error;
         natsStatus status =
             js_GetConsumerInfo(info.out(), live_streams(), stream.c_str(), spec.name.c_str(), nullptr, &code);
@@ -339,9 +384,14 @@ private:
             config.InactiveThreshold = in_nanoseconds(spec.idle_max);
             // The defaults would idle a fleet of more than 512 threads.
             config.MaxWaiting = 1 << 16;
-            config.MaxAckPending = 1 << 16;
-            code = no_stream_error;
-            status = js_AddConsumer(nullptr, live_streams(), stream.c_str(), &config, nullptr, &code);
+            // A broker may allow fewer, and says how many only in words.
+            for (config.MaxAckPending = 1 << 16;; config.MaxAckPending /= 2) {
+                code = no_stream_error;
+                status = js_AddConsumer(nullptr, live_streams(), stream.c_str(), &config, nullptr, &code);
+                if (code != JSConsumerMaxPendingAckExcessErr || config.MaxAckPending == 1) {
+                    break;
+                }
+            }
         }
         // Another client may have made it meanwhile.
         if (code != JSConsumerNameExistErr && code != JSConsumerWQConsumerNotUniqueErr) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/descriptors.hpp"
 #include "codec/error.hpp"
 #include "codec/files.hpp"
 #include "codec/text.hpp"
@@ -93,6 +94,7 @@ BrokerError::Kind kind_of(natsStatus status, jsErrCode code, std::string_view ca
             return cause.find("maximum") != std::string_view::npos ? full : away;
         case JSAccountResourcesExceededErr:
         case JSInsufficientResourcesErr:
+        case JSClusterNoPeersErr:
             return full;
         case JSClusterIncompleteErr:
         case JSClusterNotActiveErr:
@@ -111,6 +113,7 @@ BrokerError::Kind kind_of(natsStatus status, jsErrCode code, std::string_view ca
 
 NatsConnection::NatsConnection(const BrokerSettings& settings, const std::string& client_name,
                                IfAway if_away) {
+    reserve_standard_descriptors();
     const BrokerAddress address = broker_address(settings);
     address_ = address.shown;
     std::vector<const char*> servers(address.servers.size());

@@ -32,6 +32,12 @@ private:
     Object* object_ = nullptr;
 };
 
+using NatsStreamInfo = NatsHandle<jsStreamInfo, jsStreamInfo_Destroy>;
+
+[[nodiscard]] inline std::int64_t in_nanoseconds(std::chrono::nanoseconds time) {
+    return time.count();
+}
+
 /// The connection itself, and the meaning of the library's errors.
 class NatsConnection {
 public:

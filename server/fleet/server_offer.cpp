@@ -30,8 +30,8 @@ std::string refusal_text(std::string_view code, std::string_view message) {
 
 bool another_server_may_grant(OperationError::Code code) {
     using enum OperationError::Code;
-    // `not_found`: a drain closed the room before its tokens were made.
-    return code == server_full || code == draining || code == busy || code == overloaded || code == not_found;
+    // The rest are this server's troubles, even `not_found`: a drain closed the room before it had tokens.
+    return code != bad_request && code != id_taken && code != open_server;
 }
 
 bool awaits_first_race(const RoomStatus& room) {
@@ -53,13 +53,13 @@ std::string no_space_text(const std::string& pool) {
 }
 
 RoomOffer::RoomOffer(Settings settings, Broker& broker, Host& host, const Catalog& catalog,
-                     const ResultOutbox& outbox, Log& log)
+                     const ResultPublisher& publisher, Log& log)
     : settings_{std::move(settings)},
       subject_{rooms_subject(settings_.pool)},
       broker_{&broker},
       host_{&host},
       catalog_{&catalog},
-      outbox_{&outbox},
+      publisher_{&publisher},
       log_{&log},
       relays_{relay_threads, waiting_relays_max},
       status_{broker, status_subject, [this](const BrokerMessage&) { return status(); }},
@@ -67,7 +67,8 @@ RoomOffer::RoomOffer(Settings settings, Broker& broker, Host& host, const Catalo
 
 FleetStatistics RoomOffer::statistics() const {
     const bool connected = broker_->connected();
-    return {connected, connected && in_group_, granted_, passed_on_, refused_, outbox_->statistics()};
+    return {connected, connected && in_group_,           granted_, passed_on_,
+            refused_,  publisher_->outbox().statistics()};
 }
 
 void RoomOffer::run(const std::stop_token& stop) {
@@ -241,16 +242,16 @@ std::string_view RoomOffer::state() const {
     if (withdrawn_ || host_->is_draining()) {
         return "draining";
     }
-    if (!host_->is_healthy()) {
+    if (!host_->is_healthy() || !publisher_->can_publish()) {
         return "unhealthy";
     }
-    return host_->has_space() && !outbox_->is_nearly_full() ? offering : "full";
+    return host_->has_space() && !publisher_->outbox().is_nearly_full() ? offering : "full";
 }
 
 std::string RoomOffer::status() const {
     namespace key = server_status;
     const Occupancy occupancy = host_->occupancy();
-    const OutboxStatistics outbox = outbox_->statistics();
+    const OutboxStatistics outbox = publisher_->outbox().statistics();
     return Json{}
         .set(key::kind, "server")
         .set(key::version, KARTSTEP_VERSION)

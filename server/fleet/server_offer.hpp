@@ -10,7 +10,7 @@
 #include <thread>
 
 #include "server/fleet/broker.hpp"
-#include "server/fleet/server_outbox.hpp"
+#include "server/fleet/server_publisher.hpp"
 #include "server/host/catalog.hpp"
 #include "server/host/host.hpp"
 #include "server/host/metrics.hpp"
@@ -34,7 +34,7 @@ public:
 
     /// The references must outlive it.
     RoomOffer(Settings settings, Broker& broker, Host& host, const Catalog& catalog,
-              const ResultOutbox& outbox, Log& log);
+              const ResultPublisher& publisher, Log& log);
 
     /// Takes no more requests, for good.
     void withdraw() { withdrawn_ = true; }
@@ -65,7 +65,7 @@ private:
     Broker* broker_;
     Host* host_;
     const Catalog* catalog_;
-    const ResultOutbox* outbox_;
+    const ResultPublisher* publisher_;
     Log* log_;
 
     // The thread's own.

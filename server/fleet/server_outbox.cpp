@@ -7,7 +7,10 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
+#include "base/descriptors.hpp"
+#include "base/output_file.hpp"
 #include "codec/error.hpp"
 #include "codec/files.hpp"
 #include "server/fleet/server_results.hpp"
@@ -16,6 +19,7 @@ namespace kartstep {
 namespace {
 
 constexpr std::size_t outbox_line_bytes_max = std::size_t{1} << 20;
+constexpr FileKind outbox_file{.name = "a result in an outbox", .mark = "{"};
 
 std::optional<ResultOutbox::Entry> read_outbox_entry(std::uint64_t number, const Bytes& file) {
     const auto line_end = std::ranges::find(file, '\n');
@@ -32,12 +36,9 @@ std::optional<ResultOutbox::Entry> read_outbox_entry(std::uint64_t number, const
 
 ResultOutbox::ResultOutbox(std::filesystem::path folder, std::uint64_t bytes_max, Log& log)
     : folder_{std::move(folder)}, bytes_max_{bytes_max}, log_{&log} {
-    std::error_code error;
-    std::filesystem::create_directories(folder_, error);
-    if (error) {
-        throw InputError{folder_.string(), "cannot make the folder for the outbox: " + error.message()};
-    }
+    make_folder(folder_);
     check_writable(folder_);
+    reserve_standard_descriptors();
     folder_descriptor_ = ::open(folder_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     try {
         if (::flock(folder_descriptor_, LOCK_EX | LOCK_NB) != 0) {
@@ -74,7 +75,7 @@ void ResultOutbox::take_over_files() {
     if (std::filesystem::is_directory(drafts())) {
         for (const std::filesystem::path& draft : std::filesystem::directory_iterator{drafts()}) {
             if (draft.extension() == ".ksr") {
-                std::filesystem::remove(draft);
+                keep_draft(draft);
             }
         }
     }
@@ -87,36 +88,61 @@ std::filesystem::path ResultOutbox::path_of(std::uint64_t number) const {
     return folder_ / fmt::format("{:012}.result", number);
 }
 
-void ResultOutbox::add(std::string_view race_id, std::string_view json, const std::filesystem::path& replay) {
-    const auto keep = [&](const std::string& content, std::uint64_t limit) {
-        if (statistics().bytes + content.size() > limit) {
-            throw InputError{"the outbox is full"};
-        }
-        write_file(path_of(++last_number_), bytes_of(content));
-        // The new name, too, must survive a power cut.
-        ::fsync(folder_descriptor_);
-        const std::scoped_lock lock{mutex_};
-        statistics_.bytes += sizes_[last_number_] = content.size();
-    };
-    std::string line{json};
-    if (!replay.empty()) {
-        try {
-            keep((line + '\n').append(text_of(read_file(replay, published_file_bytes_max))),
-                 replay_bytes_max());
-            return;
-        } catch (const InputError& error) {
-            log_->error("outbox_replay_lost", {{"race_id", race_id}, {"cause", error.what()}});
-            line = with_result_keys(line, {{"replay_error", error.what()}});
-        }
-    }
+bool ResultOutbox::add(std::string_view race_id, std::string_view json, const std::filesystem::path& replay) {
+    bool whole = true;
+    std::string content = std::string{json} + '\n';
     try {
-        keep(line + '\n', bytes_max_);
+        if (!replay.empty()) {
+            content += text_of(read_file(replay, published_file_bytes_max));
+        }
     } catch (const InputError& error) {
-        count_as_lost(race_id, error.what());
-        return;
+        log_->error("outbox_replay_lost", {{"race_id", race_id}, {"cause", error.what()}});
+        content = with_result_keys(json, {{"replay_error", error.what()}}) + '\n';
+        whole = false;
+    }
+    const std::uint64_t number = ++last_number_;
+    std::string trouble = statistics().bytes + content.size() > bytes_max_ ? "it is beyond its limit" : "";
+    bool saved = true;
+    try {
+        write_output(path_of(number), outbox_file, bytes_of(content));
+    } catch (const InputError& error) {
+        trouble = error.what();
+        saved = false;
+    }
+    if (!trouble.empty() && !overflowed_.exchange(true)) {
+        log_->error("outbox_overflowed", {{"race_id", race_id}, {"cause", trouble}});
     }
     const std::scoped_lock lock{mutex_};
-    statistics_.replays_lost += replay.empty() ? 0U : 1U;
+    statistics_.bytes += sizes_[number] = content.size();
+    statistics_.replays_lost += whole ? 0U : 1U;
+    if (!saved) {
+        unsaved_[number].assign(content.begin(), content.end());
+    }
+    return whole && saved;
+}
+
+void ResultOutbox::keep_draft(const std::filesystem::path& draft) {
+    const std::filesystem::path kept = folder_ / draft.filename();
+    std::error_code error;
+    std::filesystem::rename(draft, kept, error);
+    // If it cannot be moved, it is as safe where it is.
+    if (error != std::errc::no_such_file_or_directory) {
+        log_->warning("outbox_replay_kept", {{"file", (error ? draft : kept).native()}});
+    }
+}
+
+void ResultOutbox::save_or_lose_unsaved() {
+    std::unique_lock lock{mutex_};
+    const std::map<std::uint64_t, Bytes> unsaved = std::exchange(unsaved_, {});
+    lock.unlock();
+    for (const auto& [number, content] : unsaved) {
+        try {
+            write_output(path_of(number), outbox_file, content);
+        } catch (const InputError& error) {
+            count_as_lost(read_outbox_entry(number, content).value_or(Entry{}).race_id, error.what());
+            forget(number);
+        }
+    }
 }
 
 void ResultOutbox::count_as_lost(std::string_view race_id, std::string_view cause) {
@@ -133,6 +159,9 @@ std::optional<ResultOutbox::Entry> ResultOutbox::oldest() {
             return std::nullopt;
         }
         const auto [number, size] = *sizes_.begin();
+        if (const auto unsaved = unsaved_.find(number); unsaved != unsaved_.end()) {
+            return read_outbox_entry(number, unsaved->second);
+        }
         lock.unlock();
 
         const std::filesystem::path path = path_of(number);
@@ -160,10 +189,10 @@ void ResultOutbox::remove_published(const Entry& entry) {
 void ResultOutbox::forget(std::uint64_t number) {
     const std::scoped_lock lock{mutex_};
     statistics_.bytes -= sizes_.extract(number).mapped();
+    unsaved_.erase(number);
 }
 
 bool ResultOutbox::is_nearly_full() const {
-    // Short of where replays are left out, so that running races still find space for theirs.
     return statistics().bytes >= bytes_max_ - bytes_max_ / 5;
 }
 

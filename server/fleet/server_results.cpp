@@ -13,7 +13,6 @@ namespace {
 
 using ResultJson = nlohmann::ordered_json;
 
-constexpr std::chrono::days result_age_max{7};
 constexpr std::int64_t races_stream_bytes_max = std::int64_t{1} << 30;
 constexpr std::int64_t replays_stream_bytes_max = std::int64_t{4} << 30;
 
@@ -45,17 +44,21 @@ std::optional<BlobId> blob_in(ResultJson& result, const std::string& name) {
 }  // namespace
 
 void ensure_result_streams(Broker& broker) {
-    broker.ensure_stream({.name = races_stream,
-                          .subjects = std::string{races_stream} + ".*",
-                          .age_max = result_age_max,
-                          .bytes_max = races_stream_bytes_max,
-                          .drops_oldest = true});
-    broker.ensure_stream({.name = replays_stream,
-                          .subjects = std::string{replays_stream} + ".>",
-                          .age_max = result_age_max,
-                          .bytes_max = replays_stream_bytes_max,
-                          .drops_oldest = true,
-                          .one_per_subject = true});
+    broker.ensure_streams({{.name = races_stream,
+                            .subjects = std::string{races_stream} + ".*",
+                            .bytes_max = races_stream_bytes_max},
+                           {.name = replays_stream,
+                            .subjects = std::string{replays_stream} + ".>",
+                            .bytes_max = replays_stream_bytes_max,
+                            .one_per_subject = true}});
+}
+
+std::vector<ConsumerState> durable_result_readers(Broker& broker) {
+    std::vector<ConsumerState> readers = broker.durable_consumers(races_stream);
+    std::erase_if(readers, [](const ConsumerState& reader) {
+        return reader.expires && reader.name.starts_with(temporary_reader_prefix);
+    });
+    return readers;
 }
 
 std::optional<ResultKeys> read_result_keys(std::string_view json) {

@@ -22,8 +22,13 @@ inline constexpr const char* replays_stream = "replays";
 /// Of a replay or a track.
 inline constexpr std::size_t published_file_bytes_max = std::size_t{256} << 20;
 
-/// Makes whichever of the two is missing.
+/// Starts the name of a reader that lasts only for one run.
+inline constexpr std::string_view temporary_reader_prefix = "reader-";
+
+/// Both keep what they are given, and refuse more when they are full.
 void ensure_result_streams(Broker& broker);
+/// The readers for which results are kept.
+[[nodiscard]] std::vector<ConsumerState> durable_result_readers(Broker& broker);
 
 /// What a result's JSON says of its files. The texts are safe as file names.
 struct ResultKeys {

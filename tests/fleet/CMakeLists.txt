@@ -7,6 +7,7 @@ find_program(KARTSTEP_NATS_SERVER nats-server PATHS /usr/sbin REQUIRED)
 kartstep_test(fleet EVERY_BUILD
   SOURCES
     broker_test.cpp
+    loss_test.cpp
     processes.cpp
     results_test.cpp
     server_test.cpp

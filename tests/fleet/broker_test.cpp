@@ -62,8 +62,8 @@ BOOST_AUTO_TEST_CASE(a_queue_drops_repeats_refuses_too_much_and_delivers_until_a
     const auto broker = server.connect();
     BOOST_TEST((failure_of([&] { broker->store("q.a", {}); }) == BrokerError::Kind::missing));
     BOOST_TEST((failure_of([&] { (void)broker->last_stored("q", "q.a"); }) == BrokerError::Kind::missing));
-    broker->ensure_stream(
-        {.name = "q", .subjects = "q.>", .age_max = 1h, .bytes_max = 1000, .work_queue = true});
+    broker->ensure_streams(
+        {{.name = "q", .subjects = "q.>", .age_max = 1h, .bytes_max = 1000, .work_queue = true}});
     broker->store("q.a", bytes_of("one"), "id");
     broker->store("q.a", bytes_of("two"), "id");
     BOOST_TEST((failure_of([&] { broker->store("q.b", Bytes(990)); }) == BrokerError::Kind::full));
@@ -81,8 +81,8 @@ BOOST_AUTO_TEST_CASE(a_queue_drops_repeats_refuses_too_much_and_delivers_until_a
 BOOST_AUTO_TEST_CASE(a_blob_crosses_in_chunks_and_is_checked_against_its_hash) {
     const NatsServer server;
     const auto broker = server.connect();
-    broker->ensure_stream(
-        {.name = "b", .subjects = "b.>", .age_max = 1h, .bytes_max = 1 << 24, .one_per_subject = true});
+    broker->ensure_streams(
+        {{.name = "b", .subjects = "b.>", .age_max = 1h, .bytes_max = 1 << 24, .one_per_subject = true}});
     Bytes content(2 * blob_chunk_bytes + 3, 7);
     content.back() = 8;
     BOOST_TEST(!fetch_blob(*broker, "b", "b", blob_id(content)));

@@ -2,10 +2,13 @@
 #include "tests/support/file_text.hpp"
 
 #include <fcntl.h>
+#include <netinet/in.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 
 #include "codec/files.hpp"
@@ -27,6 +30,26 @@ siginfo_t end_of(pid_t id) {
     siginfo_t info{};
     waitid(P_PID, static_cast<id_t>(id), &info, WEXITED | WNOHANG | WNOWAIT);
     return info;
+}
+
+/// Loopback addresses that were free a moment ago.
+Arguments free_addresses(std::size_t count) {
+    Arguments addresses;
+    std::vector<int> sockets(count);
+    for (int& held : sockets) {
+        held = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+        sockaddr_in address{};
+        address.sin_family = AF_INET;
+        address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+        socklen_t size = sizeof address;
+        auto* const plain = reinterpret_cast<sockaddr*>(&address);
+        BOOST_REQUIRE(bind(held, plain, size) == 0 && getsockname(held, plain, &size) == 0);
+        addresses.push_back("127.0.0.1:" + std::to_string(ntohs(address.sin_port)));
+    }
+    for (const int held : sockets) {
+        close(held);
+    }
+    return addresses;
 }
 
 }  // namespace
@@ -108,7 +131,9 @@ Arguments kartstep_with(const Arguments& arguments) {
 
 NatsServer::NatsServer(const std::string& configuration) {
     // A stream reserves its whole limit, which a small disk could not promise.
-    write_file(folder_ / "nats.conf", bytes_of("jetstream { max_file_store: 1TB }\n" + configuration));
+    const std::string store =
+        configuration.starts_with("jetstream") ? "" : "jetstream { max_file_store: 1TB }\n";
+    write_file(folder_ / "nats.conf", bytes_of(store + configuration));
     start();
 }
 
@@ -129,6 +154,39 @@ void NatsServer::start() {
     const std::string log = process_->err();
     const std::string before = "client connections on 127.0.0.1:";
     port_ = std::to_string(std::stoi(log.substr(log.find(before) + before.size())));
+}
+
+bool NatsServer::holds(const std::string& stream) const {
+    return std::filesystem::exists(folder_ / "jetstream/$G/streams" / stream);
+}
+
+NatsCluster::NatsCluster() {
+    const Arguments addresses = free_addresses(3);
+    std::string routes;
+    for (const std::string& address : addresses) {
+        routes.append("\"nats://").append(address).append("\"\n");
+    }
+    for (const std::string& address : addresses) {
+        std::string configuration = "server_name: node" + std::to_string(nodes.size());
+        configuration.append("\ncluster { name: test, listen: \"").append(address);
+        nodes.emplace_back(configuration.append("\", routes: [").append(routes).append("] }"));
+    }
+    // The leader places streams only on nodes that it has heard from.
+    const auto broker =
+        connect_broker({.url = nodes.front().url(), .name_space = "ready", .replicas = 3}, "test");
+    BOOST_REQUIRE(in_time([&] {
+        try {
+            if (std::ranges::none_of(nodes, [](const NatsServer& node) {
+                    return node.log().find("metadata leader") != std::string::npos;
+                })) {
+                return false;
+            }
+            broker->ensure_streams({{.name = "probe", .subjects = "probe", .bytes_max = 1 << 20}});
+            return true;
+        } catch (const BrokerError&) {
+            return false;
+        }
+    }));
 }
 
 }  // namespace kartstep::test

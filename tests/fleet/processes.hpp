@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <functional>
+#include <list>
 #include <optional>
 #include <string>
 #include <vector>
@@ -63,6 +64,9 @@ public:
     /// On the same port, with what it had stored.
     void start();
 
+    /// Whether it has a copy of that stream on its disk.
+    [[nodiscard]] bool holds(const std::string& stream) const;
+    [[nodiscard]] std::string log() const { return process_->err(); }
     [[nodiscard]] const std::string& port() const { return port_; }
     [[nodiscard]] std::string url() const { return "nats://127.0.0.1:" + port_; }
     [[nodiscard]] std::unique_ptr<Broker> connect() const { return connect_broker({.url = url()}, "test"); }
@@ -71,6 +75,13 @@ private:
     TemporaryFolder folder_;
     std::string port_ = "-1";
     std::optional<Process> process_;
+};
+
+/// Three of them, which have chosen a leader.
+struct NatsCluster {
+    NatsCluster();
+
+    std::list<NatsServer> nodes;
 };
 
 }  // namespace kartstep::test

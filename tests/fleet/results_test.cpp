@@ -10,14 +10,6 @@
 using namespace kartstep;
 using namespace kartstep::test;
 
-namespace {
-
-std::string small_result(const std::string& race_id) {
-    return Object{{"race_id", race_id}, {"track_hash", std::string(64, 'a')}}.dump();
-}
-
-}  // namespace
-
 BOOST_AUTO_TEST_SUITE(room_results)
 
 BOOST_FIXTURE_TEST_CASE(results_outlast_an_outage_and_a_killed_server, RoomFleet) {
@@ -94,34 +86,28 @@ BOOST_FIXTURE_TEST_CASE(a_server_that_is_shut_out_finishes_its_race_keeps_the_re
     BOOST_TEST(files_in("outbox", ".result") == 1);
 }
 
-BOOST_AUTO_TEST_CASE(an_outbox_that_fills_gives_up_replays_before_results) {
+BOOST_AUTO_TEST_CASE(an_outbox_that_fills_stops_offers_and_then_races_but_drops_nothing) {
     const TemporaryFolder folder;
     LogFile file;
-    // Each entry then has 4,100 bytes with its replay, and about 130 without.
+    // Each entry then has 4,100 bytes.
     write_file(folder / "replay", Bytes(4100 - small_result("a").size() - 1, 7));
     std::optional<ResultOutbox> outbox{std::in_place, folder / "outbox", 10'000, file.log};
     outbox->add("a", small_result("a"), folder / "replay");
     BOOST_TEST(!outbox->is_nearly_full());
     outbox->add("b", small_result("b"), folder / "replay");
     BOOST_TEST(outbox->is_nearly_full());
-    for (int count = 0; count < 20; ++count) {
-        outbox->add("c", small_result("c"), folder / "replay");
-    }
-    const OutboxStatistics full = outbox->statistics();
-    BOOST_TEST((full.bytes <= 10'000 && full.bytes > 9'800));
-    BOOST_TEST(full.results == 2 + full.replays_lost);
-    BOOST_TEST(full.results + full.results_lost == 22U);
+    BOOST_TEST(!outbox->has_overflowed());
+    outbox->add("c", small_result("c"), folder / "replay");
+    BOOST_TEST(outbox->has_overflowed());
 
     outbox.emplace(folder / "outbox", 10'000, file.log);
-    BOOST_TEST(outbox->statistics().bytes == full.bytes);
-    for (const char* id : {"a", "b"}) {
+    BOOST_TEST(outbox->statistics().bytes == 3 * 4100U);
+    for (const char* id : {"a", "b", "c"}) {
         const ResultOutbox::Entry entry = outbox->oldest().value();
         BOOST_TEST(entry.race_id == id);
-        BOOST_TEST(entry.replay.back() == 7);
+        BOOST_TEST((entry.replay == read_file(folder / "replay", 4100)));
         outbox->remove_published(entry);
     }
-    BOOST_TEST(outbox->oldest().value().replay.empty());
-    BOOST_TEST(has(outbox->oldest().value().json, R"("replay_error":"the outbox is full")"));
     BOOST_TEST(!outbox->is_nearly_full());
 }
 

@@ -24,6 +24,22 @@ inline std::vector<Object> objects_in(const std::string& text) {
     return objects;
 }
 
+inline std::string small_result(const std::string& race_id) {
+    return Object{{"race_id", race_id}, {"track_hash", std::string(64, 'a')}}.dump();
+}
+
+/// The example, but for the lines about this machine.
+inline std::string example_broker_configuration() {
+    std::string kept = "SERVER_PASSWORD: s\nBACKEND_PASSWORD: b\nWORKER_PASSWORD: w\nADMIN_PASSWORD: a\n";
+    std::istringstream lines{file_text(source_path("examples/deployment/nats-server.conf"))};
+    for (std::string line; std::getline(lines, line);) {
+        if (!line.starts_with("listen") && !line.starts_with("tls") && !line.starts_with("jetstream")) {
+            kept += line + '\n';
+        }
+    }
+    return kept;
+}
+
 /// A server whose races last a second of their own time, and wait for their players' inputs.
 struct RoomServer : Process {
     RoomServer(const std::string& url, const TemporaryFolder& folder, const std::string& name,

@@ -1,7 +1,6 @@
 #include <boost/test/unit_test.hpp>
 #include <csignal>
 #include <future>
-#include <sstream>
 
 #include "server/fleet/server_results.hpp"
 #include "tests/fleet/room_rig.hpp"
@@ -11,21 +10,6 @@
 using namespace kartstep;
 using namespace kartstep::test;
 using namespace std::chrono_literals;
-
-namespace {
-/// The example, but for the lines about this machine.
-std::string example_broker_configuration() {
-    std::string kept = "SERVER_PASSWORD: s\nBACKEND_PASSWORD: b\nWORKER_PASSWORD: w\nADMIN_PASSWORD: a\n";
-    std::istringstream lines{file_text(source_path("examples/deployment/nats-server.conf"))};
-    for (std::string line; std::getline(lines, line);) {
-        if (!line.starts_with("listen") && !line.starts_with("tls") && !line.starts_with("jetstream")) {
-            kept += line + '\n';
-        }
-    }
-    return kept;
-}
-
-}  // namespace
 
 BOOST_AUTO_TEST_SUITE(room_servers)
 

@@ -107,7 +107,7 @@ BOOST_AUTO_TEST_CASE(a_thousand_replays_get_the_verdicts_that_they_get_locally, 
     Recording copied = served_race();
     copied.occasion.info.players[0].name = "Copy\ncat\xff";
     Recording forged = served_race();
-    forged.states[59] = forged.states[58];
+    ++forged.states[59].karts[0].bananas;
     const Bytes sound = served_race().file();
     const Bytes brief = short_race().file();
 
@@ -208,11 +208,11 @@ BOOST_AUTO_TEST_CASE(what_expires_is_sent_again_and_a_full_queue_slows_the_submi
     const auto other = connect_broker({.url = server.url(), .name_space = "measure"}, "test");
     const auto job_bytes = [&] { return other->stream_state("jobs").value_or(StreamState{}).bytes; };
     BOOST_REQUIRE(in_time([&] { return job_bytes() > 0; }));
-    broker->ensure_stream({.name = "jobs",
-                           .subjects = "job.>",
-                           .age_max = 1h,
-                           .bytes_max = static_cast<std::int64_t>(job_bytes() * 3 / 2),
-                           .work_queue = true});
+    broker->ensure_streams({{.name = "jobs",
+                             .subjects = "job.>",
+                             .age_max = 1h,
+                             .bytes_max = static_cast<std::int64_t>(job_bytes() * 3 / 2),
+                             .work_queue = true}});
 
     const Process submitter{on_fleet(command)};
     BOOST_REQUIRE(submitter.says("waiting for room"));
@@ -268,7 +268,7 @@ BOOST_AUTO_TEST_CASE(a_job_is_tried_three_times_and_can_then_be_retried) {
 
 BOOST_AUTO_TEST_CASE(a_job_that_the_broker_keeps_after_its_acknowledgement_can_be_retried) {
     // This stream always does what a work queue does only when its broker is killed.
-    broker->ensure_stream({.name = "jobs", .subjects = "job.>", .age_max = 1h, .bytes_max = 1 << 20});
+    broker->ensure_streams({{.name = "jobs", .subjects = "job.>", .age_max = 1h, .bytes_max = 1 << 20}});
     Log log;
     const JobWorker working{*broker, {.queues = {{"test", [](const Bytes& job) { return job; }}}}, log};
     BOOST_TEST(outcome_of(*broker, "echo") == "echo");
