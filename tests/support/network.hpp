@@ -129,6 +129,9 @@ struct NetworkedRace : RaceCollector {
                                       (!record->stop_reason.empty() && verification.simulated),
                                   verification.reason);
             BOOST_CHECK(verification.simulated->state == record->state);
+            for (std::size_t kart = 0; kart < record->race.kart_count(); ++kart) {
+                BOOST_CHECK(verification.time_lost.at(kart) == record->time_lost[kart].count());
+            }
             const Replay replay = *read_replay(file).replay;
             BOOST_REQUIRE(replay.rows == live[index].rows);
             for (std::size_t second = 0; second < replay.state_hashes.size(); ++second) {
