@@ -190,7 +190,7 @@ components:
           description: >-
             bad_request (400, 405, 415), unauthorized (401), web_page or foreign_host (403), not_found (404),
             id_taken or open_server (409), too_large (413, 414), internal (500), or server_full, draining,
-            unhealthy or busy (503). After `busy` the operation may yet take place.
+            overloaded, unhealthy or busy (503). After `busy` the operation may yet take place.
         message: {type: string, description: For people}
     Server:
       type: object
