@@ -13,6 +13,8 @@ using namespace std::chrono_literals;
 
 /// Nobody acknowledges a close, so it is repeated.
 constexpr int close_copies = 3;
+/// What one round trip may exceed twice the one before by, on a link that is only jittery.
+constexpr Duration round_trip_slack = 200ms;
 
 }  // namespace
 
@@ -157,7 +159,7 @@ void Connection::measure_round_trip(Instant now, const Envelope& envelope) {
     }
     const Duration sample = std::max(
         now - sent_at_[envelope.echo % sent_at_.size()] - std::chrono::milliseconds{envelope.held_ms}, 0us);
-    if (!std::exchange(round_trip_known_, true)) {
+    if (!std::exchange(latest_round_trip_, sample)) {
         quality_.round_trip = sample;
         quality_.round_trip_deviation = sample / 4;
     }
@@ -212,9 +214,13 @@ void Connection::send_message(Instant now, Bytes message) {
 }
 
 Duration Connection::resend_delay(Instant now) const {
+    Duration answer_time = quality_.round_trip + 4 * quality_.round_trip_deviation;
+    // Packets that waited out a pause of either end inflate the averages for seconds after it.
+    if (latest_round_trip_) {
+        answer_time = std::min(answer_time, 2 * *latest_round_trip_ + round_trip_slack);
+    }
     // A silent peer is tried ever more rarely, rather than flooded.
-    return std::max(quality_.round_trip + 4 * quality_.round_trip_deviation + flush_period,
-                    (now - last_heard_) / 4);
+    return std::max(answer_time + flush_period, (now - last_heard_) / 4);
 }
 
 void Connection::flush(Instant now) {

@@ -132,7 +132,7 @@ private:
     NetworkPath path_;
     std::optional<RateLimit> packet_limit_;
     LinkQuality quality_;
-    bool round_trip_known_ = false;
+    std::optional<Duration> latest_round_trip_;
     bool busy_ = false;
     bool repeats_close_ = false;
     std::optional<Close> closed_;

@@ -31,7 +31,9 @@ public:
             for (std::uint64_t shifts = std::min<std::uint64_t>(counter - newest_, size); shifts > 0;
                  --shifts) {
                 seen_ <<= 1;
-                loss_ = (loss_ * 63 + (seen_[reordering_max] ? 0U : 65'535U)) / 64;
+                // A plain mean until the span is full, or a new link would pass for a clean one for seconds.
+                loss_span_ = std::min(loss_span_ + 1, loss_span_max);
+                loss_ = (loss_ * (loss_span_ - 1) + (seen_[reordering_max] ? 0U : 65'535U)) / loss_span_;
             }
             newest_ = counter;
         }
@@ -45,6 +47,7 @@ public:
 private:
     /// A packet counts as lost once this many later ones have overtaken it.
     static constexpr std::size_t reordering_max = 8;
+    static constexpr std::uint32_t loss_span_max = 64;
 
     [[nodiscard]] bool is_ahead(std::uint64_t counter) const {
         return static_cast<std::int64_t>(counter - newest_) > 0;
@@ -53,6 +56,7 @@ private:
     std::uint64_t newest_;
     std::bitset<size> seen_;  ///< Bit i: the packet i before the newest has come.
     std::uint32_t loss_ = 0;
+    std::uint32_t loss_span_ = 0;  ///< Packets that `loss_` is the average of.
 };
 
 }  // namespace kartstep

@@ -166,6 +166,35 @@ BOOST_AUTO_TEST_CASE(a_longer_stride_thins_the_datagrams_and_makes_no_input_late
     BOOST_CHECK(race.agrees(client));
 }
 
+BOOST_AUTO_TEST_CASE(a_snapshot_that_is_lost_after_a_long_pause_is_soon_sent_again) {
+    NetworkedRace race{1, 1, 5};
+    SimulatedClient& client = race.join(clean_link);
+    race.run_to_tick(60);
+    // The echo is repeated all through the pause, and each copy is then answered seconds late.
+    BOOST_REQUIRE(!client.session.send_game_message(race.network.time_of(client), Bytes{1}));
+    race.network.run_for(10ms);
+    client.paused_until = race.network.now() + 10s;
+    race.network.run_for(10s);
+    client.down_cut_until = race.network.now() + 200ms;
+    race.network.run_for(1s);
+    BOOST_TEST(client.session.statistics().snapshots == 1U);
+}
+
+BOOST_AUTO_TEST_CASE(loss_is_known_early_in_a_race_even_from_few_datagrams) {
+    constexpr int seeds = 50;
+    double loss = 0;
+    for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
+        NetworkedRace race{1, 1, 1, seed};
+        race.network.server().shard().set_stride(3);
+        const SimulatedClient& client = race.join({.delay = 40ms, .jitter = 35ms, .loss_ppm = 120'000});
+        race.run_to_tick(90);
+        loss += client.session.statistics().loss_up / seeds;
+    }
+    // About 40 datagrams have been sent, and the latest 8 are yet to be judged.
+    BOOST_TEST(loss > 0.08);
+    BOOST_TEST(loss < 0.14);
+}
+
 BOOST_AUTO_TEST_CASE(a_clock_that_loses_only_a_few_ticks_is_put_right_too) {
     NetworkedRace race{1, 1, 5};
     SimulatedClient& client = race.join(jittery_link);

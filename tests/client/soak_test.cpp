@@ -390,6 +390,16 @@ BOOST_AUTO_TEST_CASE(mixed_faults_end_with_no_desync_hang_or_unbounded_queue) {
     }
 }
 
+// In the first, a lost snapshot follows a long pause. In the second, a lossy link has a stride of 3 from the
+// start.
+BOOST_AUTO_TEST_CASE(two_rare_mixes_of_faults_leave_inputs_in_time) {
+    Counts tally;
+    for (const std::uint64_t seed : {105'456U, 154'578U}) {
+        BOOST_TEST_INFO_SCOPE("seed " << seed);
+        Scenario{seed, tally}.run();
+    }
+}
+
 BOOST_AUTO_TEST_CASE(eight_clients_at_100_ms_and_5_percent_loss_keep_to_the_budget) {
     NetworkedRace race{room_rules(setup_for(8), 8, *builtin_track(default_track_name))};
     for (int client = 0; client < 8; ++client) {
