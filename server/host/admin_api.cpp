@@ -72,6 +72,9 @@ HttpResponse get_readiness(const AdminApi& api, const HttpRequest& request, Argu
     if (host.has_space() || !host.is_healthy()) {
         return get_health(api, request, arguments);
     }
+    if (host.occupancy().is_overloaded) {
+        return http_error(503, "overloaded", "no thread could keep time with another room");
+    }
     return http_error(503, "server_full", "the server's limits allow no more rooms, races or clients");
 }
 

@@ -296,13 +296,13 @@ std::uint64_t Host::disk_errors() const {
 
 Occupancy Host::occupancy() const {
     return {parts_->budgets.rooms.taken(), parts_->settings.shard.limits.rooms_max,
-            parts_->budgets.connections.taken()};
+            parts_->budgets.connections.taken(), std::ranges::all_of(parts_->shards, &ShardThread::is_full)};
 }
 
 bool Host::has_space() const {
     const Budgets& budgets = parts_->budgets;
     return !budgets.rooms.exhausted() && !budgets.races.exhausted() && !budgets.connections.exhausted() &&
-           !std::ranges::all_of(parts_->shards, &ShardThread::is_full) && !is_draining() && is_healthy();
+           !occupancy().is_overloaded && !is_draining() && is_healthy();
 }
 
 void Host::drain() {

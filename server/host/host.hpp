@@ -62,6 +62,7 @@ struct Occupancy {
     std::uint64_t rooms = 0;
     std::uint64_t rooms_max = 0;
     std::uint64_t connections = 0;
+    bool is_overloaded = false;  ///< No thread could keep time with another room.
 };
 
 /// A whole server on one UDP port, in real time: a thread for handshakes, one for each shard, and two for the

@@ -337,6 +337,20 @@ BOOST_FIXTURE_TEST_CASE(it_is_not_ready_while_it_has_no_space, AdminRig) {
     BOOST_TEST(eventually([&] { return api({.method = "GET", .path = "/readyz"}).status == 200; }));
 }
 
+BOOST_AUTO_TEST_CASE(it_is_not_ready_while_its_threads_are_overloaded) {
+    LogFile log;
+    Host host{open_host(brief_room(30, false)), log.log};
+    const Catalog catalog{brief_room(30, false), false};
+    const AdminApi api{host, catalog, [] { return std::string{}; }};
+    HttpResponse answer{.status = 201};
+    while (answer.status == 201) {
+        answer = api({.method = "POST", .path = "/v1/rooms", .body = R"({"seats":16})"});
+    }
+    BOOST_TEST((answer.status == 503 && has(answer.body, "overloaded")), answer.body);
+    answer = api({.method = "GET", .path = "/readyz"});
+    BOOST_TEST((answer.status == 503 && has(answer.body, "overloaded")), answer.body);
+}
+
 BOOST_AUTO_TEST_CASE(each_poller_is_waited_for_until_it_has_what_it_asks_for_or_has_gone) {
     using namespace std::chrono_literals;
     const Race race = brief_room(30, true).race;
