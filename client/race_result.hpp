@@ -21,6 +21,7 @@ struct RaceResult {
     std::uint64_t final_hash = 0;
     std::string stop_reason;  ///< The server's words; empty if the race ran to its end.
     bool another_race = false;
+    bool seed_is_fixed = false;  ///< For `rules_hash`.
 };
 
 }  // namespace kartstep

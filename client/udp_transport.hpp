@@ -8,7 +8,7 @@
 
 #include "client/session.hpp"
 #include "net/simulated_link.hpp"
-#include "net/udp_socket.hpp"
+#include "net/udp/socket.hpp"
 
 namespace kartstep {
 

@@ -33,12 +33,18 @@ function(kartstep_configure target)
   endif()
 endfunction()
 
-# kartstep_library(NAME [CORE] SOURCES file... [PUBLIC target...] [PRIVATE target...])
-# Defines kartstep::NAME. A CORE library is built without exceptions or floating-point registers.
+# kartstep_library(NAME [CORE] [SOURCES pattern...] [EXCEPT file...] [PUBLIC target...] [PRIVATE target...])
+# Defines kartstep::NAME, by default from every .cpp file in this folder.
+# A CORE library is built without exceptions or floating-point registers.
 function(kartstep_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "CORE" "" "SOURCES;PUBLIC;PRIVATE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "CORE" "" "SOURCES;EXCEPT;PUBLIC;PRIVATE")
+  if(NOT arg_SOURCES)
+    set(arg_SOURCES *.cpp)
+  endif()
+  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${arg_SOURCES})
+  list(REMOVE_ITEM sources "" ${arg_EXCEPT})
   set(target kartstep_${name})
-  add_library(${target} STATIC ${arg_SOURCES})
+  add_library(${target} STATIC ${sources})
   add_library(kartstep::${name} ALIAS ${target})
   kartstep_configure(${target})
   # Each may end up inside a shared library, which chooses for itself what to export.

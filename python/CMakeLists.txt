@@ -3,24 +3,6 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
 find_package(nanobind 2 CONFIG REQUIRED)
 
-# Everything that needs no Python headers.
-kartstep_library(learning
-  SOURCES
-    native/action.cpp
-    native/episode.cpp
-    native/input_history.cpp
-    native/live_client.cpp
-    native/observation.cpp
-    native/picture.cpp
-    native/race_set.cpp
-    native/road_map.cpp
-    native/saved_race.cpp
-    native/tournament.cpp
-    native/wall_lines.cpp
-    native/wall_map.cpp
-  PUBLIC kartstep::batch kartstep::client kartstep::replay
-  PRIVATE fmt::fmt Threads::Threads)
-
 nanobind_add_module(kartstep_python NOSTRIP NB_SUPPRESS_WARNINGS
   native/bind_live.cpp
   native/bind_plan.cpp

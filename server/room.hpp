@@ -6,9 +6,9 @@
 #include <utility>
 #include <vector>
 
-#include "server/match.hpp"
 #include "server/room_spec.hpp"
-#include "server/status.hpp"
+#include "server/rooms/match.hpp"
+#include "server/rooms/status.hpp"
 
 namespace kartstep {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "server/application.hpp"
+#include "server/rooms/application.hpp"
 
 namespace kartstep {
 namespace {

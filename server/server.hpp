@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "net/gate.hpp"
-#include "server/shard.hpp"
+#include "server/rooms/shard.hpp"
 
 namespace kartstep {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tools/options.hpp"
+#include "tools/cli/options.hpp"
 
 // Each adds its command to the program.
 

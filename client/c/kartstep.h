@@ -272,6 +272,11 @@ typedef struct kartstep_offline_options {
     uint32_t time_limit_s;    /**< Up to 7,200. Default: to suit the distance. */
     uint32_t finish_window_s; /**< What the others have once the winner is home. Default: the time limit. */
     uint32_t reserved;        /**< Zero. */
+    /** Any race option by its key, as "physics=1" or "settings=weight=2"; repeat a key for a list. These come
+     * after the fields above and `rules_of`, and name only what is built in or given here, never a file. */
+    const char* const* options;
+    uint32_t option_count;
+    uint32_t reserved_2; /**< Zero. */
 } kartstep_offline_options;
 
 /** The same options, inputs and times give the same race on every machine. */

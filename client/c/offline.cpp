@@ -1,14 +1,15 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <map>
 #include <numeric>
 
 #include "client/c/boundary.hpp"
 #include "client/c/local_session.hpp"
 #include "client/c/track.hpp"
 #include "codec/error.hpp"
-#include "codec/files.hpp"
 #include "content/tracks.hpp"
-#include "content/vehicles.hpp"
+#include "local/race_plan.hpp"
 #include "net/time.hpp"
 #include "race/step.hpp"
 #include "replay/replay_file.hpp"
@@ -24,7 +25,7 @@ struct OfflinePlan {
     Race race;
     Occasion occasion;
     std::size_t seats = 0;
-    std::vector<BotSkill> bots;  ///< For the karts after the seats'.
+    std::vector<BotSkill> bots;  ///< For each kart.
 };
 
 class OfflineSession final : public LocalSession {
@@ -68,14 +69,9 @@ private:
     }
 
     const Events& advance() override {
-        const RaceView race = race_view();
-        Row row;
-        for (std::size_t kart = 0; kart < plan_.race.kart_count(); ++kart) {
-            const bool seated = kart < plan_.seats;
-            row.inputs[kart] =
-                seated ? seat_input(race, kart) : bot_input(race, kart, plan_.bots[kart - plan_.seats]);
-            row.sources[kart] = seated && !seats[kart].bot ? InputSource::player : InputSource::bot;
-        }
+        const Row row = filler.fill(plan_.race, state_, [&](std::size_t kart) {
+            return kart < plan_.seats ? read_seat(kart) : Control::bot(plan_.bots[kart]);
+        });
         rows_.push_back(row);
         step(plan_.race, state_, row, events_);
         trail_.record(plan_.race, state_);
@@ -91,101 +87,114 @@ private:
     Bytes replay_;
 };
 
-/// All but the vehicles and the karts.
-Setup rules_from(const kartstep_offline_options& options, const LoadedTrack& track) {
-    constexpr std::uint32_t seconds_max = time_limit_ticks_max / ticks_per_second;
-    require_within(options.laps, 0, laps_max, "laps");
-    require_within(options.time_limit_s, 0, seconds_max, "time_limit_s");
-    require_within(options.finish_window_s, 0, seconds_max, "finish_window_s");
-    const auto has = [&](std::uint32_t bit) { return (options.flags & bit) != 0; };
-    const int laps = options.laps != 0 ? static_cast<int>(options.laps) : Setup{}.laps;
-    return {.track_hash = track.hash,
-            .seed = options.seed,
-            .laps = laps,
-            .time_limit_ticks = options.time_limit_s != 0
-                                    ? options.time_limit_s * ticks_per_second
-                                    : default_time_limit_ticks(track.track->driveline().lap_length(), laps),
-            .finish_window_ticks = options.finish_window_s * ticks_per_second,
-            .cheats = {has(KARTSTEP_OFFLINE_VITAMIN_B), has(KARTSTEP_OFFLINE_BOGUS_BANANAS)},
-            .kart_contacts = !has(KARTSTEP_OFFLINE_NO_CONTACTS),
-            .pickups = {!has(KARTSTEP_OFFLINE_NO_BANANAS), !has(KARTSTEP_OFFLINE_NO_BOOSTS),
-                        !has(KARTSTEP_OFFLINE_NO_OIL)}};
-}
+/// The track and the vehicles of another race. All its vehicles stay allowed, so that the rules are the same.
+class BorrowedContent final : public Content {
+public:
+    explicit BorrowedContent(const Race& race) : race_{&race} {}
 
-/// Unless the rules are `borrowed`, a built-in vehicle joins those that they allow.
-std::uint8_t vehicle_index(Setup& setup, const std::string& name, bool borrowed) {
-    const auto index = std::ranges::find(setup.vehicles, name, &Vehicle::name) - setup.vehicles.begin();
-    if (index == std::ssize(setup.vehicles)) {
-        std::optional<Vehicle> vehicle = borrowed ? std::nullopt : builtin_vehicle(name);
-        if (!vehicle) {
-            throw InputError{name, borrowed ? "the other race's rules do not allow this vehicle"
-                                            : "there is no such built-in vehicle"};
+    [[nodiscard]] LoadedTrack track(const RaceRules& /*rules*/,
+                                    std::vector<std::string>& /*warnings*/) const override {
+        return {race_->shared_track(), race_->setup().track_hash};
+    }
+
+    [[nodiscard]] VehicleSet vehicles(std::span<const std::string> names) const override {
+        VehicleSet set = vehicles_of(race_->setup());
+        if (!names.empty()) {
+            set.order.clear();
         }
-        setup.vehicles.push_back(*std::move(vehicle));
+        for (const std::string& name : names) {
+            const auto vehicle = std::ranges::find(set.vehicles, name, &Vehicle::name);
+            if (vehicle == set.vehicles.end()) {
+                throw InputError{name, "the other race's rules do not allow this vehicle"};
+            }
+            set.order.push_back(static_cast<std::size_t>(vehicle - set.vehicles.begin()));
+        }
+        return set;
     }
-    return static_cast<std::uint8_t>(index);
+
+private:
+    const Race* race_;
+};
+
+/// A field that is 0 leaves its option as it is.
+void set_from_field(RaceRules& rules, std::string_view key, std::uint32_t value) {
+    try {
+        if (value != 0) {
+            race_option(key).set(rules, std::uint64_t{value});
+        }
+    } catch (const OptionError& error) {
+        throw ArgumentError{key, error.cause()};
+    }
 }
 
-void fill_grid(Setup& setup, const kartstep_offline_options& options, std::size_t karts) {
-    const bool borrowed = options.rules_of != nullptr;
-    std::vector<std::uint8_t> deck;
-    for (const std::string& name : texts_of(options.vehicles, options.vehicle_count, "vehicles")) {
-        deck.push_back(vehicle_index(setup, name, borrowed));
-    }
-    if (deck.empty() && borrowed) {
-        std::ranges::transform(setup.karts, std::back_inserter(deck), &Entrant::vehicle);
-    } else if (deck.empty()) {
-        deck.push_back(vehicle_index(setup, std::string{default_vehicle_name}, false));
-    }
-    setup.karts.clear();
-    for (std::size_t kart = 0; kart < karts; ++kart) {
-        setup.karts.push_back({deck[kart % deck.size()], static_cast<std::uint8_t>(kart)});
-    }
+/// From the fields that `rules_of` stands in for.
+RaceRules own_rules(const kartstep_offline_options& options) {
+    const auto has = [&](std::uint32_t bit) { return (options.flags & bit) != 0; };
+    RaceRules rules{.seed = options.seed,
+                    .kart_contacts = !has(KARTSTEP_OFFLINE_NO_CONTACTS),
+                    .pickups = {!has(KARTSTEP_OFFLINE_NO_BANANAS), !has(KARTSTEP_OFFLINE_NO_BOOSTS),
+                                !has(KARTSTEP_OFFLINE_NO_OIL)},
+                    .cheats = {has(KARTSTEP_OFFLINE_VITAMIN_B), has(KARTSTEP_OFFLINE_BOGUS_BANANAS)}};
+    set_from_field(rules, "laps", options.laps);
+    set_from_field(rules, "time_limit_s", options.time_limit_s);
+    set_from_field(rules, "finish_window_s", options.finish_window_s);
+    return rules;
 }
 
-void fill_seats(OfflinePlan& plan, const kartstep_offline_options& options) {
-    const std::size_t karts = plan.race.kart_count();
-    require_within(options.seats, 0, static_cast<double>(std::min(seats_max, karts)), "seats");
-    plan.seats = (options.flags & KARTSTEP_OFFLINE_SPECTATE) != 0 ? 0 : std::max(options.seats, 1U);
-    const std::string name{text_or_empty(options.name)};
-    if (name.size() > player_name_bytes_max) {
-        throw InputError{fmt::format("a name may have at most {} bytes", player_name_bytes_max)};
-    }
-    plan.occasion.info.players.assign(plan.seats, {.name = name});
-
-    std::vector<BotSkill> deck;
+RaceRules rules_from(const kartstep_offline_options& options, const std::optional<RaceView>& other) {
+    RaceRules rules = other ? rules_of(other->race.setup()) : own_rules(options);
+    rules.karts.reset();
+    set_from_field(rules, "karts", options.karts);
+    rules.vehicles = texts_of(options.vehicles, options.vehicle_count, "vehicles");
     for (const std::int32_t skill : array_of(options.bots, options.bot_count, "bots")) {
-        deck.push_back(skill_of(skill, "a skill in bots").value_or(BotSkill::expert));
+        rules.bots.push_back(skill_of(skill, "a skill in bots").value_or(BotSkill::expert));
     }
-    for (std::size_t bot = 0; bot < karts - plan.seats; ++bot) {
-        const BotSkill skill =
-            plan.bots.emplace_back(deck.empty() ? BotSkill::expert : deck[bot % deck.size()]);
-        plan.occasion.info.players.push_back({.name = bot_name(skill)});
+    std::map<std::string, std::vector<std::string>> typed;
+    for (const std::string& text : texts_of(options.options, options.option_count, "options")) {
+        const std::size_t equals = text.find('=');
+        if (equals == std::string::npos) {
+            throw InputError{text, "an option must have the form KEY=VALUE"};
+        }
+        typed[text.substr(0, equals)].push_back(text.substr(equals + 1));
     }
+    for (const auto& [key, values] : typed) {
+        const RaceOption& option = race_option(key);
+        option.set(rules, option.parse(values));
+    }
+    return rules;
 }
 
 OfflinePlan plan_from(const kartstep_offline_options& options) {
-    constexpr std::size_t usual_karts = 8;
     require_within(options.flags, 0, 2 * KARTSTEP_OFFLINE_BOGUS_BANANAS - 1, "flags");
     require_unset(options.reserved, "options");
-    require_within(options.karts, 0, karts_max, "karts");
+    require_unset(options.reserved_2, "options");
     const std::optional<RaceView> other =
         options.rules_of != nullptr ? options.rules_of->view() : std::nullopt;
     if (options.rules_of != nullptr && !other) {
         throw StateError{"the session in rules_of has no race yet"};
     }
-    const LoadedTrack track = other ? LoadedTrack{other->race.shared_track(), other->race.setup().track_hash}
-                              : options.track != nullptr ? options.track->loaded
-                                                         : builtin_track(default_track_name).value();
-    Setup setup = other ? other->race.setup() : rules_from(options, track);
-    fill_grid(setup, options,
-              options.karts != 0 ? options.karts : std::min(usual_karts, track.track->data().grid.size()));
-    OfflinePlan plan{
-        .race = value_or_throw(Race::create(std::move(setup), track.track), "the race"),
-        .occasion = {.started_at = std::chrono::milliseconds{real_wall_time().time_since_epoch()}.count(),
-                     .seed_is_fixed = other && other->seed_is_fixed}};
-    fill_seats(plan, options);
-    return plan;
+    const RaceRules rules = rules_from(options, other);
+    RacePlan plan = other ? make_race(rules, BorrowedContent{other->race})
+                          : make_race(rules, options.track != nullptr ? LoadedContent{options.track->loaded}
+                                                                      : LoadedContent{});
+
+    require_within(options.seats, 0, static_cast<double>(std::min(seats_max, plan.bots.size())), "seats");
+    const std::size_t seats =
+        (options.flags & KARTSTEP_OFFLINE_SPECTATE) != 0 ? 0 : std::max(options.seats, 1U);
+    const std::string name{text_or_empty(options.name)};
+    if (name.size() > player_name_bytes_max) {
+        throw InputError{fmt::format("a name may have at most {} bytes", player_name_bytes_max)};
+    }
+    // Here the first bot goes to the first kart without a seat.
+    std::ranges::rotate(plan.bots, plan.bots.end() - static_cast<std::ptrdiff_t>(seats));
+    RaceInfo info = players_of(plan.bots);
+    std::fill_n(info.players.begin(), seats, Player{.name = name});
+    return {.race = std::move(plan.race),
+            .occasion = {.info = std::move(info),
+                         .started_at = std::chrono::milliseconds{real_wall_time().time_since_epoch()}.count(),
+                         .seed_is_fixed = other && other->seed_is_fixed},
+            .seats = seats,
+            .bots = std::move(plan.bots)};
 }
 
 OfflineSession& offline(kartstep_session* session) {

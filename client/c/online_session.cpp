@@ -68,7 +68,7 @@ void OnlineSession::submit_inputs(const RaceView& race) {
     while (client_.wants_input(now_)) {
         std::array<Input, seats_max> inputs;
         for (std::size_t seat = 0; seat < race.karts.size(); ++seat) {
-            inputs[seat] = seat_input(race, seat);
+            inputs[seat] = filler.input(race.race, race.latest, race.karts[seat], read_seat(seat));
         }
         client_.submit(now_, std::span{inputs}.first(race.karts.size()));
     }
@@ -126,7 +126,8 @@ std::optional<RaceView> OnlineSession::view() const {
                     .confirmed = predictor->confirmed(),
                     .trail = predictor->trail().value(),
                     .last_tick = setup.countdown_ticks + setup.time_limit_ticks,
-                    .stopped = client_.result() && client_.result()->number == client_.race_number()};
+                    .stopped = client_.result() && client_.result()->number == client_.race_number(),
+                    .seed_is_fixed = client_.seed_is_fixed()};
 }
 
 kartstep_connection OnlineSession::connection() const {

@@ -43,8 +43,7 @@ std::optional<BotSkill> capi::skill_of(std::int32_t constant, std::string_view n
 }
 
 void kartstep_session::begin_race(const RaceView& race) {
-    line_.reset();
-    bots_.fill(std::nullopt);
+    filler = {};
     smoother_.emplace(race.trail);
     names_.assign(race.race.kart_count(), {});
     for (std::size_t kart = 0; kart < names_.size(); ++kart) {
@@ -73,24 +72,9 @@ void kartstep_session::present(const RaceView& race, double tick, double seconds
     }
 }
 
-Input kartstep_session::seat_input(const RaceView& race, std::size_t seat) {
+Control kartstep_session::read_seat(std::size_t seat) {
     const Input input = seats[seat].read();
-    if (const std::optional<BotSkill> skill = seats[seat].bot) {
-        return bot_input(race, race.karts[seat], *skill);
-    }
-    bots_[race.karts[seat]].reset();
-    return input;
-}
-
-Input kartstep_session::bot_input(const RaceView& race, std::size_t kart, BotSkill skill) {
-    if (!line_) {
-        line_.emplace(race.race.track());
-    }
-    std::optional<Bot>& bot = bots_[kart];
-    if (!bot || bot->skill != skill) {
-        bot = {skill, Driver{race.race, kart, skill}};
-    }
-    return bot->driver.drive(race.race, *line_, race.latest);
+    return seats[seat].bot ? Control::bot(*seats[seat].bot) : Control::person(input);
 }
 
 kartstep_state kartstep_session::state() const {

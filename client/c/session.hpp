@@ -12,6 +12,7 @@
 #include "client/c/kartstep.h"
 #include "client/c/seat.hpp"
 #include "client/smoother.hpp"
+#include "local/row_filler.hpp"
 #include "race/standings.hpp"
 
 namespace kartstep::capi {
@@ -62,16 +63,11 @@ protected:
     void present(const kartstep::capi::RaceView& race, double tick, double seconds, bool cut);
 
     /// For the tick that follows the latest state.
-    [[nodiscard]] kartstep::Input seat_input(const kartstep::capi::RaceView& race, std::size_t seat);
-    [[nodiscard]] kartstep::Input bot_input(const kartstep::capi::RaceView& race, std::size_t kart,
-                                            kartstep::BotSkill skill);
+    [[nodiscard]] kartstep::Control read_seat(std::size_t seat);
+
+    kartstep::RowFiller filler;
 
 private:
-    struct Bot {
-        kartstep::BotSkill skill;
-        kartstep::Driver driver;
-    };
-
     /// Fit to show.
     struct Names {
         std::string player;
@@ -79,8 +75,6 @@ private:
         std::string vehicle;
     };
 
-    std::optional<kartstep::RacingLine> line_;
-    std::array<std::optional<Bot>, kartstep::karts_max> bots_;
     std::optional<kartstep::Smoother> smoother_;
     std::vector<Names> names_;
     std::vector<kartstep::Standing> standings_;

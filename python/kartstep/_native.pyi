@@ -10,25 +10,15 @@ class InputError(ValueError): ...
 # bind_plan.cpp
 
 KARTS_MAX: int
-LAPS_MAX: int
 TICKS_PER_SECOND: int
-SECONDS_MAX: int
+RACE_OPTIONS: list[str]
 
-class RaceOptions:
-    track: str | None
-    scale: str
-    karts: int
-    laps: int
-    seed: int
-    vehicles: list[str]
-    materials: list[str]
-    bots: list[str]
-    settings: list[str]
-    cheats: list[str]
-    no_contacts: bool
-    pickups: str
-    time_limit_s: int
-    finish_window_s: int
+class RaceRules:
+    def set(self, key: str, value: bool | int | float | str | list[str] | None) -> None: ...
+    @property
+    def seed(self) -> int: ...
+    @property
+    def settings(self) -> list[str]: ...
 
 class RacePlan:
     @property
@@ -36,7 +26,7 @@ class RacePlan:
     @property
     def karts(self) -> int: ...
 
-def plan_race(options: RaceOptions, /) -> RacePlan: ...
+def make_race(rules: RaceRules, /) -> RacePlan: ...
 
 # bind_races.cpp
 
@@ -76,7 +66,7 @@ class Races:
 class Tournament:
     def __init__(
         self,
-        options: RaceOptions,
+        options: RaceRules,
         policies: list[str],
         races: int,
         races_at_once: int,

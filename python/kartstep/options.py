@@ -4,6 +4,7 @@ import operator
 import os
 import warnings
 from collections.abc import Mapping, Sequence
+from numbers import Number
 from typing import SupportsIndex, TypedDict
 
 import numpy as np
@@ -32,6 +33,7 @@ class RaceOptions(TypedDict, total=False):
     pickups: str | Sequence[str]
     time_limit_s: int
     finish_window_s: int
+    physics: int
 
 
 def whole_number(name: str, value: object, least: int, most: int) -> int:
@@ -75,41 +77,39 @@ def texts(name: str, value: object) -> list[str]:
     return [text(name, value)]
 
 
-def _settings(settings: object) -> list[str]:
-    if not isinstance(settings, Mapping):
-        raise InputError(f"settings: must map keys to values, not {settings!r}")
-    return [
-        text("settings", f"{key}={str(value).lower() if isinstance(value, bool) else value}")
-        for key, value in settings.items()
-    ]
+def _plain(name: str, value: object) -> bool | int | float | str | list[str] | None:
+    """`value` in a type that C++ takes, which then checks it; None if there is none."""
+    if isinstance(value, bool | np.bool_) or (name == "contacts" and value in (0, 1)):
+        return bool(value)
+    if isinstance(value, SupportsIndex):
+        number = operator.index(value)
+        return number if 0 <= number <= SEED_MAX else str(number)
+    if isinstance(value, float):
+        return value
+    if isinstance(value, Number):
+        return str(value)
+    if isinstance(value, Mapping):
+        return [
+            text(name, f"{key}={str(item).lower() if isinstance(item, bool) else item}")
+            for key, item in value.items()
+        ]
+    if isinstance(value, str | os.PathLike):
+        return text(name, value)
+    return texts(name, value) if isinstance(value, Sequence) else None
 
 
-def native_options(options: RaceOptions) -> _native.RaceOptions:
+def race_rules(options: RaceOptions) -> _native.RaceRules:
     """The options as the C++ takes them, with their types and ranges checked."""
     check_names(options, RaceOptions)
-    result = _native.RaceOptions()
-    if "track" in options:
-        result.track = text("track", options["track"])
-    result.scale = str(options.get("scale", result.scale))
-    for name, least, most in (
-        ("karts", 1, _native.KARTS_MAX),
-        ("laps", 1, _native.LAPS_MAX),
-        ("time_limit_s", 0, _native.SECONDS_MAX),
-        ("finish_window_s", 0, _native.SECONDS_MAX),
-    ):
-        if name in options:
-            setattr(result, name, whole_number(name, options.get(name), least, most))
-    for name in ("vehicles", "bots", "materials", "cheats"):
-        setattr(result, name, texts(name, options.get(name, ())))
-    result.settings = _settings(options.get("settings", {}))
-    result.no_contacts = not flag("contacts", options.get("contacts", True))
-    result.pickups = ",".join(texts("pickups", options.get("pickups", "all"))) or "none"
-    return result
+    rules = _native.RaceRules()
+    for name, value in options.items():
+        rules.set(name, _plain(name, value))
+    return rules
 
 
-def plan_race(options: _native.RaceOptions) -> _native.RacePlan:
+def plan_race(rules: _native.RaceRules) -> _native.RacePlan:
     """Opens the track and the vehicles, and passes on the importer's warnings."""
-    plan = _native.plan_race(options)
+    plan = _native.make_race(rules)
     for warning in plan.warnings:
         warnings.warn(warning, stacklevel=3)
     return plan

@@ -39,6 +39,8 @@ class RaceResult:
     end: str
     """`all_finished`, `time_limit`, `finish_window` or `stopped`."""
     final_hash: str
+    rules_hash: str = ""
+    physics_version: int = 1
     results: tuple[Standing, ...]
     """The winner first."""
 

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Unpack
 
 from kartstep import _native
-from kartstep.options import SEED_MAX, RaceOptions, Source, native_options, whole_number
+from kartstep.options import SEED_MAX, RaceOptions, Source, race_rules, whole_number
 from kartstep.policy import Policy, action_array
 from kartstep.results import RaceResult, record_from
 from kartstep.spaces import ObservationLayout
@@ -92,8 +92,8 @@ class Tournament:
             isinstance(name, str) and callable(policy) for name, policy in policies.items()
         ):
             raise TypeError(f"policies: must map names to callables, not {policies!r}")
-        race_options = native_options(options)
-        race_options.seed = whole_number("seed", seed, 0, SEED_MAX)
+        rules = race_rules(options)
+        rules.set("seed", whole_number("seed", seed, 0, SEED_MAX))
         self.results = []
         self._taken: list[str] = []  # A race that the summary counts, until it is in `results` too.
         self._layout = ObservationLayout(observation_version)
@@ -101,9 +101,9 @@ class Tournament:
         # The races run without the GIL, and are not safe for two threads.
         self._lock = threading.RLock()
         self._native = _native.Tournament(
-            race_options,
+            rules,
             policies=list(policies),
-            races=whole_number("races", races, 1, SEED_MAX - max(race_options.seed - 1, 0)),
+            races=whole_number("races", races, 1, SEED_MAX - max(rules.seed - 1, 0)),
             races_at_once=whole_number("races_at_once", races_at_once, 1, RACES_AT_ONCE_MAX),
             ticks_per_step=whole_number("ticks_per_step", ticks_per_step, 1, TICKS_PER_STEP_MAX),
             replays=None if replays is None else os.fspath(replays),

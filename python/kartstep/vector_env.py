@@ -19,8 +19,8 @@ from kartstep.options import (
     Source,
     check_names,
     flag,
-    native_options,
     plan_race,
+    race_rules,
     whole_number,
 )
 from kartstep.policy import ActionKind, checked_actions
@@ -129,7 +129,7 @@ class KartVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
 
         shuffle_grid = flag("shuffle_grid", options.pop("shuffle_grid", True))
         countdown = flag("countdown", options.pop("countdown", False))
-        race_options = native_options(options)
+        rules = race_rules(options)
         self._races = _native.Races(
             races=self.num_races,
             learners=self.learners,
@@ -137,8 +137,8 @@ class KartVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
             threads=whole_number("threads", threads, 1, THREADS_MAX),
             shuffle_grid=shuffle_grid,
             countdown=countdown,
-            settings=race_options.settings,
-            plan=plan_race(race_options),
+            settings=rules.settings,
+            plan=plan_race(rules),
         )
         self._everyone = np.ones(self.num_envs, np.bool_)
         self._begun = False

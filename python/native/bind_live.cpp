@@ -7,9 +7,9 @@
 
 #include "codec/error.hpp"
 #include "codec/text.hpp"
+#include "learning/live_client.hpp"
 #include "python/native/bindings.hpp"
-#include "python/native/live_client.hpp"
-#include "server/report/race_report.hpp"
+#include "report/race_report.hpp"
 
 namespace kartstep::python {
 namespace {
@@ -42,7 +42,7 @@ std::optional<std::string> take_result_json(LiveClient& client) {
         karts.push(kart);
     }
     const ClientStatistics statistics = client.session().statistics();
-    return race_json(result->race, result->state, result->info)
+    return race_json(result->race, result->state, result->info, result->seed_is_fixed)
         .set("room", client.session().membership()->room)
         .set("race_number", result->number)
         .set("own_karts", std::move(karts))

@@ -1,43 +1,39 @@
-#include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
+#include "import/file_content.hpp"
+#include "local/race_plan.hpp"
 #include "python/native/bindings.hpp"
-#include "server/batch/race_plan.hpp"
 
 namespace kartstep::python {
 
 void bind_plan(nb::module_& module) {
     module.attr("KARTS_MAX") = karts_max;
-    module.attr("LAPS_MAX") = laps_max;
     module.attr("TICKS_PER_SECOND") = ticks_per_second;
-    module.attr("SECONDS_MAX") = time_limit_ticks_max / ticks_per_second;
+    std::vector<std::string> keys;
+    std::ranges::transform(race_options(), std::back_inserter(keys), &RaceOption::key);
+    module.attr("RACE_OPTIONS") = keys;
 
-    nb::class_<RaceOptions>(module, "RaceOptions")
+    nb::class_<RaceRules>(module, "RaceRules")
         .def(nb::init<>())
-        .def_rw("track", &RaceOptions::track)
-        .def_rw("scale", &RaceOptions::scale)
-        .def_rw("karts", &RaceOptions::karts)
-        .def_rw("laps", &RaceOptions::laps)
-        .def_rw("seed", &RaceOptions::seed)
-        .def_rw("vehicles", &RaceOptions::vehicles)
-        .def_rw("materials", &RaceOptions::materials)
-        .def_rw("bots", &RaceOptions::bots)
-        .def_rw("settings", &RaceOptions::settings)
-        .def_rw("cheats", &RaceOptions::cheats)
-        .def_rw("no_contacts", &RaceOptions::no_contacts)
-        .def_rw("pickups", &RaceOptions::pickups)
-        .def_rw("time_limit_s", &RaceOptions::time_limit_s)
-        .def_rw("finish_window_s", &RaceOptions::finish_window_s);
+        .def(
+            "set",
+            [](RaceRules& rules, const std::string& key, const OptionValue& value) {
+                race_option(key).set(rules, value);
+            },
+            nb::arg("key"), nb::arg("value").none())
+        .def_ro("seed", &RaceRules::seed)
+        .def_ro("settings", &RaceRules::settings);
 
     nb::class_<RacePlan>(module, "RacePlan")
         .def_ro("warnings", &RacePlan::warnings)
         .def_prop_ro("karts", [](const RacePlan& plan) { return plan.race.kart_count(); });
 
-    // By value, so that no other thread can change the options meanwhile.
-    module.def("plan_race", [](RaceOptions options) {  // NOLINT(performance-unnecessary-value-param)
+    // By value, so that no other thread can change the rules meanwhile.
+    module.def("make_race", [](RaceRules rules) {  // NOLINT(performance-unnecessary-value-param)
         const nb::gil_scoped_release released;
-        return plan_race(options);
+        return make_race(rules, FileContent{});
     });
 }
 

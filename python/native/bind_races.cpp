@@ -10,9 +10,9 @@
 
 #include "codec/error.hpp"
 #include "codec/files.hpp"
+#include "learning/picture.hpp"
+#include "learning/race_set.hpp"
 #include "python/native/bindings.hpp"
-#include "python/native/picture.hpp"
-#include "python/native/race_set.hpp"
 #include "replay/replay_file.hpp"
 
 namespace kartstep::python {

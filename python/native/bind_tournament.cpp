@@ -5,13 +5,13 @@
 
 #include <utility>
 
+#include "learning/tournament.hpp"
 #include "python/native/bindings.hpp"
-#include "python/native/tournament.hpp"
 
 namespace kartstep::python {
 namespace {
 
-void construct_tournament(Tournament* place, const RaceOptions& options, std::vector<std::string> policies,
+void construct_tournament(Tournament* place, const RaceRules& options, std::vector<std::string> policies,
                           std::uint64_t races, std::size_t races_at_once, std::uint32_t ticks_per_step,
                           std::optional<std::filesystem::path> replays) {
     const nb::gil_scoped_release released;

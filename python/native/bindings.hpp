@@ -8,13 +8,14 @@
 #include <memory>
 #include <vector>
 
-#include "python/native/action.hpp"
+#include "learning/action.hpp"
 
 // What the files that make up `kartstep._native` share. python/kartstep/_native.pyi describes the result.
 
 namespace kartstep::python {
 
 namespace nb = nanobind;
+using namespace learning;
 
 void bind_plan(nb::module_& module);
 void bind_races(nb::module_& module);

@@ -1,3 +1,2 @@
 kartstep_library(server_examples
-  SOURCES thunderbolt.cpp
   PUBLIC kartstep::server)

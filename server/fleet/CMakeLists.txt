@@ -1,14 +1,5 @@
 kartstep_library(fleet
-  SOURCES
-    blobs.cpp
-    broker.cpp
-    broker_settings.cpp
-    job_store.cpp
-    job_tracks.cpp
-    job_worker.cpp
-    race_jobs.cpp
-    submitter.cpp
-    verify_jobs.cpp
+  SOURCES blobs.cpp broker*.cpp job_*.cpp *_jobs.cpp submitter.cpp
   PUBLIC kartstep::batch kartstep::codec kartstep::host kartstep::replay Threads::Threads
   PRIVATE kartstep::schema fmt::fmt)
 target_compile_definitions(kartstep_fleet PRIVATE KARTSTEP_VERSION="${PROJECT_VERSION}")
@@ -22,7 +13,7 @@ else()
 endif()
 
 kartstep_library(fleet_server
-  SOURCES result_gaps.cpp result_space.cpp server_offer.cpp server_outbox.cpp server_publisher.cpp server_results.cpp
+  SOURCES result_*.cpp server_*.cpp
   PUBLIC kartstep::fleet kartstep::host
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json PkgConfig::sodium)
 target_compile_definitions(kartstep_fleet_server PRIVATE KARTSTEP_VERSION="${PROJECT_VERSION}")

@@ -14,9 +14,9 @@ namespace {
 constexpr std::size_t name_space_size_max = 32;
 
 [[noreturn]] void refuse_url() {
-    throw InputError{"--nats",
-                     "must be nats://HOST:PORT or tls://HOST:PORT, or several joined by commas; "
-                     "USER:PASSWORD@ or TOKEN@ may come before HOST, with , and % written as %2C and %25"};
+    throw OptionError{"nats",
+                      "must be nats://HOST:PORT or tls://HOST:PORT, or several joined by commas; "
+                      "USER:PASSWORD@ or TOKEN@ may come before HOST, with , and % written as %2C and %25"};
 }
 
 bool made_of(std::string_view text, std::string_view signs) {
@@ -88,10 +88,10 @@ std::string environment_text(const char* name) {
 
 BrokerAddress broker_address(const BrokerSettings& settings) {
     if (!made_of(settings.name_space, "-") || settings.name_space.size() > name_space_size_max) {
-        throw InputError{"--nats-namespace", "must be 1 to 32 letters, digits and hyphens"};
+        throw OptionError{"nats_namespace", "must be 1 to 32 letters, digits and hyphens"};
     }
     if (settings.certificate_file.empty() != settings.key_file.empty()) {
-        throw InputError{"--nats-cert and --nats-key go together"};
+        throw InputError{"`nats_cert` and `nats_key` go together"};
     }
     BrokerAddress address{.tls = !settings.ca_file.empty() || !settings.certificate_file.empty()};
     const std::string urls = settings.url.value_or("");

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "batch/edition.hpp"
 #include "codec/digest.hpp"
 #include "codec/text.hpp"
-#include "server/batch/edition.hpp"
 #include "server/fleet/job_codec.hpp"
 
 namespace kartstep {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "codec/error.hpp"
-#include "server/report/json.hpp"
+#include "report/json.hpp"
 
 namespace kartstep {
 namespace {

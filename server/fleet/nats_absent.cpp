@@ -4,8 +4,8 @@
 namespace kartstep {
 
 std::unique_ptr<Broker> connect_broker(const BrokerSettings&, const std::string&, IfAway) {
-    throw InputError{"--nats",
-                     "is not built in: install libnats and configure with -DKARTSTEP_BUILD_FLEET=ON"};
+    throw OptionError{"nats",
+                      "is not built in: install libnats and configure with -DKARTSTEP_BUILD_FLEET=ON"};
 }
 
 }  // namespace kartstep

@@ -25,7 +25,7 @@ std::string nats_cause(natsStatus status) {
     return printable(cause.empty() ? natsStatus_GetText(status) : cause);
 }
 
-void check_option(natsStatus status, std::string_view place = "--nats") {
+void check_option(natsStatus status, std::string_view place = "`nats`") {
     if (status != NATS_OK) {
         throw InputError{place, nats_cause(status)};
     }
@@ -53,12 +53,12 @@ void set_security(natsOptions* options, const BrokerSettings& settings, const Br
         check_option(natsOptions_SetSecure(options, true));
     }
     if (!settings.ca_file.empty()) {
-        check_option(natsOptions_LoadCATrustedCertificates(options, settings.ca_file.c_str()), "--nats-ca");
+        check_option(natsOptions_LoadCATrustedCertificates(options, settings.ca_file.c_str()), "`nats_ca`");
     }
     if (!settings.certificate_file.empty()) {
         check_option(natsOptions_LoadCertificatesChain(options, settings.certificate_file.c_str(),
                                                        settings.key_file.c_str()),
-                     "--nats-cert");
+                     "`nats_cert`");
     }
 }
 
@@ -137,7 +137,7 @@ NatsConnection::NatsConnection(const BrokerSettings& settings, const std::string
         std::string cause = nats_cause(status);
         // TLS 1.3 refuses a client only after the handshake, and the library sees no more than a closed door.
         if (address.tls && status == NATS_PROTOCOL_ERROR) {
-            cause += "; the broker may want a certificate that it trusts, by --nats-cert";
+            cause += "; the broker may want a certificate that it trusts, by `nats_cert`";
         }
         throw BrokerError{means_away(status) ? BrokerError::Kind::away : BrokerError::Kind::refused,
                           fmt::format("{}: cannot connect: {}", address_, cause)};

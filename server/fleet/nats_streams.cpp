@@ -107,7 +107,7 @@ private:
         }
         std::string doing = "cannot make the stream " + spec.name;
         if (lacks_store(code)) {
-            doing += fmt::format(", which needs {} MiB of store on each of its replicas (--nats-replicas)",
+            doing += fmt::format(", which needs {} MiB of store on each of its replicas (`nats_replicas`)",
                                  config.MaxBytes >> 20);
         }
         connection_->check(status, doing, code);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/batch/batch_plan.hpp"
+#include "batch/batch_plan.hpp"
 #include "server/fleet/job_tracks.hpp"
 #include "server/fleet/submitter.hpp"
 

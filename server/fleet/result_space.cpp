@@ -4,7 +4,7 @@
 #include <limits>
 #include <vector>
 
-#include "net/udp_socket.hpp"
+#include "net/udp/socket.hpp"
 #include "server/fleet/server_results.hpp"
 
 namespace kartstep {

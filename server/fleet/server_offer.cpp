@@ -43,7 +43,7 @@ bool awaits_first_race(const RoomStatus& room) {
 
 std::string rooms_subject(const std::string& pool) {
     if (!is_room_id(pool)) {
-        throw InputError{"--pool", fmt::format("must be 1 to {} of A-Z a-z 0-9 _ -", room_id_bytes_max)};
+        throw OptionError{"pool", fmt::format("must be 1 to {} of A-Z a-z 0-9 _ -", room_id_bytes_max)};
     }
     return "rooms." + pool;
 }
@@ -189,7 +189,7 @@ std::string RoomOffer::grant(std::string_view request) {
     MatchRequest match = read_match_request(request, *catalog_, real_wall_time());
     if (!match.tokens.empty() && !host_->needs_tokens()) {
         throw OperationError{OperationError::Code::open_server,
-                             "the server has no token key (--token-key), so leave out 'players'"};
+                             "the server has no token key (`token_key`), so leave out 'players'"};
     }
     const RoomStatus room = host_->create_room(std::move(match.room));
     Json players = Json::array();

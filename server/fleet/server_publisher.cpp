@@ -1,7 +1,7 @@
 #include "server/fleet/server_publisher.hpp"
 
 #include "codec/files.hpp"
-#include "net/udp_socket.hpp"
+#include "net/udp/socket.hpp"
 #include "server/fleet/server_results.hpp"
 
 namespace kartstep {

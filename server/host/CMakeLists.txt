@@ -5,23 +5,6 @@ file(READ ${openapi} openapi_text)
 file(CONFIGURE OUTPUT openapi.inc CONTENT "R\"yaml(@openapi_text@)yaml\"\n" @ONLY)
 
 kartstep_library(host
-  SOURCES
-    admin_api.cpp
-    admin_json.cpp
-    bounded_connection.cpp
-    capacity.cpp
-    catalog.cpp
-    gate_thread.cpp
-    host.cpp
-    http_server.cpp
-    line_writer.cpp
-    log.cpp
-    metrics.cpp
-    replay_store.cpp
-    result_pollers.cpp
-    results.cpp
-    room_journal.cpp
-    shard_thread.cpp
   PUBLIC kartstep::report kartstep::server Threads::Threads
   PRIVATE
     kartstep::content

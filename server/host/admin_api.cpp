@@ -179,7 +179,7 @@ HttpResponse get_result(const AdminApi& api, const HttpRequest& request, Argumen
 HttpResponse get_replay(const AdminApi& api, const HttpRequest& request, Arguments arguments) {
     const SavedReplay replay = kept_result(api, request, arguments[0])->replay;
     if (replay.path.empty()) {
-        throw OperationError{ErrorCode::not_found, "the server keeps no replays; start it with --replays"};
+        throw OperationError{ErrorCode::not_found, "the server keeps no replays; start it with `replays`"};
     }
     if (!replay.error.empty()) {
         throw OperationError{ErrorCode::not_found, "the replay could not be saved: " + replay.error};

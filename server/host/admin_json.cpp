@@ -6,9 +6,10 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "base/hints.hpp"
+#include "codec/error.hpp"
 #include "codec/text.hpp"
-#include "handling/tuning_fields.hpp"
-#include "net/udp_socket.hpp"
+#include "net/udp/socket.hpp"
 #include "server/host/operation_error.hpp"
 
 namespace kartstep {
@@ -38,6 +39,23 @@ nlohmann::json parse_request(std::string_view text) {
     return object;
 }
 
+OptionValue option_value(const nlohmann::json& value) {
+    if (value.is_boolean()) {
+        return value.get<bool>();
+    }
+    if (value.is_number()) {
+        return value.is_number_unsigned() ? OptionValue{value.get<std::uint64_t>()} : value.get<double>();
+    }
+    if (value.is_string()) {
+        return value.get<std::string>();
+    }
+    const auto is_text = [](const nlohmann::json& item) { return item.is_string(); };
+    if (value.is_array() && std::all_of(value.begin(), value.end(), is_text)) {
+        return value.get<std::vector<std::string>>();
+    }
+    return {};
+}
+
 /// A request's keys. One that is absent or null reads as empty.
 class RequestFields {
 public:
@@ -45,8 +63,7 @@ public:
         for (const auto& entry : object_.items()) {
             if (std::ranges::find(known, entry.key()) == known.end()) {
                 const std::string shown = entry.key().substr(0, name_bytes_max);
-                refuse_request(
-                    fmt::format("unknown key '{}'; the nearest is '{}'", shown, nearest_name(shown, known)));
+                refuse_request(fmt::format("unknown key '{}'{}", shown, hint_for(shown, known)));
             }
         }
     }
@@ -65,10 +82,17 @@ public:
         return count ? std::optional<Duration>{std::chrono::seconds{*count}} : std::nullopt;
     }
 
-    [[nodiscard]] std::optional<std::uint32_t> seconds_as_ticks(const char* key) const {
-        constexpr std::uint32_t rate = ticks_per_second;
-        const auto count = number<std::uint32_t>(key, 0, time_limit_ticks_max / rate);
-        return count ? std::optional{*count * rate} : std::nullopt;
+    [[nodiscard]] bool has(const std::string& key) const {
+        return object_.contains(key) && !object_.at(key).is_null();
+    }
+
+    /// Sets each race option that the request has. Throws `OptionError`.
+    void apply_to(RaceRules& rules) const {
+        for (const RaceOption& option : race_options()) {
+            if (has(option.key)) {
+                option.set(rules, option_value(object_.at(option.key)));
+            }
+        }
     }
 
     [[nodiscard]] std::optional<bool> boolean(const char* key) const {
@@ -77,16 +101,6 @@ public:
 
     [[nodiscard]] std::optional<std::string> text(const char* key) const {
         return read<std::string>(key, &nlohmann::json::is_string, "a string");
-    }
-
-    [[nodiscard]] std::optional<std::vector<std::string>> texts(const char* key,
-                                                                std::size_t count_min) const {
-        const auto fits = [&](const nlohmann::json& value) {
-            return value.is_array() && value.size() >= count_min && value.size() <= vehicles_max &&
-                   std::all_of(value.begin(), value.end(), [](const auto& item) { return item.is_string(); });
-        };
-        return read<std::vector<std::string>>(
-            key, fits, fmt::format("a list of {} to {} strings", count_min, vehicles_max));
     }
 
     /// Moves them out, since copying recurses as deep as they nest.
@@ -118,36 +132,6 @@ private:
 
     nlohmann::json object_;
 };
-
-std::size_t position_among(std::span<const std::string_view> names, const std::string& name,
-                           const char* key) {
-    const auto found = std::ranges::find(names, name);
-    if (found == names.end()) {
-        refuse_request(fmt::format("'{}' may list only {}", key, fmt::join(names, ", ")));
-    }
-    return static_cast<std::size_t>(found - names.begin());
-}
-
-RaceChoice read_race_choice(const RequestFields& fields) {
-    RaceChoice choice{.track = fields.text("track"),
-                      .vehicles = fields.texts("vehicles", 1).value_or(std::vector<std::string>{}),
-                      .karts = fields.number<std::size_t>("karts", 1, karts_max),
-                      .laps = fields.number("laps", 1, laps_max),
-                      .seed = fields.number<std::uint64_t>("seed", 0, UINT64_MAX),
-                      .time_limit_ticks = fields.seconds_as_ticks("time_limit_s"),
-                      .finish_window_ticks = fields.seconds_as_ticks("finish_window_s"),
-                      .kart_contacts = fields.boolean("contacts")};
-    for (const std::string& name : fields.texts("bots", 1).value_or(std::vector<std::string>{})) {
-        choice.bots.push_back(static_cast<BotSkill>(position_among(bot_skill_names, name, "bots")));
-    }
-    if (const auto names = fields.texts("pickups", 0)) {
-        choice.pickups.emplace();
-        for (const std::string& name : *names) {
-            (*choice.pickups)[position_among(pickup_names, name, "pickups")] = true;
-        }
-    }
-    return choice;
-}
 
 Bytes read_game_data(const std::string& hex) {
     Bytes data(hex.size() / 2);
@@ -188,45 +172,45 @@ Json member_json(const MemberStatus& member) {
 }
 
 std::vector<std::string> room_request_keys() {
-    return {"id",
-            "track",
-            "vehicles",
-            "bots",
-            "karts",
-            "seats",
-            "laps",
-            "seed",
-            "seed_is_fixed",
-            "time_limit_s",
-            "finish_window_s",
-            "contacts",
-            "pickups",
-            "races",
-            "strict",
-            "strict_timeout_ms",
-            "spectators_max",
-            "spectator_delay_s",
-            "gather_time_s",
-            "ready_time_s",
-            "results_time_s",
-            "idle_time_s"};
+    std::vector<std::string> keys{"id",
+                                  "seats",
+                                  "seed_is_fixed",
+                                  "races",
+                                  "strict",
+                                  "strict_timeout_ms",
+                                  "spectators_max",
+                                  "spectator_delay_s",
+                                  "gather_time_s",
+                                  "ready_time_s",
+                                  "results_time_s",
+                                  "idle_time_s"};
+    std::ranges::transform(race_options(), std::back_inserter(keys), &RaceOption::key);
+    return keys;
+}
+
+/// The usual room, with the request's race and karts enough for `seats`.
+RoomSpec room_with_race(const RequestFields& fields, const Catalog& catalog, std::size_t seats,
+                        bool seed_is_fixed) {
+    RaceRules rules = catalog.usual_rules();
+    rules.karts = std::max(seats, catalog.usual().race.kart_count());
+    // A server's fixed seed is one of its rules. Any other is drawn: 32 bits, which JSON keeps exactly.
+    if (!seed_is_fixed || !catalog.usual().seed_is_fixed) {
+        rules.seed = SecretRandom::system().next() >> 32;
+    }
+    try {
+        fields.apply_to(rules);
+        return catalog.room(rules);
+    } catch (const InputError& error) {
+        refuse_request(error.what());
+    }
 }
 
 RoomSpec read_room(const RequestFields& fields, const Catalog& catalog,
                    std::optional<std::size_t> seats_needed) {
-    RaceChoice choice = read_race_choice(fields);
     const bool seed_is_fixed = fields.boolean("seed_is_fixed").value_or(catalog.usual().seed_is_fixed);
-    // A server's fixed seed is one of its rules. Any other is drawn: 32 bits, which JSON readers keep
-    // exactly.
-    if (!choice.seed && !(seed_is_fixed && catalog.usual().seed_is_fixed)) {
-        choice.seed = SecretRandom::system().next() >> 32;
-    }
     const std::optional<std::size_t> asked = fields.number<std::size_t>("seats", 1, karts_max);
     const std::optional<std::size_t> seats = asked ? asked : seats_needed;
-    if (seats && !choice.karts) {
-        choice.karts = std::max(*seats, catalog.usual().race.kart_count());
-    }
-    RoomSpec spec = catalog.room(choice);
+    RoomSpec spec = room_with_race(fields, catalog, seats.value_or(0), seed_is_fixed);
     if (const std::optional<std::string> id = fields.text("id")) {
         if (!is_room_id(*id)) {
             refuse_request(fmt::format("'id' must be 1 to {} of A-Z a-z 0-9 _ -", room_id_bytes_max));

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "net/token.hpp"
+#include "report/json.hpp"
 #include "server/host/catalog.hpp"
-#include "server/report/json.hpp"
-#include "server/status.hpp"
+#include "server/rooms/status.hpp"
 
 // The admin API's requests and answers, whatever carries them. docs/openapi.yaml describes the keys.
 // The readers throw `OperationError`, for an unknown key too; an empty text is an empty object.

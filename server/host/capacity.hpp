@@ -6,7 +6,7 @@
 #include <cstdint>
 
 #include "net/time.hpp"
-#include "server/workload.hpp"
+#include "server/rooms/workload.hpp"
 
 namespace kartstep {
 

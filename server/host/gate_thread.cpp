@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <string>
 
-#include "server/application.hpp"
+#include "server/rooms/application.hpp"
 
 namespace kartstep {
 namespace {

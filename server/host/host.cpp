@@ -256,7 +256,7 @@ void Host::kick(const std::string& room, MemberId member) {
 std::string Host::issue_token(Token token) const {
     if (!needs_tokens()) {
         throw OperationError{OperationError::Code::open_server,
-                             "the server has no token key (--token-key), so players join without tokens"};
+                             "the server has no token key (`token_key`), so players join without tokens"};
     }
     token.server = public_key();
     token.serial = SecretRandom::system().next();

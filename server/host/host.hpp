@@ -10,11 +10,11 @@
 #include <vector>
 
 #include "net/gate.hpp"
-#include "net/udp_socket.hpp"
+#include "net/udp/socket.hpp"
 #include "server/host/log.hpp"
 #include "server/host/operation_error.hpp"
 #include "server/host/results.hpp"
-#include "server/shard.hpp"
+#include "server/rooms/shard.hpp"
 
 namespace kartstep {
 

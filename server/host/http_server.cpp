@@ -12,10 +12,10 @@
 #include "base/bytes.hpp"
 #include "base/descriptors.hpp"
 #include "codec/error.hpp"
-#include "net/udp_socket.hpp"
+#include "net/udp/socket.hpp"
+#include "report/json.hpp"
 #include "server/host/bounded_connection.hpp"
 #include "server/host/workers.hpp"
-#include "server/report/json.hpp"
 
 namespace kartstep {
 namespace {
@@ -198,7 +198,7 @@ private:
         const auto matches = [&](const std::string& known) { return equal_ignoring_case(name, known); };
         if (request.has_header("Host") && !is_ip_literal(name) &&
             std::ranges::none_of(settings_.host_names, matches)) {
-            return http_error(403, "foreign_host", "the Host header's name is not listed with --admin-host");
+            return http_error(403, "foreign_host", "the Host header's name is not listed with `admin_host`");
         }
         if (std::ranges::count(settings_.paths_without_token, request.path) != 0) {
             return std::nullopt;
@@ -288,11 +288,11 @@ void check_exposure(const HttpSettings& settings, const Address& address) {
         refuse(fmt::format("its bearer token must have at least {} characters", bearer_token_bytes_min));
     }
     if (settings.tls_certificate.empty() != settings.tls_key.empty()) {
-        refuse("TLS needs both a certificate and its key (--admin-tls-cert, --admin-tls-key)");
+        refuse("TLS needs both a certificate and its key (`admin_tls_cert`, `admin_tls_key`)");
     }
     if (!is_loopback(address) && settings.tls_certificate.empty() && !settings.tls_waived) {
         refuse(
-            "off loopback it needs TLS (--admin-tls-cert, --admin-tls-key), or --admin-no-tls if the "
+            "off loopback it needs TLS (`admin_tls_cert`, `admin_tls_key`), or `admin_no_tls` if the "
             "network is private");
     }
 }

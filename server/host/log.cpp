@@ -7,7 +7,7 @@
 #include <chrono>
 
 #include "codec/text.hpp"
-#include "server/report/json.hpp"
+#include "report/json.hpp"
 
 namespace kartstep {
 namespace {

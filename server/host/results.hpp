@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "server/host/replay_store.hpp"
-#include "server/status.hpp"
+#include "server/rooms/status.hpp"
 
 namespace kartstep {
 

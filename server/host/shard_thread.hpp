@@ -6,13 +6,13 @@
 #include <functional>
 #include <vector>
 
-#include "net/udp_socket.hpp"
+#include "net/udp/socket.hpp"
 #include "server/host/capacity.hpp"
 #include "server/host/log.hpp"
 #include "server/host/mailbox.hpp"
 #include "server/host/pacer.hpp"
 #include "server/host/socket_thread.hpp"
-#include "server/shard.hpp"
+#include "server/rooms/shard.hpp"
 
 namespace kartstep {
 

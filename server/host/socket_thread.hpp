@@ -7,7 +7,7 @@
 #include <thread>
 #include <utility>
 
-#include "net/udp_socket.hpp"
+#include "net/udp/socket.hpp"
 #include "server/host/log.hpp"
 
 namespace kartstep {

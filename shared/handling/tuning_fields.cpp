@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <limits>
-#include <numeric>
 #include <utility>
 
 #include "math/decimal.hpp"
@@ -99,19 +98,6 @@ std::vector<std::string_view> split_list(std::string_view text) {
         start += items.emplace_back(text.substr(start, text.find_first_of(separators, start) - start)).size();
     }
     return items;
-}
-
-std::size_t edit_distance(std::string_view from, std::string_view to) {
-    std::vector<std::size_t> costs(to.size() + 1);
-    std::iota(costs.begin(), costs.end(), std::size_t{0});
-    for (const char letter : from) {
-        std::size_t diagonal = costs[0]++;
-        for (std::size_t i = 1; i < costs.size(); ++i) {
-            const std::size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
-            diagonal = std::exchange(costs[i], std::min({replaced, costs[i] + 1, costs[i - 1] + 1}));
-        }
-    }
-    return costs.back();
 }
 
 }  // namespace
@@ -212,14 +198,8 @@ std::optional<Problem> set_tuning(Tuning& tuning, std::string_view key, std::str
     const auto is_named = [&](const FieldValue& value) { return names_field(key, value.field); };
     const auto count = static_cast<std::size_t>(std::ranges::count_if(fields, is_named));
     if (count == 0) {
-        std::vector<std::string> names;
-        names.reserve(fields.size());
-        for (const FieldValue& value : fields) {
-            names.emplace_back(value.field.name);
-        }
         return Problem{"a " + std::string{Models::names[tuning.index()]} + " vehicle has no key '" +
-                       std::string{key.substr(0, name_bytes_max)} + "'; the nearest is '" +
-                       nearest_name(key, names) + "'"};
+                       std::string{key.substr(0, name_bytes_max)} + "'"};
     }
     const std::vector<std::string_view> texts = count == 1 ? std::vector{text} : split_list(text);
     if (texts.size() != count) {
@@ -236,13 +216,6 @@ std::optional<Problem> set_tuning(Tuning& tuning, std::string_view key, std::str
     }
     assign(tuning, values, every_version);
     return std::nullopt;
-}
-
-std::string nearest_name(std::string_view text, std::span<const std::string> candidates) {
-    const auto nearest = std::ranges::min_element(candidates, {}, [&](const std::string& candidate) {
-        return edit_distance(text.substr(0, name_bytes_max), candidate);
-    });
-    return nearest == candidates.end() ? std::string{} : *nearest;
 }
 
 }  // namespace kartstep

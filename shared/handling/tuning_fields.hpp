@@ -45,11 +45,7 @@ struct FieldValue {
 [[nodiscard]] Result<Tuning> tuning_from_raw(std::size_t model, std::span<const std::int64_t> values,
                                              int physics_version);
 
-/// Sets a field, or a whole array from a list with commas. An unknown key's problem names the nearest
-/// known one. After a problem the tuning is as it was.
+/// Sets a field, or a whole array from a list with commas. After a problem the tuning is as it was.
 [[nodiscard]] std::optional<Problem> set_tuning(Tuning& tuning, std::string_view key, std::string_view text);
-
-/// The candidate that takes the fewest edits to turn into `text`; empty if there are none.
-[[nodiscard]] std::string nearest_name(std::string_view text, std::span<const std::string> candidates);
 
 }  // namespace kartstep

@@ -108,7 +108,7 @@ void refuse_other_scale(const CsvTable& table, const std::vector<ControlPoint>& 
     throw InputError{table.file(),
                      std::string{small ? "most of the road is under 3 m wide; if it is a scale model"
                                        : "most of the road is over 100 m wide; if it is not in metres"} +
-                         ", try --scale " + to_string(scale)};
+                         ", try `scale` " + to_string(scale)};
 }
 
 /// The first row near the top that is a whole header and no comment. Whatever is above it is a title.
@@ -170,7 +170,7 @@ std::vector<ControlPoint> read_points(const CsvTable& table, Decimal scale) {
     }
     if (!columns.metric && scale == TrackOptions{}.scale) {
         table.fail(*columns.header, excerpt(columns.header->cell(columns.x)) +
-                                        " is not in metres; give the metres in one unit with --scale");
+                                        " is not in metres; give the metres in one unit with `scale`");
     }
     refuse_other_axes(table, columns, points);
     refuse_other_scale(table, points, scale);

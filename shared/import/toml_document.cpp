@@ -19,6 +19,7 @@
 #endif
 #include <toml++/toml.h>
 
+#include "base/hints.hpp"
 #include "codec/error.hpp"
 #include "handling/tuning_fields.hpp"
 #include "import/text_file.hpp"
@@ -134,8 +135,7 @@ void TomlValue::allow_keys(std::initializer_list<std::string_view> names) const 
     for (const TomlValue& entry : as_table()) {
         if (std::ranges::find(names, entry.key) == names.end()) {
             const std::vector<std::string> known(names.begin(), names.end());
-            entry.fail("unknown key " + excerpt(entry.key) + "; the nearest is '" +
-                       nearest_name(lower_case(entry.key), known) + "'");
+            entry.fail("unknown key " + excerpt(entry.key) + hint_for(entry.key, known));
         }
     }
 }

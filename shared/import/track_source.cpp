@@ -82,7 +82,7 @@ ImportedTrack import_source(const Path& path, const TrackOptions& options) {
 
 void refuse_scaling(const std::string& name, const TrackOptions& options) {
     if (options.scale != TrackOptions{}.scale) {
-        throw InputError{name, "is already baked, so --scale does not apply; scale its source instead"};
+        throw InputError{name, "is already baked, so `scale` does not apply; scale its source instead"};
     }
 }
 

@@ -5,18 +5,20 @@
 #include <filesystem>
 #include <variant>
 
+#include "base/hints.hpp"
 #include "codec/error.hpp"
 #include "content/vehicles.hpp"
 #include "handling/tuning_fields.hpp"
 #include "import/legacy_kart.hpp"
 #include "import/text_file.hpp"
+#include "local/vehicle_settings.hpp"
 
 namespace kartstep {
 namespace {
 
-std::string nearest_builtin(std::string_view name) {
-    return "the nearest built-in vehicle is '" + nearest_name(lower_case(name), builtin_vehicle_names()) +
-           "'";
+std::string builtin_hint(std::string_view name) {
+    const std::string hint = hint_for(name, builtin_vehicle_names());
+    return hint.empty() ? "; 'kartstep vehicle list' has the built-in ones" : hint;
 }
 
 Tuning starting_tuning(const TomlValue& document) {
@@ -31,26 +33,12 @@ Tuning starting_tuning(const TomlValue& document) {
     }
     const std::optional<Vehicle> builtin = builtin_vehicle(base->as_string());
     if (!builtin) {
-        base->fail("base " + excerpt(base->text) + " is unknown; " + nearest_builtin(base->text));
+        base->fail("base " + excerpt(base->text) + " is unknown" + builtin_hint(base->text));
     }
     if (model != nullptr && model->as_choice(Models::names) != builtin->tuning.index()) {
         model->fail("model differs from that of the base");
     }
     return builtin->tuning;
-}
-
-/// `set_tuning` suggests only the model's keys, so this catches one that is nearer to the file's own three.
-void refuse_misspelt_heading(const TomlValue& entry, const Tuning& tuning) {
-    std::vector<std::string> keys;
-    for (const FieldValue& value : tuning_fields(tuning, physics_version_latest)) {
-        keys.emplace_back(value.field.name.substr(0, value.field.name.find('.')));
-    }
-    const std::string of_model = nearest_name(entry.key, keys);
-    const std::string nearest =
-        nearest_name(entry.key, std::vector<std::string>{of_model, "name", "model", "base"});
-    if (nearest != of_model) {
-        entry.fail("a vehicle has no key " + excerpt(entry.key) + "; the nearest is '" + nearest + "'");
-    }
 }
 
 void apply_entry(Tuning& tuning, const TomlValue& entry, const std::string& key) {
@@ -63,7 +51,7 @@ void apply_entry(Tuning& tuning, const TomlValue& entry, const std::string& key)
         }
     }
     if (entry.kind != TomlValue::Kind::table) {
-        if (const std::optional<Problem> problem = set_tuning(tuning, key, text)) {
+        if (const std::optional<Problem> problem = set_key(tuning, key, text, {"name", "model", "base"})) {
             entry.fail(problem->message);
         }
     }
@@ -89,10 +77,10 @@ Source open_source(const std::string& name) {
     const std::filesystem::path path = name;
     std::error_code error;
     if (!std::filesystem::exists(path, error) && !path.has_extension()) {
-        throw InputError{name, "no such vehicle or file; " + nearest_builtin(name)};
+        throw InputError{name, "no such vehicle or file" + builtin_hint(name)};
     }
     if (lower_case(path.filename().string()) == "materials.dat") {
-        throw InputError{name, "lists materials and is no vehicle; give it with --materials"};
+        throw InputError{name, "lists materials and is no vehicle; give it with `materials`"};
     }
     const std::string text = read_text(path, toml_bytes_max);
     if (is_legacy(path, text)) {
@@ -173,11 +161,6 @@ Vehicle open_vehicle(const std::string& name_or_path) {
     return open_one_vehicle({&name_or_path, 1}, {});
 }
 
-bool has_key(const Vehicle& vehicle, std::string_view key) {
-    return std::ranges::any_of(tuning_fields(vehicle.tuning, physics_version_latest),
-                               [&](const FieldValue& value) { return names_field(key, value.field); });
-}
-
 Vehicle vehicle_from_toml(const TomlValue& document, std::string_view name) {
     Vehicle vehicle{std::string{name.substr(0, name_bytes_max)}, starting_tuning(document)};
     for (const TomlValue& entry : document.as_table()) {
@@ -187,45 +170,10 @@ Vehicle vehicle_from_toml(const TomlValue& document, std::string_view name) {
                 entry.fail("name must be at most 128 bytes long");
             }
         } else if (entry.key != "model" && entry.key != "base") {
-            refuse_misspelt_heading(entry, vehicle.tuning);
             apply_entry(vehicle.tuning, entry, entry.key);
         }
     }
     return vehicle;
-}
-
-void apply_setting(std::span<Vehicle> vehicles, std::string_view key_equals_value, std::string_view option) {
-    const std::string place = std::string{option} + ' ' + excerpt(key_equals_value);
-    const std::size_t equals = key_equals_value.find('=');
-    if (equals == std::string_view::npos) {
-        throw InputError{place, "must have the form KEY=VALUE"};
-    }
-    std::string_view key = trimmed(key_equals_value.substr(0, equals));
-    // `pod:accel` is for the pods alone, and `pod/sebulba:accel` for that vehicle.
-    const std::size_t colon = key.rfind(':');
-    const std::string_view scope =
-        colon == std::string_view::npos ? std::string_view{} : key.substr(0, colon);
-    key.remove_prefix(colon + 1);
-    const auto in_scope = [&](const Vehicle& vehicle) {
-        return scope.empty() || scope == vehicle.name || scope == Models::names[vehicle.tuning.index()];
-    };
-    if (!scope.empty() && std::ranges::none_of(vehicles, in_scope)) {
-        throw InputError{place, excerpt(scope) + " is neither the name nor the model of a vehicle here"};
-    }
-    const bool known = std::ranges::any_of(
-        vehicles, [&](const Vehicle& vehicle) { return in_scope(vehicle) && has_key(vehicle, key); });
-    for (Vehicle& vehicle : vehicles) {
-        if (!in_scope(vehicle) || (known && !has_key(vehicle, key))) {
-            continue;
-        }
-        if (const std::optional<Problem> problem =
-                set_tuning(vehicle.tuning, key, trimmed(key_equals_value.substr(equals + 1)))) {
-            const std::string whose = vehicles.size() > 1 && known
-                                          ? " for " + vehicle.name + "; MODEL:KEY=VALUE sets one model's key"
-                                          : "";
-            throw InputError{place, problem->message + whose};
-        }
-    }
 }
 
 }  // namespace kartstep

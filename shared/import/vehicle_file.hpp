@@ -1,22 +1,16 @@
 #pragma once
 
-#include <cstddef>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "import/toml_document.hpp"
-#include "race/setup.hpp"
+#include "local/content.hpp"
 
 // Everything here throws `InputError`.
 
 namespace kartstep {
-
-struct VehicleSet {
-    std::vector<Vehicle> vehicles;   ///< Each once, however often it was named.
-    std::vector<std::size_t> order;  ///< Indices of `vehicles`, as they were named.
-};
 
 /// Opens built-in names, TOML files and SuperTuxKart's files, and applies each `KEY=VALUE` of `settings`.
 /// If there is a kart file, a `stk_config.data` is no vehicle but supplies its defaults; a later one wins.
@@ -33,11 +27,5 @@ struct VehicleSet {
 
 /// `name` is used unless the document gives its own.
 [[nodiscard]] Vehicle vehicle_from_toml(const TomlValue& document, std::string_view name);
-
-[[nodiscard]] bool has_key(const Vehicle& vehicle, std::string_view key);
-
-/// Applies `KEY=VALUE` to each vehicle whose model has that key. At least one must.
-void apply_setting(std::span<Vehicle> vehicles, std::string_view key_equals_value,
-                   std::string_view option = "--set");
 
 }  // namespace kartstep

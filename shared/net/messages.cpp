@@ -58,7 +58,8 @@ struct MessageWriter {
     }
     Root operator()(const message::Offer& offer) const {
         const auto setup = add_bytes(builder, offer.setup);
-        return root(wire::CreateOffer(builder, offer.race, setup, add_bytes(builder, offer.karts)));
+        return root(wire::CreateOffer(builder, offer.race, setup, add_bytes(builder, offer.karts),
+                                      offer.seed_is_fixed));
     }
     Root operator()(const message::TrackRequest&) const { return root(wire::CreateTrackRequest(builder)); }
     Root operator()(const message::TrackFile& track) const {
@@ -139,7 +140,8 @@ std::optional<Message> read_message(const wire::Message& root) {
         return message::Choose{choose->race(), copied_field(choose->vehicles()), choose->ready()};
     }
     if (const auto* const offer = root.body_as_Offer()) {
-        return message::Offer{offer->race(), field_bytes(offer->setup()), field_bytes(offer->karts())};
+        return message::Offer{offer->race(), field_bytes(offer->setup()), field_bytes(offer->karts()),
+                              offer->seed_is_fixed()};
     }
     if (root.body_as_TrackRequest() != nullptr) {
         return message::TrackRequest{};

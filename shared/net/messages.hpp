@@ -123,6 +123,7 @@ struct Offer {
     RaceNumber race = 1;
     ByteView setup;
     ByteView karts;  ///< None for a spectator.
+    bool seed_is_fixed = false;
 };
 struct TrackRequest {};
 struct TrackFile {

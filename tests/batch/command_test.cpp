@@ -5,11 +5,11 @@
 #include <cstdlib>
 #include <thread>
 
-#include "server/batch/edition.hpp"
+#include "batch/batch_journal.hpp"
+#include "batch/edition.hpp"
+#include "batch/journal_cache.hpp"
 #include "tests/support/file_text.hpp"
 #include "tests/tools/command_line.hpp"
-#include "tools/batch_journal.hpp"
-#include "tools/journal_cache.hpp"
 
 namespace kartstep::test {
 namespace {
@@ -29,12 +29,11 @@ Words sprints(int races) {
             "dkr/heavy"};
 }
 
-RaceOptions sprint_options() {
-    RaceOptions options;
-    options.karts = options.time_limit_s = 2;
-    options.bots = {"novice", "expert"};
-    options.vehicles = {"dkr/light", "dkr/heavy"};
-    return options;
+RaceRules sprint_options() {
+    return {.vehicles = {"dkr/light", "dkr/heavy"},
+            .bots = {BotSkill::novice, BotSkill::expert},
+            .karts = 2,
+            .time_limit_ticks = 2 * ticks_per_second};
 }
 
 void check_refused(const Words& words, std::string_view cause) {
@@ -132,7 +131,7 @@ BOOST_AUTO_TEST_CASE(bad_options_are_refused) {
     check_refused(sprints(2) + Words{"--sweep", "weight"}, "KEY=VALUE,VALUE");
     check_refused(sprints(2) + Words{"--sweep", "weight=1,"}, "empty value");
     check_refused(sprints(2) + Words{"--sweep", "weight=1,1"}, "'1' twice");
-    check_refused(sprints(2) + Words{"--sweep", "weight=1,heavy"}, "--sweep 'weight=heavy'");
+    check_refused(sprints(2) + Words{"--sweep", "weight=1,heavy"}, "--sweep: 'weight=heavy'");
 }
 
 BOOST_FIXTURE_TEST_CASE(a_journal_cut_anywhere_resumes_to_the_same_bytes, Journal) {
@@ -269,7 +268,7 @@ BOOST_FIXTURE_TEST_CASE(the_journal_of_anything_else_is_refused_and_kept, Journa
 BOOST_FIXTURE_TEST_CASE(a_journal_in_use_or_with_one_race_of_other_bots_is_refused, Journal) {
     const Words batch = Words{"batch", "--races", "9", "--time-limit", "2"} + resume;
     {
-        const BatchPlan plan{{.time_limit_s = 2}};
+        const BatchPlan plan{{.time_limit_ticks = 2 * ticks_per_second}};
         BatchJournal journal{path, plan};
         check_refused(batch, "still running");
         journal.read(1, {});

@@ -1,13 +1,13 @@
-#include "server/batch/summary.hpp"
+#include "batch/summary.hpp"
 
 #include <algorithm>
 #include <boost/test/unit_test.hpp>
 #include <cmath>
 #include <set>
 
+#include "batch/comparison.hpp"
+#include "batch/rotation.hpp"
 #include "math/random.hpp"
-#include "server/batch/comparison.hpp"
-#include "server/batch/rotation.hpp"
 #include "tests/support/errors.hpp"
 
 namespace kartstep::test {

@@ -7,8 +7,8 @@
 #include "tests/support/file_text.hpp"
 #include "tests/support/network.hpp"
 #include "tests/tools/command_line.hpp"
-#include "tools/net_support.hpp"
-#include "tools/prediction_meter.hpp"
+#include "tools/online/net_support.hpp"
+#include "tools/online/prediction_meter.hpp"
 
 using namespace kartstep;
 using namespace kartstep::test;

@@ -3,3 +3,4 @@ if(NOT MSVC)
   # The reference must round after every operation, so no fused multiply-add.
   target_compile_options(test_dkr_speed PRIVATE -ffp-contract=off)
 endif()
+add_subdirectory(models)

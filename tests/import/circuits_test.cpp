@@ -5,11 +5,11 @@
 #include "import/centre_line_file.hpp"
 #include "import/circuit_file.hpp"
 #include "import/track_source.hpp"
+#include "inspect/track_check.hpp"
 #include "tests/support/bot_race.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/support/road_audit.hpp"
-#include "tools/track_check.hpp"
 
 namespace kartstep {
 namespace {
@@ -78,8 +78,8 @@ BOOST_AUTO_TEST_CASE(doubts_are_named) {
              {"x,y,right,left,z,height\n", "both 'z' and 'height' could be the height"},
              {"x,y,z,width\n0,0,0,8\n30,1,30,8\n0,0,60,8\n",
               "'z' is read as the height, but varies more than 'y'"},
-             {"0,0,1,1\n30,30,1,1\n0,60,1,1\n", "try --scale 10"},
-             {"0,0,400,400\n3000,3000,400,400\n0,6000,400,400\n", "try --scale 0.01"},
+             {"0,0,1,1\n30,30,1,1\n0,60,1,1\n", "try `scale` 10"},
+             {"0,0,400,400\n3000,3000,400,400\n0,6000,400,400\n", "try `scale` 0.01"},
          }) {
         BOOST_TEST(refuses([content = text] { return circuit(content); }, expected));
     }
@@ -148,7 +148,7 @@ BOOST_AUTO_TEST_CASE(model_circuits_race_at_ten_times_their_size,
                      *test::needs(test::sample_path("circuits"))) {
     for (const std::string name : {"Montreal", "Oschersleben"}) {
         const std::string path = test::sample_path("circuits/" + name + "_centerline.csv").string();
-        BOOST_TEST(refuses([&] { return open_track(path); }, "try --scale 10"));
+        BOOST_TEST(refuses([&] { return open_track(path); }, "try `scale` 10"));
         check_is_raced(open_track(path, {.scale = {1, 1}}));
     }
 }

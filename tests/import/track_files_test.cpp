@@ -4,6 +4,8 @@
 #include "import/centre_line_file.hpp"
 #include "import/circuit_file.hpp"
 #include "import/track_source.hpp"
+#include "inspect/track_map.hpp"
+#include "inspect/track_plot.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/file_text.hpp"
 #include "tests/support/paths.hpp"
@@ -11,8 +13,6 @@
 #include "tests/support/ring.hpp"
 #include "tests/support/road_audit.hpp"
 #include "tools/commands.hpp"
-#include "tools/track_map.hpp"
-#include "tools/track_plot.hpp"
 
 namespace kartstep {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <thread>
 
-#include "net/udp_socket.hpp"
+#include "net/udp/socket.hpp"
 #include "tests/net/rig.hpp"
 #include "tests/support/errors.hpp"
 

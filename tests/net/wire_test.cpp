@@ -8,7 +8,7 @@
 #include "net/handshake.hpp"
 #include "net/messages.hpp"
 #include "net/simulated_link.hpp"
-#include "net/udp_socket.hpp"
+#include "net/udp/socket.hpp"
 #include "tests/support/effort.hpp"
 #include "tests/support/errors.hpp"
 

@@ -204,7 +204,7 @@ def test_a_bad_action_is_refused_and_changes_nothing(kind, action, message):
         ({"settings": {"wings": 2}}, "wings"),
         ({"render_mode": "human"}, "render_mode"),
         ({"reward": 1}, "reward"),
-        ({"contacts": "no"}, "contacts: must be True or False"),
+        ({"contacts": "no"}, "contacts: must be true or false"),
     ],
 )
 def test_bad_options_are_named(options, message):

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "local/local_race.hpp"
 #include "replay/reader.hpp"
 #include "replay/verifier.hpp"
 #include "replay/writer.hpp"
-#include "server/batch/local_race.hpp"
 #include "tests/support/simulation.hpp"
 
 // Replays to tamper with.
@@ -32,8 +32,8 @@ inline Race race_with(Setup setup, const LoadedTrack& track = ring()) {
 inline const LoadedTrack& costly_ring() {
     static const LoadedTrack track = [] {
         TrackData data = ring_data();
-        for (int layer = 1; layer <= 5000; ++layer) {
-            const Fixed y = Fixed::ratio(-layer, 1024);
+        for (int layer = 1; layer <= 20000; ++layer) {
+            const Fixed y = Fixed::ratio(-layer, 4096);
             add_quad(data,
                      {{{-70_fx, y, -70_fx}, {-70_fx, y, 70_fx}, {70_fx, y, 70_fx}, {70_fx, y, -70_fx}}});
         }

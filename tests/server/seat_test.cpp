@@ -1,4 +1,4 @@
-#include "server/seat.hpp"
+#include "server/rooms/seat.hpp"
 
 #include <boost/test/unit_test.hpp>
 #include <string>

@@ -4,15 +4,15 @@
 #include <numeric>
 #include <thread>
 
+#include "batch/in_order.hpp"
 #include "codec/files.hpp"
 #include "codec/text.hpp"
 #include "replay/reader.hpp"
-#include "server/batch/in_order.hpp"
-#include "server/report/race_report.hpp"
+#include "report/race_report.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/support/simulation.hpp"
 #include "tests/tools/command_line.hpp"
-#include "tools/race_options.hpp"
+#include "tools/cli/race_options.hpp"
 
 namespace kartstep::test {
 namespace {
@@ -87,17 +87,6 @@ BOOST_AUTO_TEST_CASE(options_reach_the_setup) {
     BOOST_TEST(replay.header.occasion.info.players.at(1).name == "novice bot");
     for (std::size_t tick = 0; tick < replay.rows.size(); ++tick) {
         BOOST_REQUIRE(replay.rows[tick].inputs[0].held(button::a) == (tick == 90 || tick == 91));
-    }
-}
-
-BOOST_AUTO_TEST_CASE(vehicles_and_bots_are_dealt_round_the_grid) {
-    const RacePlan plan = plan_race({.karts = 5,
-                                     .vehicles = {"dkr/diddy", "dkr/velocity-101", "dkr/diddy"},
-                                     .bots = {"novice", "skilled"}});
-    BOOST_TEST(plan.race.setup().vehicles.size() == 2U);
-    for (std::size_t kart = 0; kart < 5; ++kart) {
-        BOOST_TEST(plan.race.vehicle(kart).name == (kart % 3 == 1 ? "dkr/velocity-101" : "dkr/diddy"));
-        BOOST_TEST((plan.bots.at(kart) == (kart % 2 == 0 ? BotSkill::novice : BotSkill::skilled)));
     }
 }
 

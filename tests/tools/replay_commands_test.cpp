@@ -1,15 +1,15 @@
 #include <boost/test/unit_test.hpp>
 
-#include "client/desync_dump.hpp"
+#include "inspect/telemetry.hpp"
 #include "race/step.hpp"
+#include "replay/desync_dump.hpp"
 #include "replay/player.hpp"
+#include "replay/track_shelf.hpp"
 #include "replay/writer.hpp"
-#include "server/report/csv.hpp"
+#include "report/csv.hpp"
 #include "tests/support/file_text.hpp"
 #include "tests/support/network.hpp"
 #include "tests/tools/command_line.hpp"
-#include "tools/replay/telemetry.hpp"
-#include "tools/replay_files.hpp"
 
 namespace kartstep::test {
 namespace {

@@ -2,14 +2,15 @@
 
 #include "content/vehicles.hpp"
 #include "handling/bench.hpp"
+#include "import/file_content.hpp"
 #include "import/material_list.hpp"
 #include "import/vehicle_file.hpp"
+#include "inspect/speed_run.hpp"
+#include "inspect/vehicle_report.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/file_text.hpp"
 #include "tests/tools/command_line.hpp"
-#include "tools/race_options.hpp"
-#include "tools/speed_run.hpp"
-#include "tools/vehicle_report.hpp"
+#include "tools/cli/race_options.hpp"
 
 namespace kartstep::test {
 namespace {
@@ -63,7 +64,7 @@ BOOST_AUTO_TEST_CASE(every_key_of_every_model_is_checked_with_its_line) {
             }
         }
         BOOST_TEST(refuses([&] { return open("nmae = 'x'"); },
-                           "v:2: a vehicle has no key 'nmae'; the nearest is 'name'"));
+                           "vehicle has no key 'nmae'; the nearest is 'name'"));
     }
 }
 

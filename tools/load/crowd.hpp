@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "net/handshake.hpp"
-#include "net/udp_socket.hpp"
+#include "net/udp/socket.hpp"
 #include "tools/load/light_client.hpp"
 
 namespace kartstep {

@@ -6,12 +6,12 @@
 
 #include "codec/error.hpp"
 #include "codec/text.hpp"
-#include "net/udp_socket.hpp"
-#include "server/report/json.hpp"
+#include "net/udp/socket.hpp"
+#include "report/json.hpp"
 #include "tools/commands.hpp"
 #include "tools/load/crowd.hpp"
-#include "tools/net_support.hpp"
-#include "tools/network_report.hpp"
+#include "tools/online/net_support.hpp"
+#include "tools/online/network_report.hpp"
 
 namespace kartstep {
 namespace {

@@ -6,14 +6,13 @@
 #include <numeric>
 #include <set>
 
-#include "client/desync_dump.hpp"
 #include "codec/error.hpp"
 #include "codec/files.hpp"
-#include "codec/to_double.hpp"
 #include "replay/chunks.hpp"
+#include "replay/desync_dump.hpp"
 #include "replay/reader.hpp"
-#include "tools/replay_files.hpp"
-#include "tools/verify_inputs.hpp"
+#include "replay/track_shelf.hpp"
+#include "tools/replay/verify_inputs.hpp"
 
 namespace kartstep {
 namespace {
@@ -85,18 +84,6 @@ std::vector<std::size_t> chosen_karts(const std::vector<std::string>& numbers, s
     std::vector<std::size_t> all(kart_count);
     std::iota(all.begin(), all.end(), std::size_t{0});
     return karts.empty() ? all : std::vector<std::size_t>{karts.begin(), karts.end()};
-}
-
-std::string driver_name(const Replay& replay, std::size_t kart) {
-    return replay.header.occasion.info.player(kart).name;
-}
-
-double ground_speed(const KartState& kart) {
-    return to_double(length(kart.body.travel)) * ticks_per_second;
-}
-
-double race_seconds(const Setup& setup, std::uint32_t tick) {
-    return (static_cast<double>(tick) - setup.countdown_ticks) / ticks_per_second;
 }
 
 }  // namespace kartstep

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "replay/player.hpp"
-#include "tools/options.hpp"
+#include "tools/cli/options.hpp"
 
 // What the `replay` commands share.
 
@@ -43,14 +43,5 @@ struct OpenedReplay {
 /// The karts that `--kart` names, in order, or all of them if it names none. Throws `InputError`.
 [[nodiscard]] std::vector<std::size_t> chosen_karts(const std::vector<std::string>& numbers,
                                                     std::size_t kart_count);
-
-/// People's text; empty if the replay names nobody.
-[[nodiscard]] std::string driver_name(const Replay& replay, std::size_t kart);
-
-/// Metres a second over the ground.
-[[nodiscard]] double ground_speed(const KartState& kart);
-
-/// From the start signal, so negative in the countdown.
-[[nodiscard]] double race_seconds(const Setup& setup, std::uint32_t tick);
 
 }  // namespace kartstep

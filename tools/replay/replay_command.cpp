@@ -8,16 +8,16 @@
 #include "codec/error.hpp"
 #include "codec/files.hpp"
 #include "codec/text.hpp"
+#include "inspect/differences.hpp"
+#include "inspect/race_plot.hpp"
+#include "inspect/telemetry.hpp"
 #include "replay/chunks.hpp"
-#include "server/report/json.hpp"
+#include "report/json.hpp"
+#include "report/svg.hpp"
 #include "tools/commands.hpp"
-#include "tools/replay/differences.hpp"
 #include "tools/replay/opened_replay.hpp"
-#include "tools/replay/race_plot.hpp"
 #include "tools/replay/replay_info.hpp"
-#include "tools/replay/telemetry.hpp"
-#include "tools/svg.hpp"
-#include "tools/verify_inputs.hpp"
+#include "tools/replay/verify_inputs.hpp"
 
 namespace kartstep {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "codec/text.hpp"
 #include "content/changed_vehicles.hpp"
-#include "server/report/race_report.hpp"
+#include "report/race_report.hpp"
 
 namespace kartstep {
 namespace {
@@ -153,7 +153,8 @@ ExitStatus print_replay_info(const OpenedReplay& opened, bool json) {
         ReplayPlayer player = opened.play();
         player.seek(ticks_max);
         const RaceInfo& info = opened.replay->header.occasion.info;
-        set_race_keys(facts.json, player.race(), player.state(), info);
+        set_race_keys(facts.json, player.race(), player.state(), info,
+                      opened.replay->header.occasion.seed_is_fixed);
         Json results = Json::array();
         for (const Standing& standing : standings(player.race(), player.state())) {
             results.push(replay_standing_json(player.race(), standing, info, time_lost_in(*opened.replay)));

@@ -15,10 +15,11 @@
 #include "codec/error.hpp"
 #include "content/vehicles.hpp"
 #include "handling/dkr/speed.hpp"
+#include "import/file_content.hpp"
+#include "local/race_plan.hpp"
 #include "race/state_fields.hpp"
 #include "race/step.hpp"
 #include "replay/verifier.hpp"
-#include "server/batch/race_plan.hpp"
 #include "tests/bench/speed/bullet_cars.hpp"
 #include "tests/bench/speed/recording.hpp"
 
@@ -45,7 +46,7 @@ LocalDrivers experts(const Race& race) {
 class Venue {
 public:
     explicit Venue(const std::string& track)
-        : plan_{plan_race({.track = track})}, line_{plan_.race.track()} {}
+        : plan_{make_race({.track = track}, FileContent{})}, line_{plan_.race.track()} {}
 
     [[nodiscard]] const LoadedTrack& track() const { return plan_.track; }
     [[nodiscard]] const RacingLine& line() const { return line_; }

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/bytes.hpp"
-#include "server/batch/local_race.hpp"
+#include "local/local_race.hpp"
 
 namespace kartstep::bench {
 

@@ -1,9 +1,0 @@
-#include "server/batch/edition.hpp"
-
-namespace kartstep {
-
-std::string_view build_edition() {
-    return KARTSTEP_EDITION;
-}
-
-}  // namespace kartstep

@@ -1,0 +1,39 @@
+#include "server/rooms/match.hpp"
+
+#include <cassert>
+#include <utility>
+
+namespace kartstep {
+
+Match::Match(Race race, std::shared_ptr<const RacingLine> line, std::vector<BotSkill> skills,
+             std::size_t seat_count)
+    : race_{std::move(race)},
+      line_{std::move(line)},
+      skills_{std::move(skills)},
+      seats_(seat_count),
+      timeline_{race_} {
+    assert(seat_count <= race_.kart_count() && skills_.size() == race_.kart_count());
+}
+
+bool Match::issue(const Command& command) {
+    if (command.kind > CommandKind::bananas || command.kart >= race_.kart_count() ||
+        commands_.size() >= waiting_commands_max) {
+        return false;
+    }
+    commands_.push_back(command);
+    return true;
+}
+
+void Match::commit() {
+    Row row = filler_.fill(race_, state(), [&](std::size_t kart) {
+        const auto [input, source] =
+            kart < seats_.size() ? seats_[kart].commit() : Seat::Decision{{}, InputSource::bot};
+        return Control{source, input, skills_[kart]};
+    });
+    while (!commands_.empty() && row.command_count < Row::commands_max) {
+        row.commands[row.command_count++] = *take_front(commands_);
+    }
+    timeline_.advance(race_, row, events_);
+}
+
+}  // namespace kartstep

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <list>
+#include <memory>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "net/rate_limit.hpp"
+#include "server/rooms/application.hpp"
+#include "server/rooms/budgets.hpp"
+#include "server/rooms/feed.hpp"
+#include "server/rooms/status.hpp"
+
+namespace kartstep {
+
+/// What a member has only while it is connected.
+struct Presence {
+    Connection* connection;
+    Budget::Share share;
+    RateLimit messages;
+    Feed feed{};
+    bool track_sent = false;
+    bool lobby_is_stale = true;
+    std::weak_ptr<const Bytes> last_lobby{};  ///< The connection lets go of a message once it is delivered.
+    std::vector<std::weak_ptr<const Bytes>> game_messages{};
+};
+
+/// A player, who keeps its seats through a race even while it is away; or a spectator.
+struct Member {
+    /// The rest of the connection's queue is for the room's own messages, which must never find it full.
+    static constexpr std::size_t undelivered_game_messages_max = ReliableChannel::queued_messages_max * 3 / 4;
+
+    /// False if it is away, or too many are undelivered.
+    bool send_game_message(Instant now, const Bytes& message);
+    [[nodiscard]] bool is_spectator() const { return info.seats == 0; }
+
+    MemberInfo info;
+    std::optional<Presence> presence{};
+    Bytes seat_secret{};
+    std::optional<Digest> bearer{};  ///< As in `Application`.
+    Bytes vehicles{};                ///< One for each seat.
+    bool ready = false;
+    QuickSeats::Hold hold{};  ///< Keeps a quick-match player out of other quick matches.
+};
+
+/// Who is in a room, who may come back to it and who may not.
+class Roster {
+public:
+    explicit Roster(std::size_t bans_max) : bans_max_{bans_max} {}
+
+    /// The member that the applicant is already, by its seat's secret or its token's player; null if it is
+    /// new.
+    [[nodiscard]] std::variant<Member*, Close> recognize(const Application& application);
+    [[nodiscard]] bool is_banned(const Application& application) const;
+
+    /// A member stays at its address until it is removed.
+    Member& add(const Application& application, Bytes seat_secret);
+    void remove(const Member& member);
+    void remove_absent();
+    /// Refuses its secret and its token from now on.
+    void ban(const Member& member);
+
+    [[nodiscard]] Member* find(MemberId id);
+    [[nodiscard]] std::size_t seats_taken() const;
+    [[nodiscard]] std::size_t spectator_count() const;
+    [[nodiscard]] bool is_anyone_present() const;
+
+    /// In the order in which they came.
+    [[nodiscard]] auto begin() { return members_.begin(); }
+    [[nodiscard]] auto end() { return members_.end(); }
+    [[nodiscard]] auto begin() const { return members_.begin(); }
+    [[nodiscard]] auto end() const { return members_.end(); }
+
+private:
+    struct Ban {
+        Bytes seat_secret;
+        std::optional<Digest> bearer;
+    };
+
+    std::list<Member> members_;
+    MemberId last_id_ = 0;
+    std::size_t bans_max_;
+    std::deque<Ban> bans_;
+};
+
+}  // namespace kartstep

@@ -1,0 +1,101 @@
+#include "server/rooms/seat.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace kartstep {
+namespace {
+
+/// Each takes two ticks to make up for, and more would fire long after they were meant to.
+constexpr std::uint8_t owed_presses_max = 4;
+
+}  // namespace
+
+SeatStatistics& SeatStatistics::operator+=(const SeatStatistics& other) {
+    due_ticks += other.due_ticks;
+    late_ticks += other.late_ticks;
+    bot_ticks += other.bot_ticks;
+    takeovers += other.takeovers;
+    return *this;
+}
+
+void Seat::vacate() {
+    expected_ = false;
+    uncounted_ticks_ = 0;
+}
+
+void Seat::offer(std::uint32_t tick, Input input) {
+    if (tick >= next_tick_) {
+        if (tick - next_tick_ >= waiting_.size()) {
+            return;
+        }
+        waiting_[tick % waiting_.size()] = input;
+        expected_ = true;
+    } else if (next_tick_ - tick <= late_tap_ticks_max) {
+        follow(input);
+        expected_ = true;
+    }
+    count_silence();
+}
+
+void Seat::count_silence() {
+    statistics_.due_ticks += uncounted_ticks_;
+    statistics_.late_ticks += std::exchange(uncounted_ticks_, 0);
+}
+
+bool Seat::is_awaited(std::uint32_t patience_ticks) const {
+    return expected_ && !has_input() && uncounted_ticks_ < patience_ticks;
+}
+
+void Seat::follow(Input input) {
+    const auto pressed = static_cast<std::uint16_t>(input.buttons & ~latest_.buttons & tap_buttons);
+    for (unsigned rest = pressed; rest != 0; rest &= rest - 1) {
+        std::uint8_t& owed = owed_presses_[static_cast<std::size_t>(std::countr_zero(rest))];
+        owed = std::min<std::uint8_t>(owed + 1, owed_presses_max);
+    }
+    owed_buttons_ |= pressed;
+    latest_ = input;
+    stale_ticks_ = 0;
+}
+
+std::uint16_t Seat::with_owed_presses(std::uint16_t buttons) {
+    // A press is a button that is down after being up, so one that is down already has to go up first.
+    const auto pressing = static_cast<std::uint16_t>(owed_buttons_ & ~committed_buttons_);
+    committed_buttons_ = static_cast<std::uint16_t>((buttons & ~owed_buttons_) | pressing);
+    for (unsigned rest = pressing; rest != 0; rest &= rest - 1) {
+        const int bit = std::countr_zero(rest);
+        if (--owed_presses_[static_cast<std::size_t>(bit)] == 0) {
+            owed_buttons_ ^= static_cast<std::uint16_t>(1U << bit);
+        }
+    }
+    return committed_buttons_;
+}
+
+Seat::Decision Seat::commit() {
+    const std::optional<Input> arrived = std::exchange(waiting_[next_tick_ % waiting_.size()], std::nullopt);
+    ++next_tick_;
+    if (arrived) {
+        follow(*arrived);
+        missed_ticks_ = 0;
+        ++statistics_.due_ticks;
+    } else {
+        ++missed_ticks_;
+        ++stale_ticks_;
+        uncounted_ticks_ += expected_ ? 1 : 0;
+    }
+    if (missed_ticks_ > takeover_ticks) {
+        statistics_.takeovers += missed_ticks_ == takeover_ticks + 1 ? 1 : 0;
+        ++statistics_.bot_ticks;
+        owed_presses_ = {};
+        owed_buttons_ = committed_buttons_ = 0;
+        return {{}, InputSource::bot};
+    }
+    Input input = stale_ticks_ <= repeat_ticks
+                      ? latest_
+                      : Input{.buttons = static_cast<std::uint16_t>(latest_.buttons & coasting_buttons)};
+    input.buttons = with_owed_presses(input.buttons);
+    return {input, arrived ? InputSource::player : InputSource::repeat};
+}
+
+}  // namespace kartstep

@@ -1,0 +1,98 @@
+#include "batch/batch_job.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <limits>
+
+#include "codec/error.hpp"
+#include "codec/text.hpp"
+#include "local/local_race.hpp"
+#include "local/race_plan.hpp"
+#include "race/state_fields.hpp"
+#include "replay/writer.hpp"
+#include "report/race_report.hpp"
+
+namespace kartstep {
+namespace {
+
+std::string skill_name(BotSkill skill) {
+    return std::string{bot_skill_names[static_cast<std::size_t>(skill)]};
+}
+
+/// Takes a number from 0 to `most` off the front of `text`, with the space after it.
+template <class Number>
+bool take_number(std::string_view& text, Number& number, Number most, int base = 10) {
+    const std::size_t space = text.find(' ');
+    if (space == std::string_view::npos || text.starts_with('-')) {
+        return false;
+    }
+    const char* const start = text.data();
+    const char* const end = start + space;
+    const auto [stop, error] = std::from_chars(start, end, number, base);
+    text.remove_prefix(space + 1);
+    return error == std::errc{} && stop == end && number <= most;
+}
+
+}  // namespace
+
+JobOutcome run_job(const BatchJob& job, std::shared_ptr<const Track> track, const RacingLine& line,
+                   bool with_replay) {
+    const Race race = value_or_throw(Race::create(job.setup, std::move(track)), "the race");
+    const RaceInfo info = players_of(job.bots);
+    std::optional<ReplayWriter> writer;
+    TickObserver observe;
+    if (with_replay) {
+        writer.emplace(race, Occasion{.info = info});
+        observe = [&](const Row& row, const RaceState& after, const Events&) { writer->add(row, after); };
+    }
+    const RaceState last = run_local_race(race, line, {.bots = job.bots}, observe);
+
+    Json json = race_json(race, last, info);
+    if (!job.sweep.empty()) {
+        json.set("sweep", job.sweep);
+    }
+    std::vector<std::string> drivers(job.bots.size());
+    std::ranges::transform(job.bots, drivers.begin(), skill_name);
+    JobOutcome outcome{{hash_state(race, last), kart_results(race, last, drivers), json.text()}};
+    if (writer) {
+        writer->finish(last);
+        outcome.replay = writer->take();
+    }
+    return outcome;
+}
+
+std::string encode_record(const JobRecord& record) {
+    std::string text = to_hex(record.final_hash) + ' ';
+    for (const KartResult& kart : record.karts) {
+        text += fmt::format("{} {:d} {} {} {} {} ", kart.place, kart.finished, kart.laps_done, kart.time,
+                            kart.best_lap, kart.respawns);
+    }
+    return text + record.json;
+}
+
+std::optional<JobRecord> decode_record(std::string_view text, const BatchJob& job) {
+    constexpr Microseconds time_most = Microseconds{ticks_max} * 1'000'000 / ticks_per_second;
+    JobRecord record;
+    bool sound = take_number(text, record.final_hash, std::numeric_limits<std::uint64_t>::max(), 16);
+    for (std::size_t index = 0; sound && index < job.bots.size(); ++index) {
+        const Entrant& entrant = job.setup.karts[index];
+        KartResult kart{.driver = skill_name(job.bots[index]),
+                        .vehicle = job.setup.vehicles[entrant.vehicle].name,
+                        .grid_slot = entrant.grid_slot};
+        int finished = 0;
+        sound = take_number(text, kart.place, static_cast<int>(job.bots.size())) &&
+                take_number(text, finished, 1) && take_number(text, kart.laps_done, job.setup.laps) &&
+                take_number(text, kart.time, time_most) && take_number(text, kart.best_lap, time_most) &&
+                take_number(text, kart.respawns, ticks_max);
+        kart.finished = finished != 0;
+        record.karts.push_back(std::move(kart));
+    }
+    if (!sound || !text.starts_with('{')) {
+        return std::nullopt;
+    }
+    record.json = text;
+    return record;
+}
+
+}  // namespace kartstep

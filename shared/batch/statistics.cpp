@@ -1,0 +1,141 @@
+#include "batch/statistics.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+
+namespace kartstep {
+namespace {
+
+using Matrix = std::vector<std::vector<double>>;
+
+/// 2.5% of the normal distribution lies above it.
+constexpr double normal_quantile = 1.959963984540054;
+
+/// The same for Student's t: a table, and then the Cornish-Fisher series, which is within 0.1%.
+double student_quantile(std::uint64_t freedom) {
+    constexpr std::array few{12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365};
+    if (freedom <= few.size()) {
+        return few[static_cast<std::size_t>(freedom) - 1];
+    }
+    const double inverse = 1 / static_cast<double>(freedom);
+    return normal_quantile + inverse * (2.3723 + inverse * (2.8225 + inverse * 2.5558));
+}
+
+/// The `x` for which `matrix * x = right`. The matrix is positive definite, so no pivots are needed.
+std::vector<double> solve(Matrix matrix, std::vector<double> right) {
+    for (std::size_t pivot = 0; pivot < right.size(); ++pivot) {
+        for (std::size_t row = 0; row < right.size(); ++row) {
+            const double factor = row == pivot ? 0 : matrix[row][pivot] / matrix[pivot][pivot];
+            for (std::size_t column = pivot; column < right.size(); ++column) {
+                matrix[row][column] -= factor * matrix[pivot][column];
+            }
+            right[row] -= factor * right[pivot];
+        }
+    }
+    for (std::size_t row = 0; row < right.size(); ++row) {
+        right[row] /= matrix[row][row];
+    }
+    return right;
+}
+
+/// Newton's step toward the likeliest strengths, which are logarithms of odds.
+std::vector<double> newton_step(const Matrix& wins, const std::vector<double>& strengths) {
+    const std::size_t count = strengths.size();
+    const double half_draw = 0.5 / static_cast<double>(count - 1);
+    std::vector<double> slope(count);
+    // Only differences of strength matter. Starting from ones makes the step that sums to zero the only one.
+    Matrix curvature(count, std::vector<double>(count, 1));
+    for (std::size_t a = 0; a < count; ++a) {
+        for (std::size_t b = 0; b < a; ++b) {
+            const double games = wins[a][b] + wins[b][a] + 2 * half_draw;
+            const double chance = 1 / (1 + std::exp(strengths[b] - strengths[a]));
+            const double surplus = wins[a][b] + half_draw - games * chance;
+            const double variance = games * chance * (1 - chance);
+            slope[a] += surplus;
+            slope[b] -= surplus;
+            curvature[a][a] += variance;
+            curvature[b][b] += variance;
+            curvature[a][b] -= variance;
+            curvature[b][a] -= variance;
+        }
+    }
+    return solve(std::move(curvature), std::move(slope));
+}
+
+}  // namespace
+
+Estimate estimate_share(std::uint64_t successes, std::uint64_t trials) {
+    if (trials == 0) {
+        return {};
+    }
+    const auto count = static_cast<double>(trials);
+    const double share = static_cast<double>(successes) / count;
+    const double pull = normal_quantile * normal_quantile / count;
+    const double centre = (share + pull / 2) / (1 + pull);
+    const double margin = std::sqrt(pull * (share * (1 - share) + pull / 4)) / (1 + pull);
+    return {share, std::clamp(centre - margin, 0.0, share), std::clamp(centre + margin, share, 1.0)};
+}
+
+void ClusteredMean::add(double sum, double count) {
+    if (count > 0) {
+        ++clusters_;
+        sum_ += sum;
+        count_ += count;
+        sum_squares_ += sum * sum;
+        count_squares_ += count * count;
+        products_ += sum * count;
+    }
+}
+
+Estimate ClusteredMean::estimate() const {
+    if (clusters_ == 0) {
+        return {};
+    }
+    const double mean = sum_ / count_;
+    if (clusters_ == 1) {
+        return {.value = mean};
+    }
+    const auto clusters = static_cast<double>(clusters_);
+    const double residuals =
+        std::max(sum_squares_ - 2 * mean * products_ + mean * mean * count_squares_, 0.0);
+    const double margin =
+        student_quantile(clusters_ - 1) * std::sqrt(residuals * clusters / (clusters - 1)) / count_;
+    return {mean, mean - margin, mean + margin};
+}
+
+Estimate ClusteredMean::estimate_within(double least, double most) const {
+    if (clusters_ < 2) {
+        return clusters_ == 0 ? Estimate{} : Estimate{sum_ / count_, least, most};
+    }
+    const auto [mean, low, high] = estimate();
+    // Something this common fails to come up in 2.5% of batches.
+    const double unseen = 1 - std::pow(0.025, 1 / static_cast<double>(clusters_));
+    return {mean, std::max(least, std::min(low, std::lerp(mean, least, unseen))),
+            std::min(most, std::max(high, std::lerp(mean, most, unseen)))};
+}
+
+std::vector<double> fit_ratings(const Matrix& wins) {
+    constexpr int steps_max = 200;
+    constexpr double settled = 1e-7;
+    std::vector<double> strengths(wins.size());
+    for (int steps = 0; steps < steps_max && wins.size() > 1; ++steps) {
+        const std::vector<double> step = newton_step(wins, strengths);
+        const double reach = std::ranges::max(step) - std::ranges::min(step);
+        if (reach < settled) {
+            break;
+        }
+        // Cut down to this, a step always makes the results likelier.
+        const double damping = std::log1p(reach) / reach;
+        for (std::size_t i = 0; i < step.size(); ++i) {
+            strengths[i] += damping * step[i];
+        }
+    }
+    for (double& strength : strengths) {
+        strength = 1500 + strength * 400 / std::numbers::ln10;
+    }
+    return strengths;
+}
+
+}  // namespace kartstep

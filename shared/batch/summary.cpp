@@ -1,0 +1,158 @@
+#include "batch/summary.hpp"
+
+#include <algorithm>
+#include <bitset>
+#include <cassert>
+#include <cmath>
+
+#include "codec/error.hpp"
+#include "race/standings.hpp"
+
+namespace kartstep {
+namespace {
+
+std::string entrant_name(const KartResult& kart, Grouping grouping) {
+    return grouping == Grouping::driver    ? kart.driver
+           : grouping == Grouping::vehicle ? kart.vehicle
+                                           : std::to_string(kart.grid_slot);
+}
+
+void check_places(std::span<const KartResult> race) {
+    if (race.empty() || race.size() > karts_max) {
+        throw InputError{"a race's results", "must list 1 to 16 karts"};
+    }
+    std::bitset<karts_max> taken;
+    for (const KartResult& kart : race) {
+        const std::size_t index = static_cast<std::size_t>(kart.place) - 1;
+        if (index >= race.size() || taken[index]) {
+            throw InputError{"a race's results", "must have each place once, from 1 to the number of karts"};
+        }
+        taken.set(index);
+    }
+}
+
+double in_seconds(Microseconds time) {
+    return static_cast<double>(time) / 1e6;
+}
+
+/// A race is won once at most, so the races are the trials; how many karts an entrant had in them is not
+/// chance.
+Estimate wins_per_start(const EntrantSummary& entrant) {
+    const Estimate per_race = estimate_share(entrant.wins, entrant.races);
+    const double karts = static_cast<double>(entrant.starts) / static_cast<double>(entrant.races);
+    return {per_race.value / karts, per_race.low / karts, per_race.high / karts};
+}
+
+}  // namespace
+
+std::vector<KartResult> kart_results(const Race& race, const RaceState& last,
+                                     std::span<const std::string> drivers) {
+    assert(drivers.size() == race.kart_count());
+    std::vector<KartResult> results(race.kart_count());
+    for (const Standing& standing : standings(race, last)) {
+        const std::size_t kart = standing.kart;
+        results[kart] = {.driver = drivers[kart],
+                         .vehicle = race.vehicle(kart).name,
+                         .grid_slot = race.setup().karts[kart].grid_slot,
+                         .place = standing.place,
+                         .finished = standing.finished,
+                         .laps_done = standing.laps_done,
+                         .time = last.karts[kart].progress.lap_start,
+                         .best_lap = standing.best_lap,
+                         .respawns = standing.respawns};
+    }
+    return results;
+}
+
+std::map<std::string, Showing> showings(std::span<const KartResult> race, Grouping grouping) {
+    std::map<std::string, Showing> by_name;
+    for (const KartResult& kart : race) {
+        Showing& showing = by_name[entrant_name(kart, grouping)];
+        ++showing.karts;
+        showing.wins += kart.place == 1 && kart.finished ? 1 : 0;
+        showing.places += kart.place;
+        showing.finishes += kart.finished ? 1 : 0;
+        showing.laps += kart.laps_done;
+        showing.time += kart.laps_done > 0 ? kart.time : 0;
+        showing.respawns += kart.respawns;
+        if (kart.best_lap > 0 && (showing.best_lap == 0 || kart.best_lap < showing.best_lap)) {
+            showing.best_lap = kart.best_lap;
+        }
+    }
+    return by_name;
+}
+
+const std::vector<EntrantSummary>& Summary::by(Grouping grouping) const {
+    return grouping == Grouping::driver ? drivers : grouping == Grouping::vehicle ? vehicles : grid_slots;
+}
+
+void Tally::add(std::span<const KartResult> race) {
+    check_places(race);
+    ++races_;
+    races_without_winner_ += std::ranges::find(race, 1, &KartResult::place)->finished ? 0U : 1U;
+    karts_most_ = std::max(karts_most_, race.size());
+    for (const Grouping grouping : groupings) {
+        std::map<std::string, Account>& accounts = accounts_[static_cast<std::size_t>(grouping)];
+        for (const auto& [name, showing] : showings(race, grouping)) {
+            Account& account = accounts[name];
+            EntrantSummary& counts = account.counts;
+            ++counts.races;
+            counts.starts += static_cast<std::uint64_t>(showing.karts);
+            counts.wins += static_cast<std::uint64_t>(showing.wins);
+            counts.finishes += static_cast<std::uint64_t>(showing.finishes);
+            counts.respawns += showing.respawns;
+            if (showing.best_lap > 0) {
+                counts.best_lap_s = std::fmin(counts.best_lap_s, in_seconds(showing.best_lap));
+            }
+            account.karts_least = std::min(account.karts_least, showing.karts);
+            account.places.add(showing.places, showing.karts);
+            account.laps.add(in_seconds(showing.time), showing.laps);
+        }
+        for (const KartResult& ahead : race) {
+            Account& account = accounts[entrant_name(ahead, grouping)];
+            for (const KartResult& behind : race) {
+                if (ahead.place < behind.place) {
+                    ++account.beaten[entrant_name(behind, grouping)];
+                }
+            }
+        }
+    }
+}
+
+std::vector<EntrantSummary> Tally::summarise(Grouping grouping) const {
+    const std::map<std::string, Account>& accounts = accounts_[static_cast<std::size_t>(grouping)];
+    std::vector<EntrantSummary> entrants;
+    std::vector<std::vector<double>> wins;
+    for (const auto& [name, account] : accounts) {
+        EntrantSummary& entrant = entrants.emplace_back(account.counts);
+        entrant.name = name;
+        entrant.win_rate = wins_per_start(entrant);
+        // Its karts cannot all come first, or all last.
+        const double spread = (account.karts_least - 1) / 2.0;
+        entrant.mean_place =
+            account.places.estimate_within(1 + spread, static_cast<double>(karts_most_) - spread);
+        entrant.mean_lap_s = account.laps.estimate();
+        std::vector<double>& row = wins.emplace_back();
+        for (const auto& rival : accounts) {
+            const auto found = account.beaten.find(rival.first);
+            row.push_back(found != account.beaten.end() ? static_cast<double>(found->second) : 0);
+        }
+    }
+    const std::vector<double> ratings = fit_ratings(wins);
+    for (std::size_t i = 0; i < entrants.size(); ++i) {
+        // To a tenth, so that rounding errors do not choose between equals.
+        entrants[i].rating = std::round(ratings[i] * 10) / 10;
+    }
+    // They are in the order of their names, which settles ties, and leaves only "10" to put after "9".
+    std::ranges::stable_sort(entrants, {}, [&](const EntrantSummary& entrant) {
+        return grouping == Grouping::grid_slot ? static_cast<double>(entrant.name.size()) : -entrant.rating;
+    });
+    return entrants;
+}
+
+Summary Tally::summary() const {
+    return {races_, races_without_winner_, summarise(Grouping::driver), summarise(Grouping::vehicle),
+            summarise(Grouping::grid_slot)};
+}
+
+}  // namespace kartstep

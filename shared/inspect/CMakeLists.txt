@@ -1,0 +1,3 @@
+kartstep_library(inspect
+  PUBLIC kartstep::bot kartstep::replay kartstep::report
+  PRIVATE fmt::fmt)

@@ -1,0 +1,296 @@
+#include "inspect/race_plot.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+#include "inspect/measures.hpp"
+#include "inspect/speed_plot.hpp"
+#include "inspect/track_map.hpp"
+#include "race/standings.hpp"
+#include "report/race_report.hpp"
+
+namespace kartstep {
+namespace {
+
+// Pixels.
+constexpr double race_page_width = 1240;
+constexpr double chart_left = 64;
+constexpr double chart_right = race_page_width - 30;
+constexpr double chart_height = 220;
+constexpr double chart_pitch = chart_height + 84;
+constexpr double race_map_top = 70;
+constexpr double map_width = 850;
+constexpr double race_map_height_max = 680;
+constexpr double key_left = map_width + 50;
+constexpr double key_row = 34;
+
+/// The charts have a value at this many equal steps of distance.
+constexpr std::size_t chart_steps = 570;
+/// Lines on the map skip ticks to stay near this, which bounds the picture's size.
+constexpr std::size_t map_points_max = 150'000;
+constexpr std::size_t key_letters_max = 24;
+
+constexpr std::array<std::string_view, karts_max> kart_colours{
+    "#0072b2", "#d55e00", "#009e73", "#c2399b", "#e6a100", "#56b4e9", "#111111", "#7b4fd0",
+    "#8c5a2b", "#86b800", "#e0102f", "#00c2b8", "#1b2a8f", "#ff8fb3", "#2f5d1e", "#7d8590"};
+constexpr std::string_view quiet_text = "fill:#555;";
+
+std::string kart_stroke(std::size_t kart, double width) {
+    return fmt::format("stroke:{};stroke-width:{};stroke-opacity:0.85", kart_colours[kart], width);
+}
+
+/// One kart's race, up to its finish.
+struct Run {
+    std::vector<std::vector<Pixel>> lines{1};  ///< A respawn starts a new one.
+    std::vector<double> times;                 ///< When it first reached each step, from the start line on.
+    std::vector<double> speeds;                ///< The mean since the step before.
+    double speed_sum = 0;
+    int speed_count = 0;
+
+    void pass_steps(const KartState& before, const KartState& after, double time, double step) {
+        speed_sum += ground_speed(after);
+        ++speed_count;
+        const double from = to_double(before.progress.distance);
+        const double to = to_double(after.progress.distance);
+        const std::size_t known = times.size();
+        const auto next_step = [&] { return step * static_cast<double>(times.size()); };
+        while (times.size() <= chart_steps && next_step() <= to + 1e-6) {
+            const double share = to > from ? std::clamp((to - next_step()) / (to - from), 0.0, 1.0) : 0;
+            speeds.push_back(times.empty() ? ground_speed(after) : speed_sum / speed_count);
+            times.push_back(time - share / ticks_per_second);
+        }
+        if (times.size() > known) {
+            speed_sum = 0;
+            speed_count = 0;
+        }
+    }
+};
+
+std::vector<Run> follow_karts(ReplayPlayer& player, const TrackMap& map, double metres) {
+    const Setup& setup = player.race().setup();
+    std::vector<Run> runs(player.race().kart_count());
+    const std::size_t stride = player.replay().rows.size() * runs.size() / map_points_max + 1;
+    const auto& [low, high] = map.frame();
+    player.seek(setup.countdown_ticks);
+    for (RaceState before = player.state(); player.advance(); before = player.state()) {
+        const std::uint32_t tick = player.state().tick;
+        for (std::size_t kart = 0; kart < runs.size(); ++kart) {
+            const KartState& was = before.karts[kart];
+            const KartState& now = player.state().karts[kart];
+            if (was.progress.finished) {
+                continue;
+            }
+            Run& run = runs[kart];
+            run.pass_steps(was, now, race_seconds(setup, tick), metres / chart_steps);
+            if (now.progress.respawns != was.progress.respawns && !run.lines.back().empty()) {
+                run.lines.emplace_back();
+            }
+            if (tick % stride == 0) {
+                const Pixel point = map.pixel(now.body.position);
+                run.lines.back().push_back(
+                    {std::clamp(point.x, low.x, high.x), std::clamp(point.y, low.y, high.y)});
+            }
+        }
+    }
+    return runs;
+}
+
+/// Seconds since the first kart of all came by the same place.
+std::vector<double> gaps_of(const Run& run, std::span<const Run> field) {
+    std::vector<double> gaps(run.times.size());
+    for (const Run& other : field) {
+        for (std::size_t i = 0; i < std::min(gaps.size(), other.times.size()); ++i) {
+            gaps[i] = std::max(gaps[i], run.times[i] - other.times[i]);
+        }
+    }
+    return gaps;
+}
+
+struct KartCurve {
+    std::size_t kart = 0;
+    std::vector<double> values;
+};
+
+/// Something against the distance raced.
+struct DistanceChart {
+    std::string_view title;
+    double top = 0;
+    bool downward = false;
+    double metres = 1;
+    double lap_metres = 1;
+
+    [[nodiscard]] double x_at(double distance) const {
+        return std::lerp(chart_left, chart_right, distance / metres);
+    }
+    [[nodiscard]] double y_at(double share) const {
+        return top + chart_height * (downward ? share : 1 - share);
+    }
+
+    void draw_distances(Svg& svg) const {
+        const double bottom = top + chart_height;
+        const double lap_width = x_at(lap_metres) - chart_left;
+        for (int lap = 0; lap * lap_metres < metres - 0.01; ++lap) {
+            const double start = x_at(lap * lap_metres);
+            const double width = std::min(lap_width, chart_right - start);
+            svg.rectangle({start, top}, width, chart_height, lap % 2 == 0 ? "fill:#fafafa" : "fill:#eef0f3");
+            if (width > 50) {
+                svg.text({start + 6, downward ? bottom - 8 : top + 15}, fmt::format("lap {}", lap + 1),
+                         "fill:#777;font-size:11px");
+            }
+        }
+        const double step = grid_step(metres);
+        for (int i = 0; i * step <= metres; ++i) {
+            const double x = x_at(i * step);
+            svg.line(std::array{Pixel{x, bottom}, Pixel{x, bottom + 4}}, "stroke:#444");
+            svg.text({x, bottom + 18}, fmt::format("{:.7g}", i * step), "text-anchor:middle");
+        }
+        svg.text({x_at(metres / 2), bottom + 36}, "distance raced, m", "fill:#555;text-anchor:middle");
+    }
+
+    void draw(Svg& svg, std::span<const KartCurve> curves) const {
+        double span = 1;
+        for (const KartCurve& curve : curves) {
+            for (const double value : curve.values) {
+                span = std::max(span, value * 1.1);
+            }
+        }
+        svg.text({chart_left, top - 10}, title, "font-weight:bold");
+        draw_distances(svg);
+        const double step = grid_step(span);
+        for (int i = 0; i * step <= span; ++i) {
+            const double y = y_at(i * step / span);
+            svg.line(std::array{Pixel{chart_left, y}, Pixel{chart_right, y}},
+                     i == 0 ? "stroke:#444" : "stroke:#dcdcdc");
+            svg.text({chart_left - 8, y + 4}, fmt::format("{:g}", i * step), "text-anchor:end");
+        }
+        for (const auto& [kart, values] : curves) {
+            std::vector<Pixel> points;
+            points.reserve(values.size());
+            for (const double value : values) {
+                points.push_back(
+                    {x_at(metres * static_cast<double>(points.size()) / chart_steps), y_at(value / span)});
+            }
+            if (!points.empty()) {
+                svg.line(points, kart_stroke(kart, downward || curves.size() <= 4 ? 1.6 : 1));
+                svg.circle(points.back(), 2.5, fmt::format("fill:{}", kart_colours[kart]));
+            }
+        }
+    }
+};
+
+/// Cut between characters, so that UTF-8 stays whole. Those of three bytes or more tend to be twice as wide.
+std::string shortened(const std::string& text, std::size_t letters_max) {
+    std::size_t letters = 0;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const auto byte = static_cast<unsigned char>(text[i]);
+        letters += byte >= 0xe0 ? 2 : (byte & 0xc0) == 0x80 ? 0 : 1;
+        if (letters > letters_max) {
+            return text.substr(0, i) + "…";
+        }
+    }
+    return text;
+}
+
+void draw_key(Svg& svg, const ReplayPlayer& player, std::span<const Standing> order) {
+    double y = race_map_top + 14;
+    for (const Standing& standing : order) {
+        const std::string name = driver_name(player.replay(), standing.kart);
+        const std::string kart = fmt::format("kart {}", standing.kart);
+        const std::string vehicle = shortened(player.race().vehicle(standing.kart).name, key_letters_max);
+        svg.text({key_left + 10, y}, std::to_string(standing.place), "text-anchor:end;font-weight:bold");
+        svg.rectangle({key_left + 18, y - 10}, 10, 24, fmt::format("fill:{}", kart_colours[standing.kart]));
+        svg.text({key_left + 36, y}, name.empty() ? kart : shortened(name, key_letters_max));
+        svg.text({key_left + 36, y + 14}, name.empty() ? vehicle : fmt::format("{}, {}", kart, vehicle),
+                 "fill:#777;font-size:11px");
+        svg.text({chart_right, y},
+                 standing.finished
+                     ? clock_text(standing.time)
+                     : fmt::format("{} m", std::max<std::int64_t>(standing.distance.round(), 0)),
+                 "text-anchor:end");
+        y += key_row;
+    }
+}
+
+void draw_heading(Svg& svg, const ReplayPlayer& player) {
+    const Race& race = player.race();
+    svg.text({24, 32}, shortened(race.track().data().name, 60), "font-size:20px;font-weight:bold");
+    std::string facts = fmt::format("{} × {} m, seed {}", race.setup().laps,
+                                    race.track().driveline().lap_length().round(), race.setup().seed);
+    if (const std::string& id = player.replay().header.occasion.info.race_id; !id.empty()) {
+        facts += ", race " + shortened(id, 48);
+    }
+    if (!player.replay().claim) {
+        facts += fmt::format("; incomplete after {} ticks", player.state().tick);
+    }
+    if (player.first_mismatch()) {
+        facts += fmt::format("; NOT the recorded race by tick {}", *player.first_mismatch());
+    }
+    svg.text({24, 53}, facts, quiet_text);
+}
+
+void draw_lines(Svg& svg, const TrackMap& map, std::span<const Run> runs, std::span<const Standing> order) {
+    map.draw(svg);
+    const auto& [low, high] = map.frame();
+    // A veil, so that the lines stand out from the road.
+    svg.rectangle({low.x - 1, low.y - 1}, high.x - low.x + 2, high.y - low.y + 2,
+                  "fill:white;fill-opacity:0.7");
+    for (const Standing& standing : order | std::views::reverse) {
+        const std::vector<std::vector<Pixel>>& lines = runs[standing.kart].lines;
+        for (const std::vector<Pixel>& line : lines) {
+            if (line.empty()) {
+                continue;
+            }
+            svg.line(line, kart_stroke(standing.kart, order.size() <= 4 ? 1.3 : 0.8));
+            const std::string_view colour = kart_colours[standing.kart];
+            if (&line == &lines.front()) {
+                svg.circle(line.front(), 2.5, fmt::format("fill:{}", colour));
+            }
+            if (&line != &lines.back()) {
+                svg.circle(line.back(), 4, fmt::format("fill:white;stroke-width:1.5;stroke:{}", colour));
+            }
+        }
+    }
+    const double metres = grid_step(high.x - low.x > 0 ? (high.x - low.x) / map.pixels_per_metre() : 1);
+    const Pixel start{low.x, high.y + 14};
+    const Pixel end{start.x + metres * map.pixels_per_metre(), start.y};
+    svg.line(std::array{start, end}, "stroke:#444;stroke-width:2");
+    svg.text({end.x + 8, end.y + 4}, fmt::format("{:g} m.  Dots: the grid.  Rings: respawns.", metres),
+             "fill:#555;font-size:11px");
+}
+
+}  // namespace
+
+std::string plot_race(ReplayPlayer& player, std::span<const std::size_t> karts) {
+    const Race& race = player.race();
+    player.seek(ticks_max);
+    std::vector<Standing> order = standings(race, player.state());
+    const double metres = std::max(to_double(order.front().distance), 1.0);
+    std::erase_if(order,
+                  [&](const Standing& standing) { return std::ranges::count(karts, standing.kart) == 0; });
+
+    const TrackMap map{race.track(), {24, race_map_top}, map_width, race_map_height_max};
+    const std::vector<Run> runs = follow_karts(player, map, metres);
+    std::vector<KartCurve> speeds;
+    std::vector<KartCurve> gaps;
+    // The winner is painted last.
+    for (const Standing& standing : order | std::views::reverse) {
+        speeds.push_back({standing.kart, runs[standing.kart].speeds});
+        gaps.push_back({standing.kart, gaps_of(runs[standing.kart], runs)});
+    }
+
+    const double top =
+        race_map_top + std::max(map.height() + 20, key_row * static_cast<double>(order.size())) + 44;
+    const double lap_metres = to_double(race.track().driveline().lap_length());
+    Svg svg{race_page_width, top + 2 * chart_pitch - 30};
+    draw_heading(svg, player);
+    draw_lines(svg, map, runs, order);
+    draw_key(svg, player, order);
+    DistanceChart{"Speed, m/s", top, false, metres, lap_metres}.draw(svg, speeds);
+    DistanceChart{"Gap to the leader, s", top + chart_pitch, true, metres, lap_metres}.draw(svg, gaps);
+    return svg.document();
+}
+
+}  // namespace kartstep

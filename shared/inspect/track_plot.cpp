@@ -1,0 +1,219 @@
+#include "inspect/track_plot.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "inspect/track_map.hpp"
+#include "report/svg.hpp"
+
+namespace kartstep {
+namespace {
+
+// The page, in pixels.
+constexpr double page_width = 1200;
+constexpr double margin = 56;
+constexpr double content_width = page_width - 2 * margin;
+constexpr double map_top = 76;
+constexpr double map_height_max = 860;
+constexpr double profile_height = 90;
+
+constexpr std::string_view driveline_style = "stroke:white;stroke-width:1;stroke-dasharray:5 5";
+constexpr std::string_view finish_style = "stroke:#e01030;stroke-width:3";
+constexpr std::string_view grid_style = "fill:white;stroke:black;stroke-width:0.5";
+constexpr std::string_view note_style = "fill:#555;font-size:11px";
+constexpr std::array<std::string_view, pickup_names.size()> pickup_styles{
+    "fill:#ffe414;stroke:black;stroke-width:0.6", "fill:#1464ff;stroke:white;stroke-width:0.8",
+    "fill:black;stroke:white;stroke-width:0.8"};
+
+/// The largest 1, 2 or 5 times a power of ten that is at most `limit`.
+double round_step(double limit) {
+    const double power = std::pow(10, std::floor(std::log10(limit)));
+    return power * (limit >= 5 * power ? 5 : limit >= 2 * power ? 2 : 1);
+}
+
+class TrackPlot {
+public:
+    explicit TrackPlot(const Track& track)
+        : data_{track.data()},
+          driveline_{track.driveline()},
+          lap_length_{to_double(driveline_.lap_length())},
+          mark_step_{round_step(lap_length_ / 6)},
+          map_{track, {margin, map_top}, content_width, map_height_max},
+          legend_y_{map_top + map_.height() + 52},
+          svg_{page_width, legend_y_ + profile_height + 100} {}
+
+    std::string draw() && {
+        svg_.text({margin, 34}, data_.name, "font-size:22px;font-weight:bold");
+        svg_.text({page_width - margin, 34},
+                  fmt::format("{:.0f} m a lap, {} triangles", lap_length_, data_.triangles.size()),
+                  "text-anchor:end");
+        const auto used = map_.draw(svg_);
+        draw_driveline();
+        draw_furniture();
+        draw_distance_marks();
+        draw_legend(used);
+        draw_scale();
+        draw_profile();
+        return svg_.document();
+    }
+
+private:
+    [[nodiscard]] std::span<const Segment> loop() const {
+        return driveline_.segments().first(data_.loop.size());
+    }
+
+    [[nodiscard]] Pixel beside(const Segment& segment, Fixed rightward) const {
+        return map_.pixel(segment.start + at_height(right_of(segment.direction) * rightward, {}));
+    }
+
+    void draw_driveline() {
+        const std::span<const Segment> segments = driveline_.segments();
+        for (const auto [first, end] : driveline_.paths()) {
+            std::vector<Pixel> points;
+            for (const Segment& segment : segments.subspan(first, end - first)) {
+                const Pixel point = map_.pixel(segment.start);
+                if (points.empty() || std::hypot(point.x - points.back().x, point.y - points.back().y) >= 2) {
+                    points.push_back(point);
+                }
+            }
+            points.push_back(map_.pixel(segments[segments[end - 1].next].start));
+            svg_.line(points, driveline_style);
+        }
+    }
+
+    void draw_furniture() {
+        const Segment& start = loop().front();
+        const Fixed reach = std::max(start.left, start.right) + start.run_off;
+        svg_.line(std::array{beside(start, -reach), beside(start, reach)}, finish_style);
+        draw_arrow(start, reach);
+        const double radius = std::clamp(map_.pixels_per_metre(), 1.2, 5.0);
+        for (const GridSlot& slot : data_.grid) {
+            svg_.circle(map_.pixel(slot.ground.position()), radius * 0.7, grid_style);
+        }
+        for (const Pickup& pickup : data_.pickups) {
+            svg_.circle(map_.pixel(pickup.ground.position()), std::max(radius * 1.2, 2.5),
+                        pickup_styles[static_cast<std::size_t>(pickup.kind)]);
+        }
+    }
+
+    /// Beside the finish line, the way the race goes.
+    void draw_arrow(const Segment& start, Fixed reach) {
+        const Pixel tail = beside(start, reach);
+        const Pixel forward{to_double(start.direction.x), to_double(start.direction.z)};
+        const auto at = [&](double ahead, double right) {
+            return Pixel{tail.x + forward.x * ahead - forward.y * right,
+                         tail.y + forward.y * ahead + forward.x * right};
+        };
+        svg_.line(std::array{tail, at(0, 8), at(30, 8), at(23, 3), at(30, 8), at(23, 13)}, finish_style);
+    }
+
+    /// The same distances as on the profile, so that the two can be matched.
+    void draw_distance_marks() {
+        for (int mark = 1; mark * mark_step_ < lap_length_ - mark_step_ / 4; ++mark) {
+            const double distance = mark * mark_step_;
+            const Segment& segment = *std::prev(std::ranges::upper_bound(
+                loop(), distance, {}, [](const Segment& each) { return to_double(each.lap_distance); }));
+            const Pixel edge = beside(segment, segment.right + segment.run_off);
+            const Vec2 outward = right_of(segment.direction);
+            svg_.text({edge.x + to_double(outward.x) * 22, edge.y + to_double(outward.z) * 8 + 4},
+                      fmt::format("{:g} m", distance),
+                      "text-anchor:middle;paint-order:stroke;stroke:white;stroke-width:3;" +
+                          std::string{note_style});
+        }
+    }
+
+    void draw_legend(const std::array<bool, paints.size()>& used) {
+        Pixel at{margin, legend_y_};
+        const auto label = [&](std::string_view words) {
+            svg_.text({at.x + 20, at.y + 4}, words);
+            at.x += 34 + 7 * static_cast<double>(words.size());
+        };
+        const auto swatch = [&](const Paint& paint) {
+            svg_.rectangle({at.x, at.y - 7}, 15, 14, "fill:" + paint.css_colour(0));
+        };
+        for (std::size_t i = 0; i < paints.size(); ++i) {
+            if (used[i]) {
+                swatch(paints[i]);
+                label(paints[i].name);
+            }
+        }
+        swatch(paints.front());
+        svg_.line(std::array{at, Pixel{at.x + 15, at.y}}, driveline_style);
+        label("driveline");
+        svg_.line(std::array{at, Pixel{at.x + 15, at.y}}, finish_style);
+        label("finish");
+        svg_.circle({at.x + 8, at.y}, 4, grid_style);
+        label("grid");
+        for (std::size_t kind = 0; kind < pickup_names.size(); ++kind) {
+            if (std::ranges::count(data_.pickups, static_cast<PickupKind>(kind), &Pickup::kind) > 0) {
+                svg_.circle({at.x + 8, at.y}, 5.5, pickup_styles[kind]);
+                label(pickup_names[kind]);
+            }
+        }
+        svg_.text({margin, legend_y_ + 24},
+                  "X runs to the right and Z down the page. Lighter ground is higher, and scenery is pale.",
+                  note_style);
+    }
+
+    void draw_scale() {
+        const double metres = round_step(140 / map_.pixels_per_metre());
+        const double right = page_width - margin;
+        const double left = right - metres * map_.pixels_per_metre();
+        svg_.line(std::array{Pixel{left, legend_y_ - 5}, Pixel{left, legend_y_ + 3},
+                             Pixel{right, legend_y_ + 3}, Pixel{right, legend_y_ - 5}},
+                  "stroke:black;stroke-width:1.5");
+        svg_.text({(left + right) / 2, legend_y_ + 20}, fmt::format("{:g} m", metres), "text-anchor:middle");
+    }
+
+    void draw_profile() {
+        const auto height_of = [](const Segment& segment) { return to_double(segment.start.y); };
+        const auto [lowest, highest] = std::ranges::minmax(loop(), {}, height_of);
+        const double low = std::floor(height_of(lowest));
+        const double high = std::max(std::ceil(height_of(highest)), low + 2);
+        const double top = legend_y_ + 64;
+        const auto at = [&](double distance, double height) {
+            return Pixel{margin + content_width * distance / lap_length_,
+                         top + profile_height * (high - height) / (high - low)};
+        };
+        svg_.text({margin, top - 8}, "Height along the lap");
+        svg_.rectangle({margin, top}, content_width, profile_height, "fill:#f2f3f5");
+        for (int mark = 0; mark * mark_step_ <= lap_length_; ++mark) {
+            const Pixel foot = at(mark * mark_step_, low);
+            svg_.line(std::array{foot, Pixel{foot.x, top}}, "stroke:#ccc");
+            svg_.text({foot.x, foot.y + 15}, fmt::format("{:g} m", mark * mark_step_),
+                      "text-anchor:middle;" + std::string{note_style});
+        }
+        for (const double height : {low, high}) {
+            svg_.text({margin - 6, at(0, height).y + 4}, fmt::format("{:g} m", height),
+                      "text-anchor:end;" + std::string{note_style});
+        }
+        std::vector<Pixel> points;
+        for (const Segment& segment : loop()) {
+            const Pixel point = at(to_double(segment.lap_distance), height_of(segment));
+            if (points.empty() || point.x - points.back().x >= 1) {
+                points.push_back(point);
+            }
+        }
+        points.push_back(at(lap_length_, height_of(loop().front())));
+        svg_.line(points, "stroke:#1464c8;stroke-width:2");
+    }
+
+    const TrackData& data_;
+    const Driveline& driveline_;
+    double lap_length_;
+    double mark_step_;  ///< Metres between distance marks.
+    TrackMap map_;
+    double legend_y_;
+    Svg svg_;
+};
+
+}  // namespace
+
+std::string plot_track(const Track& track) {
+    return TrackPlot{track}.draw();
+}
+
+}  // namespace kartstep

@@ -1,0 +1,134 @@
+#include "learning/episode.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cassert>
+#include <utility>
+
+#include "content/tracks.hpp"
+#include "race/step.hpp"
+#include "replay/writer.hpp"
+
+namespace kartstep::learning {
+namespace {
+
+std::vector<std::size_t> learner_karts(const Lineup& lineup) {
+    std::vector<std::size_t> karts;
+    for (std::size_t kart = 0; kart < lineup.size(); ++kart) {
+        if (!lineup[kart]) {
+            karts.push_back(kart);
+        }
+    }
+    return karts;
+}
+
+RaceInfo players_of(const Lineup& lineup) {
+    RaceInfo info;
+    int learners = 0;
+    for (const std::optional<BotSkill> bot : lineup) {
+        info.players.push_back({.name = bot ? bot_name(*bot) : fmt::format("learner {}", learners++)});
+    }
+    return info;
+}
+
+}  // namespace
+
+Episode::Episode(std::shared_ptr<const Venue> venue, Race race, Lineup lineup)
+    : Episode{[&] {
+          std::vector<std::size_t> learners = learner_karts(lineup);
+          return std::make_shared<const Entry>(
+              Entry{std::move(venue), std::move(race), std::move(lineup), std::move(learners)});
+      }()} {}
+
+Episode::Episode(std::shared_ptr<const Entry> entry)
+    : entry_{std::move(entry)}, state_{initial_state(race())}, filler_{entry_->venue->line} {
+    assert(lineup().size() == race().kart_count());
+    for (std::size_t kart = 0; kart < race().kart_count(); ++kart) {
+        furthest_[kart] = distance_of(race(), state_.karts[kart]);
+    }
+}
+
+void Episode::advance(std::span<const Input> inputs, Events& events) {
+    assert(inputs.size() == learners().size());
+    if (state_.over()) {
+        events.clear();
+        return;
+    }
+    fill_row(inputs);
+    play_row(events);
+}
+
+void Episode::retrace(std::span<const Input> inputs, Events& events) {
+    assert(inputs.size() == race().kart_count() && !state_.over());
+    fill_row(inputs);  // For the bots to think. What it makes of the inputs is replaced.
+    std::ranges::copy(inputs, row_.inputs.begin());
+    play_row(events);
+}
+
+void Episode::fill_row(std::span<const Input> inputs) {
+    auto next = inputs.begin();
+    row_ = filler_.fill(race(), state_, [&](std::size_t kart) {
+        if (const std::optional<BotSkill> skill = lineup()[kart]) {
+            return Control::bot(*skill);
+        }
+        const Input input = *next++;
+        return Control::person(state_.karts[kart].progress.finished ? Input{} : input);
+    });
+}
+
+void Episode::play_row(Events& events) {
+    history_.append(std::span{row_.inputs}.first(race().kart_count()));
+    step(race(), state_, row_, events);
+    for (std::size_t kart = 0; kart < race().kart_count(); ++kart) {
+        furthest_[kart] = max(furthest_[kart], distance_of(race(), state_.karts[kart]));
+    }
+}
+
+void Episode::skip_countdown() {
+    const std::array<Input, karts_max> released{};
+    Events events;
+    while (state_.tick < race().setup().countdown_ticks && !state_.over()) {
+        advance(std::span{released}.first(learners().size()), events);
+    }
+}
+
+void Episode::observe(std::span<float> values) const {
+    assert(values.size() == learners().size() * observation_size);
+    for (const std::size_t kart : learners()) {
+        entry_->venue->observer.observe(race(), state_, kart, values.first<observation_size>());
+        values = values.subspan(observation_size);
+    }
+}
+
+bool Episode::learners_done() const {
+    return state_.over() || std::ranges::all_of(learners(), [&](std::size_t kart) {
+               return state_.karts[kart].progress.finished;
+           });
+}
+
+Bytes Episode::replay(const std::optional<RaceInfo>& info) const {
+    ReplayWriter writer{
+        race(), Occasion{.info = info ? *info : players_of(lineup())},
+        builtin_track(race().setup().track_hash) ? TrackStorage::by_hash : TrackStorage::embedded};
+    const std::vector<Input> inputs = history();
+    const std::size_t karts = race().kart_count();
+    RaceState again = initial_state(race());
+    Row row = row_;
+    Events events;
+    for (std::size_t tick = 0; tick < state_.tick; ++tick) {
+        std::ranges::copy(std::span{inputs}.subspan(tick * karts, karts), row.inputs.begin());
+        step(race(), again, row, events);
+        writer.add(row, again);
+    }
+    assert(again == state_);
+    writer.finish(state_, learners_done() ? "every learner had finished" : "saved before its end");
+    return writer.take();
+}
+
+Fixed distance_of(const Race& race, const KartState& kart) {
+    const Fixed race_length = race.track().driveline().lap_length() * race.setup().laps;
+    return kart.progress.finished ? race_length : min(kart.progress.distance, race_length);
+}
+
+}  // namespace kartstep::learning

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "codec/setup_codec.hpp"
+#include "learning/input_history.hpp"
+#include "learning/observation.hpp"
+#include "local/row_filler.hpp"
+#include "race/events.hpp"
+#include "race/row.hpp"
+
+namespace kartstep::learning {
+
+/// What is worked out once for a track, and shared by every episode on it.
+struct Venue {
+    explicit Venue(const Track& track) : line{track}, observer{track} {}
+
+    RacingLine line;
+    Observer observer;
+};
+
+/// Who drives each kart: a bot, or a learner where there is none. Learners are numbered in this order.
+using Lineup = std::vector<std::optional<BotSkill>>;
+
+/// One race between learners and bots, from the first tick of its countdown. A copy is a saved state: it
+/// takes about as long at any point of the race, and includes the bots' minds and the inputs so far.
+class Episode {
+public:
+    /// `venue` must be that of the race's track, and `lineup` as long as its grid.
+    Episode(std::shared_ptr<const Venue> venue, Race race, Lineup lineup);
+
+    /// One tick, with an input for each learner; that of one who has finished counts as released. It
+    /// replaces `events` with what happened, and does nothing once the race is over.
+    void advance(std::span<const Input> inputs, Events& events);
+
+    /// One tick of a recording, with an input for every kart. The bots think as if they drove, so those that
+    /// made the recording end up with the minds that they had then, and any others can take over.
+    void retrace(std::span<const Input> inputs, Events& events);
+
+    /// Runs what is left of the countdown with the learners' controls released.
+    void skip_countdown();
+
+    /// `observation_size` values for each learner.
+    void observe(std::span<float> values) const;
+
+    /// Whether the race is over, or every learner has finished.
+    [[nodiscard]] bool learners_done() const;
+
+    [[nodiscard]] const Race& race() const { return entry_->race; }
+    /// For `standings`, among others.
+    [[nodiscard]] const RaceState& state() const { return state_; }
+    [[nodiscard]] const Lineup& lineup() const { return entry_->lineup; }
+    /// The kart of each learner.
+    [[nodiscard]] std::span<const std::size_t> learners() const { return entry_->learners; }
+    /// The most metres that a kart has had to its name, up to the race's length.
+    [[nodiscard]] Fixed furthest(std::size_t kart) const { return furthest_[kart]; }
+    /// Every kart's input in the first tick, then in the second, and so on.
+    [[nodiscard]] std::vector<Input> history() const { return history_.all(); }
+
+    /// A `.ksr` file of the race so far, with the track inside unless it is built in. Without `info`, the
+    /// players are named after the lineup. It runs the race again, which is what spares a step the cost.
+    [[nodiscard]] Bytes replay(const std::optional<RaceInfo>& info = {}) const;
+
+private:
+    struct Entry {
+        std::shared_ptr<const Venue> venue;
+        Race race;
+        Lineup lineup;
+        std::vector<std::size_t> learners;
+    };
+
+    explicit Episode(std::shared_ptr<const Entry> entry);
+
+    /// Sets `row_`, with an input for each learner.
+    void fill_row(std::span<const Input> inputs);
+    /// Records `row_`, and steps the race with it.
+    void play_row(Events& events);
+
+    std::shared_ptr<const Entry> entry_;
+    RaceState state_;
+    Row row_;  ///< The last.
+    RowFiller filler_;
+    std::array<Fixed, karts_max> furthest_{};
+    InputHistory history_;
+};
+
+/// Metres raced, as in `standings`: negative before the line, and the race's length once finished.
+[[nodiscard]] Fixed distance_of(const Race& race, const KartState& kart);
+
+}  // namespace kartstep::learning

@@ -1,0 +1,274 @@
+#include "learning/observation.hpp"
+
+#include <algorithm>
+#include <cassert>
+#include <concepts>
+#include <tuple>
+#include <vector>
+
+#include "learning/road_map.hpp"
+#include "learning/wall_map.hpp"
+#include "math/inlining.hpp"
+#include "race/pickups.hpp"
+#include "race/progress.hpp"
+
+namespace kartstep::learning {
+namespace {
+
+/// Turns metres a tick into the observation's unit of velocity, 50 m/s.
+constexpr float velocity_scale = ticks_per_second / 50.0F;
+constexpr float road_unit = 10;  ///< Metres.
+/// Metres within which karts, pickups and slicks are seen, and the unit of their positions.
+constexpr float sight = 50;
+/// Those more than this many metres over or under the kart are on another storey, or over a crest.
+constexpr float sight_height = 5;
+constexpr std::size_t rivals_seen = 4;
+
+/// The sine and cosine of each ray's angle to the right: -90°, -45°, -15°, 0°, 15°, 45°, 90° and 180°.
+constexpr std::array<float, 8> ray_sines{-1, -0.70710678F, -0.25881905F, 0, 0.25881905F, 0.70710678F, 1, 0};
+constexpr std::array<float, 8> ray_cosines{0, 0.70710678F, 0.96592583F, 1, 0.96592583F, 0.70710678F, 0, -1};
+/// The rays take the mean slope of the road up to this one of the horizons.
+constexpr std::size_t slope_horizon = 3;
+
+constexpr std::array<float, observation_size> bounds(float ObservationPart::* end) {
+    std::array<float, observation_size> values{};
+    std::size_t filled = 0;
+    for (const ObservationPart& part : observation_parts) {
+        std::ranges::fill(std::span{values}.subspan(filled, part.size), part.*end);
+        filled += part.size;
+    }
+    return values;
+}
+
+struct Landmark {
+    Flat position;
+    float height = 0;
+
+    [[nodiscard]] static Landmark of(Vec3 point) { return {Flat::of(point), to_float(point.y)}; }
+};
+
+/// Writes one observation, part by part.
+class Lookout {
+public:
+    Lookout(const Race& race, const RaceState& state, std::size_t kart,
+            std::span<float, observation_size> values)
+        : race_{race}, state_{state}, index_{kart}, kart_{state.karts[kart]}, values_{values} {}
+
+    void motion() {
+        const Body& body = kart_.body;
+        const Flat velocity = Flat::of(body.travel) * velocity_scale;
+        // Slower than 1 m/s, the direction of travel means little, so the slip fades out.
+        const float slip = dot(velocity, right_) / std::max(velocity.length(), 0.02F);
+        put(dot(velocity, forward_), slip, to_float(body.rise) * velocity_scale);
+        put(to_float(body.pitch), to_float(body.roll));
+    }
+
+    void contact() {
+        constexpr float wheel = 0.25F;
+        std::array<float, surface_names.size()> surfaces{};
+        float zipper = 0;
+        float air = 0;
+        for (const std::uint16_t index : kart_.body.wheels) {
+            if (index == Body::in_air) {
+                air += wheel;
+                continue;
+            }
+            const Material& material = race_.track().data().materials[index];
+            surfaces[static_cast<std::size_t>(material.surface)] += wheel;
+            zipper += material.zipper ? wheel : 0;
+        }
+        put(surfaces[0], surfaces[1], surfaces[2], surfaces[3], zipper, air);
+        put(kart_.body.touching_wall, kart_.body.touching_kart);
+    }
+
+    void road_and_walls(const RoadMap& roads, const WallMap& walls) {
+        const RoadMap::View road = roads.view(kart_.progress.place.segment, position_);
+        const float offset = dot(position_ - road.here.middle, road.here.direction.right());
+        const float half_width = road.here.width / 2;
+        put((half_width + offset) / road_unit, (half_width - offset) / road_unit);
+        put_direction(road.here.direction);
+        for (std::size_t i = 0; i < road.ahead.size(); ++i) {
+            const RoadMap::Section& section = road.ahead[i];
+            const float scale = 1 / RoadMap::horizons[i];
+            put_direction((section.middle - position_) * scale);
+            put((section.height - ground_) * scale, section.width * (1 / road_unit));
+        }
+
+        const float slope =
+            (road.ahead[slope_horizon].height - road.here.height) / RoadMap::horizons[slope_horizon];
+        for (std::size_t ray = 0; ray < ray_sines.size(); ++ray) {
+            const Flat direction = forward_ * ray_cosines[ray] + right_ * ray_sines[ray];
+            put(walls.range({position_, direction, ground_, slope * dot(direction, road.here.direction)}) /
+                WallMap::range_max);
+        }
+    }
+
+    void rivals() {
+        // The square of the distance, then the kart, in one number that sorts without branches.
+        constexpr std::uint32_t nobody = ~std::uint32_t{0};
+        constexpr float steps_per_square_metre = 4096;
+        std::array<std::uint32_t, rivals_seen> nearest{nobody, nobody, nobody, nobody};
+        for (std::uint32_t other = 0; other < race_.kart_count(); ++other) {
+            const KartState& rival = state_.karts[other];
+            const Vec3 offset = rival.body.position - kart_.body.position;
+            const float square = dot(Flat::of(offset), Flat::of(offset));
+            if (other == index_ || rival.progress.finished || square >= sight * sight ||
+                std::abs(to_float(offset.y)) > sight_height) {
+                continue;
+            }
+            std::uint32_t key = static_cast<std::uint32_t>(square * steps_per_square_metre) << 8U | other;
+            for (std::uint32_t& kept : nearest) {
+                const std::uint32_t further = std::max(kept, key);
+                kept = std::min(kept, key);
+                key = further;
+            }
+        }
+        for (const std::uint32_t key : nearest) {
+            if (key == nobody) {
+                put(0, 0, 0, 0, 0);
+                continue;
+            }
+            const Body& rival = state_.karts[key & 0xffU].body;
+            put(1);
+            put_direction(Flat::of(rival.position - kart_.body.position) * (1 / sight));
+            put_direction(Flat::of(rival.travel - kart_.body.travel) * velocity_scale);
+        }
+    }
+
+    void pickup(std::span<const Landmark> pickups) {
+        Nearest nearest;
+        for (std::size_t index = 0; index < pickups.size(); ++index) {
+            consider(nearest, index, pickups[index], [&] { return pickup_present(race_, state_, index); });
+        }
+        for (const PickupKind kind : {PickupKind::banana, PickupKind::boost, PickupKind::oil}) {
+            put(nearest.index && race_.track().data().pickups[*nearest.index].kind == kind);
+        }
+        put_direction(nearest.offset * (1 / sight));
+    }
+
+    void slick() {
+        Nearest nearest;
+        for (std::size_t index = 0; index < state_.slicks.size(); ++index) {
+            if (const OilSlick& slick = state_.slicks[index]; state_.tick < slick.dry_tick) {
+                consider(nearest, index, Landmark::of(slick.ground), [] { return true; });
+            }
+        }
+        put(nearest.index.has_value());
+        put_direction(nearest.offset * (1 / sight));
+    }
+
+    void own_state() {
+        put(kart_.item == Item::boost, kart_.item == Item::oil, static_cast<float>(kart_.bananas) / 10);
+        const Readout model = readout(race_.vehicle(index_).tuning, kart_.model);
+        put(model.drift, model.boosting, model.spinning, to_float(model.heat), kart_.on_oil,
+            is_held(kart_.progress));
+        const Input input = kart_.previous_input;
+        put(static_cast<float>(input.x) / Input::axis_max, input.held(button::a), input.held(button::b),
+            input.held(button::r), input.held(button::item));
+    }
+
+    void standing() {
+        const Setup& setup = race_.setup();
+        const auto share = [](auto part, auto whole) {
+            return static_cast<float>(part) / std::max(static_cast<float>(whole), 1.0F);
+        };
+        const Fixed race_length = race_.track().driveline().lap_length() * setup.laps;
+        const std::int64_t raced_ticks = std::int64_t{state_.tick} - setup.countdown_ticks;
+        // The bounds make the first 0 in the race, and the second in the countdown.
+        put(share(-raced_ticks, setup.countdown_ticks), share(raced_ticks, setup.time_limit_ticks),
+            kart_.progress.finished ? 1 : share(kart_.progress.distance.raw(), race_length.raw()),
+            share(place_of(race_, state_, index_) - 1, race_.kart_count() - 1), kart_.progress.finished);
+    }
+
+    void keep_in_bounds() {
+        static constexpr std::array<float, observation_size> lows = bounds(&ObservationPart::low);
+        static constexpr std::array<float, observation_size> highs = bounds(&ObservationPart::high);
+        assert(count_ == observation_size);
+        for (std::size_t i = 0; i < observation_size; ++i) {
+            const float raised = values_[i] > lows[i] ? values_[i] : lows[i];
+            values_[i] = raised < highs[i] ? raised : highs[i];
+        }
+    }
+
+private:
+    struct Nearest {
+        std::optional<std::size_t> index;
+        Flat offset;
+        float square = sight * sight;
+    };
+
+    /// Keeps the landmark if it is in front of the kart and the nearest so far.
+    void consider(Nearest& nearest, std::size_t index, Landmark landmark,
+                  std::predicate auto is_there) const {
+        const Flat offset = landmark.position - position_;
+        const float square = dot(offset, offset);
+        if (square < nearest.square && dot(offset, forward_) > 0 &&
+            std::abs(landmark.height - ground_) <= sight_height && is_there()) {
+            nearest = {index, offset, square};
+        }
+    }
+
+    void put(auto... numbers) { ((values_[count_++] = static_cast<float>(numbers)), ...); }
+    void put_direction(Flat vector) { put(dot(vector, forward_), dot(vector, right_)); }
+
+    const Race& race_;
+    const RaceState& state_;
+    std::size_t index_;
+    const KartState& kart_;
+    Flat position_ = Flat::of(kart_.body.position);
+    float ground_ = to_float(kart_.body.position.y - ride_height);
+    Flat forward_ = Flat::of(direction(kart_.body.heading));
+    Flat right_ = forward_.right();
+    std::span<float, observation_size> values_;
+    std::size_t count_ = 0;
+};
+
+}  // namespace
+
+struct Observer::Survey {
+    explicit Survey(const Track& track) : roads{track.driveline()}, walls{track} {
+        for (const Pickup& pickup : track.data().pickups) {
+            pickups.push_back(Landmark::of(pickup.ground.position()));
+        }
+    }
+
+    RoadMap roads;
+    WallMap walls;
+    std::vector<Landmark> pickups;
+};
+
+Observer::Observer(const Track& track) : survey_{std::make_shared<const Survey>(track)} {}
+
+const WallMap& Observer::walls() const {
+    return survey_->walls;
+}
+
+KARTSTEP_FLATTEN void Observer::observe(const Race& race, const RaceState& state, std::size_t kart,
+                                        std::span<float, observation_size> values) const {
+    Lookout lookout{race, state, kart, values};
+    lookout.motion();
+    lookout.contact();
+    lookout.road_and_walls(survey_->roads, survey_->walls);
+    lookout.rivals();
+    lookout.pickup(survey_->pickups);
+    lookout.slick();
+    lookout.own_state();
+    lookout.standing();
+    lookout.keep_in_bounds();
+}
+
+int place_of(const Race& race, const RaceState& state, std::size_t kart) {
+    const auto rank = [&](std::size_t index) {
+        const Progress& progress = state.karts[index].progress;
+        return std::tuple{!progress.finished,
+                          progress.finished ? progress.lap_start : -progress.distance.raw(), index};
+    };
+    const auto own = rank(kart);
+    int place = 1;
+    for (std::size_t other = 0; other < race.kart_count(); ++other) {
+        place += static_cast<int>(rank(other) < own);
+    }
+    return place;
+}
+
+}  // namespace kartstep::learning

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "batch/batch_plan.hpp"
+#include "batch/summary.hpp"
+#include "learning/episode.hpp"
+
+namespace kartstep::learning {
+
+struct TournamentRules {
+    std::vector<std::string> policies;  ///< Their names. They are the first drivers, and bots the rest.
+    std::uint64_t races = 1;
+    std::size_t races_at_once = 1;
+    std::uint32_t ticks_per_step = 1;
+    std::optional<std::filesystem::path> replays;  ///< A folder, which is made if need be.
+};
+
+/// A batch whose drivers may be policies. Several races run side by side, so that a policy decides for all
+/// its karts at once; how many has no effect on the results.
+class Tournament {
+public:
+    /// With neither bots nor policies, experts drive. Throws `InputError`.
+    Tournament(const RaceRules& options, TournamentRules rules);
+
+    [[nodiscard]] const std::vector<std::string>& warnings() const { return plan_.base().warnings; }
+
+    /// How many karts wait for this policy's decision: those that have yet to finish, in all running races.
+    [[nodiscard]] std::size_t kart_count(std::size_t policy) const { return seats_.at(policy).size(); }
+    /// `observation_size` values for each of them.
+    void observe(std::size_t policy, std::span<float> values) const;
+    /// An input for each of them, or else it throws `InputError`.
+    void decide(std::size_t policy, std::span<const Input> inputs);
+
+    /// Advances every running race, and starts another for each that has ended.
+    void step();
+
+    /// The next race in order, if it has ended, as a line of JSON. Its replay is saved and it is counted in
+    /// `summary`, unless that throws `InputError`, after which it can be taken again.
+    [[nodiscard]] std::optional<std::string> take_result();
+
+    /// Every race has been taken.
+    [[nodiscard]] bool done() const { return taken_ == rules_.races; }
+    [[nodiscard]] Summary summary() const { return tally_.summary(); }
+
+private:
+    struct Contender {
+        std::string name;
+        std::optional<BotSkill> bot;
+    };
+
+    struct Heat {
+        std::uint64_t number = 0;
+        std::vector<std::size_t> drivers;  ///< The contender in each kart.
+        Episode episode;
+        std::vector<Input> inputs;  ///< Of each learner.
+    };
+
+    struct Seat {
+        std::size_t heat = 0;
+        std::size_t learner = 0;
+    };
+
+    [[nodiscard]] Heat start_heat(std::uint64_t number) const;
+    void refill();
+
+    BatchPlan plan_;
+    TournamentRules rules_;
+    std::vector<Contender> contenders_;
+    std::shared_ptr<const Venue> venue_;
+    std::vector<Heat> running_;
+    std::vector<std::vector<Seat>> seats_;  ///< For each policy.
+    std::map<std::uint64_t, Heat> ended_;   ///< By number, until those before them have ended too.
+    std::uint64_t started_ = 0;
+    std::uint64_t taken_ = 0;
+    Tally tally_;
+};
+
+}  // namespace kartstep::learning

@@ -1,0 +1,3 @@
+kartstep_library(local
+  PUBLIC kartstep::bot kartstep::content
+  PRIVATE fmt::fmt)

@@ -1,0 +1,39 @@
+#include "report/text_table.hpp"
+
+#include <algorithm>
+
+#include "codec/text.hpp"
+
+namespace kartstep {
+namespace {
+
+std::size_t characters_in(const std::string& utf8) {
+    return static_cast<std::size_t>(
+        std::ranges::count_if(utf8, [](char byte) { return (byte & 0xc0) != 0x80; }));
+}
+
+}  // namespace
+
+std::string text_table(std::vector<TableRow> rows, std::size_t text_columns) {
+    std::vector<std::size_t> widths;
+    for (TableRow& row : rows) {
+        widths.resize(std::max(widths.size(), row.size()));
+        for (std::size_t column = 0; column < row.size(); ++column) {
+            row[column] = printable(row[column]);
+            widths[column] = std::max(widths[column], characters_in(row[column]));
+        }
+    }
+    std::string text;
+    for (const TableRow& row : rows) {
+        for (std::size_t column = 0; column < row.size(); ++column) {
+            const std::size_t padding = widths[column] - characters_in(row[column]);
+            const std::size_t before = column < text_columns ? 0 : padding;
+            text.append(before, ' ').append(row[column]).append(padding - before + 2, ' ');
+        }
+        text.erase(text.find_last_not_of(' ') + 1);
+        text += '\n';
+    }
+    return text;
+}
+
+}  // namespace kartstep

@@ -1,0 +1,452 @@
+#include <arpa/inet.h>
+#include <poll.h>
+#include <sys/socket.h>
+
+#include <boost/test/unit_test.hpp>
+#include <nlohmann/json.hpp>
+#include <set>
+#include <sstream>
+
+#include "codec/setup_codec.hpp"
+#include "server/host/admin_api.hpp"
+#include "server/host/admin_json.hpp"
+#include "server/host/metrics.hpp"
+#include "tests/server/host/live.hpp"
+#include "tests/support/errors.hpp"
+
+using namespace kartstep;
+using namespace kartstep::test;
+
+namespace {
+
+constexpr const char* test_bearer = "0123456789abcdef0123";
+
+/// A TCP connection to a server of the test's own.
+class RawClient {
+public:
+    explicit RawClient(const HttpServer& server) {
+        const std::string url = server.url();
+        sockaddr_in address{
+            .sin_family = AF_INET,
+            .sin_port = htons(static_cast<std::uint16_t>(std::stoi(url.substr(url.rfind(':') + 1)))),
+            .sin_addr = {htonl(INADDR_LOOPBACK)}};
+        BOOST_REQUIRE(connect(socket_, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0);
+    }
+    RawClient(const RawClient&) = delete;
+    RawClient& operator=(const RawClient&) = delete;
+    ~RawClient() { close(socket_); }
+
+    void say(std::string_view text) const { send(socket_, text.data(), text.size(), MSG_NOSIGNAL); }
+    [[nodiscard]] bool answered() const {
+        pollfd wanted{.fd = socket_, .events = POLLIN};
+        return poll(&wanted, 1, 10) > 0;
+    }
+    [[nodiscard]] std::string answer() const {
+        std::string text;
+        std::array<char, 4096> buffer{};
+        for (ssize_t size = 0; (size = recv(socket_, buffer.data(), buffer.size(), 0)) > 0;) {
+            text.append(buffer.data(), static_cast<std::size_t>(size));
+        }
+        return text;
+    }
+
+private:
+    int socket_ = socket(AF_INET, SOCK_STREAM, 0);
+};
+
+/// Only the guards other than the token's stand before `/a`, unless the settings have a token.
+HttpSettings with_token(HttpSettings settings) {
+    if (settings.bearer_token.empty()) {
+        settings.bearer_token = test_bearer;
+        settings.paths_without_token = {"/a", "/" + std::string(600, 'a')};
+    }
+    return settings;
+}
+
+/// Counts the requests that get past the guards.
+struct GuardedServer {
+    explicit GuardedServer(HttpSettings settings)
+        : server{with_token(std::move(settings)), [this](const HttpRequest& request) {
+                     ++handled;
+                     return HttpResponse{.body = "got " + request.body};
+                 }} {}
+
+    [[nodiscard]] int status(const std::string& headers, const std::string& start = "GET /a",
+                             const std::string& body = "") const {
+        const RawClient client{server};
+        client.say(start + " HTTP/1.1\r\n" + headers + (headers.empty() ? "" : "\r\n") + "\r\n" + body);
+        return std::stoi(client.answer().substr(9));
+    }
+
+    std::atomic<int> handled = 0;
+    HttpServer server;
+};
+
+struct AdminRig {
+    static HostSettings settings() {
+        HostSettings settings = open_host(brief_room(30, true));
+        settings.gate.token_key = TokenKey{{2}};
+        settings.shard.limits.rooms_max = 2;
+        settings.threads = 2;
+        return settings;
+    }
+
+    nlohmann::json call(int status, const std::string& method, const std::string& path,
+                        const std::string& body = "") const {
+        const HttpResponse response = api({.method = method, .path = path, .body = body});
+        BOOST_TEST(response.status == status,
+                   method << ' ' << path << ' ' << body << " gave " << response.body);
+        return response.body.empty() ? nlohmann::json{} : nlohmann::json::parse(response.body);
+    }
+
+    LogFile log;
+    Host host{settings(), log.log};
+    Catalog catalog{brief_room(30, true), false};
+    AdminApi api{host, catalog, [this] { return metrics_text(host, {}); }};
+    Guests guests{host.address()};
+};
+
+/// The keys of a YAML file in block style, each as the path that leads to it.
+std::set<std::vector<std::string>> yaml_key_paths(const std::string& text) {
+    std::set<std::vector<std::string>> paths;
+    std::vector<std::string> path;
+    std::istringstream lines{text};
+    for (std::string line; std::getline(lines, line);) {
+        const std::size_t indent = line.find_first_not_of(' ');
+        path.resize(indent / 2);
+        path.push_back(line.substr(indent, line.find(':') - indent));
+        paths.insert(path);
+    }
+    return paths;
+}
+
+std::set<std::string> documented_keys(const std::string& schema) {
+    std::set<std::string> keys;
+    for (const auto& path : yaml_key_paths(file_text(source_path("docs/openapi.yaml")))) {
+        if (path.size() == 5 && path[1] == "schemas" && path[2] == schema && path[3] == "properties") {
+            keys.insert(path[4]);
+        }
+    }
+    return keys;
+}
+
+void check_keys(const nlohmann::json& object, const std::string& schema) {
+    std::set<std::string> keys;
+    for (const auto& entry : object.items()) {
+        keys.insert(entry.key());
+    }
+    BOOST_TEST(keys == documented_keys(schema), boost::test_tools::per_element());
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(admin)
+
+BOOST_AUTO_TEST_CASE(it_needs_a_token_and_off_loopback_tls_or_a_waiver) {
+    const auto anything = [](const HttpRequest&) { return HttpResponse{}; };
+    BOOST_TEST(refuses([&] { return HttpServer{{}, anything}.url(); }, "needs a bearer token"));
+    const auto check = [](const HttpSettings& settings, const Address& address) {
+        return [=] { check_exposure(settings, address); };
+    };
+    for (const Address& anywhere : {Address{}, Address{.ipv6 = true}}) {
+        BOOST_TEST(refuses(check({.tls_waived = true}, anywhere), "needs a bearer token"));
+        BOOST_TEST(refuses(check({.bearer_token = test_bearer}, anywhere), "needs TLS"));
+        BOOST_TEST(refuses(check({.bearer_token = "short", .tls_waived = true}, anywhere), "at least 16"));
+        BOOST_TEST(refuses(check({.bearer_token = test_bearer, .tls_certificate = "c"}, anywhere), "both"));
+        BOOST_CHECK_NO_THROW(check_exposure({.bearer_token = test_bearer, .tls_waived = true}, anywhere));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(web_pages_and_foreign_names_are_refused) {
+    const GuardedServer rig{{.host_names = {"race.test"}}};
+    for (const char* const header :
+         {"Origin: null", "origin: http://localhost", "Sec-Fetch-Site: cross-site",
+          "Sec-Fetch-Site: same-origin", "Host: rebound.test:80", "Host: 127.0.0.1.rebound.test"}) {
+        BOOST_TEST(rig.status(header) == 403, header);
+        BOOST_TEST(rig.status(header, "POST /a") == 403, header);
+    }
+    BOOST_TEST(rig.handled == 0);
+    for (const char* const header : {"Host: LocalHost:1", "Host: 127.0.0.1:1", "Host: [::1]:1",
+                                     "Host: race.test", "Sec-Fetch-Site: none"}) {
+        BOOST_TEST(rig.status(header) == 200, header);
+    }
+    BOOST_TEST(refuses([&] { return GuardedServer{{.listen = rig.server.url().substr(7)}}.handled.load(); },
+                       "in use"));
+}
+
+BOOST_AUTO_TEST_CASE(only_the_whole_bearer_token_opens_it) {
+    const GuardedServer rig{{.bearer_token = test_bearer, .paths_without_token = {"/healthz"}}};
+    const std::string right = std::string{"Authorization: Bearer "} + test_bearer;
+    for (const std::string& header :
+         {std::string{}, right + "4", right.substr(0, right.size() - 1), right.substr(0, 21)}) {
+        BOOST_TEST(rig.status(header) == 401, header);
+    }
+    BOOST_TEST(rig.status("", "GET /healthz/../a") == 401);
+    BOOST_TEST(rig.handled == 0);
+    BOOST_TEST(rig.status(right) == 200);
+    BOOST_TEST(rig.status("", "GET /healthz") == 200);
+}
+
+BOOST_AUTO_TEST_CASE(a_request_is_bounded_in_size) {
+    const GuardedServer rig{{}};
+    const std::string most(http_body_bytes_max, 'x');
+    BOOST_TEST(rig.status("Content-Length: 16385", "POST /a", most + "x") == 413);
+    BOOST_TEST(rig.status("Transfer-Encoding: chunked", "POST /a", "4001\r\n" + most + "x\r\n0\r\n\r\n") ==
+               413);
+    BOOST_TEST(rig.status("Content-Encoding: gzip", "POST /a") == 415);
+    BOOST_TEST(rig.status("", "GET /" + std::string(600, 'a')) == 414);
+    std::string headers = "A: b";
+    while (headers.size() < 40'000) {
+        headers += "\r\nA: b";
+    }
+    BOOST_TEST(rig.status(headers) == 400);
+    BOOST_TEST(rig.handled == 0);
+    BOOST_TEST(rig.status("Content-Length: 16384\r\nContent-Type: application/x-www-form-urlencoded",
+                          "POST /a", most) == 200);
+    BOOST_TEST(rig.status("", "POST /a") == 200);
+}
+
+BOOST_AUTO_TEST_CASE(a_request_that_trickles_in_runs_out_of_time) {
+    const GuardedServer rig{{.request_time_max = std::chrono::milliseconds{100}}};
+    const RawClient client{rig.server};
+    client.say("GET /a HTTP/1.1\r\nA: ");
+    BOOST_TEST(eventually([&] {
+        client.say("b");
+        return client.answered();
+    }));
+    BOOST_TEST(rig.handled == 0);
+}
+
+BOOST_FIXTURE_TEST_CASE(the_openapi_file_and_the_server_agree, AdminRig) {
+    const std::string described = file_text(source_path("docs/openapi.yaml"));
+    BOOST_TEST((api({.method = "GET", .path = "/openapi.yaml"}).body == described));
+    std::set<std::string> documented;
+    for (auto path : yaml_key_paths(described)) {
+        if (path.size() == 3 && path[0] == "paths" && path[2] != "parameters") {
+            std::ranges::transform(path[2], path[2].begin(),
+                                   [](char c) { return static_cast<char>(std::toupper(c)); });
+            documented.insert(path[2] + ' ' + path[1]);
+        }
+    }
+    std::set<std::string> served;
+    for (const AdminApi::Route& route : AdminApi::routes()) {
+        served.insert(std::string{route.method} + ' ' + std::string{route.path});
+    }
+    BOOST_TEST(served == documented, boost::test_tools::per_element());
+
+    // Each documented key is read, and so refuses a value that suits none.
+    for (const auto& [schema, path] :
+         {std::pair{"RoomRequest", "/v1/rooms"}, {"TokenRequest", "/v1/tokens"}}) {
+        BOOST_TEST(documented_keys(schema).size() >= 6U);
+        for (const std::string& key : documented_keys(schema)) {
+            const std::string message = call(400, "POST", path, "{\"" + key + "\":{}}").at("message");
+            BOOST_TEST(message.starts_with("'" + key + "' must be"), message);
+        }
+    }
+    check_keys(call(200, "GET", "/v1/server"), "Server");
+    check_keys(call(404, "GET", "/v1/nothing"), "Error");
+    check_keys(call(201, "POST", "/v1/rooms", R"({"id":"a"})"), "Room");
+    const nlohmann::json token = call(201, "POST", "/v1/tokens", R"({"room":"a","player_id":"p"})");
+    check_keys(token, "Token");
+    Guest& guest = guests.add({.token = token.at("token")});
+    guest.driving = false;
+    BOOST_REQUIRE(guests.run_until([&] { return guest.racing(); }));
+    check_keys(call(200, "GET", "/v1/rooms/a").at("members").at(0), "Member");
+    guest.driving = true;
+    BOOST_REQUIRE(
+        guests.run_until([&] { return host.results().find(guest.session.info().race_id) != nullptr; }));
+    const nlohmann::json result = call(200, "GET", "/v1/results").at("results").at(0);
+    check_keys(result, "Result");
+    for (const nlohmann::json& standing : result.at("results")) {
+        if (standing.at("kart") == 0) {
+            check_keys(standing, "Standing");
+        }
+    }
+    BOOST_TEST(
+        has(call(404, "GET", "/v1/results/" + guest.session.info().race_id + "/replay").dump(), "--replays"));
+}
+
+BOOST_FIXTURE_TEST_CASE(a_reader_of_results_can_tell_that_the_server_has_restarted, AdminRig) {
+    const HttpResponse stale = api({.method = "GET", .path = "/v1/results", .query = {{"after", "1"}}});
+    BOOST_TEST((stale.status == 400 && has(stale.body, "restarted")), stale.body);
+    const std::string run_id = call(200, "GET", "/v1/results").at("run_id");
+    BOOST_TEST(call(200, "GET", "/v1/server").at("run_id").get<std::string>() == run_id);
+    const AdminRig restarted;
+    BOOST_TEST(restarted.call(200, "GET", "/v1/results").at("run_id").get<std::string>() != run_id);
+}
+
+BOOST_FIXTURE_TEST_CASE(an_internal_error_tells_its_cause, AdminRig) {
+    const AdminApi broken{host, catalog, []() -> std::string { throw std::runtime_error{"a loose wire"}; }};
+    const HttpResponse response = broken({.method = "GET", .path = "/metrics"});
+    BOOST_TEST((response.status == 500 && has(response.body, "a loose wire")), response.body);
+}
+
+BOOST_AUTO_TEST_CASE(numbers_beyond_32_bits_are_declared_so_for_generated_clients) {
+    const std::string described = file_text(source_path("docs/openapi.yaml"));
+    for (const std::string key : {"seed", "started_at_ms", "expires_at_s", "sequence", "next_after"}) {
+        BOOST_TEST(has(described, key + ": {type: integer, format: "), key);
+        BOOST_TEST(!has(described, key + ": {type: integer}"), key);
+    }
+}
+
+BOOST_FIXTURE_TEST_CASE(a_request_sets_the_rules_that_it_names, AdminRig) {
+    const std::string track = builtin_track_names().back();
+    const RoomSpec spec = read_room_request(
+        R"({"track":")" + track +
+            R"(","vehicles":["grip/tux","dkr/diddy","grip/tux"],"bots":["novice"],"seats":4,"laps":2,
+            "seed":7,"time_limit_s":10,"pickups":["oil"],"contacts":false,"strict":false,"gather_time_s":3,"races":null})",
+        catalog);
+    const Setup& setup = spec.race.setup();
+    BOOST_TEST(spec.race.track().data().name == track);
+    BOOST_TEST(spec.arena->track == spec.race.shared_track());
+    BOOST_TEST(setup.vehicles.size() == 2U);
+    BOOST_TEST(spec.race.kart_count() == 4U);
+    BOOST_TEST(spec.race.vehicle(1).name == "dkr/diddy");
+    BOOST_TEST(spec.race.vehicle(2).name == "grip/tux");
+    BOOST_TEST((spec.skills == std::vector(4, BotSkill::novice)));
+    BOOST_TEST((setup.laps == 2 && setup.seed == 7 && setup.time_limit_ticks == 300 && !setup.kart_contacts));
+    BOOST_TEST((setup.pickups == std::array{false, false, true}));
+    BOOST_TEST((!spec.strict && spec.races == 1 && spec.gather_time == std::chrono::seconds{3}));
+}
+
+BOOST_AUTO_TEST_CASE(a_room_has_the_servers_fixed_seed_unless_the_request_says_otherwise) {
+    RoomSpec usual = brief_room(30, true);
+    Setup setup = usual.race.setup();
+    setup.seed = 7;
+    usual.race = *Race::create(setup, usual.race.shared_track());
+    const Catalog drawing{usual, false};
+    usual.seed_is_fixed = true;
+    const Catalog fixed{usual, false};
+
+    for (const RoomSpec& room : {read_room_request("{}", fixed), read_match_request("{}", fixed, {}).room}) {
+        BOOST_TEST(room.race.setup().seed == 7U);
+        BOOST_TEST((rules_hash(room.race.setup(), room.seed_is_fixed) == rules_hash(setup, true)));
+    }
+    BOOST_TEST(read_room_request(R"({"seed":8})", fixed).race.setup().seed == 8U);
+    BOOST_TEST(read_room_request(R"({"seed_is_fixed":false})", fixed).race.setup().seed != 7U);
+    BOOST_TEST(read_room_request("{}", drawing).race.setup().seed != 7U);
+}
+
+BOOST_FIXTURE_TEST_CASE(it_is_not_ready_while_it_has_no_space, AdminRig) {
+    call(201, "POST", "/v1/rooms", R"({"id":"a"})");
+    call(200, "GET", "/readyz");
+    call(201, "POST", "/v1/rooms");
+    BOOST_TEST(call(503, "GET", "/readyz").at("error").get<std::string>() == "server_full");
+    call(200, "GET", "/healthz");
+    call(204, "DELETE", "/v1/rooms/a");
+    BOOST_TEST(eventually([&] { return api({.method = "GET", .path = "/readyz"}).status == 200; }));
+}
+
+BOOST_AUTO_TEST_CASE(it_is_not_ready_while_its_threads_are_overloaded) {
+    LogFile log;
+    Host host{open_host(brief_room(30, false)), log.log};
+    const Catalog catalog{brief_room(30, false), false};
+    const AdminApi api{host, catalog, [] { return std::string{}; }};
+    HttpResponse answer{.status = 201};
+    while (answer.status == 201) {
+        answer = api({.method = "POST", .path = "/v1/rooms", .body = R"({"seats":16})"});
+    }
+    BOOST_TEST((answer.status == 503 && has(answer.body, "overloaded")), answer.body);
+    answer = api({.method = "GET", .path = "/readyz"});
+    BOOST_TEST((answer.status == 503 && has(answer.body, "overloaded")), answer.body);
+}
+
+BOOST_AUTO_TEST_CASE(each_poller_is_waited_for_until_it_has_what_it_asks_for_or_has_gone) {
+    using namespace std::chrono_literals;
+    const Race race = brief_room(30, true).race;
+    ResultShelf results{8};
+    results.add({.room = "a", .race = race, .occasion = {.info = {.race_id = "first"}}}, {});
+    ResultPollers pollers;
+    const auto waiting_at = [&](Duration time) { return pollers.are_waiting(Instant{time}, results); };
+    BOOST_TEST(!waiting_at(0s));
+    pollers.note_poll(Instant{}, {.user_agent = "backend", .room = "b"}, 0);
+    pollers.note_poll(Instant{}, {.user_agent = "backend", .race_id = "second"}, 0);
+    BOOST_TEST(!waiting_at(0s));
+
+    pollers.note_poll(Instant{}, {"backend"}, 0);
+    pollers.note_poll(Instant{}, {"curl"}, 1);
+    BOOST_TEST(waiting_at(9s));
+    pollers.note_poll(Instant{10s}, {"backend"}, 1);
+    pollers.note_poll(Instant{12s}, {"backend"}, 1);
+    BOOST_TEST(waiting_at(12s));
+    BOOST_TEST(!waiting_at(13s));
+
+    const ResultPollers::Poller of_one_race{.user_agent = "backend", .race_id = "first"};
+    pollers.note_poll(Instant{20s}, of_one_race, 0);
+    BOOST_TEST(waiting_at(10min));
+    BOOST_TEST(!waiting_at(11min));
+    pollers.note_fetch(Instant{30s}, of_one_race);
+    BOOST_TEST(waiting_at(32s));
+    BOOST_TEST(!waiting_at(33s));
+}
+
+BOOST_FIXTURE_TEST_CASE(a_bad_request_is_explained_and_opens_no_room_or_file, AdminRig) {
+    const TemporaryFolder folder;
+    write_file(folder / "t.kstrack", encode_track(builtin_track(default_track_name)->track->data()));
+    const std::string vehicle_file = source_path("shared/content/vehicles/grip/tux.toml");
+    for (const auto& [body, cause] : std::vector<std::pair<std::string, std::string>>{
+             {nlohmann::json{{"track", folder / "t.kstrack"}}.dump(), "has no track"},
+             {R"({"vehicles":[")" + vehicle_file + R"("]})", "has no vehicle"},
+             {R"({"lap":2})", "the nearest is 'laps'"},
+             {R"({"laps":0})", "from 1 to 99"},
+             {R"({"seed":-1})", "whole number"},
+             {R"({"seed":1e999})", "too large"},
+             {R"({"id":"../a"})", "A-Z"},
+             {R"({"seats":3,"karts":2})", "seat"},
+             {R"({"spectators_max":65})", "spectators"},
+             {R"({"bots":["ace"]})", "novice"},
+             {"[1]", "object"},
+             {std::string(9000, '['), "not JSON"}}) {
+        const std::string message = call(400, "POST", "/v1/rooms", body).at("message");
+        BOOST_TEST(has(message, cause), message);
+    }
+    BOOST_TEST(host.rooms().empty());
+    call(400, "POST", "/v1/tokens", R"({"data":"zz"})");
+    call(400, "POST", "/v1/tokens", R"({"name":")" + std::string(33, 'n') + R"("})");
+    call(404, "POST", "/v1/tokens", R"({"room":"absent"})");
+    call(404, "GET", "/v1/results/../replay");
+    call(405, "PUT", "/v1/rooms");
+}
+
+BOOST_FIXTURE_TEST_CASE(rooms_are_created_watched_and_closed_and_players_kicked, AdminRig) {
+    call(201, "POST", "/v1/rooms", R"({"id":"a","seats":2})");
+    call(409, "POST", "/v1/rooms", R"({"id":"a"})");
+    call(201, "POST", "/v1/rooms");
+    BOOST_TEST(has(call(503, "POST", "/v1/rooms").dump(), "server_full"));
+    BOOST_TEST(call(200, "GET", "/v1/rooms").at("rooms").size() == 2U);
+
+    const std::string token = call(201, "POST", "/v1/tokens", R"({"room":"a","player_id":"p1"})").at("token");
+    Guest& first = guests.add({.token = token});
+    Guest& second = guests.add({.token = call(201, "POST", "/v1/tokens", R"({"room":"a"})").at("token")});
+    const Guest& stranger = guests.add({.room = "a"});
+    second.driving = false;
+    BOOST_REQUIRE(guests.run_until([&] {
+        return first.racing() && stranger.session.closed() && host.room("a").phase == RoomPhase::racing;
+    }));
+    BOOST_TEST(stranger.close_name() == "bad_token");
+    const std::string metrics = api({.method = "GET", .path = "/metrics"}).body;
+    for (const char* const line :
+         {"\nkartstep_rooms 2\n", "\nkartstep_connections{role=\"player\"} 2\n",
+          "\nkartstep_player_loss_ratio{percentile=\"50\"} 0\n", "\nprocess_resident_memory_bytes ",
+          "\nkartstep_tick_lateness_seconds_bucket{le=\"0.005\"} "}) {
+        BOOST_TEST(has(metrics, line), line);
+    }
+
+    call(404, "DELETE", "/v1/rooms/a/members/9");
+    call(204, "DELETE", "/v1/rooms/a/members/" + std::to_string(first.session.membership()->id));
+    BOOST_REQUIRE(guests.run_until([&] { return first.session.closed().has_value(); }));
+    BOOST_TEST(first.close_name() == "kicked");
+    call(204, "DELETE", "/v1/rooms/a");
+    BOOST_REQUIRE(guests.run_until_closed());
+    BOOST_TEST(second.close_name() == "room_closed");
+    call(404, "GET", "/v1/rooms/a");
+
+    call(200, "GET", "/readyz");
+    host.drain();
+    call(503, "GET", "/readyz");
+    call(200, "GET", "/healthz");
+    BOOST_REQUIRE(eventually([&] { return has(log.text(), "room_closed"); }));
+    BOOST_TEST(!has(log.text(), token.substr(token.size() - 20)));
+}
+
+BOOST_AUTO_TEST_SUITE_END()

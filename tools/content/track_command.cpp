@@ -1,0 +1,231 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <memory>
+
+#include "codec/error.hpp"
+#include "codec/files.hpp"
+#include "codec/text.hpp"
+#include "content/tracks.hpp"
+#include "import/file_content.hpp"
+#include "import/text_file.hpp"
+#include "import/track_source.hpp"
+#include "inspect/track_check.hpp"
+#include "inspect/track_plot.hpp"
+#include "report/json.hpp"
+#include "report/svg.hpp"
+#include "tools/cli/race_options.hpp"
+#include "tools/commands.hpp"
+
+namespace kartstep {
+namespace {
+
+struct TrackRequest {
+    std::string source;
+    RaceRules rules;  ///< Only the scale and the materials.
+    std::string out;
+    bool json = false;
+};
+
+struct OpenedTrack {
+    LoadedTrack loaded;
+    std::vector<std::string> warnings;
+};
+
+OpenedTrack open_source(const TrackRequest& request) {
+    OpenedTrack opened;
+    RaceRules rules = request.rules;
+    rules.track = request.source;
+    opened.loaded = FileContent{}.track(rules, opened.warnings);
+    warn(opened.warnings);
+    return opened;
+}
+
+/// To the millimetre.
+double metres(Fixed value) {
+    return static_cast<double>((value * 1000).round()) / 1000;
+}
+
+Fixed height_range(const TrackData& data) {
+    const auto [low, high] =
+        std::ranges::minmax(data.loop, {}, [](const DrivelineNode& node) { return node.centre.y; });
+    return Point::metres(std::int64_t{high.centre.y} - low.centre.y);
+}
+
+Json describe(const LoadedTrack& loaded) {
+    const TrackData& data = loaded.track->data();
+    Json materials = Json::array();
+    for (const Material& material : data.materials) {
+        materials.push(material.name);
+    }
+    Json json;
+    json.set("name", data.name)
+        .set("hash", to_hex(loaded.hash))
+        .set("length_m", metres(loaded.track->driveline().lap_length()))
+        .set("height_range_m", metres(height_range(data)))
+        .set("triangles", std::uint64_t{data.triangles.size()})
+        .set("materials", std::move(materials))
+        .set("branches", std::uint64_t{data.branches.size()})
+        .set("grid_slots", std::uint64_t{data.grid.size()})
+        .set("pickups", std::uint64_t{data.pickups.size()})
+        .set("gravity_m_s2", data.gravity ? Json{metres(*data.gravity)} : Json{});
+    return json;
+}
+
+void print_summary(const LoadedTrack& loaded) {
+    const TrackData& data = loaded.track->data();
+    const auto row = [](std::string_view label, const auto& value) {
+        fmt::print("{:<12}{}\n", label, value);
+    };
+    std::string materials;
+    for (const Material& material : data.materials) {
+        materials += (materials.empty() ? "" : ", ") + printable(material.name);
+    }
+    row("name", printable(data.name));
+    row("hash", to_hex(loaded.hash));
+    row("length", fmt::format("{:.1f} m", metres(loaded.track->driveline().lap_length())));
+    row("height", fmt::format("{:.1f} m from lowest to highest", metres(height_range(data))));
+    row("triangles", data.triangles.size());
+    row("materials", materials);
+    row("branches", data.branches.size());
+    row("grid slots", data.grid.size());
+    row("pickups", data.pickups.size());
+    if (data.gravity) {
+        row("gravity", to_string(*data.gravity) + " m/s²");
+    }
+}
+
+Json describe(const OpenedTrack& opened) {
+    Json warnings = Json::array();
+    for (const std::string& warning : opened.warnings) {
+        warnings.push(warning);
+    }
+    Json json = describe(opened.loaded);
+    json.set("warnings", std::move(warnings));
+    return json;
+}
+
+Json describe(const Finding& finding) {
+    const auto unless_zero = [](std::uint64_t number) { return number != 0 ? Json{number} : Json{}; };
+    Json position = Json::array();
+    position.push(metres(finding.position.x))
+        .push(metres(finding.position.y))
+        .push(metres(finding.position.z));
+    Json json;
+    json.set("kind", Finding::kind_names[static_cast<std::size_t>(finding.kind)])
+        .set("fault", finding.is_fault())
+        .set("lap_m", metres(finding.lap_distance))
+        .set("length_m", metres(finding.length))
+        .set("position", std::move(position))
+        .set("branch", unless_zero(finding.branch))
+        .set("grid_slot", unless_zero(finding.slot));
+    return json;
+}
+
+void print_finding(const Finding& finding) {
+    constexpr std::array<std::string_view, Finding::kind_names.size()> texts{
+        "a jump (not a fault)",   "a hole under the driveline", "the road is blocked",
+        "the road is too narrow", "the roof is too low",        "is in a wall or under the ground",
+        "has no road under it"};
+    const std::string_view text = texts[static_cast<std::size_t>(finding.kind)];
+    fmt::print("{:7.1f} m{} at ({:.1f}, {:.1f}, {:.1f}): {}\n", metres(finding.lap_distance),
+               finding.branch != 0 ? fmt::format(" on branch {}", finding.branch) : "",
+               metres(finding.position.x), metres(finding.position.y), metres(finding.position.z),
+               finding.slot != 0 ? fmt::format("grid slot {} {}", finding.slot, text)
+                                 : fmt::format("{} for {:.1f} m", text, metres(finding.length)));
+}
+
+ExitStatus check(const TrackRequest& request) {
+    const OpenedTrack opened = open_source(request);
+    const std::vector<Finding> findings = check_track(*opened.loaded.track);
+    const std::int64_t faults = std::ranges::count_if(findings, &Finding::is_fault);
+    if (request.json) {
+        Json list = Json::array();
+        for (const Finding& finding : findings) {
+            list.push(describe(finding));
+        }
+        describe(opened).set("faults", faults).set("findings", std::move(list)).print();
+    } else {
+        std::ranges::for_each(findings, print_finding);
+        fmt::print("{}: {} fault{}\n", printable(opened.loaded.track->data().name), faults,
+                   faults == 1 ? "" : "s");
+    }
+    return faults == 0 ? ExitStatus::success : ExitStatus::check_failed;
+}
+
+ExitStatus report(const TrackRequest& request, const OpenedTrack& opened) {
+    if (request.json) {
+        describe(opened).print();
+    } else {
+        print_summary(opened.loaded);
+    }
+    return ExitStatus::success;
+}
+
+ExitStatus show_info(const TrackRequest& request) {
+    return report(request, open_source(request));
+}
+
+ExitStatus import_track(const TrackRequest& request) {
+    // `--track` goes by the extension.
+    if (!lower_case(request.out).ends_with(".kstrack")) {
+        throw InputError{request.out, "the name of a baked track must end in .kstrack"};
+    }
+    const OpenedTrack opened = open_source(request);
+    write_output(request.out, baked_track_file, encode_track(opened.loaded.track->data()));
+    return report(request, opened);
+}
+
+ExitStatus plot(const TrackRequest& request) {
+    const OpenedTrack opened = open_source(request);
+    write_output(request.out, svg_file, bytes_of(plot_track(*opened.loaded.track)));
+    return report(request, opened);
+}
+
+ExitStatus list(const TrackRequest& request) {
+    for (const std::string& name : builtin_track_names()) {
+        const LoadedTrack loaded = open_track(name);
+        const bool is_default = name == default_track_name;
+        if (request.json) {
+            describe(loaded).set("default", is_default).print();
+        } else {
+            fmt::print("{:<10}{:>6} m  {}{}\n", name, loaded.track->driveline().lap_length().round(),
+                       to_hex(loaded.hash), is_default ? "  (default)" : "");
+        }
+    }
+    return ExitStatus::success;
+}
+
+}  // namespace
+
+void add_track_command(const Options& program) {
+    const auto request = std::make_shared<TrackRequest>();
+    const Options track = program.subcommand("track", "List, inspect, check, bake and plot tracks");
+    const auto add = [&](const std::string& name, const std::string& help,
+                         ExitStatus (*action)(const TrackRequest&)) {
+        const Options options = track.subcommand(name, help);
+        options.flag("--json", request->json, "Print one JSON object a line");
+        options.on_run([request, action] { return action(*request); });
+        return options;
+    };
+    const auto add_source = [&](const Options& options) {
+        options.text(
+            "track", request->source,
+            "A built-in name, a .kstrack, a mesh, a SuperTuxKart folder, a TOML centre line or a CSV");
+        declare_race_option(options, request->rules, "scale");
+        declare_race_option(options, request->rules, "materials");
+    };
+    const auto add_source_and_out = [&](const Options& options, const std::string& help) {
+        add_source(options);
+        options.text("--out", request->out, help);
+        options.require("--out");
+    };
+    add("list", "List the built-in tracks", list);
+    add_source(add("info", "Show a track's hash, length and contents", show_info));
+    add_source(add("check", "Find holes, obstacles, low roofs and misplaced grid slots", check));
+    add_source_and_out(add("import", "Bake a track to a file", import_track), "The .kstrack file to write");
+    add_source_and_out(add("plot", "Draw a track's map and height profile", plot), "The SVG file to write");
+}
+
+}  // namespace kartstep

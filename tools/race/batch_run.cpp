@@ -1,0 +1,276 @@
+#include "tools/race/batch_run.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <utility>
+
+#include "batch/batch_journal.hpp"
+#include "batch/batch_report.hpp"
+#include "batch/in_order.hpp"
+#include "batch/journal_cache.hpp"
+#include "codec/error.hpp"
+#include "codec/files.hpp"
+#include "codec/text.hpp"
+#include "replay/replay_file.hpp"
+#include "replay/track_shelf.hpp"
+#include "server/fleet/race_jobs.hpp"
+#include "tools/race/batch_interruption.hpp"
+#include "tools/race/batch_progress.hpp"
+
+namespace kartstep {
+namespace {
+
+void print_now(const std::string& text) {
+    if (std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0) {
+        throw InputError{"the output could not be written"};
+    }
+}
+
+/// Unlike `warn` it never throws, because a batch should outlive its log.
+void tell(const std::string& line) {
+    std::fputs((with_flags(line) + '\n').c_str(), stderr);
+}
+
+class BatchRun {
+public:
+    explicit BatchRun(const BatchRequest& request)
+        : request_{request},
+          plan_{request.race, request.sweep},
+          line_{plan_.base().race.track()},
+          report_{plan_.variants()},
+          total_{static_cast<std::uint64_t>(request.races) * plan_.variants().size()} {
+        warn(plan_.base().warnings);
+        if (request.broker.url) {
+            broker_ = connect_broker(request.broker, "kartstep batch");
+        }
+    }
+
+    ExitStatus run() {
+        const Interruption interruption;
+        try {
+            prepare_replay_folder();
+            if (request_.journal) {
+                journal_.emplace(*request_.journal, plan_);
+                check_journal();
+            } else if (!request_.no_journal) {
+                open_cached_journal();
+            }
+            if (journal_) {
+                keeping_ = true;
+                deliver_journal();
+            }
+            race_the_rest();
+        } catch (const Interruption::Stop&) {
+            explain_interruption();
+            return ExitStatus::check_failed;
+        }
+        if (request_.journal) {
+            journal_->sync();
+        }
+        print_now(request_.json ? report_.json() : request_.csv ? report_.csv() : report_.table());
+        if (journal_ && !request_.journal) {
+            journal_->remove_if_spent();
+        }
+        return ExitStatus::success;
+    }
+
+private:
+    void prepare_replay_folder() const {
+        if (!request_.replays) {
+            return;
+        }
+        make_folder(*request_.replays);
+        check_writable(*request_.replays);
+        save_track_for_replays(*request_.replays, plan_.base().race);
+    }
+
+    /// The hash keeps one batch from replacing another's replays.
+    [[nodiscard]] std::filesystem::path replay_path(std::uint64_t index, const JobRecord& record) const {
+        const std::size_t variants = plan_.variants().size();
+        return std::filesystem::path{*request_.replays} /
+               fmt::format("{:06}{}-{}.ksr", request_.race.seed + index / variants,
+                           request_.sweep ? fmt::format("-{:02}", index % variants + 1) : "",
+                           to_hex(record.final_hash));
+    }
+
+    /// Any thread may call it.
+    [[nodiscard]] JobRecord race(std::uint64_t index, bool with_replay) const {
+        Interruption::check();
+        JobOutcome outcome = run_job(plan_.job(index), plan_.base().track.track, line_, with_replay);
+        if (with_replay) {
+            write_output(replay_path(index, outcome.record), replay_file, outcome.replay);
+        }
+        return std::move(outcome.record);
+    }
+
+    void race_again(std::uint64_t index, const JobRecord& kept, bool with_replay) const {
+        if (race(index, with_replay) != kept) {
+            throw InputError{journal_->path().string(),
+                             fmt::format("was written by a build that races differently, as seed {} shows; "
+                                         "finish it with that build, or delete it",
+                                         plan_.job(index).setup.seed)};
+        }
+    }
+
+    /// Reads the journal a few races at a time, so that all jobs can `work` on them; `then` has each in
+    /// order.
+    void for_each_kept(const auto& work, const auto& then) {
+        constexpr std::size_t records_held_max = 256;
+        std::vector<JobRecord> held;
+        std::uint64_t first = 0;
+        const auto finish_held = [&] {
+            const auto work_on = [&](std::size_t i) {
+                Interruption::check();
+                work(first + i, held[i]);
+                return i;
+            };
+            run_in_order(held.size(), jobs(), work_on, [&](std::size_t i) { then(held[i]); });
+            first += held.size();
+            held.clear();
+        };
+        journal_->read(total_, [&](std::uint64_t, JobRecord record) {
+            held.push_back(std::move(record));
+            if (held.size() == records_held_max) {
+                finish_held();
+            }
+        });
+        finish_held();
+    }
+
+    /// Before anything is printed. Bots have no version, so another build's races are all run again.
+    void check_journal() {
+        const std::uint64_t kept =
+            journal_->read(total_, [](std::uint64_t, const JobRecord&) { Interruption::check(); });
+        if (kept > 0 && !journal_->is_of_this_build()) {
+            tell(fmt::format("{} is from another build, so its {} races are checked by racing them again",
+                             printable(journal_->path().string()), kept));
+            for_each_kept(
+                [&](std::uint64_t index, const JobRecord& record) { race_again(index, record, false); },
+                [](const JobRecord&) {});
+            journal_->adopt();
+        }
+        if (kept > 0) {
+            tell(
+                fmt::format("{} has {} of the {} races", printable(journal_->path().string()), kept, total_));
+        }
+    }
+
+    /// Trouble with a journal that nobody asked for never stops a batch.
+    void open_cached_journal() {
+        try {
+            const std::filesystem::path path = cached_journal_path(plan_);
+            prune_journal_cache(path);
+            journal_.emplace(path, plan_);
+            try {
+                check_journal();
+            } catch (const InputError&) {
+                tell(fmt::format(
+                    "kartstep: warning: {} is damaged or from another build, so the batch starts afresh",
+                    printable(path.string())));
+                std::error_code ignored;
+                std::filesystem::remove(path, ignored);
+                journal_.emplace(path, plan_);
+                check_journal();
+            }
+        } catch (const InputError& error) {
+            journal_.reset();
+            stop_keeping(error);
+        }
+    }
+
+    void keep(const JobRecord& record) {
+        try {
+            if (!request_.journal && std::cmp_greater_equal(journal_->bytes(), journal_cache_bytes_max)) {
+                throw InputError{journal_->path().string(), "has reached the cache's limit of 1 GiB"};
+            }
+            journal_->append(record);
+        } catch (const InputError& error) {
+            if (request_.journal) {
+                throw;
+            }
+            stop_keeping(error);
+        }
+    }
+
+    void stop_keeping(const InputError& cause) {
+        keeping_ = false;
+        tell(
+            fmt::format("kartstep: warning: {}; an interruption loses the races from here on, unless you "
+                        "give --journal FILE",
+                        printable(cause.what())));
+    }
+
+    void deliver_journal() {
+        const auto make_missing_replay = [&](std::uint64_t index, const JobRecord& record) {
+            if (std::error_code ignored;
+                request_.replays && !std::filesystem::exists(replay_path(index, record), ignored)) {
+                race_again(index, record, true);
+            }
+        };
+        for_each_kept(make_missing_replay, [&](const JobRecord& record) { deliver(record); });
+    }
+
+    void race_the_rest() {
+        const bool lines_on_screen = request_.json && isatty(STDOUT_FILENO) != 0;
+        BatchProgress progress{done_, total_, isatty(STDERR_FILENO) != 0 && !lines_on_screen};
+        const bool with_replays = request_.replays.has_value();
+        const auto accept = [&](const JobRecord& record) {
+            if (keeping_) {
+                keep(record);
+            }
+            deliver(record);
+            progress.advance();
+        };
+        if (!broker_) {
+            run_in_order(
+                total_ - done_, jobs(),
+                [&, first = done_](std::size_t i) { return race(first + i, with_replays); }, accept);
+            return;
+        }
+        Submitter submitter{*broker_, {.tell = tell, .check = Interruption::check}};
+        race_on_fleet(submitter, plan_, {done_, total_, with_replays},
+                      [&](std::uint64_t index, const JobOutcome& outcome) {
+                          if (with_replays) {
+                              write_output(replay_path(index, outcome.record), replay_file, outcome.replay);
+                          }
+                          accept(outcome.record);
+                      });
+    }
+
+    void deliver(const JobRecord& record) {
+        report_.add(record.karts);
+        if (request_.json) {
+            print_now(record.json + '\n');
+        }
+        ++done_;
+    }
+
+    void explain_interruption() const {
+        tell(fmt::format(
+            "{}kartstep: interrupted after {} of {} races{}",
+            done_ >= plan_.variants().size() ? report_.table() : "", done_, total_,
+            journal_ ? "; the same command goes on from those in " + printable(journal_->path().string())
+                     : ""));
+    }
+
+    [[nodiscard]] std::size_t jobs() const { return static_cast<std::size_t>(request_.jobs); }
+
+    const BatchRequest& request_;
+    BatchPlan plan_;
+    RacingLine line_;
+    BatchReport report_;
+    std::unique_ptr<Broker> broker_;  ///< Null for a batch on this machine.
+    std::optional<BatchJournal> journal_;
+    bool keeping_ = false;  ///< Whether new races go into the journal.
+    std::uint64_t total_;
+    std::uint64_t done_ = 0;
+};
+
+}  // namespace
+
+ExitStatus run_batch(const BatchRequest& request) {
+    return BatchRun{request}.run();
+}
+
+}  // namespace kartstep

@@ -1,0 +1,154 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <memory>
+#include <new>
+#include <thread>
+
+#include "batch/in_order.hpp"
+#include "codec/error.hpp"
+#include "codec/files.hpp"
+#include "replay/chunks.hpp"
+#include "replay/track_shelf.hpp"
+#include "server/fleet/verify_jobs.hpp"
+#include "tools/cli/fleet_options.hpp"
+#include "tools/commands.hpp"
+#include "tools/replay/verify_inputs.hpp"
+#include "tools/replay/verify_report.hpp"
+
+namespace kartstep {
+namespace {
+
+constexpr int jobs_max = 256;
+constexpr std::size_t replays_per_progress_line = 250;
+
+struct VerifyRequest {
+    std::vector<std::string> paths;
+    std::vector<std::string> track_folders;
+    std::vector<std::string> trust;
+    std::vector<std::string> rules;
+    int karts = 1;
+    int budget = 1;
+    std::optional<std::string> ledger;
+    BrokerSettings broker;
+    int jobs = std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 1, jobs_max);
+    bool json = false;
+};
+
+/// The verdict that `check` gives for the file's bytes, unless they cannot be had.
+template <class Check>
+std::optional<Verification> with_file(const FoundReplay& file, const Check& check) {
+    if (!file.obstacle.empty()) {
+        return Verification{.verdict = Verdict::corrupt, .reason = file.obstacle};
+    }
+    try {
+        return check(read_file(file.path, replay_bytes_max));
+    } catch (const InputError& error) {
+        return Verification{.verdict = Verdict::corrupt, .reason = error.what()};
+    } catch (const std::bad_alloc&) {
+        return Verification{.verdict = Verdict::corrupt, .reason = "it needs more memory than is free"};
+    }
+}
+
+struct VerifyWork {
+    Expectations expected;
+    TrackShelf tracks;
+    std::vector<FoundReplay> files;
+};
+
+using ReportSink = std::function<void(VerdictReport)>;
+
+void verify_here(VerifyWork& work, std::size_t jobs, const ReportSink& deliver) {
+    const auto report = [&](std::size_t i) {
+        const FoundReplay& file = work.files[i];
+        const auto check = [&](const Bytes& bytes) {
+            return verify_replay(bytes, work.tracks.own_tracks(), work.expected,
+                                 work.tracks.tracks_beside(file.path));
+        };
+        return VerdictReport{file.path, *with_file(file, check), work.expected};
+    };
+    run_in_order(work.files.size(), jobs, report, deliver);
+}
+
+void verify_on_fleet(VerifyWork& work, Broker& broker, const ReportSink& deliver) {
+    Submitter submitter{broker, {.tell = [](const std::string& line) { fmt::print(stderr, "{}\n", line); }}};
+    FleetVerifier verifier{submitter, work.expected};
+    for (const FoundReplay& file : work.files) {
+        const auto report = [&](const Verification& checked) {
+            deliver({file.path, checked, work.expected});
+        };
+        Bytes content;
+        // The fleet's own errors must not pass for a verdict, so it is called outside.
+        std::optional<Verification> unreadable = with_file(file, [&](Bytes bytes) {
+            content = std::move(bytes);
+            return std::nullopt;
+        });
+        if (unreadable) {
+            verifier.add(*std::move(unreadable), report);
+        } else {
+            verifier.add(file.path.string(), std::move(content), work.tracks.own_tracks(),
+                         work.tracks.tracks_beside(file.path), report);
+        }
+    }
+    verifier.finish();
+}
+
+ExitStatus verify(const VerifyRequest& request) {
+    VerifyWork work{read_expectations(request.trust, request.rules, request.budget),
+                    TrackShelf{read_track_folders(request.track_folders)}, list_replays(request.paths)};
+    work.expected.karts = static_cast<std::size_t>(request.karts);
+    const std::vector<FoundReplay>& files = work.files;
+    const std::unique_ptr<Broker> broker =
+        request.broker.url ? connect_broker(request.broker, "kartstep verify") : nullptr;
+    Ledger ledger{request.ledger};
+    std::size_t done = 0;
+    std::size_t passed = 0;
+    std::size_t resubmitted = 0;
+    const auto print = [&](VerdictReport report) {
+        resubmitted += report.consult(ledger);
+        passed += report.passed() ? 1U : 0U;
+        fmt::print("{}", request.json ? std::move(report).json() : report.text(files.size() == 1));
+        if (std::fflush(stdout) != 0) {
+            throw InputError{"the output could not be written"};
+        }
+        ++done;
+        if (done % replays_per_progress_line == 0 && done < files.size()) {
+            fmt::print(stderr, "checked {} of {} replays; {} failed\n", done, files.size(), done - passed);
+        }
+    };
+    if (broker) {
+        verify_on_fleet(work, *broker, print);
+    } else {
+        verify_here(work, static_cast<std::size_t>(request.jobs), print);
+    }
+    ledger.sync();
+    if (files.size() > 1) {
+        fmt::print(stderr, "{} of {} replays {}{}\n", passed, files.size(),
+                   verdict_name(work.expected.trusted.empty() ? Verdict::reproduced : Verdict::witnessed),
+                   resubmitted == 0 ? "" : fmt::format("; resubmitted runs: {}", resubmitted));
+    }
+    return passed == files.size() ? ExitStatus::success : ExitStatus::check_failed;
+}
+
+}  // namespace
+
+void add_verify_command(const Options& program) {
+    const auto request = std::make_shared<VerifyRequest>();
+    const Options options = program.subcommand("verify", "Race replays again, and check what they claim");
+    options.texts("paths", request->paths, "Replays, and folders to search for .ksr files");
+    options.texts("--trust", request->trust,
+                  "Pass only what this server signed: its public key, or a file of keys. May be repeated");
+    options.texts("--expect-rules", request->rules,
+                  "Pass only races with this rules hash; without it, nothing is rankable. May be repeated");
+    options.integer("--expect-karts", request->karts, 1, static_cast<int>(karts_max),
+                    "Rank karts from races of up to this many");
+    declare_budget_option(options, request->budget);
+    options.text("--ledger", request->ledger, "A file that remembers who first submitted each run");
+    options.texts("--tracks", request->track_folders, "A folder of .kstrack files");
+    options.integer("--jobs", request->jobs, 1, jobs_max, "Replays to verify at once");
+    options.flag("--json", request->json, "Print a line of JSON for each replay");
+    add_broker_options(options, request->broker, "Leave the racing to the workers of this fleet");
+    options.on_run([request] { return verify(*request); });
+}
+
+}  // namespace kartstep
