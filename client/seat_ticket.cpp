@@ -1,6 +1,6 @@
 #include "client/seat_ticket.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 

@@ -1,6 +1,6 @@
 #include "client/settings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "net/messages.hpp"
 

@@ -1,6 +1,6 @@
 #include "server/room_spec.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

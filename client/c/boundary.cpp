@@ -1,6 +1,6 @@
 #include "client/c/boundary.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <new>
 

@@ -1,6 +1,6 @@
 #include "client/c/replay_source.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "client/c/track.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "client/c/boundary.hpp"
 #include "codec/error.hpp"

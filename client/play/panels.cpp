@@ -1,6 +1,6 @@
 #include "client/play/panels.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -3,7 +3,7 @@
 #include <backends/imgui_impl_opengl3.h>
 #include <backends/imgui_impl_sdl.h>
 #include <epoxy/gl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui.h>
 #include <stb_image_write.h>
 

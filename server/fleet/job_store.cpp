@@ -1,6 +1,6 @@
 #include "server/fleet/job_store.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "batch/edition.hpp"
 #include "codec/digest.hpp"

@@ -1,6 +1,6 @@
 #include "server/fleet/nats_connection.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

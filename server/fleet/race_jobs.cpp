@@ -1,6 +1,6 @@
 #include "server/fleet/race_jobs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "server/fleet/job_codec.hpp"
 

@@ -1,6 +1,6 @@
 #include "server/fleet/server_offer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <iterator>

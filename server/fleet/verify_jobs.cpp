@@ -1,6 +1,6 @@
 #include "server/fleet/verify_jobs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/snapshot_codec.hpp"
 #include "replay/chunks.hpp"

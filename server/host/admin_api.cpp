@@ -1,6 +1,6 @@
 #include "server/host/admin_api.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <charconv>

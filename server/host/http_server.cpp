@@ -1,7 +1,7 @@
 #include "server/host/http_server.hpp"
 
 #include <arpa/inet.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <httplib.h>
 #include <sodium.h>
 

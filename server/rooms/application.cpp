@@ -1,6 +1,6 @@
 #include "server/rooms/application.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/digest.hpp"
 #include "net/messages.hpp"

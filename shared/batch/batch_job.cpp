@@ -1,6 +1,6 @@
 #include "batch/batch_job.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <limits>

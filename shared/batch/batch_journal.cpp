@@ -1,6 +1,6 @@
 #include "batch/batch_journal.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
 #include "batch/batch_report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

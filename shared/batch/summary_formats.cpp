@@ -1,6 +1,6 @@
 #include "batch/summary_formats.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

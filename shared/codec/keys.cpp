@@ -1,6 +1,6 @@
 #include "codec/keys.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 

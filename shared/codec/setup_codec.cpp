@@ -1,6 +1,6 @@
 #include "codec/setup_codec.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

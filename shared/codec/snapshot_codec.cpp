@@ -1,6 +1,6 @@
 #include "codec/snapshot_codec.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/integers.hpp"
 #include "race/state_fields.hpp"

@@ -1,6 +1,6 @@
 #include "codec/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/unicode.hpp"
 

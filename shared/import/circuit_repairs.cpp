@@ -1,6 +1,6 @@
 #include "import/circuit_repairs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

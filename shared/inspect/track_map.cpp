@@ -1,6 +1,6 @@
 #include "inspect/track_map.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

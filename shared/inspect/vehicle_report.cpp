@@ -1,6 +1,7 @@
 #include "inspect/vehicle_report.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "learning/live_client.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "learning/race_set.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <future>

@@ -1,6 +1,6 @@
 #include "learning/saved_race.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <string_view>

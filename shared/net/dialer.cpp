@@ -1,6 +1,6 @@
 #include "net/dialer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

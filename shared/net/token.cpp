@@ -1,6 +1,6 @@
 #include "net/token.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <optional>

@@ -1,6 +1,6 @@
 #include "replay/budget.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "replay/desync_dump.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

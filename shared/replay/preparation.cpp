@@ -1,6 +1,6 @@
 #include "replay/preparation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <system_error>
 #include <utility>

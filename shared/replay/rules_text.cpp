@@ -1,6 +1,7 @@
 #include "replay/rules_text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <cstddef>

@@ -1,6 +1,6 @@
 #include "replay/track_shelf.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <variant>

@@ -1,6 +1,6 @@
 // How importing a mesh, and a tick on it, grow from 100,000 triangles to a million. See docs/meshes.md.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>

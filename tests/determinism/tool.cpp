@@ -1,6 +1,7 @@
 // Makes the corpus, and unpacks it for the runner. See docs/determinism.md.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "codec/error.hpp"
 #include "codec/files.hpp"

@@ -1,6 +1,6 @@
 #include "tools/online/live_standings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "tools/online/network_report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

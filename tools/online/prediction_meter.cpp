@@ -1,6 +1,6 @@
 #include "tools/online/prediction_meter.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "tools/race/batch_progress.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdio>

@@ -1,6 +1,6 @@
 #include "tools/race/batch_run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <utility>

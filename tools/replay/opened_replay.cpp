@@ -1,6 +1,6 @@
 #include "tools/replay/opened_replay.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <numeric>

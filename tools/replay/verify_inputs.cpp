@@ -1,6 +1,6 @@
 #include "tools/replay/verify_inputs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

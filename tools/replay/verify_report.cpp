@@ -1,6 +1,6 @@
 #include "tools/replay/verify_report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/text.hpp"
 #include "content/changed_vehicles.hpp"

@@ -1,6 +1,6 @@
 #include "tools/serve/serve_admin.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <system_error>
 #include <utility>

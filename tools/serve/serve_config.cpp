@@ -1,6 +1,6 @@
 #include "tools/serve/serve_config.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

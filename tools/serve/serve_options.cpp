@@ -1,6 +1,7 @@
 #include "tools/serve/serve_options.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

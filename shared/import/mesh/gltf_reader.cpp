@@ -1,6 +1,6 @@
 #include "import/mesh/gltf_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

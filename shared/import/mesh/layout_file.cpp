@@ -1,6 +1,6 @@
 #include "import/mesh/layout_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

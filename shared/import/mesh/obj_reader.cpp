@@ -1,6 +1,6 @@
 #include "import/mesh/obj_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tiny_obj_loader.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "net/udp/socket.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
