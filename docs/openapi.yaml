@@ -206,13 +206,19 @@ components:
         vehicles: {type: array, items: {type: string}}
     RoomRequest:
       type: object
-      description: What is left out is as the server's own options say, but `id` is random, and so is `seed` without `--fixed-seed`.
+      description: >-
+        What is left out is as the server's own options say, but `id` is random, and so is `seed` without
+        `--fixed-seed`. The race options `scale` and `materials` are refused, since a request reads no file:
+        bake the track first.
       additionalProperties: false
       properties:
         id: {type: string, pattern: "^[A-Za-z0-9_-]{1,64}$"}
         track: {type: string, description: One of the server's `tracks`; never a path}
-        vehicles: {type: array, minItems: 1, maxItems: 64, items: {type: string}, description: Those that players may choose; also dealt round the grid}
-        bots: {type: array, minItems: 1, maxItems: 64, items: {type: string, enum: [novice, skilled, expert]}}
+        vehicles: {oneOf: [{type: array, maxItems: 256, items: {type: string}}, {type: string}], description: Up to 64 different ones that players may choose; also dealt round the grid}
+        settings: {oneOf: [{type: array, maxItems: 256, items: {type: string}}, {type: string}], description: Each KEY=VALUE overrides a key of the vehicles}
+        bots: {oneOf: [{type: array, maxItems: 256, items: {type: string, enum: [novice, skilled, expert]}}, {type: string, enum: [novice, skilled, expert]}]}
+        cheats: {oneOf: [{type: array, maxItems: 256, items: {type: string, enum: [vitaminb, bogusbananas]}}, {type: string, enum: [vitaminb, bogusbananas]}]}
+        physics: {type: integer, minimum: 1, description: The physics version; an earlier one lets earlier clients join}
         karts: {type: integer, minimum: 1, maximum: 16}
         seats: {type: integer, minimum: 1, maximum: 16, description: Karts for players; bots drive the rest}
         laps: {type: integer, minimum: 1, maximum: 99}
@@ -221,7 +227,7 @@ components:
         time_limit_s: {type: integer, minimum: 0, maximum: 7200, description: 0 suits it to the distance}
         finish_window_s: {type: integer, minimum: 0, maximum: 7200, description: What the others have once the winner is home; 0 waits for the time limit}
         contacts: {type: boolean}
-        pickups: {type: array, items: {type: string, enum: [banana, boost, oil]}}
+        pickups: {oneOf: [{type: array, items: {type: string, enum: [banana, boost, oil]}}, {type: string}], description: "A string is `all`, `none`, or names with commas between"}
         races: {type: integer, minimum: 0, maximum: 1000000, description: 0 goes on while anyone stays}
         strict: {type: boolean, description: Step as soon as every input is in}
         strict_timeout_ms: {type: integer, minimum: 1, maximum: 60000}
@@ -275,7 +281,7 @@ components:
         seats: {type: integer, minimum: 0, maximum: 4, default: 1, description: 0 for a spectator}
         player_id: {type: string, description: Up to 64 bytes}
         name: {type: string, description: Up to 32 bytes}
-        data: {type: string, description: Up to 64 bytes of the game's own in hexadecimal}
+        data: {type: string, description: Up to 128 bytes of the game's own in hexadecimal}
         expires_in_s: {type: integer, minimum: 1, maximum: 86400, default: 300}
     Token:
       type: object
@@ -294,6 +300,8 @@ components:
         end: {type: string, description: Why the race ended; `stopped` if it was cut short}
         final_hash: {type: string}
         results: {type: array, items: {$ref: "#/components/schemas/Standing"}, description: The winner first}
+        rules_hash: {type: string, description: What `verify --expect-rules` takes}
+        physics_version: {type: integer}
         room: {type: string}
         race_number: {type: integer}
         started_at_ms: {type: integer, format: int64, description: Milliseconds since 1970}

@@ -1,4 +1,4 @@
-"""A policy as a player on a server; see docs/python-matches.md."""
+"""A policy as a player on a server; see docs/python.md."""
 
 import json
 import math

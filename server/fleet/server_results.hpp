@@ -11,7 +11,7 @@
 
 #include "server/fleet/blobs.hpp"
 
-// How room servers' results and replays lie on the broker. docs/deployment.md describes it for consumers.
+// How room servers' results and replays lie on the broker. docs/fleet.md describes it for consumers.
 
 namespace kartstep {
 

@@ -17,7 +17,7 @@ namespace kartstep {
 /// All but the server's key.
 [[nodiscard]] Token read_token_request(std::string_view json, WallTime now);
 
-/// A room and its players' tokens in one request, as docs/deployment.md describes.
+/// A room and its players' tokens in one request, as docs/fleet.md describes.
 struct MatchRequest {
     RoomSpec room;
     std::vector<Token> tokens;  ///< All but the server's key and the room.

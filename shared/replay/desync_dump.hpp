@@ -12,7 +12,7 @@
 #include "race/row.hpp"
 #include "race/setup.hpp"
 
-// What a client knew when it fell out of step, for `kartstep replay diff`. docs/replay-tools.md has the
+// What a client knew when it fell out of step, for `kartstep replay diff`. docs/replays.md has the
 // format.
 
 namespace kartstep {

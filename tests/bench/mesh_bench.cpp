@@ -1,4 +1,4 @@
-// How importing a mesh, and a tick on it, grow from 100,000 triangles to a million. See docs/meshes.md.
+// How importing a mesh, and a tick on it, grow from 100,000 triangles to a million. See docs/importing.md.
 
 #include <fmt/format.h>
 #include <sys/resource.h>

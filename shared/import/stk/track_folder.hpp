@@ -17,7 +17,7 @@ inline constexpr std::size_t folder_bytes_max = std::size_t{256} << 20;
 /// A file's bytes; empty if there is no such file.
 using FileSource = std::function<std::optional<Bytes>(const std::filesystem::path&)>;
 
-/// Imports a SuperTuxKart 1.4 track folder, as docs/supertuxkart.md describes. Throws `InputError`.
+/// Imports a SuperTuxKart 1.4 track folder, as docs/importing.md describes. Throws `InputError`.
 [[nodiscard]] ImportedTrack import_track(const std::filesystem::path& folder, const TrackOptions& options);
 [[nodiscard]] ImportedTrack import_track_from(FileSource source, const std::filesystem::path& folder,
                                               const TrackOptions& options);
