@@ -3,7 +3,7 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Kartstep)
-set(header_folder ${CMAKE_INSTALL_INCLUDEDIR}/kartstep)
+set(header_folders ${CMAKE_INSTALL_INCLUDEDIR}/kartstep ${CMAKE_INSTALL_INCLUDEDIR})
 set(data_folder ${CMAKE_INSTALL_DATADIR}/kartstep)
 set(doc_folder ${CMAKE_INSTALL_DATAROOTDIR}/doc/kartstep)
 set(staging ${PROJECT_BINARY_DIR}/packaging)
@@ -11,11 +11,11 @@ set(staging ${PROJECT_BINARY_DIR}/packaging)
 # Builds what is installed, and no tests.
 add_custom_target(kartstep_installed)
 
-# kartstep_install_libraries(COMPONENT INCLUDES folder TARGETS name...)
+# kartstep_install_libraries(COMPONENT INCLUDES folder... TARGETS name...)
 # One component of find_package(Kartstep), whose needs are in package/KartstepConfig.cmake. Each target
 # kartstep_NAME is installed as kartstep::NAME.
 function(kartstep_install_libraries component)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "INCLUDES" "TARGETS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "INCLUDES;TARGETS")
   foreach(name IN LISTS arg_TARGETS)
     set_target_properties(kartstep_${name} PROPERTIES EXPORT_NAME ${name})
     install(TARGETS kartstep_${name} EXPORT kartstep_${component}
@@ -29,40 +29,22 @@ function(kartstep_install_libraries component)
     DESTINATION ${package_folder} COMPONENT Kartstep_Development)
 endfunction()
 
-# kartstep_install_headers(PATTERN...): each under the name by which the sources include it.
-function(kartstep_install_headers)
-  file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${ARGN})
-  foreach(header IN LISTS headers)
-    cmake_path(GET header PARENT_PATH folder)
-    string(REGEX REPLACE "^shared/" "" folder ${folder})
-    install(FILES ${header} DESTINATION ${header_folder}/${folder} COMPONENT Kartstep_Development)
-  endforeach()
-endfunction()
-
 kartstep_install_libraries(c INCLUDES ${CMAKE_INSTALL_INCLUDEDIR} TARGETS c)
 install(FILES client/c/kartstep.h TYPE INCLUDE COMPONENT Kartstep_Development)
 
-set(shared_folders math track handling race bot base codec content replay local net)
-kartstep_install_libraries(client INCLUDES ${header_folder} TARGETS ${shared_folders} client udp xxh3 schema asio)
-foreach(folder IN LISTS shared_folders)
-  kartstep_install_headers(shared/${folder}/*.hpp shared/${folder}/*/*.hpp)
-endforeach()
-kartstep_install_headers(client/*.hpp)
+kartstep_install_libraries(client INCLUDES ${header_folders} TARGETS ${KARTSTEP_CLIENT_FOLDERS} client udp xxh3 schema asio)
 
 if(KARTSTEP_BUILD_IMPORT)
-  kartstep_install_libraries(import INCLUDES ${header_folder} TARGETS import)
-  kartstep_install_headers(shared/import/*.hpp shared/import/*/*.hpp)
+  kartstep_install_libraries(import INCLUDES ${header_folders} TARGETS import)
 endif()
 
 if(KARTSTEP_BUILD_SERVER)
-  kartstep_install_libraries(server INCLUDES ${header_folder} TARGETS server server_examples)
-  kartstep_install_libraries(host INCLUDES ${header_folder} TARGETS host report)
-  kartstep_install_headers(server/*.hpp server/rooms/*.hpp server/examples/*.hpp server/host/*.hpp shared/report/*.hpp)
+  kartstep_install_libraries(server INCLUDES ${header_folders} TARGETS server server_examples)
+  kartstep_install_libraries(host INCLUDES ${header_folders} TARGETS host report)
 endif()
 
 if(KARTSTEP_BUILD_TOOLS)
-  kartstep_install_libraries(netsim INCLUDES ${header_folder} TARGETS netsim)
-  kartstep_install_headers(tools/network_simulation.hpp)
+  kartstep_install_libraries(netsim INCLUDES ${header_folders} TARGETS netsim)
   install(TARGETS kartstep COMPONENT Kartstep_Runtime)
   add_dependencies(kartstep_installed kartstep)
 endif()
@@ -77,7 +59,7 @@ if(TARGET kartstep-play)
   add_dependencies(kartstep_installed kartstep-play)
 endif()
 
-install(FILES README.md DESTINATION ${doc_folder} COMPONENT Kartstep_Runtime)
+install(FILES README.md CHANGELOG.md DESTINATION ${doc_folder} COMPONENT Kartstep_Runtime)
 install(DIRECTORY docs DESTINATION ${doc_folder} COMPONENT Kartstep_Runtime)
 install(DIRECTORY schema DESTINATION ${data_folder} COMPONENT Kartstep_Development FILES_MATCHING PATTERN *.fbs)
 

@@ -1,8 +1,8 @@
 # Language level, include roots, warnings and sanitizers for every target of the project.
 function(kartstep_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  target_include_directories(${target} PUBLIC
-    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/shared> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+  # Before any folders that a parent project has given all its targets.
+  target_include_directories(${target} BEFORE PRIVATE ${PROJECT_SOURCE_DIR}/shared ${PROJECT_SOURCE_DIR})
   set_target_properties(${target} PROPERTIES
     CXX_EXTENSIONS OFF
     COMPILE_WARNING_AS_ERROR ${KARTSTEP_WARNINGS_AS_ERRORS}
@@ -10,6 +10,8 @@ function(kartstep_configure target)
   if(NOT PROJECT_IS_TOP_LEVEL)
     # The parent project's warnings are for its own code, as they would be with an installed copy.
     set_target_properties(${target} PROPERTIES SYSTEM ON)
+    target_include_directories(${target} INTERFACE
+      $<BUILD_INTERFACE:${KARTSTEP_PUBLISHED_HEADERS}/kartstep> $<BUILD_INTERFACE:${KARTSTEP_PUBLISHED_HEADERS}>)
   elseif(NOT MSVC)
     # Designated initialisers leave fields at their defaults on purpose.
     target_compile_options(${target} PRIVATE

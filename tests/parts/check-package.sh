@@ -114,8 +114,13 @@ check_subproject() {
   quietly cmake --install parent --prefix "$PWD/prefix"
   [[ ! -e prefix ]] || fail "the parent was given install rules"
   ! grep -e ' -W' parent/compile_commands.json || fail "the parent's build was given warnings"
-  grep '"command".*/game\.c' parent/compile_commands.json >commands
+  grep '"command".*/game\.c' parent/compile_commands.json | sed 's| -I[^ ]*/game | |' >commands
   ! grep -E -e ' -(I|D|f|specs)' commands || fail "the parent's own files were given flags"
+  # The game's file, and one of ours that must not get the game's header.
+  jq -r '.[] | select(.file | test("/(game|driveline).cpp$")) | .command + " -fsyntax-only"' \
+    parent/compile_commands.json >commands
+  [[ $(wc -l <commands) == 2 ]] || fail "the parent's build lacks a file"
+  quietly bash -e commands
 }
 
 check_install() {
@@ -123,6 +128,8 @@ check_install() {
   quietly "moved here/bin/kartstep" race --laps 1
   if [[ $(cached KARTSTEP_BUILD_PLAY) == ON ]]; then quietly "moved here/bin/kartstep-play" --version; fi
   race_in_c "$PWD/moved here"
+  quietly "$CXX" -std=c++20 -fsyntax-only -I"$here/game" -isystem "moved here/include/kartstep" \
+    -isystem "moved here/include" -x c++ "$here/game/game.cpp.in"
   ! cmake -S "$here/cpp_user" -B cpp_user -DCOMPONENT=host \
     -DCMAKE_PREFIX_PATH="$PWD/moved here" "$(without OpenSSL)" >log 2>&1 || fail "host was found without OpenSSL"
   tr -s '\n ' ' ' <log | grep -q "'host' needs .*: OpenSSL" || fail "the missing library was not named: $(<log)"
@@ -206,6 +213,11 @@ check_windows() {
   quietly x86_64-w64-mingw32-g++-posix -std=c++20 -fsyntax-only -DKARTSTEP_BUILDING_LIBRARY -DKARTSTEP_RELEASE='""' \
     -I"$root" -I"$root/shared" -I"$root/client/c" -I"$build/shared/content" -isystem "$build/schema/generated" \
     -isystem include ./*.cpp
+  {
+    printf '#include <%s>\n' algorithm windows.h
+    grep "^| \`client\` |" "$root/docs/packaging.md" | grep -o '[a-z_/]*\.hpp' | sed 's|.*|#include <kartstep/&>|'
+  } >game.cc
+  quietly x86_64-w64-mingw32-g++-posix -std=c++20 -fsyntax-only -UNOMINMAX -I"$build/include" game.cc
 }
 
 failed=()

@@ -1,0 +1,6 @@
+#pragma once
+
+// A game's own header, with the name of one of Kartstep's.
+struct GameVector {
+    float x = 0;
+};
