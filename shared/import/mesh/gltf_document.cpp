@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
+#include <cstdint>
 #include <limits>
 #include <nlohmann/json.hpp>
 
@@ -15,6 +17,7 @@
 
 // tinygltf trusts its input: it recurses without limit, copies the binary chunk for every buffer, opens any
 // path and skips values of the wrong type. So it is given only the geometry, once that has been vetted.
+// It never sees a buffer or an image, the only things that name a file: the buffers are read here.
 
 namespace kartstep::mesh {
 namespace {
@@ -25,8 +28,23 @@ using Path = std::filesystem::path;
 constexpr std::size_t json_depth_max = 64;
 constexpr std::size_t json_values_max = 4'000'000;
 constexpr std::size_t section_entries_max = 200'000;
-/// Stands in for the URI of a GLB's own buffer.
-constexpr std::string_view binary_chunk_uri = "<BIN>";
+
+/// Turns each %XX into its byte. Any other percent sign stays.
+std::string percent_decoded(std::string_view uri) {
+    std::string decoded;
+    for (std::size_t i = 0; i < uri.size(); ++i) {
+        const std::string_view digits = uri.substr(i + 1, 2);
+        const char* const end = digits.data() + digits.size();
+        std::uint8_t byte = 0;
+        if (uri[i] == '%' && digits.size() == 2 && std::from_chars(digits.data(), end, byte, 16).ptr == end) {
+            decoded += static_cast<char>(byte);
+            i += 2;
+        } else {
+            decoded += uri[i];
+        }
+    }
+    return decoded;
+}
 
 class Parser {
 public:
@@ -37,7 +55,11 @@ public:
             text_of(bytes).starts_with("glTF") ? split_glb(bytes) : without_byte_order_mark(text_of(bytes));
         check_json_size(text);
         try {
-            load(geometry_of(Json::parse(text)));
+            Json geometry = geometry_of(Json::parse(text));
+            const Json buffers = std::move(geometry["buffers"]);
+            geometry.erase("buffers");
+            load(geometry.dump());
+            load_buffers(buffers);
         } catch (const Json::exception& error) {
             const std::string_view cause = error.what();
             fail(fmt::format("is not valid glTF: {}", cause.substr(cause.find(' ') + 1, 200)));
@@ -91,7 +113,7 @@ private:
         }
     }
 
-    std::string geometry_of(Json whole) {
+    Json geometry_of(Json whole) {
         if (!whole.is_object() || !whole["asset"].is_object() ||
             !whole["asset"].value("version", "").starts_with("2.")) {
             fail("is not glTF 2: asset.version must be 2.x");
@@ -114,8 +136,7 @@ private:
                 check_entry(entry, fmt::format("{}[{}]", section, index++));
             }
         }
-        check_buffers(geometry["buffers"]);
-        return geometry.dump();
+        return geometry;
     }
 
     void check_extension(std::string_view name) const {
@@ -167,28 +188,46 @@ private:
         }
     }
 
-    void check_buffers(Json& buffers) {
+    void load_buffers(const Json& buffers) {
         std::size_t total = 0;
-        for (Json& buffer : buffers) {
-            const auto size = buffer.at("byteLength").get<std::size_t>();
-            if (!buffer.contains("uri")) {
-                if (total > 0 || size == 0 || size > binary_chunk_.size()) {
-                    fail("a buffer has no uri, and no binary chunk holds it");
-                }
-                binary_chunk_ = binary_chunk_.first(size);
-                buffer["uri"] = binary_chunk_uri;
-            }
-            total += size;
+        for (const Json& buffer : buffers) {
+            total += buffer.at("byteLength").get<std::size_t>();
             if (total > file_bytes_max) {
                 fail("its buffers hold more than 512 MiB");
             }
         }
+        for (const Json& buffer : buffers) {
+            Bytes bytes = read_buffer(buffer);
+            document_.model.buffers.emplace_back().data = std::move(bytes);
+        }
     }
 
-    [[nodiscard]] Bytes read_buffer(const std::string& uri) const {
-        if (uri == binary_chunk_uri) {
-            return {binary_chunk_.begin(), binary_chunk_.end()};
+    [[nodiscard]] Bytes read_buffer(const Json& buffer) const {
+        const std::size_t index = document_.model.buffers.size();
+        const auto size = buffer.at("byteLength").get<std::size_t>();
+        if (!buffer.contains("uri")) {
+            if (index > 0 || size == 0 || size > binary_chunk_.size()) {
+                fail("a buffer has no uri, and no binary chunk holds it");
+            }
+            const ByteView content = binary_chunk_.first(size);
+            return {content.begin(), content.end()};
         }
+        const auto& uri = buffer.at("uri").get_ref<const std::string&>();
+        Bytes bytes;
+        std::string media_type;
+        if (!uri.starts_with("data:")) {
+            bytes = read_beside_mesh(percent_decoded(uri));
+        } else if (!tinygltf::DecodeDataURI(&bytes, media_type, uri, 0, false)) {
+            fail(fmt::format("buffers[{}].uri must be application/octet-stream in base64", index));
+        }
+        if (bytes.size() != size) {
+            fail(
+                fmt::format("buffers[{}] has {} bytes, but its byteLength is {}", index, bytes.size(), size));
+        }
+        return bytes;
+    }
+
+    [[nodiscard]] Bytes read_beside_mesh(const std::string& uri) const {
         const auto refuse = [&](std::string_view cause) {
             fail(fmt::format("the buffer {} {}", excerpt(uri), cause));
         };
@@ -213,15 +252,6 @@ private:
 
     void load(const std::string& json) {
         tinygltf::TinyGLTF loader;
-        loader.SetFsCallbacks({.FileExists = [](const std::string&, void*) { return true; },
-                               .ExpandFilePath = [](const std::string& uri, void*) { return uri; },
-                               .ReadWholeFile =
-                                   [](Bytes* bytes, std::string*, const std::string& uri, void* self) {
-                                       *bytes = static_cast<const Parser*>(self)->read_buffer(uri);
-                                       return true;
-                                   },
-                               .WriteWholeFile = nullptr,
-                               .user_data = this});
         std::string error;
         std::string warning;
         if (!loader.LoadASCIIFromString(&document_.model, &error, &warning, json.data(),

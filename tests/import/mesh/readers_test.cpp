@@ -262,15 +262,37 @@ BOOST_AUTO_TEST_CASE(buffers_come_only_from_the_folder_of_the_mesh) {
     write_file(folder / "mesh/my data.bin", bytes_of(Gltf{}.binary));
     write_file(folder / "other.bin", bytes_of(Gltf{}.binary));
     std::filesystem::create_symlink(folder / "other.bin", folder / "mesh/link.bin");
-    const auto read = [&](const std::string& uri) {
-        return gltf_faces(Gltf{.buffer = R"(,"uri":")" + uri + '"'}.json(), folder / "mesh/a.gltf");
-    };
+    write_file(folder / "mesh/a+b 5%.bin", bytes_of(Gltf{}.binary));
+    write_file(folder / "mesh/short.bin", bytes_of("1234"));
+    const auto json = [](const std::string& uri) { return Gltf{.buffer = R"(,"uri":")" + uri + '"'}.json(); };
+    const auto read = [&](const std::string& uri) { return gltf_faces(json(uri), folder / "mesh/a.gltf"); };
     BOOST_TEST(read("my%20data.bin").size() == 1);
+    BOOST_TEST(read("a+b%205%.bin").size() == 1);
+    BOOST_TEST(
+        refuses([&] { return read("short.bin"); }, "buffers[0] has 4 bytes, but its byteLength is 60"));
     BOOST_TEST(refuses([&] { return read("gone.bin"); }, "'gone.bin' is missing"));
     for (const std::string& uri :
-         std::vector<std::string>{"../other.bin", "%2e%2e/other.bin", "link.bin", folder / "other.bin"}) {
+         std::vector<std::string>{"../other.bin", "%2e%2e/other.bin", "link.bin", folder / "other.bin",
+                                  std::filesystem::relative(folder / "other.bin")}) {
         BOOST_TEST(refuses([&] { return read(uri); }, "outside the mesh's folder"));
+        BOOST_TEST(refuses([&] { return gltf_faces(glb(json(uri), ""), folder / "mesh/a.glb"); },
+                           "outside the mesh's folder"));
     }
+}
+
+BOOST_AUTO_TEST_CASE(a_buffer_in_the_file_itself_needs_no_folder) {
+    const std::filesystem::path nowhere = "no such folder/a.glb";
+    const Faces expected{Face{p0, p1, p2}};
+    BOOST_TEST((gltf_faces(glb(Gltf{}.json(), Gltf{}.binary), nowhere) == expected));
+
+    const auto embedded = [&](const std::string& data) {
+        return gltf_faces(Gltf{.buffer = R"(,"uri":"data:)" + data + '"'}.json(), nowhere);
+    };
+    // The 36 bytes of p0 to p2, and 24 zeros.
+    const std::string base64 = "AACAPwAAAAAAAAAAAAAAAAAAAEAAAAAAAAAAAAAAAAAAAEBA" + std::string(32, 'A');
+    BOOST_TEST((embedded("application/octet-stream;base64," + base64) == expected));
+    BOOST_TEST(refuses([&] { return embedded("application/octet-stream;base64,AAAA"); }, "has 3 bytes"));
+    BOOST_TEST(refuses([&] { return embedded(",abc"); }, "buffers[0].uri must be"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()
