@@ -16,3 +16,13 @@ function(kartstep_part name description default)
       "Configure with${remedy}, or with -DKARTSTEP_BUILD_${name}=OFF.")
   endif()
 endfunction()
+
+# kartstep_folders(VARIABLE MARK)
+# Sets VARIABLE to the folders that have that mark in folders.txt, lowest layer first.
+function(kartstep_folders variable mark)
+  set(list ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/folders.txt)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${list})
+  file(STRINGS ${list} folders REGEX "^[^#].* ${mark}( |$)")
+  list(TRANSFORM folders REPLACE " .*" "")
+  set(${variable} ${folders} PARENT_SCOPE)
+endfunction()

@@ -3,8 +3,7 @@ kartstep_library(batch
   PRIVATE kartstep::replay fmt::fmt)
 
 # The sources behind `build_edition`.
-set(deciding shared/math shared/track shared/handling shared/race shared/bot shared/base shared/codec
-  shared/replay shared/local shared/content shared/report shared/batch)
+kartstep_folders(deciding edition)
 list(TRANSFORM deciding APPEND "/*.?pp")
 list(APPEND deciding schema/*.fbs server/fleet/blobs.?pp server/fleet/race_jobs.cpp server/fleet/verify_jobs.cpp)
 list(TRANSFORM deciding PREPEND ${PROJECT_SOURCE_DIR}/)

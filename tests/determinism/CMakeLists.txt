@@ -2,7 +2,7 @@ add_library(kartstep_corpus STATIC corpus.cpp)
 kartstep_configure(kartstep_corpus)
 target_link_libraries(kartstep_corpus PUBLIC kartstep::content kartstep::replay fmt::fmt)
 
-kartstep_test(corpus EVERY_BUILD SOURCES corpus_test.cpp LINK kartstep_corpus)
+kartstep_test(corpus SOURCES corpus_test.cpp LINK kartstep_corpus)
 
 if(NOT KARTSTEP_SANITIZE)
   add_executable(corpus_tool generate.cpp tool.cpp)

@@ -1,4 +1,4 @@
-kartstep_test(dkr_speed EVERY_BUILD SOURCES dkr_speed_test.cpp LINK kartstep::handling)
+kartstep_test(dkr_speed SOURCES dkr_speed_test.cpp LINK kartstep::handling)
 if(NOT MSVC)
   # The reference must round after every operation, so no fused multiply-add.
   target_compile_options(test_dkr_speed PRIVATE -ffp-contract=off)

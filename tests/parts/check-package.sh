@@ -206,7 +206,7 @@ check_windows() {
   for header in asio asio.hpp flatbuffers fmt sodium sodium.h utf8 utf8.h xxhash.h zstd.h zstd_errors.h; do
     ln -s "/usr/include/$header" include/
   done
-  for folder in shared/{math,track,handling,race,bot,base,codec,content,replay,net} client/c client/examples/bot; do
+  for folder in $("$root/.ci/folders" client) client/c client/examples/bot; do
     find "$root/$folder" -name '*.cpp' | sort | sed 's/.*/#include "&"/' >"${folder//\//_}.cpp"
   done
   printf '#include "%s"\n' "$root"/client/*.cpp >client.cpp

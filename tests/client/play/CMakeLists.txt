@@ -2,7 +2,7 @@ if(NOT KARTSTEP_BUILD_PLAY)
   return()
 endif()
 
-kartstep_test(play EVERY_BUILD SOURCES play_test.cpp scene_test.cpp
+kartstep_test(play SOURCES play_test.cpp scene_test.cpp
   LINK kartstep::play_logic kartstep::replay kartstep::scene)
 
 add_custom_target(test_play_online DEPENDS kartstep kartstep-play)

@@ -4,7 +4,7 @@ endif()
 find_program(KARTSTEP_NATS_SERVER nats-server PATHS /usr/sbin REQUIRED)
 
 # One program, for the sake of the build. `test_fleet --run_test=SUITE` runs a part.
-kartstep_test(fleet EVERY_BUILD
+kartstep_test(fleet
   SOURCES
     broker_test.cpp
     loss_test.cpp
