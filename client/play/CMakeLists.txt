@@ -8,7 +8,7 @@ kartstep_library(play_logic
     outing.cpp
     text.cpp
   PUBLIC kartstep::c SDL2::SDL2
-  PRIVATE CLI11::CLI11 fmt::fmt)
+  PRIVATE kartstep::base CLI11::CLI11 fmt::fmt)
 # It runs once, and optimising CLI11 would take longer than building the rest of the game.
 set_source_files_properties(options.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/unicode.hpp"
+
 namespace kartstep::play {
 
 std::string clock_text(double seconds) {
@@ -26,16 +28,11 @@ std::string_view ordinal_suffix(int number) {
 
 std::string one_line(std::string_view utf8, std::size_t characters_max) {
     std::string line;
-    std::size_t characters = 0;
-    for (const char letter : utf8) {
-        const auto byte = static_cast<unsigned char>(letter);
-        const bool continues = (byte & 0xC0U) == 0x80U;
-        if (!continues && ++characters > characters_max) {
-            return line + "..";
-        }
-        line += byte < 0x20 || byte == 0x7F ? ' ' : letter;
+    for (std::size_t characters = 0; !utf8.empty() && characters < characters_max; ++characters) {
+        const Character next = take_character(utf8);
+        line += next.code && disturbs_display(*next.code) ? " " : next.bytes;
     }
-    return line;
+    return utf8.empty() ? line : line + "..";
 }
 
 }  // namespace kartstep::play

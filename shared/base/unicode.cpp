@@ -4,8 +4,17 @@
 #include <utf8.h>
 
 #include <algorithm>
+#include <tuple>
 
 namespace kartstep {
+
+std::string_view saved_text(ByteView content) {
+    // A tool that joins files can leave more than one.
+    while (utf8::starts_with_bom(content.begin(), content.end())) {
+        content = content.subspan(3);
+    }
+    return text_of(content);
+}
 
 Character take_character(std::string_view& text) {
     constexpr std::size_t character_bytes_max = 4;
@@ -19,6 +28,26 @@ Character take_character(std::string_view& text) {
     }
     text.remove_prefix(character.bytes.size());
     return character;
+}
+
+std::size_t count_characters(std::string_view text) {
+    std::size_t count = 0;
+    for (; !text.empty(); ++count) {
+        std::ignore = take_character(text);
+    }
+    return count;
+}
+
+std::string_view cut_to_bytes(std::string_view text, std::size_t bytes_max) {
+    std::size_t size = 0;
+    for (std::string_view rest = text; !rest.empty();) {
+        const std::size_t longer = size + take_character(rest).bytes.size();
+        if (longer > bytes_max) {
+            break;
+        }
+        size = longer;
+    }
+    return text.substr(0, size);
 }
 
 std::string displayable_json(std::string_view line) {

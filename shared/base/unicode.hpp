@@ -5,9 +5,14 @@
 #include <string>
 #include <string_view>
 
+#include "base/bytes.hpp"
+
 // The one place where bytes become text.
 
 namespace kartstep {
+
+/// The text of a file, without the byte-order mark that some editors put first.
+[[nodiscard]] std::string_view saved_text(ByteView content);
 
 struct Character {
     std::optional<char32_t> code;  ///< Empty for a byte that is not UTF-8.
@@ -16,6 +21,12 @@ struct Character {
 
 /// Removes the first character from `text`, which must not be empty.
 [[nodiscard]] Character take_character(std::string_view& text);
+
+/// A byte that is not UTF-8 counts as one.
+[[nodiscard]] std::size_t count_characters(std::string_view text);
+
+/// As many whole characters from the start as fit.
+[[nodiscard]] std::string_view cut_to_bytes(std::string_view text, std::size_t bytes_max);
 
 /// Whether the character can end a line, command a terminal, or reorder the text around it.
 [[nodiscard]] constexpr bool disturbs_display(char32_t code) {

@@ -11,6 +11,7 @@
 
 #include "base/descriptors.hpp"
 #include "base/output_file.hpp"
+#include "base/unicode.hpp"
 #include "batch/edition.hpp"
 #include "codec/digest.hpp"
 #include "codec/error.hpp"
@@ -66,7 +67,7 @@ BatchJournal::BatchJournal(std::filesystem::path path, const BatchPlan& plan)
         races_start_ = static_cast<long>(heading_.size()) + 1;
         return;
     }
-    const std::string_view found = trimmed(without_byte_order_mark(text.substr(0, end)));
+    const std::string_view found = trimmed(saved_text(bytes_of(text.substr(0, end))));
     if (found.starts_with(journal_magic) && end == std::string_view::npos) {
         throw InputError{place_in(path_.string(), 1),
                          "does not end in a line feed, as a journal's lines must"};

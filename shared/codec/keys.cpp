@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "base/unicode.hpp"
 #include "codec/error.hpp"
 #include "codec/files.hpp"
 #include "codec/sodium.hpp"
@@ -25,7 +26,7 @@ std::optional<KeyBytes> key_of_hex(std::string_view text) {
 
 KeyBytes read_labelled_key(const std::filesystem::path& path, std::string_view label) {
     const Bytes content = read_file(path, key_file_bytes_max);
-    std::string_view text = trimmed(without_byte_order_mark(text_of(content)));
+    std::string_view text = trimmed(saved_text(content));
     const auto refusal = [&](std::string_view cause) { return InputError{path.string(), cause}; };
     if (!text.starts_with(label)) {
         throw refusal(text.starts_with(server_key_label)  ? "holds a server key, not a token key"

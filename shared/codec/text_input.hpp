@@ -8,8 +8,6 @@
 
 namespace kartstep {
 
-[[nodiscard]] std::string_view without_byte_order_mark(std::string_view text);
-
 /// False unless there are exactly two digits, in either case, for each byte. It is safe for secrets: its time
 /// does not depend on the digits.
 [[nodiscard]] bool read_hex(std::string_view digits, std::span<std::uint8_t> bytes);

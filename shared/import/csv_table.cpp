@@ -126,8 +126,7 @@ private:
 }  // namespace
 
 CsvTable::CsvTable(std::string_view text, std::string file)
-    : file_{std::move(file)},
-      rows_{Splitter{find_delimiter(text)}.split(without_byte_order_mark(text), file_)} {
+    : file_{std::move(file)}, rows_{Splitter{find_delimiter(text)}.split(text, file_)} {
     const auto with_point = std::ranges::find_if(rows_, [](const CsvRow& row) {
         return !row.comment && std::ranges::any_of(row.cells, [](const std::string& cell) {
             return cell.find('.') != std::string::npos && parse_decimal(cell);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/unicode.hpp"
 #include "codec/error.hpp"
 #include "codec/files.hpp"
 
@@ -9,11 +10,11 @@ namespace kartstep {
 
 std::string read_text(const std::filesystem::path& path, std::size_t bytes_max) {
     const Bytes bytes = read_file(path, bytes_max);
-    const std::string_view text = text_of(bytes);
+    const std::string_view text = saved_text(bytes);
     if (text.find('\0') != std::string_view::npos) {
         throw InputError{path.string(), "is not UTF-8 text; if it is UTF-16 or a workbook, save it as UTF-8"};
     }
-    return std::string{without_byte_order_mark(text)};
+    return std::string{text};
 }
 
 std::string place_in(std::string_view file, std::size_t line) {
@@ -30,7 +31,7 @@ std::string lower_case(std::string_view text) {
 
 std::string excerpt(std::string_view text) {
     constexpr std::size_t bytes_max = 60;
-    return '\'' + std::string{text.substr(0, bytes_max)} + (text.size() > bytes_max ? "...'" : "'");
+    return '\'' + std::string{cut_to_bytes(text, bytes_max)} + (text.size() > bytes_max ? "...'" : "'");
 }
 
 }  // namespace kartstep

@@ -6,7 +6,6 @@
 #include <string_view>
 
 #include "codec/text.hpp"
-#include "codec/text_input.hpp"
 
 namespace kartstep {
 

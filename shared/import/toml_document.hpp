@@ -19,7 +19,7 @@ inline constexpr std::size_t toml_bytes_max = std::size_t{4} << 20;
 /// A TOML value that remembers where it stood and how its number was written. It wraps toml++, so that
 /// only one file has to compile it. Whatever does not fit throws an `InputError` with the line and key.
 struct TomlValue {
-    enum class Kind : std::uint8_t { table, array, string, number, boolean, date };
+    enum class Kind : std::uint8_t { table, array, string, number, boolean };
 
     Kind kind = Kind::table;
     std::string key;                  ///< An array's elements share the array's.

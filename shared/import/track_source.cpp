@@ -3,6 +3,7 @@
 #include <array>
 #include <filesystem>
 
+#include "base/unicode.hpp"
 #include "codec/error.hpp"
 #include "codec/files.hpp"
 #include "content/tracks.hpp"
@@ -17,15 +18,8 @@ namespace {
 
 using Path = std::filesystem::path;
 
-/// The file's stem, cut to the limit between two characters.
 std::string name_from(const Path& path) {
-    std::string name = path.stem().string();
-    std::size_t size = std::min(name.size(), name_bytes_max);
-    while (size > 0 && (static_cast<unsigned char>(name[size]) & 0xc0U) == 0x80) {
-        --size;
-    }
-    name.resize(size);
-    return name;
+    return std::string{cut_to_bytes(path.stem().string(), name_bytes_max)};
 }
 
 ImportedTrack import_centre_line(const Path& path, const TrackOptions& options) {

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <ranges>
 
+#include "base/unicode.hpp"
 #include "inspect/measures.hpp"
 #include "inspect/speed_plot.hpp"
 #include "inspect/track_map.hpp"
@@ -181,15 +182,17 @@ struct DistanceChart {
     }
 };
 
-/// Cut between characters, so that UTF-8 stays whole. Those of three bytes or more tend to be twice as wide.
+/// Characters of three bytes or more tend to be twice as wide.
 std::string shortened(const std::string& text, std::size_t letters_max) {
+    std::string start;
     std::size_t letters = 0;
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        const auto byte = static_cast<unsigned char>(text[i]);
-        letters += byte >= 0xe0 ? 2 : (byte & 0xc0) == 0x80 ? 0 : 1;
+    for (std::string_view rest = text; !rest.empty();) {
+        const std::string_view next = take_character(rest).bytes;
+        letters += next.size() >= 3 ? 2U : 1U;
         if (letters > letters_max) {
-            return text.substr(0, i) + "…";
+            return start + "…";
         }
+        start += next;
     }
     return text;
 }

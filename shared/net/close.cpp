@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "base/unicode.hpp"
+
 namespace kartstep {
 
 std::string_view name_of(CloseReason reason) {
@@ -16,15 +18,7 @@ std::string_view name_of(CloseReason reason) {
 }
 
 std::string_view cut_for_sending(std::string_view text) {
-    if (text.size() <= Close::text_bytes_max) {
-        return text;
-    }
-    std::size_t size = Close::text_bytes_max;
-    // A character of UTF-8 has up to three bytes of the form 10xxxxxx after its first.
-    while (size > Close::text_bytes_max - 3 && (static_cast<std::uint8_t>(text[size]) & 0xc0) == 0x80) {
-        --size;
-    }
-    return text.substr(0, size);
+    return cut_to_bytes(text, Close::text_bytes_max);
 }
 
 }  // namespace kartstep

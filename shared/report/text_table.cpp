@@ -2,17 +2,10 @@
 
 #include <algorithm>
 
+#include "base/unicode.hpp"
 #include "codec/text.hpp"
 
 namespace kartstep {
-namespace {
-
-std::size_t characters_in(const std::string& utf8) {
-    return static_cast<std::size_t>(
-        std::ranges::count_if(utf8, [](char byte) { return (byte & 0xc0) != 0x80; }));
-}
-
-}  // namespace
 
 std::string text_table(std::vector<TableRow> rows, std::size_t text_columns) {
     std::vector<std::size_t> widths;
@@ -20,13 +13,13 @@ std::string text_table(std::vector<TableRow> rows, std::size_t text_columns) {
         widths.resize(std::max(widths.size(), row.size()));
         for (std::size_t column = 0; column < row.size(); ++column) {
             row[column] = printable(row[column]);
-            widths[column] = std::max(widths[column], characters_in(row[column]));
+            widths[column] = std::max(widths[column], count_characters(row[column]));
         }
     }
     std::string text;
     for (const TableRow& row : rows) {
         for (std::size_t column = 0; column < row.size(); ++column) {
-            const std::size_t padding = widths[column] - characters_in(row[column]);
+            const std::size_t padding = widths[column] - count_characters(row[column]);
             const std::size_t before = column < text_columns ? 0 : padding;
             text.append(before, ' ').append(row[column]).append(padding - before + 2, ' ');
         }

@@ -90,7 +90,7 @@ across = 0.25
 BOOST_AUTO_TEST_CASE(toml_errors_name_the_line) {
     for (const auto& [ending, expected] : {
              std::pair{"hieght = 2", "t.toml:10: unknown key 'hieght'; the nearest is 'height'"},
-             std::pair{"h\xc3\xb6he = 2", "t.toml:10: Error while parsing"},
+             std::pair{"h\xc3\xb6he = 2", "t.toml:10: 'ö' (U+00F6) may stand only in quotes"},
              std::pair{"surface = \"snow\"", "t.toml:10: surface"},
              std::pair{"wall = [1, 2, 3]", "t.toml:10: wall must be one value or a list of two"},
              std::pair{"height = 1e30", "t.toml:10: height is far too large"},

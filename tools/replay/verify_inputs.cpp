@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/unicode.hpp"
 #include "codec/error.hpp"
 #include "codec/files.hpp"
 #include "codec/text.hpp"
@@ -52,7 +53,7 @@ std::vector<FoundReplay> replays_in(const fs::path& root) {
 
 std::vector<PublicKey> keys_in_file(const std::string& path) {
     const Bytes content = read_file(path, trust_file_bytes_max);
-    std::string_view rest = without_byte_order_mark(text_of(content));
+    std::string_view rest = saved_text(content);
     if (trimmed(rest).starts_with(secret_key_start)) {
         return {read_server_key(path).public_key()};
     }

@@ -9,6 +9,7 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
+#include "base/unicode.hpp"
 #include "codec/error.hpp"
 #include "codec/files.hpp"
 #include "codec/integers.hpp"
@@ -52,7 +53,7 @@ public:
 
     GltfDocument parse(ByteView bytes) && {
         const std::string_view text =
-            text_of(bytes).starts_with("glTF") ? split_glb(bytes) : without_byte_order_mark(text_of(bytes));
+            text_of(bytes).starts_with("glTF") ? split_glb(bytes) : saved_text(bytes);
         check_json_size(text);
         try {
             Json geometry = geometry_of(Json::parse(text));

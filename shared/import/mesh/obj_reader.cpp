@@ -7,6 +7,7 @@
 #include <istream>
 #include <streambuf>
 
+#include "base/unicode.hpp"
 #include "codec/error.hpp"
 #include "import/mesh/polygon.hpp"
 #include "import/text_file.hpp"
@@ -173,7 +174,7 @@ private:
 }  // namespace
 
 void read_obj(ByteView bytes, const std::filesystem::path& path, SceneSink& sink) {
-    ObjReader{without_byte_order_mark(text_of(bytes)), path.string(), sink}.read();
+    ObjReader{saved_text(bytes), path.string(), sink}.read();
 }
 
 }  // namespace kartstep::mesh

@@ -31,12 +31,39 @@ BOOST_AUTO_TEST_CASE(csv_rows_know_their_lines_past_blanks_comments_and_quotes) 
 }
 
 BOOST_AUTO_TEST_CASE(toml_numbers_keep_their_digits_after_wide_characters) {
-    const TomlValue document =
-        parse_toml("\xef\xbb\xbfp = {name = \"größe\", x = -0.1_0}\r\nq = [1e-7, 0x10]", "f");
+    const TomlValue document = parse_toml("p = {name = \"größe\", x = -0.1_0}\r\nq = [1e-7, 0x10]", "f");
     BOOST_TEST((document.at("p").at("x").as_decimal() == Decimal{-1, -1}));
     BOOST_TEST((document.at("q").as_array()[0].as_decimal() == Decimal{1, -7}));
     BOOST_TEST(document.at("q").as_array()[1].as_integer(0, 20) == 16);
     BOOST_TEST(refuses([&] { document.allow_keys({"p", "qq"}); }, "f:2: unknown key 'q'"));
+}
+
+BOOST_AUTO_TEST_CASE(odd_toml_is_refused_with_its_line_and_cause) {
+    for (const auto& [text, cause] :
+         {std::pair{"a = 1é", "'é' (U+00E9)"}, std::pair{"a = 1\"é\"", "'é'"}, std::pair{"[é]", "'é'"},
+          std::pair{"a = \"\"\"\\é\"\"\"", "'é'"}, std::pair{"a\xe9 = 1", "is not UTF-8"},
+          std::pair{"[\n", "a table's name"}, std::pair{"[[=", "a table's name"},
+          std::pair{"a = [1, }", "a } stands"},
+          std::pair{"a = 1979-05-27 1 ", "'1979-05-27' is not a number"},
+          std::pair{"a = 1979-05-27T:", "'1979"}}) {
+        const std::string document = std::string{"# é [\n"} + text;
+        BOOST_TEST(refuses([&document] { return parse_toml(document, "f"); }, std::string{"f:2: "} + cause),
+                   text);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(toml_strings_and_keys_may_hold_what_values_may_not) {
+    const TomlValue document = parse_toml(R"(2024-01-02 = {'é[' = "\"é}", 1-2 = 1E-2}
+long = ["""a\
+   é"""", '''é\''', 0.5]
+[ "é" ])",
+                                          "f");
+    BOOST_TEST(document.at("2024-01-02").at("é[").as_string() == "\"é}");
+    BOOST_TEST((document.at("2024-01-02").at("1-2").as_decimal() == Decimal{1, -2}));
+    BOOST_TEST(document.at("long").as_array()[0].as_string() == "aé\"");
+    BOOST_TEST(document.at("long").as_array()[1].as_string() == "é\\");
+    BOOST_TEST((document.at("long").as_array()[2].as_decimal() == Decimal{5, -1}));
+    BOOST_TEST(document.at("é").line == 4U);
 }
 
 BOOST_AUTO_TEST_CASE(toml_nested_without_end_is_refused) {
