@@ -84,7 +84,7 @@ void PoseTrail::record(const Race& race, const RaceState& state) {
     for (std::size_t kart = 0; kart < kart_count_; ++kart) {
         const std::uint32_t left = state.karts[kart].progress.recovery_ticks;
         samples_[slot(state.tick, kart)] = {pose_of(race, state, kart),
-                                            left > 0 ? state.tick + left - recovery_ticks : 0};
+                                            left > 0 ? state.tick + left - race.physics().recovery_ticks : 0};
     }
 }
 

@@ -44,7 +44,7 @@ std::string bot_name(BotSkill skill) {
     return std::string{bot_skill_names[static_cast<std::size_t>(skill)]} + " bot";
 }
 
-/// The race from one kart's seat.
+/// The race as one bot sees it.
 struct Driver::View {
     const Race& race;
     const RaceState& state;
@@ -140,7 +140,7 @@ KARTSTEP_FLATTEN Controls Driver::glance(const Race& race, const RacingLine& lin
         with_model(race.vehicle(kart_).tuning, kart.model,
                    [&](auto, const auto& tuning, const auto& own) { return pilot(tuning, own, course); });
 
-    if (course.countdown_ticks > 0 || is_held(kart.progress)) {
+    if (course.countdown_ticks > 0 || is_held(race, kart.progress)) {
         lane_ = lane_goal_ = wander_ = course.offset();
         best_distance_ = kart.progress.distance;
         stalled_ticks_ = blocked_ticks_ = backing_ticks_ = 0;
@@ -165,7 +165,8 @@ KARTSTEP_FLATTEN Controls Driver::glance(const Race& race, const RacingLine& lin
     return controls;
 }
 
-void Driver::choose_route(const Driveline& driveline, const RacingLine& line, const KartState& kart) {
+void Driver::choose_route(const Race& race, const RacingLine& line, const KartState& kart) {
+    const Driveline& driveline = race.track().driveline();
     const Place place = kart.progress.place;
     const auto path = static_cast<std::size_t>(
         std::ranges::upper_bound(driveline.paths(), place.segment, {}, &Driveline::Path::end) -
@@ -181,7 +182,7 @@ void Driver::choose_route(const Driveline& driveline, const RacingLine& line, co
     const std::span<const LinePoint> points = line.route(route_);
     const LinePoint& point = points[std::min(point_, points.size() - 1)];
     const Fixed reach = max(point.room_left, point.room_right) + 6_fx;
-    if (is_held(kart.progress) ||
+    if (is_held(race, kart.progress) ||
         squared_length(kart.body.position - point.position) > squared_length({reach, {}, {}})) {
         route_ = path;
     }
@@ -192,7 +193,7 @@ void Driver::locate(const Race& race, const RacingLine& line, const KartState& k
     const Place place = kart.progress.place;
     const std::size_t previous_route = route_;
     if (line.route_count() > 1) {
-        choose_route(driveline, line, kart);
+        choose_route(race, line, kart);
     }
     const std::span<const LinePoint> points = line.route(route_);
     const Fixed lap_distance = kart.progress.distance - driveline.lap_length() * place.lap;
@@ -213,7 +214,7 @@ void Driver::locate(const Race& race, const RacingLine& line, const KartState& k
     }
 }
 
-// The same start would lead to the same fall for ever, so from the second on it tries other lanes and paces.
+// Driving the same way would repeat the fall, so from the second fall on it tries other lanes and paces.
 void Driver::learn_from_respawns(const KartState& kart) {
     const Progress& progress = kart.progress;
     if (progress.respawns != respawns_) {
@@ -271,7 +272,7 @@ bool Driver::wants_item(const View& view) const {
     if (course.kart.item != Item::oil || course.ahead(0).before_gap) {
         return false;
     }
-    // Oil is for a rival close behind; with none, it is dropped in the end to free the hand.
+    // Oil is for a rival close behind; with none, it is dropped in the end to make room for another item.
     for (std::size_t other = 0; other < view.race.kart_count(); ++other) {
         const Fixed lead = course.kart.progress.distance - view.state.karts[other].progress.distance;
         if (lead > 6_fx && lead < 30_fx) {

@@ -37,7 +37,7 @@ public:
         } else {
             controls_.input.set(controls_.tapped, false);
         }
-        // Karts take turns, which evens out the ticks' cost. The start is timed to the tick.
+        // Bots decide on different ticks, to spread the cost. The start is timed to the tick.
         const bool holds =
             state.tick >= race.setup().countdown_ticks && (state.tick + kart_ + 1) % glance_period != 0;
         held_tick_ = holds ? state.tick + 1 : no_tick;
@@ -56,7 +56,7 @@ private:
     static constexpr std::uint32_t no_tick = 0xffff'ffff;
 
     [[nodiscard]] Controls glance(const Race& race, const RacingLine& line, const RaceState& state);
-    void choose_route(const Driveline& driveline, const RacingLine& line, const KartState& kart);
+    void choose_route(const Race& race, const RacingLine& line, const KartState& kart);
     void locate(const Race& race, const RacingLine& line, const KartState& kart);
     void learn_from_respawns(const KartState& kart);
     [[nodiscard]] Fixed choose_lane(const View& view);
@@ -68,7 +68,7 @@ private:
     Random random_;
     Style style_;
     Controls controls_;
-    std::uint32_t held_tick_ = no_tick;  ///< The tick for which `controls_` still stand.
+    std::uint32_t held_tick_ = no_tick;  ///< The tick in which `controls_` may be used again.
     std::uint32_t glances_ = 0;
     std::size_t route_ = 0;
     std::size_t point_ = 0;
@@ -78,7 +78,7 @@ private:
     Fixed wander_;  ///< The lane that it keeps when nothing calls for another.
     Fixed best_distance_;
     Fixed furthest_distance_;
-    Fixed trouble_end_;  ///< The distance beyond which its last respawn is behind it.
+    Fixed trouble_end_;  ///< Metres raced at which it has passed the place of its last fall.
     std::uint32_t respawns_ = 0;
     std::optional<Attempt> attempt_;
     int stalled_ticks_ = 0;

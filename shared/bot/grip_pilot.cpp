@@ -56,7 +56,7 @@ Controls pilot(const grip::Tuning& tuning, const grip::State& state, const Cours
     const Fixed wanted_turn = course.curvature_to_lane(nose, 4_fx + speed / 3, speed / 30) * speed;
     const Fixed limit = present_limit(tuning, course);
 
-    // Short of turn, it slows down; and it never asks the tyres for all that they have.
+    // It slows down when it cannot turn enough, and always leaves some grip unused.
     Fixed goal = safe_speed(tuning, course);
     const Fixed turn_max = std::min(tuning.turn_rate, limit * 0.85_fx / speed);
     if (abs(wanted_turn) > turn_max * 1.5_fx) {

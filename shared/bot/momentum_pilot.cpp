@@ -6,7 +6,7 @@
 namespace kartstep {
 namespace {
 
-/// Metres that a runner keeps from the wall between bursts, and aims beyond it to get one.
+/// Metres that a wall-riding kart keeps from the wall between bursts, and aims beyond it to get one.
 constexpr Fixed standoff = 0.7_fx;
 constexpr Fixed lunge = 0.6_fx;
 
@@ -15,7 +15,7 @@ std::optional<Vec2> wall_target(const momentum::State& state, const Course& cour
     const LinePoint& target = course.in(reach);
     const LinePoint& later = course.in(reach * 2);
     const Fixed offset = course.offset();
-    // A novice takes only the walls that come to it.
+    // A novice does not steer toward walls.
     const Fixed detour_max = course.style.tricks ? 14_fx : course.style.drifts ? 8_fx : 3_fx;
     std::optional<Fixed> best;
     for (const std::size_t side : {0U, 1U}) {

@@ -70,7 +70,8 @@ int ground_quality(const Track& track, Vec3& point, Fixed drop_max) {
     const Vec3 centre = point + Vec3{{}, ride_height, {}};
     const std::optional<WallTouch> touch =
         track.walls().deepest_touch(track.walls().near(centre), centre, kart_radius);
-    if ((touch && touch->normal.y < floor_normal_min) || column.ceiling < centre.y + ride_height) {
+    if ((touch && touch->normal.y < track.physics().floor_normal_min) ||
+        column.ceiling < centre.y + ride_height) {
         return 0;
     }
     const bool slow = material.surface == Surface::grass || material.surface == Surface::sand ||

@@ -71,6 +71,7 @@ constexpr int nudge_max = 4;
 constexpr int sweep_max = 20;
 constexpr unsigned source_count = 3;
 constexpr std::size_t command_kind_bits = 4;
+static_assert(physics_latest.command_kinds <= 1U << command_kind_bits);
 
 void write_axis(BitWriter& out, std::int8_t from, std::int8_t to) {
     const int distance = std::abs(to - from);
@@ -165,7 +166,7 @@ std::optional<Problem> read_commands(BitReader& in, Row& row) {
         }
         Command& command = row.commands[row.command_count++];
         command.kind = static_cast<CommandKind>(in.read(command_kind_bits));
-        if (command.kind > CommandKind::bananas) {
+        if (!has_command(physics_latest, command.kind)) {
             return Problem{"a row has an unknown command"};
         }
         command.kart = static_cast<std::uint8_t>(in.read(8));

@@ -53,7 +53,7 @@ Result<Vehicle> read_vehicle(const stored::Vehicle& table, int physics_version) 
 }
 
 Result<Setup> read_setup(const stored::Setup& table) {
-    if (table.physics_version() < 1 || table.physics_version() > physics_version_latest) {
+    if (!is_known_physics(table.physics_version())) {
         return Problem{fmt::format("the race uses physics version {}, and this build has 1 to {}",
                                    table.physics_version(), physics_version_latest)};
     }
@@ -210,7 +210,7 @@ Result<SetupAndInfo> decode_setup(ByteView bytes) {
 bool needs_later_physics(ByteView bytes) {
     const Bytes aligned{bytes.begin(), bytes.end()};
     const auto* const table = verified_table<stored::Setup>(aligned, stored::SetupIdentifier());
-    return table != nullptr && table->physics_version() > physics_version_latest;
+    return table != nullptr && !physics_latest.has(table->physics_version());
 }
 
 Digest setup_digest(const Setup& setup, const RaceInfo& info) {

@@ -7,15 +7,12 @@
 #include "handling/input.hpp"
 #include "math/angle.hpp"
 #include "math/vector.hpp"
+#include "track/physics.hpp"
 #include "track/track_data.hpp"
 
 // What passes between the chassis and a handling model.
 
 namespace kartstep {
-
-/// Metres a tick that no kart exceeds, across or vertically: 180 m/s.
-inline constexpr Fixed travel_max = 6_fx;
-inline constexpr int bananas_max = 99;
 
 /// Rules of the whole race that a model has to know.
 struct Cheats {
@@ -40,6 +37,7 @@ struct Situation {
     int bananas = 0;
     bool on_oil = false;
     Cheats cheats;
+    const Physics* physics = &physics_latest;  ///< Never null.
 
     [[nodiscard]] constexpr bool grounded() const {
         return wheels[0] != nullptr || wheels[1] != nullptr || wheels[2] != nullptr || wheels[3] != nullptr;

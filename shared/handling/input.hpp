@@ -4,10 +4,10 @@
 #include <cstdint>
 
 #include "math/fixed.hpp"
+#include "track/limits.hpp"
 
 namespace kartstep {
 
-inline constexpr int ticks_per_second = 30;
 inline constexpr Fixed tick_seconds = Fixed::ratio(1, ticks_per_second);
 
 /// Bits of `Input::buttons`. Bits 5 to 7 are reserved, and the core ignores 8 to 15, which are a game's own.

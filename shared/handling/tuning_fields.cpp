@@ -1,15 +1,14 @@
 #include "handling/tuning_fields.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <utility>
 
 #include "math/decimal.hpp"
+#include "track/physics.hpp"
 
 namespace kartstep {
 namespace {
 
-constexpr int every_version = std::numeric_limits<int>::max();
 constexpr std::array<std::string_view, 2> boolean_names{"false", "true"};
 
 /// Empty for a field that holds a number.
@@ -83,7 +82,7 @@ void describe_tuning(auto& tuning, auto&& visit) {
 void assign(Tuning& tuning, std::span<const std::int64_t> values, int physics_version) {
     std::size_t next = 0;
     describe_tuning(tuning, [&]<class Value>(const Field& field, Value& value) {
-        if (field.since <= physics_version) {
+        if (physics_of(physics_version).has(field.since)) {
             value = from_raw<Value>(values[next++]);
         }
     });
@@ -167,7 +166,7 @@ Tuning default_tuning(std::size_t index) {
 std::vector<FieldValue> tuning_fields(const Tuning& tuning, int physics_version) {
     std::vector<FieldValue> values;
     describe_tuning(tuning, [&](const Field& field, const auto& value) {
-        if (field.since <= physics_version) {
+        if (physics_of(physics_version).has(field.since)) {
             values.push_back({field, to_raw(value)});
         }
     });
@@ -194,7 +193,7 @@ Result<Tuning> tuning_from_raw(std::size_t model, std::span<const std::int64_t> 
 }
 
 std::optional<Problem> set_tuning(Tuning& tuning, std::string_view key, std::string_view text) {
-    std::vector<FieldValue> fields = tuning_fields(tuning, every_version);
+    std::vector<FieldValue> fields = tuning_fields(tuning, physics_version_latest);
     const auto is_named = [&](const FieldValue& value) { return names_field(key, value.field); };
     const auto count = static_cast<std::size_t>(std::ranges::count_if(fields, is_named));
     if (count == 0) {
@@ -214,7 +213,7 @@ std::optional<Problem> set_tuning(Tuning& tuning, std::string_view key, std::str
         }
         values.push_back(*raw);
     }
-    assign(tuning, values, every_version);
+    assign(tuning, values, physics_version_latest);
     return std::nullopt;
 }
 

@@ -161,7 +161,7 @@ public:
         put(kart_.item == Item::boost, kart_.item == Item::oil, static_cast<float>(kart_.bananas) / 10);
         const Readout model = readout(race_.vehicle(index_).tuning, kart_.model);
         put(model.drift, model.boosting, model.spinning, to_float(model.heat), kart_.on_oil,
-            is_held(kart_.progress));
+            is_held(race_, kart_.progress));
         const Input input = kart_.previous_input;
         put(static_cast<float>(input.x) / Input::axis_max, input.held(button::a), input.held(button::b),
             input.held(button::r), input.held(button::item));

@@ -14,10 +14,11 @@ namespace {
 constexpr Fixed stride_max = 0.6_fx;
 constexpr Fixed pushed_stride_max = 0.62_fx;
 static_assert(stride_max < kart_radius && pushed_stride_max * 1.192_fx < ride_height);
+static_assert(physics_latest.track.floor_normal_min >= 0.6427876_fx, "1.192 is the slope of a floor at 50°");
 static_assert(pushed_stride_max + kart_radius < Walls::reach);
-static_assert(max(stride_max, ride_height) + ride_height < Floors::Feeler::sight);
+static_assert(max(stride_max, ride_height) + ride_height < Floors::Cursor::ceiling_reach);
 
-/// One look for walls serves two strides, unless the floor moves the first by more metres than this.
+/// One search for walls serves two strides, unless the floor moves the first by more metres than this.
 constexpr Fixed lift_max = 0.25_fx;
 static_assert(lift_max + pushed_stride_max + kart_radius < Walls::reach);
 
@@ -63,8 +64,8 @@ Fixed to_pitch_step(Fixed pitch) {
 
 class Sweep {
 public:
-    Sweep(const Track& track, Floors::Feeler& feeler, Body& body, Work& work)
-        : track_{track}, feeler_{feeler}, body_{body}, work_{work} {}
+    Sweep(const Track& track, Floors::Cursor& cursor, Body& body, Work& work)
+        : track_{track}, cursor_{cursor}, body_{body}, work_{work} {}
 
     void run(Vec3 move, Fixed downforce) {
         const Fixed square = dot(move, move);
@@ -173,7 +174,7 @@ private:
 
     [[gnu::noinline]] Vec3 push_from(const WallTouch& touch, Vec3 from, Vec3 to) {
         const Fixed depth = touch.depth + skin;
-        if (abs(touch.normal.y) < floor_normal_min) {
+        if (abs(touch.normal.y) < track_.physics().floor_normal_min) {
             // Level, so that no kart climbs a steep bank.
             const Vec2 normal = normalized(flat(touch.normal));
             slide_along(normal);
@@ -194,7 +195,7 @@ private:
     /// Keeps the ride height from the floor and from any ceiling. False if there is no room for both.
     bool fit_height(Vec3 from, Vec3& to) {
         const Vec3 level = at_height(flat(to), from.y);
-        const Column column = feeler_.probe(level);
+        const Column column = cursor_.probe(level);
         floor = column.floor;
         if (floor < from.y - ride_height - suspension && body_.grounded()) {
             floor = max(floor, floor_across_crack(level));
@@ -228,7 +229,7 @@ private:
     }
 
     const Track& track_;
-    Floors::Feeler& feeler_;
+    Floors::Cursor& cursor_;
     Body& body_;
     Work& work_;
     Vec2 wanted_;
@@ -238,7 +239,7 @@ private:
 };
 
 /// Probes the wheels, and tilts the body to the ground that they find. True if any is on rescuing ground.
-bool find_footing(const Track& track, Floors::Feeler& feeler, Body& body, Fixed centre_floor) {
+bool find_footing(const Track& track, Floors::Cursor& cursor, Body& body, Fixed centre_floor) {
     const Fixed sole = body.position.y - ride_height;
     if (centre_floor < sole - suspension) {
         body.wheels.fill(Body::in_air);
@@ -250,7 +251,7 @@ bool find_footing(const Track& track, Floors::Feeler& feeler, Body& body, Fixed 
     bool rescue = false;
     for (std::size_t wheel = 0; wheel < offsets.size(); ++wheel) {
         const Column column =
-            feeler.probe(centre.x + offsets[wheel].x, body.position.y, centre.z + offsets[wheel].z);
+            cursor.probe(centre.x + offsets[wheel].x, body.position.y, centre.z + offsets[wheel].z);
         const bool down = column.floor >= centre_floor - wheel_drop_max;
         body.wheels[wheel] = down ? column.material : Body::in_air;
         heights[wheel] = down ? column.floor : centre_floor;
@@ -269,20 +270,20 @@ bool find_footing(const Track& track, Floors::Feeler& feeler, Body& body, Fixed 
 
 Body body_on(const Track& track, Vec3 ground, Angle heading, Work& work) {
     Body body{.position = ground + Vec3{{}, ride_height, {}}, .heading = heading};
-    Floors::Feeler feeler{track.floors(), work};
-    const Fixed floor = feeler.probe(body.position).floor;
+    Floors::Cursor cursor{track.floors(), work};
+    const Fixed floor = cursor.probe(body.position).floor;
     if (floor >= ground.y - ride_height) {
         body.position.y = floor + ride_height;
     }
-    find_footing(track, feeler, body, floor);
+    find_footing(track, cursor, body, floor);
     return body;
 }
 
 KARTSTEP_FLATTEN TrackContact move_body(const Track& track, Body& body, Vec2 travel, Fixed air_pitch,
                                         Fixed downforce, Work& work) {
     const Vec3 start = body.position;
-    Floors::Feeler feeler{track.floors(), work, body.floor_hint};
-    Sweep sweep{track, feeler, body, work};
+    Floors::Cursor cursor{track.floors(), work, body.floor_hint};
+    Sweep sweep{track, cursor, body, work};
     sweep.run(at_height(travel, body.climb), body.grounded() ? downforce : Fixed{});
 
     const Fixed rise = body.position.y - start.y;
@@ -296,8 +297,8 @@ KARTSTEP_FLATTEN TrackContact move_body(const Track& track, Body& body, Vec2 tra
     body.rise = rise;
     body.travel = flat(body.position - start);
 
-    body.floor_hint = feeler.hint();
-    sweep.contact.rescue |= find_footing(track, feeler, body, sweep.floor);
+    body.floor_hint = cursor.hint();
+    sweep.contact.rescue |= find_footing(track, cursor, body, sweep.floor);
     if (!body.grounded()) {
         body.pitch = to_pitch_step(body.pitch + (air_pitch - body.pitch) / 8);
         body.roll -= body.roll / 8;

@@ -4,10 +4,6 @@ namespace kartstep {
 namespace {
 
 constexpr Fixed touching_distance = kart_radius * 2;
-/// Metres a tick at which karts that already overlap are eased apart.
-constexpr Fixed separation_max = 0.15_fx;
-/// Share of the closing speed that lives on as a shove.
-constexpr Fixed bounce = 0.4_fx;
 /// Units of work for two karts that may meet.
 constexpr std::uint64_t pair_work = 100;
 
@@ -43,7 +39,7 @@ std::optional<Vec2> meeting_normal(Vec2 offset, Vec2 travel) {
     }
     const Fixed closing = max(-dot(travel, *normal), Fixed{});
     const Fixed overlap =
-        min(touching_distance - dot(flat(offset) + travel, *normal), closing + separation_max);
+        min(touching_distance - dot(flat(offset) + travel, *normal), closing + race.physics().separation_max);
     if (overlap <= Fixed{}) {
         return;
     }
@@ -52,7 +48,7 @@ std::optional<Vec2> meeting_normal(Vec2 offset, Vec2 travel) {
         Body& body = state.karts[kart].body;
         moves[kart].travel = limited(moves[kart].travel + away * overlap, travel_max);
         moves[kart].touched = static_cast<std::uint8_t>(other);
-        body.shove = limited(body.shove + away * (closing * bounce), travel_max);
+        body.shove = limited(body.shove + away * (closing * race.physics().contact_bounce), travel_max);
     };
     give_way(first, -*normal * first_share, second);
     give_way(second, *normal * (1_fx - first_share), first);

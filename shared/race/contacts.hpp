@@ -10,7 +10,7 @@
 
 namespace kartstep {
 
-/// A kart's move in this tick, before the track has had its say.
+/// A kart's move in this tick, before walls and floors change it.
 struct PlannedMove {
     Vec2 travel;         ///< Metres.
     bool solid = false;  ///< A finished or recovering kart passes through others.

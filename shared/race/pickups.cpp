@@ -9,7 +9,7 @@
 namespace kartstep {
 namespace {
 
-/// Short, or the leader would leave nothing for the rest.
+/// Until a taken pickup is back: short, or the leader would leave nothing for the rest.
 constexpr std::uint32_t return_ticks = 2 * ticks_per_second;
 constexpr std::uint32_t slick_ticks = 15 * ticks_per_second;
 /// Metres behind its kart at which a slick lands, and at most how far it falls.

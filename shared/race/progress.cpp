@@ -53,7 +53,8 @@ bool update_progress(const Race& race, KartState& kart, const KartEvents& events
     }
     progress.lost_ticks = static_cast<std::uint16_t>(on_track ? 0 : progress.lost_ticks + 1);
     progress.air_ticks = static_cast<std::uint16_t>(grounded ? 0 : progress.air_ticks + 1);
-    return progress.lost_ticks < lost_ticks_max && progress.air_ticks < air_ticks_max &&
+    return progress.lost_ticks < race.physics().lost_ticks_max &&
+           progress.air_ticks < race.physics().air_ticks_max &&
            !has_left_world(race.track(), kart.body.position);
 }
 
@@ -76,7 +77,7 @@ bool update_progress(const Race& race, KartState& kart, const KartEvents& events
     progress.distance = track.driveline().progress(progress.place, kart.body.position);
     progress.lost_ticks = 0;
     progress.air_ticks = 0;
-    progress.recovery_ticks = recovery_ticks;
+    progress.recovery_ticks = race.physics().recovery_ticks;
     if (!progress.finished) {
         progress.respawns = std::min(progress.respawns + 1, ticks_max);
     }

@@ -31,7 +31,7 @@ std::optional<Problem> validate_ranges(const Setup& setup) {
     return std::nullopt;
 }
 
-std::optional<Problem> validate_tuning(const Tuning& tuning, int physics_version) {
+std::optional<Problem> validate_tuning(const Tuning& tuning, const Physics& physics) {
     const std::vector<FieldValue> values = tuning_fields(tuning, physics_version_latest);
     for (std::size_t i = 0; i < values.size(); ++i) {
         const auto& [field, raw] = values[i];
@@ -39,7 +39,7 @@ std::optional<Problem> validate_tuning(const Tuning& tuning, int physics_version
             return problem;
         }
         // Such a key is neither stored nor hashed, so clients and verifiers would race with its default.
-        if (field.since > physics_version &&
+        if (!physics.has(field.since) &&
             raw != tuning_fields(default_tuning(tuning.index()), physics_version_latest)[i].raw) {
             return Problem{field_key(field) + " needs physics version " + std::to_string(field.since)};
         }
@@ -58,7 +58,7 @@ std::optional<Problem> validate(const Setup& setup) {
             return Problem{"vehicle " + std::to_string(i) + " has a name of more than 128 bytes"};
         }
         if (const std::optional<Problem> problem =
-                validate_tuning(setup.vehicles[i].tuning, setup.physics_version)) {
+                validate_tuning(setup.vehicles[i].tuning, physics_of(setup.physics_version))) {
             return Problem{"vehicle " + std::to_string(i) + ": " + problem->message};
         }
     }
@@ -82,7 +82,7 @@ std::uint32_t default_time_limit_ticks(Fixed lap_length, int laps) {
         std::clamp<std::int64_t>(seconds * ticks_per_second, 1, time_limit_ticks_max));
 }
 
-Result<Race> Race::create(Setup setup, std::shared_ptr<const Track> track) {
+Result<Race> Race::create(Setup setup, std::shared_ptr<const Track> track, Work* work) {
     if (std::optional<Problem> problem = validate(setup)) {
         return *std::move(problem);
     }
@@ -92,6 +92,13 @@ Result<Race> Race::create(Setup setup, std::shared_ptr<const Track> track) {
     const std::size_t slots = track->data().grid.size();
     if (std::ranges::max(setup.karts, {}, &Entrant::grid_slot).grid_slot >= slots) {
         return Problem{"the track's grid has room for " + std::to_string(slots) + " karts"};
+    }
+    if (const TrackPhysics wanted = physics_of(setup.physics_version).track; track->physics() != wanted) {
+        Result<Track> rebuilt = Track::build(track->data(), work, wanted);
+        if (!rebuilt) {
+            return rebuilt.problem();
+        }
+        track = std::make_shared<const Track>(*std::move(rebuilt));
     }
     return Race{std::move(setup), std::move(track)};
 }

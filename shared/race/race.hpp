@@ -6,6 +6,7 @@
 
 #include "math/result.hpp"
 #include "race/setup.hpp"
+#include "track/physics.hpp"
 #include "track/track.hpp"
 
 namespace kartstep {
@@ -13,10 +14,13 @@ namespace kartstep {
 /// A setup that has been checked against its track: all of a race that never changes.
 class Race {
 public:
-    /// The caller vouches that `setup.track_hash` is this track's.
-    [[nodiscard]] static Result<Race> create(Setup setup, std::shared_ptr<const Track> track);
+    /// The caller vouches that `setup.track_hash` is this track's. A track that was built for other physics
+    /// is built again, with `work` as for `Track::build`; pass on `shared_track()` to do that only once.
+    [[nodiscard]] static Result<Race> create(Setup setup, std::shared_ptr<const Track> track,
+                                             Work* work = nullptr);
 
     [[nodiscard]] const Setup& setup() const { return setup_; }
+    [[nodiscard]] const Physics& physics() const { return physics_; }
     [[nodiscard]] const Track& track() const { return *track_; }
     [[nodiscard]] const std::shared_ptr<const Track>& shared_track() const { return track_; }
 
@@ -27,9 +31,9 @@ public:
     [[nodiscard]] Fixed weight(std::size_t kart) const { return weights_[kart]; }
     /// Metres a tick gained in each tick of falling.
     [[nodiscard]] Fixed gravity(std::size_t kart) const { return gravities_[kart]; }
-    /// Metres by which the ground may fall away in a tick, beyond that, and the wheels still follow it: what
-    /// a track's lower gravity takes from the model's. It holds karts down over crests, and jumps still
-    /// carry.
+    /// Metres by which the ground may fall away in a tick, beyond that, and the wheels still follow it. It is
+    /// the model's gravity less the track's, so that low gravity lengthens jumps but lifts no kart off a
+    /// crest.
     [[nodiscard]] Fixed downforce(std::size_t kart) const { return downforces_[kart]; }
     /// What the kart's model made of one of the track's materials.
     [[nodiscard]] Fixed ground_rating(std::size_t kart, std::size_t material) const {
@@ -40,6 +44,7 @@ private:
     Race(Setup setup, std::shared_ptr<const Track> track);
 
     Setup setup_;
+    Physics physics_ = physics_of(setup_.physics_version);
     std::shared_ptr<const Track> track_;
     std::size_t kart_count_ = setup_.karts.size();
     std::array<Fixed, karts_max> weights_{};

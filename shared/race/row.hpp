@@ -5,6 +5,8 @@
 #include <cstdint>
 
 #include "handling/input.hpp"
+#include "track/limits.hpp"
+#include "track/physics.hpp"
 #include "track/track_data.hpp"
 
 namespace kartstep {
@@ -19,8 +21,13 @@ enum class CommandKind : std::uint8_t {
     bananas,  ///< `values[0]` is added to the count, which stays within 0 to 99.
 };
 
+[[nodiscard]] constexpr bool has_command(const Physics& physics, CommandKind kind) {
+    return static_cast<std::uint8_t>(kind) < physics.command_kinds;
+}
+
 /// Something that the server does to a kart: the parts from which a game builds items of its own.
-/// One for a kart that does not exist, or that is not racing just then, does nothing.
+/// One for a kart that does not exist, or that is not racing just then, does nothing; nor does one that the
+/// race's physics lacks.
 struct Command {
     CommandKind kind = CommandKind::boost;
     std::uint8_t kart = 0;

@@ -8,19 +8,11 @@
 
 #include "handling/model.hpp"
 #include "math/result.hpp"
+#include "track/limits.hpp"
+#include "track/physics.hpp"
 #include "track/track_data.hpp"
 
 namespace kartstep {
-
-/// A change in behaviour is a new version, and every earlier one stays selectable.
-inline constexpr int physics_version_latest = 1;
-
-inline constexpr int laps_max = 99;
-inline constexpr std::size_t vehicles_max = 64;
-inline constexpr std::uint32_t countdown_ticks_max = 10 * ticks_per_second;
-inline constexpr std::uint32_t time_limit_ticks_max = 2 * 60 * 60 * ticks_per_second;
-/// No race has more rows than this.
-inline constexpr std::uint32_t ticks_max = countdown_ticks_max + time_limit_ticks_max;
 
 /// A BLAKE2b-256 hash. The core only carries it.
 using Digest = std::array<std::uint8_t, 32>;

@@ -5,7 +5,6 @@
 
 #include "handling/tuning_fields.hpp"
 #include "math/inlining.hpp"
-#include "race/progress.hpp"
 #include "race/step.hpp"
 #include "race/xxh3.hpp"
 
@@ -18,7 +17,7 @@ constexpr Fixed move_max = 16_fx;
 constexpr Microseconds time_max = std::int64_t{ticks_max} * 1'000'000;
 constexpr std::int64_t timer_max = std::int64_t{2} * ticks_max;
 
-/// Whose field it is: `kart[2]`, or nobody's.
+/// What a field belongs to, such as `kart[2]`; empty for the race's own.
 struct Owner {
     std::string_view list;
     std::size_t index = 0;
@@ -61,9 +60,9 @@ void describe_progress(const Race& race, auto& progress, auto&& visit) {
     visit(field::integer("last_lap", 0, time_max), progress.last_lap);
     visit(field::integer("best_lap", 0, time_max), progress.best_lap);
     visit(field::boolean("finished"), progress.finished);
-    visit(field::integer("lost_ticks", 0, lost_ticks_max), progress.lost_ticks);
-    visit(field::integer("air_ticks", 0, air_ticks_max), progress.air_ticks);
-    visit(field::integer("recovery_ticks", 0, recovery_ticks), progress.recovery_ticks);
+    visit(field::integer("lost_ticks", 0, race.physics().lost_ticks_max), progress.lost_ticks);
+    visit(field::integer("air_ticks", 0, race.physics().air_ticks_max), progress.air_ticks);
+    visit(field::integer("recovery_ticks", 0, race.physics().recovery_ticks), progress.recovery_ticks);
     visit(field::integer("respawns", 0, ticks_max), progress.respawns);
 }
 
@@ -82,9 +81,11 @@ void describe_kart(const Race& race, std::size_t index, auto& kart, auto&& visit
 
 /// Calls `visit(owner, field, value)` for each field that the race's physics version has.
 void describe_state(const Race& race, auto& state, auto&& visit) {
-    const auto within = [&, version = race.setup().physics_version](Owner owner) {
-        return [&, owner, version](const Field& field, auto& value) {
-            if (field.since <= version) {
+    // A copy, so that the compiler need not read the version again after each field is written.
+    const Physics physics = race.physics();
+    const auto within = [&](Owner owner) {
+        return [&, owner](const Field& field, auto& value) {
+            if (physics.has(field.since)) {
                 visit(owner, field, value);
             }
         };

@@ -12,10 +12,7 @@
 namespace kartstep {
 namespace {
 
-constexpr Fixed shove_retention = 0.8_fx;
-/// Metres a tick below which a shove has died away.
-constexpr Fixed shove_min = 0.002_fx;
-/// Units of work for all that no track or setup can lengthen in a kart's tick: its model, wheels and oil.
+/// Units of work for the fixed cost of a kart's tick: its model, wheels and oil.
 constexpr std::uint64_t kart_work = 200;
 
 /// One tick of a race that is under way, phase by phase.
@@ -54,7 +51,8 @@ public:
             resolve_contacts(race_, state_, moves_, events_.meter());
         }
         const WetSlicks slicks{state_};
-        // Who goes first takes turns, so that no kart always wins a pickup that two reach together.
+        // The first kart to move changes each tick, so that none always wins a pickup that two reach
+        // together.
         for (std::size_t done = 0, kart = state_.tick % count; done < count; ++done) {
             carry_out(kart, slicks);
             kart = kart + 1 == count ? 0 : kart + 1;
@@ -98,15 +96,16 @@ private:
                 .roll = kart.body.roll,
                 .bananas = kart.bananas,
                 .on_oil = kart.on_oil,
-                .cheats = race_.setup().cheats};
+                .cheats = race_.setup().cheats,
+                .physics = &race_.physics()};
     }
 
     [[gnu::noinline]] void obey(const Command& command) {
-        if (command.kart >= race_.kart_count()) {
+        if (!has_command(race_.physics(), command.kind) || command.kart >= race_.kart_count()) {
             return;
         }
         KartState& kart = state_.karts[command.kart];
-        if (kart.progress.finished || is_held(kart.progress)) {
+        if (kart.progress.finished || is_held(race_, kart.progress)) {
             return;
         }
         const int amount = command.values[0];
@@ -137,7 +136,7 @@ private:
     void plan(std::size_t index) {
         KartState& kart = state_.karts[index];
         Plan& plan = plans_[index];
-        plan.held = is_held(kart.progress);
+        plan.held = is_held(race_, kart.progress);
         if (kart.progress.recovery_ticks > 0) {
             --kart.progress.recovery_ticks;
         }
@@ -161,8 +160,8 @@ private:
         plan.free_travel = plan.own_travel;
         if (body.shove != Vec2{}) {
             plan.free_travel = limited(plan.own_travel + body.shove, travel_max);
-            body.shove =
-                abs(body.shove.x) + abs(body.shove.z) < shove_min ? Vec2{} : body.shove * shove_retention;
+            const bool ended = abs(body.shove.x) + abs(body.shove.z) < race_.physics().shove_min;
+            body.shove = ended ? Vec2{} : body.shove * race_.physics().shove_retention;
         }
         moves_[index].travel = plan.free_travel;
         moves_[index].solid = kart.progress.recovery_ticks == 0 && !kart.progress.finished;

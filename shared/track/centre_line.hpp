@@ -16,14 +16,6 @@
 
 namespace kartstep {
 
-inline constexpr std::size_t control_points_max = 100'000;
-inline constexpr std::size_t patches_max = 256;
-inline constexpr std::size_t ramps_max = 64;
-inline constexpr Fixed road_width_min = 3_fx;
-inline constexpr Fixed road_width_max = 100_fx;
-inline constexpr Fixed centre_line_length_min = 60_fx;
-inline constexpr Fixed centre_line_length_max = 100000_fx;
-
 struct RoadSide {
     Fixed width = 7_fx;  ///< Of road, from the centre line.
     Fixed verge = 4_fx;  ///< Beyond the road. It gives way inside tight bends and next to other stretches.

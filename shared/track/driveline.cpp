@@ -132,7 +132,7 @@ KARTSTEP_FLATTEN bool Driveline::follow(Place& place, Vec3 position, Work& work)
         const Segment& segment = segments_[place.segment];
         const bool behind = past_gate(place.segment, position) < Fixed{};
         const bool beyond = past_gate(segment.next, position) >= Fixed{};
-        // Both hold inside a bend, beyond where its gates meet: no reason to move either way.
+        // Inside a bend, beyond where the gates cross, a point is both ahead and behind, so it stays.
         if (behind == beyond) {
             break;
         }

@@ -4,13 +4,14 @@
 #include <cstdint>
 
 #include "track/cell_index.hpp"
+#include "track/physics.hpp"
 #include "track/track_data.hpp"
 #include "track/work.hpp"
 
 namespace kartstep {
 
-/// A surface is a floor if the upward part of its unit normal is at least this: cos 50°.
-inline constexpr Fixed floor_normal_min = 0.6427876_fx;
+/// Physics 1's, for what has no version: baking, importing and drawing. A race reads `Track::physics`.
+inline constexpr Fixed floor_normal_min = TrackPhysics{}.floor_normal_min;
 
 struct Box {
     Point low;

@@ -8,7 +8,7 @@ namespace {
 
 // These bound the time that finding open floors takes. One that is passed over is only slower to probe.
 constexpr std::int64_t open_area_min = std::int64_t{1} << 30;  ///< Doubled, in square steps: 1/8 m².
-constexpr std::size_t open_crowd_max = 128;
+constexpr std::size_t open_cell_floors_max = 128;
 constexpr std::size_t open_comparisons_max = 20'000'000;
 
 // Units of work.
@@ -108,7 +108,7 @@ Column Floors::search(std::int32_t x, Fixed y, std::int32_t z, const Floor** ope
             if (open != nullptr && floor.open && is_just_above(y, height) &&
                 all_positive(first, second, third)) {
                 *open = &floor;
-                if (floor.rivals == none) {
+                if (floor.overlaps == none) {
                     break;
                 }
             }
@@ -117,10 +117,10 @@ Column Floors::search(std::int32_t x, Fixed y, std::int32_t z, const Floor** ope
     return column;
 }
 
-bool Floors::is_contested(const Floor& floor, std::int32_t x, std::int32_t z) const {
-    const Rivals& rivals = rivals_[floor.rivals];
-    return std::ranges::any_of(std::span{rivals.floors}.first(rivals.count), [&](std::uint32_t rival) {
-        const auto [first, second, third] = floors_[rival].shares(x, z);
+bool Floors::is_overlapped(const Floor& floor, std::int32_t x, std::int32_t z) const {
+    const Overlaps& overlaps = overlaps_[floor.overlaps];
+    return std::ranges::any_of(std::span{overlaps.floors}.first(overlaps.count), [&](std::uint32_t other) {
+        const auto [first, second, third] = floors_[other].shares(x, z);
         return (first | second | third) >= 0;
     });
 }
@@ -133,7 +133,7 @@ std::array<std::array<std::int64_t, 2>, 3> Floors::Floor::corners() const {
 }
 
 /// Whether all of `other` is on or outside one of the edges, seen from above.
-bool Floors::Floor::shuts_out(const Floor& other) const {
+bool Floors::Floor::has_outside(const Floor& other) const {
     unsigned edges = 0b111;
     for (const auto [x, z] : other.corners()) {
         const auto [first, second, third] = shares(x, z);
@@ -143,9 +143,9 @@ bool Floors::Floor::shuts_out(const Floor& other) const {
 }
 
 /// Whether this floor is beside `other`, under it, or high over it. In a close case it says no.
-bool Floors::Floor::leaves_open(const Floor& other, Work& work) const {
+bool Floors::Floor::is_clear_of(const Floor& other, Work& work) const {
     work.add(edges_work);
-    if (other.shuts_out(*this) || shuts_out(other)) {
+    if (other.has_outside(*this) || has_outside(other)) {
         return true;
     }
     work.add(cutting_work);
@@ -155,26 +155,26 @@ bool Floors::Floor::leaves_open(const Floor& other, Work& work) const {
         const auto [x, z] = point;
         const auto [first, second, third] = shares(x, z);
         const Fixed gap = height_at(x, z) - other.height_at(x, z);
-        return Measures{gap + rounding, hover_max + Feeler::sight + rounding - gap,
+        return Measures{gap + rounding, hover_max + Cursor::ceiling_reach + rounding - gap,
                         Fixed::from_raw(first / 4), Fixed::from_raw(second / 4), Fixed::from_raw(third / 4)};
     });
     return !may_all_be_positive(triangle);
 }
 
-bool Floors::add_rival(Floor& floor, std::uint32_t rival) {
-    if (floor.rivals == none) {
-        floor.rivals = static_cast<std::uint32_t>(rivals_.size());
-        rivals_.emplace_back();
+bool Floors::add_overlap(Floor& floor, std::uint32_t other) {
+    if (floor.overlaps == none) {
+        floor.overlaps = static_cast<std::uint32_t>(overlaps_.size());
+        overlaps_.emplace_back();
     }
-    auto& [listed, count] = rivals_[floor.rivals];
+    auto& [listed, count] = overlaps_[floor.overlaps];
     const auto end = listed.begin() + count;
-    if (std::find(listed.begin(), end, rival) != end) {
+    if (std::find(listed.begin(), end, other) != end) {
         return true;
     }
     if (end == listed.end()) {
         return false;
     }
-    listed[count++] = rival;
+    listed[count++] = other;
     return true;
 }
 
@@ -184,31 +184,31 @@ void Floors::find_open_floors(std::span<const Facet> facets, Work& work) {
     const auto is_apart = [](const Box& box, const Box& other) {
         constexpr std::int32_t rounding = Point::steps(0.001_fx);
         return other.high.y < box.low.y - rounding ||
-               other.low.y > box.high.y + Point::steps(hover_max + Feeler::sight) + rounding ||
+               other.low.y > box.high.y + Point::steps(hover_max + Cursor::ceiling_reach) + rounding ||
                other.high.x <= box.low.x || other.low.x >= box.high.x || other.high.z <= box.low.z ||
                other.low.z >= box.high.z;
     };
     std::uint64_t comparisons = 0;
     for (std::size_t cell = 0; cell < index_.cell_count() && !work.is_over_limit(); ++cell) {
-        const std::span<const std::uint32_t> crowd = index_.cell(cell);
-        const std::size_t lists_before = rivals_.size();
-        for (const std::uint32_t index : crowd) {
+        const std::span<const std::uint32_t> in_cell = index_.cell(cell);
+        const std::size_t lists_before = overlaps_.size();
+        for (const std::uint32_t index : in_cell) {
             Floor& floor = floors_[index];
             if (!floor.open) {
                 continue;
             }
-            comparisons += crowd.size();
-            floor.open = crowd.size() <= open_crowd_max && comparisons <= open_comparisons_max &&
-                         std::ranges::all_of(crowd, [&](std::uint32_t other) {
+            comparisons += in_cell.size();
+            floor.open = in_cell.size() <= open_cell_floors_max && comparisons <= open_comparisons_max &&
+                         std::ranges::all_of(in_cell, [&](std::uint32_t other) {
                              work.add(candidate_work);
                              return other == index || is_apart(boxes[index], boxes[other]) ||
-                                    floors_[other].leaves_open(floor, work) || add_rival(floor, other);
+                                    floors_[other].is_clear_of(floor, work) || add_overlap(floor, other);
                          });
         }
         // A list that grows is there twice while it moves.
-        work.add_memory(rivals_.size() - lists_before, 2 * sizeof(Rivals));
+        work.add_memory(overlaps_.size() - lists_before, 2 * sizeof(Overlaps));
     }
-    work.free_memory(rivals_.size(), sizeof(Rivals));
+    work.free_memory(overlaps_.size(), sizeof(Overlaps));
     work.free_memory(boxes.size(), sizeof(Box));
 }
 

@@ -24,8 +24,8 @@ struct Column {
     [[nodiscard]] constexpr bool has_floor() const { return floor != -nothing; }
 };
 
-/// Where a search for the floor may start. Every value gives the same answer, only sooner or later, so all
-/// hints count as equal, and none is hashed or stored.
+/// Where a search for the floor may start. Every value gives the same answer, only more or less quickly, so
+/// all hints count as equal, and none is hashed or stored.
 struct FloorHint {
     std::uint32_t floor = 0;
 
@@ -53,18 +53,18 @@ public:
 
     /// Probes points that are close to the ground and to each other, as a kart's are, by walking from
     /// one triangle to the next instead of asking the index. A walk is short, so only asking counts as work.
-    class Feeler {
+    class Cursor {
     public:
         /// Metres above a point beyond which it may miss a ceiling. All else is as `Floors::probe` has it.
-        static constexpr Fixed sight = 1.6_fx;
+        static constexpr Fixed ceiling_reach = 1.6_fx;
 
-        Feeler(const Floors& floors, Work& work, FloorHint hint = {}) : floors_{floors}, work_{work} {
+        Cursor(const Floors& floors, Work& work, FloorHint hint = {}) : floors_{floors}, work_{work} {
             if (hint.floor < floors.floors_.size() && floors.floors_[hint.floor].open) {
                 last_ = &floors.floors_[hint.floor];
             }
         }
 
-        /// For the next feeler that sets out from about here.
+        /// For the next cursor that starts near here.
         [[nodiscard]] FloorHint hint() const {
             return {last_ != nullptr ? static_cast<std::uint32_t>(last_ - floors_.floors_.data()) : none};
         }
@@ -84,7 +84,7 @@ public:
                 }
                 const Fixed height = last_->height_at(x, z);
                 if (!is_just_above(y, height) ||
-                    (last_->rivals != none && floors_.is_contested(*last_, x, z))) {
+                    (last_->overlaps != none && floors_.is_overlapped(*last_, x, z))) {
                     break;
                 }
                 return {.floor = height, .material = last_->material};
@@ -97,16 +97,17 @@ public:
 
         const Floors& floors_;
         Work& work_;
-        const Floor* last_ = nullptr;  ///< The open floor from which the next probe sets out.
+        const Floor* last_ = nullptr;  ///< The open floor from which the next probe starts.
     };
 
 private:
-    /// Metres over an open floor within which that floor settles a `Feeler`'s probe.
+    /// Metres over an open floor within which a `Cursor` takes it for the floor without searching.
     static constexpr Fixed hover_max = 1.5_fx;
     static constexpr std::uint32_t none = 0xffff'ffff;
 
-    /// The floors that are level with some inner point of another, or within `hover_max + sight` over it.
-    struct Rivals {
+    /// The floors that are level with some inner point of another, or within `hover_max + ceiling_reach` over
+    /// it.
+    struct Overlaps {
         std::array<std::uint32_t, 7> floors{};
         std::uint32_t count = 0;
     };
@@ -120,9 +121,9 @@ private:
         std::int32_t slope_x;  ///< Rise per unit of X, with 30 fraction bits.
         std::int32_t slope_z;
         std::uint16_t material;
-        /// It has no more rivals than a list holds.
+        /// A `Cursor` may walk on it: all the floors that overlap it are known, and fit in one list.
         bool open;
-        std::uint32_t rivals = none;  ///< Index of that list.
+        std::uint32_t overlaps = none;  ///< Index of that list.
         /// An open floor beyond each edge of an open one, in the order of `shares`.
         std::array<std::uint32_t, 3> neighbours{none, none, none};
 
@@ -143,8 +144,8 @@ private:
         }
 
         [[nodiscard]] std::array<std::array<std::int64_t, 2>, 3> corners() const;
-        [[nodiscard]] bool shuts_out(const Floor& other) const;
-        [[nodiscard]] bool leaves_open(const Floor& other, Work& work) const;
+        [[nodiscard]] bool has_outside(const Floor& other) const;
+        [[nodiscard]] bool is_clear_of(const Floor& other, Work& work) const;
     };
 
     [[nodiscard]] const Floor* open_floor(std::uint32_t index) const {
@@ -161,19 +162,19 @@ private:
         return static_cast<std::uint64_t>((y - floor).raw()) <= std::uint64_t{hover_max.raw()};
     }
 
-    /// Whether a rival of the floor is over or under the point.
-    [[nodiscard]] bool is_contested(const Floor& floor, std::int32_t x, std::int32_t z) const;
-    /// With `open`, it stores there an open floor just under the point, and stops at one without rivals.
+    /// Whether a floor that overlaps this one is over or under the point.
+    [[nodiscard]] bool is_overlapped(const Floor& floor, std::int32_t x, std::int32_t z) const;
+    /// With `open`, it stores there an open floor just under the point, and stops at one without overlaps.
     [[nodiscard]] Column search(std::int32_t x, Fixed y, std::int32_t z, const Floor** open,
                                 Work& work) const;
     /// False if the list is full.
-    bool add_rival(Floor& floor, std::uint32_t rival);
+    bool add_overlap(Floor& floor, std::uint32_t other);
     // These two stop early once `work` is over its limit.
     void find_open_floors(std::span<const Facet> facets, Work& work);
     void link_open_floors(Work& work);
 
     std::vector<Floor> floors_;
-    std::vector<Rivals> rivals_;
+    std::vector<Overlaps> overlaps_;
     CellIndex index_;
 };
 

@@ -8,11 +8,6 @@
 namespace kartstep {
 namespace {
 
-/// Metres of unbroken road that a recovered kart gets before a gap: enough to reach jumping speed.
-constexpr Fixed run_up = 60_fx;
-/// Metres between the points at which the road is checked for gaps.
-constexpr Fixed gap_sampling = 1_fx;
-
 /// Bytes, on any platform, of a driveline node's copy and segment, which both grow, and its recovery spot.
 constexpr std::uint64_t segment_bytes = 416;
 static_assert(2 * (sizeof(DrivelineNode) + sizeof(Segment)) + 3 * sizeof(RecoverySpot) <= segment_bytes);
@@ -39,13 +34,14 @@ struct SortedFacets {
     std::size_t floor_count = 0;
     std::size_t wall_count = 0;
 
-    explicit SortedFacets(const TrackData& data) : all(data.triangles.size()) {
+    SortedFacets(const TrackData& data, const TrackPhysics& physics) : all(data.triangles.size()) {
         for (const auto& [corners, material] : data.triangles) {
             const Facet facet{
                 {data.vertices[corners[0]], data.vertices[corners[1]], data.vertices[corners[2]]}, material};
             const Vec3 normal = normalized(facet.area());
             if (normal != Vec3{}) {
-                all[abs(normal.y) >= floor_normal_min ? floor_count++ : all.size() - ++wall_count] = facet;
+                const bool is_floor = abs(normal.y) >= physics.floor_normal_min;
+                all[is_floor ? floor_count++ : all.size() - ++wall_count] = facet;
             }
         }
         std::ranges::reverse(std::span{all}.last(wall_count));
@@ -62,7 +58,7 @@ Problem too_costly_to_build(const Work& work) {
             " units of work"};
 }
 
-Result<Track> Track::build(TrackData data, Work* work) {
+Result<Track> Track::build(TrackData data, Work* work, const TrackPhysics& physics) {
     Work unlimited;
     Work& meter = work != nullptr ? *work : unlimited;
     assert(meter.units() == 0);
@@ -72,7 +68,7 @@ Result<Track> Track::build(TrackData data, Work* work) {
     if (!spend_on_lists(data, meter)) {
         return too_costly_to_build(meter);
     }
-    const SortedFacets facets{data};
+    const SortedFacets facets{data, physics};
     std::vector<Corners> pickups;
     pickups.reserve(data.pickups.size());
     for (const Pickup& pickup : data.pickups) {
@@ -92,7 +88,7 @@ Result<Track> Track::build(TrackData data, Work* work) {
             "too many triangles lie over one another (at most 20,000 in one place); simplify the collision "
             "mesh"};
     }
-    Track track{std::move(data), *std::move(floors), *std::move(walls), *std::move(pickup_index)};
+    Track track{std::move(data), physics, *std::move(floors), *std::move(walls), *std::move(pickup_index)};
     track.find_recovery_spots(meter);
     if (meter.is_over_limit()) {
         return too_costly_to_build(meter);
@@ -101,8 +97,9 @@ Result<Track> Track::build(TrackData data, Work* work) {
     return track;
 }
 
-Track::Track(TrackData data, Floors floors, Walls walls, CellIndex pickup_index)
+Track::Track(TrackData data, const TrackPhysics& physics, Floors floors, Walls walls, CellIndex pickup_index)
     : data_{std::move(data)},
+      physics_{physics},
       floors_{std::move(floors)},
       walls_{std::move(walls)},
       pickup_index_{std::move(pickup_index)},
@@ -122,17 +119,19 @@ std::optional<Vec3> Track::ground_at(const Segment& segment, Fixed along, Work& 
 void Track::find_recovery_spots(Work& work) {
     const std::span<const Segment> segments = driveline_.segments();
     const std::uint32_t loop_size = driveline_.paths().front().end;
+    const Fixed run_up = physics_.recovery_run_up;
     const auto ground_under = [&](const Segment& segment, Fixed along = {}) {
         return work.is_over_limit() ? std::nullopt : ground_at(segment, along, work);
     };
 
-    // Metres from each segment's start to the next gap. The loop goes first and twice, to carry round.
+    // Metres from each segment's start to the next gap. The loop is measured twice, so that a gap just
+    // past the line counts before it, and then the branches, which end on it.
     std::vector<Fixed> clear_ahead(segments.size(), run_up);
     const auto measure = [&](std::size_t index) {
         const Segment& segment = segments[index];
         Fixed along;
         while (along < std::min(segment.length, run_up) && ground_under(segment, along)) {
-            along += gap_sampling;
+            along += physics_.gap_sampling;
         }
         clear_ahead[index] =
             along < segment.length ? along : std::min(segment.length + clear_ahead[segment.next], run_up);

@@ -8,6 +8,7 @@
 #include "track/cell_index.hpp"
 #include "track/driveline.hpp"
 #include "track/floors.hpp"
+#include "track/physics.hpp"
 #include "track/track_data.hpp"
 #include "track/walls.hpp"
 #include "track/work.hpp"
@@ -28,12 +29,15 @@ public:
 
     /// Counts its cost in `work`, if given, which must be unused, and gives up as soon as that is over its
     /// limit. So a refusal is for the cost if `work->is_over_limit()`, and otherwise for a fault in the data.
-    [[nodiscard]] static Result<Track> build(TrackData data, Work* work = nullptr);
+    [[nodiscard]] static Result<Track> build(TrackData data, Work* work = nullptr,
+                                             const TrackPhysics& physics = physics_latest.track);
 
     /// The units that `build` counted: it succeeds with any limit from this up, and with none below.
     [[nodiscard]] std::uint64_t build_work() const { return build_work_; }
 
     [[nodiscard]] const TrackData& data() const { return data_; }
+    /// The values that it was built with.
+    [[nodiscard]] const TrackPhysics& physics() const { return physics_; }
     [[nodiscard]] const Floors& floors() const { return floors_; }
     [[nodiscard]] const Walls& walls() const { return walls_; }
     [[nodiscard]] const Driveline& driveline() const { return driveline_; }
@@ -63,13 +67,14 @@ public:
     [[nodiscard]] Fixed lowest_height() const { return lowest_height_; }
 
 private:
-    Track(TrackData data, Floors floors, Walls walls, CellIndex pickup_index);
+    Track(TrackData data, const TrackPhysics& physics, Floors floors, Walls walls, CellIndex pickup_index);
 
     [[nodiscard]] std::optional<Vec3> ground_at(const Segment& segment, Fixed along, Work& work) const;
     /// Finds no more ground once `work` is over its limit.
     void find_recovery_spots(Work& work);
 
     TrackData data_;
+    TrackPhysics physics_;
     Floors floors_;
     Walls walls_;
     CellIndex pickup_index_;

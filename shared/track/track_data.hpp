@@ -12,24 +12,11 @@
 #include "math/decimal.hpp"
 #include "math/result.hpp"
 #include "math/vector.hpp"
+#include "track/limits.hpp"
 
 // What a baked track stores and its hash covers. Everything else about a track is derived from it.
 
 namespace kartstep {
-
-inline constexpr std::size_t karts_max = 16;
-inline constexpr std::size_t triangles_max = 2'000'000;
-inline constexpr std::size_t vertices_max = 3 * triangles_max;
-inline constexpr std::size_t materials_max = 4096;
-inline constexpr std::size_t driveline_nodes_max = 60'000;  ///< Over the loop and all branches.
-inline constexpr std::size_t branches_max = 32;
-inline constexpr std::size_t pickups_max = 256;
-inline constexpr std::size_t name_bytes_max = 128;
-inline constexpr Fixed world_extent = 16000_fx;  ///< Metres from the origin along each axis.
-inline constexpr Fixed lap_length_min = 30_fx;
-inline constexpr Fixed lap_length_max = 200000_fx;
-inline constexpr Fixed node_spacing_min = 0.05_fx;  ///< Metres, seen from above.
-inline constexpr Fixed node_width_max = 500_fx;     ///< For each of a node's widths.
 
 /// A stored position, in steps of 2^-16 m. Coarse enough that areas are exact in 64 bits.
 struct Point {

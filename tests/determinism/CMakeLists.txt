@@ -13,7 +13,7 @@ if(NOT KARTSTEP_SANITIZE)
   add_library(kartstep_determinism_mains OBJECT rehearsal.cpp runner.cpp)
   kartstep_configure(kartstep_determinism_mains)
   set_target_properties(kartstep_determinism_mains PROPERTIES UNITY_BUILD OFF)
-  target_link_libraries(kartstep_determinism_mains PRIVATE kartstep_corpus)
+  target_link_libraries(kartstep_determinism_mains PRIVATE kartstep_corpus kartstep::local)
 
   foreach(target IN ITEMS kartstep_corpus corpus_tool kartstep_determinism_mains)
     target_compile_options(${target} PRIVATE ${quick_test_options})

@@ -7,6 +7,7 @@
 #include "codec/error.hpp"
 #include "codec/track_codec.hpp"
 #include "handling/tuning_fields.hpp"
+#include "local/race_plan.hpp"
 #include "race/state_fields.hpp"
 #include "race/step.hpp"
 #include "tests/determinism/corpus.hpp"
@@ -20,13 +21,72 @@ void require(bool holds, const char* claim) {
     }
 }
 
-Vec3 last_position(const Race& race, const std::vector<Row>& rows) {
+RaceState state_after(const Race& race, const std::vector<Row>& rows) {
     RaceState state = initial_state(race);
     Events events;
     for (const Row& row : rows) {
         step(race, state, row, events);
     }
-    return state.karts[0].body.position;
+    return state;
+}
+
+/// The first kart, once it has held `input` for `ticks` from the start signal.
+KartState kart_after(const Race& race, Input input, std::uint32_t ticks) {
+    std::vector<Row> rows(race.setup().countdown_ticks);
+    rows.resize(rows.size() + ticks, {.inputs = {input}});
+    return state_after(race, rows).karts[0];
+}
+
+/// A kept race's vehicles, and its track as it is loaded: built for the latest physics.
+class KeptContent : public Content {
+public:
+    explicit KeptContent(const Race& race)
+        : track_{value_or_throw(load_track(race.track().data()), "track")},
+          vehicles_{vehicles_of(race.setup())} {}
+
+    [[nodiscard]] LoadedTrack track(const RaceRules& /*rules*/,
+                                    std::vector<std::string>& /*warnings*/) const override {
+        return track_;
+    }
+    [[nodiscard]] VehicleSet vehicles(std::span<const std::string> /*names*/) const override {
+        return vehicles_;
+    }
+
+private:
+    LoadedTrack track_;
+    VehicleSet vehicles_;
+};
+
+void check_table(const KeptRace& kept, int version) {
+    const KeptContent content{kept.race};
+    RaceRules rules = rules_of(kept.race.setup());
+    rules.physics = version;
+    const RacePlan chosen = make_race(rules, content);
+    rules.physics = RaceRules{}.physics;
+    const RacePlan later = make_race(rules, content);
+
+    // Rules fill the grid in order, and the corpus does not.
+    Setup setup = chosen.race.setup();
+    setup.karts = kept.race.setup().karts;
+    const Race again = value_or_throw(Race::create(setup, chosen.race.shared_track()), kept.name);
+    require(setup_digest(setup) == setup_digest(kept.race.setup()) &&
+                hash_state(again, state_after(again, kept.rows)) ==
+                    hash_state(kept.race, state_after(kept.race, kept.rows)),
+            "rules that choose the old version give its hashes");
+    require(later.race.shared_track() == later.track.track, "the new version shares the loaded track");
+    require(chosen.race.track().physics() == physics_of(version).track &&
+                chosen.race.track().physics() != later.race.track().physics(),
+            "the old version has a track built for it");
+
+    const auto recovery = [](const Race& race) {
+        return kart_after(race, {.buttons = button::recover}, 1).progress.recovery_ticks;
+    };
+    require(recovery(later.race) == recovery(chosen.race) + 7, "the new value lengthens a recovery");
+    const auto steers = [](const Race& race) {
+        return kart_after(race, {.x = 127, .buttons = button::a}, 30).body.heading !=
+               kart_after(race, {.buttons = button::a}, 30).body.heading;
+    };
+    require(steers(chosen.race) && !steers(later.race), "the new choice reaches the model");
 }
 
 void check_material(const auto& original) {
@@ -42,7 +102,6 @@ void check_material(const auto& original) {
     }
 }
 
-/// The first kart must be a DKR car.
 void check_additions(const KeptRace& kept) {
     Setup setup = kept.race.setup();
     setup.physics_version = physics_version_latest;
@@ -51,8 +110,6 @@ void check_additions(const KeptRace& kept) {
         return std::ranges::count(state_fields(race), "rehearsed", &Field::name) > 0;
     };
     require(has_field(later) && !has_field(kept.race), "only the new version has the new state field");
-    require(last_position(later, kept.rows) != last_position(kept.race, kept.rows),
-            "the new version drives differently");
 
     require(!set_tuning(setup.vehicles[0].tuning, "rehearsed", "1"), "there is a new tuning key");
     require(rules_hash(setup) != rules_hash(later.setup()), "the new rules hash covers the new key");
@@ -70,9 +127,13 @@ void check_additions(const KeptRace& kept) {
 int main() try {
     using namespace kartstep::determinism;
     for (int version = 1; version < kartstep::physics_version_latest; ++version) {
-        check_additions(check_folder(version_folder("tests/data/corpus", version)).front());
+        // Its first kart must be a DKR car.
+        const KeptRace kept = check_folder(version_folder("tests/data/corpus", version)).front();
+        check_table(kept, version);
+        check_additions(kept);
         std::printf(
-            "physics %d keeps its hashes beside a new state field, tuning key and material property\n",
+            "physics %d keeps its hashes beside a new value, choice, state field, tuning key and material "
+            "property\n",
             version);
     }
     require(kartstep::physics_version_latest > 1, "there is a new version");

@@ -7,9 +7,10 @@ cd "$1"
 # edit FILE PERL_SUBSTITUTION
 edit() { perl -0777 -i -pe "$2 or die qq(rehearsal.sh no longer fits $1\\n)" "$1"; }
 
-latest=$(sed -n 's/.*physics_version_latest = \([0-9]*\);/\1/p' shared/race/setup.hpp)
+table=shared/track/physics.hpp
+latest=$(sed -n 's/.*physics_version_latest = \([0-9]*\);/\1/p' $table)
 next=$((latest + 1))
-edit shared/race/setup.hpp "s/physics_version_latest = \\K$latest/$next/"
+edit $table "s/physics_version_latest = \\K$latest/$next/"
 
 # new_field MEMBER: its line in a description.
 new_field() { echo "visit(Field{.name = \"rehearsed\", .max = 1, .since = $next}, $1.rehearsed);"; }
@@ -20,11 +21,16 @@ edit shared/race/state_fields.cpp "s/(?=describe_body\\(kart.body)/$(new_field k
 edit shared/handling/dkr/tuning.hpp 's/struct Tuning \{\K/ int rehearsed = 0;/'
 edit shared/handling/dkr/tuning.hpp "s/(?=constexpr std::array drag_names)/$(new_field self)/"
 
-# A change inside a handling model.
-edit shared/handling/body.hpp 's/struct Situation \{\K/ int physics_version = 0;/'
-edit shared/race/step.cpp 's/(?=\.input = row_.inputs\[index\])/.physics_version = race_.setup().physics_version, /'
+# The table: two changed values, one of which decides how a track is built, and a new choice that a model reads.
+edit $table 's/std::uint8_t command_kinds = \d+;\K/ bool rehearsed_steering = false;/'
+edit $table "s/(?=return physics;)/
+  if (physics.has($next)) {
+    physics.recovery_ticks += 7;
+    physics.track.recovery_run_up += 10_fx;
+    physics.rehearsed_steering = true;
+  }/"
 edit shared/handling/dkr/model.cpp \
-  "s/Input input = situation.input;\\K/ if (situation.physics_version >= $next) { input.x = 0; }/"
+  's/Input input = situation.input;\K/ if (situation.physics->rehearsed_steering) { input.x = 0; }/'
 
 # A material property, hashed after all else and only where it is used.
 edit shared/track/track_data.hpp 's/bool rescue = false;\K/ Fixed rehearsed;/'

@@ -106,6 +106,36 @@ BOOST_AUTO_TEST_CASE(a_setup_that_breaks_a_limit_is_refused_with_the_reason) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_race_shares_a_track_built_for_its_physics_and_rebuilds_any_other) {
+    const auto own = std::make_shared<const Track>(must(Track::build(ring_data())));
+    BOOST_TEST((must(Race::create(setup_for(1), own)).shared_track() == own));
+
+    // No normal is this long, so every triangle is a wall.
+    const auto other =
+        std::make_shared<const Track>(must(Track::build(ring_data(), nullptr, {.floor_normal_min = 2_fx})));
+    const Vec3 over_grid = own->data().grid[0].ground.position() + Vec3{{}, 1_fx, {}};
+    BOOST_TEST(!other->floors().probe(over_grid).has_floor());
+    const Race race = must(Race::create(setup_for(1), other));
+    BOOST_TEST((race.track().physics() == race.physics().track));
+    BOOST_TEST(race.track().floors().probe(over_grid).has_floor());
+
+    Work too_little{own->build_work() - 1};
+    BOOST_TEST(!Race::create(setup_for(1), other, &too_little));
+    BOOST_TEST(too_little.is_over_limit());
+}
+
+BOOST_AUTO_TEST_CASE(a_version_has_what_it_and_earlier_ones_added) {
+    BOOST_TEST(physics_of(1).has(1));
+    BOOST_TEST(!physics_of(1).has(2));
+    BOOST_TEST(has_command(physics_of(1), CommandKind::bananas));
+    BOOST_TEST(!has_command(physics_of(1), CommandKind{4}));
+    BOOST_TEST(is_known_physics(physics_version_latest));
+    for (const std::int64_t unknown :
+         std::array<std::int64_t, 3>{0, physics_version_latest + 1, 0x1'0000'0001}) {
+        BOOST_TEST(!is_known_physics(unknown), unknown);
+    }
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace kartstep::test

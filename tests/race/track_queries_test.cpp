@@ -57,7 +57,7 @@ BOOST_AUTO_TEST_CASE(a_probe_tells_a_bridge_from_the_road_under_it) {
     BOOST_TEST(!track.floors().probe({600_fx, 1_fx, 0_fx}).has_floor());
 }
 
-BOOST_AUTO_TEST_CASE(a_feeler_finds_what_a_probe_does_among_layers_that_touch_and_cross) {
+BOOST_AUTO_TEST_CASE(a_cursor_finds_what_a_probe_does_among_layers_that_touch_and_cross) {
     Random random{2};
     std::vector<Facet> facets;
     const auto add_layer = [&](int cells, Fixed side, Vec3 origin, Fixed roughness) {
@@ -89,7 +89,7 @@ BOOST_AUTO_TEST_CASE(a_feeler_finds_what_a_probe_does_among_layers_that_touch_an
         // Any hint will do, even one that names no floor.
         const FloorHint hint{static_cast<std::uint32_t>(random.between(0, 1300))};
         Work work;
-        Floors::Feeler feeler{floors, work, hint};
+        Floors::Cursor cursor{floors, work, hint};
         const Vec3 start{random.between(0_fx, 40_fx), random.between(0_fx, 3_fx),
                          random.between(0_fx, 40_fx)};
         for (int step = 0; step < 6; ++step) {
@@ -97,13 +97,13 @@ BOOST_AUTO_TEST_CASE(a_feeler_finds_what_a_probe_does_among_layers_that_touch_an
             // Whole metres fall on edges and corners.
             point.x = step % 3 == 0 ? Fixed::whole(point.x.round()) : point.x;
             point.z = step % 2 == 0 ? Fixed::whole(point.z.round()) : point.z;
-            const Column felt = feeler.probe(point);
+            const Column walked = cursor.probe(point);
             const Column probed = floors.probe(point);
-            const Fixed sight = point.y + Floors::Feeler::sight;
-            const bool same = felt.floor == probed.floor && felt.material == probed.material &&
-                              min(felt.ceiling, sight) == min(probed.ceiling, sight);
+            const Fixed sight = point.y + Floors::Cursor::ceiling_reach;
+            const bool same = walked.floor == probed.floor && walked.material == probed.material &&
+                              min(walked.ceiling, sight) == min(probed.ceiling, sight);
             wrong += same ? 0 : 1;
-            short_cuts += felt.ceiling == Column::nothing && probed.ceiling != Column::nothing ? 1 : 0;
+            short_cuts += walked.ceiling == Column::nothing && probed.ceiling != Column::nothing ? 1 : 0;
         }
     }
     BOOST_TEST(wrong == 0);

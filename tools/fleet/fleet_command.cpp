@@ -43,11 +43,8 @@ ExitStatus run_worker(const FleetRequest& request) {
     const auto broker =
         connect_broker(request.broker, "kartstep worker " + settings.name, IfAway::keep_trying);
     JobTracks tracks{*broker};
-    // A batch always has the latest physics, and a replay may have any.
-    settings.queues[race_queue(physics_version_latest)] = [&](const Bytes& job) {
-        return run_race_job(job, tracks);
-    };
-    for (int physics = 1; physics <= physics_version_latest; ++physics) {
+    for (int physics = 1; is_known_physics(physics); ++physics) {
+        settings.queues[race_queue(physics)] = [&](const Bytes& job) { return run_race_job(job, tracks); };
         settings.queues[verify_queue(physics)] = [&](const Bytes& job) {
             return run_verify_job(job, tracks);
         };
