@@ -35,7 +35,7 @@ endif()
 
 if(KARTSTEP_BUILD_SERVER)
   find_package(OpenSSL REQUIRED)
-  pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+  find_path(KARTSTEP_BEAST_INCLUDE_DIR boost/beast.hpp REQUIRED)
   pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 endif()
 

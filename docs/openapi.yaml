@@ -208,12 +208,13 @@ components:
       type: object
       description: >-
         What is left out is as the server's own options say, but `id` is random, and so is `seed` without
-        `--fixed-seed`. The race options `scale` and `materials` are refused, since a request reads no file:
-        bake the track first.
+        `--fixed-seed`.
       additionalProperties: false
       properties:
         id: {type: string, pattern: "^[A-Za-z0-9_-]{1,64}$"}
         track: {type: string, description: One of the server's `tracks`; never a path}
+        scale: {type: number, description: "Refused unless 1, since a request reads no file: bake the track first"}
+        materials: {type: array, maxItems: 0, items: {type: string}, description: Refused unless empty for the same reason}
         vehicles: {oneOf: [{type: array, maxItems: 256, items: {type: string}}, {type: string}], description: Up to 64 different ones that players may choose; also dealt round the grid}
         settings: {oneOf: [{type: array, maxItems: 256, items: {type: string}}, {type: string}], description: Each KEY=VALUE overrides a key of the vehicles}
         bots: {oneOf: [{type: array, maxItems: 256, items: {type: string, enum: [novice, skilled, expert]}}, {type: string, enum: [novice, skilled, expert]}]}

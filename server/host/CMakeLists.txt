@@ -11,8 +11,10 @@ kartstep_library(host
     fmt::fmt
     nlohmann_json::nlohmann_json
     OpenSSL::SSL
-    PkgConfig::httplib
     PkgConfig::prometheus
     PkgConfig::sodium)
 target_include_directories(kartstep_host PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+# Beast is header-only, so an installed copy needs no Boost. It is slow to compile, so its file stays apart.
+target_include_directories(kartstep_host SYSTEM PRIVATE ${KARTSTEP_BEAST_INCLUDE_DIR})
+set_source_files_properties(http_server.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(kartstep_host PRIVATE KARTSTEP_VERSION="${PROJECT_VERSION}")

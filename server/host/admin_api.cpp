@@ -47,8 +47,15 @@ std::uint64_t number_in_url(std::string_view name, const std::string& text, std:
     return number;
 }
 
+ResultPollers::Poller poller_of(const HttpRequest& request, const std::string& room,
+                                const std::string& race_id) {
+    Address address = request.peer;
+    address.port = 0;
+    return {request.user_agent, room, race_id, address};
+}
+
 SharedResult kept_result(const AdminApi& api, const HttpRequest& request, const std::string& race_id) {
-    const ResultPollers::Poller poller{.user_agent = request.user_agent, .race_id = race_id};
+    const ResultPollers::Poller poller = poller_of(request, "", race_id);
     SharedResult result = api.host().results().find(race_id);
     if (!result) {
         api.pollers().note_poll(real_time(), poller, 0);
@@ -167,7 +174,7 @@ HttpResponse get_results(const AdminApi& api, const HttpRequest& request, Argume
         list += (list.empty() ? "" : ",") + result->json;
         after = result->sequence;
     }
-    api.pollers().note_poll(real_time(), {request.user_agent, room}, after);
+    api.pollers().note_poll(real_time(), poller_of(request, room, ""), after);
     return {.body = fmt::format("{{\"results\":[{}],\"next_after\":{},\"run_id\":\"{}\"}}\n", list, after,
                                 api.host().run_id())};
 }
@@ -258,6 +265,10 @@ std::span<const AdminApi::Route> AdminApi::routes() {
 
 bool AdminApi::has_waiting_poller() const {
     return pollers_->are_waiting(real_time(), host_->results());
+}
+
+bool AdminApi::has_unread_results() const {
+    return pollers_->have_unread(real_time(), host_->results());
 }
 
 HttpResponse AdminApi::operator()(const HttpRequest& request) const {

@@ -38,6 +38,8 @@ public:
     /// Whether a caller that polls for results has yet to get the last ones, or their replays. Ask after
     /// `Host::stop`, and keep serving for a while if so. Copies of an `AdminApi` share what they know.
     [[nodiscard]] bool has_waiting_poller() const;
+    /// Whether such a caller would miss a result if serving ended now.
+    [[nodiscard]] bool has_unread_results() const;
 
     [[nodiscard]] ResultPollers& pollers() const { return *pollers_; }
     [[nodiscard]] Host& host() const { return *host_; }

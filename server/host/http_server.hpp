@@ -26,11 +26,19 @@ struct HttpSettings {
     /// What a `Host` header may name, besides an IP address, `localhost` and the name in `listen`.
     std::vector<std::string> host_names;
     std::vector<std::string> paths_without_token;
-    std::size_t threads = 8;
-    std::size_t queued_max = 128;  ///< Connections that wait for a thread.
+    std::size_t threads = 8;       ///< For the handler.
+    std::size_t queued_max = 128;  ///< Whole requests that wait for a thread.
     /// From the connection to the request's last byte.
     std::chrono::milliseconds request_time_max{5'000};
     std::chrono::milliseconds response_time_max{30'000};
+    /// Web pages that may call, such as `https://example.org`. `*` allows any, and links and images too.
+    std::vector<std::string> allowed_origins{};
+    /// Paths that begin with one of these need no token either.
+    std::vector<std::string> prefixes_without_token{};
+    std::size_t head_bytes_max = std::size_t{32} << 10;  ///< The request line and the headers.
+    std::size_t body_bytes_max = http_body_bytes_max;
+    /// Beyond it the oldest idle connection gives way, or else the oldest that is still sending or receiving.
+    std::size_t connections_max = 256;
 };
 
 /// Throws `InputError` if serving at `address` with these settings would be unsafe. `HttpServer` calls it.
@@ -42,6 +50,12 @@ struct HttpRequest {
     std::multimap<std::string, std::string> query;
     std::string body;
     std::string user_agent{};  ///< Up to its first 256 bytes.
+    /// By their names in lower case. The values of one that is repeated are joined by commas.
+    std::map<std::string, std::string> headers{};
+    Address peer{};
+
+    /// The value of the header with this name in lower case; empty if there is none.
+    [[nodiscard]] std::string header(const std::string& name) const;
 };
 
 struct HttpResponse {
@@ -54,11 +68,11 @@ struct HttpResponse {
 /// A body of `{"error": code, "message": message}`.
 [[nodiscard]] HttpResponse http_error(int status, std::string_view code, std::string_view message);
 
-/// An HTTP server for programs, not browsers: one request a connection, bounded in size and time. It wraps
-/// cpp-httplib, so that only one file has to compile it.
+/// An HTTP listener: one request a connection, bounded in size and time. One thread moves all the bytes, so a
+/// slow peer holds up no other. It wraps Boost.Beast, so that only one file has to compile it.
 class HttpServer {
 public:
-    /// Called from several threads at once, for requests that have passed the guards.
+    /// Called from several threads at once, for requests that have passed the guards. It may block.
     using Handler = std::function<HttpResponse(const HttpRequest&)>;
 
     /// Starts serving. Throws `InputError` if the settings are unsafe or the address cannot be had.

@@ -23,7 +23,7 @@ void ResultPollers::note_fetch(Instant now, const Poller& poller) {
     follow_up_until_ = now + follow_up_time;
 }
 
-bool ResultPollers::are_waiting(Instant now, const ResultShelf& results) const {
+bool ResultPollers::have_unread(Instant now, const ResultShelf& results) const {
     const auto is_waiting = [&](const auto& entry) {
         const auto& [poller, progress] = entry;
         return now - progress.last_poll < silence_max &&
@@ -31,7 +31,16 @@ bool ResultPollers::are_waiting(Instant now, const ResultShelf& results) const {
                                        : results.find(poller.race_id) != nullptr);
     };
     const std::scoped_lock lock{mutex_};
-    return now < follow_up_until_ || std::ranges::any_of(pollers_, is_waiting);
+    return std::ranges::any_of(pollers_, is_waiting);
+}
+
+bool ResultPollers::are_waiting(Instant now, const ResultShelf& results) const {
+    // In this order, since a poll in between ends the one and begins the other.
+    if (have_unread(now, results)) {
+        return true;
+    }
+    const std::scoped_lock lock{mutex_};
+    return now < follow_up_until_;
 }
 
 }  // namespace kartstep

@@ -8,6 +8,7 @@
 #include <mutex>
 #include <string>
 
+#include "net/address.hpp"
 #include "net/time.hpp"
 #include "server/host/results.hpp"
 
@@ -28,6 +29,7 @@ public:
         std::string user_agent;
         std::string room{};     ///< If it asks only for that room's results.
         std::string race_id{};  ///< If it asks only for that race's.
+        Address address{};      ///< Without the port, which each request has its own of.
 
         friend std::strong_ordering operator<=>(const Poller&, const Poller&) = default;
     };
@@ -37,7 +39,9 @@ public:
     /// It has had the one race that it asks for, or that race's replay.
     void note_fetch(Instant now, const Poller& poller);
 
-    /// Whether a poller has yet to get one of these results, or has just got something.
+    /// Whether a poller has yet to get one of these results.
+    [[nodiscard]] bool have_unread(Instant now, const ResultShelf& results) const;
+    /// That, or one has just got something.
     [[nodiscard]] bool are_waiting(Instant now, const ResultShelf& results) const;
 
 private:

@@ -20,6 +20,7 @@ public:
     /// Empty if the token was given.
     [[nodiscard]] const std::filesystem::path& token_file() const { return token_file_.path; }
     [[nodiscard]] bool has_waiting_poller() const { return api_.has_waiting_poller(); }
+    [[nodiscard]] bool has_unread_results() const { return api_.has_unread_results(); }
 
     /// Runs `action` while no request is being answered.
     void between_requests(const std::function<void()>& action);

@@ -159,11 +159,11 @@ std::string_view supervise(Host& host, RoomOffer* offer, const ResultPublisher* 
     return reason;
 }
 
-/// Results are kept only in memory. A signal ends the wait.
-void wait_for_pollers(const ServeAdmin& admin, std::chrono::seconds time_max, const StopSignals& signals,
+/// Results are kept only in memory. A signal ends the wait. False if the time ran out on an unread result.
+bool wait_for_pollers(const ServeAdmin& admin, std::chrono::seconds time_max, const StopSignals& signals,
                       Log& log) {
     if (!admin.has_waiting_poller()) {
-        return;
+        return true;
     }
     signals.hold();
     log.info("waiting_for_poller", {{"seconds_max", time_max.count()}});
@@ -171,6 +171,11 @@ void wait_for_pollers(const ServeAdmin& admin, std::chrono::seconds time_max, co
     while (admin.has_waiting_poller() && real_time() < deadline && signals.wait() == 0) {
     }
     signals.release();
+    if (real_time() >= deadline && admin.has_unread_results()) {
+        log.error("results_unread", {{"cause", "a poller did not fetch them within --poller-time"}});
+        return false;
+    }
+    return true;
 }
 
 ExitStatus run_serve(const ServeOptions& options, const ServeContent& content) {
@@ -228,7 +233,7 @@ ExitStatus run_serve(const ServeOptions& options, const ServeContent& content) {
     const std::string_view reason = supervise(host, offer ? &*offer : nullptr,
                                               fleet ? &fleet->publisher : nullptr, signals, options, log);
     log.info("stopping", {{"reason", reason}});
-    const bool failed = host.has_failed();
+    bool failed = host.has_failed();
     signals.release();
     const auto stop = [&] {
         offer.reset();
@@ -237,7 +242,7 @@ ExitStatus run_serve(const ServeOptions& options, const ServeContent& content) {
     };
     if (admin) {
         admin->between_requests(stop);
-        wait_for_pollers(*admin, std::chrono::seconds{options.poller_time_s}, signals, log);
+        failed |= !wait_for_pollers(*admin, std::chrono::seconds{options.poller_time_s}, signals, log);
         admin.reset();
     } else {
         stop();

@@ -25,6 +25,7 @@ struct ServeLimits {
     std::size_t log_queue_max = LogSettings{}.queued_max;
     std::size_t admin_requests_max = HttpSettings{}.threads;
     std::size_t admin_queue_max = HttpSettings{}.queued_max;
+    std::size_t admin_connections_max = HttpSettings{}.connections_max;
 };
 
 /// Calls `visit(option, field, min, max, help)` for each, so that each is listed once.
@@ -60,7 +61,8 @@ void for_each_limit(ServeLimits& limits, Visit visit) {
     visit("--max-log-queue", limits.log_queue_max, 1, many, "Lines that wait for stderr, or for stdout");
     visit("--max-admin-requests", limits.admin_requests_max, 1, 256,
           "Admin requests that are served at once");
-    visit("--max-admin-queue", limits.admin_queue_max, 1, 65'536, "Admin connections that wait their turn");
+    visit("--max-admin-queue", limits.admin_queue_max, 1, 65'536, "Admin requests that wait their turn");
+    visit("--max-admin-connections", limits.admin_connections_max, 1, 65'536, "Open admin connections");
     visit("--max-stride", limits.host.stride_max, 1, stride_max,
           "Ticks between datagrams that a busy thread may go to");
     visit("--receive-buffer", limits.host.receive_buffer_bytes, 4096, 1 << 29,
@@ -277,7 +279,8 @@ std::optional<HttpSettings> admin_settings(const ServeOptions& options) {
         .host_names = options.admin_hosts,
         .paths_without_token = AdminApi::paths_without_token(),
         .threads = limits.admin_requests_max,
-        .queued_max = limits.admin_queue_max};
+        .queued_max = limits.admin_queue_max,
+        .connections_max = limits.admin_connections_max};
 }
 
 }  // namespace kartstep

@@ -1,7 +1,3 @@
-#include <arpa/inet.h>
-#include <poll.h>
-#include <sys/socket.h>
-
 #include <boost/test/unit_test.hpp>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -18,69 +14,6 @@ using namespace kartstep;
 using namespace kartstep::test;
 
 namespace {
-
-constexpr const char* test_bearer = "0123456789abcdef0123";
-
-/// A TCP connection to a server of the test's own.
-class RawClient {
-public:
-    explicit RawClient(const HttpServer& server) {
-        const std::string url = server.url();
-        sockaddr_in address{
-            .sin_family = AF_INET,
-            .sin_port = htons(static_cast<std::uint16_t>(std::stoi(url.substr(url.rfind(':') + 1)))),
-            .sin_addr = {htonl(INADDR_LOOPBACK)}};
-        BOOST_REQUIRE(connect(socket_, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0);
-    }
-    RawClient(const RawClient&) = delete;
-    RawClient& operator=(const RawClient&) = delete;
-    ~RawClient() { close(socket_); }
-
-    void say(std::string_view text) const { send(socket_, text.data(), text.size(), MSG_NOSIGNAL); }
-    [[nodiscard]] bool answered() const {
-        pollfd wanted{.fd = socket_, .events = POLLIN};
-        return poll(&wanted, 1, 10) > 0;
-    }
-    [[nodiscard]] std::string answer() const {
-        std::string text;
-        std::array<char, 4096> buffer{};
-        for (ssize_t size = 0; (size = recv(socket_, buffer.data(), buffer.size(), 0)) > 0;) {
-            text.append(buffer.data(), static_cast<std::size_t>(size));
-        }
-        return text;
-    }
-
-private:
-    int socket_ = socket(AF_INET, SOCK_STREAM, 0);
-};
-
-/// Only the guards other than the token's stand before `/a`, unless the settings have a token.
-HttpSettings with_token(HttpSettings settings) {
-    if (settings.bearer_token.empty()) {
-        settings.bearer_token = test_bearer;
-        settings.paths_without_token = {"/a", "/" + std::string(600, 'a')};
-    }
-    return settings;
-}
-
-/// Counts the requests that get past the guards.
-struct GuardedServer {
-    explicit GuardedServer(HttpSettings settings)
-        : server{with_token(std::move(settings)), [this](const HttpRequest& request) {
-                     ++handled;
-                     return HttpResponse{.body = "got " + request.body};
-                 }} {}
-
-    [[nodiscard]] int status(const std::string& headers, const std::string& start = "GET /a",
-                             const std::string& body = "") const {
-        const RawClient client{server};
-        client.say(start + " HTTP/1.1\r\n" + headers + (headers.empty() ? "" : "\r\n") + "\r\n" + body);
-        return std::stoi(client.answer().substr(9));
-    }
-
-    std::atomic<int> handled = 0;
-    HttpServer server;
-};
 
 struct AdminRig {
     static HostSettings settings() {
@@ -142,81 +75,6 @@ void check_keys(const nlohmann::json& object, const std::string& schema) {
 
 BOOST_AUTO_TEST_SUITE(admin)
 
-BOOST_AUTO_TEST_CASE(it_needs_a_token_and_off_loopback_tls_or_a_waiver) {
-    const auto anything = [](const HttpRequest&) { return HttpResponse{}; };
-    BOOST_TEST(refuses([&] { return HttpServer{{}, anything}.url(); }, "needs a bearer token"));
-    const auto check = [](const HttpSettings& settings, const Address& address) {
-        return [=] { check_exposure(settings, address); };
-    };
-    for (const Address& anywhere : {Address{}, Address{.ipv6 = true}}) {
-        BOOST_TEST(refuses(check({.tls_waived = true}, anywhere), "needs a bearer token"));
-        BOOST_TEST(refuses(check({.bearer_token = test_bearer}, anywhere), "needs TLS"));
-        BOOST_TEST(refuses(check({.bearer_token = "short", .tls_waived = true}, anywhere), "at least 16"));
-        BOOST_TEST(refuses(check({.bearer_token = test_bearer, .tls_certificate = "c"}, anywhere), "both"));
-        BOOST_CHECK_NO_THROW(check_exposure({.bearer_token = test_bearer, .tls_waived = true}, anywhere));
-    }
-}
-
-BOOST_AUTO_TEST_CASE(web_pages_and_foreign_names_are_refused) {
-    const GuardedServer rig{{.host_names = {"race.test"}}};
-    for (const char* const header :
-         {"Origin: null", "origin: http://localhost", "Sec-Fetch-Site: cross-site",
-          "Sec-Fetch-Site: same-origin", "Host: rebound.test:80", "Host: 127.0.0.1.rebound.test"}) {
-        BOOST_TEST(rig.status(header) == 403, header);
-        BOOST_TEST(rig.status(header, "POST /a") == 403, header);
-    }
-    BOOST_TEST(rig.handled == 0);
-    for (const char* const header : {"Host: LocalHost:1", "Host: 127.0.0.1:1", "Host: [::1]:1",
-                                     "Host: race.test", "Sec-Fetch-Site: none"}) {
-        BOOST_TEST(rig.status(header) == 200, header);
-    }
-    BOOST_TEST(refuses([&] { return GuardedServer{{.listen = rig.server.url().substr(7)}}.handled.load(); },
-                       "in use"));
-}
-
-BOOST_AUTO_TEST_CASE(only_the_whole_bearer_token_opens_it) {
-    const GuardedServer rig{{.bearer_token = test_bearer, .paths_without_token = {"/healthz"}}};
-    const std::string right = std::string{"Authorization: Bearer "} + test_bearer;
-    for (const std::string& header :
-         {std::string{}, right + "4", right.substr(0, right.size() - 1), right.substr(0, 21)}) {
-        BOOST_TEST(rig.status(header) == 401, header);
-    }
-    BOOST_TEST(rig.status("", "GET /healthz/../a") == 401);
-    BOOST_TEST(rig.handled == 0);
-    BOOST_TEST(rig.status(right) == 200);
-    BOOST_TEST(rig.status("", "GET /healthz") == 200);
-}
-
-BOOST_AUTO_TEST_CASE(a_request_is_bounded_in_size) {
-    const GuardedServer rig{{}};
-    const std::string most(http_body_bytes_max, 'x');
-    BOOST_TEST(rig.status("Content-Length: 16385", "POST /a", most + "x") == 413);
-    BOOST_TEST(rig.status("Transfer-Encoding: chunked", "POST /a", "4001\r\n" + most + "x\r\n0\r\n\r\n") ==
-               413);
-    BOOST_TEST(rig.status("Content-Encoding: gzip", "POST /a") == 415);
-    BOOST_TEST(rig.status("", "GET /" + std::string(600, 'a')) == 414);
-    std::string headers = "A: b";
-    while (headers.size() < 40'000) {
-        headers += "\r\nA: b";
-    }
-    BOOST_TEST(rig.status(headers) == 400);
-    BOOST_TEST(rig.handled == 0);
-    BOOST_TEST(rig.status("Content-Length: 16384\r\nContent-Type: application/x-www-form-urlencoded",
-                          "POST /a", most) == 200);
-    BOOST_TEST(rig.status("", "POST /a") == 200);
-}
-
-BOOST_AUTO_TEST_CASE(a_request_that_trickles_in_runs_out_of_time) {
-    const GuardedServer rig{{.request_time_max = std::chrono::milliseconds{100}}};
-    const RawClient client{rig.server};
-    client.say("GET /a HTTP/1.1\r\nA: ");
-    BOOST_TEST(eventually([&] {
-        client.say("b");
-        return client.answered();
-    }));
-    BOOST_TEST(rig.handled == 0);
-}
-
 BOOST_FIXTURE_TEST_CASE(the_openapi_file_and_the_server_agree, AdminRig) {
     const std::string described = file_text(source_path("docs/openapi.yaml"));
     BOOST_TEST((api({.method = "GET", .path = "/openapi.yaml"}).body == described));
@@ -240,8 +98,13 @@ BOOST_FIXTURE_TEST_CASE(the_openapi_file_and_the_server_agree, AdminRig) {
         BOOST_TEST(documented_keys(schema).size() >= 6U);
         for (const std::string& key : documented_keys(schema)) {
             const std::string message = call(400, "POST", path, "{\"" + key + "\":{}}").at("message");
-            BOOST_TEST(message.starts_with("'" + key + "' must be"), message);
+            BOOST_TEST(
+                (message.starts_with("'" + key + "' must be") || message.starts_with(key + ": must be")),
+                message);
         }
+    }
+    for (const RaceOption& option : race_options()) {
+        BOOST_TEST(documented_keys("RoomRequest").contains(option.key), option.key);
     }
     check_keys(call(200, "GET", "/v1/server"), "Server");
     check_keys(call(404, "GET", "/v1/nothing"), "Error");
@@ -263,7 +126,7 @@ BOOST_FIXTURE_TEST_CASE(the_openapi_file_and_the_server_agree, AdminRig) {
         }
     }
     BOOST_TEST(
-        has(call(404, "GET", "/v1/results/" + guest.session.info().race_id + "/replay").dump(), "--replays"));
+        has(call(404, "GET", "/v1/results/" + guest.session.info().race_id + "/replay").dump(), "`replays`"));
 }
 
 BOOST_FIXTURE_TEST_CASE(a_reader_of_results_can_tell_that_the_server_has_restarted, AdminRig) {
@@ -380,15 +243,36 @@ BOOST_AUTO_TEST_CASE(each_poller_is_waited_for_until_it_has_what_it_asks_for_or_
     BOOST_TEST(!waiting_at(33s));
 }
 
+BOOST_FIXTURE_TEST_CASE(pollers_with_one_user_agent_are_told_apart_by_address_but_not_by_port, AdminRig) {
+    const auto poll_from = [&](const char* peer) {
+        BOOST_TEST(api({.method = "GET",
+                        .path = "/v1/results",
+                        .user_agent = "backend",
+                        .peer = resolve(peer).front()})
+                       .status == 200);
+    };
+    poll_from("127.0.0.1:1000");
+    poll_from("127.0.0.2:1000");
+    guests.add({.token = call(201, "POST", "/v1/tokens").at("token")});
+    BOOST_REQUIRE(guests.run_until([&] { return host.results().last_sequence() == 1; }));
+    poll_from("127.0.0.1:1001");
+    BOOST_TEST(api.has_unread_results());
+    poll_from("127.0.0.2:1001");
+    BOOST_TEST(!api.has_unread_results());
+}
+
 BOOST_FIXTURE_TEST_CASE(a_bad_request_is_explained_and_opens_no_room_or_file, AdminRig) {
     const TemporaryFolder folder;
     write_file(folder / "t.kstrack", encode_track(builtin_track(default_track_name)->track->data()));
     const std::string vehicle_file = source_path("shared/content/vehicles/grip/tux.toml");
     for (const auto& [body, cause] : std::vector<std::pair<std::string, std::string>>{
-             {nlohmann::json{{"track", folder / "t.kstrack"}}.dump(), "has no track"},
-             {R"({"vehicles":[")" + vehicle_file + R"("]})", "has no vehicle"},
+             {nlohmann::json{{"track", folder / "t.kstrack"}}.dump(), "neither built in nor loaded"},
+             {R"({"vehicles":[")" + vehicle_file + R"("]})", "neither built in nor loaded"},
+             {R"({"scale":2})", "scale: no file is read"},
+             {nlohmann::json{{"materials", {vehicle_file}}}.dump(), "materials: no file is read"},
+             {R"({"players":2})", "the nearest is 'seats'"},
              {R"({"lap":2})", "the nearest is 'laps'"},
-             {R"({"laps":0})", "from 1 to 99"},
+             {R"({"laps":0})", "laps: must be a whole number from 1 to 99"},
              {R"({"seed":-1})", "whole number"},
              {R"({"seed":1e999})", "too large"},
              {R"({"id":"../a"})", "A-Z"},
@@ -400,6 +284,8 @@ BOOST_FIXTURE_TEST_CASE(a_bad_request_is_explained_and_opens_no_room_or_file, Ad
         const std::string message = call(400, "POST", "/v1/rooms", body).at("message");
         BOOST_TEST(has(message, cause), message);
     }
+    BOOST_TEST(call(400, "POST", "/v1/rooms", R"({"weather":1})").at("message").get<std::string>() ==
+               "unknown key 'weather'");
     BOOST_TEST(host.rooms().empty());
     call(400, "POST", "/v1/tokens", R"({"data":"zz"})");
     call(400, "POST", "/v1/tokens", R"({"name":")" + std::string(33, 'n') + R"("})");

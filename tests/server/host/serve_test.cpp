@@ -112,9 +112,9 @@ struct HeldRace {
     }
 
     /// How the race ended, according to a server that has exited and saved it.
-    [[nodiscard]] std::string end() {
+    [[nodiscard]] std::string end(int status = 0) {
         BOOST_REQUIRE(guests.run_until_closed());
-        BOOST_TEST(server.status() == 0);
+        BOOST_TEST(server.status() == status);
         BOOST_TEST(
             (verdict_of(folder / server.line(1).at("replay").get<std::string>()) == Verdict::reproduced));
         return server.line(1).at("end");
@@ -144,6 +144,27 @@ BOOST_AUTO_TEST_CASE(the_commands_of_the_operators_page_work) {
     BOOST_TEST(has(log, R"("reason":"drained")"));
     BOOST_TEST(!has(file_text(folder / "results.jsonl"), "admin_token_file"));
     BOOST_TEST(!has(log, file_text(folder / "admin.token").substr(0, 16)));
+}
+
+BOOST_AUTO_TEST_CASE(a_request_makes_the_rules_that_the_same_flags_do) {
+    const TemporaryFolder folder;
+    const Script server{folder, serve_briefly + "--admin 127.0.0.1:0 --time-limit 1"};
+    const Script request{folder, server.curl("/v1/rooms") + R"( -d '{"id": "a", "cheats": ["vitaminb"],
+        "settings": ["drag.grass=0.005"], "physics": 1}')"};
+    BOOST_TEST_REQUIRE(request.status() == 0, request.err());
+    Guests guests{server.address()};
+    guests.add({.room = "a"});
+    BOOST_REQUIRE(guests.run_until_closed());
+    const auto hash_with = [&](const std::string& flags) -> std::string {
+        return Script{folder,
+                      "kartstep race --json --karts 2 --time-limit 1 --physics 1 " + flags + " | jq -c ."}
+            .line(0)
+            .at("rules_hash");
+    };
+    const std::string served = server.line(1).at("rules_hash");
+    BOOST_TEST(served == hash_with("--cheat vitaminb --set drag.grass=0.005"));
+    BOOST_TEST(served != hash_with("--cheat vitaminb"));
+    BOOST_TEST(served != hash_with("--set drag.grass=0.005"));
 }
 
 BOOST_AUTO_TEST_CASE(loadtest_fills_rooms_with_players_whose_inputs_count) {
@@ -254,7 +275,8 @@ BOOST_AUTO_TEST_CASE(the_wait_for_a_poller_ends_with_its_time_or_a_signal) {
         if (seconds == "600") {
             race.server.signal(SIGINT);
         }
-        BOOST_TEST(race.end() == "stopped");
+        BOOST_TEST(race.end(seconds == "1" ? 1 : 0) == "stopped");
+        BOOST_TEST(has(race.server.err(), "error results_unread") == (seconds == "1"));
     }
 }
 
@@ -338,9 +360,8 @@ BOOST_AUTO_TEST_CASE(a_limit_is_kept_and_never_applied_in_silence) {
     BOOST_TEST(crowded.status() == 2);
     BOOST_TEST(has(crowded.err(), "at most 64 spectators"));
 
-    const Script server{
-        folder,
-        serve_briefly + "--max-spectators 0 --admin 127.0.0.1:0 --max-admin-requests 1 --max-admin-queue 1"};
+    const Script server{folder,
+                        serve_briefly + "--max-spectators 0 --admin 127.0.0.1:0 --max-admin-connections 2"};
     // Of three idle connections, one at least finds no place.
     const Script callers{folder, "at=" + server.line(0).at("admin").get<std::string>() + R"(
         for n in 1 2 3; do cat <"/dev/tcp/${at/://}" & done
