@@ -6,19 +6,19 @@
 namespace kartstep {
 namespace {
 
-/// Times real time, for a player whose input clock has leapt.
+/// The fastest pace, as a multiple of real time, at which a player catches up with the input clock.
 constexpr double hurry_max = 1.5;
-/// Ticks in which most of the way to the newest state is covered, where there is no pace to keep.
+/// Ticks: the time constant with which it nears the newest state in a strict room, which has no clock.
 constexpr double unpaced_lag = 2;
 
-/// A spectator remembers the latest datagram for one or two of these.
+/// A spectator's delay is set by the slowest datagram of the last one or two windows of this length.
 constexpr double lead_window_ticks = 3 * ticks_per_second;
-/// Ticks over which it makes up a difference, and the share by which its pace may differ meanwhile.
+/// Ticks over which a spectator corrects its delay, and the most by which its pace changes meanwhile.
 constexpr double settling_ticks = 20;
 constexpr double pace_change_max = 0.25;
-/// Ticks in hand beyond that datagram, for a later one still.
+/// Ticks of extra delay, in case a datagram is slower still.
 constexpr double spare_ticks = 3;
-/// With fewer ticks in hand than this, it slows down, so as not to stop dead.
+/// Nearer than this to the newest tick, it slows down, so as not to stop dead.
 constexpr double braking_ticks = 1;
 
 }  // namespace

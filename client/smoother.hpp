@@ -27,9 +27,11 @@ public:
     void cut_to(const PoseTrail& trail, double tick);
 
     [[nodiscard]] double tick() const { return tick_; }
-    [[nodiscard]] Pose pose(std::size_t kart) const { return karts_[kart].sample.pose + karts_[kart].error; }
+    [[nodiscard]] Pose pose(std::size_t kart) const {
+        return karts_.at(kart).sample.pose + karts_[kart].error;
+    }
     /// Counts the kart's jumps: respawns, cuts, and corrections too large to fade.
-    [[nodiscard]] std::uint32_t cuts(std::size_t kart) const { return karts_[kart].cuts; }
+    [[nodiscard]] std::uint32_t cuts(std::size_t kart) const { return karts_.at(kart).cuts; }
 
 private:
     struct Kart {

@@ -9,7 +9,7 @@
 namespace kartstep {
 namespace {
 
-/// So that a flood cannot hold up a frame.
+/// Bounds the work of one call, so that a flood cannot hold up a frame.
 constexpr int datagrams_per_call_max = 1024;
 
 }  // namespace
@@ -47,7 +47,7 @@ Instant UdpTransport::receive(ClientSession& session) {
         if (!datagram) {
             break;
         }
-        // The session tells the server's by their keys, so the sender's address does not matter.
+        // The session authenticates each datagram, so the sender's address does not matter.
         down_.send(now, datagram->bytes);
     }
     while (const std::optional<Bytes> datagram = down_.receive(now)) {

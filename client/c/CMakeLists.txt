@@ -1,9 +1,8 @@
 add_library(kartstep_c SHARED
   basics.cpp
   boundary.cpp
-  event_queue.cpp
+  events.cpp
   frame.cpp
-  local_session.cpp
   offline.cpp
   online.cpp
   online_session.cpp

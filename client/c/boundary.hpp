@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -145,6 +146,10 @@ private:
 
 [[nodiscard]] constexpr std::uint32_t flag(bool value) {
     return value ? 1 : 0;
+}
+
+[[nodiscard]] inline std::chrono::nanoseconds nanoseconds_in(double seconds) {
+    return std::chrono::round<std::chrono::nanoseconds>(std::chrono::duration<double>{seconds});
 }
 
 void store(Real3 value, std::span<float, 3> target);

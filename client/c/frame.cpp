@@ -9,9 +9,9 @@ using namespace kartstep::capi;
 
 namespace {
 
-Seat& seat_of(kartstep_session* session, std::uint32_t seat) {
+LocalPlayers& players_with(kartstep_session* session, std::uint32_t seat) {
     require_within(seat, 0, seats_max - 1, "seat");
-    return required(session, "session").seats[seat];
+    return required(session, "session").players;
 }
 
 std::int8_t axis_of(float share, std::string_view name) {
@@ -34,12 +34,16 @@ kartstep_status kartstep_session_set_input(kartstep_session* session, uint32_t s
         if ((buttons & ~defined) != 0) {
             throw ArgumentError{"buttons", "has a bit that is no button's"};
         }
-        seat_of(session, seat).set({axis_of(x, "x"), axis_of(y, "y"), static_cast<std::uint16_t>(buttons)});
+        players_with(session, seat)
+            .set_input(seat, {axis_of(x, "x"), axis_of(y, "y"), static_cast<std::uint16_t>(buttons)});
     });
 }
 
 kartstep_status kartstep_session_set_bot(kartstep_session* session, uint32_t seat, int32_t skill) {
-    return guarded([&] { seat_of(session, seat).bot = skill_of(skill, "skill"); });
+    return guarded([&] {
+        const std::optional<BotSkill> bot = skill_of(skill, "skill");
+        players_with(session, seat).set_bot(seat, bot);
+    });
 }
 
 kartstep_status kartstep_session_update(kartstep_session* session, double seconds) {
@@ -56,7 +60,7 @@ kartstep_status kartstep_session_get_state(const kartstep_session* session, kart
 kartstep_status kartstep_session_get_track(const kartstep_session* session, kartstep_track** track) {
     return guarded([&] {
         required(track, "track") = nullptr;
-        const std::optional<RaceView> now = required(session, "session").view();
+        const std::optional<CurrentRace> now = required(session, "session").view();
         if (!now) {
             return KARTSTEP_NONE;
         }
@@ -85,6 +89,6 @@ kartstep_status kartstep_session_get_standing(const kartstep_session* session, u
 kartstep_status kartstep_session_poll_event(kartstep_session* session, kartstep_event* event) {
     return guarded([&] {
         const Output output{event, "event"};
-        return output.write_any(required(session, "session").event_queue.poll());
+        return output.write_any(required(session, "session").poll_event());
     });
 }

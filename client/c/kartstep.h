@@ -640,13 +640,14 @@ typedef struct kartstep_verified_kart {
     int64_t time_us;   /**< Microseconds; 0 if it did not finish. */
     int64_t
         time_lost_us; /**< How much longer that really took on the server; -1 if the replay does not say. */
-    const char* player_id;
+    const char* player_id; /**< The exact bytes of the id, then a zero. Escape them before you show them. */
     const char* name;
     const char* vehicle;
     const char* fingerprint;       /**< Of the path that it drove: equal for a run and its copy. */
     const char* const* objections; /**< Such as "other-karts". Expect more than the manual lists. */
     uint32_t objection_count;
     uint32_t vehicle_changed; /**< 1 if it differs from the built-in vehicle of its name, else 0. */
+    uint32_t player_id_size;  /**< Bytes, without the final zero. The id may hold zeros too. */
 } kartstep_verified_kart;
 
 /** A kart, by its index, of the replay that this thread verified last. */

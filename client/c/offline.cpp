@@ -2,90 +2,20 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 
 #include "client/c/boundary.hpp"
-#include "client/c/local_session.hpp"
+#include "client/c/session.hpp"
 #include "client/c/track.hpp"
+#include "client/offline_session.hpp"
 #include "codec/error.hpp"
-#include "content/tracks.hpp"
 #include "local/race_plan.hpp"
 #include "net/time.hpp"
-#include "race/step.hpp"
 #include "replay/replay_file.hpp"
-#include "replay/writer.hpp"
 
 using namespace kartstep;
 using namespace kartstep::capi;
 
 namespace {
-
-/// What a `kartstep_offline_options` comes to.
-struct OfflinePlan {
-    Race race;
-    Occasion occasion;
-    std::size_t seats = 0;
-    std::vector<BotSkill> bots;  ///< For each kart.
-};
-
-class OfflineSession final : public LocalSession {
-public:
-    explicit OfflineSession(OfflinePlan plan)
-        : plan_{std::move(plan)}, karts_(plan_.seats), state_{initial_state(plan_.race)} {
-        std::iota(karts_.begin(), karts_.end(), std::uint8_t{0});
-        start(race_view());
-    }
-
-    [[nodiscard]] std::optional<RaceView> view() const override { return race_view(); }
-
-    /// It lasts until the next call.
-    [[nodiscard]] ByteView encode_replay() {
-        const Race& race = plan_.race;
-        const bool known = builtin_track(race.setup().track_hash).has_value();
-        ReplayWriter writer{race, plan_.occasion, known ? TrackStorage::by_hash : TrackStorage::embedded};
-        RaceState state = initial_state(race);
-        for (Events events; const Row& row : rows_) {
-            step(race, state, row, events);
-            writer.add(row, state);
-        }
-        writer.finish(state, "it was saved before its end");
-        replay_ = writer.take();
-        return replay_;
-    }
-
-private:
-    [[nodiscard]] RaceView race_view() const {
-        const Setup& setup = plan_.race.setup();
-        return {.number = 1,
-                .race = plan_.race,
-                .info = plan_.occasion.info,
-                .karts = karts_,
-                .latest = state_,
-                .confirmed = state_,
-                .trail = trail_,
-                .last_tick = setup.countdown_ticks + setup.time_limit_ticks,
-                .stopped = false,
-                .seed_is_fixed = plan_.occasion.seed_is_fixed};
-    }
-
-    const Events& advance() override {
-        const Row row = filler.fill(plan_.race, state_, [&](std::size_t kart) {
-            return kart < plan_.seats ? read_seat(kart) : Control::bot(plan_.bots[kart]);
-        });
-        rows_.push_back(row);
-        step(plan_.race, state_, row, events_);
-        trail_.record(plan_.race, state_);
-        return events_;
-    }
-
-    OfflinePlan plan_;
-    std::vector<std::uint8_t> karts_;
-    RaceState state_;
-    PoseTrail trail_{plan_.race, state_};
-    Events events_;
-    std::vector<Row> rows_;
-    Bytes replay_;
-};
 
 /// The track and the vehicles of another race. All its vehicles stay allowed, so that the rules are the same.
 class BorrowedContent final : public Content {
@@ -127,7 +57,7 @@ void set_from_field(RaceRules& rules, std::string_view key, std::uint32_t value)
     }
 }
 
-/// From the fields that `rules_of` stands in for.
+/// From the fields that are ignored when `rules_of` is given.
 RaceRules own_rules(const kartstep_offline_options& options) {
     const auto has = [&](std::uint32_t bit) { return (options.flags & bit) != 0; };
     RaceRules rules{.seed = options.seed,
@@ -141,7 +71,7 @@ RaceRules own_rules(const kartstep_offline_options& options) {
     return rules;
 }
 
-RaceRules rules_from(const kartstep_offline_options& options, const std::optional<RaceView>& other) {
+RaceRules rules_from(const kartstep_offline_options& options, const std::optional<CurrentRace>& other) {
     RaceRules rules = other ? rules_of(other->race.setup()) : own_rules(options);
     rules.karts.reset();
     set_from_field(rules, "karts", options.karts);
@@ -164,11 +94,11 @@ RaceRules rules_from(const kartstep_offline_options& options, const std::optiona
     return rules;
 }
 
-OfflinePlan plan_from(const kartstep_offline_options& options) {
+OfflineRace plan_from(const kartstep_offline_options& options) {
     require_within(options.flags, 0, 2 * KARTSTEP_OFFLINE_BOGUS_BANANAS - 1, "flags");
     require_unset(options.reserved, "options");
     require_unset(options.reserved_2, "options");
-    const std::optional<RaceView> other =
+    const std::optional<CurrentRace> other =
         options.rules_of != nullptr ? options.rules_of->view() : std::nullopt;
     if (options.rules_of != nullptr && !other) {
         throw StateError{"the session in rules_of has no race yet"};
@@ -185,20 +115,23 @@ OfflinePlan plan_from(const kartstep_offline_options& options) {
     if (name.size() > player_name_bytes_max) {
         throw InputError{fmt::format("a name may have at most {} bytes", player_name_bytes_max)};
     }
-    // Here the first bot goes to the first kart without a seat.
+    // In the C API, the first of `bots` goes to the first kart without a seat.
     std::ranges::rotate(plan.bots, plan.bots.end() - static_cast<std::ptrdiff_t>(seats));
     RaceInfo info = players_of(plan.bots);
     std::fill_n(info.players.begin(), seats, Player{.name = name});
     return {.race = std::move(plan.race),
+            .seats = seats,
+            .bots = std::move(plan.bots),
             .occasion = {.info = std::move(info),
                          .started_at = std::chrono::milliseconds{real_wall_time().time_since_epoch()}.count(),
-                         .seed_is_fixed = other && other->seed_is_fixed},
-            .seats = seats,
-            .bots = std::move(plan.bots)};
+                         .seed_is_fixed = other && other->seed_is_fixed}};
 }
 
-OfflineSession& offline(kartstep_session* session) {
-    return required_kind<OfflineSession>(session, "an offline race");
+/// It lasts until the next call.
+ByteView replay_of(kartstep_session* session) {
+    auto& handle = required_kind<LocalHandle<OfflineSession>>(session, "an offline race");
+    handle.encoded_replay = handle.local.encode_replay();
+    return handle.encoded_replay;
 }
 
 }  // namespace
@@ -207,7 +140,9 @@ kartstep_status kartstep_session_open_offline(const kartstep_offline_options* op
                                               kartstep_session** session) {
     return guarded([&] {
         required(session, "session") = nullptr;
-        *session = new OfflineSession{plan_from(read_struct(options, "options"))};
+        *session = new LocalHandle<OfflineSession>{[&](LocalPlayers& players) {
+            return OfflineSession{plan_from(read_struct(options, "options")), players};
+        }};
     });
 }
 
@@ -216,13 +151,12 @@ kartstep_status kartstep_session_encode_replay(kartstep_session* session, const 
     return guarded([&] {
         const void*& first = required(bytes, "bytes");
         std::uint32_t& count = required(byte_count, "byte_count");
-        const ByteView file = offline(session).encode_replay();
+        const ByteView file = replay_of(session);
         first = file.data();
         count = count_of(file);
     });
 }
 
 kartstep_status kartstep_session_save_replay(kartstep_session* session, const char* path) {
-    return guarded(
-        [&] { write_output(path_of(path, "path"), replay_file, offline(session).encode_replay()); });
+    return guarded([&] { write_output(path_of(path, "path"), replay_file, replay_of(session)); });
 }

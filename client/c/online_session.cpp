@@ -1,7 +1,6 @@
 #include "client/c/online_session.hpp"
 
 #include "client/c/boundary.hpp"
-#include "client/c/local_session.hpp"
 #include "codec/error.hpp"
 #include "codec/text.hpp"
 
@@ -48,33 +47,15 @@ void OnlineSession::send() {
 }
 
 void OnlineSession::update(double seconds) {
-    const Instant before = now_;
     receive(seconds);
-    if (const std::optional<RaceView> race = view()) {
-        if (std::exchange(race_, race->number) != race->number) {
-            begin_race(*race);
-            playout_ = {};
-        }
-        submit_inputs(*race);
-        const double passed = std::chrono::duration<double>{now_ - before}.count();
-        const auto [tick, jumped] = playout_.advance(client_, now_, passed);
-        present(*race, tick, passed, jumped);
-    }
+    players.drive(now_, client_);
+    presenter_.update(client_, now_);
+    copy_race();
     send();
-    take_news();
+    collect_notices();
 }
 
-void OnlineSession::submit_inputs(const RaceView& race) {
-    while (client_.wants_input(now_)) {
-        std::array<Input, seats_max> inputs;
-        for (std::size_t seat = 0; seat < race.karts.size(); ++seat) {
-            inputs[seat] = filler.input(race.race, race.latest, race.karts[seat], read_seat(seat));
-        }
-        client_.submit(now_, std::span{inputs}.first(race.karts.size()));
-    }
-}
-
-void OnlineSession::take_news() {
+void OnlineSession::collect_notices() {
     while (const std::optional<Notice> notice = client_.poll_notice()) {
         if (std::holds_alternative<notice::LobbyChanged>(*notice)) {
             copy_lobby(client_.lobby().value());
@@ -83,12 +64,12 @@ void OnlineSession::take_news() {
             texts_.server_key = to_text(client_.server_key().value());
             texts_.ticket = ticket ? to_text(*ticket) : "";
         }
-        event_queue.push(*notice);
+        events.push(*notice);
     }
     if (const std::optional<Close>& closed = client_.closed(); closed && texts_.close_reason.empty()) {
         texts_.close_reason = name_of(closed->reason);
         texts_.close_text = printable(closed->text);
-        event_queue.cancel_predictions();
+        events.cancel_predictions();
     }
 }
 
@@ -110,24 +91,6 @@ std::int32_t OnlineSession::phase() const {
                                                  KARTSTEP_PHASE_LOADING,    KARTSTEP_PHASE_RACING,
                                                  KARTSTEP_PHASE_RESULTS,    KARTSTEP_PHASE_CLOSED};
     return phases.at(static_cast<std::size_t>(client_.phase()));
-}
-
-std::optional<RaceView> OnlineSession::view() const {
-    const Predictor* const predictor = client_.predictor();
-    if (predictor == nullptr) {
-        return std::nullopt;
-    }
-    const Setup& setup = predictor->race().setup();
-    return RaceView{.number = client_.race_number(),
-                    .race = predictor->race(),
-                    .info = client_.info(),
-                    .karts = predictor->karts(),
-                    .latest = predictor->predicted(),
-                    .confirmed = predictor->confirmed(),
-                    .trail = predictor->trail().value(),
-                    .last_tick = setup.countdown_ticks + setup.time_limit_ticks,
-                    .stopped = client_.result() && client_.result()->number == client_.race_number(),
-                    .seed_is_fixed = client_.seed_is_fixed()};
 }
 
 kartstep_connection OnlineSession::connection() const {
@@ -223,7 +186,7 @@ void OnlineSession::leave() {
     impair({});
     client_.leave(now_);
     send();
-    take_news();
+    collect_notices();
 }
 
 void OnlineSession::impair(const LinkProfile& profile) {
@@ -242,7 +205,7 @@ void OnlineSession::require_own_transport() const {
 
 void OnlineSession::put_datagram(ByteView datagram) {
     require_own_transport();
-    // Too long is as bad at any length, and is counted as rejected like any other stranger.
+    // One byte over the limit is enough for the session to reject it and count it.
     const ByteView kept = datagram.first(std::min(datagram.size(), datagram_bytes_max + 1));
     down_.send(now_, {kept.begin(), kept.end()});
 }

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "client/c/session.hpp"
-#include "client/playout_clock.hpp"
 #include "client/udp_transport.hpp"
 
 namespace kartstep::capi {
@@ -20,7 +19,8 @@ public:
 
     void update(double seconds) override;
     [[nodiscard]] std::int32_t phase() const override;
-    [[nodiscard]] std::optional<RaceView> view() const override;
+    [[nodiscard]] std::optional<CurrentRace> view() const override { return current_race(client_); }
+    [[nodiscard]] const Presenter& presenter() const override { return presenter_; }
 
     [[nodiscard]] kartstep_connection connection() const;
     [[nodiscard]] std::optional<kartstep_lobby> lobby() const;
@@ -37,7 +37,7 @@ public:
     [[nodiscard]] std::optional<Bytes> take_datagram();
 
 private:
-    /// The session's text, fit to show.
+    /// The session's text, after `printable`.
     struct Texts {
         std::string server_key;
         std::string ticket;
@@ -51,8 +51,7 @@ private:
 
     void receive(double seconds);
     void send();
-    void submit_inputs(const RaceView& race);
-    void take_news();
+    void collect_notices();
     void copy_lobby(const message::Lobby& lobby);
     void require_own_transport() const;
 
@@ -63,8 +62,7 @@ private:
     std::chrono::nanoseconds own_time_{};
     Instant now_;
     ClientSession client_;
-    RaceNumber race_ = 0;
-    PlayoutClock playout_;
+    Presenter presenter_;
     Instant lobby_heard_;
     Texts texts_;
 };

@@ -1,6 +1,8 @@
 #include "client/c/session.hpp"
 
-#include "client/c/boundary.hpp"
+#include <array>
+#include <utility>
+
 #include "codec/text.hpp"
 #include "race/pickups.hpp"
 #include "race/state_fields.hpp"
@@ -42,22 +44,19 @@ std::optional<BotSkill> capi::skill_of(std::int32_t constant, std::string_view n
     return skills[static_cast<std::size_t>(constant)];
 }
 
-void kartstep_session::begin_race(const RaceView& race) {
-    filler = {};
-    smoother_.emplace(race.trail);
-    names_.assign(race.race.kart_count(), {});
-    for (std::size_t kart = 0; kart < names_.size(); ++kart) {
-        const Player& player = race.info.player(kart);
-        names_[kart] = {printable(player.name), printable(player.id),
-                        printable(race.race.vehicle(kart).name)};
+void kartstep_session::copy_race() {
+    const std::optional<CurrentRace> now = view();
+    if (!now) {
+        return;
     }
-}
-
-void kartstep_session::present(const RaceView& race, double tick, double seconds, bool cut) {
-    if (cut) {
-        smoother_->cut_to(race.trail, tick);
-    } else {
-        smoother_->show(race.trail, tick, seconds);
+    const CurrentRace& race = *now;
+    if (std::exchange(race_, race.number) != race.number) {
+        names_.resize(race.race.kart_count());
+        for (std::size_t kart = 0; kart < names_.size(); ++kart) {
+            const Player& player = race.info.player(kart);
+            names_[kart] = {printable(player.name), printable(player.id),
+                            printable(race.race.vehicle(kart).name)};
+        }
     }
     standings_ = standings(race.race, race.confirmed);
     pickups_present_.resize(race.race.track().data().pickups.size());
@@ -72,18 +71,13 @@ void kartstep_session::present(const RaceView& race, double tick, double seconds
     }
 }
 
-Control kartstep_session::read_seat(std::size_t seat) {
-    const Input input = seats[seat].read();
-    return seats[seat].bot ? Control::bot(*seats[seat].bot) : Control::person(input);
-}
-
 kartstep_state kartstep_session::state() const {
-    const std::optional<RaceView> now = view();
+    const std::optional<CurrentRace> now = view();
     if (!now) {
         return {.phase = phase()};
     }
     return {.phase = phase(),
-            .time = time_at(now->race, smoother_->tick()),
+            .time = time_at(now->race, presenter().tick()),
             .start_time = time_at(now->race, 0),
             .end_time = time_at(now->race, now->last_tick),
             .hash = hash_state(now->race, now->confirmed),
@@ -102,20 +96,20 @@ kartstep_state kartstep_session::state() const {
 
 std::optional<kartstep_pose> kartstep_session::pose(std::size_t kart, std::int32_t which) const {
     require_within(which, KARTSTEP_POSE_SMOOTHED, KARTSTEP_POSE_CONFIRMED, "which");
-    const std::optional<RaceView> now = view();
+    const std::optional<CurrentRace> now = view();
     if (!now || kart >= names_.size()) {
         return std::nullopt;
     }
     if (which != KARTSTEP_POSE_SMOOTHED) {
         return to_c(pose_of(now->race, which == KARTSTEP_POSE_LATEST ? now->latest : now->confirmed, kart));
     }
-    kartstep_pose smoothed = to_c(smoother_->pose(kart));
-    smoothed.cuts = smoother_->cuts(kart);
+    kartstep_pose smoothed = to_c(presenter().pose(kart));
+    smoothed.cuts = presenter().cuts(kart);
     return smoothed;
 }
 
 std::optional<kartstep_kart> kartstep_session::kart(std::size_t index) const {
-    const std::optional<RaceView> now = view();
+    const std::optional<CurrentRace> now = view();
     if (!now || index >= names_.size()) {
         return std::nullopt;
     }

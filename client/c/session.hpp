@@ -1,42 +1,29 @@
 #pragma once
 
-#include <array>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "client/c/event_queue.hpp"
+#include "client/c/boundary.hpp"
 #include "client/c/kartstep.h"
-#include "client/c/seat.hpp"
-#include "client/smoother.hpp"
-#include "local/row_filler.hpp"
+#include "client/current_race.hpp"
+#include "client/event_merger.hpp"
+#include "client/local_players.hpp"
+#include "client/presenter.hpp"
 #include "race/standings.hpp"
 
 namespace kartstep::capi {
-
-/// A race as a session has it just now.
-struct RaceView {
-    RaceNumber number;
-    const Race& race;
-    const RaceInfo& info;
-    std::span<const std::uint8_t> karts;  ///< The session's own, by seat.
-    const RaceState& latest;
-    const RaceState& confirmed;
-    const PoseTrail& trail;
-    std::uint32_t last_tick;  ///< It goes no further.
-    bool stopped;             ///< It has gone as far as it will, whether or not it is over.
-    bool seed_is_fixed = false;
-};
 
 /// KARTSTEP_BOT_NONE gives none. Throws `ArgumentError`.
 [[nodiscard]] std::optional<BotSkill> skill_of(std::int32_t constant, std::string_view name);
 
 }  // namespace kartstep::capi
 
-/// What the three kinds of session share: the seats and bots that feed a race, and all that is read from it.
+/// What the three kinds of session share: a race as C structs, and the storage that those point to.
 struct kartstep_session {
     kartstep_session() = default;
     kartstep_session(const kartstep_session&) = delete;
@@ -46,38 +33,67 @@ struct kartstep_session {
     virtual void update(double seconds) = 0;
     [[nodiscard]] virtual std::int32_t phase() const = 0;
     /// Empty until a race is loaded.
-    [[nodiscard]] virtual std::optional<kartstep::capi::RaceView> view() const = 0;
+    [[nodiscard]] virtual std::optional<kartstep::CurrentRace> view() const = 0;
+    [[nodiscard]] virtual const kartstep::Presenter& presenter() const = 0;
 
     [[nodiscard]] kartstep_state state() const;
     [[nodiscard]] std::optional<kartstep_pose> pose(std::size_t kart, std::int32_t which) const;
     [[nodiscard]] std::optional<kartstep_kart> kart(std::size_t index) const;
     [[nodiscard]] std::optional<kartstep_kart> standing(std::size_t index) const;
+    /// Its data lasts until the next call.
+    [[nodiscard]] std::optional<kartstep_event> poll_event();
 
-    std::array<kartstep::capi::Seat, kartstep::seats_max> seats;
-    kartstep::capi::EventQueue event_queue;
+    kartstep::LocalPlayers players;
+    kartstep::EventMerger events;
 
 protected:
-    /// Forgets the race before. It comes before anything else is done with a race.
-    void begin_race(const kartstep::capi::RaceView& race);
-    /// Brings what is read up to date, and shows a moment of the race: see `Smoother`.
-    void present(const kartstep::capi::RaceView& race, double tick, double seconds, bool cut);
-
-    /// For the tick that follows the latest state.
-    [[nodiscard]] kartstep::Control read_seat(std::size_t seat);
-
-    kartstep::RowFiller filler;
+    /// Renews what the C structs point to. It follows every change to the race.
+    void copy_race();
 
 private:
-    /// Fit to show.
+    /// After `printable`.
     struct Names {
         std::string player;
         std::string player_id;
         std::string vehicle;
     };
 
-    std::optional<kartstep::Smoother> smoother_;
+    kartstep::RaceNumber race_ = 0;
     std::vector<Names> names_;
     std::vector<kartstep::Standing> standings_;
     std::vector<std::uint8_t> pickups_present_;
     std::vector<float> oil_;
+    std::string event_data_;
 };
+
+namespace kartstep::capi {
+
+/// The handle of an `OfflineSession` or a `ReplaySession`.
+template <class Local>
+class LocalHandle final : public kartstep_session {
+public:
+    explicit LocalHandle(std::invocable<LocalPlayers&> auto open) : local{open(players)} { collect(); }
+
+    void update(double seconds) override {
+        local.update(nanoseconds_in(seconds));
+        collect();
+    }
+    [[nodiscard]] std::int32_t phase() const override {
+        return local.has_ended() ? KARTSTEP_PHASE_RESULTS : KARTSTEP_PHASE_RACING;
+    }
+    [[nodiscard]] std::optional<CurrentRace> view() const override { return local.current_race(); }
+    [[nodiscard]] const Presenter& presenter() const override { return local.presenter(); }
+
+    /// It follows every change to `local`.
+    void collect() {
+        copy_race();
+        while (const std::optional<Notice> notice = local.poll_notice()) {
+            events.push(*notice);
+        }
+    }
+
+    Local local;
+    Bytes encoded_replay;
+};
+
+}  // namespace kartstep::capi

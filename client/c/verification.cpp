@@ -47,7 +47,7 @@ std::vector<VerifiedKart> verified_karts(const Verification& checked) {
         const Player& player = checked.header->occasion.info.player(index);
         karts[index] = {.time = standing.finished ? standing.time : 0,
                         .time_lost = checked.time_lost.empty() ? -1 : checked.time_lost[index],
-                        .player_id = printable(player.id),
+                        .player_id = player.id,
                         .name = printable(player.name),
                         .vehicle = printable(run.race.vehicle(index).name),
                         .vehicle_changed = is_changed(run.race.vehicle(index)),
@@ -124,7 +124,8 @@ kartstep_status kartstep_get_verified_kart(uint32_t index, kartstep_verified_kar
                                           .fingerprint = own.fingerprint.c_str(),
                                           .objections = own.objections.data(),
                                           .objection_count = count_of(own.objections),
-                                          .vehicle_changed = flag(own.vehicle_changed)};
+                                          .vehicle_changed = flag(own.vehicle_changed),
+                                          .player_id_size = count_of(own.player_id)};
         });
     });
 }

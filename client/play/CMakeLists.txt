@@ -4,8 +4,8 @@ add_subdirectory(scene)
 kartstep_library(play_logic
   SOURCES
     controls.cpp
+    game_session.cpp
     options.cpp
-    outing.cpp
     text.cpp
   PUBLIC kartstep::c SDL2::SDL2
   PRIVATE kartstep::base CLI11::CLI11 fmt::fmt)

@@ -149,7 +149,7 @@ Drive Controls::mouse_drive(std::int32_t model, Pointer pointer) const {
                 button_if(mouse_buttons_[SDL_BUTTON_LEFT], KARTSTEP_BUTTON_DRIFT) |
                     button_if(mouse_buttons_[SDL_BUTTON_RIGHT], KARTSTEP_BUTTON_ITEM) |
                     button_if(mouse_buttons_[SDL_BUTTON_MIDDLE], KARTSTEP_BUTTON_RECOVER)};
-    // Only a grip kart follows a pointer. For the others its reach works the pedals.
+    // Only a grip kart follows a pointer. For the others, the pointer's distance accelerates and brakes.
     if (model != KARTSTEP_MODEL_GRIP) {
         const bool brake = pointer.y < -trigger_threshold;
         drive.y = brake ? -1 : 0;

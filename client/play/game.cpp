@@ -32,7 +32,7 @@ std::string unused_replay_name() {
 Game::Game(Options options)
     : options_{std::move(options)},
       toggles_{options_.toggles},
-      outing_{std::make_unique<Outing>(options_.plan)},
+      session_{std::make_unique<GameSession>(options_.plan)},
       window_{options_.window},
       menu_{options_.plan} {}
 
@@ -49,20 +49,20 @@ int Game::run() {
     if (has_lost_out_) {
         return 2;
     }
-    return outing_->failure().empty() ? 0 : 1;
+    return session_->failure().empty() ? 0 : 1;
 }
 
 void Game::run_to_screenshot() {
     // Only the end is drawn: enough for the camera, the sparks and the panels' sizes to settle.
     constexpr double drawn_seconds = 0.7;
     constexpr int frames_min = 3;
-    const auto left = [&] { return options_.screenshot_after - outing_->age(); };
+    const auto left = [&] { return options_.screenshot_after - session_->age(); };
     for (int frames = 0; is_running_;) {
         handle_events();
         // Offline, nothing need wait for a real clock, and the picture is the same on a slow machine.
-        advance(outing_->is_online() ? stopwatch_.lap() : std::clamp(left(), 0.0, tick_seconds));
+        advance(session_->is_online() ? stopwatch_.lap() : std::clamp(left(), 0.0, tick_seconds));
         if (left() >= drawn_seconds) {
-            SDL_Delay(outing_->is_online() ? 5 : 0);
+            SDL_Delay(session_->is_online() ? 5 : 0);
             continue;
         }
         const bool is_due = ++frames >= frames_min && left() <= 0;
@@ -72,54 +72,54 @@ void Game::run_to_screenshot() {
 }
 
 void Game::advance(double seconds) {
-    update_outing(seconds);
-    if (outing_->state().end != KARTSTEP_END_NONE) {
+    update_session(seconds);
+    if (session_->state().end != KARTSTEP_END_NONE) {
         attempt([&] { save_to_out(); });
     }
 }
 
-void Game::update_outing(double seconds) {
+void Game::update_session(double seconds) {
     send_input();
-    const std::uint32_t tick = outing_->state().tick;
-    const bool had_failed = !outing_->failure().empty();
-    outing_->update(seconds, toggles_.menu && options_.screenshot.empty());
-    if (!had_failed && !outing_->failure().empty()) {
-        fmt::print(stderr, "kartstep-play: {}\n", outing_->failure());
+    const std::uint32_t tick = session_->state().tick;
+    const bool had_failed = !session_->failure().empty();
+    session_->update(seconds, toggles_.menu && options_.screenshot.empty());
+    if (!had_failed && !session_->failure().empty()) {
+        fmt::print(stderr, "kartstep-play: {}\n", session_->failure());
     }
-    if (outing_->state().tick != tick || outing_->state().phase != KARTSTEP_PHASE_RACING || toggles_.menu) {
+    if (session_->state().tick != tick || session_->state().phase != KARTSTEP_PHASE_RACING || toggles_.menu) {
         controls_.tick_passed();
     }
     toast_seconds_ -= seconds;
     if (options_.trace) {
-        trace_.print(*outing_);
+        trace_.print(*session_);
     }
 }
 
-void Game::stand_in_during(const std::function<void()>& work) {
-    if (!outing_->is_online()) {
+void Game::keep_updating_during(const std::function<void()>& work) {
+    if (!session_->is_online()) {
         work();
         return;
     }
     // Building a view, drawing it in software or showing a hidden window can take many ticks, and their
-    // inputs would be late. At 60 frames a second the stand-in finds nothing to do.
+    // inputs would be late, so a thread updates the session meanwhile. At 60 frames a second it is idle.
     using namespace std::chrono_literals;
     // In this order, so that if `work` throws, the broken promise ends the thread before it is waited for.
-    std::future<void> stand_in;
+    std::future<void> updater;
     std::promise<void> finished;
-    stand_in = std::async(std::launch::async, [this, done = finished.get_future()] {
+    updater = std::async(std::launch::async, [this, done = finished.get_future()] {
         for (auto wait = 20ms; done.wait_for(wait) == std::future_status::timeout; wait = 8ms) {
-            update_outing(stopwatch_.lap());
+            update_session(stopwatch_.lap());
         }
     });
     work();
     finished.set_value();
-    stand_in.get();
+    updater.get();
 }
 
 void Game::show_frame(bool is_saved) {
     build_view();
     const Request request = compose();
-    stand_in_during([&] {
+    keep_updating_during([&] {
         draw();
         if (is_saved) {
             window_.save_screenshot(options_.screenshot);
@@ -130,15 +130,15 @@ void Game::show_frame(bool is_saved) {
 }
 
 void Game::build_view() {
-    if (outing_->racers().empty()) {
-        const auto lobby = get<kartstep_lobby>(kartstep_session_get_lobby, outing_->session());
+    if (session_->racers().empty()) {
+        const auto lobby = get<kartstep_lobby>(kartstep_session_get_lobby, session_->handle());
         if (lobby && (!backdrop_ || backdrop_->track_name() != lobby->track_name)) {
             const std::string name = lobby->track_name;
-            stand_in_during([&] { backdrop_.emplace(name); });
+            keep_updating_during([&] { backdrop_.emplace(name); });
         }
-    } else if (const std::uint32_t race = outing_->state().race; !stage_ || stage_->race() != race) {
-        const auto track = open<TrackHandle>(kartstep_session_get_track, outing_->session());
-        stand_in_during([&] {
+    } else if (const std::uint32_t race = session_->state().race; !stage_ || stage_->race() != race) {
+        const auto track = open<TrackHandle>(kartstep_session_get_track, session_->handle());
+        keep_updating_during([&] {
             backdrop_.reset();
             stage_.emplace(track.get(), race);
         });
@@ -146,10 +146,10 @@ void Game::build_view() {
 }
 
 Request Game::compose() {
-    Outing& outing = *outing_;
-    // Elsewhere the arrows and the stick are the race's.
-    const bool navigates = toggles_.menu || (has_phase_panel(outing) && outing.plan().mode != Mode::watch &&
-                                             outing.state().phase != KARTSTEP_PHASE_RACING);
+    GameSession& session = *session_;
+    // Outside menus, the arrows and the stick steer the kart.
+    const bool navigates = toggles_.menu || (has_phase_panel(session) && session.plan().mode != Mode::watch &&
+                                             session.state().phase != KARTSTEP_PHASE_RACING);
     ImGui::GetIO().ConfigFlags =
         navigates ? ImGuiConfigFlags_NavEnableKeyboard | ImGuiConfigFlags_NavEnableGamepad : 0;
     window_.begin_frame();
@@ -158,14 +158,14 @@ Request Game::compose() {
     const Pixels pixels = window_.pixels();
     const glm::ivec2 viewport{std::max(pixels.width, 1), std::max(pixels.height, 1)};
     if (backdrop_) {
-        backdrop_->advance(outing, viewport);
+        backdrop_->advance(session, viewport);
     } else if (stage_) {
-        stage_->advance(outing, viewport, toggles_.confirmed);
-        if (!has_phase_panel(outing)) {
-            stage_->draw_name_tags(canvas, outing);
-            draw_hud(canvas, outing, stage_->minimap(), toggles_.network ? network_panel_width + 12 : 0);
-            draw_hints(canvas, outing, controls_.has_gamepad(), toggles_.mouse);
-            if (pointer_ && outing.is_driving()) {
+        stage_->advance(session, viewport, toggles_.confirmed);
+        if (!has_phase_panel(session)) {
+            stage_->draw_name_tags(canvas, session);
+            draw_hud(canvas, session, stage_->minimap(), toggles_.network ? network_panel_width + 12 : 0);
+            draw_hints(canvas, session, controls_.has_gamepad(), toggles_.mouse);
+            if (pointer_ && session.is_driving()) {
                 draw_pointer(canvas, *pointer_);
             }
         }
@@ -174,12 +174,12 @@ Request Game::compose() {
         draw_toast(canvas, toast_, static_cast<float>(std::min(toast_seconds_, 1.0)));
     }
     if (toggles_.network) {
-        show_network_panel(outing, toggles_.confirmed);
+        show_network_panel(session, toggles_.confirmed);
     }
-    if (outing.plan().mode == Mode::watch && !toggles_.menu) {
-        show_replay_panel(outing);
+    if (session.plan().mode == Mode::watch && !toggles_.menu) {
+        show_replay_panel(session);
     }
-    return toggles_.menu ? menu_.show(outing) : show_phase_panel(outing, toggles_.network);
+    return toggles_.menu ? menu_.show(session) : show_phase_panel(session, toggles_.network);
 }
 
 void Game::draw() {
@@ -219,16 +219,16 @@ std::optional<Pointer> Game::read_pointer() const {
 }
 
 void Game::send_input() {
-    if (outing_->is_driving()) {
+    if (session_->is_driving()) {
         const Drive drive =
-            toggles_.menu ? Drive{} : controls_.drive(outing_->followed().kart.model, pointer_);
-        check(kartstep_session_set_input(outing_->session(), 0, drive.x, drive.y, drive.buttons));
+            toggles_.menu ? Drive{} : controls_.drive(session_->followed().kart.model, pointer_);
+        check(kartstep_session_set_input(session_->handle(), 0, drive.x, drive.y, drive.buttons));
     }
 }
 
 void Game::obey(Command command) {
-    const std::int32_t phase = outing_->state().phase;
-    const bool can_restart = !outing_->is_online() || phase == KARTSTEP_PHASE_CLOSED;
+    const std::int32_t phase = session_->state().phase;
+    const bool can_restart = !session_->is_online() || phase == KARTSTEP_PHASE_CLOSED;
     switch (command) {
         case Command::menu:
             toggles_.menu = !toggles_.menu;
@@ -238,9 +238,9 @@ void Game::obey(Command command) {
                 break;
             }
             if (phase == KARTSTEP_PHASE_LOBBY) {
-                const auto own = outing_->own_member();
-                outing_->set_ready(!own || own->ready == 0);
-            } else if (can_restart && has_phase_panel(*outing_)) {
+                const auto own = session_->own_member();
+                session_->set_ready(!own || own->ready == 0);
+            } else if (can_restart && has_phase_panel(*session_)) {
                 grant(Request::restart);
             }
             break;
@@ -266,7 +266,7 @@ void Game::obey(Command command) {
             if (command == Command::pause && phase == KARTSTEP_PHASE_LOBBY && !ImGui::GetIO().NavVisible) {
                 // A gamepad has no Enter, and ImGui takes its A only once the pad has picked a button.
                 obey(Command::confirm);
-            } else if (!outing_->is_driving() && !toggles_.menu) {
+            } else if (!session_->is_driving() && !toggles_.menu) {
                 obey_watcher(command);
             }
     }
@@ -274,17 +274,17 @@ void Game::obey(Command command) {
 
 void Game::obey_watcher(Command command) {
     if (command == Command::next_kart || command == Command::previous_kart) {
-        outing_->follow_by_place(command == Command::next_kart ? 1 : -1);
+        session_->follow_by_place(command == Command::next_kart ? 1 : -1);
     }
-    if (outing_->plan().mode != Mode::watch) {
+    if (session_->plan().mode != Mode::watch) {
         return;
     }
     if (command == Command::pause) {
-        outing_->playback.paused = !outing_->playback.paused;
+        session_->playback.paused = !session_->playback.paused;
     } else if (command == Command::faster || command == Command::slower) {
-        outing_->playback.scale_speed(command == Command::faster ? 2 : 0.5);
+        session_->playback.scale_speed(command == Command::faster ? 2 : 0.5);
     } else if (command == Command::forward || command == Command::back) {
-        outing_->seek(outing_->state().time + (command == Command::forward ? skip_seconds : -skip_seconds));
+        session_->seek(session_->state().time + (command == Command::forward ? skip_seconds : -skip_seconds));
     }
 }
 
@@ -297,7 +297,7 @@ void Game::grant(Request request) {
             toggles_.menu = request == Request::menu;
             break;
         case Request::restart:
-            attempt([&] { start(outing_->plan()); });
+            attempt([&] { start(session_->plan()); });
             break;
         case Request::start:
             attempt([&] { start(menu_.plan()); });
@@ -322,7 +322,7 @@ void Game::attempt(const std::function<void()>& action) {
 }
 
 void Game::start(const Plan& plan) {
-    outing_ = std::make_unique<Outing>(plan);
+    session_ = std::make_unique<GameSession>(plan);
     stage_.reset();
     backdrop_.reset();
     toggles_.menu = false;
@@ -330,18 +330,18 @@ void Game::start(const Plan& plan) {
 }
 
 void Game::save_replay(const std::string& path) {
-    if (!outing_->can_be_saved()) {
+    if (!session_->can_be_saved()) {
         toast("Only an offline race is saved here. A server keeps its own replays.");
         return;
     }
-    check(kartstep_session_save_replay(outing_->session(), path.c_str()));
+    check(kartstep_session_save_replay(session_->handle(), path.c_str()));
     menu_.offer_replay(path);
     toast("Saved " + path);
 }
 
 void Game::save_to_out() {
     // Once only, so that a later attempt never replaces a finished race.
-    if (!options_.out.empty() && outing_->can_be_saved()) {
+    if (!options_.out.empty() && session_->can_be_saved()) {
         has_lost_out_ = true;
         save_replay(std::exchange(options_.out, ""));
         has_lost_out_ = false;

@@ -8,9 +8,9 @@
 #include <utility>
 
 #include "client/play/controls.hpp"
+#include "client/play/game_session.hpp"
 #include "client/play/menu.hpp"
 #include "client/play/options.hpp"
-#include "client/play/outing.hpp"
 #include "client/play/stage.hpp"
 #include "client/play/trace.hpp"
 #include "client/play/window.hpp"
@@ -43,12 +43,12 @@ private:
     void run_to_screenshot();
     void advance(double seconds);
     /// Touches nothing of the window's, so that another thread may call it.
-    void update_outing(double seconds);
-    /// Online, another thread has the outing until `work` is done, so `work` must leave it alone.
-    void stand_in_during(const std::function<void()>& work);
+    void update_session(double seconds);
+    /// Online, another thread has the session until `work` is done, so `work` must leave it alone.
+    void keep_updating_during(const std::function<void()>& work);
     void show_frame(bool is_saved = false);
     void build_view();
-    /// Reads all that the frame needs of the outing, and leaves the slow work to `draw`.
+    /// Reads all that the frame needs of the session, and leaves the slow work to `draw`.
     [[nodiscard]] Request compose();
     void draw();
     void handle_events();
@@ -56,7 +56,7 @@ private:
     void obey(Command command);
     void obey_watcher(Command command);
     void grant(Request request);
-    /// A failure opens the menu with its cause, and the outing goes on.
+    /// A failure opens the menu with its cause, and the session goes on.
     void attempt(const std::function<void()>& action);
     void start(const Plan& plan);
     void save_replay(const std::string& path);
@@ -66,7 +66,7 @@ private:
 
     Options options_;
     Toggles toggles_;
-    std::unique_ptr<Outing> outing_;
+    std::unique_ptr<GameSession> session_;
     Window window_;
     // These need the window, so they go before it does.
     std::optional<Stage> stage_;

@@ -17,19 +17,19 @@ constexpr float edge = 20;
 constexpr float hint_height = 28;
 constexpr float half_turn = std::numbers::pi_v<float>;
 
-void draw_place(const Canvas& canvas, const Outing& outing, float x) {
-    const kartstep_kart& own = outing.followed().kart;
+void draw_place(const Canvas& canvas, const GameSession& session, float x) {
+    const kartstep_kart& own = session.followed().kart;
     const int place = static_cast<int>(own.place);
     const ImU32 colour = place == 1 ? ink::gold : ink::white;
     const float after = x + canvas.text({x, 6}, 96, std::to_string(place), colour) + 4;
     canvas.text({after, 18}, 36, ordinal_suffix(place), colour);
-    canvas.text({after, 60}, 26, fmt::format("/{}", outing.racers().size()), ink::dim);
+    canvas.text({after, 60}, 26, fmt::format("/{}", session.racers().size()), ink::dim);
 
-    const float pitch = outing.racers().size() > 12 ? 20 : 24;
+    const float pitch = session.racers().size() > 12 ? 20 : 24;
     float y = 108;
-    for (const kartstep_kart& kart : outing.standings()) {
+    for (const kartstep_kart& kart : session.standings()) {
         const bool is_own = kart.index == own.index;
-        const std::string name = outing.driver_name(kart);
+        const std::string name = session.driver_name(kart);
         const float middle = y + (pitch - 2) / 2;
         canvas.box({x, y}, {x + std::max(176.0F, 56 + canvas.text_width(16, name)), y + pitch - 2},
                    faded(ink::black, is_own ? 0.9F : 0.5F), 5);
@@ -40,13 +40,13 @@ void draw_place(const Canvas& canvas, const Outing& outing, float x) {
     }
 }
 
-void draw_times(const Canvas& canvas, const Outing& outing) {
-    const kartstep_state& state = outing.state();
-    const kartstep_kart& kart = outing.followed().kart;
+void draw_times(const Canvas& canvas, const GameSession& session) {
+    const kartstep_state& state = session.state();
+    const kartstep_kart& kart = session.followed().kart;
     const float right = canvas.width() - edge - 12;
     const float left = right - 190;
     const bool has_lap = kart.laps_done > 0;
-    const std::optional<double> gap = outing.ghost_gap();
+    const std::optional<double> gap = session.ghost_gap();
     const float bottom = 104.0F + (has_lap ? 66.0F : 0.0F) + (gap ? 32.0F : 0.0F);
     canvas.box({left - 12, edge - 4}, {right + 12, bottom});
     canvas.text({left, 35}, 22, "LAP", ink::dim);
@@ -130,16 +130,16 @@ void draw_belongings(const Canvas& canvas, const kartstep_kart& kart) {
     canvas.text({slot.x + 108, slot.y - 12}, 28, std::to_string(kart.bananas), ink::white, Align::centre);
 }
 
-/// The one thing, if any, that is shouted across the middle.
-void draw_call(const Canvas& canvas, const Outing& outing) {
-    const kartstep_state& state = outing.state();
-    const kartstep_kart& kart = outing.followed().kart;
+/// The large message in the middle of the screen, if there is one.
+void draw_call(const Canvas& canvas, const GameSession& session) {
+    const kartstep_state& state = session.state();
+    const kartstep_kart& kart = session.followed().kart;
     const auto call = [&](std::string_view text, float size, ImU32 colour, double opacity) {
         canvas.text({canvas.width() / 2, 210 - size / 2}, size, text,
                     faded(colour, static_cast<float>(opacity)), Align::centre);
     };
     const double since_line = state.time - kart.lap_start;
-    if (outing.is_stalled()) {
+    if (session.is_stalled()) {
         draw_toast(canvas, "Waiting for the server", 1);
     } else if (state.time < 0) {
         const double number = std::ceil(-state.time);
@@ -149,7 +149,7 @@ void draw_call(const Canvas& canvas, const Outing& outing) {
         call("GO!", 140, ink::green, 3 * (1 - state.time));
     } else if (kart.finished != 0) {
         call("FINISH", 72, ink::gold, 2 * (2.5 - since_line));
-    } else if (outing.is_wrong_way()) {
+    } else if (session.is_wrong_way()) {
         call("WRONG WAY", 72, ink::red, 1);
     } else if (kart.laps_done > 0) {
         call(kart.laps_done + 1 == state.laps ? "FINAL LAP" : fmt::format("LAP {}", kart.laps_done + 1), 56,
@@ -177,28 +177,28 @@ std::string driving_hints(std::int32_t model, bool has_gamepad, bool has_mouse) 
 
 }  // namespace
 
-void draw_hud(const Canvas& canvas, const Outing& outing, const Minimap& minimap, float left) {
-    if (outing.racers().size() > 1) {
-        draw_place(canvas, outing, left + edge);
+void draw_hud(const Canvas& canvas, const GameSession& session, const Minimap& minimap, float left) {
+    if (session.racers().size() > 1) {
+        draw_place(canvas, session, left + edge);
     }
-    draw_times(canvas, outing);
-    draw_belongings(canvas, outing.followed().kart);
-    draw_speed(canvas, outing.followed().kart);
-    minimap.draw(canvas, {left + edge, canvas.height() - hint_height - 12}, 220, outing);
-    if (!outing.has_results()) {
-        draw_call(canvas, outing);
+    draw_times(canvas, session);
+    draw_belongings(canvas, session.followed().kart);
+    draw_speed(canvas, session.followed().kart);
+    minimap.draw(canvas, {left + edge, canvas.height() - hint_height - 12}, 220, session);
+    if (!session.has_results()) {
+        draw_call(canvas, session);
     }
 }
 
-void draw_hints(const Canvas& canvas, const Outing& outing, bool has_gamepad, bool has_mouse) {
+void draw_hints(const Canvas& canvas, const GameSession& session, bool has_gamepad, bool has_mouse) {
     std::string hints = has_gamepad ? "Pad up, down: kart" : "Up, Down: kart";
-    if (outing.is_driving()) {
-        hints = driving_hints(outing.followed().kart.model, has_gamepad, has_mouse);
-    } else if (outing.plan().mode == Mode::watch) {
+    if (session.is_driving()) {
+        hints = driving_hints(session.followed().kart.model, has_gamepad, has_mouse);
+    } else if (session.plan().mode == Mode::watch) {
         hints += has_gamepad ? "     Pad left, right: skip     A: pause     LB, RB: speed"
                              : "     Left, Right: skip     Space: pause     -, +: speed";
     }
-    if (outing.is_online()) {
+    if (session.is_online()) {
         hints += has_gamepad ? "     Back: network" : "     N: network";
     } else if (!has_gamepad) {
         hints += "     F5: restart";

@@ -19,7 +19,7 @@ Menu::Menu(Plan plan)
     plan_.kart.reset();
 }
 
-Request Menu::show(const Outing& outing) {
+Request Menu::show(const GameSession& session) {
     Request request = Request::none;
     const auto button = [&](const char* label, Request asked) {
         request = ImGui::Button(label) ? asked : request;
@@ -28,14 +28,14 @@ Request Menu::show(const Outing& outing) {
     heading("Kartstep");
     button("Resume", Request::resume);
     ImGui::SameLine();
-    button(outing.is_online() ? "Leave and join again" : "Restart", Request::restart);
+    button(session.is_online() ? "Leave and join again" : "Restart", Request::restart);
     ImGui::SameLine();
-    if (outing.can_be_saved()) {
+    if (session.can_be_saved()) {
         button("Save replay", Request::save);
         ImGui::SameLine();
     }
     button("Quit", Request::quit);
-    if (outing.is_online() && outing.state().phase == KARTSTEP_PHASE_RACING) {
+    if (session.is_online() && session.state().phase == KARTSTEP_PHASE_RACING) {
         paragraph("An online race does not pause.", ink::dim);
     }
     ImGui::Spacing();

@@ -8,13 +8,13 @@
 
 namespace kartstep::play {
 
-/// Edits a plan, and offers ways out of the outing.
+/// Edits a plan, and has the buttons that restart, save and quit.
 class Menu {
 public:
     explicit Menu(Plan plan);
 
     /// `Request::start` asks for `plan()` to be played.
-    [[nodiscard]] Request show(const Outing& outing);
+    [[nodiscard]] Request show(const GameSession& session);
 
     [[nodiscard]] const Plan& plan() const { return plan_; }
     void offer_replay(std::string path) { plan_.replay = std::move(path); }

@@ -6,7 +6,7 @@
 namespace kartstep::play {
 namespace {
 
-/// More would not show, and a circuit may have thousands.
+/// A circuit may have thousands of points, and more than this would not show.
 constexpr std::size_t map_nodes_max = 200;
 
 }  // namespace
@@ -33,7 +33,7 @@ Minimap::Minimap(const kartstep_track* track) : low_{FLT_MAX, FLT_MAX}, high_{-F
     }
 }
 
-void Minimap::draw(const Canvas& canvas, ImVec2 bottom_left, float side, const Outing& outing) const {
+void Minimap::draw(const Canvas& canvas, ImVec2 bottom_left, float side, const GameSession& session) const {
     constexpr float margin = 16;
     const float scale = (side - 2 * margin) / std::max({high_.x - low_.x, high_.y - low_.y, 1.0F});
     const ImVec2 from{bottom_left.x, bottom_left.y - (high_.y - low_.y) * scale - 2 * margin};
@@ -58,13 +58,13 @@ void Minimap::draw(const Canvas& canvas, ImVec2 bottom_left, float side, const O
         canvas.disc(at, radius + 2, rim);
         canvas.disc(at, radius, fill);
     };
-    for (const Racer& racer : outing.racers()) {
+    for (const Racer& racer : session.racers()) {
         mark(racer, 4, ink::black, kart_ink(racer.kart.index));
     }
-    if (outing.ghost()) {
-        mark(*outing.ghost(), 4, ink::blue, ink::black);
+    if (session.ghost()) {
+        mark(*session.ghost(), 4, ink::blue, ink::black);
     }
-    mark(outing.followed(), 6, ink::white, kart_ink(outing.followed().kart.index));
+    mark(session.followed(), 6, ink::white, kart_ink(session.followed().kart.index));
 }
 
 }  // namespace kartstep::play

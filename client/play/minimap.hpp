@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "client/play/outing.hpp"
+#include "client/play/game_session.hpp"
 #include "client/play/theme.hpp"
 
 namespace kartstep::play {
@@ -13,7 +13,7 @@ public:
     explicit Minimap(const kartstep_track* track);
 
     /// The map is `side` long on its longer edge.
-    void draw(const Canvas& canvas, ImVec2 bottom_left, float side, const Outing& outing) const;
+    void draw(const Canvas& canvas, ImVec2 bottom_left, float side, const GameSession& session) const;
 
 private:
     std::vector<std::vector<ImVec2>> paths_;  ///< X and Z, in metres.

@@ -14,9 +14,9 @@ struct Series {
 };
 
 /// The newest sample is at the right. The scale takes in zero, `top` and every sample.
-void show_graph(const Outing& outing, const std::string& title, float top,
+void show_graph(const GameSession& session, const std::string& title, float top,
                 std::initializer_list<Series> lines) {
-    const auto& samples = outing.network_samples();
+    const auto& samples = session.network_samples();
     float bottom = 0;
     for (const Series& series : lines) {
         for (const kartstep_network& sample : samples) {
@@ -36,7 +36,7 @@ void show_graph(const Outing& outing, const std::string& title, float top,
     list.AddRectFilled(from, {from.x + size.x, from.y + size.y}, ImGui::GetColorU32(ImGuiCol_FrameBg),
                        3 * unit);
     list.AddLine({from.x, height_of(0)}, {from.x + size.x, height_of(0)}, ink::groove);
-    const float step = size.x / (Outing::network_samples_max - 1);
+    const float step = size.x / (GameSession::network_samples_max - 1);
     for (const Series& series : lines) {
         // Segment by segment, since the mitres of one line would overshoot at every spike.
         for (std::size_t index = 1; index < samples.size(); ++index) {
@@ -52,28 +52,28 @@ void show_graph(const Outing& outing, const std::string& title, float top,
     list.AddText(ImGui::GetFont(), 13 * unit, {from.x + 4 * unit, from.y + unit}, ink::dim, scale.c_str());
 }
 
-void show_graphs(const Outing& outing) {
+void show_graphs(const GameSession& session) {
     using Sample = const kartstep_network&;
-    Sample now = outing.network_samples().back();
-    show_graph(outing, fmt::format("Round trip: {:.0f} ms", now.round_trip * 1000), 100,
+    Sample now = session.network_samples().back();
+    show_graph(session, fmt::format("Round trip: {:.0f} ms", now.round_trip * 1000), 100,
                {{[](Sample sample) { return sample.round_trip * 1000; }, ink::blue}});
-    show_graph(outing, fmt::format("Loss: {:.0f}% down, {:.0f}% up", now.loss_down * 100, now.loss_up * 100),
+    show_graph(session, fmt::format("Loss: {:.0f}% down, {:.0f}% up", now.loss_down * 100, now.loss_up * 100),
                10,
                {{[](Sample sample) { return sample.loss_up * 100; }, ink::gold},
                 {[](Sample sample) { return sample.loss_down * 100; }, ink::red}});
-    show_graph(outing, fmt::format("Input margin: {:.0f} ms", now.input_margin * 1000), 100,
+    show_graph(session, fmt::format("Input margin: {:.0f} ms", now.input_margin * 1000), 100,
                {{[](Sample sample) { return sample.input_margin_target * 1000; }, faded(ink::dim, 0.6F)},
                 {[](Sample sample) { return sample.input_margin * 1000; }, ink::green}});
     show_graph(
-        outing,
+        session,
         fmt::format("Rollback depth: {} {}", now.rollback_depth, now.rollback_depth == 1 ? "tick" : "ticks"),
         8, {{[](Sample sample) { return static_cast<float>(sample.rollback_depth); }, ink::gold}});
     paragraph(fmt::format("Late inputs: {} of {}\nDesyncs: {}", now.inputs_late, now.inputs_due, now.desyncs),
               ink::dim);
 }
 
-void show_impairment(Outing& outing) {
-    Impairment wanted = outing.plan().impairment;
+void show_impairment(GameSession& session) {
+    Impairment wanted = session.plan().impairment;
     const auto slider = [](const char* id, int& value, int most, const char* format) {
         ImGui::SetNextItemWidth(-1);
         return ImGui::SliderInt(id, &value, 0, most, format, ImGuiSliderFlags_NoInput);
@@ -85,23 +85,23 @@ void show_impairment(Outing& outing) {
     has_changed |= ImGui::SliderFloat("##loss", &wanted.loss_percent, 0, 100, "Add %.1f%% loss",
                                       ImGuiSliderFlags_NoInput);
     if (has_changed) {
-        outing.impair(wanted);
+        session.impair(wanted);
     }
 }
 
 }  // namespace
 
-void show_network_panel(Outing& outing, bool& draws_confirmed) {
+void show_network_panel(GameSession& session, bool& draws_confirmed) {
     begin_panel("network", {0, 0}, network_panel_width,
                 ImGuiWindowFlags_NoNav | ImGuiWindowFlags_NoFocusOnAppearing);
     heading("Network");
-    if (!outing.is_online()) {
+    if (!session.is_online()) {
         paragraph("This race uses none. Join a server to see it.", ink::dim);
     } else {
-        if (!outing.network_samples().empty()) {
-            show_graphs(outing);
+        if (!session.network_samples().empty()) {
+            show_graphs(session);
         }
-        show_impairment(outing);
+        show_impairment(session);
         ImGui::Checkbox("Confirmed karts (C)", &draws_confirmed);
     }
     ImGui::End();

@@ -13,7 +13,7 @@ namespace {
 
 using Skills = std::map<std::string, std::int32_t>;
 
-/// Text that is settled only once the whole line has been read.
+/// Options that can be interpreted only once the whole command line is parsed.
 struct Loose {
     std::vector<std::string> bots;
     std::string autopilot;
@@ -98,7 +98,7 @@ void refuse_strays(const CLI::App& app, const std::string& command,
     }
 }
 
-/// So that a race is not driven for a file that cannot be written.
+/// Checked before the race, so that the player does not lose it to a file that cannot be written.
 void require_folder(const char* option, const std::filesystem::path& file) {
     std::error_code ignored;
     if (file.has_parent_path() && !std::filesystem::is_directory(file.parent_path(), ignored)) {

@@ -31,12 +31,12 @@ bool begin_table(std::initializer_list<const char*> titles, std::string_view wid
     return true;
 }
 
-void show_members(const Outing& outing, const kartstep_lobby& lobby) {
+void show_members(const GameSession& session, const kartstep_lobby& lobby) {
     if (!begin_table({"Player", "Vehicle", ""}, "Player")) {
         return;
     }
     std::uint32_t taken = 0;
-    for (const auto& member : get_all<kartstep_member>(kartstep_session_get_member, outing.session())) {
+    for (const auto& member : get_all<kartstep_member>(kartstep_session_get_member, session.handle())) {
         for (std::uint32_t seat = 0; seat < member.seats; ++seat, ++taken) {
             const std::uint8_t vehicle = member.vehicles[seat];
             cell(one_line(member.name, 20), member.local != 0 ? ink::gold : ink::white);
@@ -53,55 +53,55 @@ void show_members(const Outing& outing, const kartstep_lobby& lobby) {
     }
 }
 
-void show_own_choices(Outing& outing, const kartstep_lobby& lobby, const kartstep_member& own) {
+void show_own_choices(GameSession& session, const kartstep_lobby& lobby, const kartstep_member& own) {
     if (lobby.vehicle_count > 1 && own.vehicles[0] < lobby.vehicle_count &&
         ImGui::BeginCombo("Vehicle", lobby.vehicles[own.vehicles[0]])) {
         for (std::uint32_t index = 0; index < lobby.vehicle_count; ++index) {
             if (text_choice(static_cast<int>(index), lobby.vehicles[index], index == own.vehicles[0])) {
-                outing.choose_vehicle(lobby.vehicles[index]);
+                session.choose_vehicle(lobby.vehicles[index]);
             }
         }
         ImGui::EndCombo();
     }
     if (ImGui::Button(own.ready != 0 ? "Not ready (Enter)###ready" : "Ready (Enter)###ready")) {
-        outing.set_ready(own.ready == 0);
+        session.set_ready(own.ready == 0);
     }
     ImGui::SetItemDefaultFocus();
     ImGui::SameLine();
 }
 
-void show_lobby(Outing& outing) {
+void show_lobby(GameSession& session) {
     heading("Lobby");
-    const auto lobby = get<kartstep_lobby>(kartstep_session_get_lobby, outing.session());
+    const auto lobby = get<kartstep_lobby>(kartstep_session_get_lobby, session.handle());
     if (!lobby) {
         return;
     }
-    paragraph(fmt::format("Room {}, race {}: {}, {} {}", outing.connection().room, lobby->race,
+    paragraph(fmt::format("Room {}, race {}: {}, {} {}", session.connection().room, lobby->race,
                           lobby->track_name, lobby->laps, lobby->laps == 1 ? "lap" : "laps"));
-    show_members(outing, *lobby);
+    show_members(session, *lobby);
     if (lobby->starts_in >= 0) {
         paragraph(fmt::format("Starts when all are ready, or in {:.0f} s", std::ceil(lobby->starts_in)),
                   ink::dim);
     }
-    if (!outing.server_remark().empty()) {
-        paragraph(outing.server_remark(), ink::red);
+    if (!session.server_remark().empty()) {
+        paragraph(session.server_remark(), ink::red);
     }
-    if (const auto own = outing.own_member(); own && own->seats > 0) {
-        show_own_choices(outing, *lobby, *own);
+    if (const auto own = session.own_member(); own && own->seats > 0) {
+        show_own_choices(session, *lobby, *own);
     }
 }
 
-void show_standings(const Outing& outing) {
+void show_standings(const GameSession& session) {
     if (!begin_table({"", "Driver", "Vehicle", "Time", "Gap", "Best lap"}, "Driver")) {
         return;
     }
-    const std::vector<kartstep_kart> standings = outing.standings();
-    const bool is_over = outing.state().end != KARTSTEP_END_NONE;
+    const std::vector<kartstep_kart> standings = session.standings();
+    const bool is_over = session.state().end != KARTSTEP_END_NONE;
     for (const kartstep_kart& kart : standings) {
-        const ImU32 colour = kart.index == outing.followed().kart.index ? ink::gold : ink::white;
+        const ImU32 colour = kart.index == session.followed().kart.index ? ink::gold : ink::white;
         const bool is_home = kart.finished != 0;
         cell(std::to_string(kart.place), colour);
-        cell(outing.driver_name(kart), colour);
+        cell(session.driver_name(kart), colour);
         cell(one_line(kart.vehicle, 20), ink::dim);
         cell(is_home   ? clock_text(kart.lap_start)
              : is_over ? "no finish"
@@ -113,61 +113,61 @@ void show_standings(const Outing& outing) {
     ImGui::EndTable();
 }
 
-void show_results(const Outing& outing) {
-    const kartstep_kart& own = outing.followed().kart;
+void show_results(const GameSession& session) {
+    const kartstep_kart& own = session.followed().kart;
     const int place = static_cast<int>(own.place);
-    const bool has_placed = outing.is_driving() && own.finished != 0;
-    if (has_placed && outing.ghost_time()) {
-        heading(*outing.ghost_gap() < 0 ? "You beat the ghost" : "The ghost keeps its time");
+    const bool has_placed = session.is_driving() && own.finished != 0;
+    if (has_placed && session.ghost_time()) {
+        heading(*session.ghost_gap() < 0 ? "You beat the ghost" : "The ghost keeps its time");
     } else {
         heading(has_placed ? fmt::format("You finished {}{}", place, ordinal_suffix(place)) : "Results");
     }
-    show_standings(outing);
-    if (has_placed && outing.ghost_time()) {
-        paragraph(fmt::format("Ghost: {} in {}, so you are {} s", outing.driver_name(outing.ghost()->kart),
-                              clock_text(*outing.ghost_time()), gap_text(*outing.ghost_gap())));
+    show_standings(session);
+    if (has_placed && session.ghost_time()) {
+        paragraph(fmt::format("Ghost: {} in {}, so you are {} s", session.driver_name(session.ghost()->kart),
+                              clock_text(*session.ghost_time()), gap_text(*session.ghost_gap())));
     }
-    if (outing.state().end == KARTSTEP_END_STOPPED) {
-        const std::string& why = outing.server_remark();
+    if (session.state().end == KARTSTEP_END_STOPPED) {
+        const std::string& why = session.server_remark();
         paragraph("The race was stopped" + (why.empty() ? "." : ": " + why), ink::red);
-    } else if (outing.state().end == KARTSTEP_END_TIME_LIMIT) {
+    } else if (session.state().end == KARTSTEP_END_TIME_LIMIT) {
         paragraph("Time ran out.", ink::dim);
     }
 }
 
-void show_closed(const Outing& outing) {
-    if (outing.state().end != KARTSTEP_END_NONE) {
-        show_results(outing);
+void show_closed(const GameSession& session) {
+    if (session.state().end != KARTSTEP_END_NONE) {
+        show_results(session);
     } else {
-        heading(outing.racers().empty() ? "Could not race" : "Disconnected");
+        heading(session.racers().empty() ? "Could not race" : "Disconnected");
     }
-    if (const std::string failure = outing.failure(); !failure.empty()) {
+    if (const std::string failure = session.failure(); !failure.empty()) {
         paragraph(failure, ink::red);
     }
 }
 
-Request show_ways_on(const Outing& outing) {
+Request show_ways_on(const GameSession& session) {
     Request request = Request::none;
-    const bool is_closed = outing.state().phase == KARTSTEP_PHASE_CLOSED;
-    if (is_closed || !outing.is_online()) {
+    const bool is_closed = session.state().phase == KARTSTEP_PHASE_CLOSED;
+    if (is_closed || !session.is_online()) {
         if (ImGui::Button(is_closed ? "Join again (Enter)" : "Again (Enter)")) {
             request = Request::restart;
         }
         ImGui::SameLine();
     }
-    if (outing.can_be_saved()) {
+    if (session.can_be_saved()) {
         request = ImGui::Button("Save replay (F2)") ? Request::save : request;
         ImGui::SameLine();
     }
     return ImGui::Button("Menu (Esc)") ? Request::menu : request;
 }
 
-void show_kart_choice(Outing& outing) {
-    if (ImGui::BeginCombo("##kart", outing.driver_name(outing.followed().kart).c_str())) {
-        for (const Racer& racer : outing.racers()) {
-            if (text_choice(static_cast<int>(racer.kart.index), outing.driver_name(racer.kart),
-                            &racer == &outing.followed())) {
-                outing.follow(racer.kart.index);
+void show_kart_choice(GameSession& session) {
+    if (ImGui::BeginCombo("##kart", session.driver_name(session.followed().kart).c_str())) {
+        for (const Racer& racer : session.racers()) {
+            if (text_choice(static_cast<int>(racer.kart.index), session.driver_name(racer.kart),
+                            &racer == &session.followed())) {
+                session.follow(racer.kart.index);
             }
         }
         ImGui::EndCombo();
@@ -176,48 +176,48 @@ void show_kart_choice(Outing& outing) {
 
 }  // namespace
 
-bool has_phase_panel(const Outing& outing) {
-    return outing.state().phase != KARTSTEP_PHASE_RACING || outing.has_results();
+bool has_phase_panel(const GameSession& session) {
+    return session.state().phase != KARTSTEP_PHASE_RACING || session.has_results();
 }
 
-Request show_phase_panel(Outing& outing, bool is_beside_network) {
-    if (!has_phase_panel(outing)) {
+Request show_phase_panel(GameSession& session, bool is_beside_network) {
+    if (!has_phase_panel(session)) {
         return Request::none;
     }
-    const std::int32_t phase = outing.state().phase;
-    const bool is_wide = outing.has_results() && phase >= KARTSTEP_PHASE_RACING;
+    const std::int32_t phase = session.state().phase;
+    const bool is_wide = session.has_results() && phase >= KARTSTEP_PHASE_RACING;
     // A replay's controls are below, and sixteen karts need the room.
-    const float height = outing.plan().mode == Mode::watch ? 0.1F : 0.45F;
+    const float height = session.plan().mode == Mode::watch ? 0.1F : 0.45F;
     begin_panel("phase", {is_beside_network ? 0.9F : 0.5F, height}, is_wide ? 740 : 520);
     if (phase == KARTSTEP_PHASE_CONNECTING) {
         heading("Connecting");
-        paragraph(outing.plan().server);
-        if (outing.age() > 2) {
+        paragraph(session.plan().server);
+        if (session.age() > 2) {
             paragraph("No answer yet. Check the address, and that UDP can get through.", ink::red);
         }
     } else if (phase == KARTSTEP_PHASE_LOBBY) {
-        show_lobby(outing);
+        show_lobby(session);
     } else if (phase == KARTSTEP_PHASE_LOADING) {
         heading("Loading");
         paragraph("The race starts when everyone has the track.");
     } else if (phase == KARTSTEP_PHASE_CLOSED) {
-        show_closed(outing);
+        show_closed(session);
     } else {
-        show_results(outing);
+        show_results(session);
     }
-    const Request request = show_ways_on(outing);
+    const Request request = show_ways_on(session);
     ImGui::End();
     return request;
 }
 
-void show_replay_panel(Outing& outing) {
-    const kartstep_state state = outing.state();
-    Playback& playback = outing.playback;
+void show_replay_panel(GameSession& session) {
+    const kartstep_state state = session.state();
+    Playback& playback = session.playback;
     const float unit = layout_scale();
     begin_panel("replay", {0.5F, 0.96F}, 580, ImGuiWindowFlags_NoNav | ImGuiWindowFlags_NoFocusOnAppearing);
 
-    if (!outing.replay_warning().empty()) {
-        paragraph(outing.replay_warning(), ink::red);
+    if (!session.replay_warning().empty()) {
+        paragraph(session.replay_warning(), ink::red);
     }
     double time = state.time;
     const std::string clock = clock_text(time) + " / " + clock_text(state.end_time);
@@ -227,7 +227,7 @@ void show_replay_panel(Outing& outing) {
                             clock.c_str(), ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
     playback.is_scrubbing = ImGui::IsItemActive();
     if (was_moved) {
-        outing.seek(time);
+        session.seek(time);
     }
 
     if (ImGui::Button(playback.paused ? "Play###pause" : "Pause###pause", {90 * unit, 0})) {
@@ -245,7 +245,7 @@ void show_replay_panel(Outing& outing) {
     ImGui::Text("%gx", playback.speed);
     ImGui::SameLine(300 * unit);
     ImGui::SetNextItemWidth(-1);
-    show_kart_choice(outing);
+    show_kart_choice(session);
     ImGui::End();
 }
 

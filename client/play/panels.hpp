@@ -1,7 +1,7 @@
 #pragma once
 
+#include "client/play/game_session.hpp"
 #include "client/play/options.hpp"
-#include "client/play/outing.hpp"
 
 namespace kartstep::play {
 
@@ -11,13 +11,13 @@ enum class Request { none, resume, restart, save, menu, start, quit };
 inline constexpr float network_panel_width = 310;
 
 /// Whichever of connecting, the lobby, loading, the results and a closed connection is due, if any.
-[[nodiscard]] Request show_phase_panel(Outing& outing, bool is_beside_network);
+[[nodiscard]] Request show_phase_panel(GameSession& session, bool is_beside_network);
 /// Whether that would show anything.
-[[nodiscard]] bool has_phase_panel(const Outing& outing);
+[[nodiscard]] bool has_phase_panel(const GameSession& session);
 
 /// Pause, speed, the time line and the choice of kart.
-void show_replay_panel(Outing& outing);
+void show_replay_panel(GameSession& session);
 
-void show_network_panel(Outing& outing, bool& draws_confirmed);
+void show_network_panel(GameSession& session, bool& draws_confirmed);
 
 }  // namespace kartstep::play

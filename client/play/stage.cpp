@@ -47,17 +47,17 @@ SceneKart scene_kart(const kartstep_kart& kart, const kartstep_pose& pose, KartS
     };
 }
 
-std::vector<SceneKart> scene_karts(const Outing& outing, bool with_confirmed) {
+std::vector<SceneKart> scene_karts(const GameSession& session, bool with_confirmed) {
     std::vector<SceneKart> karts;
-    for (const Racer& racer : outing.racers()) {
+    for (const Racer& racer : session.racers()) {
         karts.push_back(scene_kart(racer.kart, racer.pose, KartStyle::solid));
     }
-    if (outing.ghost()) {
-        karts.push_back(scene_kart(outing.ghost()->kart, outing.ghost()->pose, KartStyle::ghost));
+    if (session.ghost()) {
+        karts.push_back(scene_kart(session.ghost()->kart, session.ghost()->pose, KartStyle::ghost));
     }
-    if (with_confirmed && outing.is_online()) {
-        for (const Racer& racer : outing.racers()) {
-            const auto pose = get<kartstep_pose>(kartstep_session_get_pose, outing.session(),
+    if (with_confirmed && session.is_online()) {
+        for (const Racer& racer : session.racers()) {
+            const auto pose = get<kartstep_pose>(kartstep_session_get_pose, session.handle(),
                                                  racer.kart.index, KARTSTEP_POSE_CONFIRMED);
             karts.push_back(scene_kart(racer.kart, pose.value(), KartStyle::outline));
         }
@@ -110,8 +110,8 @@ Stage::Stage(const kartstep_track* track, std::uint32_t race)
       pickups_{get_all<kartstep_pickup>(kartstep_track_get_pickup, track)},
       race_{race} {}
 
-void Stage::advance(const Outing& outing, glm::ivec2 viewport, bool with_confirmed) {
-    const kartstep_state& state = outing.state();
+void Stage::advance(const GameSession& session, glm::ivec2 viewport, bool with_confirmed) {
+    const kartstep_state& state = session.state();
     std::vector<ScenePickup> present;
     for (std::size_t index = 0; index < std::min<std::size_t>(pickups_.size(), state.pickup_count); ++index) {
         if (state.pickups_present[index] != 0) {
@@ -122,22 +122,22 @@ void Stage::advance(const Outing& outing, glm::ivec2 viewport, bool with_confirm
     for (std::size_t index = 0; index < slicks.size(); ++index) {
         slicks[index] = point_at(state.oil + 3 * index);
     }
-    if (std::exchange(cuts_, outing.cuts()) != outing.cuts()) {
+    if (std::exchange(cuts_, session.cuts()) != session.cuts()) {
         scene_.cut();
     }
     // The race's own time, so that sparks pause and slow down with it.
     const double elapsed = state.time - std::exchange(time_, state.time);
     viewport_ = viewport;
-    const std::vector<SceneKart> karts = scene_karts(outing, with_confirmed);
+    const std::vector<SceneKart> karts = scene_karts(session, with_confirmed);
     scene_.advance({.viewport = viewport,
                     .elapsed = static_cast<float>(std::clamp(elapsed, 0.0, 0.25)),
                     .karts = karts,
-                    .followed = outing.followed().kart.index,
+                    .followed = session.followed().kart.index,
                     .pickups = present,
                     .slicks = slicks});
 }
 
-void Stage::draw_name_tags(const Canvas& canvas, const Outing& outing) const {
+void Stage::draw_name_tags(const Canvas& canvas, const GameSession& session) const {
     std::vector<NameTag> tags;
     const auto add = [&](const Racer& racer, std::string name) {
         const glm::vec3 above = point_at(racer.pose.position) + glm::vec3{0, 0.5F, 0};
@@ -148,13 +148,13 @@ void Stage::draw_name_tags(const Canvas& canvas, const Outing& outing) const {
                             *pixel * (canvas.height() / static_cast<float>(viewport_.y))});
         }
     };
-    for (const Racer& racer : outing.racers()) {
-        if (&racer != &outing.followed()) {
-            add(racer, outing.driver_name(racer.kart));
+    for (const Racer& racer : session.racers()) {
+        if (&racer != &session.followed()) {
+            add(racer, session.driver_name(racer.kart));
         }
     }
-    if (outing.ghost()) {
-        add(*outing.ghost(), "ghost");
+    if (session.ghost()) {
+        add(*session.ghost(), "ghost");
     }
     draw_tags(canvas, std::move(tags));
 }
@@ -166,8 +166,8 @@ Backdrop::Backdrop(std::string track_name) : track_name_{std::move(track_name)} 
     }
 }
 
-void Backdrop::advance(const Outing& outing, glm::ivec2 viewport) {
-    const double elapsed = outing.age() - std::exchange(age_, outing.age());
+void Backdrop::advance(const GameSession& session, glm::ivec2 viewport) {
+    const double elapsed = session.age() - std::exchange(age_, session.age());
     if (scene_) {
         scene_->advance({.viewport = viewport, .elapsed = static_cast<float>(elapsed)});
     }

@@ -6,14 +6,14 @@
 #include <string>
 #include <vector>
 
+#include "client/play/game_session.hpp"
 #include "client/play/minimap.hpp"
-#include "client/play/outing.hpp"
 #include "client/play/scene/scene.hpp"
 #include "client/play/theme.hpp"
 
 namespace kartstep::play {
 
-/// Shows one race of an outing in the 3D view. The slow parts, construction and `draw`, need no outing.
+/// Shows one race of a session in the 3D view. The slow parts, construction and `draw`, need no session.
 class Stage {
 public:
     Stage(const kartstep_track* track, std::uint32_t race);
@@ -21,10 +21,10 @@ public:
     [[nodiscard]] std::uint32_t race() const { return race_; }
     [[nodiscard]] const Minimap& minimap() const { return minimap_; }
 
-    /// The outing must have a race.
-    void advance(const Outing& outing, glm::ivec2 viewport, bool with_confirmed);
+    /// The session must have a race.
+    void advance(const GameSession& session, glm::ivec2 viewport, bool with_confirmed);
     /// After `advance`.
-    void draw_name_tags(const Canvas& canvas, const Outing& outing) const;
+    void draw_name_tags(const Canvas& canvas, const GameSession& session) const;
     void draw() { scene_.draw(); }
 
 private:
@@ -37,14 +37,14 @@ private:
     glm::ivec2 viewport_{1, 1};
 };
 
-/// Shows an online outing's coming track behind the lobby, if it is built in.
+/// Shows an online session's coming track behind the lobby, if it is built in.
 class Backdrop {
 public:
     explicit Backdrop(std::string track_name);
 
     [[nodiscard]] const std::string& track_name() const { return track_name_; }
 
-    void advance(const Outing& outing, glm::ivec2 viewport);
+    void advance(const GameSession& session, glm::ivec2 viewport);
     void draw();
 
 private:

@@ -14,19 +14,19 @@ const char* phase_name(std::int32_t phase) {
     return phase >= 0 && phase < std::ssize(names) ? names[static_cast<std::size_t>(phase)] : "unknown";
 }
 
-kartstep_network network_of(const Outing& outing) {
-    const auto network = outing.is_online()
-                             ? get<kartstep_network>(kartstep_session_get_network, outing.session())
+kartstep_network network_of(const GameSession& session) {
+    const auto network = session.is_online()
+                             ? get<kartstep_network>(kartstep_session_get_network, session.handle())
                              : std::nullopt;
     return network.value_or(kartstep_network{});
 }
 
 }  // namespace
 
-void Trace::print(const Outing& outing) {
-    const kartstep_state& state = outing.state();
-    const kartstep_kart kart = outing.racers().empty() ? kartstep_kart{} : outing.followed().kart;
-    const kartstep_network network = network_of(outing);
+void Trace::print(const GameSession& session) {
+    const kartstep_state& state = session.state();
+    const kartstep_kart kart = session.racers().empty() ? kartstep_kart{} : session.followed().kart;
+    const kartstep_network network = network_of(session);
     std::string line = fmt::format(
         R"({{"phase":"{}","tick":{},"confirmed_tick":{},"kart":{},"distance_m":{:.3f},"input_x":{:.0f},)"
         R"("input_y":{:.0f},"input_buttons":{},"inputs_in_time":{}}})",

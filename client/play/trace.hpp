@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "client/play/outing.hpp"
+#include "client/play/game_session.hpp"
 
 namespace kartstep::play {
 
@@ -10,7 +10,7 @@ namespace kartstep::play {
 class Trace {
 public:
     /// A line of JSON on stdout, unless it would repeat the last.
-    void print(const Outing& outing);
+    void print(const GameSession& session);
 
 private:
     std::string printed_;

@@ -145,7 +145,7 @@ void save_race_replay(GuardedRaces& self, const std::filesystem::path& path, std
 Array<std::uint8_t> draw_race(GuardedRaces& self, std::size_t race) {
     auto pixels = new_array<std::uint8_t>({picture_side, picture_side, 3});
     const std::span bytes{pixels.data(), pixels.size()};
-    self.use([&](const RaceSet& races) { draw_picture(races.episode(race), races.venue(), 0, bytes); });
+    self.use([&](const RaceSet& races) { draw_picture(races.episode(race), races.analysis(), 0, bytes); });
     return pixels;
 }
 

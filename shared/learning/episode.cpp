@@ -34,15 +34,15 @@ RaceInfo players_of(const Lineup& lineup) {
 
 }  // namespace
 
-Episode::Episode(std::shared_ptr<const Venue> venue, Race race, Lineup lineup)
+Episode::Episode(std::shared_ptr<const TrackAnalysis> analysis, Race race, Lineup lineup)
     : Episode{[&] {
           std::vector<std::size_t> learners = learner_karts(lineup);
           return std::make_shared<const Entry>(
-              Entry{std::move(venue), std::move(race), std::move(lineup), std::move(learners)});
+              Entry{std::move(analysis), std::move(race), std::move(lineup), std::move(learners)});
       }()} {}
 
 Episode::Episode(std::shared_ptr<const Entry> entry)
-    : entry_{std::move(entry)}, state_{initial_state(race())}, filler_{entry_->venue->line} {
+    : entry_{std::move(entry)}, state_{initial_state(race())}, filler_{entry_->analysis->line} {
     assert(lineup().size() == race().kart_count());
     for (std::size_t kart = 0; kart < race().kart_count(); ++kart) {
         furthest_[kart] = distance_of(race(), state_.karts[kart]);
@@ -61,7 +61,7 @@ void Episode::advance(std::span<const Input> inputs, Events& events) {
 
 void Episode::retrace(std::span<const Input> inputs, Events& events) {
     assert(inputs.size() == race().kart_count() && !state_.over());
-    fill_row(inputs);  // For the bots to think. What it makes of the inputs is replaced.
+    fill_row(inputs);  // Only to update the bots' state; the row is overwritten.
     std::ranges::copy(inputs, row_.inputs.begin());
     play_row(events);
 }
@@ -96,7 +96,7 @@ void Episode::skip_countdown() {
 void Episode::observe(std::span<float> values) const {
     assert(values.size() == learners().size() * observation_size);
     for (const std::size_t kart : learners()) {
-        entry_->venue->observer.observe(race(), state_, kart, values.first<observation_size>());
+        entry_->analysis->observer.observe(race(), state_, kart, values.first<observation_size>());
         values = values.subspan(observation_size);
     }
 }

@@ -17,8 +17,8 @@
 namespace kartstep::learning {
 
 /// What is worked out once for a track, and shared by every episode on it.
-struct Venue {
-    explicit Venue(const Track& track) : line{track}, observer{track} {}
+struct TrackAnalysis {
+    explicit TrackAnalysis(const Track& track) : line{track}, observer{track} {}
 
     RacingLine line;
     Observer observer;
@@ -31,8 +31,8 @@ using Lineup = std::vector<std::optional<BotSkill>>;
 /// takes about as long at any point of the race, and includes the bots' minds and the inputs so far.
 class Episode {
 public:
-    /// `venue` must be that of the race's track, and `lineup` as long as its grid.
-    Episode(std::shared_ptr<const Venue> venue, Race race, Lineup lineup);
+    /// `analysis` must be that of the race's track, and `lineup` as long as its grid.
+    Episode(std::shared_ptr<const TrackAnalysis> analysis, Race race, Lineup lineup);
 
     /// One tick, with an input for each learner; that of one who has finished counts as released. It
     /// replaces `events` with what happened, and does nothing once the race is over.
@@ -57,18 +57,18 @@ public:
     [[nodiscard]] const Lineup& lineup() const { return entry_->lineup; }
     /// The kart of each learner.
     [[nodiscard]] std::span<const std::size_t> learners() const { return entry_->learners; }
-    /// The most metres that a kart has had to its name, up to the race's length.
+    /// The furthest that a kart has got, in metres, up to the race's length.
     [[nodiscard]] Fixed furthest(std::size_t kart) const { return furthest_[kart]; }
     /// Every kart's input in the first tick, then in the second, and so on.
     [[nodiscard]] std::vector<Input> history() const { return history_.all(); }
 
     /// A `.ksr` file of the race so far, with the track inside unless it is built in. Without `info`, the
-    /// players are named after the lineup. It runs the race again, which is what spares a step the cost.
+    /// players are named after the lineup. It runs the race again, so that steps need record no hashes.
     [[nodiscard]] Bytes replay(const std::optional<RaceInfo>& info = {}) const;
 
 private:
     struct Entry {
-        std::shared_ptr<const Venue> venue;
+        std::shared_ptr<const TrackAnalysis> analysis;
         Race race;
         Lineup lineup;
         std::vector<std::size_t> learners;

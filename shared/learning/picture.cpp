@@ -121,7 +121,7 @@ Colour colour_of(const Material& material) {
 
 }  // namespace
 
-void draw_picture(const Episode& episode, const Venue& venue, std::size_t kart,
+void draw_picture(const Episode& episode, const TrackAnalysis& analysis, std::size_t kart,
                   std::span<std::uint8_t> pixels) {
     const RaceState& state = episode.state();
     const TrackData& data = episode.race().track().data();
@@ -132,7 +132,7 @@ void draw_picture(const Episode& episode, const Venue& venue, std::size_t kart,
             canvas.floor(facet, colour_of(data.materials[triangle.material]));
         }
     }
-    for (const WallLine& line : venue.observer.walls().lines()) {
+    for (const WallLine& line : analysis.observer.walls().lines()) {
         canvas.stroke(line.start, line.span, 0.25F, wall_colour);
     }
     for (const OilSlick& slick : state.slicks) {

@@ -40,7 +40,7 @@ RaceSet::RaceSet(RacePlan plan, Options options) : plan_{std::move(plan)}, optio
         throw InputError{"learners", fmt::format("must be from 1 to the race's {} karts, not {}", karts,
                                                  options_.learners)};
     }
-    venue_ = std::make_shared<const Venue>(plan_.race.track());
+    analysis_ = std::make_shared<const TrackAnalysis>(plan_.race.track());
     for (std::size_t race = 0; race < options_.races; ++race) {
         slots_.push_back({.next_seed = race});
     }
@@ -64,7 +64,8 @@ Episode RaceSet::new_episode(std::uint64_t seed) const {
         const auto other = static_cast<std::size_t>(random.between(0, static_cast<std::int64_t>(kart)));
         std::swap(setup.karts[kart].grid_slot, setup.karts[other].grid_slot);
     }
-    return {venue_, value_or_throw(Race::create(std::move(setup), plan_.track.track), "the race"), lineup_};
+    return {analysis_, value_or_throw(Race::create(std::move(setup), plan_.track.track), "the race"),
+            lineup_};
 }
 
 const Episode& RaceSet::episode(std::size_t race) const {
@@ -212,8 +213,8 @@ void RaceSet::restore(std::span<const std::size_t> races, const SavedRace& saved
 
 SavedRace RaceSet::revive(const RaceRecord& record) const {
     check_kind(record.setup, record.lineup, record.settings);
-    Episode revived{venue_, value_or_throw(Race::create(record.setup, plan_.track.track), "the saved state"),
-                    lineup_};
+    Episode revived{
+        analysis_, value_or_throw(Race::create(record.setup, plan_.track.track), "the saved state"), lineup_};
     Events events;
     std::span<const Input> rest = record.history;
     for (; !rest.empty() && !revived.learners_done(); rest = rest.subspan(lineup_.size())) {

@@ -77,7 +77,7 @@ public:
     /// The one that the race's last `start` replaced.
     [[nodiscard]] const Episode& previous_episode(std::size_t race) const;
 
-    [[nodiscard]] const Venue& venue() const { return *venue_; }
+    [[nodiscard]] const TrackAnalysis& analysis() const { return *analysis_; }
 
     [[nodiscard]] SavedRace save(std::size_t race) const { return {settings_, episode(race)}; }
     /// These throw `InputError` for a race of another kind, and change nothing then.
@@ -101,7 +101,7 @@ private:
 
     RacePlan plan_;
     Options options_;
-    std::shared_ptr<const Venue> venue_;
+    std::shared_ptr<const TrackAnalysis> analysis_;
     Lineup lineup_;
     Digest settings_{};
     std::vector<Slot> slots_;

@@ -32,7 +32,7 @@ void check_policy_name(const std::string& name) {
 }  // namespace
 
 Tournament::Tournament(const RaceRules& options, TournamentRules rules)
-    : plan_{options}, rules_{std::move(rules)}, seats_(rules_.policies.size()) {
+    : plan_{options}, rules_{std::move(rules)}, waiting_(rules_.policies.size()) {
     for (const std::string& name : rules_.policies) {
         check_policy_name(name);
         contenders_.push_back({name, std::nullopt});
@@ -47,12 +47,12 @@ Tournament::Tournament(const RaceRules& options, TournamentRules rules)
         make_folder(*rules_.replays);
         check_writable(*rules_.replays);
     }
-    venue_ = std::make_shared<const Venue>(plan_.base().race.track());
+    analysis_ = std::make_shared<const TrackAnalysis>(plan_.base().race.track());
     refill();
 }
 
-Tournament::Heat Tournament::start_heat(std::uint64_t number) const {
-    // The batch's race, dealt again with the policies among the drivers.
+Tournament::TournamentRace Tournament::start_race(std::uint64_t number) const {
+    // The batch's race, with the karts assigned again so that the policies drive too.
     Setup setup = plan_.job(number).setup;
     const std::vector<std::size_t>& vehicles = plan_.base().vehicle_order;
     std::vector<std::size_t> drivers;
@@ -63,7 +63,7 @@ Tournament::Heat Tournament::start_heat(std::uint64_t number) const {
         drivers.push_back(pairing.driver);
         lineup.push_back(contenders_[pairing.driver].bot);
     }
-    Episode episode{venue_,
+    Episode episode{analysis_,
                     value_or_throw(Race::create(std::move(setup), plan_.base().track.track), "the race"),
                     std::move(lineup)};
     episode.skip_countdown();
@@ -73,54 +73,54 @@ Tournament::Heat Tournament::start_heat(std::uint64_t number) const {
 
 void Tournament::refill() {
     while (running_.size() < rules_.races_at_once && started_ < rules_.races) {
-        running_.push_back(start_heat(started_));
+        running_.push_back(start_race(started_));
         ++started_;
     }
-    for (std::vector<Seat>& seats : seats_) {
-        seats.clear();
+    for (std::vector<PolicyKart>& karts : waiting_) {
+        karts.clear();
     }
     for (std::size_t index = 0; index < running_.size(); ++index) {
-        const Heat& heat = running_[index];
-        for (std::size_t learner = 0; learner < heat.inputs.size(); ++learner) {
-            const std::size_t kart = heat.episode.learners()[learner];
-            if (!heat.episode.state().karts[kart].progress.finished) {
-                seats_[heat.drivers[kart]].push_back({index, learner});
+        const TournamentRace& race = running_[index];
+        for (std::size_t learner = 0; learner < race.inputs.size(); ++learner) {
+            const std::size_t kart = race.episode.learners()[learner];
+            if (!race.episode.state().karts[kart].progress.finished) {
+                waiting_[race.drivers[kart]].push_back({index, learner});
             }
         }
     }
 }
 
 void Tournament::observe(std::size_t policy, std::span<float> values) const {
-    for (const Seat seat : seats_.at(policy)) {
-        const Episode& episode = running_[seat.heat].episode;
-        venue_->observer.observe(episode.race(), episode.state(), episode.learners()[seat.learner],
-                                 values.first<observation_size>());
+    for (const PolicyKart kart : waiting_.at(policy)) {
+        const Episode& episode = running_[kart.race].episode;
+        analysis_->observer.observe(episode.race(), episode.state(), episode.learners()[kart.learner],
+                                    values.first<observation_size>());
         values = values.subspan(observation_size);
     }
 }
 
 void Tournament::decide(std::size_t policy, std::span<const Input> inputs) {
-    const std::vector<Seat>& seats = seats_.at(policy);
-    if (inputs.size() != seats.size()) {
-        throw InputError{"actions", fmt::format("{} were given for {} karts", inputs.size(), seats.size())};
+    const std::vector<PolicyKart>& karts = waiting_.at(policy);
+    if (inputs.size() != karts.size()) {
+        throw InputError{"actions", fmt::format("{} were given for {} karts", inputs.size(), karts.size())};
     }
-    for (std::size_t index = 0; index < seats.size(); ++index) {
-        running_[seats[index].heat].inputs[seats[index].learner] = inputs[index];
+    for (std::size_t index = 0; index < karts.size(); ++index) {
+        running_[karts[index].race].inputs[karts[index].learner] = inputs[index];
     }
 }
 
 void Tournament::step() {
     Events events;
-    for (Heat& heat : running_) {
-        const std::uint32_t ticks = heat.episode.learners_done() ? unattended_ticks : rules_.ticks_per_step;
-        for (std::uint32_t tick = 0; tick < ticks && !heat.episode.state().over(); ++tick) {
-            heat.episode.advance(heat.inputs, events);
+    for (TournamentRace& race : running_) {
+        const std::uint32_t ticks = race.episode.learners_done() ? unattended_ticks : rules_.ticks_per_step;
+        for (std::uint32_t tick = 0; tick < ticks && !race.episode.state().over(); ++tick) {
+            race.episode.advance(race.inputs, events);
         }
-        if (heat.episode.state().over()) {
-            ended_.emplace(heat.number, heat);
+        if (race.episode.state().over()) {
+            ended_.emplace(race.number, race);
         }
     }
-    std::erase_if(running_, [](const Heat& heat) { return heat.episode.state().over(); });
+    std::erase_if(running_, [](const TournamentRace& race) { return race.episode.state().over(); });
     refill();
 }
 

@@ -34,7 +34,7 @@ public:
     [[nodiscard]] const std::vector<std::string>& warnings() const { return plan_.base().warnings; }
 
     /// How many karts wait for this policy's decision: those that have yet to finish, in all running races.
-    [[nodiscard]] std::size_t kart_count(std::size_t policy) const { return seats_.at(policy).size(); }
+    [[nodiscard]] std::size_t kart_count(std::size_t policy) const { return waiting_.at(policy).size(); }
     /// `observation_size` values for each of them.
     void observe(std::size_t policy, std::span<float> values) const;
     /// An input for each of them, or else it throws `InputError`.
@@ -57,28 +57,28 @@ private:
         std::optional<BotSkill> bot;
     };
 
-    struct Heat {
+    struct TournamentRace {
         std::uint64_t number = 0;
         std::vector<std::size_t> drivers;  ///< The contender in each kart.
         Episode episode;
         std::vector<Input> inputs;  ///< Of each learner.
     };
 
-    struct Seat {
-        std::size_t heat = 0;
+    struct PolicyKart {
+        std::size_t race = 0;  ///< Its index in `running_`.
         std::size_t learner = 0;
     };
 
-    [[nodiscard]] Heat start_heat(std::uint64_t number) const;
+    [[nodiscard]] TournamentRace start_race(std::uint64_t number) const;
     void refill();
 
     BatchPlan plan_;
     TournamentRules rules_;
     std::vector<Contender> contenders_;
-    std::shared_ptr<const Venue> venue_;
-    std::vector<Heat> running_;
-    std::vector<std::vector<Seat>> seats_;  ///< For each policy.
-    std::map<std::uint64_t, Heat> ended_;   ///< By number, until those before them have ended too.
+    std::shared_ptr<const TrackAnalysis> analysis_;
+    std::vector<TournamentRace> running_;
+    std::vector<std::vector<PolicyKart>> waiting_;   ///< For each policy.
+    std::map<std::uint64_t, TournamentRace> ended_;  ///< By number, until those before them have ended too.
     std::uint64_t started_ = 0;
     std::uint64_t taken_ = 0;
     Tally tally_;

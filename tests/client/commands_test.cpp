@@ -106,6 +106,16 @@ BOOST_AUTO_TEST_CASE(join_drives_its_seats_in_its_vehicles_through_each_race_of_
     }
 }
 
+BOOST_AUTO_TEST_CASE(join_gives_the_rooms_rules_hash_whether_or_not_its_seed_is_fixed) {
+    for (const bool fixed : {false, true}) {
+        RoomSpec rules = quick_room(1);
+        rules.seed_is_fixed = fixed;
+        const Outcome outcome = LoopbackServer{rules}.join({"--room", "room"});
+        BOOST_TEST_REQUIRE(outcome.status == 0, outcome.err);
+        BOOST_TEST(outcome.text("rules_hash") == to_hex(rules_hash(rules.race.setup(), fixed)));
+    }
+}
+
 BOOST_AUTO_TEST_CASE(join_watches_a_race_and_leaves_when_told) {
     LoopbackServer server{quick_room(1, 0)};
     std::atomic<bool> stop = false;
@@ -200,8 +210,9 @@ BOOST_AUTO_TEST_CASE(netsim_repeats_itself_and_saves_a_replay_that_verifies) {
     BOOST_CHECK(outcome.json().at("clients_agreeing") == 2);
     // Headers and encryption alone are 58 bytes, thirty times a second.
     BOOST_CHECK(outcome.json().at("up_kbit_s") > 13.9 && outcome.json().at("up_kbit_s") < 30);
-    BOOST_TEST(run({"verify", folder / "race.ksr", "--json"}).text("final_hash") ==
-               outcome.text("final_hash"));
+    const Outcome verified = run({"verify", folder / "race.ksr", "--json"});
+    BOOST_TEST(verified.text("final_hash") == outcome.text("final_hash"));
+    BOOST_TEST(verified.text("rules_hash") == outcome.text("rules_hash"));
     check_failure(run({"netsim", "--loss", "100"}), 1, {"could not join"});
     check_failure(run({"netsim", "--clients", "9"}), 2, {"--karts"});
 }

@@ -143,10 +143,10 @@ std::string_view remedy_for(CloseReason reason, bool had_ticket) {
     }
 }
 
-/// One connection, told to the user as it goes.
-class Visit {
+/// One connection to a server, in which bots drive. It prints what happens.
+class BotConnection {
 public:
-    Visit(const JoinRequest& request, const ClientSettings& settings)
+    BotConnection(const JoinRequest& request, const ClientSettings& settings)
         : request_{&request},
           had_ticket_{settings.ticket.has_value()},
           transport_{request.server, request.link.profile(), SecretRandom::system().next()},
@@ -329,10 +329,10 @@ ExitStatus run_join(const JoinRequest& request) {
         check_output(*request.desync_dump, desync_dump_file);
     }
     for (ClientSettings settings = join_settings(request);; settings.ticket.reset()) {
-        Visit visit{request, settings};
-        visit.play(skill);
-        if (!visit.ticket_was_stale()) {
-            return visit.conclude();
+        BotConnection connection{request, settings};
+        connection.play(skill);
+        if (!connection.ticket_was_stale()) {
+            return connection.conclude();
         }
         fmt::print(stderr, "the seat in {} is gone; joining afresh\n", printable(*request.seat_file));
     }

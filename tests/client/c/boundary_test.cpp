@@ -22,6 +22,7 @@ static_assert(offsetof(kartstep_pickup, position) == 8);
 static_assert(offsetof(kartstep_hit, normal) == 24);
 static_assert(offsetof(kartstep_online_options, reserved) == 92);
 static_assert(offsetof(kartstep_offline_options, reserved) == 84);
+static_assert(offsetof(kartstep_offline_options, options) == 88);
 static_assert(offsetof(kartstep_replay_source, track) == 24);
 static_assert(offsetof(kartstep_state, oil) == 80);
 static_assert(offsetof(kartstep_kart, best_lap) == 136);
@@ -31,7 +32,7 @@ static_assert(offsetof(kartstep_lobby, starts_in) == 40);
 static_assert(offsetof(kartstep_member, local) == 48);
 static_assert(offsetof(kartstep_network, datagrams_rejected) == 72);
 static_assert(offsetof(kartstep_verification, signer) == 32);
-static_assert(offsetof(kartstep_verified_kart, vehicle_changed) == 68);
+static_assert(offsetof(kartstep_verified_kart, player_id_size) == 72);
 #endif
 
 /// Gives a function a null or a zero for every parameter.

@@ -1,7 +1,10 @@
 #include <algorithm>
+#include <cstddef>
 
 #include "codec/files.hpp"
+#include "codec/text.hpp"
 #include "codec/track_codec.hpp"
+#include "local/race_plan.hpp"
 #include "race/step.hpp"
 #include "replay/writer.hpp"
 #include "tests/client/c/handles.hpp"
@@ -230,6 +233,55 @@ BOOST_AUTO_TEST_CASE(a_replay_whose_inputs_were_changed_says_so_once_whether_pla
         // The file has a hash for each second.
         BOOST_TEST(events[0].tick == 150U);
     }
+}
+
+std::string rules_hash_of(const Session& session) {
+    return verification_of(source_of(replay_of(session))).rules_hash;
+}
+
+std::string rules_hash_of(const RaceRules& rules) {
+    return to_hex(rules_hash(make_race(rules, LoadedContent{}).race.setup()));
+}
+
+BOOST_AUTO_TEST_CASE(options_by_key_make_the_same_rules_as_in_cpp) {
+    const std::array options{"settings=weight=2", "physics=1", "cheats=vitaminb", "cheats=bogusbananas",
+                             "laps=2"};
+    const Session session = Session::offline({.laps = 5, .options = options.data(), .option_count = 5});
+    const RaceRules rules{.laps = 2, .cheats = {true, true}, .settings = {"weight=2"}, .physics = 1};
+    BOOST_TEST(rules_hash_of(session) == rules_hash_of(rules));
+    // Each option counts toward the hash.
+    BOOST_TEST(rules_hash_of(rules) !=
+               rules_hash_of(RaceRules{.laps = 2, .cheats = rules.cheats, .physics = 1}));
+    BOOST_TEST(rules_hash_of(rules) !=
+               rules_hash_of(RaceRules{.laps = 2, .settings = rules.settings, .physics = 1}));
+}
+
+BOOST_AUTO_TEST_CASE(an_option_that_is_a_path_unknown_or_out_of_range_is_refused) {
+    const auto refused = [](const std::string& option, const char* words) {
+        const char* const text = option.c_str();
+        const auto options = sized<kartstep_offline_options>({.options = &text, .option_count = 1});
+        kartstep_session* session = nullptr;
+        return fails(kartstep_session_open_offline(&options, &session), KARTSTEP_ERROR_INPUT, words);
+    };
+    const TemporaryFolder folder;
+    const std::string path = folder / "ring.kstrack";
+    write_file(path, encode_track(ring_data()));
+    BOOST_TEST(refused("track=" + path, "ring.kstrack"));
+    BOOST_TEST(refused("cheets=vitaminb", "cheats"));
+    BOOST_TEST(refused("physics=999", "physics"));
+    BOOST_TEST(refused("laps", "KEY=VALUE"));
+}
+
+BOOST_AUTO_TEST_CASE(release_1s_options_end_before_the_options_by_key) {
+    const char* const beyond = "laps=9";
+    const kartstep_offline_options options{.size = offsetof(kartstep_offline_options, options),
+                                           .laps = 2,
+                                           .options = &beyond,
+                                           .option_count = 1};
+    kartstep_session* session = nullptr;
+    ok(kartstep_session_open_offline(&options, &session));
+    BOOST_TEST(filled<kartstep_state>(kartstep_session_get_state, session).laps == 2U);
+    kartstep_session_free(session);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -2,6 +2,7 @@
 #include <functional>
 #include <set>
 
+#include "codec/text.hpp"
 #include "net/udp/socket.hpp"
 #include "tests/client/c/handles.hpp"
 #include "tests/support/network.hpp"
@@ -393,6 +394,19 @@ BOOST_AUTO_TEST_CASE(a_race_over_udp_leaves_a_replay_that_the_server_has_signed)
     BOOST_TEST(verification_of(source).signer == key);
     BOOST_TEST(verification_of(source, key.c_str()).verdict == KARTSTEP_VERDICT_WITNESSED);
     BOOST_TEST(verification_of(source).final_hash == session.state().hash);
+}
+
+BOOST_AUTO_TEST_CASE(a_race_by_the_rules_of_a_fixed_seed_room_has_the_servers_rules_hash) {
+    RoomSpec rules = room_rules(setup_for(2, 1, 7), 1);
+    rules.seed_is_fixed = true;
+    NetworkedRace race{rules};
+    Game game{race, clean_link};
+    game.play_to_phase(KARTSTEP_PHASE_RACING);
+    const Session practice = Session::offline({.rules_of = game.session.get(), .karts = 2});
+    auto saved = sized<kartstep_replay_source>();
+    ok(kartstep_session_encode_replay(practice.get(), &saved.bytes, &saved.byte_count));
+    BOOST_TEST(verification_of(saved).rules_hash == to_hex(rules_hash(rules.race.setup(), true)));
+    BOOST_CHECK(rules_hash(rules.race.setup(), true) != rules_hash(rules.race.setup(), false));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

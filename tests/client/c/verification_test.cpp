@@ -65,6 +65,15 @@ BOOST_AUTO_TEST_CASE(a_kart_ranks_only_with_trusted_keys_rules_and_kart_count) {
     BOOST_TEST(filled<kartstep_verified_kart>(kartstep_get_verified_kart, 0U).vehicle_changed == 1U);
 }
 
+BOOST_AUTO_TEST_CASE(a_players_id_keeps_its_exact_bytes) {
+    const std::string id{"a\n\xff\0z", 5};
+    Recording recording = short_race();
+    recording.occasion.info.players = {{.id = id}, {}};
+    BOOST_REQUIRE(verification_of(source_of(recording.file(TrackStorage::embedded))).kart_count == 2U);
+    const auto kart = filled<kartstep_verified_kart>(kartstep_get_verified_kart, 0U);
+    BOOST_TEST(std::string(kart.player_id, kart.player_id_size) == id);
+}
+
 BOOST_AUTO_TEST_CASE(a_mistaken_rules_hash_is_an_error_and_leaves_no_kart) {
     const kartstep_replay_source replay = source("witnessed_tas");
     kartstep_verification result = verification_of(replay);

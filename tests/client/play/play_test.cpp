@@ -4,8 +4,8 @@
 #include <sstream>
 
 #include "client/play/controls.hpp"
+#include "client/play/game_session.hpp"
 #include "client/play/options.hpp"
-#include "client/play/outing.hpp"
 #include "client/play/text.hpp"
 #include "codec/track_codec.hpp"
 #include "race/step.hpp"
@@ -86,9 +86,9 @@ struct VirtualPad {
     SDL_Joystick* joystick = nullptr;
 };
 
-void run_for(Outing& outing, double seconds) {
+void run_for(GameSession& session, double seconds) {
     for (int frame = 0; frame < static_cast<int>(seconds * 50); ++frame) {
-        outing.update(0.02);
+        session.update(0.02);
     }
 }
 
@@ -260,7 +260,7 @@ BOOST_AUTO_TEST_CASE(only_driving_forward_against_the_track_is_the_wrong_way) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
-BOOST_AUTO_TEST_SUITE(outings)
+BOOST_AUTO_TEST_SUITE(game_sessions)
 
 BOOST_AUTO_TEST_CASE(left_is_left_and_right_is_right_in_every_model) {
     for (const char* vehicle : {"dkr/diddy", "pod/sebulba", "grip/tux", "momentum/runner"}) {
@@ -268,14 +268,14 @@ BOOST_AUTO_TEST_CASE(left_is_left_and_right_is_right_in_every_model) {
             for (const bool by_mouse : {false, true}) {
                 BOOST_TEST_INFO_SCOPE(vehicle << " to side " << side
                                               << (by_mouse ? " by mouse" : " by keys"));
-                Outing outing{{.vehicles = {vehicle}, .karts = 1}};
+                GameSession session{{.vehicles = {vehicle}, .karts = 1}};
                 Controls controls;
                 const auto drive_for = [&](double seconds, Pointer pointer) {
-                    const Drive drive = controls.drive(outing.followed().kart.model,
+                    const Drive drive = controls.drive(session.followed().kart.model,
                                                        by_mouse ? std::optional{pointer} : std::nullopt);
-                    check(kartstep_session_set_input(outing.session(), 0, drive.x, drive.y, drive.buttons));
-                    run_for(outing, seconds);
-                    return outing.followed().pose;
+                    check(kartstep_session_set_input(session.handle(), 0, drive.x, drive.y, drive.buttons));
+                    run_for(session, seconds);
+                    return session.followed().pose;
                 };
                 drive_for(3, {});
                 controls.handle(key_event(SDL_SCANCODE_UP, !by_mouse));
@@ -293,21 +293,21 @@ BOOST_AUTO_TEST_CASE(left_is_left_and_right_is_right_in_every_model) {
 }
 
 BOOST_AUTO_TEST_CASE(only_drivers_who_share_a_name_are_numbered) {
-    const Outing outing{{.name = "Zoë", .karts = 3}};
-    BOOST_TEST(outing.driver_name(outing.racers()[0].kart) == "Zoë");
-    BOOST_TEST(outing.driver_name(outing.racers()[2].kart) == "skilled bot 2");
+    const GameSession session{{.name = "Zoë", .karts = 3}};
+    BOOST_TEST(session.driver_name(session.racers()[0].kart) == "Zoë");
+    BOOST_TEST(session.driver_name(session.racers()[2].kart) == "skilled bot 2");
 }
 
 BOOST_AUTO_TEST_CASE(a_saved_race_can_be_watched_and_its_ghost_raced) {
     const test::TemporaryFolder folder;
     const std::string path = folder / "race.ksr";
-    Outing race{{.vehicles = {"grip/tux"}, .autopilot = KARTSTEP_BOT_NOVICE, .karts = 3, .laps = 1}};
+    GameSession race{{.vehicles = {"grip/tux"}, .autopilot = KARTSTEP_BOT_NOVICE, .karts = 3, .laps = 1}};
     run_for(race, 70);
     BOOST_REQUIRE(race.state().end == KARTSTEP_END_ALL_FINISHED);
     const double winning_time = race.standings()[0].lap_start;
-    check(kartstep_session_save_replay(race.session(), path.c_str()));
+    check(kartstep_session_save_replay(race.handle(), path.c_str()));
 
-    Outing watching{{.mode = Mode::watch, .replay = path}};
+    GameSession watching{{.mode = Mode::watch, .replay = path}};
     BOOST_TEST(!watching.is_driving());
     watching.seek(10);
     watching.playback.scale_speed(2);
@@ -319,17 +319,17 @@ BOOST_AUTO_TEST_CASE(a_saved_race_can_be_watched_and_its_ghost_raced) {
     watching.follow_by_place(-1);
     BOOST_TEST(watching.followed().kart.place == 3U);
 
-    Outing idle{{.mode = Mode::ghost, .replay = path}};
+    GameSession idle{{.mode = Mode::ghost, .replay = path}};
     BOOST_TEST(idle.followed().kart.vehicle == std::string{"grip/tux"});
     BOOST_TEST(idle.ghost_time().value() == winning_time);
     run_for(idle, 8);
     BOOST_TEST(idle.ghost()->kart.distance > 30);
-    Outing chasing{{.mode = Mode::ghost, .autopilot = KARTSTEP_BOT_EXPERT, .replay = path}};
+    GameSession chasing{{.mode = Mode::ghost, .autopilot = KARTSTEP_BOT_EXPERT, .replay = path}};
     run_for(chasing, 70);
     BOOST_TEST(chasing.has_results());
     BOOST_TEST(chasing.ghost_gap().value() == chasing.followed().kart.lap_start - winning_time);
 
-    BOOST_CHECK_THROW((Outing{{.mode = Mode::ghost, .kart = 3, .replay = path}}), std::runtime_error);
+    BOOST_CHECK_THROW((GameSession{{.mode = Mode::ghost, .kart = 3, .replay = path}}), std::runtime_error);
 }
 
 BOOST_AUTO_TEST_CASE(a_replay_with_other_inputs_than_its_race_is_no_ghost_and_is_watched_under_a_warning) {
@@ -351,9 +351,9 @@ BOOST_AUTO_TEST_CASE(a_replay_with_other_inputs_than_its_race_is_no_ghost_and_is
                                                 std::ssize(bytes));
 
     BOOST_CHECK_EXCEPTION(
-        (Outing{{.mode = Mode::ghost, .replay = path}}), std::runtime_error,
+        (GameSession{{.mode = Mode::ghost, .replay = path}}), std::runtime_error,
         [](const auto& error) { return std::string_view{error.what()}.ends_with("race that it recorded"); });
-    Outing watching{{.mode = Mode::watch, .replay = path}};
+    GameSession watching{{.mode = Mode::watch, .replay = path}};
     BOOST_TEST(watching.replay_warning().empty());
     run_for(watching, 5);
     BOOST_TEST(!watching.replay_warning().empty());

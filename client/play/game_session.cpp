@@ -1,4 +1,4 @@
-#include "client/play/outing.hpp"
+#include "client/play/game_session.hpp"
 
 #include <fmt/format.h>
 
@@ -88,36 +88,36 @@ void require_kart(const Plan& plan, std::uint32_t kart_count) {
 
 }  // namespace
 
-Outing::Outing(Plan plan) : plan_{std::move(plan)} {
+GameSession::GameSession(Plan plan) : plan_{std::move(plan)} {
     if (plan_.mode == Mode::race) {
-        session_ = open_offline(plan_, nullptr);
+        handle_ = open_offline(plan_, nullptr);
     } else if (plan_.mode == Mode::ghost) {
         open_ghost();
     } else if (plan_.mode == Mode::watch) {
-        session_ = open_replay(plan_);
+        handle_ = open_replay(plan_);
     } else {
-        session_ = open_online(plan_);
+        handle_ = open_online(plan_);
         impair(plan_.impairment);
     }
     if (plan_.mode == Mode::race || plan_.mode == Mode::watch) {
-        require_kart(plan_, state_of(session()).kart_count);
+        require_kart(plan_, state_of(handle()).kart_count);
     }
     if (plan_.mode != Mode::watch && !plan_.spectate) {
-        check(kartstep_session_set_bot(session(), 0, plan_.autopilot));
+        check(kartstep_session_set_bot(handle(), 0, plan_.autopilot));
     }
     followed_ = plan_.kart.value_or(0);
     read();
 }
 
-Outing::~Outing() {
+GameSession::~GameSession() {
     if (is_online()) {
-        kartstep_session_leave(session());
+        kartstep_session_leave(handle());
     }
 }
 
-void Outing::open_ghost() {
-    ghost_session_ = open_replay(plan_);
-    kartstep_session* const replay = ghost_session_.get();
+void GameSession::open_ghost() {
+    ghost_handle_ = open_replay(plan_);
+    kartstep_session* const replay = ghost_handle_.get();
     const kartstep_state opened = state_of(replay);
     require_kart(plan_, opened.kart_count);
     check(kartstep_session_seek(replay, opened.end_time));
@@ -135,12 +135,12 @@ void Outing::open_ghost() {
     if (alone.vehicles.empty()) {
         alone.vehicles = {ghost_->kart.vehicle};
     }
-    session_ = open_offline(alone, replay);
+    handle_ = open_offline(alone, replay);
 }
 
-void Outing::update(double seconds, bool is_held) {
+void GameSession::update(double seconds, bool is_held) {
     const bool is_still = is_held || playback.paused || playback.is_scrubbing;
-    check(kartstep_session_update(session(), is_still ? 0 : seconds * playback.speed));
+    check(kartstep_session_update(handle(), is_still ? 0 : seconds * playback.speed));
     age_ += seconds;
     const kartstep_state before = state_;
     read_events();
@@ -153,19 +153,19 @@ void Outing::update(double seconds, bool is_held) {
     }
 }
 
-void Outing::seek(double time) {
-    check(kartstep_session_seek(session(), std::clamp(time, state_.start_time, state_.end_time)));
+void GameSession::seek(double time) {
+    check(kartstep_session_seek(handle(), std::clamp(time, state_.start_time, state_.end_time)));
     ++cuts_;
     wrong_way_ = {};
     read();
 }
 
-void Outing::read() {
-    state_ = state_of(session());
+void GameSession::read() {
+    state_ = state_of(handle());
     racers_.clear();
     own_.reset();
     for (std::uint32_t index = 0; index < state_.kart_count; ++index) {
-        racers_.push_back(racer_of(session(), index));
+        racers_.push_back(racer_of(handle(), index));
         if (racers_.back().kart.seat == 0) {
             own_ = index;
         }
@@ -177,8 +177,8 @@ void Outing::read() {
     const kartstep_kart& kart = followed().kart;
     wrong_way_.add(kart.distance, kart.speed, kart.recovering != 0);
     if (ghost_) {
-        check(kartstep_session_seek(ghost_session_.get(), state_.time));
-        ghost_ = racer_of(ghost_session_.get(), ghost_->kart.index);
+        check(kartstep_session_seek(ghost_handle_.get(), state_.time));
+        ghost_ = racer_of(ghost_handle_.get(), ghost_->kart.index);
         // Distances are as of the latest tick, so the time must be too, or the gap would flicker.
         const double tick_time = state_.start_time + state_.tick * tick_seconds;
         if (state_.time > 0) {
@@ -187,8 +187,8 @@ void Outing::read() {
     }
 }
 
-void Outing::read_events() {
-    while (const auto event = get<kartstep_event>(kartstep_session_poll_event, session())) {
+void GameSession::read_events() {
+    while (const auto event = get<kartstep_event>(kartstep_session_poll_event, handle())) {
         if (event->kind == KARTSTEP_EVENT_CHOICE_REFUSED || event->kind == KARTSTEP_EVENT_RACE_ENDED) {
             server_remark_ = event->data;
         } else if (event->kind == KARTSTEP_EVENT_DESYNCED && plan_.mode == Mode::watch) {
@@ -200,8 +200,8 @@ void Outing::read_events() {
     }
 }
 
-void Outing::sample_network(double seconds) {
-    const auto now = get<kartstep_network>(kartstep_session_get_network, session());
+void GameSession::sample_network(double seconds) {
+    const auto now = get<kartstep_network>(kartstep_session_get_network, handle());
     if (!now || state_.phase == KARTSTEP_PHASE_CLOSED) {
         return;
     }
@@ -215,14 +215,14 @@ void Outing::sample_network(double seconds) {
     }
 }
 
-void Outing::follow(std::size_t kart) {
+void GameSession::follow(std::size_t kart) {
     if (!is_driving() && kart < racers_.size()) {
         followed_ = kart;
         wrong_way_ = {};
     }
 }
 
-void Outing::follow_by_place(int places) {
+void GameSession::follow_by_place(int places) {
     const std::vector<kartstep_kart> order = standings();
     const auto count = std::ssize(order);
     if (count > 0) {
@@ -232,47 +232,47 @@ void Outing::follow_by_place(int places) {
     }
 }
 
-void Outing::impair(Impairment impairment) {
+void GameSession::impair(Impairment impairment) {
     plan_.impairment = impairment;
-    check(kartstep_session_impair(session(), static_cast<float>(impairment.round_trip_ms) / 2000,
+    check(kartstep_session_impair(handle(), static_cast<float>(impairment.round_trip_ms) / 2000,
                                   static_cast<float>(impairment.jitter_ms) / 1000,
                                   impairment.loss_percent / 100));
 }
 
-void Outing::set_ready(bool is_ready) const {
-    check(kartstep_session_set_ready(session(), is_ready ? 1 : 0));
+void GameSession::set_ready(bool is_ready) const {
+    check(kartstep_session_set_ready(handle(), is_ready ? 1 : 0));
 }
 
-void Outing::choose_vehicle(const char* name) {
+void GameSession::choose_vehicle(const char* name) {
     server_remark_.clear();
-    check(kartstep_session_choose_vehicles(session(), &name, 1));
+    check(kartstep_session_choose_vehicles(handle(), &name, 1));
 }
 
-bool Outing::has_results() const {
+bool GameSession::has_results() const {
     return state_.end != KARTSTEP_END_NONE || (is_driving() && followed().kart.finished != 0);
 }
 
-std::vector<kartstep_kart> Outing::standings() const {
-    return get_all<kartstep_kart>(kartstep_session_get_standing, session());
+std::vector<kartstep_kart> GameSession::standings() const {
+    return get_all<kartstep_kart>(kartstep_session_get_standing, handle());
 }
 
-std::optional<double> Outing::ghost_gap() const {
+std::optional<double> GameSession::ghost_gap() const {
     if (ghost_time_ && followed().kart.finished != 0) {
         return followed().kart.lap_start - *ghost_time_;
     }
     return gap_.seconds();
 }
 
-kartstep_connection Outing::connection() const {
-    return get<kartstep_connection>(kartstep_session_get_connection, session()).value();
+kartstep_connection GameSession::connection() const {
+    return get<kartstep_connection>(kartstep_session_get_connection, handle()).value();
 }
 
-bool Outing::is_stalled() const {
+bool GameSession::is_stalled() const {
     constexpr double patience_seconds = 1.5;
     return is_online() && state_.phase == KARTSTEP_PHASE_RACING && age_ - confirmed_at_ > patience_seconds;
 }
 
-std::string Outing::failure() const {
+std::string GameSession::failure() const {
     if (state_.phase != KARTSTEP_PHASE_CLOSED) {
         return {};
     }
@@ -283,8 +283,8 @@ std::string Outing::failure() const {
     return fmt::format("{}: {} ({})", plan_.server, closed.close_text, closed.close_reason);
 }
 
-std::optional<kartstep_member> Outing::own_member() const {
-    for (const kartstep_member& member : get_all<kartstep_member>(kartstep_session_get_member, session())) {
+std::optional<kartstep_member> GameSession::own_member() const {
+    for (const kartstep_member& member : get_all<kartstep_member>(kartstep_session_get_member, handle())) {
         if (member.local != 0) {
             return member;
         }
@@ -292,7 +292,7 @@ std::optional<kartstep_member> Outing::own_member() const {
     return std::nullopt;
 }
 
-std::string Outing::driver_name(const kartstep_kart& kart) const {
+std::string GameSession::driver_name(const kartstep_kart& kart) const {
     const auto shown = [](const kartstep_kart& of) { return one_line(of.name, 16); };
     std::string name = shown(kart);
     const auto bearers =

@@ -27,21 +27,21 @@ struct Playback {
     void scale_speed(double factor) { speed = std::clamp(speed * factor, 0.125, 8.0); }
 };
 
-/// One plan being played: its session, and what the library last said of it. It knows nothing of windows.
+/// A session of the C API and its ghost, with their state as of the last update. It uses no window.
 /// Text and lists that come from the library last until the next `update` or `seek`.
-class Outing {
+class GameSession {
 public:
     /// Samples kept for the network's graphs: one a tick's time, for ten seconds.
     static constexpr std::size_t network_samples_max = std::size_t{10} * KARTSTEP_TICKS_PER_SECOND;
 
     /// Throws `std::runtime_error` for a file, name or address that cannot be used.
-    explicit Outing(Plan plan);
+    explicit GameSession(Plan plan);
     /// Leaves the server, if there is one.
-    ~Outing();
-    Outing(const Outing&) = delete;
-    Outing& operator=(const Outing&) = delete;
+    ~GameSession();
+    GameSession(const GameSession&) = delete;
+    GameSession& operator=(const GameSession&) = delete;
 
-    /// `is_held` stops an offline race or a replay. A server waits for nobody.
+    /// `is_held` stops an offline race or a replay. It does not stop an online race.
     void update(double seconds, bool is_held = false);
     void seek(double time);
     void follow(std::size_t kart);
@@ -52,7 +52,7 @@ public:
     void choose_vehicle(const char* name);
 
     [[nodiscard]] const Plan& plan() const { return plan_; }
-    [[nodiscard]] kartstep_session* session() const { return session_.get(); }
+    [[nodiscard]] kartstep_session* handle() const { return handle_.get(); }
     [[nodiscard]] const kartstep_state& state() const { return state_; }
     [[nodiscard]] bool is_online() const { return plan_.mode == Mode::join; }
     [[nodiscard]] bool can_be_saved() const { return plan_.mode == Mode::race || plan_.mode == Mode::ghost; }
@@ -102,7 +102,7 @@ private:
     void sample_network(double seconds);
 
     Plan plan_;
-    SessionHandle session_;
+    SessionHandle handle_;
     kartstep_state state_{};
     std::vector<Racer> racers_;
     std::optional<std::size_t> own_;
@@ -112,7 +112,7 @@ private:
     double confirmed_at_ = 0;  ///< The age at which the phase or the confirmed tick last changed.
     WrongWay wrong_way_;
 
-    SessionHandle ghost_session_;
+    SessionHandle ghost_handle_;
     std::optional<Racer> ghost_;
     std::optional<double> ghost_time_;
     GhostGap gap_;

@@ -1,0 +1,160 @@
+// The classes between a game's controls and its picture, used as a C++ game would use them.
+
+#include <algorithm>
+#include <boost/test/unit_test.hpp>
+#include <cmath>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "client/event_merger.hpp"
+#include "client/offline_session.hpp"
+#include "client/replay_session.hpp"
+#include "codec/error.hpp"
+#include "tests/support/network.hpp"
+
+using namespace kartstep;
+using namespace kartstep::test;
+
+BOOST_AUTO_TEST_SUITE(presentation)
+
+constexpr Input accelerating{.buttons = button::a};
+
+/// Two karts: 3 s of countdown, then 2 s of racing.
+Race five_second_race() {
+    Setup setup = setup_for(2);
+    setup.time_limit_ticks = 60;
+    setup.track_hash = ring_track().hash;
+    return must(Race::create(setup, ring_track().track));
+}
+
+std::vector<Notice> notices_of(LocalSession& session) {
+    std::vector<Notice> notices;
+    while (const std::optional<Notice> notice = session.poll_notice()) {
+        notices.push_back(*notice);
+    }
+    return notices;
+}
+
+BOOST_AUTO_TEST_CASE(each_tap_between_reads_lasts_a_tick_and_a_backlog_ends_as_held) {
+    InputLatch latch;
+    const auto reads = [&] {
+        std::string text;
+        for (int tick = 0; tick < 5; ++tick) {
+            text += latch.read().held(button::a) ? '1' : '0';
+        }
+        return text;
+    };
+    latch.set(accelerating);
+    latch.set({});
+    BOOST_TEST(latch.read().held(button::a));
+    latch.set(accelerating);
+    latch.set({});
+    BOOST_TEST(reads() == "01000");
+
+    for (int tap = 0; tap < 50; ++tap) {
+        latch.set(accelerating);
+        latch.set({});
+    }
+    latch.set({.x = 7, .buttons = button::a});
+    BOOST_TEST(reads() == "10111");
+    BOOST_TEST(latch.read().x == 7);
+}
+
+BOOST_AUTO_TEST_CASE(an_event_is_fresh_once_unless_a_rollback_moves_it_far) {
+    EventMerger merger;
+    const auto fresh = [&](std::uint32_t tick, Certainty certainty) {
+        Event event{};
+        event.kind = EventKind::pickup;
+        event.tick = tick;
+        merger.push(notice::RaceEvent{event, certainty});
+        return merger.poll().value().fresh;
+    };
+    BOOST_TEST(fresh(100, Certainty::predicted));
+    BOOST_TEST(!fresh(100, Certainty::cancelled));
+    BOOST_TEST(!fresh(106, Certainty::predicted));
+    BOOST_TEST(!fresh(106, Certainty::cancelled));
+    BOOST_TEST(fresh(113, Certainty::predicted));
+    BOOST_TEST(!fresh(113, Certainty::confirmed));
+    BOOST_TEST(fresh(114, Certainty::confirmed));
+
+    BOOST_TEST(fresh(200, Certainty::predicted));
+    merger.push(notice::Loaded{2});
+    const auto cancelled = std::get<notice::RaceEvent>(merger.poll().value().notice);
+    BOOST_CHECK(cancelled.certainty == Certainty::cancelled && cancelled.event.tick == 200);
+    BOOST_TEST(std::holds_alternative<notice::Loaded>(merger.poll().value().notice));
+    BOOST_TEST(!merger.poll());
+}
+
+BOOST_AUTO_TEST_CASE(an_offline_race_is_drawn_between_ticks_and_its_replay_shows_the_same) {
+    LocalPlayers players;
+    BOOST_CHECK_THROW((OfflineSession{{five_second_race(), 3}, players}), InputError);
+    OfflineSession race{{five_second_race()}, players};
+    players.set_input(0, accelerating);
+    race.update(4s);
+    race.update(-1s);
+    const Real3 before = race.presenter().pose(0).position;
+    race.update(std::chrono::nanoseconds{1s} / 60);
+    BOOST_TEST(std::abs(race.presenter().tick() - 120.5) < 1e-6);
+    const CurrentRace now = race.current_race();
+    BOOST_TEST(now.latest.tick == 121U);
+    const Real3 after = pose_of(now.race, now.latest, 0).position;
+    const Real3 drawn = race.presenter().pose(0).position;
+    BOOST_TEST(length(after - before) > 0.05);
+    BOOST_TEST(length(drawn - (before + after) * 0.5) < 1e-6);
+
+    race.update(1min);
+    BOOST_TEST(race.has_ended());
+    const auto result = std::get<notice::Finished>(notices_of(race).back()).result;
+    BOOST_TEST(result->state.tick == 150U);
+
+    const auto file = std::make_shared<const Replay>(read_replay(race.encode_replay()).replay.value());
+    ReplaySession replay{must(ReplayPlayer::open(
+        file, [](const Digest&) -> Result<LoadedTrack> { return Problem{"it is embedded"}; }))};
+    replay.seek(120);
+    replay.seek(120.5);
+    BOOST_TEST(replay.presenter().cuts(0) == 1U);
+    BOOST_TEST(length(replay.presenter().pose(0).position - drawn) < 1e-6);
+    replay.update(1min);
+    BOOST_TEST(std::get<notice::Finished>(notices_of(replay).back()).result->final_hash ==
+               result->final_hash);
+    replay.seek(std::nan(""));
+    BOOST_TEST(replay.presenter().tick() == 0);
+}
+
+BOOST_AUTO_TEST_CASE(an_online_tap_reaches_the_server_once_and_the_picture_follows_each_race) {
+    RoomSpec rules = room_rules(five_second_race().setup(), 1);
+    rules.races = 2;
+    rules.results_time = 0s;
+    NetworkedRace race{rules};
+    SimulatedClient& client = race.join(clean_link, {.keep_trail = true});
+    LocalPlayers players;
+    Presenter presenter;
+    client.drive = [&](Instant now, ClientSession& session) { players.drive(now, session); };
+    const auto draw_until = [&](RaceNumber number, double tick) {
+        race.run_until([&] {
+            presenter.update(client.session, race.network.time_of(client));
+            return client.session.race_number() == number && presenter.tick() >= tick;
+        });
+        const CurrentRace now = current_race(client.session).value();
+        BOOST_TEST(presenter.tick() < tick + 1);
+        BOOST_TEST(now.latest.tick - presenter.tick() <= 1);
+        BOOST_TEST(length(presenter.pose(0).position - pose_of(now.race, now.latest, 0).position) < 0.1);
+    };
+    BOOST_TEST(!presenter.has_race());
+    draw_until(1, 100);
+    players.set_input(0, accelerating);
+    players.set_input(0, {});
+    draw_until(2, 50);
+    BOOST_TEST(std::ranges::count(race.live.front().rows, accelerating,
+                                  [](const Row& row) { return row.inputs[0]; }) == 1);
+}
+
+BOOST_AUTO_TEST_CASE(a_presenter_refuses_a_session_that_keeps_no_trail) {
+    NetworkedRace race{2, 1};
+    const SimulatedClient& client = race.join(clean_link);
+    race.run_to_tick(1);
+    BOOST_CHECK_THROW(Presenter{}.update(client.session, race.network.now()), std::logic_error);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
