@@ -42,7 +42,8 @@ RacePlan make_race(const RaceRules& rules, const Content& content) {
     }
     Race race = value_or_throw(Race::create(std::move(setup), loaded.track),
                                "the race on " + rules.track.value_or(track.data().name));
-    return {loaded, std::move(race), std::move(bots), std::move(warnings), std::move(set.order)};
+    const LoadedTrack as_built{race.shared_track(), loaded.hash};  // For the race's physics.
+    return {as_built, std::move(race), std::move(bots), std::move(warnings), std::move(set.order)};
 }
 
 RaceInfo players_of(std::span<const BotSkill> bots) {

@@ -95,7 +95,12 @@ std::variant<PreparedRace, Fault> prepare_race(const Replay& replay, const Track
     if (const Fault* const fault = std::get_if<Fault>(&track)) {
         return *fault;
     }
-    Result<Race> race = Race::create(replay.header.setup, std::get<LoadedTrack>(track).track);
+    // Another physics version may build the track again. Without a budget, it was one of the verifier's own.
+    Work work{budget.track != 0 ? budget.track : Work::unlimited};
+    Result<Race> race = Race::create(replay.header.setup, std::get<LoadedTrack>(track).track, &work);
+    if (work.is_over_limit()) {
+        return refusal_to_build(budget.track);
+    }
     if (!race) {
         return Fault{Verdict::corrupt, race.problem().message};
     }

@@ -28,11 +28,11 @@ inline Race race_with(Setup setup, const LoadedTrack& track = ring()) {
     return must(Race::create(std::move(setup), track.track));
 }
 
-/// The ring on so many floors that a tick costs several times the default budget.
+/// The ring on so many floors that a tick costs more than the default budget.
 inline const LoadedTrack& costly_ring() {
     static const LoadedTrack track = [] {
         TrackData data = ring_data();
-        for (int layer = 1; layer <= 20000; ++layer) {
+        for (int layer = 1; layer <= 9500; ++layer) {
             const Fixed y = Fixed::ratio(-layer, 4096);
             add_quad(data,
                      {{{-70_fx, y, -70_fx}, {-70_fx, y, 70_fx}, {70_fx, y, 70_fx}, {70_fx, y, -70_fx}}});
@@ -81,12 +81,13 @@ inline Recording short_race() {
     return Recording{setup};
 }
 
-/// Two karts on the costly ring, for 300 ticks.
+/// Two karts on the costly ring, for long enough to use up the work that a race has in advance.
 inline const Recording& costly_race() {
     static const Recording recording = [] {
         Setup setup = setup_for(2);
         setup.countdown_ticks = 5;
-        setup.time_limit_ticks = 295;
+        setup.laps = laps_max;
+        setup.time_limit_ticks = 895;
         return Recording{setup, costly_ring()};
     }();
     return recording;

@@ -43,9 +43,9 @@ LocalDrivers experts(const Race& race) {
 }
 
 /// The track, and the races that are run on it.
-class Venue {
+class Subject {
 public:
-    explicit Venue(const std::string& track)
+    explicit Subject(const std::string& track)
         : plan_{make_race({.track = track}, FileContent{})}, line_{plan_.race.track()} {}
 
     [[nodiscard]] const LoadedTrack& track() const { return plan_.track; }
@@ -100,23 +100,23 @@ void time_races(benchmark::State& timer, const std::vector<Recording>& recording
                                      static_cast<double>(recordings[0].race.kart_count());
 }
 
-void whole_race(benchmark::State& timer, const Venue& venue, std::uint8_t karts) {
-    time_races(timer, venue.record_all(karts), [&](const Recording& recording) {
-        require(run_local_race(recording.race, venue.line(), experts(recording.race)) == recording.last,
+void whole_race(benchmark::State& timer, const Subject& subject, std::uint8_t karts) {
+    time_races(timer, subject.record_all(karts), [&](const Recording& recording) {
+        require(run_local_race(recording.race, subject.line(), experts(recording.race)) == recording.last,
                 "the race ended differently when run again");
     });
 }
 
-void verification(benchmark::State& timer, const Venue& venue) {
-    const TrackFinder find_track = [&](const Digest&) { return venue.track(); };
-    time_races(timer, venue.record_all(), [&](const Recording& recording) {
+void verification(benchmark::State& timer, const Subject& subject) {
+    const TrackFinder find_track = [&](const Digest&) { return subject.track(); };
+    time_races(timer, subject.record_all(), [&](const Recording& recording) {
         require(verify_replay(recording.replay, find_track).verdict == Verdict::reproduced,
                 "the replay does not verify");
     });
 }
 
-void step_alone(benchmark::State& timer, const Venue& venue) {
-    time_races(timer, venue.record_all(), [&](const Recording& recording) {
+void step_alone(benchmark::State& timer, const Subject& subject) {
+    time_races(timer, subject.record_all(), [&](const Recording& recording) {
         RaceState state = initial_state(recording.race);
         Events events;
         for (const Row& row : recording.rows) {
@@ -126,12 +126,12 @@ void step_alone(benchmark::State& timer, const Venue& venue) {
     });
 }
 
-void bots_alone(benchmark::State& timer, const Venue& venue) {
+void bots_alone(benchmark::State& timer, const Subject& subject) {
     // A whole race's states would come from memory, where a bot finds its own in the cache. So they are
     // made a few at a time, with the clock stopped.
     constexpr std::size_t states_at_once = 64;
     std::vector<RaceState> states;
-    time_races(timer, venue.record_all(), [&](const Recording& recording) {
+    time_races(timer, subject.record_all(), [&](const Recording& recording) {
         const Race& race = recording.race;
         std::vector<Driver> bots;
         bots.reserve(race.kart_count());
@@ -148,7 +148,7 @@ void bots_alone(benchmark::State& timer, const Venue& venue) {
             timer.ResumeTiming();
             for (const RaceState& state : states) {
                 for (std::size_t kart = 0; kart < bots.size(); ++kart) {
-                    require(bots[kart].drive(race, venue.line(), state) ==
+                    require(bots[kart].drive(race, subject.line(), state) ==
                                 recording.rows[state.tick].inputs[kart],
                             "a bot drove differently when asked again");
                 }
@@ -169,8 +169,8 @@ void time_samples(benchmark::State& timer, const char* unit, const std::vector<S
     count(timer, unit, samples.size());
 }
 
-void rollback(benchmark::State& timer, const Venue& venue) {
-    const Recording recording = venue.record_one(1);
+void rollback(benchmark::State& timer, const Subject& subject) {
+    const Recording recording = subject.record_one(1);
     std::vector<RaceState> confirmed = racing_states(recording, sample_period);
     std::erase_if(confirmed, [&](const RaceState& state) {
         return state.tick + rollback_ticks > recording.rows.size();
@@ -185,14 +185,14 @@ void rollback(benchmark::State& timer, const Venue& venue) {
     });
 }
 
-void state_hash(benchmark::State& timer, const Venue& venue) {
-    const Recording recording = venue.record_one(1);
+void state_hash(benchmark::State& timer, const Subject& subject) {
+    const Recording recording = subject.record_one(1);
     time_samples(timer, "hash", racing_states(recording, sample_period),
                  [&](const RaceState& state) { return hash_state(recording.race, state); });
 }
 
-void dkr_speed(benchmark::State& timer, const Venue& venue) {
-    const Recording recording = venue.record_one(1);
+void dkr_speed(benchmark::State& timer, const Subject& subject) {
+    const Recording recording = subject.record_one(1);
     const auto& tuning = std::get<dkr::Tuning>(recording.race.vehicle(0).tuning);
     std::vector<ModelTick> ticks = model_ticks(recording);
     std::erase_if(ticks, [](const ModelTick& tick) { return !tick.situation.grounded(); });
@@ -206,8 +206,8 @@ void dkr_speed(benchmark::State& timer, const Venue& venue) {
     });
 }
 
-void handling(benchmark::State& timer, const Venue& venue, std::string_view vehicle) {
-    const Recording recording = venue.record_one(1, 8, vehicle);
+void handling(benchmark::State& timer, const Subject& subject, std::string_view vehicle) {
+    const Recording recording = subject.record_one(1, 8, vehicle);
     const Tuning& tuning = recording.race.vehicle(0).tuning;
     time_samples(timer, "step", model_ticks(recording), [&](const ModelTick& tick) {
         return with_model(tuning, tick.state, [&](auto model, const auto& own_tuning, auto state) {
@@ -216,10 +216,10 @@ void handling(benchmark::State& timer, const Venue& venue, std::string_view vehi
     });
 }
 
-void bullet(benchmark::State& timer, const Venue& venue) {
+void bullet(benchmark::State& timer, const Subject& subject) {
     constexpr int cars = 8;
     constexpr int laps = 3;
-    const BulletCircuit circuit{*venue.track().track, venue.line()};
+    const BulletCircuit circuit{*subject.track().track, subject.line()};
     BulletResult result;
     for ([[maybe_unused]] const auto iteration : timer) {
         result = circuit.race(cars, laps);
@@ -231,9 +231,9 @@ void bullet(benchmark::State& timer, const Venue& venue) {
     timer.counters["mean_speed"] = result.mean_speed;
 }
 
-void run_benchmarks(const Venue& venue) {
+void run_benchmarks(const Subject& subject) {
     const auto add = [&](const char* name, auto function, auto... arguments) {
-        benchmark::RegisterBenchmark(name, function, std::cref(venue), arguments...);
+        benchmark::RegisterBenchmark(name, function, std::cref(subject), arguments...);
     };
     add("race", whole_race, std::uint8_t{8});
     add("race16", whole_race, std::uint8_t{16});
@@ -258,7 +258,7 @@ int main(int argc, char** argv) {
     try {
         benchmark::Initialize(&argc, argv);
         kartstep::bench::require(argc == 2, "usage: bench_speed TRACK [--benchmark_OPTION...]");
-        kartstep::bench::run_benchmarks(kartstep::bench::Venue{argv[1]});
+        kartstep::bench::run_benchmarks(kartstep::bench::Subject{argv[1]});
         return 0;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "bench_speed: %s\n", error.what());
