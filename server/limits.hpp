@@ -8,8 +8,8 @@
 
 namespace kartstep {
 
-/// What a server allows, whatever its rooms ask for. Those of handshakes and datagrams are the gate's and the
-/// listener's.
+/// What a server allows, whatever its rooms ask for. Those of handshakes and datagrams are in
+/// `GateLimits` and `ShardSettings`.
 struct Limits {
     /// These three are over all shards.
     std::size_t rooms_max = 1024;

@@ -8,11 +8,11 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
-#include <thread>
 #include <vector>
 
 #include "base/bytes.hpp"
 #include "server/fleet/broker_settings.hpp"
+#include "server/host/thread.hpp"
 
 // NATS and JetStream, as far as a fleet uses them. Subjects and streams are named without the namespace: the
 // subject `status` is `kartstep.status` on the broker, and the stream `jobs` is `kartstep_jobs`.
@@ -168,7 +168,7 @@ public:
     Responder(Broker& broker, const std::string& subject, Answer answer, const std::string& queue_group = {});
 
 private:
-    std::jthread thread_;
+    Thread thread_;
 };
 
 /// Workers and servers each answer it with one JSON object, whose `kind` is "worker" or "server".

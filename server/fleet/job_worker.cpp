@@ -23,16 +23,17 @@ JobWorker::JobWorker(Broker& broker, WorkerSettings settings, Log& log)
       settings_{std::move(settings)},
       log_{&log},
       status_responder_{broker, status_subject, [this](const BrokerMessage&) { return status(); }},
-      reporter_{[this](const std::stop_token& stop) { report_progress(stop); }} {
+      reporter_{{}, [this](const std::stop_token& stop) { report_progress(stop); }} {
     for (const auto& queue : settings_.queues) {
         roll_calls_.emplace_back(
             broker, JobStore::roll_call(queue.first), [](const BrokerMessage&) { return ""; }, "workers");
     }
     for (const auto& queue : settings_.queues) {
-        threads_.emplace_back([this, name = queue.first] { fetch(name); });
+        threads_.emplace_back(ThreadSettings{},
+                              [this, name = queue.first](const std::stop_token&) { fetch(name); });
     }
     for (std::size_t job = 0; job < settings_.jobs; ++job) {
-        threads_.emplace_back([this] { work(); });
+        threads_.emplace_back(ThreadSettings{}, [this](const std::stop_token&) { work(); });
     }
 }
 

@@ -68,8 +68,8 @@ private:
 
     Responder status_responder_;
     std::vector<Responder> roll_calls_;
-    std::jthread reporter_;
-    std::vector<std::jthread> threads_;
+    Thread reporter_;
+    std::vector<Thread> threads_;
 };
 
 }  // namespace kartstep

@@ -63,7 +63,7 @@ RoomOffer::RoomOffer(Settings settings, Broker& broker, Host& host, const Catalo
       log_{&log},
       relays_{relay_threads, waiting_relays_max},
       status_{broker, status_subject, [this](const BrokerMessage&) { return status(); }},
-      thread_{[this](const std::stop_token& stop) { run(stop); }} {}
+      thread_{{}, [this](const std::stop_token& stop) { run(stop); }} {}
 
 FleetStatistics RoomOffer::statistics() const {
     const bool connected = broker_->connected();
@@ -72,14 +72,8 @@ FleetStatistics RoomOffer::statistics() const {
 }
 
 void RoomOffer::run(const std::stop_token& stop) {
-    while (!stop.stop_requested()) {
-        try {
-            take_turn();
-        } catch (const std::exception&) {
-            // The broker is away or a shard is stalled, which `log_changes` reports.
-            std::this_thread::sleep_for(offer_turn_period);
-        }
-    }
+    // It throws if the broker is away or a shard is stalled, which `log_changes` reports.
+    Thread::repeat(stop, offer_turn_period, [this] { take_turn(); });
     leave_group();
 }
 

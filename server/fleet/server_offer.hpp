@@ -7,7 +7,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <thread>
 
 #include "server/fleet/broker.hpp"
 #include "server/fleet/server_publisher.hpp"
@@ -85,7 +84,7 @@ private:
 
     Workers relays_;
     Responder status_;
-    std::jthread thread_;
+    Thread thread_;
 };
 
 }  // namespace kartstep

@@ -34,7 +34,7 @@ ResultPublisher::ResultPublisher(Broker& broker, ResultOutbox& outbox, std::stri
             throw;
         }
     }
-    sender_ = std::jthread{[this](const std::stop_token& stop) { run(stop); }};
+    sender_ = Thread{{}, [this](const std::stop_token& stop) { run(stop); }};
 }
 
 void ResultPublisher::add(const PublishedResult& result) {
@@ -64,7 +64,7 @@ void ResultPublisher::finish(Duration time) {
          outbox_->statistics().results != 0 && !shut_out_ && real_time() < deadline;) {
         std::this_thread::sleep_for(outbox_check_period);
     }
-    sender_ = {};
+    sender_.stop();
     outbox_->save_or_lose_unsaved();
     if (const std::uint64_t left = outbox_->statistics().results; left != 0) {
         log_->warning("outbox_left", {{"results", left},

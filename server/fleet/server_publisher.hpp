@@ -5,7 +5,6 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <thread>
 
 #include "net/time.hpp"
 #include "server/fleet/blobs.hpp"
@@ -58,7 +57,7 @@ private:
     std::atomic<bool> refused_ = false;
     std::atomic<bool> shut_out_ = false;
     Workers saver_;
-    std::jthread sender_;
+    Thread sender_;
 };
 
 }  // namespace kartstep

@@ -12,8 +12,8 @@ namespace {
 
 constexpr int handshakes_per_turn_max = 64;
 
-/// Where they share a core, a crowd that keeps knocking must not take the time that races need.
-void yield_to_races() {
+/// Where they share a core, a flood of handshakes must not take the time that races need.
+void lower_thread_priority() {
 #ifdef __linux__
     // Only on Linux is this the thread's own, and not the process's. If it fails, the thread stays as it is.
     constexpr int niceness = 10;
@@ -33,7 +33,8 @@ GateThread::GateThread(const GateSettings& settings, UdpSocket socket,
       held_{&held},
       quick_seats_{quick_seats},
       quick_shard_{shards.size() - 1},
-      thread_{"gate", socket_, log, [this](const std::stop_token& stop) { run(stop); }} {}
+      thread_{{"gate", &log, [this] { socket_.wake(); }},
+              [this](const std::stop_token& stop) { run(stop); }} {}
 
 GateThread::Statistics GateThread::statistics() const {
     const std::scoped_lock lock{statistics_mutex_};
@@ -41,7 +42,7 @@ GateThread::Statistics GateThread::statistics() const {
 }
 
 void GateThread::run(const std::stop_token& stop) {
-    yield_to_races();
+    lower_thread_priority();
     while (!stop.stop_requested()) {
         int count = 0;
         for (; count < handshakes_per_turn_max; ++count) {

@@ -46,7 +46,7 @@ private:
     std::size_t quick_seats_left_ = 0;  ///< In that shard's room, once it has seated those on their way.
     mutable std::mutex statistics_mutex_;
     Statistics statistics_;
-    SocketThread thread_;
+    Thread thread_;
 };
 
 }  // namespace kartstep

@@ -7,6 +7,8 @@
 #include <optional>
 #include <utility>
 
+#include "net/datagram.hpp"
+
 namespace kartstep {
 
 /// A bounded queue between threads. A sender never waits for the receiver: when it is full, the item is
@@ -33,13 +35,13 @@ public:
     [[nodiscard]] std::optional<Item> wait() {
         std::unique_lock lock{mutex_};
         changed_.wait(lock, [&] { return closed_ || !items_.empty(); });
-        return pop();
+        return take_front(items_);
     }
 
     /// The oldest item, if there is one.
     [[nodiscard]] std::optional<Item> poll() {
         const std::scoped_lock lock{mutex_};
-        return pop();
+        return take_front(items_);
     }
 
     /// What it holds can still be taken.
@@ -52,15 +54,6 @@ public:
     }
 
 private:
-    std::optional<Item> pop() {
-        if (items_.empty()) {
-            return std::nullopt;
-        }
-        std::optional<Item> item{std::move(items_.front())};
-        items_.pop_front();
-        return item;
-    }
-
     std::mutex mutex_;
     std::condition_variable changed_;
     std::deque<Item> items_;

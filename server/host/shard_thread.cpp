@@ -49,7 +49,8 @@ ShardThread::ShardThread(ShardSettings settings, UdpSocket socket, std::size_t q
       calls_{queued_max},
       admissions_{queued_max},
       forwarded_{queued_max},
-      thread_{"shard", socket_, log, [this](const std::stop_token& stop) { run(stop); }} {}
+      thread_{{"shard", &log, [this] { socket_.wake(); }},
+              [this](const std::stop_token& stop) { run(stop); }} {}
 
 bool ShardThread::post(Call call) {
     const bool queued = calls_.offer(std::move(call));
@@ -92,11 +93,11 @@ void ShardThread::run(const std::stop_token& stop) {
         capacity_.note_work(start, end,
                             {thread_processor_time(), shard_.statistics().kart_ticks, datagrams_sent_});
 
-        review_rooms();
+        update_capacity();
         drained_ = shard_.is_draining() && shard_.done();
         last_turn_.store(now, std::memory_order_relaxed);
         if (!more_calls && !more_datagrams) {
-            rest(start, now);
+            wait(start, now);
         }
     }
     shard_.shut_down(real_time());
@@ -111,14 +112,14 @@ bool ShardThread::run_calls(Instant now) {
         admissions_per_turn_max, [&] { return admissions_.poll(); },
         [&](const Admission& admission) {
             shard_.admit(now, admission);
-            review_rooms();
+            update_capacity();
             --admissions_waiting_;
         });
     const bool more_calls = handle_some(
         calls_per_turn_max, [&] { return calls_.poll(); },
         [&](const Call& call) {
             call(now, shard_, socket_);
-            review_rooms();
+            update_capacity();
         });
     return more_admissions || more_calls;
 }
@@ -141,7 +142,7 @@ void ShardThread::send() {
     outgoing_.clear();
 }
 
-void ShardThread::review_rooms() {
+void ShardThread::update_capacity() {
     capacity_.plan_for(shard_.workload());
     shard_.set_overloaded(capacity_.is_full());
     gathering_ = shard_.is_gathering();
@@ -149,7 +150,7 @@ void ShardThread::review_rooms() {
     load_percent_ = capacity_.load_percent();
 }
 
-void ShardThread::rest(Instant turn_start, Instant now) {
+void ShardThread::wait(Instant turn_start, Instant now) {
     const Instant deadline = shard_.next_deadline();
     if (deadline <= now) {
         return;

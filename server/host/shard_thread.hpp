@@ -11,7 +11,7 @@
 #include "server/host/log.hpp"
 #include "server/host/mailbox.hpp"
 #include "server/host/pacer.hpp"
-#include "server/host/socket_thread.hpp"
+#include "server/host/thread.hpp"
 #include "server/rooms/shard.hpp"
 
 namespace kartstep {
@@ -38,7 +38,8 @@ public:
     /// Whether `is_gathering` has yet to reflect some admission.
     [[nodiscard]] bool is_admitting() const { return admissions_waiting_ != 0; }
     [[nodiscard]] bool is_gathering() const { return gathering_; }
-    /// These two as in `Capacity`. Ask `is_full` before `is_gathering`, which a last room sets first.
+    /// These two as in `Capacity`. Read `is_full` before `is_gathering`: the room that fills a shard sets
+    /// them in the other order.
     [[nodiscard]] bool is_full() const { return full_; }
     [[nodiscard]] std::int64_t load_percent() const { return load_percent_; }
     [[nodiscard]] bool is_drained() const { return drained_; }
@@ -52,8 +53,8 @@ private:
     [[nodiscard]] bool run_calls(Instant now);
     [[nodiscard]] bool receive(Instant now);
     void send();
-    void review_rooms();
-    void rest(Instant turn_start, Instant now);
+    void update_capacity();
+    void wait(Instant turn_start, Instant now);
 
     Shard shard_;
     UdpSocket socket_;
@@ -73,7 +74,7 @@ private:
     std::atomic<std::int64_t> load_percent_ = 0;
     std::atomic<bool> drain_wanted_ = false;
     std::atomic<bool> drained_ = false;
-    SocketThread thread_;
+    Thread thread_;
 };
 
 }  // namespace kartstep

@@ -2,10 +2,13 @@
 
 #include <cstddef>
 #include <functional>
-#include <thread>
+#include <optional>
+#include <stop_token>
+#include <utility>
 #include <vector>
 
 #include "server/host/mailbox.hpp"
+#include "server/host/thread.hpp"
 
 namespace kartstep {
 
@@ -16,29 +19,24 @@ public:
 
     Workers(std::size_t threads, std::size_t queued_max) : tasks_{queued_max} {
         for (std::size_t count = 0; count < threads; ++count) {
-            threads_.emplace_back([this] {
-                while (const std::optional<Task> task = tasks_.wait()) {
-                    (*task)();
-                }
-            });
+            threads_.emplace_back(ThreadSettings{.wake = [this] { tasks_.close(); }},
+                                  [this](const std::stop_token&) {
+                                      while (const std::optional<Task> task = tasks_.wait()) {
+                                          (*task)();
+                                      }
+                                  });
         }
     }
-    Workers(const Workers&) = delete;
-    Workers& operator=(const Workers&) = delete;
-    ~Workers() { finish(); }
 
     /// False if the queue is full, or after `finish`.
     [[nodiscard]] bool offer(Task task) { return tasks_.offer(std::move(task)); }
 
-    /// Waits for the tasks that were accepted.
-    void finish() {
-        tasks_.close();
-        threads_.clear();
-    }
+    /// Waits for the tasks that were accepted, as destroying it does.
+    void finish() { threads_.clear(); }
 
 private:
     Mailbox<Task> tasks_;
-    std::vector<std::jthread> threads_;
+    std::vector<Thread> threads_;
 };
 
 }  // namespace kartstep

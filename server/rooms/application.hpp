@@ -11,7 +11,7 @@
 
 namespace kartstep {
 
-/// What an applicant asks for: its `message::Join`, checked, under what its token says.
+/// What an applicant asks for: its `message::Join`, checked. Where its token differs, the token wins.
 struct Application {
     std::string room;               ///< Empty for a quick match.
     bool quick_rooms_only = false;  ///< Its token names no room, so it may name no other kind.

@@ -1,7 +1,14 @@
 #include "server/rooms/hosted_room.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <span>
 #include <utility>
+#include <vector>
+
+#include "codec/error.hpp"
+#include "net/prefetch.hpp"
 
 namespace kartstep {
 namespace {
@@ -11,35 +18,64 @@ Duration tick_phase_of(std::uint64_t serial) {
     return tick_period * static_cast<std::int64_t>(serial * 40'503 % 65'536) / 65'536;
 }
 
-MemberStatus status_of(const Member& member, const Heat* heat) {
-    MemberStatus status{.info = member.info, .connected = member.presence.has_value(), .ready = member.ready};
-    if (member.presence) {
-        const Connection& connection = *member.presence->connection;
-        status.address = connection.peer();
-        status.round_trip = connection.quality().round_trip;
-        status.loss = connection.quality().loss;
-        status.input_margin = member.presence->feed.lead;
-        status.rollback_depth = member.presence->feed.rollback_depth;
-    }
-    if (heat != nullptr) {
-        for (const std::uint8_t kart : member.info.karts) {
-            status.inputs += heat->match().seats()[kart].statistics();
+/// Gives each player its karts, in the order in which they came, with the vehicles that it chose.
+Match make_match(const RoomSpec& spec, Roster& roster, std::uint64_t seed) {
+    Setup setup = spec.race.setup();
+    setup.seed = seed;
+    std::uint8_t kart = 0;
+    for (Member& member : roster) {
+        for (const std::uint8_t vehicle : member.vehicles) {
+            setup.karts[kart].vehicle = vehicle;
+            member.info.karts.push_back(kart++);
         }
     }
-    return status;
+    return {value_or_throw(Race::create(std::move(setup), spec.race.shared_track()), "a room's race"),
+            {spec.arena, &spec.arena->line},
+            spec.skills,
+            kart};
+}
+
+Occasion occasion_of(const RoomSpec& spec, const Roster& roster, std::string race_id) {
+    Occasion occasion{.info = {.race_id = std::move(race_id)},
+                      .room = RoomKind::token,
+                      .strict = spec.strict,
+                      .seed_is_fixed = spec.seed_is_fixed};
+    std::vector<Player>& players = occasion.info.players;
+    for (const Member& member : roster) {
+        players.insert(players.end(), member.info.seats, member.info.player);
+        if (!member.info.has_token) {
+            occasion.room = RoomKind::open;
+        }
+    }
+    while (players.size() < spec.skills.size()) {
+        players.push_back({.name = bot_name(spec.skills[players.size()])});
+    }
+    return occasion;
 }
 
 }  // namespace
 
-HostedRoom::HostedRoom(Instant now, RoomContext& context, RoomSpec spec, RoomGrant grant)
-    : context_{&context},
+RoomRace::RoomRace(const RoomSpec& spec, Roster& roster, RaceNumber number, std::uint64_t seed,
+                   std::string id, ShardStatistics& statistics)
+    : occasion{occasion_of(spec, roster, std::move(id))},
+      match{make_match(spec, roster, seed)},
+      clock{spec, statistics},
+      sender{spec, number, match, clock, roster, statistics},
+      encoded_setup{encode_setup(match.race().setup(), occasion.info)} {}
+
+HostedRoom::HostedRoom(Instant now, RoomSpec spec, RoomGrant grant, const ShardSettings& settings,
+                       Budgets& budgets, RoomObserver& observer, ShardStatistics& statistics)
+    : settings_{&settings},
+      budgets_{&budgets},
+      observer_{&observer},
+      statistics_{&statistics},
       spec_{std::move(spec)},
       grant_{std::move(grant)},
       now_{now},
       phase_began_{now},
       idle_ends_{now + spec_.idle_time},
-      roster_{context.settings.limits.bans_max},
-      lobby_{std::in_place, now, spec_, roster_, race_} {
+      roster_{settings.limits.bans_max},
+      lobby_{std::in_place, now, spec_, roster_, race_number_} {
     update_workload();
 }
 
@@ -47,29 +83,8 @@ std::size_t HostedRoom::free_seats() const {
     return phase_ == RoomPhase::lobby ? spec_.seats - roster_.seats_taken() : 0;
 }
 
-RoomStatus HostedRoom::status() const {
-    RoomStatus status{.id = spec_.id,
-                      .phase = phase_,
-                      .quick_match = grant_.quick_match,
-                      .strict = spec_.strict,
-                      .track_name = spec_.race.track().data().name,
-                      .laps = spec_.race.setup().laps,
-                      .karts = spec_.race.kart_count(),
-                      .seats = spec_.seats,
-                      .free_seats = free_seats(),
-                      .race = race_,
-                      .races = spec_.races,
-                      .race_id = heat_ ? occasion().info.race_id : "",
-                      .tick = heat_ ? match().state().tick : 0,
-                      .last_race = last_race_};
-    for (const Member& member : roster_) {
-        status.members.push_back(status_of(member, heat_.get()));
-    }
-    return status;
-}
-
 bool HostedRoom::issue(const Command& command) {
-    return phase_ == RoomPhase::racing && !match().state().over() && heat_->match().issue(command);
+    return phase_ == RoomPhase::racing && !match().state().over() && race_->match.issue(command);
 }
 
 Instant HostedRoom::next_deadline() const {
@@ -77,14 +92,54 @@ Instant HostedRoom::next_deadline() const {
         case RoomPhase::lobby:
             return std::min(idle_ends_, lobby_->next_deadline());
         case RoomPhase::loading:
-            return phase_began_ + context_->settings.limits.loading_time_max;
+            return phase_began_ + settings_->limits.loading_time_max;
         case RoomPhase::racing:
         case RoomPhase::results:
-            return heat_->next_deadline();
+            return race_->clock.next_deadline();
         case RoomPhase::closed:
             break;
     }
     return never;
+}
+
+void HostedRoom::prefetch_seats(const Member& member) const {
+    if (race_) {
+        prefetch(race_->clock);
+        for (const Seat& seat : race_->match.seats_of(member.info.karts)) {
+            prefetch(seat);
+        }
+    }
+}
+
+bool HostedRoom::handle_live(Instant now, Member& member, ByteView payload) {
+    const std::optional<Up> up = decode_up(payload);
+    if (!up) {
+        ++statistics_->bad_payloads;
+        return false;
+    }
+    if (!race_) {
+        return false;
+    }
+    SyncState& sync = member.presence->sync;
+    if (race_->clock.has_started() && up->race == race_tag(race_number_) && sync.loaded) {
+        race_->clock.allow_for_stall(now);
+        const std::uint32_t received_before = sync.inputs_received;
+        if (up->rows_received <= race_->sender.timeline_for(member).rows().end() &&
+            take_inputs(*up, race_->match.seats_of(member.info.karts), spec_.strict, sync.inputs_received)) {
+            sync.rows_acknowledged = std::max(sync.rows_acknowledged, up->rows_received);
+            sync.next_row = std::max(sync.next_row, up->rows_received);
+            sync.rollback_depth = up->rollback_depth;
+        } else {
+            ++statistics_->bad_payloads;
+        }
+        if (sync.inputs_received != received_before && !spec_.strict) {
+            sync.lead = race_->clock.time_of(sync.inputs_received - 1) - now;
+        }
+    }
+    if (spec_.strict) {
+        handle_timeout(now);
+    }
+    return spec_.strict;
 }
 
 void HostedRoom::handle_timeout(Instant now) {
@@ -96,7 +151,11 @@ void HostedRoom::proceed() {
     if (phase_ == RoomPhase::lobby) {
         proceed_from_lobby();
     }
-    if (phase_ == RoomPhase::loading && (heat_->have_all_loaded() || now_ >= next_deadline())) {
+    const auto is_loading = [](const Member& member) {
+        return !member.is_spectator() && member.presence && !member.presence->sync.loaded;
+    };
+    if (phase_ == RoomPhase::loading &&
+        (std::ranges::none_of(roster_, is_loading) || now_ >= next_deadline())) {
         start_race();
     }
     if (phase_ == RoomPhase::racing || phase_ == RoomPhase::results) {
@@ -110,25 +169,24 @@ void HostedRoom::proceed() {
     }
 }
 
-void HostedRoom::watch_for_desertion() {
+void HostedRoom::update_idle_deadline() {
     // Spectators are reason enough to finish a race, but not to keep a lobby.
     const bool wanted = phase_ == RoomPhase::lobby ? roster_.seats_taken() > 0 : roster_.is_anyone_present();
-    // Nobody has been told to come to a quick-match lobby.
+    // A named room waits for the players that it was made for. An empty quick-match lobby has none.
     const Duration wait = phase_ == RoomPhase::lobby && grant_.quick_match ? Duration{} : spec_.idle_time;
     idle_ends_ = wanted ? never : std::min(idle_ends_, now_ + wait);
 }
 
 void HostedRoom::update_workload() {
-    Workload workload;
+    workload_ = {};
     if (phase_ != RoomPhase::closed) {
         // Free seats count for as long as someone may yet take them.
         const std::size_t seats =
             phase_ == RoomPhase::lobby || !is_last_race() ? spec_.seats : roster_.seats_taken();
-        workload.karts = static_cast<std::int64_t>(spec_.race.kart_count());
-        (spec_.strict ? workload.strict_clients : workload.clients) =
+        workload_.karts = static_cast<std::int64_t>(spec_.race.kart_count());
+        (spec_.strict ? workload_.strict_clients : workload_.clients) =
             static_cast<std::int64_t>(seats + roster_.spectator_count());
     }
-    context_->workload.replace(std::exchange(workload_, workload), workload);
 }
 
 void HostedRoom::proceed_from_lobby() {
@@ -146,72 +204,118 @@ void HostedRoom::offer_race() {
     phase_began_ = now_;
     lobby_.reset();
     update_workload();
-    heat_ = std::make_unique<Heat>(*context_, spec_, roster_, race_,
-                                   grant_.seed + (spec_.seed_is_fixed ? 0 : race_ - 1));
+    race_ = std::make_unique<RoomRace>(
+        spec_, roster_, race_number_, grant_.seed + (spec_.seed_is_fixed ? 0 : race_number_ - 1),
+        fmt::format("{}-{}", settings_->name, ++budgets_->races_offered), *statistics_);
     for (Member& member : roster_) {
-        heat_->send_offer(now_, member);
+        send_offer(member);
+    }
+}
+
+void HostedRoom::send_offer(Member& member) const {
+    member.presence->sync = {};
+    member.presence->connection->send_message(
+        now_, shared_message(message::Offer{race_number_, race_->encoded_setup, member.info.karts,
+                                            spec_.seed_is_fixed}));
+}
+
+void HostedRoom::note_loaded(Member& member) {
+    // One who joins a running race needs time to catch up, unless the race will wait for it.
+    if (!std::exchange(member.presence->sync.loaded, true) && (spec_.strict || !race_->clock.has_started())) {
+        std::ranges::for_each(race_->match.seats_of(member.info.karts), &Seat::expect_player);
     }
 }
 
 void HostedRoom::start_race() {
     phase_ = RoomPhase::racing;
     grant_.race.spend();
-    heat_->start(now_, tick_phase_of(grant_.serial));
-    ++context_->statistics.races_started;
-    ++context_->statistics.races_running;
-    context_->observer.on_start(*this);
+    race_->clock.start(now_, tick_phase_of(grant_.serial));
+    if (settings_->date_ms) {
+        race_->occasion.started_at = settings_->date_ms();
+    }
+    ++statistics_->races_started;
+    ++statistics_->races_running;
+    observer_->on_start(*this);
 }
 
 void HostedRoom::run_race() {
-    while (heat_->advance(now_)) {
-        context_->observer.on_row(*this);
+    while (race_->clock.take_due_row(now_, match())) {
+        const std::size_t karts = match().race().kart_count();
+        prefetch(match().state().karts.data(), karts * sizeof(KartState));
+        race_->match.commit();
+        race_->sender.note_row();
+        ++statistics_->ticks;
+        statistics_->kart_ticks += karts;
+        count_inputs();
+        observer_->on_row(*this);
         if (match().state().over()) {
-            if (!context_->draining && !is_last_race()) {
-                grant_.race = context_->budgets.races.take();
+            if (!draining_ && !is_last_race()) {
+                grant_.race = budgets_->races.take();
             }
             finish_race({});
         }
     }
-    heat_->send(now_);
+    if (race_->clock.take_due_send()) {
+        race_->sender.send(now_);
+    }
+}
+
+void HostedRoom::count_inputs() {
+    SeatStatistics total;
+    for (const Seat& seat : match().seats()) {
+        total += seat.statistics();
+    }
+    const SeatStatistics counted = std::exchange(race_->counted, total);
+    statistics_->inputs_due += total.due_ticks - counted.due_ticks;
+    statistics_->inputs_late += total.late_ticks - counted.late_ticks;
+    statistics_->takeovers += total.takeovers - counted.takeovers;
 }
 
 void HostedRoom::finish_race(const std::string& stop_reason) {
     phase_ = RoomPhase::results;
     phase_began_ = now_;
-    last_race_ = heat_->finish(now_, stop_reason, static_cast<bool>(grant_.race));
-    ShardStatistics& statistics = context_->statistics;
-    ++(last_race_->state.over() ? statistics.races_finished : statistics.races_stopped);
-    --statistics.races_running;
+    race_->clock.stop();
+    race_->sender.finish(now_, stop_reason, static_cast<bool>(grant_.race));
+    race_->match.count_silence();
+    count_inputs();
+    std::vector<SeatStatistics> seats(match().seats().size());
+    std::ranges::transform(match().seats(), seats.begin(), &Seat::statistics);
+    last_race_ = std::make_shared<const RaceRecord>(RaceRecord{spec_.id, race_number_, match().race(),
+                                                               match().state(), occasion(), std::move(seats),
+                                                               stop_reason, race_->clock.time_lost()});
+    ++(last_race_->state.over() ? statistics_->races_finished : statistics_->races_stopped);
+    --statistics_->races_running;
     for (Member& member : roster_) {
         release_if_done(member);
     }
-    context_->observer.on_finish(*this, last_race_);
+    observer_->on_finish(*this, last_race_);
 }
 
 void HostedRoom::proceed_from_results() {
     const Duration delay = roster_.spectator_count() > 0 ? spec_.spectator_delay : Duration{};
-    const bool waited_enough = now_ >= phase_began_ + delay + context_->settings.limits.linger_time_max;
+    const bool waited_enough = now_ >= phase_began_ + delay + settings_->limits.linger_time_max;
     if (!grant_.race) {
         // Told that no race follows, clients leave by themselves once they have checked the outcome.
         if (waited_enough || !roster_.is_anyone_present()) {
             close(now_, {CloseReason::done, "the race is over"});
         }
     } else if (now_ >= phase_began_ + spec_.results_time &&
-               (waited_enough || heat_->have_all_seen_the_end())) {
-        if (context_->draining) {
+               (waited_enough || race_->sender.have_all_seen_the_end())) {
+        if (draining_) {
             close(now_, {CloseReason::draining, "the server is closing, and starts no more races"});
             return;
         }
         phase_ = RoomPhase::lobby;
-        heat_->release_letters(now_);
-        heat_.reset();
+        race_->sender.send_held_messages(now_, race_->clock.ticks());
+        race_.reset();
         roster_.remove_absent();
-        lobby_.emplace(now_, spec_, roster_, ++race_);
-        watch_for_desertion();
+        lobby_.emplace(now_, spec_, roster_, ++race_number_);
+        update_idle_deadline();
     }
 }
 
 void HostedRoom::drain(Instant now) {
+    draining_ = true;
     if (phase_ == RoomPhase::lobby || phase_ == RoomPhase::loading) {
         close(now, {CloseReason::draining, "the server is closing, and starts no more races"});
     }
@@ -227,7 +331,7 @@ void HostedRoom::close(Instant now, const Close& close) {
     for (Member& member : roster_) {
         disconnect(member, close);
     }
-    context_->observer.on_close(*this, close);
+    observer_->on_close(*this, close);
 }
 
 }  // namespace kartstep

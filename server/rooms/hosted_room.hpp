@@ -5,8 +5,12 @@
 #include <optional>
 #include <string>
 
-#include "server/rooms/heat.hpp"
+#include "codec/secret_random.hpp"
+#include "server/room.hpp"
 #include "server/rooms/lobby.hpp"
+#include "server/rooms/row_sender.hpp"
+#include "server/rooms/shard_settings.hpp"
+#include "server/rooms/workload.hpp"
 
 namespace kartstep {
 
@@ -19,19 +23,38 @@ struct RoomGrant {
     bool quick_match = false;
 };
 
-/// A room's members and its course: lobby, loading, race, results, and round again. After each call that
+/// One of a room's races, from its offer until everyone has seen its end.
+struct RoomRace {
+    /// Gives the first karts to the roster's players. `roster` and `statistics` must outlive it.
+    RoomRace(const RoomSpec& spec, Roster& roster, RaceNumber number, std::uint64_t seed, std::string id,
+             ShardStatistics& statistics);
+    /// The sender points at the match and the clock.
+    RoomRace(const RoomRace&) = delete;
+    RoomRace& operator=(const RoomRace&) = delete;
+
+    Occasion occasion;
+    Match match;
+    RaceClock clock;
+    RowSender sender;
+    Bytes encoded_setup;
+    SeatStatistics counted;  ///< The part of the seats' statistics that is in the shard's.
+};
+
+/// A room's members and its phases: lobby, loading, race, results, and round again. After each call that
 /// takes the time, the shard reads `next_deadline`, and removes the room if it has closed.
 class HostedRoom final : public Room {
 public:
-    /// `context` must outlive it, and the spec must be valid and have its arena.
-    HostedRoom(Instant now, RoomContext& context, RoomSpec spec, RoomGrant grant);
+    /// The references must outlive it, and the spec must be valid and have its arena.
+    HostedRoom(Instant now, RoomSpec spec, RoomGrant grant, const ShardSettings& settings, Budgets& budgets,
+               RoomObserver& observer, ShardStatistics& statistics);
     /// Its parts point at one another.
     HostedRoom(const HostedRoom&) = delete;
     HostedRoom& operator=(const HostedRoom&) = delete;
 
-    /// Empty if the connection is now a member's.
-    [[nodiscard]] std::optional<Close> admit(Instant now, Connection& connection,
-                                             const Application& application);
+    /// Empty if the connection is now a member's. An overloaded shard takes no new spectator.
+    [[nodiscard]] std::optional<Close> admit(Instant now, MemberConnection& connection,
+                                             const Application& application, bool overloaded,
+                                             SecretRandom& random);
     /// The member's connection has ended.
     void leave(Instant now, Member& member, const Close& close);
     bool kick(Instant now, MemberId id, const Close& close);
@@ -39,72 +62,78 @@ public:
     /// True if the room's deadline or phase may have changed, which they seldom do.
     [[nodiscard]] bool handle_live(Instant now, Member& member, ByteView payload);
     /// A hint that `handle_live` is about to be called.
-    void warm_up(const Member& member) const {
-        if (heat_) {
-            heat_->warm_up(member);
-        }
-    }
+    void prefetch_seats(const Member& member) const;
     void handle_timeout(Instant now);
-    /// Closes the room unless its race has started.
+    /// Closes the room unless its race has started. If it has, no other follows and nobody new enters.
     void drain(Instant now);
     /// Stops a race that is under way, and closes the room and its connections.
     void close(Instant now, const Close& close);
 
     [[nodiscard]] Instant next_deadline() const;
     [[nodiscard]] const RoomGrant& grant() const { return grant_; }
+    [[nodiscard]] const Workload& workload() const { return workload_; }
     [[nodiscard]] bool has_banned(const Application& application) const {
         return roster_.is_banned(application);
     }
 
     [[nodiscard]] const RoomSpec& spec() const override { return spec_; }
     [[nodiscard]] RoomPhase phase() const override { return phase_; }
-    [[nodiscard]] RaceNumber race_number() const override { return race_; }
+    [[nodiscard]] RaceNumber race_number() const override { return race_number_; }
     [[nodiscard]] std::size_t free_seats() const override;
     [[nodiscard]] RoomStatus status() const override;
-    [[nodiscard]] const Match& match() const override { return heat_->match(); }
-    [[nodiscard]] const Occasion& occasion() const override { return heat_->occasion(); }
+    [[nodiscard]] const Match& match() const override { return race_->match; }
+    [[nodiscard]] const Occasion& occasion() const override { return race_->occasion; }
     bool issue(const Command& command) override;
-    bool send(MemberId member, ByteView data) override;
-    bool broadcast(ByteView data) override;
+    bool send(MemberId member, ByteView data) override { return send_game_message(member, data); }
+    bool broadcast(ByteView data) override { return send_game_message(std::nullopt, data); }
 
 private:
     // Members, in hosted_room_members.cpp.
-    [[nodiscard]] std::optional<Close> refusal_of_newcomer(const Application& application) const;
-    void connect(Member& member, Connection& connection, Budget::Share share, bool returning);
+    [[nodiscard]] std::optional<Close> refusal_of_newcomer(const Application& application,
+                                                           bool overloaded) const;
+    void connect(Member& member, MemberConnection& connection, Budget::Share share, bool returning);
     /// Returns the connection's share of the budget.
     Budget::Share disconnect(Member& member, const Close& close);
     void remove(Member& member);
     /// Lets a player who has no more racing to do here enter another quick match.
     void release_if_done(Member& member) const;
     void act_on(Member& member, const Message& message);
-    bool post(std::optional<MemberId> to, ByteView data);
+    bool send_game_message(std::optional<MemberId> to, ByteView data);
 
     // Phases.
     /// Does whatever has become due.
     void proceed();
     void proceed_from_lobby();
     void offer_race();
+    void send_offer(Member& member) const;
+    void note_loaded(Member& member);
     void start_race();
+    /// Commits the rows that are due, and sends them.
     void run_race();
+    void count_inputs();
     void finish_race(const std::string& stop_reason);
     void proceed_from_results();
-    void watch_for_desertion();
-    [[nodiscard]] bool is_last_race() const { return spec_.races != 0 && race_ >= spec_.races; }
-    /// Brings the room's part of the shard's workload up to date, after a change of phase or members.
+    void update_idle_deadline();
+    [[nodiscard]] bool is_last_race() const { return spec_.races != 0 && race_number_ >= spec_.races; }
+    /// Needed after a change of phase or members.
     void update_workload();
 
-    RoomContext* context_;
+    const ShardSettings* settings_;
+    Budgets* budgets_;
+    RoomObserver* observer_;
+    ShardStatistics* statistics_;
     RoomSpec spec_;
     RoomGrant grant_;
     Instant now_;  ///< Of the call in progress, which an observer's calls share.
     RoomPhase phase_ = RoomPhase::lobby;
+    bool draining_ = false;
     Instant phase_began_;
     Instant idle_ends_;  ///< `never` while the room is wanted.
-    RaceNumber race_ = 1;
+    RaceNumber race_number_ = 1;
     Workload workload_;
     Roster roster_;
     std::optional<Lobby> lobby_;
-    std::unique_ptr<Heat> heat_;
+    std::unique_ptr<RoomRace> race_;  ///< Null in the lobby.
     std::shared_ptr<const RaceRecord> last_race_;
 };
 

@@ -9,9 +9,51 @@
 // The half of `HostedRoom` that deals with members: who comes, who goes, and what they say.
 
 namespace kartstep {
+namespace {
 
-std::optional<Close> HostedRoom::refusal_of_newcomer(const Application& application) const {
-    if (context_->draining) {
+MemberStatus status_of(const Member& member, const RoomRace* race) {
+    MemberStatus status{.info = member.info, .connected = member.presence.has_value(), .ready = member.ready};
+    if (member.presence) {
+        const Connection& connection = *member.presence->connection;
+        status.address = connection.peer();
+        status.round_trip = connection.quality().round_trip;
+        status.loss = connection.quality().loss;
+        status.input_margin = member.presence->sync.lead;
+        status.rollback_depth = member.presence->sync.rollback_depth;
+    }
+    if (race != nullptr) {
+        for (const std::uint8_t kart : member.info.karts) {
+            status.inputs += race->match.seats()[kart].statistics();
+        }
+    }
+    return status;
+}
+
+}  // namespace
+
+RoomStatus HostedRoom::status() const {
+    RoomStatus status{.id = spec_.id,
+                      .phase = phase_,
+                      .quick_match = grant_.quick_match,
+                      .strict = spec_.strict,
+                      .track_name = spec_.race.track().data().name,
+                      .laps = spec_.race.setup().laps,
+                      .karts = spec_.race.kart_count(),
+                      .seats = spec_.seats,
+                      .free_seats = free_seats(),
+                      .race = race_number_,
+                      .races = spec_.races,
+                      .race_id = race_ ? occasion().info.race_id : "",
+                      .tick = race_ ? match().state().tick : 0,
+                      .last_race = last_race_};
+    for (const Member& member : roster_) {
+        status.members.push_back(status_of(member, race_.get()));
+    }
+    return status;
+}
+
+std::optional<Close> HostedRoom::refusal_of_newcomer(const Application& application, bool overloaded) const {
+    if (draining_) {
         return Close{CloseReason::draining, "the server is closing, and takes nobody new"};
     }
     if (application.seats == 0) {
@@ -19,7 +61,7 @@ std::optional<Close> HostedRoom::refusal_of_newcomer(const Application& applicat
             return Close{CloseReason::room_full,
                          fmt::format("the room takes {} spectators at most", spec_.spectators_max)};
         }
-        if (context_->overloaded) {
+        if (overloaded) {
             return Close{CloseReason::overloaded, overloaded_text};
         }
     } else if (phase_ != RoomPhase::lobby) {
@@ -32,7 +74,9 @@ std::optional<Close> HostedRoom::refusal_of_newcomer(const Application& applicat
     return std::nullopt;
 }
 
-std::optional<Close> HostedRoom::admit(Instant now, Connection& connection, const Application& application) {
+std::optional<Close> HostedRoom::admit(Instant now, MemberConnection& connection,
+                                       const Application& application, bool overloaded,
+                                       SecretRandom& random) {
     now_ = now;
     const std::variant<Member*, Close> recognized = roster_.recognize(application);
     if (const auto* const refusal = std::get_if<Close>(&recognized)) {
@@ -41,7 +85,7 @@ std::optional<Close> HostedRoom::admit(Instant now, Connection& connection, cons
     Member* member = std::get<Member*>(recognized);
     const bool returning = member != nullptr;
     if (!returning) {
-        if (std::optional<Close> refusal = refusal_of_newcomer(application)) {
+        if (std::optional<Close> refusal = refusal_of_newcomer(application, overloaded)) {
             return refusal;
         }
     } else if (application.bearer && member->info.seats != application.seats) {
@@ -52,20 +96,20 @@ std::optional<Close> HostedRoom::admit(Instant now, Connection& connection, cons
     Budget::Share share =
         returning && member->presence
             ? disconnect(*member, {CloseReason::replaced, "you have joined from somewhere else"})
-            : context_->budgets.connections.take();
+            : budgets_->connections.take();
     if (!share) {
         return Close{CloseReason::server_full, "the server has all the connections that it takes"};
     }
     if (!returning) {
         QuickSeats::Hold hold;
         if (application.is_quick_player()) {
-            hold = context_->budgets.quick_seats.hold(*application.bearer, spec_.id);
+            hold = budgets_->quick_seats.hold(*application.bearer, spec_.id);
             if (!hold) {
                 return already_seated();
             }
         }
         Bytes secret(application.seats > 0 ? seat_secret_bytes : 0);
-        context_->random.fill(secret);
+        random.fill(secret);
         member = &roster_.add(application, std::move(secret));
         member->hold = std::move(hold);
         update_workload();
@@ -75,13 +119,13 @@ std::optional<Close> HostedRoom::admit(Instant now, Connection& connection, cons
     return std::nullopt;
 }
 
-void HostedRoom::connect(Member& member, Connection& connection, Budget::Share share, bool returning) {
-    const std::uint32_t rate = context_->settings.limits.messages_per_second_max;
+void HostedRoom::connect(Member& member, MemberConnection& connection, Budget::Share share, bool returning) {
+    const std::uint32_t rate = settings_->limits.messages_per_second_max;
     member.presence = Presence{&connection, std::move(share), RateLimit{now_, {rate, 2 * rate}}};
-    context_->memberships.emplace(connection.id(), Membership{this, &member});
-    ShardStatistics& statistics = context_->statistics;
-    ++(member.is_spectator() ? statistics.spectators : statistics.players);
-    ++(returning ? statistics.rejoins : statistics.joins);
+    connection.room = this;
+    connection.member = &member;
+    ++(member.is_spectator() ? statistics_->spectators : statistics_->players);
+    ++(returning ? statistics_->rejoins : statistics_->joins);
 
     connection.send_message(
         now_, shared_message(message::Welcome{spec_.id, member.info.id, member.seat_secret, spec_.strict,
@@ -89,10 +133,10 @@ void HostedRoom::connect(Member& member, Connection& connection, Budget::Share s
     if (lobby_) {
         lobby_->greet(now_, member);
     } else {
-        heat_->send_offer(now_, member);
+        send_offer(member);
     }
-    watch_for_desertion();
-    context_->observer.on_join(*this, member.info, returning);
+    update_idle_deadline();
+    observer_->on_join(*this, member.info, returning);
 }
 
 Budget::Share HostedRoom::disconnect(Member& member, const Close& close) {
@@ -100,13 +144,14 @@ Budget::Share HostedRoom::disconnect(Member& member, const Close& close) {
         return Budget::Share{};
     }
     Presence presence = *std::exchange(member.presence, std::nullopt);
-    context_->memberships.erase(presence.connection->id());
+    presence.connection->room = nullptr;
+    presence.connection->member = nullptr;
     presence.connection->close(now_, close);
-    --(member.is_spectator() ? context_->statistics.spectators : context_->statistics.players);
-    if (heat_) {
-        heat_->vacate(member);
+    --(member.is_spectator() ? statistics_->spectators : statistics_->players);
+    if (race_) {
+        std::ranges::for_each(race_->match.seats_of(member.info.karts), &Seat::vacate);
     }
-    context_->observer.on_leave(*this, member.info, close);
+    observer_->on_leave(*this, member.info, close);
     return std::move(presence.share);
 }
 
@@ -138,7 +183,7 @@ void HostedRoom::leave(Instant now, Member& member, const Close& close) {
     } else {
         release_if_done(member);
     }
-    watch_for_desertion();
+    update_idle_deadline();
     proceed();
 }
 
@@ -148,27 +193,13 @@ bool HostedRoom::kick(Instant now, MemberId id, const Close& close) {
     if (member == nullptr) {
         return false;
     }
-    ++context_->statistics.kicks;
+    ++statistics_->kicks;
     roster_.ban(*member);
     disconnect(*member, close);
     remove(*member);
-    watch_for_desertion();
+    update_idle_deadline();
     proceed();
     return true;
-}
-
-bool HostedRoom::handle_live(Instant now, Member& member, ByteView payload) {
-    const std::optional<Up> up = decode_up(payload);
-    if (!up) {
-        ++context_->statistics.bad_payloads;
-    } else if (heat_) {
-        heat_->handle_up(now, member, *up);
-        if (spec_.strict) {
-            handle_timeout(now);
-            return true;
-        }
-    }
-    return false;
 }
 
 void HostedRoom::handle_message(Instant now, Member& member, const Bytes& bytes) {
@@ -176,13 +207,13 @@ void HostedRoom::handle_message(Instant now, Member& member, const Bytes& bytes)
     if (!member.presence->messages.allow(now)) {
         leave(now, member,
               {CloseReason::rate_limited, fmt::format("the client sent more than {} messages a second",
-                                                      context_->settings.limits.messages_per_second_max)});
+                                                      settings_->limits.messages_per_second_max)});
         return;
     }
     const std::optional<Message> message = decode_message(bytes);
     const auto* const game = message ? std::get_if<message::Game>(&*message) : nullptr;
     if (!message || (game != nullptr && game->data.size() > game_message_bytes_max)) {
-        ++context_->statistics.bad_payloads;
+        ++statistics_->bad_payloads;
         leave(now, member, {CloseReason::bad_message, "the client sent a malformed message"});
         return;
     }
@@ -192,27 +223,28 @@ void HostedRoom::handle_message(Instant now, Member& member, const Bytes& bytes)
 
 void HostedRoom::act_on(Member& member, const Message& message) {
     Presence& presence = *member.presence;
-    // A message about another race, or for another phase, may honestly have crossed one of ours.
+    // A message about another race, or for another phase, may have been sent before the client heard of the
+    // change.
     if (const auto* const choice = std::get_if<message::Choose>(&message)) {
-        if (lobby_ && choice->race == race_ && !lobby_->choose(member, *choice)) {
-            ++context_->statistics.bad_payloads;
+        if (lobby_ && choice->race == race_number_ && !lobby_->choose(member, *choice)) {
+            ++statistics_->bad_payloads;
         }
     } else if (const auto* const loaded = std::get_if<message::Loaded>(&message)) {
-        if (heat_ && loaded->race == race_) {
-            heat_->note_loaded(member);
+        if (race_ && loaded->race == race_number_) {
+            note_loaded(member);
         }
     } else if (const auto* const request = std::get_if<message::SnapshotRequest>(&message)) {
-        presence.feed.wants_snapshot |= request->race == race_;
+        presence.sync.wants_snapshot |= request->race == race_number_;
     } else if (std::holds_alternative<message::TrackRequest>(message)) {
         if (!std::exchange(presence.track_sent, true)) {
             presence.connection->send_message(now_, spec_.arena->track_message);
         }
     } else if (const auto* const game = std::get_if<message::Game>(&message)) {
-        context_->observer.on_message(*this, member.info, game->data);
+        observer_->on_message(*this, member.info, game->data);
     }
 }
 
-bool HostedRoom::post(std::optional<MemberId> to, ByteView data) {
+bool HostedRoom::send_game_message(std::optional<MemberId> to, ByteView data) {
     if (data.size() > game_message_bytes_max) {
         return false;
     }
@@ -223,21 +255,13 @@ bool HostedRoom::post(std::optional<MemberId> to, ByteView data) {
         if (to && to != member.info.id) {
             continue;
         }
-        if (heat_ && heat_->is_delayed(member)) {
+        if (race_ && race_->sender.is_delayed(member)) {
             is_for_delayed = true;
         } else {
             sent |= member.send_game_message(now_, *message);
         }
     }
-    return (is_for_delayed && heat_->hold_back(to, message)) || sent || !to;
-}
-
-bool HostedRoom::send(MemberId member, ByteView data) {
-    return post(member, data);
-}
-
-bool HostedRoom::broadcast(ByteView data) {
-    return post(std::nullopt, data);
+    return (is_for_delayed && race_->sender.hold_message(to, message)) || sent || !to;
 }
 
 }  // namespace kartstep

@@ -68,7 +68,7 @@ bool Lobby::choose(Member& member, const message::Choose& choice) {
 }
 
 void Lobby::note_change() {
-    has_news_ = true;
+    has_changed_ = true;
     for (Member& member : *roster_) {
         if (member.presence) {
             member.presence->lobby_is_stale = true;
@@ -77,10 +77,10 @@ void Lobby::note_change() {
 }
 
 void Lobby::announce(Instant now) {
-    if (!has_news_ || now < next_announcement_) {
+    if (!has_changed_ || now < next_announcement_) {
         return;
     }
-    has_news_ = false;
+    has_changed_ = false;
     next_announcement_ = now + announcement_period;
     for (Member& member : *roster_) {
         if (!member.presence || !member.presence->lobby_is_stale) {
@@ -90,7 +90,7 @@ void Lobby::announce(Instant now) {
         if (member.presence->last_lobby.expired()) {
             send_lobby(now, *member.presence, describe(now));
         } else {
-            has_news_ = true;
+            has_changed_ = true;
         }
     }
 }
@@ -126,7 +126,7 @@ bool Lobby::should_start(Instant now) const {
 }
 
 Instant Lobby::next_deadline() const {
-    return std::min(starts_at(), has_news_ ? next_announcement_ : never);
+    return std::min(starts_at(), has_changed_ ? next_announcement_ : never);
 }
 
 }  // namespace kartstep

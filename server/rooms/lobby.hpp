@@ -8,7 +8,7 @@ namespace kartstep {
 /// The wait for one race: who drives what, who is ready, and when to start.
 class Lobby {
 public:
-    /// Changes are gathered, so that no client can make the server flood the others.
+    /// Changes are sent together, so that no client can make the server flood the others.
     static constexpr Duration announcement_period = std::chrono::milliseconds{100};
 
     /// `spec` and `roster` must outlive it. Nobody is ready at first, and all keep their vehicles.
@@ -36,7 +36,7 @@ private:
     RaceNumber race_;
     Instant gathering_ends_ = never;
     Instant readying_ends_ = never;  ///< Set while the race needs no more players.
-    bool has_news_ = false;
+    bool has_changed_ = false;
     Instant next_announcement_;
 };
 

@@ -3,7 +3,21 @@
 #include <cassert>
 #include <utility>
 
+#include "race/state_fields.hpp"
+#include "race/step.hpp"
+
 namespace kartstep {
+
+Timeline::Timeline(const Race& race) : state_{initial_state(race)} {
+    hashes_[0] = hash_state(race, state_);
+}
+
+void Timeline::advance(const Race& race, const Row& row, Events& events) {
+    assert(!state_.over());
+    step(race, state_, row, events);
+    rows_.push(row);
+    hashes_[rows_.end() % hashes_.size()] = hash_state(race, state_);
+}
 
 Match::Match(Race race, std::shared_ptr<const RacingLine> line, std::vector<BotSkill> skills,
              std::size_t seat_count)
@@ -22,6 +36,12 @@ bool Match::issue(const Command& command) {
     }
     commands_.push_back(command);
     return true;
+}
+
+void Match::count_silence() {
+    for (Seat& seat : seats_) {
+        seat.count_silence();
+    }
 }
 
 void Match::commit() {

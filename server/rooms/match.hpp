@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -8,10 +9,32 @@
 #include <vector>
 
 #include "local/row_filler.hpp"
-#include "server/rooms/seat.hpp"
-#include "server/rooms/timeline.hpp"
+#include "net/row_history.hpp"
+#include "race/events.hpp"
+#include "race/race.hpp"
+#include "race/state.hpp"
+#include "server/rooms/intake.hpp"
 
 namespace kartstep {
+
+/// A race as far as it has been run: its state, and the latest rows with the hashes that they led to.
+class Timeline {
+public:
+    explicit Timeline(const Race& race);
+
+    /// `race` must be the one that it was made with, and not over.
+    void advance(const Race& race, const Row& row, Events& events);
+
+    [[nodiscard]] const RaceState& state() const { return state_; }
+    [[nodiscard]] const RowHistory& rows() const { return rows_; }
+    /// Of the state at a tick from `rows().begin()` to `rows().end()`.
+    [[nodiscard]] std::uint64_t hash_at(std::uint32_t tick) const { return hashes_[tick % hashes_.size()]; }
+
+private:
+    RaceState state_;
+    RowHistory rows_;
+    std::array<std::uint64_t, history_ticks + 1> hashes_{};
+};
 
 /// The authoritative race, with no network or clock. Players have the first karts and bots the rest.
 class Match {
@@ -22,7 +45,12 @@ public:
     Match(Race race, std::shared_ptr<const RacingLine> line, std::vector<BotSkill> skills,
           std::size_t seat_count);
 
-    [[nodiscard]] Seat& seat(std::size_t kart) { return seats_[kart]; }
+    /// Of one member, whose karts are consecutive.
+    [[nodiscard]] std::span<Seat> seats_of(const Bytes& karts) {
+        return std::span{seats_}.subspan(karts.empty() ? 0 : karts.front(), karts.size());
+    }
+    /// As `Seat::count_silence`, for every seat.
+    void count_silence();
     /// Puts a command into the next row that has room. False if it is of no known kind or kart, or too many
     /// wait.
     [[nodiscard]] bool issue(const Command& command);

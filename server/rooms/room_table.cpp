@@ -21,6 +21,7 @@ HostedRoom& RoomTable::add(std::unique_ptr<HostedRoom> room) {
 void RoomTable::refile(const HostedRoom& room) {
     const std::uint64_t serial = room.grant().serial;
     Entry& entry = entries_.at(serial);
+    workload_.replace(std::exchange(entry.workload, room.workload()), room.workload());
     const std::size_t vacancy = room.grant().quick_match ? std::min(room.free_seats(), seats_max) : 0;
     if (vacancy != entry.vacancy) {
         if (entry.vacancy > 0) {
@@ -32,15 +33,15 @@ void RoomTable::refile(const HostedRoom& room) {
         entry.vacancy = vacancy;
     }
     if (room.phase() == RoomPhase::closed) {
-        schedule_.erase(entry.turn);
+        schedule_.erase(entry.scheduled);
         quick_.erase(serial);
         by_id_.erase(room.id());
         entries_.erase(serial);
-    } else if (const Instant deadline = room.next_deadline(); deadline != entry.turn->first.first) {
+    } else if (const Instant deadline = room.next_deadline(); deadline != entry.scheduled->first.first) {
         // This happens every tick, so the node is used again.
-        auto turn = schedule_.extract(entry.turn);
-        turn.key().first = deadline;
-        entry.turn = schedule_.insert(std::move(turn)).position;
+        auto node = schedule_.extract(entry.scheduled);
+        node.key().first = deadline;
+        entry.scheduled = schedule_.insert(std::move(node)).position;
     }
 }
 

@@ -39,6 +39,8 @@ public:
     /// In the order of their ids.
     [[nodiscard]] std::vector<HostedRoom*> all() const;
     [[nodiscard]] std::size_t size() const { return entries_.size(); }
+    /// Of all the rooms.
+    [[nodiscard]] const Workload& workload() const { return workload_; }
 
 private:
     using Schedule = std::map<std::pair<Instant, std::uint64_t>, HostedRoom*>;
@@ -46,13 +48,15 @@ private:
 
     struct Entry {
         std::unique_ptr<HostedRoom> room;
-        Schedule::iterator turn;
+        Schedule::iterator scheduled;
         std::size_t vacancy = 0;  ///< The list of `vacancies_` that it is in, plus one; 0 for none.
+        Workload workload{};      ///< Its part of `workload_`.
     };
 
     std::unordered_map<std::uint64_t, Entry> entries_;  ///< By serial.
     std::map<std::string, HostedRoom*, std::less<>> by_id_;
     Schedule schedule_;
+    Workload workload_;
     BySerial quick_;
     std::array<BySerial, seats_max>
         vacancies_;  ///< Quick-match rooms with 1, 2, 3, and 4 or more seats free.

@@ -1,17 +1,16 @@
 #include "server/rooms/roster.hpp"
 
-#include <sodium/utils.h>
-
 #include <algorithm>
 #include <utility>
+
+#include "net/cipher.hpp"
 
 namespace kartstep {
 namespace {
 
 /// Takes as long wherever they differ. Nothing matches an empty secret.
 bool secrets_match(const Bytes& kept, const Bytes& shown) {
-    return !kept.empty() && kept.size() == shown.size() &&
-           sodium_memcmp(kept.data(), shown.data(), kept.size()) == 0;
+    return !kept.empty() && same_secret(kept, shown);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <deque>
 #include <list>
 #include <memory>
@@ -8,20 +9,50 @@
 #include <variant>
 #include <vector>
 
+#include "net/connection.hpp"
 #include "net/rate_limit.hpp"
 #include "server/rooms/application.hpp"
 #include "server/rooms/budgets.hpp"
-#include "server/rooms/feed.hpp"
 #include "server/rooms/status.hpp"
 
 namespace kartstep {
 
+class HostedRoom;
+struct Member;
+
+/// A connection and whose it is, so that one lookup takes a datagram to its member.
+struct MemberConnection : Connection {
+    using Connection::Connection;
+
+    /// Both are null if the client was refused or has gone.
+    HostedRoom* room = nullptr;
+    Member* member = nullptr;
+};
+
+[[nodiscard]] inline SharedBytes shared_message(const Message& message) {
+    return std::make_shared<const Bytes>(encode(message));
+}
+
+/// How far one connection has got with one race.
+struct SyncState {
+    bool loaded = false;  ///< Nothing is sent before.
+    bool wants_snapshot = false;
+    bool outcome_sent = false;
+    std::uint8_t rollback_depth = 0;
+    std::uint32_t rows_acknowledged = 0;
+    std::uint32_t next_row = 0;  ///< It has the rows before this, or a snapshot is on its way.
+    std::uint32_t inputs_received = 0;
+    Duration lead{};  ///< As `MemberStatus::input_margin`.
+    Instant next_snapshot = Instant::min();
+    std::weak_ptr<const Bytes> last_snapshot;
+};
+
 /// What a member has only while it is connected.
 struct Presence {
-    Connection* connection;
+    MemberConnection* connection;
     Budget::Share share;
     RateLimit messages;
-    Feed feed{};
+    SyncState sync{};
     bool track_sent = false;
     bool lobby_is_stale = true;
     std::weak_ptr<const Bytes> last_lobby{};  ///< The connection lets go of a message once it is delivered.

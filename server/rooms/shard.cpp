@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "codec/error.hpp"
+#include "net/connection_table.hpp"
+#include "net/gate.hpp"
 #include "net/prefetch.hpp"
 #include "server/rooms/room_table.hpp"
 
@@ -47,9 +50,7 @@ std::optional<Close> physics_refusal(const RoomSpec& spec, VersionRange physics)
     if (physics.contains(version)) {
         return std::nullopt;
     }
-    return Close{CloseReason::physics_mismatch,
-                 fmt::format("the room races with physics version {}, and the client has {} to {}", version,
-                             physics.min, physics.max)};
+    return version_refusal(CloseReason::physics_mismatch, "the room uses physics", version, physics);
 }
 
 CloseReason close_reason_of(RoomRefusal::Reason reason) {
@@ -61,74 +62,60 @@ CloseReason close_reason_of(RoomRefusal::Reason reason) {
 
 }  // namespace
 
-/// The shard's parts, and the work that its calls share.
-class Shard::Rooms {
-public:
-    Rooms(ShardSettings settings, Budgets& budgets, RoomObserver& observer, SecretRandom random)
-        : listener{{.incoming_bytes_max = client_message_bytes_max, .packets = settings.packets},
-                   random.fork()},
-          context{checked(std::move(settings)), budgets, observer, random.fork()} {}
+Shard::Shard(ShardSettings settings, Budgets& budgets, RoomObserver& observer, SecretRandom random)
+    : settings_{checked(std::move(settings))},
+      budgets_{&budgets},
+      observer_{&observer},
+      connections_{std::make_unique<ConnectionTable<MemberConnection>>(client_message_bytes_max,
+                                                                       settings_.packets, random.fork())},
+      rooms_{std::make_unique<RoomTable>()},
+      random_{random.fork()} {}
 
-    /// After each call to a room, which may not outlive this.
-    void settle(const HostedRoom& room) {
-        table.refile(room);
-        context.statistics.rooms = table.size();
-    }
+Shard::~Shard() = default;
 
-    [[nodiscard]] std::variant<HostedRoom*, RoomRefusal> open(Instant now, RoomSpec spec, bool quick_match);
-    [[nodiscard]] std::optional<Close> seat(Instant now, Connection& connection, const Applicant& applicant);
-    void route_arrivals(Instant now);
+void Shard::refile(const HostedRoom& room) {
+    rooms_->refile(room);
+    statistics_.rooms = rooms_->size();
+}
 
-    Listener listener;
-    RoomContext context;
-    RoomTable table;
-
-private:
-    [[nodiscard]] std::variant<HostedRoom*, Close> room_for(Instant now, const Application& application);
-    [[nodiscard]] std::variant<HostedRoom*, Close> open_quick_room(Instant now);
-
-    std::uint64_t quick_names_ = 0;
-};
-
-std::variant<HostedRoom*, RoomRefusal> Shard::Rooms::open(Instant now, RoomSpec spec, bool quick_match) {
-    if (context.draining) {
+std::variant<HostedRoom*, RoomRefusal> Shard::open(Instant now, RoomSpec spec, bool quick_match) {
+    if (draining_) {
         return RoomRefusal{RoomRefusal::Reason::draining, "the server is closing, and opens no more rooms"};
     }
     RoomGrant grant{
-        .room = context.budgets.rooms.take(), .seed = spec.race.setup().seed, .quick_match = quick_match};
+        .room = budgets_->rooms.take(), .seed = spec.race.setup().seed, .quick_match = quick_match};
     if (!grant.room) {
         return RoomRefusal{
             RoomRefusal::Reason::server_full,
-            fmt::format("the server has all of its {} rooms open", context.settings.limits.rooms_max)};
+            fmt::format("the server has all of its {} rooms open", settings_.limits.rooms_max)};
     }
-    grant.race = context.budgets.races.take();
+    grant.race = budgets_->races.take();
     if (!grant.race) {
         return RoomRefusal{RoomRefusal::Reason::server_full, "the server's last race has no seat free"};
     }
-    if (context.overloaded) {
+    if (overloaded_) {
         return RoomRefusal{RoomRefusal::Reason::overloaded, overloaded_text};
     }
     if (quick_match && !spec.seed_is_fixed) {
-        grant.seed += context.budgets.quick_rooms_opened++;
+        grant.seed += budgets_->quick_rooms_opened++;
     }
-    grant.serial = ++context.statistics.rooms_opened;
+    grant.serial = ++statistics_.rooms_opened;
     supply_arena(spec);
-    HostedRoom& room =
-        table.add(std::make_unique<HostedRoom>(now, context, std::move(spec), std::move(grant)));
-    context.statistics.rooms = table.size();
-    context.observer.on_open(room);
+    HostedRoom& room = rooms_->add(std::make_unique<HostedRoom>(
+        now, std::move(spec), std::move(grant), settings_, *budgets_, *observer_, statistics_));
+    statistics_.rooms = rooms_->size();
+    observer_->on_open(room);
     return &room;
 }
 
-std::variant<HostedRoom*, Close> Shard::Rooms::open_quick_room(Instant now) {
-    const ShardSettings& settings = context.settings;
-    if (context.budgets.connections.exhausted()) {
+std::variant<HostedRoom*, Close> Shard::open_quick_room(Instant now) {
+    if (budgets_->connections.exhausted()) {
         return Close{CloseReason::server_full, "the server has all the connections that it takes"};
     }
-    RoomSpec spec = *settings.quick_match;
+    RoomSpec spec = *settings_.quick_match;
     do {
         spec.id = fmt::format("quick-{}", ++quick_names_);
-    } while (shard_of_room(spec.id, settings.count) != settings.index || table.find(spec.id) != nullptr);
+    } while (shard_of_room(spec.id, settings_.count) != settings_.index || rooms_->find(spec.id) != nullptr);
     const std::variant<HostedRoom*, RoomRefusal> opened = open(now, std::move(spec), true);
     if (const auto* const refusal = std::get_if<RoomRefusal>(&opened)) {
         return Close{close_reason_of(refusal->reason), refusal->message};
@@ -136,31 +123,36 @@ std::variant<HostedRoom*, Close> Shard::Rooms::open_quick_room(Instant now) {
     return std::get<HostedRoom*>(opened);
 }
 
-std::variant<HostedRoom*, Close> Shard::Rooms::room_for(Instant now, const Application& application) {
+std::variant<HostedRoom*, Close> Shard::room_for(Instant now, const Application& application,
+                                                 VersionRange physics) {
     if (!application.room.empty()) {
-        HostedRoom* const room = table.find(application.room);
+        HostedRoom* const room = rooms_->find(application.room);
         if (room == nullptr || (application.quick_rooms_only && !room->grant().quick_match)) {
             return Close{CloseReason::no_such_room, fmt::format("there is no room '{}'", application.room)};
         }
         return room;
     }
-    if (const std::optional<std::string> held = held_room(application, context.budgets.quick_seats)) {
+    if (const std::optional<std::string> held = held_room(application, budgets_->quick_seats)) {
         // It is on another shard only if the player has joined twice at once.
-        if (HostedRoom* const room = table.find(*held)) {
+        if (HostedRoom* const room = rooms_->find(*held)) {
             return room;
         }
         return already_seated();
     }
-    const std::optional<RoomSpec>& spec = context.settings.quick_match;
+    const std::optional<RoomSpec>& spec = settings_.quick_match;
     if (!spec) {
         return Close{CloseReason::no_such_room, "this server has no quick matches: name a room"};
+    }
+    // Before a room is opened for a client that could not enter it.
+    if (std::optional<Close> refusal = physics_refusal(*spec, physics)) {
+        return *std::move(refusal);
     }
     if (application.seats > spec->seats) {
         return Close{CloseReason::room_full, fmt::format("a quick match has {} seats, and you need {}",
                                                          spec->seats, application.seats)};
     }
     if (HostedRoom* const room =
-            application.seats == 0 ? table.newest_quick_room() : table.vacancy_for(application)) {
+            application.seats == 0 ? rooms_->newest_quick_room() : rooms_->vacancy_for(application)) {
         return room;
     }
     if (application.seats == 0) {
@@ -169,212 +161,192 @@ std::variant<HostedRoom*, Close> Shard::Rooms::room_for(Instant now, const Appli
     return open_quick_room(now);
 }
 
-std::optional<Close> Shard::Rooms::seat(Instant now, Connection& connection, const Applicant& applicant) {
+std::optional<Close> Shard::enter_room(Instant now, MemberConnection& connection,
+                                       const Applicant& applicant) {
     const std::variant<Application, Close> read = read_application(applicant);
     if (const auto* const refusal = std::get_if<Close>(&read)) {
         return *refusal;
     }
     const auto& application = std::get<Application>(read);
-    const std::variant<HostedRoom*, Close> found = room_for(now, application);
+    const std::variant<HostedRoom*, Close> found = room_for(now, application, applicant.physics);
     if (const auto* const refusal = std::get_if<Close>(&found)) {
         return *refusal;
     }
     HostedRoom& room = *std::get<HostedRoom*>(found);
     std::optional<Close> refusal = physics_refusal(room.spec(), applicant.physics);
     if (!refusal) {
-        refusal = room.admit(now, connection, application);
+        refusal = room.admit(now, connection, application, overloaded_, random_);
     }
-    settle(room);
+    refile(room);
     return refusal;
 }
 
-void Shard::Rooms::route_arrivals(Instant now) {
-    while (const std::optional<Arrival> arrival = listener.poll_arrival()) {
-        const auto found = context.memberships.find(arrival->connection->id());
-        if (found == context.memberships.end()) {
-            continue;
+void Shard::receive(Instant now, MemberConnection& connection, const Datagram& datagram) {
+    const std::optional<Bytes> live =
+        connection.handle_datagram(now, datagram.bytes, {datagram.peer, datagram.local});
+    // Any call to the room may disconnect the member, so `connection.room` is read afresh each time.
+    if (HostedRoom* const room = connection.room; live && room != nullptr) {
+        if (room->handle_live(now, *connection.member, *live)) {
+            refile(*room);
         }
-        const auto [room, member] = found->second;
-        if (arrival->kind == Arrival::Kind::live) {
-            if (!room->handle_live(now, *member, arrival->bytes)) {
-                continue;
-            }
-        } else if (arrival->kind == Arrival::Kind::message) {
-            room->handle_message(now, *member, arrival->bytes);
-        } else {
-            room->leave(now, *member, *arrival->connection->closed());
+    }
+    while (const std::optional<Bytes> message = connection.poll_message()) {
+        if (HostedRoom* const room = connection.room) {
+            room->handle_message(now, *connection.member, *message);
+            refile(*room);
         }
-        settle(*room);
+    }
+    leave_if_closed(now, connection);
+}
+
+void Shard::leave_if_closed(Instant now, const MemberConnection& connection) {
+    if (HostedRoom* const room = connection.room; room != nullptr && connection.closed()) {
+        room->leave(now, *connection.member, *connection.closed());
+        refile(*room);
     }
 }
 
-Shard::Shard(ShardSettings settings, Budgets& budgets, RoomObserver& observer, SecretRandom random)
-    : rooms_{std::make_unique<Rooms>(std::move(settings), budgets, observer, std::move(random))} {}
-
-Shard::~Shard() = default;
-
 void Shard::admit(Instant now, const Admission& admission) {
-    Connection& connection = rooms_->listener.adopt(now, admission);
-    if (const std::optional<Close> refusal = rooms_->seat(now, connection, admission.applicant)) {
-        ++rooms_->context.statistics.refusals;
+    MemberConnection& connection = connections_->add(now, admission);
+    if (const std::optional<Close> refusal = enter_room(now, connection, admission.applicant)) {
+        ++statistics_.refusals;
         connection.close(now, *refusal);
     }
-    rooms_->route_arrivals(now);
 }
 
 void Shard::handle_datagram(Instant now, const Datagram& datagram) {
-    rooms_->listener.handle_datagram(now, datagram);
-    rooms_->route_arrivals(now);
+    handle_datagrams(now, {&datagram, 1});
 }
 
 void Shard::handle_datagrams(Instant now, std::span<const Datagram> datagrams) {
     constexpr std::size_t batch_size = 32;
-    const auto& memberships = rooms_->context.memberships;
     while (!datagrams.empty()) {
         const std::span batch = datagrams.first(std::min(datagrams.size(), batch_size));
         datagrams = datagrams.subspan(batch.size());
-        // Each loop is short, so that the processor has the misses of several datagrams under way at once.
-        std::array<ConnectionId, batch_size> ids{};
-        std::ranges::transform(batch, ids.begin(), [](const Datagram& datagram) {
-            return connection_of(datagram.bytes).value_or(0);
-        });
-        std::array<Membership, batch_size> senders{};
-        std::size_t sender_count = 0;
-        for (const ConnectionId id : std::span{ids}.first(batch.size())) {
-            if (const auto found = memberships.find(id); found != memberships.end()) {
-                senders[sender_count++] = found->second;
-                prefetch(*found->second.member);
+        // Each loop is short, so that the cache misses of several datagrams are under way at once.
+        std::array<MemberConnection*, batch_size> found{};
+        const std::span senders = std::span{found}.first(batch.size());
+        std::ranges::transform(batch, senders.begin(),
+                               [&](const Datagram& datagram) { return connections_->find(datagram.bytes); });
+        for (const MemberConnection* const sender : senders) {
+            if (sender != nullptr && sender->member != nullptr) {
+                sender->prefetch_state();
+                prefetch(*sender->member);
             }
         }
-        for (const ConnectionId id : std::span{ids}.first(batch.size())) {
-            rooms_->listener.warm_up(id);
+        for (const MemberConnection* const sender : senders) {
+            if (sender != nullptr && sender->member != nullptr) {
+                sender->room->prefetch_seats(*sender->member);
+            }
         }
-        for (const auto& [room, member] : std::span{senders}.first(sender_count)) {
-            room->warm_up(*member);
-        }
-        for (const Datagram& datagram : batch) {
-            handle_datagram(now, datagram);
+        for (std::size_t index = 0; index < batch.size(); ++index) {
+            if (senders[index] != nullptr) {
+                receive(now, *senders[index], batch[index]);
+            }
         }
     }
 }
 
 void Shard::set_stride(std::uint8_t ticks) {
-    rooms_->context.statistics.stride = std::clamp<std::uint8_t>(ticks, 1, stride_max);
-}
-
-void Shard::set_overloaded(bool overloaded) {
-    rooms_->context.overloaded = overloaded;
+    statistics_.stride = std::clamp<std::uint8_t>(ticks, 1, stride_max);
 }
 
 void Shard::handle_timeout(Instant now, std::size_t rooms_max) {
-    for (HostedRoom* room = nullptr; rooms_max > 0 && (room = rooms_->table.due(now)) != nullptr;
-         --rooms_max) {
+    for (HostedRoom* room = nullptr; rooms_max > 0 && (room = rooms_->due(now)) != nullptr; --rooms_max) {
         room->handle_timeout(now);
-        rooms_->settle(*room);
+        refile(*room);
     }
-    rooms_->listener.handle_timeout(now);
-    rooms_->route_arrivals(now);
+    for (const MemberConnection* const closed : connections_->handle_timeout(now)) {
+        leave_if_closed(now, *closed);
+    }
 }
 
 std::optional<Datagram> Shard::poll_datagram() {
-    return rooms_->listener.poll_datagram();
+    return connections_->poll_datagram();
 }
 
 Instant Shard::next_deadline() const {
-    return std::min(rooms_->listener.next_deadline(), rooms_->table.next_deadline());
+    return std::min(connections_->next_deadline(), rooms_->next_deadline());
 }
 
 std::optional<RoomRefusal> Shard::create_room(Instant now, RoomSpec spec) {
-    const ShardSettings& settings = rooms_->context.settings;
-    if (const std::optional<Problem> problem = validate(spec, settings.limits)) {
+    if (const std::optional<Problem> problem = validate(spec, settings_.limits)) {
         return RoomRefusal{RoomRefusal::Reason::bad_spec, problem->message};
     }
-    if (shard_of_room(spec.id, settings.count) != settings.index) {
+    if (shard_of_room(spec.id, settings_.count) != settings_.index) {
         return RoomRefusal{RoomRefusal::Reason::bad_spec,
                            fmt::format("room '{}' belongs to another shard", spec.id)};
     }
-    if (rooms_->table.find(spec.id) != nullptr) {
+    if (rooms_->find(spec.id) != nullptr) {
         return RoomRefusal{RoomRefusal::Reason::id_taken, fmt::format("room '{}' exists already", spec.id)};
     }
-    const std::variant<HostedRoom*, RoomRefusal> opened = rooms_->open(now, std::move(spec), false);
+    const std::variant<HostedRoom*, RoomRefusal> opened = open(now, std::move(spec), false);
     const auto* const refusal = std::get_if<RoomRefusal>(&opened);
     return refusal != nullptr ? std::optional{*refusal} : std::nullopt;
 }
 
 bool Shard::close_room(Instant now, std::string_view id, std::string_view text) {
-    HostedRoom* const room = rooms_->table.find(id);
+    HostedRoom* const room = rooms_->find(id);
     if (room == nullptr) {
         return false;
     }
     room->close(now, {CloseReason::room_closed, std::string{text}});
-    rooms_->settle(*room);
-    rooms_->route_arrivals(now);
+    refile(*room);
     return true;
 }
 
 bool Shard::kick(Instant now, std::string_view room, MemberId member, std::string_view text) {
-    HostedRoom* const found = rooms_->table.find(room);
+    HostedRoom* const found = rooms_->find(room);
     if (found == nullptr || !found->kick(now, member, {CloseReason::kicked, std::string{text}})) {
         return false;
     }
-    rooms_->settle(*found);
-    rooms_->route_arrivals(now);
+    refile(*found);
     return true;
 }
 
 void Shard::drain(Instant now) {
-    rooms_->context.draining = true;
-    for (HostedRoom* const room : rooms_->table.all()) {
+    draining_ = true;
+    for (HostedRoom* const room : rooms_->all()) {
         room->drain(now);
-        rooms_->settle(*room);
+        refile(*room);
     }
-    rooms_->route_arrivals(now);
 }
 
 void Shard::shut_down(Instant now) {
-    rooms_->context.draining = true;
-    for (HostedRoom* const room : rooms_->table.all()) {
+    draining_ = true;
+    for (HostedRoom* const room : rooms_->all()) {
         room->close(now, {CloseReason::shutting_down, "the server shut down"});
-        rooms_->settle(*room);
+        refile(*room);
     }
-    rooms_->route_arrivals(now);
 }
 
 std::optional<RoomStatus> Shard::room_status(std::string_view id) const {
-    const HostedRoom* const room = rooms_->table.find(id);
+    const HostedRoom* const room = rooms_->find(id);
     return room != nullptr ? std::optional{room->status()} : std::nullopt;
 }
 
 std::vector<RoomStatus> Shard::room_statuses() const {
     std::vector<RoomStatus> statuses;
-    for (const HostedRoom* const room : rooms_->table.all()) {
+    for (const HostedRoom* const room : rooms_->all()) {
         statuses.push_back(room->status());
     }
     return statuses;
 }
 
-const ShardStatistics& Shard::statistics() const {
-    return rooms_->context.statistics;
-}
-
 const PacketStatistics& Shard::packet_statistics() const {
-    return rooms_->listener.statistics();
+    return connections_->statistics();
 }
 
 const Workload& Shard::workload() const {
-    return rooms_->context.workload;
+    return rooms_->workload();
 }
 
 bool Shard::is_gathering() const {
-    return rooms_->table.has_vacancy();
-}
-
-bool Shard::is_draining() const {
-    return rooms_->context.draining;
+    return rooms_->has_vacancy();
 }
 
 bool Shard::done() const {
-    return rooms_->table.size() == 0 && (is_draining() || rooms_->context.budgets.races.all_spent());
+    return rooms_->size() == 0 && (is_draining() || budgets_->races.all_spent());
 }
 
 }  // namespace kartstep

@@ -2,36 +2,29 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
-#include "net/listener.hpp"
+#include "codec/secret_random.hpp"
+#include "net/connection.hpp"
 #include "server/room.hpp"
 #include "server/rooms/budgets.hpp"
+#include "server/rooms/shard_settings.hpp"
 #include "server/rooms/workload.hpp"
 
 namespace kartstep {
 
-struct ShardSettings {
-    /// The rules of the rooms that open for those who name none, each with one more than the last as its
-    /// seed. Its id is not used. Without it there are no quick matches.
-    std::optional<RoomSpec> quick_match{};
-    Limits limits{};
-    Rate packets = ListenerSettings{}.packets;  ///< Of one connection.
-    std::string name = "race";                  ///< A race's id is this, of up to 64 bytes, and a number.
-    std::size_t index = 0;
-    std::size_t count = 1;
-    /// Milliseconds since 1970, for `Occasion::started_at`.
-    std::function<std::int64_t()> date_ms{};
-};
-
-/// Goes with `overloaded`, to a client or to whoever asked for a room.
-inline constexpr const char* overloaded_text = "the server has all the races that it can keep on time";
+struct Application;
+struct MemberConnection;
+class HostedRoom;
+class RoomTable;
+template <class Entry>
+class ConnectionTable;
 
 /// Why `create_room` refused.
 struct RoomRefusal {
@@ -47,18 +40,21 @@ class Shard {
 public:
     /// `budgets` and `observer` must outlive the shard. Throws `InputError` if the settings break a rule.
     Shard(ShardSettings settings, Budgets& budgets, RoomObserver& observer, SecretRandom random);
+    /// Its rooms point at it.
+    Shard(const Shard&) = delete;
+    Shard& operator=(const Shard&) = delete;
     ~Shard();
 
     /// Seats the client, or tells it why not.
     void admit(Instant now, const Admission& admission);
     void handle_datagram(Instant now, const Datagram& datagram);
-    /// The same for each, but quicker on a busy server: it waits for memory once for every few dozen.
+    /// The same for each, but quicker on a busy server: it prefetches for a few dozen at a time.
     void handle_datagrams(Instant now, std::span<const Datagram> datagrams);
     /// Has rows and inputs travel only every so many ticks, from 1 to `stride_max`, which saves most of their
     /// cost and adds that much delay. Rows are committed as before.
     void set_stride(std::uint8_t ticks);
     /// While it is set, no room opens and no spectator enters. Open rooms still fill, and players come back.
-    void set_overloaded(bool overloaded);
+    void set_overloaded(bool overloaded) { overloaded_ = overloaded; }
     /// Runs at most `rooms_max` of the rooms that are due, so that a caller with many can send and receive
     /// between them. `next_deadline` says whether more are.
     void handle_timeout(Instant now, std::size_t rooms_max = SIZE_MAX);
@@ -81,18 +77,38 @@ public:
     [[nodiscard]] std::optional<RoomStatus> room_status(std::string_view id) const;
     /// In the order of their ids.
     [[nodiscard]] std::vector<RoomStatus> room_statuses() const;
-    [[nodiscard]] const ShardStatistics& statistics() const;
+    [[nodiscard]] const ShardStatistics& statistics() const { return statistics_; }
     [[nodiscard]] const PacketStatistics& packet_statistics() const;
     [[nodiscard]] const Workload& workload() const;
     /// A quick-match room has a seat free.
     [[nodiscard]] bool is_gathering() const;
-    [[nodiscard]] bool is_draining() const;
+    [[nodiscard]] bool is_draining() const { return draining_; }
     /// It has no room and will open none: it is draining, or the server has hosted all its races.
     [[nodiscard]] bool done() const;
 
 private:
-    class Rooms;
-    std::unique_ptr<Rooms> rooms_;
+    [[nodiscard]] std::optional<Close> enter_room(Instant now, MemberConnection& connection,
+                                                  const Applicant& applicant);
+    [[nodiscard]] std::variant<HostedRoom*, Close> room_for(Instant now, const Application& application,
+                                                            VersionRange physics);
+    [[nodiscard]] std::variant<HostedRoom*, Close> open_quick_room(Instant now);
+    [[nodiscard]] std::variant<HostedRoom*, RoomRefusal> open(Instant now, RoomSpec spec, bool quick_match);
+    void receive(Instant now, MemberConnection& connection, const Datagram& datagram);
+    void leave_if_closed(Instant now, const MemberConnection& connection);
+    /// Needed after each call to a room. It destroys one that has closed.
+    void refile(const HostedRoom& room);
+
+    ShardSettings settings_;
+    Budgets* budgets_;
+    RoomObserver* observer_;
+    ShardStatistics statistics_;
+    bool draining_ = false;
+    bool overloaded_ = false;
+    std::uint64_t quick_names_ = 0;
+    // By pointer, so that a game that includes this header sees nothing of rooms' insides.
+    std::unique_ptr<ConnectionTable<MemberConnection>> connections_;
+    std::unique_ptr<RoomTable> rooms_;
+    SecretRandom random_;
 };
 
 }  // namespace kartstep

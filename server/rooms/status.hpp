@@ -14,7 +14,7 @@
 #include "race/race.hpp"
 #include "race/state.hpp"
 #include "replay/replay.hpp"
-#include "server/rooms/seat.hpp"
+#include "server/rooms/intake.hpp"
 
 // What a shard tells about itself: plain values, which may cross threads.
 

@@ -28,7 +28,7 @@ struct ConnectionTerms {
     std::uint32_t first_counter = 0;  ///< Of packets and of chunks, in both directions.
 };
 
-/// Passes from the `Gate` to a shard's `Listener`, which may be on another thread.
+/// Passes from the `Gate` to a shard's `ConnectionTable`, which may be on another thread.
 struct Admission {
     Applicant applicant;
     std::size_t shard = 0;

@@ -13,15 +13,15 @@ using namespace std::chrono_literals;
 
 /// Nobody acknowledges a close, so it is repeated.
 constexpr int close_copies = 3;
-/// What one round trip may exceed twice the one before by, on a link that is only jittery.
+/// On a link that is only jittery, a round trip takes at most twice the one before, plus this.
 constexpr Duration round_trip_slack = 200ms;
 
 }  // namespace
 
 Connection::Connection(Instant now, const ConnectionTerms& terms, ConnectionSettings settings,
-                       Switchboard& switchboard)
+                       Endpoint& endpoint)
     : terms_{terms},
-      switchboard_{&switchboard},
+      endpoint_{&endpoint},
       path_{settings.path},
       received_{terms.first_counter},
       last_heard_{now},
@@ -38,17 +38,17 @@ Connection::~Connection() {
     wipe(terms_.receive_key);
 }
 
-void Connection::warm_up() const {
+void Connection::prefetch_state() const {
     prefetch(this, sizeof *this - sizeof sent_at_);
     prefetch(sent_at_[(next_counter_ - 1) % sent_at_.size()]);
 }
 
 std::optional<Bytes> Connection::handle_datagram(Instant now, ByteView datagram, const NetworkPath& from) {
-    std::optional<Packet> packet = admit(now, datagram, from);
+    std::optional<Packet> packet = check_and_open(now, datagram, from);
     if (!packet) {
         return std::nullopt;
     }
-    PacketStatistics& statistics = switchboard_->statistics;
+    PacketStatistics& statistics = endpoint_->statistics;
     if (closed_) {
         ++statistics.stray;
         repeats_close_ = repeats_close_ && packet->envelope.kind != PacketKind::close;
@@ -71,8 +71,8 @@ std::optional<Bytes> Connection::handle_datagram(Instant now, ByteView datagram,
     return std::nullopt;
 }
 
-std::optional<Packet> Connection::admit(Instant now, ByteView datagram, const NetworkPath& from) {
-    PacketStatistics& statistics = switchboard_->statistics;
+std::optional<Packet> Connection::check_and_open(Instant now, ByteView datagram, const NetworkPath& from) {
+    PacketStatistics& statistics = endpoint_->statistics;
     const std::uint64_t counter = received_.counter_of(sequence_of(datagram));
     if (!received_.is_fresh(counter)) {
         reject(statistics.replayed);
@@ -89,7 +89,7 @@ std::optional<Packet> Connection::admit(Instant now, ByteView datagram, const Ne
     if (newest) {
         newest_received_at_ = now;
     }
-    // Only now, so that nobody can use up another's allowance.
+    // After decryption, so that forged packets cannot use up the peer's allowance.
     if (packet_limit_ && packet->envelope.kind != PacketKind::close && !packet_limit_->allow(now)) {
         reject(statistics.rate_limited);
         return std::nullopt;
@@ -118,8 +118,8 @@ bool Connection::handle_control(Instant now, const Packet& packet, const Network
             }
             return false;
         case PacketKind::close:
-            if (std::optional<Close> farewell = decode_close(packet.payload)) {
-                end(*std::move(farewell));
+            if (std::optional<Close> reason = decode_close(packet.payload)) {
+                end(*std::move(reason));
                 return true;
             }
             return false;
@@ -130,7 +130,7 @@ bool Connection::handle_control(Instant now, const Packet& packet, const Network
             if (probe_ && probe_->path == from && same_secret(probe_->challenge, packet.payload)) {
                 path_ = from;
                 probe_.reset();
-                ++switchboard_->statistics.migrations;
+                ++endpoint_->statistics.migrations;
             }
             return true;
         default:
@@ -141,7 +141,7 @@ bool Connection::handle_control(Instant now, const Packet& packet, const Network
 void Connection::challenge_path(Instant now, const NetworkPath& path, std::size_t received_bytes) {
     // The peer has the keys and may be lying about its address, so it must not be able to guess this.
     if (!probe_ || probe_->path != path) {
-        probe_ = Probe{path, switchboard_->random.bytes<sizeof(Probe::challenge)>(),
+        probe_ = Probe{path, endpoint_->random.bytes<sizeof(Probe::challenge)>(),
                        probe_ ? probe_->next_challenge_at : now};
     }
     if (now >= probe_->next_challenge_at &&
@@ -179,7 +179,7 @@ void Connection::send_along(Instant now, const NetworkPath& path, PacketKind kin
     const std::uint64_t counter = next_counter_++;
     sent_at_[counter % sent_at_.size()] = now;
     last_sent_ = now;
-    switchboard_->outbox.push_back(
+    endpoint_->outbox.push_back(
         {path.peer, seal_packet(terms_.id, counter, envelope, payload, terms_.send_key), path.local});
 }
 
@@ -255,16 +255,16 @@ void Connection::close(Instant now, Close close) {
 void Connection::end(Close close) {
     closed_ = std::move(close);
     lease_.reset();
-    become_busy();  // So that the owner notices.
+    become_busy();  // The table finds closed connections in the busy list.
 }
 
 void Connection::become_busy() {
     if (!std::exchange(busy_, true)) {
-        switchboard_->busy.push_back(terms_.id);
+        endpoint_->busy.push_back(terms_.id);
     }
 }
 
-bool Connection::attend(Instant now) {
+bool Connection::flush_busy(Instant now) {
     flush(now);
     busy_ = !closed_ && !channel_.idle();
     return busy_;

@@ -33,12 +33,12 @@ struct PacketStatistics {
     std::uint64_t migrations = 0;  ///< Times that a client moved to a new address.
 };
 
-/// What connections share with the `Listener` or `Dialer` that owns them.
-struct Switchboard {
+/// What the connections of one socket share. A `ConnectionTable` or a `Dialer` owns it.
+struct Endpoint {
     SecretRandom random;
     Outbox outbox{};
     PacketStatistics statistics{};
-    std::vector<ConnectionId> busy{};  ///< Those that want `attend` every `flush_period`.
+    std::vector<ConnectionId> busy{};  ///< Those that need `flush_busy` every `flush_period`.
 };
 
 /// The addresses between which packets travel. A client leaves both empty.
@@ -58,16 +58,15 @@ struct ConnectionSettings {
 
 /// One end of an encrypted connection. It carries reliable messages, and live payloads that are sent
 /// once and may be lost or overtaken; it reads neither.
-class Connection : public std::enable_shared_from_this<Connection> {
+class Connection {
 public:
     static constexpr Duration silence_max = std::chrono::seconds{15};
     static constexpr Duration keep_alive_period = std::chrono::milliseconds{250};
     static constexpr Duration flush_period = std::chrono::milliseconds{20};
     static constexpr Duration path_challenge_period = std::chrono::milliseconds{100};
 
-    /// `switchboard` must outlive every call that is not const.
-    Connection(Instant now, const ConnectionTerms& terms, ConnectionSettings settings,
-               Switchboard& switchboard);
+    /// `endpoint` must outlive every call that is not const.
+    Connection(Instant now, const ConnectionTerms& terms, ConnectionSettings settings, Endpoint& endpoint);
     /// A copy would repeat nonces.
     Connection(const Connection&) = delete;
     Connection& operator=(const Connection&) = delete;
@@ -86,13 +85,13 @@ public:
     void send_message(Instant now, Bytes message);
     /// Sends the chunks, acknowledgements and signs of life that are due, and notices silence.
     void flush(Instant now);
-    /// Flushes one that the switchboard lists as busy. False if the caller is to strike it off.
-    [[nodiscard]] bool attend(Instant now);
+    /// Flushes one that the endpoint lists as busy. False if the caller must take it off that list.
+    [[nodiscard]] bool flush_busy(Instant now);
     /// Tells the peer. Messages that are not yet delivered never will be.
     void close(Instant now, Close close);
 
     /// A hint that a datagram is about to be handled or sent.
-    void warm_up() const;
+    void prefetch_state() const;
 
     [[nodiscard]] ConnectionId id() const { return terms_.id; }
     /// The latest address that the peer has proven.
@@ -113,7 +112,8 @@ private:
         Instant next_challenge_at;
     };
 
-    [[nodiscard]] std::optional<Packet> admit(Instant now, ByteView datagram, const NetworkPath& from);
+    [[nodiscard]] std::optional<Packet> check_and_open(Instant now, ByteView datagram,
+                                                       const NetworkPath& from);
     /// False if it is malformed.
     [[nodiscard]] bool handle_control(Instant now, const Packet& packet, const NetworkPath& from);
     void challenge_path(Instant now, const NetworkPath& path, std::size_t received_bytes);
@@ -128,7 +128,7 @@ private:
     [[nodiscard]] Duration resend_delay(Instant now) const;
 
     ConnectionTerms terms_;
-    Switchboard* switchboard_;
+    Endpoint* endpoint_;
     NetworkPath path_;
     std::optional<RateLimit> packet_limit_;
     LinkQuality quality_;

@@ -13,8 +13,8 @@ constexpr std::size_t early_packets_max = 16;
 
 Dialer::Dialer(Instant now, DialSettings settings, SecretRandom random)
     : settings_{std::move(settings)},
-      switchboard_{std::move(random)},
-      nonce_{switchboard_.random.bytes<sizeof(handshake::Nonce)>()},
+      endpoint_{std::move(random)},
+      nonce_{endpoint_.random.bytes<sizeof(handshake::Nonce)>()},
       started_at_{now},
       next_deadline_{now} {
     if (settings_.request.size() > request_bytes_max) {
@@ -78,7 +78,7 @@ void Dialer::handle_challenge(Instant now, const handshake::Challenge& challenge
                               token_.empty() ? "was pinned" : "the token is for", to_text(challenge.server))};
         return;
     }
-    ephemeral_ = ExchangeKey::generate(switchboard_.random);
+    ephemeral_ = ExchangeKey::generate(endpoint_.random);
     opening_ = handshake::seal_connect(
         challenge, ephemeral_,
         encode(Credentials{settings_.protocol, settings_.physics, token_, settings_.request}));
@@ -108,7 +108,7 @@ void Dialer::handle_answer(Instant now, ByteView datagram, const handshake::Open
     Connection& connection = connection_.emplace(
         now,
         ConnectionTerms{decision->connection, answer->keys.up, answer->keys.down, decision->first_counter},
-        ConnectionSettings{settings_.incoming_bytes_max}, switchboard_);
+        ConnectionSettings{settings_.incoming_bytes_max}, endpoint_);
     next_deadline_ = now;
     for (const Bytes& packet : std::exchange(early_packets_, {})) {
         // A live payload among them is lost, as it may be.
@@ -120,7 +120,7 @@ void Dialer::handle_answer(Instant now, ByteView datagram, const handshake::Open
 
 void Dialer::send_handshake(Instant now) {
     // Always the same Connect, by which the server knows a repeat from a second player.
-    switchboard_.outbox.push_back(
+    endpoint_.outbox.push_back(
         {.bytes = opening_ ? opening_->connect : encode(handshake::Hello{nonce_, settings_.protocol})});
     next_deadline_ = now + retry_period;
 }
@@ -150,7 +150,7 @@ void Dialer::close(Instant now, Close close) {
 }
 
 std::optional<Bytes> Dialer::poll_datagram() {
-    std::optional<Datagram> datagram = take_front(switchboard_.outbox);
+    std::optional<Datagram> datagram = take_front(endpoint_.outbox);
     return datagram ? std::optional{std::move(datagram->bytes)} : std::nullopt;
 }
 

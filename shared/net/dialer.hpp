@@ -29,7 +29,7 @@ public:
 
     /// Settings that cannot work, such as a garbled token, leave it `closed` from the start.
     Dialer(Instant now, DialSettings settings, SecretRandom random);
-    /// The connection points at the switchboard.
+    /// The connection points at the endpoint.
     Dialer(const Dialer&) = delete;
     Dialer& operator=(const Dialer&) = delete;
 
@@ -60,7 +60,7 @@ private:
     void send_handshake(Instant now);
 
     DialSettings settings_;
-    Switchboard switchboard_;
+    Endpoint endpoint_;
     handshake::Nonce nonce_;
     Bytes token_;
     Instant started_at_;

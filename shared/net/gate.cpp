@@ -13,17 +13,17 @@ namespace {
 
 constexpr Duration gate_sweep_period = std::chrono::seconds{1};
 
-Close version_refusal(CloseReason reason, std::string_view subject, int needed, VersionRange offered) {
-    return {reason,
-            fmt::format("the server uses {} version {} and the client has {} to {}: update the {}", subject,
-                        needed, offered.min, offered.max, needed > offered.max ? "client" : "server")};
-}
-
 Close protocol_refusal(VersionRange offered) {
-    return version_refusal(CloseReason::protocol_mismatch, "protocol", protocol_version, offered);
+    return version_refusal(CloseReason::protocol_mismatch, "the server uses protocol", protocol_version,
+                           offered);
 }
 
 }  // namespace
+
+Close version_refusal(CloseReason reason, std::string_view subject, int needed, VersionRange offered) {
+    return {reason, fmt::format("{} version {} and the client has {} to {}: update the {}", subject, needed,
+                                offered.min, offered.max, needed > offered.max ? "client" : "server")};
+}
 
 Gate::Gate(const GateSettings& settings, Placement placement, SecretRandom random, ExpiryWaiver waiver)
     : settings_{settings},
@@ -139,15 +139,15 @@ bool Gate::allow_handshake(Instant now, const Address& peer) {
     // An address that is over its own limit must not use up the total, and one that the total turns away
     // must not take memory.
     const Address address = subscriber_of(peer);
-    if (const auto known = subscribers_.find(address); known != subscribers_.end()) {
+    if (const auto known = addresses_.find(address); known != addresses_.end()) {
         return known->second.handshakes.allow(now) && handshakes_.allow(now);
     }
     if (!handshakes_.allow(now)) {
         return false;
     }
-    const Subscriber fresh{{now, settings_.limits.handshakes_per_address},
-                           std::make_shared<const Address>(address)};
-    return subscribers_.emplace(address, fresh).first->second.handshakes.allow(now);
+    const KnownAddress fresh{{now, settings_.limits.handshakes_per_address},
+                             std::make_shared<const Address>(address)};
+    return addresses_.emplace(address, fresh).first->second.handshakes.allow(now);
 }
 
 std::optional<Close> Gate::judge(WallTime date, const Credentials& credentials, Admission& admission) {
@@ -155,17 +155,17 @@ std::optional<Close> Gate::judge(WallTime date, const Credentials& credentials, 
         ++statistics_.version_mismatch;
         return protocol_refusal(credentials.protocol);
     }
-    if (!credentials.physics.contains(settings_.physics_version)) {
+    if (const int needed = settings_.physics_version; needed != 0 && !credentials.physics.contains(needed)) {
         ++statistics_.version_mismatch;
-        return version_refusal(CloseReason::physics_mismatch, "physics", settings_.physics_version,
+        return version_refusal(CloseReason::physics_mismatch, "the server uses physics", needed,
                                credentials.physics);
     }
     if (std::optional<Close> refusal = check_token(date, credentials.token, admission.applicant)) {
         ++statistics_.bad_token;
         return refusal;
     }
-    if (const auto known = subscribers_.find(subscriber_of(admission.applicant.peer));
-        known != subscribers_.end()) {
+    if (const auto known = addresses_.find(subscriber_of(admission.applicant.peer));
+        known != addresses_.end()) {
         if (known->second.connections() >= settings_.limits.connections_per_address_max) {
             ++statistics_.rate_limited;
             return Close{CloseReason::rate_limited, "too many players are connected from this address"};
@@ -218,7 +218,7 @@ void Gate::handle_timeout(Instant now) {
     }
     next_sweep_ = now + gate_sweep_period;
     std::erase_if(answers_, [&](const auto& entry) { return now >= entry.second.until; });
-    std::erase_if(subscribers_, [&](const auto& entry) {
+    std::erase_if(addresses_, [&](const auto& entry) {
         return entry.second.connections() == 0 && entry.second.handshakes.full(now);
     });
 }

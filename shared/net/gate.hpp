@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <string_view>
 #include <variant>
 
 #include "codec/keys.hpp"
@@ -27,8 +28,9 @@ struct GateLimits {
 
 struct GateSettings {
     ServerKey key;
-    std::optional<TokenKey> token_key{};           ///< Without one the server is open.
-    int physics_version = physics_version_latest;  ///< What a client must be able to simulate.
+    std::optional<TokenKey> token_key{};  ///< Without one the server is open.
+    /// Unless it is 0, even a client that has its room's physics version must have this one too.
+    int physics_version = 0;
     GateLimits limits{};
     /// For tests: ids, sequence numbers and chunk indices start this far below their wrap.
     std::optional<std::uint16_t> counters_wrap_after{};
@@ -47,6 +49,10 @@ struct GateStatistics {
     std::uint64_t bad_token = 0;  ///< Missing, forged, expired or for another server.
     std::uint64_t not_placed = 0;
 };
+
+/// For a client whose versions leave out the one that is needed. `subject` is like "the room uses physics".
+[[nodiscard]] Close version_refusal(CloseReason reason, std::string_view subject, int needed,
+                                    VersionRange offered);
 
 /// The shard, below `shards_max`, that is to have an applicant; or a refusal.
 using Placement = std::function<std::variant<std::size_t, Close>(const Applicant&)>;
@@ -76,14 +82,14 @@ public:
     [[nodiscard]] const PublicKey& public_key() const { return settings_.key.public_key(); }
     [[nodiscard]] const GateStatistics& statistics() const { return statistics_; }
     /// How many answers and addresses it holds in memory.
-    [[nodiscard]] std::size_t remembered() const { return answers_.size() + subscribers_.size(); }
+    [[nodiscard]] std::size_t remembered() const { return answers_.size() + addresses_.size(); }
 
 private:
     struct KeptAnswer {
         Bytes bytes;
         Instant until;
     };
-    struct Subscriber {
+    struct KnownAddress {
         RateLimit handshakes;
         std::shared_ptr<const void> lease;
 
@@ -100,9 +106,10 @@ private:
     [[nodiscard]] handshake::Cookie cookie(std::uint64_t time, const Address& peer,
                                            const handshake::Nonce& nonce) const;
     [[nodiscard]] bool allow_handshake(Instant now, const Address& peer);
-    /// Both return a refusal, or else fill in their last argument: all of it but the keys, and its token.
+    /// Returns a refusal, or else fills in all of `admission` but the keys.
     [[nodiscard]] std::optional<Close> judge(WallTime date, const Credentials& credentials,
                                              Admission& admission);
+    /// Returns a refusal, or else gives `applicant` its token.
     [[nodiscard]] std::optional<Close> check_token(WallTime date, ByteView bytes, Applicant& applicant) const;
 
     GateSettings settings_;
@@ -115,7 +122,7 @@ private:
     std::uint64_t next_serial_;
     RateLimit handshakes_;
     std::map<KeyBytes, KeptAnswer> answers_;  ///< By the digest of the Connect.
-    std::map<Address, Subscriber> subscribers_;
+    std::map<Address, KnownAddress> addresses_;
     GateStatistics statistics_;
     Instant next_sweep_;
     Outbox outbox_;

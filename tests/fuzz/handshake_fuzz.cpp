@@ -3,10 +3,10 @@
 
 #include <array>
 
+#include "net/connection_table.hpp"
 #include "net/dialer.hpp"
 #include "net/fields.hpp"
 #include "net/gate.hpp"
-#include "net/listener.hpp"
 #include "tests/fuzz/target.hpp"
 
 namespace kartstep::fuzz {
@@ -77,9 +77,10 @@ void as_decision(ByteView bytes) {
 /// Each packet: kind, step of the counter, step of the clock, port, held, echo, size, and the payload.
 void as_packets(ByteView bytes) {
     const ConnectionTerms terms{connection_id(0, 1), {1}, {2}, 0xffff'fffe};
-    Listener listener{{message_bytes_max}, SecretRandom::seeded(1)};
+    ConnectionTable<Connection> connections{
+        message_bytes_max, {.per_second = 200, .burst = 400}, SecretRandom::seeded(1)};
     Instant now;
-    listener.adopt(now, {.applicant = {caller}, .terms = terms}).send_message(now, Bytes(5000));
+    connections.add(now, {.applicant = {caller}, .terms = terms}).send_message(now, Bytes(5000));
     std::uint64_t counter = terms.first_counter;
     for (FieldReader reader{bytes}; !reader.overran();) {
         const auto [kind, step, delay, port, held, echo, size] = reader.array<7>();
@@ -87,13 +88,18 @@ void as_packets(ByteView bytes) {
         now += std::chrono::milliseconds{delay * delay / 4};
         const Envelope envelope{PacketKind{kind}, held, echo};
         const Bytes packet = seal_packet(terms.id, counter, envelope, reader.bytes(size), terms.receive_key);
-        listener.handle_datagram(now, {{.ip = caller.ip, .port = port}, packet});
-        listener.handle_timeout(now);
+        if (Connection* const connection = connections.find(packet)) {
+            static_cast<void>(
+                connection->handle_datagram(now, packet, {.peer = {.ip = caller.ip, .port = port}}));
+            while (connection->poll_message()) {
+            }
+        }
+        connections.handle_timeout(now);
         std::size_t to_unproven = 0;
-        while (const std::optional<Datagram> reply = listener.poll_datagram()) {
+        while (const std::optional<Datagram> reply = connections.poll_datagram()) {
             to_unproven += reply->peer == caller ? 0 : reply->bytes.size();
         }
-        require(to_unproven <= packet.size() || listener.statistics().migrations > 0, "amplified");
+        require(to_unproven <= packet.size() || connections.statistics().migrations > 0, "amplified");
     }
 }
 

@@ -26,9 +26,9 @@ BOOST_AUTO_TEST_CASE(messages_arrive_once_and_in_order_over_a_terrible_link) {
         connection.send_message(rig.now, sent.emplace_back(random_bytes(random, size)));
     }
     rig.run_for(20s);
-    BOOST_REQUIRE(rig.arrivals.size() == sent.size());
+    BOOST_REQUIRE(rig.received.size() == sent.size());
     for (std::size_t index = 0; index < sent.size(); ++index) {
-        BOOST_CHECK(rig.arrivals[index].bytes == sent[index]);
+        BOOST_CHECK(rig.received[index] == sent[index]);
     }
     BOOST_TEST(connection.all_delivered());
 }
@@ -41,11 +41,11 @@ BOOST_AUTO_TEST_CASE(live_payloads_come_at_most_once_and_the_link_is_measured) {
         rig.run_for(30ms);
     }
     std::vector<int> copies(250);
-    for (const Arrival& arrival : rig.arrivals) {
-        BOOST_TEST(++copies[arrival.bytes[0]] == 1);
+    for (const Bytes& payload : rig.received) {
+        BOOST_TEST(++copies[payload[0]] == 1);
     }
-    BOOST_REQUIRE(rig.arrivals.size() > 170);
-    const LinkQuality& quality = rig.arrivals.front().connection->quality();
+    BOOST_REQUIRE(rig.received.size() > 170);
+    const LinkQuality& quality = rig.accepted->quality();
     BOOST_TEST(std::abs(quality.round_trip / 1ms - 120) < 15);
     BOOST_TEST(std::abs(quality.loss / 655.36 - 20) < 10);
 }
@@ -58,7 +58,7 @@ BOOST_AUTO_TEST_CASE(an_idle_connection_lasts_and_a_silent_one_times_out) {
     BOOST_CHECK(!rig.dialer.closed());
     rig.run_for(2s);
     BOOST_TEST(rig.closed_for(CloseReason::timed_out));
-    BOOST_TEST(rig.arrivals.size() == 1U);
+    BOOST_TEST(rig.closes.size() == 1U);
 }
 
 BOOST_AUTO_TEST_CASE(queues_are_bounded) {
@@ -117,12 +117,12 @@ BOOST_AUTO_TEST_CASE(ids_sequence_numbers_and_chunk_indices_wrap) {
     BOOST_TEST(sequence_of(early) > 0xffff'ff00U);
     BOOST_TEST(sequence_of(rig.sent_up.back()) < 10'000U);
     BOOST_CHECK(connection.poll_message() == message);
-    BOOST_CHECK(rig.arrivals.back().bytes == message);
+    BOOST_CHECK(rig.received.back() == message);
     BOOST_TEST((connection.all_delivered() && rig.accepted->all_delivered()));
     BOOST_TEST(connection.quality().rejected + rig.accepted->quality().rejected == 0U);
     BOOST_TEST(std::abs(connection.quality().round_trip / 1ms - 40) < 15);
     rig.serve(early);
-    BOOST_TEST(rig.listener.statistics().replayed == 1U);
+    BOOST_TEST(rig.connections.statistics().replayed == 1U);
 
     // The nonce goes on past 32 bits, so it is not that of the packet with this number a wrap ago.
     const KeyBytes& key = rig.admissions.at(0).terms.receive_key;
@@ -149,16 +149,16 @@ BOOST_AUTO_TEST_CASE(a_packet_counts_once_if_it_is_among_the_newest_256) {
     }
     for (int round = 0; round < 2; ++round) {
         std::for_each(packets.rbegin(), packets.rend(), [&](const Bytes& packet) { rig.serve(packet); });
-        BOOST_TEST(rig.arrivals.size() == 256U);
+        BOOST_TEST(rig.received.size() == 256U);
     }
-    BOOST_TEST(rig.listener.statistics().replayed == 600U - 256U);
+    BOOST_TEST(rig.connections.statistics().replayed == 600U - 256U);
 }
 
 BOOST_AUTO_TEST_CASE(a_packet_that_was_changed_cut_or_reflected_has_no_effect) {
     Rig rig;
     rig.connect();
     const Bytes packet = rig.live_packet();
-    const std::uint64_t accepted = rig.listener.statistics().accepted;
+    const std::uint64_t accepted = rig.connections.statistics().accepted;
     for (std::size_t bit = 0; bit < 8 * packet.size(); ++bit) {
         Bytes changed = packet;
         changed[bit / 8] ^= static_cast<std::uint8_t>(1 << bit % 8);
@@ -169,10 +169,10 @@ BOOST_AUTO_TEST_CASE(a_packet_that_was_changed_cut_or_reflected_has_no_effect) {
         rig.accepted->send_live(rig.now, Bytes(8));
         rig.serve(rig.server_output().at(0).bytes);
     }
-    BOOST_TEST(rig.listener.statistics().accepted == accepted);
+    BOOST_TEST(rig.connections.statistics().accepted == accepted);
     // Neither the window nor the allowance has moved.
     rig.serve(packet);
-    BOOST_TEST(rig.arrivals.size() == 1U);
+    BOOST_TEST(rig.received.size() == 1U);
 }
 
 BOOST_AUTO_TEST_CASE(authentic_nonsense_is_counted_and_skipped) {
@@ -181,7 +181,7 @@ BOOST_AUTO_TEST_CASE(authentic_nonsense_is_counted_and_skipped) {
     for (const PacketKind kind : {PacketKind::stream, PacketKind::close, PacketKind{99}}) {
         rig.serve(crafted(rig, kind, Bytes(9, 0xff)));
     }
-    BOOST_TEST(rig.listener.statistics().malformed == 3U);
+    BOOST_TEST(rig.connections.statistics().malformed == 3U);
     BOOST_CHECK(!rig.accepted->closed());
 }
 
@@ -195,7 +195,7 @@ BOOST_AUTO_TEST_CASE(a_client_keeps_its_connection_when_its_address_changes) {
         BOOST_CHECK(rig.accepted->peer() == address);
         BOOST_CHECK(connection.poll_message());
     }
-    BOOST_TEST(rig.listener.statistics().migrations == 3U);
+    BOOST_TEST(rig.connections.statistics().migrations == 3U);
     BOOST_TEST(rig.admissions.size() == 1U);
 }
 
@@ -248,7 +248,7 @@ BOOST_AUTO_TEST_CASE(only_the_newest_packet_starts_a_move_and_only_the_new_addre
             .value()
             .payload;
     rig.serve(crafted(rig, PacketKind::path_response, value), home);
-    BOOST_TEST(rig.listener.statistics().migrations == 0U);
+    BOOST_TEST(rig.connections.statistics().migrations == 0U);
     rig.serve(crafted(rig, PacketKind::path_response, value), elsewhere);
     BOOST_CHECK(rig.accepted->peer() == elsewhere);
 }
@@ -257,14 +257,14 @@ BOOST_AUTO_TEST_CASE(a_flood_is_cut_to_the_rate_but_replies_and_a_farewell_are_n
     Rig rig;
     Connection& connection = rig.connect();
     const auto passed_of_1000 = [&](bool prompted) {
-        rig.arrivals.clear();
+        rig.received.clear();
         for (int count = 0; count < 1000; ++count) {
             if (prompted) {
                 rig.accepted->send_live(rig.now, {});
             }
             rig.serve(rig.live_packet());
         }
-        return rig.arrivals.size();
+        return rig.received.size();
     };
     BOOST_TEST(passed_of_1000(false) == 400U);
     rig.now += 500ms;
@@ -282,20 +282,19 @@ BOOST_AUTO_TEST_CASE(a_client_that_missed_the_close_is_told_again) {
     rig.down.set_profile(dead_link);
     rig.accepted->close(rig.now, {CloseReason::kicked, "behave"});
     rig.run_for(22ms);
-    BOOST_TEST(rig.arrivals.size() == 1U);
-    BOOST_TEST(rig.listener.connection_count() == 0U);
+    BOOST_TEST(rig.closes.size() == 1U);
     rig.run_for(4s);
     rig.down.set_profile({});
     rig.run_for(300ms);
     BOOST_TEST(rig.closed_for(CloseReason::kicked, "behave"));
-    BOOST_TEST(rig.arrivals.size() == 1U);
+    BOOST_TEST(rig.closes.size() == 1U);
 }
 
-BOOST_AUTO_TEST_CASE(adopting_an_admission_twice_does_not_restart_its_nonces) {
+BOOST_AUTO_TEST_CASE(adding_an_admission_twice_does_not_restart_its_nonces) {
     Rig rig;
     rig.connect();
-    BOOST_TEST(&rig.listener.adopt(rig.now, rig.admissions.at(0)) == rig.accepted.get());
-    BOOST_TEST(rig.listener.connection_count() == 1U);
+    BOOST_TEST(&rig.connections.add(rig.now, rig.admissions.at(0)) == rig.accepted);
+    BOOST_TEST(rig.connections.size() == 1U);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -104,9 +104,16 @@ BOOST_AUTO_TEST_CASE(a_version_mismatch_says_which_end_to_update) {
     check_refused(Rig{{}, {.protocol = {2, 3}}}, CloseReason::protocol_mismatch,
                   "the server uses protocol version 1 and the client has 2 to 3: update the server");
     check_refused(Rig{{}, {.protocol = {0, 0}}}, CloseReason::protocol_mismatch, "update the client");
-    check_refused(Rig{{}, {.physics = {0, 0}}}, CloseReason::physics_mismatch, "update the client");
-    check_refused(Rig{{}, {.physics = {900, 901}}}, CloseReason::physics_mismatch, "update the server");
     Rig{{}, {.protocol = {1, 9}}}.connect();
+}
+
+BOOST_AUTO_TEST_CASE(the_gate_leaves_physics_to_the_room_unless_told_to_demand_a_version) {
+    Rig rig{{}, {.physics = {900, 901}}};
+    rig.connect();
+    BOOST_TEST(rig.admissions.at(0).applicant.physics.contains(901));
+    check_refused(Rig{{}, {.physics = {1, 1}}, {.key = server_key(), .physics_version = 2}},
+                  CloseReason::physics_mismatch,
+                  "the server uses physics version 2 and the client has 1 to 1: update the client");
 }
 
 BOOST_AUTO_TEST_CASE(hello_and_refusal_keep_their_frozen_layout) {
@@ -224,8 +231,8 @@ BOOST_AUTO_TEST_CASE(a_shards_refusal_arrives_though_it_overtakes_the_answer_or_
         rig.run_for(lost ? 10ms : 2ms);
         BOOST_TEST(rig.closed_for(CloseReason::no_such_room, "gone"));
         rig.run_for(14s);
-        BOOST_TEST(rig.arrivals.size() == 1U);
-        BOOST_CHECK(rig.listener.next_deadline() == never && rig.gate.next_deadline() == never);
+        BOOST_TEST(rig.closes.size() == 1U);
+        BOOST_CHECK(rig.connections.next_deadline() == never && rig.gate.next_deadline() == never);
     }
 }
 
@@ -236,8 +243,8 @@ BOOST_AUTO_TEST_CASE(a_round_trip_longer_than_the_retry_makes_one_connection) {
         rig.run_for(15s);
         BOOST_TEST(rig.admissions.size() == 1U);
         BOOST_TEST(rig.gate.statistics().repeated >= 4U);
-        BOOST_TEST(rig.arrivals.at(0).connection->closed()->text == "bye");
-        BOOST_CHECK(rig.listener.next_deadline() == never && rig.gate.next_deadline() == never);
+        BOOST_TEST(rig.closes.at(0).text == "bye");
+        BOOST_CHECK(rig.connections.next_deadline() == never && rig.gate.next_deadline() == never);
     }
 }
 
@@ -302,7 +309,7 @@ BOOST_AUTO_TEST_CASE(an_unproven_address_gets_no_more_bytes_than_it_sent_and_cos
     }
     BOOST_TEST(answered > 500);
     BOOST_TEST(rig.gate.remembered() == 0U);
-    BOOST_TEST(rig.listener.connection_count() == 0U);
+    BOOST_TEST(rig.connections.size() == 0U);
     // Nor has it used up the allowance of the address that it claimed.
     BOOST_TEST(admits_from(rig, home));
 }

@@ -4,9 +4,9 @@
 #include <functional>
 #include <vector>
 
+#include "net/connection_table.hpp"
 #include "net/dialer.hpp"
 #include "net/gate.hpp"
-#include "net/listener.hpp"
 #include "net/simulated_link.hpp"
 
 namespace kartstep::test {
@@ -37,7 +37,7 @@ inline DialSettings with_room_for_messages(DialSettings settings) {
     return settings;
 }
 
-/// A dialer, a gate and a listener, in steps of 2 ms.
+/// A dialer, a gate and a server's connections, in steps of 2 ms.
 struct Rig {
     explicit Rig(const LinkProfile& link = {}, const DialSettings& dial = {},
                  const GateSettings& settings = {server_key()})
@@ -49,12 +49,19 @@ struct Rig {
     /// What the server does with one datagram. Returns its replies.
     std::vector<Datagram> serve(const Bytes& bytes, const Address& from = home) {
         if (shard_of(bytes)) {
-            listener.handle_datagram(now, {from, bytes, called});
+            if (Connection* const connection = connections.find(bytes)) {
+                if (auto live = connection->handle_datagram(now, bytes, {from, called})) {
+                    received.push_back(*std::move(live));
+                }
+                while (auto message = connection->poll_message()) {
+                    received.push_back(*std::move(message));
+                }
+            }
         } else {
             gate.handle_datagram(now, today, {from, bytes, called});
         }
         while (const auto admission = gate.poll_admission()) {
-            accepted = listener.adopt(now, *admission).shared_from_this();
+            accepted = &connections.add(now, *admission);
             admissions.push_back(*admission);
             admissions.back().lease.reset();
             on_admission(*accepted);
@@ -64,15 +71,12 @@ struct Rig {
 
     std::vector<Datagram> server_output() {
         std::vector<Datagram> output;
-        // The listener first, as a shard's thread may overtake the gate's.
-        while (auto datagram = listener.poll_datagram()) {
+        // The connections first, as a shard's thread may overtake the gate's.
+        while (auto datagram = connections.poll_datagram()) {
             output.push_back(*std::move(datagram));
         }
         while (auto datagram = gate.poll_datagram()) {
             output.push_back(*std::move(datagram));
-        }
-        while (auto arrival = listener.poll_arrival()) {
-            arrivals.push_back(*std::move(arrival));
         }
         sent_down.insert(sent_down.end(), output.begin(), output.end());
         return output;
@@ -98,8 +102,10 @@ struct Rig {
             if (now >= gate.next_deadline()) {
                 gate.handle_timeout(now);
             }
-            if (now >= listener.next_deadline()) {
-                listener.handle_timeout(now);
+            if (now >= connections.next_deadline()) {
+                for (const Connection* const connection : connections.handle_timeout(now)) {
+                    closes.push_back(*connection->closed());
+                }
             }
             dialer.handle_timeout(now);
             carry_down(server_output());
@@ -147,14 +153,16 @@ struct Rig {
     Address client_address = home;
 
     Gate gate;
-    Listener listener{{.incoming_bytes_max = message_bytes_max}, SecretRandom::seeded(2)};
+    ConnectionTable<Connection> connections{
+        message_bytes_max, {.per_second = 200, .burst = 400}, SecretRandom::seeded(2)};
     Dialer dialer;
     SimulatedLink up;
     SimulatedLink down;
 
-    std::shared_ptr<Connection> accepted;
+    Connection* accepted = nullptr;  ///< The latest, until it has closed and is forgotten.
     std::vector<Admission> admissions;
-    std::vector<Arrival> arrivals;
+    std::vector<Bytes> received;  ///< By the server: live payloads and messages.
+    std::vector<Close> closes;
     std::vector<Bytes> sent_up;
     std::vector<Datagram> sent_down;
     int live_received = 0;

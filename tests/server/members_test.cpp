@@ -412,6 +412,29 @@ BOOST_AUTO_TEST_CASE(shards_share_their_limits_and_name_only_rooms_that_are_thei
     BOOST_TEST(budgets.rooms.taken() + budgets.connections.taken() + budgets.races.taken() == 0U);
 }
 
+BOOST_AUTO_TEST_CASE(a_client_enters_only_rooms_whose_physics_it_has) {
+    RoomSpec rules = sprint_rules(4, 4);
+    Setup setup = rules.race.setup();
+    setup.physics_version = 1;
+    rules.race = must(Race::create(setup, rules.race.shared_track()));
+    for (const std::string room : {"room", ""}) {
+        NetworkedRace race{rules, with_quick_matches(rules)};
+        {
+            Puppet newer{race, {.room = room}, {2, 3}};
+            const Close close = newer.closed().value();
+            BOOST_CHECK(close.reason == CloseReason::physics_mismatch);
+            BOOST_TEST(close.text ==
+                       "the room uses physics version 1 and the client has 2 to 3: update the server");
+            // No quick match was opened for it.
+            BOOST_TEST(race.network.server().shard().statistics().rooms_opened == 1U);
+        }
+        for (const VersionRange physics : {VersionRange{1, 1}, VersionRange{1, 9}}) {
+            Puppet client{race, {.room = room}, physics};
+            BOOST_TEST(client.heard<message::Welcome>().size() == 1U);
+        }
+    }
+}
+
 BOOST_AUTO_TEST_CASE(room_ids_spread_evenly_over_shards) {
     std::array<int, 8> rooms{};
     for (int number = 0; number < 8000; ++number) {

@@ -18,10 +18,12 @@ public:
         std::uint32_t live_tick = 0;
     };
 
-    Puppet(NetworkedRace& race, const message::Join& join)
+    Puppet(NetworkedRace& race, const message::Join& join, VersionRange physics = DialSettings{}.physics)
         : race_{&race},
           dialer_{now(),
-                  {.request = encode(Message{join}), .incoming_bytes_max = server_message_bytes_max},
+                  {.request = encode(Message{join}),
+                   .physics = physics,
+                   .incoming_bytes_max = server_message_bytes_max},
                   SecretRandom::seeded(static_cast<std::uint64_t>(now().time_since_epoch().count()))} {
         race.network.on_stray = [this](const Datagram& datagram) { hear(datagram); };
         run_for(200ms);
@@ -73,6 +75,7 @@ public:
         }
         return found;
     }
+    [[nodiscard]] const std::optional<Close>& closed() const { return dialer_.closed(); }
     [[nodiscard]] bool closed_for(CloseReason reason) const {
         return dialer_.closed() && dialer_.closed()->reason == reason;
     }

@@ -1,4 +1,4 @@
-#include "server/rooms/seat.hpp"
+#include "server/rooms/intake.hpp"
 
 #include <boost/test/unit_test.hpp>
 #include <string>

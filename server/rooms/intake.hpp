@@ -3,16 +3,19 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 
 #include "handling/input.hpp"
 #include "net/messages.hpp"
 #include "race/row.hpp"
 
+// Players' inputs, from the `Up` that brings them to the tick that uses them.
+
 namespace kartstep {
 
 struct SeatStatistics {
-    /// Ticks for which the player was there. A silence counts once it ends, so one that ends in leaving never
-    /// does.
+    /// Ticks for which the player was there. Missed ticks count only once the player is heard again, so those
+    /// just before it leaves do not.
     std::uint32_t due_ticks = 0;
     std::uint32_t late_ticks = 0;  ///< Those of them committed without the player's input.
     std::uint32_t bot_ticks = 0;
@@ -43,18 +46,19 @@ public:
     /// The player has gone, and no more are due.
     void vacate();
 
-    /// Ticks must rise from one call to the next. One further ahead than a client may run is ignored; of one
-    /// that is already committed, only the presses count, and what it says about the next.
+    /// Ticks must rise from one call to the next. One further ahead than a client may run is ignored. One
+    /// that is already committed has its presses made up for, and is repeated if the next is missing too.
     void offer(std::uint32_t tick, Input input);
     /// Settles the next tick, counting from 0.
     [[nodiscard]] Decision commit();
-    /// Counts the present silence, for the end of a race.
+    /// Adds the ticks missed since the player was last heard to the statistics, for the end of a race.
     void count_silence();
 
     /// For a strict room: the next tick's input has yet to come, from a player who has missed fewer than this
     /// many in a row since it was last heard.
     [[nodiscard]] bool is_awaited(std::uint32_t patience_ticks) const;
     [[nodiscard]] bool has_input() const { return waiting_[next_tick_ % waiting_.size()].has_value(); }
+    [[nodiscard]] std::uint32_t next_tick() const { return next_tick_; }
     [[nodiscard]] const SeatStatistics& statistics() const { return statistics_; }
 
 private:
@@ -74,5 +78,9 @@ private:
     std::uint32_t uncounted_ticks_ = 0;  ///< Missed, and not yet in the statistics.
     SeatStatistics statistics_;
 };
+
+/// Offers a client's seats those of its inputs that are new. `received` is the tick after the last input
+/// taken from its connection. False if no honest client sends such an `Up`.
+[[nodiscard]] bool take_inputs(const Up& up, std::span<Seat> seats, bool strict, std::uint32_t& received);
 
 }  // namespace kartstep

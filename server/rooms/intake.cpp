@@ -1,8 +1,10 @@
-#include "server/rooms/seat.hpp"
+#include "server/rooms/intake.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <utility>
+
+#include "codec/row_codec.hpp"
 
 namespace kartstep {
 namespace {
@@ -11,6 +13,38 @@ namespace {
 constexpr std::uint8_t owed_presses_max = 4;
 
 }  // namespace
+
+bool take_inputs(const Up& up, std::span<Seat> seats, bool strict, std::uint32_t& received) {
+    // Too large to clear for each datagram, and it stays in the cache because every room uses it.
+    thread_local std::array<Row, prediction_ticks_max + late_tap_ticks_max> scratch;
+    if (up.tick_count == 0) {
+        return true;
+    }
+    // An honest client runs only so far ahead of rows that exist.
+    if (seats.empty() || up.tick_count > scratch.size() ||
+        std::uint64_t{up.first_tick} + up.tick_count > seats.front().next_tick() + prediction_ticks_max) {
+        return false;
+    }
+    // What has arrived once stands, so a client cannot revise an input.
+    const std::uint32_t first = std::max(up.first_tick, received);
+    // In a strict room one datagram may advance the race by one tick at most.
+    const std::uint32_t end =
+        std::min(up.first_tick + up.tick_count, strict ? seats.front().next_tick() + 1 : UINT32_MAX);
+    if (end <= first) {
+        return true;
+    }
+    const std::span rows = std::span{scratch}.first(up.tick_count);
+    if (decode_rows_into(rows, up.inputs, seats.size())) {
+        return false;
+    }
+    for (std::uint32_t tick = first; tick < end; ++tick) {
+        for (std::size_t seat = 0; seat < seats.size(); ++seat) {
+            seats[seat].offer(tick, rows[tick - up.first_tick].inputs[seat]);
+        }
+    }
+    received = end;
+    return true;
+}
 
 SeatStatistics& SeatStatistics::operator+=(const SeatStatistics& other) {
     due_ticks += other.due_ticks;

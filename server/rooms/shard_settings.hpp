@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "net/rate_limit.hpp"
+#include "server/room_spec.hpp"
+
+namespace kartstep {
+
+struct ShardSettings {
+    /// The rules of the rooms that open for those who name none, each with one more than the last as its
+    /// seed. Its id is not used. Without it there are no quick matches.
+    std::optional<RoomSpec> quick_match{};
+    Limits limits{};
+    /// From one connection. Each live payload or chunk sent to the client allows it two more.
+    Rate packets{.per_second = 200, .burst = 400};
+    std::string name = "race";  ///< A race's id is this, of up to 64 bytes, and a number.
+    std::size_t index = 0;
+    std::size_t count = 1;
+    /// Milliseconds since 1970, for `Occasion::started_at`.
+    std::function<std::int64_t()> date_ms{};
+};
+
+/// Goes with `overloaded`, to a client or to whoever asked for a room.
+inline constexpr const char* overloaded_text = "the server has all the races that it can keep on time";
+
+}  // namespace kartstep
