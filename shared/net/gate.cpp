@@ -155,10 +155,12 @@ std::optional<Close> Gate::judge(WallTime date, const Credentials& credentials, 
         ++statistics_.version_mismatch;
         return protocol_refusal(credentials.protocol);
     }
-    if (const int needed = settings_.physics_version; needed != 0 && !credentials.physics.contains(needed)) {
+    constexpr VersionRange any_version{1, UINT16_MAX};
+    if (any_version.contains(settings_.physics_version) &&
+        !credentials.physics.contains(settings_.physics_version)) {
         ++statistics_.version_mismatch;
-        return version_refusal(CloseReason::physics_mismatch, "the server uses physics", needed,
-                               credentials.physics);
+        return version_refusal(CloseReason::physics_mismatch, "the server uses physics",
+                               settings_.physics_version, credentials.physics);
     }
     if (std::optional<Close> refusal = check_token(date, credentials.token, admission.applicant)) {
         ++statistics_.bad_token;
