@@ -50,5 +50,12 @@ endif()
 if(KARTSTEP_BUILD_PLAY)
   find_package(SDL2 REQUIRED)
   pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
-  pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui stb)
+  pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+  # Dear ImGui has no build of its own, so each system lays it out differently.
+  find_path(KARTSTEP_IMGUI_INCLUDE_DIR imgui.h PATH_SUFFIXES imgui REQUIRED)
+  find_library(KARTSTEP_IMGUI_LIBRARY imgui REQUIRED)
+  add_library(kartstep_imgui INTERFACE)
+  target_include_directories(kartstep_imgui SYSTEM INTERFACE
+    ${KARTSTEP_IMGUI_INCLUDE_DIR} ${KARTSTEP_IMGUI_INCLUDE_DIR}/backends)
+  target_link_libraries(kartstep_imgui INTERFACE ${KARTSTEP_IMGUI_LIBRARY} PkgConfig::stb)
 endif()

@@ -29,14 +29,17 @@ constexpr float panel_text_size = 18;
 /// ImGui's fonts are bitmaps, so there are several, each sharp down to half its size.
 constexpr std::array font_pixels{18.0F, 34.0F, 64.0F, 128.0F};
 
-ImFont* font_for(float size) {
-    const ImGuiIO& io = ImGui::GetIO();
-    for (ImFont* font : io.Fonts->Fonts) {
-        if (font->FontSize >= size * io.DisplayFramebufferScale.y) {
-            return font;
-        }
+std::size_t font_index_for(float size) {
+    const float pixels = size * ImGui::GetIO().DisplayFramebufferScale.y;
+    std::size_t index = 0;
+    while (index + 1 < font_pixels.size() && font_pixels[index] < pixels) {
+        ++index;
     }
-    return io.Fonts->Fonts.back();
+    return index;
+}
+
+ImFont* font_for(float size) {
+    return ImGui::GetIO().Fonts->Fonts[static_cast<int>(font_index_for(size))];
 }
 
 }  // namespace
@@ -97,9 +100,9 @@ void apply_theme() {
     ImGuiIO& io = ImGui::GetIO();
     const float size = panel_text_size * layout_scale();
     // Up to the last font but one, which still has the letters for names.
-    io.FontDefault =
-        font_for(std::min(size, font_pixels[font_pixels.size() - 2] / io.DisplayFramebufferScale.y));
-    io.FontGlobalScale = size / io.FontDefault->FontSize;
+    const std::size_t index = std::min(font_index_for(size), font_pixels.size() - 2);
+    io.FontDefault = io.Fonts->Fonts[static_cast<int>(index)];
+    io.FontGlobalScale = size / font_pixels[index];
 }
 
 void begin_panel(const char* id, ImVec2 pivot, float width, ImGuiWindowFlags flags) {

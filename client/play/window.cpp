@@ -1,11 +1,17 @@
 #include "client/play/window.hpp"
 
-#include <backends/imgui_impl_opengl3.h>
-#include <backends/imgui_impl_sdl.h>
 #include <epoxy/gl.h>
 #include <fmt/format.h>
 #include <imgui.h>
+#include <imgui_impl_opengl3.h>
 #include <stb_image_write.h>
+
+// Dear ImGui 1.89.3 renamed it.
+#if __has_include(<imgui_impl_sdl2.h>)
+#include <imgui_impl_sdl2.h>
+#else
+#include <imgui_impl_sdl.h>
+#endif
 
 #include <stdexcept>
 #include <string_view>
@@ -97,7 +103,7 @@ bool Window::poll(SDL_Event& event) {
 
 void Window::begin_frame() {
     ImGui_ImplOpenGL3_NewFrame();
-    ImGui_ImplSDL2_NewFrame(window_.get());
+    ImGui_ImplSDL2_NewFrame();
     apply_theme();
     ImGui::NewFrame();
 }
