@@ -12,6 +12,7 @@ namespace {
 
 constexpr Milliseconds space_measure_period{500};
 constexpr std::uint64_t results_removed_at_once = 16;
+constexpr int results_examined_at_once = 256;
 
 /// The last tenth stays free. nats-server 2.9 admits a message by its payload but stores it with a header,
 /// and if that does not fit it drops the oldest, even from a stream that should refuse. The tenth also takes
@@ -32,14 +33,15 @@ std::uint64_t share_of(const StreamState& state) {
                : std::min(room_in(state), static_cast<std::uint64_t>(state.bytes_max / 10 / 64));
 }
 
-bool all_have_read(const std::vector<ConsumerState>& readers, const BrokerMessage& result) {
+bool all_have_read(const std::vector<ConsumerState>& readers, const std::string& subject,
+                   std::uint64_t sequence) {
     bool read = false;
     for (const ConsumerState& reader : readers) {
         // A reader takes one pool, or all.
         const bool all_pools =
             reader.subjects.empty() || reader.subjects.find_first_of("*>") != std::string::npos;
-        if (all_pools || reader.subjects == result.subject) {
-            if (reader.acknowledged_sequence < result.sequence) {
+        if (all_pools || reader.subjects == subject) {
+            if (reader.acknowledged_sequence < sequence) {
                 return false;
             }
             read = true;
@@ -71,27 +73,43 @@ void ResultSpace::reserve(std::uint64_t result_bytes, std::uint64_t replay_bytes
 
 bool ResultSpace::remove_read() {
     const std::vector<ConsumerState> readers = durable_result_readers(*broker_);
-    std::uint64_t removed = 0;
-    for (; !readers.empty() && removed < results_removed_at_once; ++removed) {
-        // Asked each time, because other servers remove them too.
-        const StreamState state = broker_->stream_state(races_stream).value_or(StreamState{});
-        if (state.messages == 0) {
-            break;
-        }
-        const std::optional<BrokerMessage> oldest = broker_->stored(races_stream, state.first_sequence);
-        if (!oldest) {
+    if (readers.empty()) {
+        return false;
+    }
+    const std::uint64_t last_read =
+        std::ranges::max(readers, {}, &ConsumerState::acknowledged_sequence).acknowledged_sequence;
+    // A pool may hold any number of unread results, so they are passed again only once one has been read.
+    const auto is_read = [&](const auto& unread) {
+        return all_have_read(readers, unread.first, unread.second);
+    };
+    if (oldest_unread_.empty() || next_sequence_ > last_read + 1 ||
+        std::ranges::any_of(oldest_unread_, is_read)) {
+        oldest_unread_.clear();
+        next_sequence_ = 0;
+    }
+    // Other servers remove them too.
+    const StreamState state = broker_->stream_state(races_stream).value_or(StreamState{});
+    next_sequence_ = std::max(next_sequence_, state.first_sequence);
+    int examined = 0;
+    for (std::uint64_t removed = 0; state.messages != 0 && next_sequence_ <= last_read &&
+                                    removed < results_removed_at_once && examined < results_examined_at_once;
+         ++next_sequence_, ++examined) {
+        const std::optional<BrokerMessage> result = broker_->stored(races_stream, next_sequence_);
+        if (!result) {
             continue;
         }
-        if (!all_have_read(readers, *oldest)) {
-            break;
+        if (!all_have_read(readers, result->subject, result->sequence)) {
+            oldest_unread_.emplace(result->subject, result->sequence);
+            continue;
         }
         // The replay first, since only the result leads to it. A track stays, for its other replays.
-        if (const auto keys = read_result_keys(text_of(oldest->data)); keys && keys->replay) {
+        if (const auto keys = read_result_keys(text_of(result->data)); keys && keys->replay) {
             remove_blob(*broker_, replays_stream, replays_stream, *keys->replay);
         }
-        broker_->remove(races_stream, oldest->sequence);
+        broker_->remove(races_stream, result->sequence);
+        ++removed;
     }
-    return removed != 0;
+    return examined != 0;
 }
 
 }  // namespace kartstep

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <string>
 
 #include "net/time.hpp"
 #include "server/fleet/broker.hpp"
@@ -15,7 +17,7 @@ public:
 
     /// Call it before storing that much. Throws a `BrokerError` of the kind `full` if there is no room.
     void reserve(std::uint64_t result_bytes, std::uint64_t replay_bytes);
-    /// Removes a few of the oldest results, if they have been read. False if there are none.
+    /// Removes a few of the oldest results that have been read. False if there is nothing more to look at.
     bool remove_read();
 
 private:
@@ -23,6 +25,8 @@ private:
     Instant measure_at_{};
     std::uint64_t results_share_ = 0;  ///< Bytes that may be stored without measuring.
     std::uint64_t replays_share_ = 0;
+    std::uint64_t next_sequence_ = 0;  ///< Results before it are gone or were found unread.
+    std::map<std::string, std::uint64_t> oldest_unread_;  ///< The sequence of the first such, by subject.
 };
 
 }  // namespace kartstep

@@ -2,6 +2,7 @@
 
 #include "codec/files.hpp"
 #include "net/udp/socket.hpp"
+#include "replay/preparation.hpp"
 #include "server/fleet/server_results.hpp"
 
 namespace kartstep {
@@ -149,7 +150,7 @@ std::optional<BlobId> ResultPublisher::store_track(const std::string& hash) {
         known != tracks_.end() && real_time() < known->second.stored_at + track_renewal_period) {
         return known->second.blob;
     }
-    const std::filesystem::path file = outbox_->folder() / (hash + ".kstrack");
+    const std::filesystem::path file = outbox_->folder() / track_file_name(hash);
     if (!std::filesystem::exists(file)) {
         return std::nullopt;
     }

@@ -12,8 +12,8 @@
 #include "base/descriptors.hpp"
 #include "base/output_file.hpp"
 #include "codec/error.hpp"
-#include "codec/text.hpp"
 #include "content/tracks.hpp"
+#include "replay/preparation.hpp"
 
 namespace kartstep {
 namespace {
@@ -161,7 +161,7 @@ std::error_code ReplayStore::create(const File& file, ByteView bytes) const {
 }
 
 void ReplayStore::save_track(const File& file) const {
-    const std::filesystem::path path = folder_ / (to_hex(file.track.hash) + ".kstrack");
+    const std::filesystem::path path = folder_ / track_file_name(file.track.hash);
     try {
         if (!std::filesystem::exists(path) && !builtin_track(file.track.hash)) {
             write_output(path, baked_track_file, encode_track(file.track.track->data()));

@@ -11,8 +11,10 @@ void kartstep::reserve_standard_descriptors() {
         if (fcntl(descriptor, F_GETFD) >= 0) {
             continue;
         }
-        // Results that go nowhere are an error, but a program should outlive its log.
-        const int filler = open("/dev/null", descriptor == STDERR_FILENO ? O_WRONLY : O_RDONLY);
+        // Results that go nowhere are an error, but a program should outlive its log. Unlike /dev/null, a
+        // folder cannot be opened again for writing, as /dev/stdout.
+        const int filler = open(descriptor == STDOUT_FILENO ? "/" : "/dev/null",
+                                descriptor == STDERR_FILENO ? O_WRONLY : O_RDONLY);
         if (filler > STDERR_FILENO) {
             close(filler);  // Another thread was quicker.
         }

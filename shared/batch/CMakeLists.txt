@@ -1,6 +1,6 @@
 kartstep_library(batch
   PUBLIC kartstep::bot kartstep::import kartstep::report
-  PRIVATE kartstep::replay fmt::fmt)
+  PRIVATE kartstep::replay Boost::headers fmt::fmt)
 
 # The sources behind `build_edition`.
 kartstep_folders(deciding edition)

@@ -112,7 +112,7 @@ std::string BatchReport::comparison_table(const std::vector<Summary>& summaries)
         }
     }
     return fmt::format("\nCompared with {}, seed by seed\n{}", printable(variants_.front().setting),
-                       text_table(std::move(rows), 3));
+                       text_table(std::move(rows), "<<<>"));
 }
 
 std::string BatchReport::csv() const {

@@ -1,7 +1,7 @@
 #include "batch/statistics.hpp"
 
 #include <algorithm>
-#include <array>
+#include <boost/math/distributions/students_t.hpp>
 #include <cmath>
 #include <numbers>
 
@@ -13,14 +13,9 @@ using Matrix = std::vector<std::vector<double>>;
 /// 2.5% of the normal distribution lies above it.
 constexpr double normal_quantile = 1.959963984540054;
 
-/// The same for Student's t: a table, and then the Cornish-Fisher series, which is within 0.1%.
+/// The same for Student's t.
 double student_quantile(std::uint64_t freedom) {
-    constexpr std::array few{12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365};
-    if (freedom <= few.size()) {
-        return few[static_cast<std::size_t>(freedom) - 1];
-    }
-    const double inverse = 1 / static_cast<double>(freedom);
-    return normal_quantile + inverse * (2.3723 + inverse * (2.8225 + inverse * 2.5558));
+    return quantile(boost::math::students_t{static_cast<double>(freedom)}, 0.975);
 }
 
 /// The `x` for which `matrix * x = right`. The matrix is positive definite, so no pivots are needed.

@@ -85,7 +85,7 @@ std::string summary_rows(const Summary& summary) {
     const std::uint64_t unwon = summary.races_without_winner;
     return fmt::format("{} {}{}\n{}", summary.races, summary.races == 1 ? "race" : "races",
                        unwon == 0 ? "" : fmt::format(", {} of which nobody finished", unwon),
-                       text_table(std::move(rows), 1));
+                       text_table(std::move(rows), "<>"));
 }
 
 std::string_view summary_note() {

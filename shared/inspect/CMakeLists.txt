@@ -1,3 +1,3 @@
 kartstep_library(inspect
-  PUBLIC kartstep::bot kartstep::replay kartstep::report
+  PUBLIC kartstep::bot kartstep::replay kartstep::report pugixml::pugixml
   PRIVATE fmt::fmt)

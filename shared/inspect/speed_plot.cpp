@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "handling/input.hpp"
-#include "report/svg.hpp"
+#include "inspect/svg.hpp"
 
 namespace kartstep {
 namespace {

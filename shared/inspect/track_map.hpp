@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "codec/to_double.hpp"
-#include "report/svg.hpp"
+#include "inspect/svg.hpp"
 #include "track/track.hpp"
 
 namespace kartstep {

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <vector>
 
+#include "inspect/svg.hpp"
 #include "inspect/track_map.hpp"
-#include "report/svg.hpp"
 
 namespace kartstep {
 namespace {

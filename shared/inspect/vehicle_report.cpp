@@ -6,9 +6,11 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <utility>
 
 #include "handling/tuning_fields.hpp"
 #include "inspect/speed_run.hpp"
+#include "report/text_table.hpp"
 
 namespace kartstep {
 namespace {
@@ -83,21 +85,22 @@ std::string toml_line(const Entry& entry) {
 }
 
 std::string performance_comment(const Tuning& tuning, std::span<const Material> grounds) {
-    std::string text =
-        "# At full throttle on level ground: the top speed, and the time from rest to shares of it.\n";
-    text += fmt::format("# {:<8}{:>12}", "surface", "top speed");
+    std::vector<TableRow> rows{{"# surface", "top speed"}};
     for (const int percentage : Performance::percentages) {
-        text += fmt::format("{:>9}%", percentage);
+        rows.back().push_back(fmt::format("{}%", percentage));
     }
-    text += has_grip(tuning) ? "  grip\n" : "\n";
+    rows.back().emplace_back(has_grip(tuning) ? "grip" : "");
     for (const Material& ground : grounds) {
         const Performance performance = measure_performance(tuning, ground);
-        text += fmt::format("# {:<8}{:>8.2f} m/s", ground.name, performance.top_speed);
+        rows.push_back({"# " + ground.name, fmt::format("{:.2f} m/s", performance.top_speed)});
         for (const std::optional<double> seconds : performance.seconds) {
-            text += seconds ? fmt::format("{:>8.2f} s", *seconds) : fmt::format("{:>10}", "> 10 min");
+            rows.back().push_back(seconds ? fmt::format("{:.2f} s", *seconds) : "> 10 min");
         }
-        text += has_grip(tuning) ? "  " + to_string(rate_ground(tuning, ground)) + '\n' : "\n";
+        rows.back().push_back(has_grip(tuning) ? to_string(rate_ground(tuning, ground)) : "");
     }
+    const std::string text =
+        "# At full throttle on level ground: the top speed, and the time from rest to shares of it.\n" +
+        text_table(std::move(rows), "<>");
     std::string statistics;
     for (const auto& [name, value] : upgraded_statistics(tuning)) {
         statistics +=

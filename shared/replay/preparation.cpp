@@ -39,7 +39,11 @@ TrackOrFault load_embedded_track(const Bytes& baked, const ReplayHeader& header,
 }  // namespace
 
 std::string track_file_name(const Digest& hash) {
-    return to_hex(hash) + ".kstrack";
+    return track_file_name(to_hex(hash));
+}
+
+std::string track_file_name(std::string_view hash_digits) {
+    return std::string{hash_digits} + ".kstrack";
 }
 
 std::optional<std::filesystem::path> track_file_beside(const std::filesystem::path& replay,

@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 
 #include "codec/track_codec.hpp"
@@ -27,6 +28,7 @@ using BesideFinder = std::function<std::optional<TrackOrFault>(const Digest& has
 
 /// `HASH.kstrack`.
 [[nodiscard]] std::string track_file_name(const Digest& hash);
+[[nodiscard]] std::string track_file_name(std::string_view hash_digits);
 
 /// The file of that name in the replay's folder, if there is one.
 [[nodiscard]] std::optional<std::filesystem::path> track_file_beside(const std::filesystem::path& replay,

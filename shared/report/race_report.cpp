@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "codec/text.hpp"
 #include "content/changed_vehicles.hpp"
 #include "race/state_fields.hpp"
+#include "report/text_table.hpp"
 
 namespace kartstep {
 namespace {
@@ -109,26 +111,16 @@ Json changed_vehicles_json(const Setup& setup) {
 }
 
 std::string standings_table(const Race& race, const RaceState& state, const RaceInfo& info) {
-    std::size_t vehicle_width = std::string_view{"Vehicle"}.size();
-    for (std::size_t kart = 0; kart < race.kart_count(); ++kart) {
-        vehicle_width = std::max(vehicle_width, printable(vehicle_label(race.vehicle(kart))).size());
-    }
-    std::string text;
-    const auto add_line = [&](const auto&... cells) {
-        text += fmt::format("{1:>5}  {2:>4}  {3:>10}  {4:>9}  {5:>9}  {6:>8}  {7:<{0}}  {8}", vehicle_width,
-                            cells...);
-        text.erase(text.find_last_not_of(' ') + 1);
-        text += '\n';
-    };
-    add_line("Place", "Kart", "Time", "Gap", "Best lap", "Respawns", "Vehicle",
-             info.players.empty() ? "" : "Driver");
+    std::vector<TableRow> rows{{"Place", "Kart", "Time", "Gap", "Best lap", "Respawns", "Vehicle",
+                                info.players.empty() ? "" : "Driver"}};
     const std::vector<Standing> table = standings(race, state);
     for (const Standing& row : table) {
-        add_line(row.place, row.kart, outcome_text(race, row), gap_text(row, table.front()),
-                 row.best_lap > 0 ? clock_text(row.best_lap) : "-", row.respawns,
-                 printable(vehicle_label(race.vehicle(row.kart))), printable(info.player(row.kart).name));
+        rows.push_back({std::to_string(row.place), std::to_string(row.kart), outcome_text(race, row),
+                        gap_text(row, table.front()), row.best_lap > 0 ? clock_text(row.best_lap) : "-",
+                        std::to_string(row.respawns), vehicle_label(race.vehicle(row.kart)),
+                        info.player(row.kart).name});
     }
-    return text;
+    return text_table(std::move(rows), ">>>>>><");
 }
 
 std::string race_text(const Race& race, const RaceState& state, const RaceInfo& info) {

@@ -1,15 +1,15 @@
 #pragma once
 
-#include <cstddef>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace kartstep {
 
 using TableRow = std::vector<std::string>;
 
-/// Lines of aligned columns: the first `text_columns` to the left, and the rest to the right. Cells are made
-/// `printable`, and an empty row is an empty line.
-[[nodiscard]] std::string text_table(std::vector<TableRow> rows, std::size_t text_columns);
+/// Lines of aligned columns. `sides` has `<` for each column that is set to the left and `>` for each to the
+/// right; its last stands for all the rest. Cells are made `printable`, and an empty row is an empty line.
+[[nodiscard]] std::string text_table(std::vector<TableRow> rows, std::string_view sides);
 
 }  // namespace kartstep

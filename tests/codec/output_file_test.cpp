@@ -69,7 +69,7 @@ BOOST_AUTO_TEST_CASE(closed_standard_descriptors_are_filled_and_stdout_still_fai
         close(STDERR_FILENO);
         reserve_standard_descriptors();
         return open("/dev/null", O_RDONLY) > STDERR_FILENO && write(STDOUT_FILENO, "x", 1) < 0 &&
-               write(STDERR_FILENO, "x", 1) == 1;
+               open("/dev/stdout", O_WRONLY) < 0 && write(STDERR_FILENO, "x", 1) == 1;
     });
     BOOST_TEST(status == 0);
 }

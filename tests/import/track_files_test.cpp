@@ -202,7 +202,7 @@ BOOST_AUTO_TEST_CASE(a_plot_keeps_a_name_as_text_and_thins_a_large_mesh) {
     }
     BOOST_TEST(data.triangles.size() > TrackMap::shapes_max);
     const std::string svg = plot_track(test::must(Track::build(data)));
-    BOOST_TEST(svg.find(">&#60;b&#62;&#38;\\x01<") != std::string::npos);
+    BOOST_TEST(svg.find(">&lt;b&gt;&amp;\\x01<") != std::string::npos);
     const auto shapes = static_cast<std::size_t>(std::ranges::count(svg, 'M'));
     BOOST_TEST((shapes > TrackMap::shapes_max / 8 && shapes < TrackMap::shapes_max));
 }

@@ -168,10 +168,10 @@ BOOST_AUTO_TEST_CASE(the_table_shows_times_gaps_and_names_as_text) {
     simulation.kart(1).progress = {.distance = race_length - 400_fx, .respawns = 4};
     BOOST_TEST(standings_table(simulation.race, simulation.state,
                                {.players = {{.name = "a\x1b[2J"}, {}, {.name = "Zoë"}}}) ==
-               "Place  Kart        Time        Gap   Best lap  Respawns  Vehicle  Driver\n"
-               "    1     2    1:07.250              0:30.000         0  test     Zoë\n"
-               "    2     0    1:08.255     +1.005   0:31.500         0  test     a\\x1b[2J\n"
-               "    3     1     lap 1/2     +400 m          -         4  test\n");
+               "Place  Kart      Time     Gap  Best lap  Respawns  Vehicle  Driver\n"
+               "    1     2  1:07.250          0:30.000         0  test     Zoë\n"
+               "    2     0  1:08.255  +1.005  0:31.500         0  test     a\\x1b[2J\n"
+               "    3     1   lap 1/2  +400 m         -         4  test\n");
 }
 
 BOOST_AUTO_TEST_CASE(parallel_work_is_delivered_in_order_and_stops_at_a_failure) {

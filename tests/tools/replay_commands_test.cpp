@@ -166,7 +166,7 @@ BOOST_AUTO_TEST_CASE(names_stay_text) {
     const std::string file = record("a.ksr");
     BOOST_TEST(contains(run({"replay", "export", file}).out, ",\"'=1+1,\"\"<b>\"\"\","));
     const std::string picture = run({"replay", "plot", file}).out;
-    BOOST_TEST((contains(picture, "&#60;b&#62;") && !contains(picture, "<b>") && !contains(picture, "nan")));
+    BOOST_TEST((contains(picture, "&lt;b&gt;") && !contains(picture, "<b>") && !contains(picture, "nan")));
     BOOST_TEST(!contains(run({"replay", "plot", file, "--kart", "1"}).out, "Ann"));
 }
 

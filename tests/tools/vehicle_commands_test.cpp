@@ -63,8 +63,8 @@ BOOST_AUTO_TEST_CASE(every_key_of_every_model_is_checked_with_its_line) {
                 BOOST_TEST(refuses([&] { return open(key + beyond); }, "v:2: " + key + " must be "));
             }
         }
-        BOOST_TEST(refuses([&] { return open("nmae = 'x'"); },
-                           "vehicle has no key 'nmae'; the nearest is 'name'"));
+        BOOST_TEST(
+            refuses([&] { return open("nmae = 'x'"); }, "vehicle has no key 'nmae'; the nearest is 'name'"));
     }
 }
 
@@ -100,7 +100,7 @@ BOOST_AUTO_TEST_CASE(plot_compares_values_of_a_key_and_keeps_names_as_text) {
                               "--coast-at", "0", "--json", "--out", path() / "p.svg"});
     BOOST_TEST(number_at(laws, "/speeds_m_s/90", 0) == 4);
     BOOST_TEST(number_at(laws, "/speeds_m_s/90", 1) == 6.754);
-    BOOST_TEST(contains(file_text(path() / "p.svg"), "&#60;b&#62;, law=full"));
+    BOOST_TEST(contains(file_text(path() / "p.svg"), "&lt;b&gt;, law=full"));
     const Outcome boosted =
         run({"vehicle", "plot", "pod/ebe-endocott", "--boost-at", "0", "--json", "--out", path() / "p.svg"});
     BOOST_TEST(number_at(boosted, "/speeds_m_s/30") == 51.75);

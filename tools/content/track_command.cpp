@@ -11,10 +11,11 @@
 #include "import/file_content.hpp"
 #include "import/text_file.hpp"
 #include "import/track_source.hpp"
+#include "inspect/svg.hpp"
 #include "inspect/track_check.hpp"
 #include "inspect/track_plot.hpp"
 #include "report/json.hpp"
-#include "report/svg.hpp"
+#include "report/text_table.hpp"
 #include "tools/cli/race_options.hpp"
 #include "tools/commands.hpp"
 
@@ -75,25 +76,24 @@ Json describe(const LoadedTrack& loaded) {
 
 void print_summary(const LoadedTrack& loaded) {
     const TrackData& data = loaded.track->data();
-    const auto row = [](std::string_view label, const auto& value) {
-        fmt::print("{:<12}{}\n", label, value);
-    };
     std::string materials;
     for (const Material& material : data.materials) {
-        materials += (materials.empty() ? "" : ", ") + printable(material.name);
+        materials += (materials.empty() ? "" : ", ") + material.name;
     }
-    row("name", printable(data.name));
-    row("hash", to_hex(loaded.hash));
-    row("length", fmt::format("{:.1f} m", metres(loaded.track->driveline().lap_length())));
-    row("height", fmt::format("{:.1f} m from lowest to highest", metres(height_range(data))));
-    row("triangles", data.triangles.size());
-    row("materials", materials);
-    row("branches", data.branches.size());
-    row("grid slots", data.grid.size());
-    row("pickups", data.pickups.size());
+    std::vector<TableRow> rows{
+        {"name", data.name},
+        {"hash", to_hex(loaded.hash)},
+        {"length", fmt::format("{:.1f} m", metres(loaded.track->driveline().lap_length()))},
+        {"height", fmt::format("{:.1f} m from lowest to highest", metres(height_range(data)))},
+        {"triangles", std::to_string(data.triangles.size())},
+        {"materials", materials},
+        {"branches", std::to_string(data.branches.size())},
+        {"grid slots", std::to_string(data.grid.size())},
+        {"pickups", std::to_string(data.pickups.size())}};
     if (data.gravity) {
-        row("gravity", to_string(*data.gravity) + " m/s²");
+        rows.push_back({"gravity", to_string(*data.gravity) + " m/s²"});
     }
+    fmt::print("{}", text_table(std::move(rows), "<"));
 }
 
 Json describe(const OpenedTrack& opened) {
@@ -184,16 +184,18 @@ ExitStatus plot(const TrackRequest& request) {
 }
 
 ExitStatus list(const TrackRequest& request) {
+    std::vector<TableRow> rows;
     for (const std::string& name : builtin_track_names()) {
         const LoadedTrack loaded = open_track(name);
         const bool is_default = name == default_track_name;
         if (request.json) {
             describe(loaded).set("default", is_default).print();
         } else {
-            fmt::print("{:<10}{:>6} m  {}{}\n", name, loaded.track->driveline().lap_length().round(),
-                       to_hex(loaded.hash), is_default ? "  (default)" : "");
+            rows.push_back({name, fmt::format("{} m", loaded.track->driveline().lap_length().round()),
+                            to_hex(loaded.hash), is_default ? "(default)" : ""});
         }
     }
+    fmt::print("{}", text_table(std::move(rows), "<><"));
     return ExitStatus::success;
 }
 

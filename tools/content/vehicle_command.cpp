@@ -13,9 +13,10 @@
 #include "import/vehicle_file.hpp"
 #include "inspect/speed_plot.hpp"
 #include "inspect/speed_run.hpp"
+#include "inspect/svg.hpp"
 #include "inspect/vehicle_report.hpp"
 #include "local/vehicle_settings.hpp"
-#include "report/svg.hpp"
+#include "report/text_table.hpp"
 #include "tools/cli/race_options.hpp"
 #include "tools/commands.hpp"
 
@@ -53,9 +54,7 @@ std::vector<Material> grounds_of(const VehicleRequest& request) {
 
 ExitStatus list_vehicles(const VehicleRequest& request) {
     const VehicleSet all = open_vehicles(builtin_vehicle_names(), request.settings);
-    if (!request.json) {
-        fmt::print("{:<24}{:>12}{:>12}\n", "vehicle", "top speed", "to 90%");
-    }
+    std::vector<TableRow> rows{{"vehicle", "top speed", "to 90%"}};
     for (const Vehicle& vehicle : all.vehicles) {
         const Performance road = measure_performance(vehicle.tuning, default_material(Surface::road));
         const std::optional<double> seconds = road.seconds[1];
@@ -69,10 +68,13 @@ ExitStatus list_vehicles(const VehicleRequest& request) {
                 .set("default", is_default)
                 .print();
         } else {
-            fmt::print("{:<24}{:>8.1f} m/s{:>12}{}\n", vehicle.name, road.top_speed,
-                       seconds ? fmt::format("{:.1f} s", *seconds) : "> 10 min",
-                       is_default ? "  (default)" : "");
+            rows.push_back({vehicle.name, fmt::format("{:.1f} m/s", road.top_speed),
+                            seconds ? fmt::format("{:.1f} s", *seconds) : "> 10 min",
+                            is_default ? "(default)" : ""});
         }
+    }
+    if (!request.json) {
+        fmt::print("{}", text_table(std::move(rows), "<>"));
     }
     return ExitStatus::success;
 }

@@ -3,16 +3,16 @@
 
 #include <algorithm>
 #include <array>
-#include <csignal>
+#include <thread>
 
 #include "codec/error.hpp"
 #include "server/fleet/job_worker.hpp"
 #include "server/fleet/race_jobs.hpp"
 #include "server/fleet/verify_jobs.hpp"
 #include "tools/cli/fleet_options.hpp"
+#include "tools/cli/stop_signals.hpp"
 #include "tools/commands.hpp"
 #include "tools/fleet/fleet_status.hpp"
-#include "tools/online/net_support.hpp"
 
 namespace kartstep {
 namespace {
@@ -38,7 +38,7 @@ ExitStatus run_worker(const FleetRequest& request) {
     if (request.log_format != "text" && request.log_format != "json") {
         throw InputError{"--log-format", "must be text or json"};
     }
-    const std::atomic<bool>& stop = stop_requested();
+    StopSignals signals;
     WorkerSettings settings{.name = worker_name(), .jobs = static_cast<std::size_t>(request.jobs)};
     const auto broker =
         connect_broker(request.broker, "kartstep worker " + settings.name, IfAway::keep_trying);
@@ -53,12 +53,11 @@ ExitStatus run_worker(const FleetRequest& request) {
     const JobWorker worker{*broker, settings, log};
     log.info("worker_started",
              {{"name", settings.name}, {"broker", broker->address()}, {"jobs", settings.jobs}});
-    while (!stop && !worker.refused()) {
+    while (!signals.requested() && !worker.refused()) {
         std::this_thread::sleep_for(Milliseconds{100});
     }
     // Another signal does not wait for the jobs.
-    std::signal(SIGINT, SIG_DFL);
-    std::signal(SIGTERM, SIG_DFL);
+    signals.release();
     log.info("stopping");
     return worker.refused() ? ExitStatus::bad_input : ExitStatus::success;
 }

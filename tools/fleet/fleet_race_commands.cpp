@@ -7,13 +7,15 @@
 #include "base/unicode.hpp"
 #include "codec/files.hpp"
 #include "codec/text.hpp"
+#include "net/udp/socket.hpp"
+#include "replay/preparation.hpp"
 #include "replay/replay_file.hpp"
 #include "server/fleet/result_gaps.hpp"
 #include "server/fleet/server_offer.hpp"
 #include "server/fleet/server_results.hpp"
 #include "tools/cli/fleet_options.hpp"
+#include "tools/cli/stop_signals.hpp"
 #include "tools/commands.hpp"
-#include "tools/online/net_support.hpp"
 
 // `fleet room` and `fleet results`: what a backend does with room servers, from the command line.
 
@@ -108,8 +110,9 @@ public:
 
     /// Until it has read as many as there were at the start.
     void catch_up() {
+        const StopSignals signals;
         const std::unique_ptr<Subscription> results = join();
-        for (std::uint64_t left = backlog(); left != 0 && !stop_requested();) {
+        for (std::uint64_t left = backlog(); left != 0 && !signals.requested();) {
             // If none comes, another reader of this name may have taken them.
             left = read_one(*results) ? left - 1 : std::min(left, backlog());
         }
@@ -117,11 +120,12 @@ public:
     }
 
     void follow() {
-        while (!stop_requested()) {
+        const StopSignals signals;
+        while (!signals.requested()) {
             try {
                 const std::unique_ptr<Subscription> results = join();
                 trouble_.clear();
-                while (!stop_requested()) {
+                while (!signals.requested()) {
                     if (!read_one(*results) || real_time() >= check_gap_at_) {
                         // Also throws if the broker has come back without the consumer.
                         report_gap();
@@ -186,7 +190,7 @@ private:
         }
         const std::filesystem::path folder = *options_->replays;
         if (keys.track && !saved_tracks_.contains(keys.track_hash) &&
-            save(*keys.track, folder / (keys.track_hash + ".kstrack"), baked_track_file)) {
+            save(*keys.track, folder / track_file_name(keys.track_hash), baked_track_file)) {
             saved_tracks_.insert(keys.track_hash);
         }
         const std::filesystem::path replay = folder / (keys.race_id + ".ksr");

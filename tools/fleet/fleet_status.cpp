@@ -99,7 +99,7 @@ std::string status_table(const StatusJson& list, const std::string& if_empty, st
             row.push_back(cell.is_string() ? cell.get<std::string>() : status_text(cell));
         }
     }
-    return text_table(std::move(rows), text_columns);
+    return text_table(std::move(rows), std::string(text_columns, '<') + '>');
 }
 
 std::string status_tables(const StatusJson& status) {

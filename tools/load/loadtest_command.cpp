@@ -8,6 +8,7 @@
 #include "codec/text.hpp"
 #include "net/udp/socket.hpp"
 #include "report/json.hpp"
+#include "tools/cli/stop_signals.hpp"
 #include "tools/commands.hpp"
 #include "tools/load/crowd.hpp"
 #include "tools/online/net_support.hpp"
@@ -44,9 +45,9 @@ double late_input_share(const LoadTally& seen) {
 }
 
 void run_crowd(Crowd& crowd, Instant end) {
-    const std::atomic<bool>& stop = stop_requested();
+    const StopSignals signals;
     Instant next_progress = real_time() + progress_period;
-    for (Instant now = real_time(); now < end && !stop; now = real_time()) {
+    for (Instant now = real_time(); now < end && !signals.requested(); now = real_time()) {
         crowd.run_until(std::min(end, now + std::chrono::milliseconds{100}));
         if (now >= next_progress) {
             next_progress += progress_period;

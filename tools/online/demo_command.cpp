@@ -13,6 +13,7 @@
 #include "server/recorder.hpp"
 #include "tools/cli/link_options.hpp"
 #include "tools/cli/race_options.hpp"
+#include "tools/cli/stop_signals.hpp"
 #include "tools/commands.hpp"
 #include "tools/network_simulation.hpp"
 #include "tools/online/live_standings.hpp"
@@ -63,7 +64,7 @@ void run_race_on_loopback(const RacePlan& plan, const LinkOptions& link, std::de
                clients, plan.race.kart_count() - clients, printable(plan.race.track().data().name),
                plan.race.track().driveline().lap_length().round(), address, link.text());
 
-    const std::atomic<bool>& interrupted = stop_requested();
+    const StopSignals signals;
     std::atomic<bool> stop = false;
     std::atomic<std::size_t> playing = clients;
     std::vector<std::future<void>> players;
@@ -80,7 +81,7 @@ void run_race_on_loopback(const RacePlan& plan, const LinkOptions& link, std::de
                 }
             }));
     }
-    serve_on_socket(server, socket, [&] { return stop || interrupted; });
+    serve_on_socket(server, socket, [&] { return stop || signals.requested(); });
     stop = true;
     for (std::future<void>& player : players) {
         player.get();

@@ -11,6 +11,7 @@
 #include "report/race_report.hpp"
 #include "tools/cli/link_options.hpp"
 #include "tools/cli/race_options.hpp"
+#include "tools/cli/stop_signals.hpp"
 #include "tools/commands.hpp"
 #include "tools/online/net_support.hpp"
 #include "tools/online/network_report.hpp"
@@ -153,7 +154,8 @@ public:
           session_{real_time(), settings} {}
 
     void play(BotSkill skill) {
-        play_as_bot(session_, transport_, skill, stop_requested(), [this](const Notice& notice) {
+        const StopSignals signals;
+        play_as_bot(session_, transport_, skill, signals.requested(), [this](const Notice& notice) {
             std::visit([this](const auto& which) { this->handle(which); }, notice);
         });
     }

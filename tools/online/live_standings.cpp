@@ -7,10 +7,13 @@
 #include <cstdlib>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "codec/text.hpp"
 #include "race/standings.hpp"
 #include "report/race_report.hpp"
+#include "report/text_table.hpp"
 
 namespace kartstep {
 namespace {
@@ -37,19 +40,22 @@ std::int64_t share_done(const Race& race, const Standing& standing, std::int64_t
 
 std::string table_text(const Race& race, const RaceState& state, const RaceInfo& info) {
     const std::int64_t ticks = ticks_raced(race, state);
-    std::string text =
+    const std::string clock =
         ticks < 0 ? fmt::format("\n  Starting in {}\n", (ticks_per_second - 1 - ticks) / ticks_per_second)
                   : fmt::format("\n  {}\n", clock_text(ticks * 1'000'000 / ticks_per_second));
+    std::vector<TableRow> rows;
     for (const Standing& standing : standings(race, state)) {
         const auto done = static_cast<std::size_t>(share_done(race, standing, bar_width));
         const Fixed speed = length(state.karts[standing.kart].body.travel) * ticks_per_second;
-        text += fmt::format("{:>4}  {:<12.12}  [{:<{}}]  {}\n", standing.place,
-                            printable(info.players[standing.kart].name),
-                            std::string(done, '=') + (standing.finished ? "" : ">"), bar_width,
-                            standing.finished ? clock_text(standing.time)
-                                              : fmt::format("{:>3} km/h", (speed * 3.6_fx).round()));
+        // The name is cut, because a line that wraps would not be erased.
+        rows.push_back(
+            {"", std::to_string(standing.place),
+             fmt::format("{:.12}", printable(info.players[standing.kart].name)),
+             fmt::format("[{:<{}}]", std::string(done, '=') + (standing.finished ? "" : ">"), bar_width),
+             standing.finished ? clock_text(standing.time)
+                               : fmt::format("{:>3} km/h", (speed * 3.6_fx).round())});
     }
-    return text;
+    return clock + text_table(std::move(rows), ">><");
 }
 
 std::string line_text(const Race& race, const RaceState& state, const RaceInfo& info) {

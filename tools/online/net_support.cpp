@@ -1,32 +1,11 @@
 #include "tools/online/net_support.hpp"
 
 #include <algorithm>
-#include <csignal>
 
 #include "client/autopilot.hpp"
 #include "content/tracks.hpp"
 
 namespace kartstep {
-namespace {
-
-std::atomic<bool> stop_flag;
-static_assert(std::atomic<bool>::is_always_lock_free, "a signal handler sets it");
-
-void request_stop(int /*signal*/) {
-    stop_flag = true;
-}
-
-}  // namespace
-
-std::atomic<bool>& stop_requested() {
-    std::signal(SIGINT, request_stop);
-    std::signal(SIGTERM, request_stop);
-#ifdef SIGPIPE
-    // A reader of the results that goes away must not take running races with it.
-    std::signal(SIGPIPE, SIG_IGN);
-#endif
-    return stop_flag;
-}
 
 ClientSettings client_settings(std::string name) {
     return {.name = std::move(name), .find_track = [](const Digest& hash) {

@@ -8,12 +8,9 @@
 #include "client/udp_transport.hpp"
 #include "server/server.hpp"
 
-// The loops of commands that use real sockets, and the signals that stop them.
+// The loops of commands that use real sockets.
 
 namespace kartstep {
-
-/// Set by SIGINT or SIGTERM from the first call on.
-[[nodiscard]] std::atomic<bool>& stop_requested();
 
 /// Settings that know the built-in tracks.
 [[nodiscard]] ClientSettings client_settings(std::string name);

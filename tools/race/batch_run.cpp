@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <exception>
 #include <utility>
 
 #include "batch/batch_journal.hpp"
@@ -15,7 +16,7 @@
 #include "replay/replay_file.hpp"
 #include "replay/track_shelf.hpp"
 #include "server/fleet/race_jobs.hpp"
-#include "tools/race/batch_interruption.hpp"
+#include "tools/cli/stop_signals.hpp"
 #include "tools/race/batch_progress.hpp"
 
 namespace kartstep {
@@ -32,6 +33,9 @@ void tell(const std::string& line) {
     std::fputs((with_flags(line) + '\n').c_str(), stderr);
 }
 
+/// Unwinds the batch, which waits for the races under way, so that no file is left half written.
+struct BatchStopped : std::exception {};
+
 class BatchRun {
 public:
     explicit BatchRun(const BatchRequest& request)
@@ -47,7 +51,7 @@ public:
     }
 
     ExitStatus run() {
-        const Interruption interruption;
+        signals_.emplace(StopSignals::Ending::by_signal);
         try {
             prepare_replay_folder();
             if (request_.journal) {
@@ -61,7 +65,7 @@ public:
                 deliver_journal();
             }
             race_the_rest();
-        } catch (const Interruption::Stop&) {
+        } catch (const BatchStopped&) {
             explain_interruption();
             return ExitStatus::check_failed;
         }
@@ -96,7 +100,7 @@ private:
 
     /// Any thread may call it.
     [[nodiscard]] JobRecord race(std::uint64_t index, bool with_replay) const {
-        Interruption::check();
+        check_signals();
         JobOutcome outcome = run_job(plan_.job(index), plan_.base().track.track, line_, with_replay);
         if (with_replay) {
             write_output(replay_path(index, outcome.record), replay_file, outcome.replay);
@@ -121,7 +125,7 @@ private:
         std::uint64_t first = 0;
         const auto finish_held = [&] {
             const auto work_on = [&](std::size_t i) {
-                Interruption::check();
+                check_signals();
                 work(first + i, held[i]);
                 return i;
             };
@@ -141,7 +145,7 @@ private:
     /// Before anything is printed. Bots have no version, so another build's races are all run again.
     void check_journal() {
         const std::uint64_t kept =
-            journal_->read(total_, [](std::uint64_t, const JobRecord&) { Interruption::check(); });
+            journal_->read(total_, [this](std::uint64_t, const JobRecord&) { check_signals(); });
         if (kept > 0 && !journal_->is_of_this_build()) {
             tell(fmt::format("{} is from another build, so its {} races are checked by racing them again",
                              printable(journal_->path().string()), kept));
@@ -228,7 +232,7 @@ private:
                 [&, first = done_](std::size_t i) { return race(first + i, with_replays); }, accept);
             return;
         }
-        Submitter submitter{*broker_, {.tell = tell, .check = Interruption::check}};
+        Submitter submitter{*broker_, {.tell = tell, .check = [this] { check_signals(); }}};
         race_on_fleet(submitter, plan_, {done_, total_, with_replays},
                       [&](std::uint64_t index, const JobOutcome& outcome) {
                           if (with_replays) {
@@ -244,6 +248,12 @@ private:
             print_now(record.json + '\n');
         }
         ++done_;
+    }
+
+    void check_signals() const {
+        if (signals_ && signals_->requested()) {
+            throw BatchStopped{};
+        }
     }
 
     void explain_interruption() const {
@@ -265,6 +275,7 @@ private:
     bool keeping_ = false;  ///< Whether new races go into the journal.
     std::uint64_t total_;
     std::uint64_t done_ = 0;
+    std::optional<StopSignals> signals_;
 };
 
 }  // namespace

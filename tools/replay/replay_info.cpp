@@ -9,6 +9,7 @@
 #include "codec/text.hpp"
 #include "content/changed_vehicles.hpp"
 #include "report/race_report.hpp"
+#include "report/text_table.hpp"
 
 namespace kartstep {
 namespace {
@@ -30,10 +31,10 @@ std::string utc_text(std::int64_t milliseconds) {
 /// Each fact goes both to a line for people and to a key of the JSON.
 struct Facts {
     Json json;
-    std::string text;
+    std::vector<TableRow> lines;
 
     void say(std::string_view label, const std::string& words) {
-        text += fmt::format("{:<15}{}\n", label, printable(words));
+        lines.push_back({std::string{label}, words});
     }
     /// Null, and no line, if it is empty.
     void add_text(std::string_view key, std::string_view label, const std::string& value) {
@@ -147,6 +148,7 @@ ExitStatus print_replay_info(const OpenedReplay& opened, bool json) {
     Facts facts = facts_of(opened);
     const Fault* const obstacle = std::get_if<Fault>(&opened.prepared);
     add_entrants(facts, *opened.replay, obstacle != nullptr);
+    std::string text = text_table(facts.lines, "<");
     ExitStatus status = ExitStatus::success;
     // For a replay that is over its budget, `play` throws.
     if (obstacle == nullptr || obstacle->verdict == Verdict::over_budget) {
@@ -160,13 +162,13 @@ ExitStatus print_replay_info(const OpenedReplay& opened, bool json) {
             results.push(replay_standing_json(player.race(), standing, info, time_lost_in(*opened.replay)));
         }
         facts.json.set("results", std::move(results));
-        facts.text += '\n' + race_text(player.race(), player.state(), info);
+        text += '\n' + race_text(player.race(), player.state(), info);
         status = opened.status_after(player);
     } else {
         facts.json.set("end", {}).set("final_hash", {}).set("results", Json::array());
         warn({fmt::format("{}: no results, as {}", opened.path, obstacle->reason)});
     }
-    fmt::print("{}", json ? facts.json.text() + '\n' : facts.text);
+    fmt::print("{}", json ? facts.json.text() + '\n' : text);
     return status;
 }
 

@@ -1,10 +1,8 @@
 #include <fmt/format.h>
-#include <pthread.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <memory>
-#include <thread>
 #include <utility>
 
 #include "codec/text.hpp"
@@ -13,6 +11,7 @@
 #include "replay/track_shelf.hpp"
 #include "report/race_report.hpp"
 #include "server/host/metrics.hpp"
+#include "tools/cli/stop_signals.hpp"
 #include "tools/commands.hpp"
 #include "tools/serve/serve_admin.hpp"
 #include "tools/serve/serve_config.hpp"
@@ -21,51 +20,6 @@
 
 namespace kartstep {
 namespace {
-
-/// Holds SIGINT and SIGTERM for the thread that asks, so that they interrupt no other. Make it before them.
-class StopSignals {
-public:
-    StopSignals() {
-        sigemptyset(&held_);
-        sigaddset(&held_, SIGINT);
-        sigaddset(&held_, SIGTERM);
-        hold();
-        // Neither a reader that goes away nor a file at its size limit may take running races with it.
-        std::signal(SIGPIPE, SIG_IGN);
-        std::signal(SIGXFSZ, SIG_IGN);
-        // Nor may a log rotator that expects a reload. A terminal that closes still ends the server.
-        if (isatty(STDIN_FILENO) == 0 && isatty(STDOUT_FILENO) == 0 && isatty(STDERR_FILENO) == 0) {
-            std::signal(SIGHUP, SIG_IGN);
-        }
-    }
-
-    /// The signal that came within a moment, or 0.
-    [[nodiscard]] int wait() const {
-        const timespec moment{.tv_sec = 0, .tv_nsec = 50'000'000};
-        const int received = std::max(sigtimedwait(&held_, nullptr, &moment), 0);
-        if (received != 0) {
-            swallow_echo(received);
-        }
-        return received;
-    }
-
-    void hold() const { pthread_sigmask(SIG_BLOCK, &held_, nullptr); }
-    /// From now on another signal ends the process, in case the disk hangs.
-    void release() const { pthread_sigmask(SIG_UNBLOCK, &held_, nullptr); }
-
-private:
-    /// Wrappers such as `timeout` signal both the process and its group, which is one request and not two.
-    static void swallow_echo(int number) {
-        std::this_thread::sleep_for(std::chrono::milliseconds{100});
-        sigset_t echo{};
-        sigemptyset(&echo);
-        sigaddset(&echo, number);
-        const timespec at_once{};
-        sigtimedwait(&echo, nullptr, &at_once);
-    }
-
-    sigset_t held_{};
-};
 
 void stock_catalog(Catalog& catalog, const ServeContent& content) {
     for (const auto& [name, path] : content.tracks) {
@@ -160,17 +114,15 @@ std::string_view supervise(Host& host, RoomOffer* offer, const ResultPublisher* 
 }
 
 /// Results are kept only in memory. A signal ends the wait. False if the time ran out on an unread result.
-bool wait_for_pollers(const ServeAdmin& admin, std::chrono::seconds time_max, const StopSignals& signals,
-                      Log& log) {
+bool wait_for_pollers(const ServeAdmin& admin, std::chrono::seconds time_max, Log& log) {
     if (!admin.has_waiting_poller()) {
         return true;
     }
-    signals.hold();
+    const StopSignals signals;
     log.info("waiting_for_poller", {{"seconds_max", time_max.count()}});
     const Instant deadline = real_time() + time_max;
     while (admin.has_waiting_poller() && real_time() < deadline && signals.wait() == 0) {
     }
-    signals.release();
     if (real_time() >= deadline && admin.has_unread_results()) {
         log.error("results_unread", {{"cause", "a poller did not fetch them within --poller-time"}});
         return false;
@@ -186,7 +138,11 @@ ExitStatus run_serve(const ServeOptions& options, const ServeContent& content) {
     stock_catalog(catalog, content);
     HostSettings settings = host_settings(options, catalog.usual());
 
-    const StopSignals signals;
+    StopSignals signals;
+    // A log rotator that expects a reload must not end running races. A terminal that closes still does.
+    if (isatty(STDIN_FILENO) == 0 && isatty(STDOUT_FILENO) == 0 && isatty(STDERR_FILENO) == 0) {
+        std::signal(SIGHUP, SIG_IGN);
+    }
     Log log{logging};
     LineWriter output{STDOUT_FILENO, logging.queued_max};
     std::optional<ServeFleet> fleet;
@@ -234,7 +190,7 @@ ExitStatus run_serve(const ServeOptions& options, const ServeContent& content) {
                                               fleet ? &fleet->publisher : nullptr, signals, options, log);
     log.info("stopping", {{"reason", reason}});
     bool failed = host.has_failed();
-    signals.release();
+    signals.release();  // Another signal ends the process, in case the disk hangs.
     const auto stop = [&] {
         offer.reset();
         host.stop();
@@ -242,7 +198,7 @@ ExitStatus run_serve(const ServeOptions& options, const ServeContent& content) {
     };
     if (admin) {
         admin->between_requests(stop);
-        failed |= !wait_for_pollers(*admin, std::chrono::seconds{options.poller_time_s}, signals, log);
+        failed |= !wait_for_pollers(*admin, std::chrono::seconds{options.poller_time_s}, log);
         admin.reset();
     } else {
         stop();

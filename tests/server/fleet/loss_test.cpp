@@ -2,6 +2,7 @@
 #include <csignal>
 #include <map>
 
+#include "server/fleet/result_space.hpp"
 #include "server/fleet/server_results.hpp"
 #include "tests/server/fleet/room_rig.hpp"
 
@@ -100,6 +101,35 @@ BOOST_AUTO_TEST_CASE(a_full_stream_of_results_pushes_back_until_every_reader_has
 
 BOOST_AUTO_TEST_CASE(a_full_stream_of_replays_pushes_back_until_every_reader_has_read) {
     check_full_stream_pushes_back(1 << 20, 14'000);
+}
+
+BOOST_FIXTURE_TEST_CASE(a_pool_without_a_reader_does_not_keep_the_read_results_of_another, RoomFleet) {
+    const auto broker = nats.connect();
+    ensure_result_streams(*broker);
+    const auto read_pool = [&](const std::string& pool, int count) {
+        const auto reader = broker->consume(
+            {.stream = races_stream, .name = pool, .subjects = "races." + pool, .ack_wait = 60s});
+        for (int number = 0; number < count; ++number) {
+            const std::optional<BrokerMessage> result = reader->next(60s);
+            BOOST_REQUIRE(result);
+            broker->acknowledge(*result, Acknowledgement::done);
+        }
+    };
+    ResultSpace space{*broker};
+    const auto left_after_clearing = [&] {
+        BOOST_REQUIRE(in_time([&] { return !space.remove_read(); }));
+        return broker->stream_state(races_stream, "races.*")->subjects;
+    };
+    using Counts = std::map<std::string, std::uint64_t>;
+    // More than are examined at once.
+    for (int number = 0; number < 300; ++number) {
+        broker->store("races.idle", bytes_of(small_result("held")));
+    }
+    store_results(*broker, 20);
+    read_pool("default", 18);
+    BOOST_TEST((left_after_clearing() == Counts{{"races.default", 2}, {"races.idle", 300}}));
+    read_pool("idle", 5);
+    BOOST_TEST((left_after_clearing() == Counts{{"races.default", 2}, {"races.idle", 295}}));
 }
 
 BOOST_FIXTURE_TEST_CASE(unread_results_do_not_expire, RoomFleet) {

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <initializer_list>
+#include <pugixml.hpp>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "base/output_file.hpp"
 
@@ -29,10 +32,13 @@ public:
     /// `words` may be anything: they stay text.
     void text(Pixel baseline, std::string_view words, std::string_view style = {});
 
-    [[nodiscard]] std::string document() const { return body_ + "</svg>\n"; }
+    [[nodiscard]] std::string document() const;
 
 private:
-    std::string body_;
+    pugi::xml_node add(const char* name, std::initializer_list<std::pair<const char*, double>> lengths,
+                       std::string_view style);
+
+    pugi::xml_document document_;
 };
 
 }  // namespace kartstep
