@@ -71,8 +71,8 @@ RaceRules own_rules(const kartstep_offline_options& options) {
     return rules;
 }
 
-RaceRules rules_from(const kartstep_offline_options& options, const std::optional<CurrentRace>& other) {
-    RaceRules rules = other ? rules_of(other->race.setup()) : own_rules(options);
+/// With what the caller may choose under any rules.
+RaceRules with_choices(RaceRules rules, const kartstep_offline_options& options) {
     rules.karts.reset();
     set_from_field(rules, "karts", options.karts);
     rules.vehicles = texts_of(options.vehicles, options.vehicle_count, "vehicles");
@@ -94,20 +94,7 @@ RaceRules rules_from(const kartstep_offline_options& options, const std::optiona
     return rules;
 }
 
-OfflineRace plan_from(const kartstep_offline_options& options) {
-    require_within(options.flags, 0, 2 * KARTSTEP_OFFLINE_BOGUS_BANANAS - 1, "flags");
-    require_unset(options.reserved, "options");
-    require_unset(options.reserved_2, "options");
-    const std::optional<CurrentRace> other =
-        options.rules_of != nullptr ? options.rules_of->view() : std::nullopt;
-    if (options.rules_of != nullptr && !other) {
-        throw StateError{"the session in rules_of has no race yet"};
-    }
-    const RaceRules rules = rules_from(options, other);
-    RacePlan plan = other ? make_race(rules, BorrowedContent{other->race})
-                          : make_race(rules, options.track != nullptr ? LoadedContent{options.track->loaded}
-                                                                      : LoadedContent{});
-
+OfflineRace seat_players(RacePlan plan, const kartstep_offline_options& options, bool seed_is_fixed) {
     require_within(options.seats, 0, static_cast<double>(std::min(seats_max, plan.bots.size())), "seats");
     const std::size_t seats =
         (options.flags & KARTSTEP_OFFLINE_SPECTATE) != 0 ? 0 : std::max(options.seats, 1U);
@@ -124,7 +111,24 @@ OfflineRace plan_from(const kartstep_offline_options& options) {
             .bots = std::move(plan.bots),
             .occasion = {.info = std::move(info),
                          .started_at = std::chrono::milliseconds{real_wall_time().time_since_epoch()}.count(),
-                         .seed_is_fixed = other && other->seed_is_fixed}};
+                         .seed_is_fixed = seed_is_fixed}};
+}
+
+OfflineRace plan_from(const kartstep_offline_options& options) {
+    require_within(options.flags, 0, 2 * KARTSTEP_OFFLINE_BOGUS_BANANAS - 1, "flags");
+    require_unset(options.reserved, "options");
+    require_unset(options.reserved_2, "options");
+    if (options.rules_of == nullptr) {
+        const LoadedContent content =
+            options.track != nullptr ? LoadedContent{options.track->loaded} : LoadedContent{};
+        return seat_players(make_race(with_choices(own_rules(options), options), content), options, false);
+    }
+    const std::optional<CurrentRace> other = options.rules_of->view();
+    if (!other) {
+        throw StateError{"the session in rules_of has no race yet"};
+    }
+    const RaceRules rules = with_choices(rules_of(other->race.setup()), options);
+    return seat_players(make_race(rules, BorrowedContent{other->race}), options, other->seed_is_fixed);
 }
 
 /// It lasts until the next call.
