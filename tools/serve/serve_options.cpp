@@ -5,10 +5,10 @@
 
 #include <algorithm>
 
+#include "base/unicode.hpp"
 #include "codec/files.hpp"
 #include "server/host/admin_api.hpp"
 #include "tools/cli/fleet_options.hpp"
-#include "tools/online/net_support.hpp"
 
 namespace kartstep {
 namespace {
@@ -102,16 +102,14 @@ std::string serve_path(std::string_view option, const std::optional<std::string>
 }
 
 std::string read_bearer_token(const std::string& path) {
-    std::string token{text_of(read_file(path, 1024))};
+    std::string token{saved_text(read_file(path, 1024))};
     token.erase(token.find_last_not_of(" \t\r\n") + 1);
-    // The HTTP library would decode a percent sign.
-    const auto fits_a_header = [](char c) { return c > ' ' && c <= '~' && c != '%'; };
+    const auto fits_a_header = [](char c) { return c > ' ' && c <= '~'; };
     if (token.size() < bearer_token_bytes_min || !std::ranges::all_of(token, fits_a_header)) {
-        throw InputError{
-            path,
-            fmt::format("must hold one word of at least {} ASCII characters, without '%'; make one with "
-                        "'openssl rand -hex 32'",
-                        bearer_token_bytes_min)};
+        throw InputError{path,
+                         fmt::format("must hold one word of at least {} ASCII characters; make one with "
+                                     "'openssl rand -hex 32'",
+                                     bearer_token_bytes_min)};
     }
     return token;
 }
