@@ -4,7 +4,6 @@
 #include <limits>
 #include <vector>
 
-#include "net/udp/socket.hpp"
 #include "server/fleet/server_results.hpp"
 
 namespace kartstep {

@@ -1,7 +1,6 @@
 #include "server/fleet/server_publisher.hpp"
 
 #include "codec/files.hpp"
-#include "net/udp/socket.hpp"
 #include "replay/preparation.hpp"
 #include "server/fleet/server_results.hpp"
 

@@ -8,7 +8,6 @@
 
 #include "base/hints.hpp"
 #include "codec/error.hpp"
-#include "codec/text.hpp"
 #include "net/udp/socket.hpp"
 #include "server/host/operation_error.hpp"
 

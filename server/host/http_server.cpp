@@ -9,7 +9,7 @@
 #include <limits>
 #include <list>
 #include <optional>
-#include <thread>
+#include <stop_token>
 #include <utility>
 
 // After <utility>, which Boost 1.74 uses without including it.
@@ -28,6 +28,7 @@
 #include "net/udp/socket.hpp"
 #include "report/json.hpp"
 #include "server/host/http_guards.hpp"
+#include "server/host/thread.hpp"
 #include "server/host/workers.hpp"
 
 namespace kartstep {
@@ -417,7 +418,7 @@ public:
         }
         url_ = (listener_.tls ? "https://" : "http://") + to_text(address_of(acceptor_.local_endpoint()));
         await_caller();
-        thread_ = std::jthread{[this] { run(); }};
+        thread_ = Thread{{.name = "http"}, [this](const std::stop_token&) { run(); }};
     }
     Implementation(const Implementation&) = delete;
     Implementation& operator=(const Implementation&) = delete;
@@ -492,7 +493,7 @@ private:
     Tcp::acceptor acceptor_{listener_.io};
     asio::steady_timer retry_timer_{listener_.io};
     std::string url_;
-    std::jthread thread_;
+    Thread thread_;
 };
 
 std::string HttpRequest::header(const std::string& name) const {

@@ -1,6 +1,5 @@
 #include "net/handshake.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include "net/fields.hpp"

@@ -11,7 +11,6 @@
 #include "tools/cli/stop_signals.hpp"
 #include "tools/commands.hpp"
 #include "tools/load/crowd.hpp"
-#include "tools/online/net_support.hpp"
 #include "tools/online/network_report.hpp"
 
 namespace kartstep {
