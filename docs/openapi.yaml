@@ -214,6 +214,7 @@ components:
         id: {type: string, pattern: "^[A-Za-z0-9_-]{1,64}$"}
         track: {type: string, description: One of the server's `tracks`; never a path}
         scale: {type: number, description: "Refused unless 1, since a request reads no file: bake the track first"}
+        width: {type: number, description: Refused for the same reason}
         materials: {type: array, maxItems: 0, items: {type: string}, description: Refused unless empty for the same reason}
         vehicles: {oneOf: [{type: array, maxItems: 256, items: {type: string}}, {type: string}], description: Up to 64 different ones that players may choose; also dealt round the grid}
         settings: {oneOf: [{type: array, maxItems: 256, items: {type: string}}, {type: string}], description: Each KEY=VALUE overrides a key of the vehicles}

@@ -22,6 +22,7 @@ class RaceOptions(TypedDict, total=False):
 
     track: Source
     scale: float | str
+    width: float | str
     karts: int
     laps: int
     vehicles: Source | Sequence[Source]

@@ -15,7 +15,7 @@ namespace kartstep {
 
 LoadedTrack FileContent::track(const RaceRules& rules, std::vector<std::string>& warnings) const {
     const std::string name = rules.track.value_or(std::string{default_track_name});
-    LoadedTrack loaded = open_track(name, {.scale = rules.scale}, &warnings);
+    LoadedTrack loaded = open_track(name, {.scale = rules.scale, .width = rules.width}, &warnings);
     if (rules.materials.empty()) {
         return loaded;
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,8 @@ namespace kartstep {
 
 struct TrackOptions {
     Decimal scale{1, 0};  ///< Multiplies every length in the source.
+    std::optional<Decimal>
+        width{};  ///< Metres of road, after scaling, for a line that has no widths of its own.
 };
 
 /// What an importer makes of a source, before it is validated and indexed.

@@ -74,9 +74,13 @@ LoadedTrack LoadedContent::track_named(const std::string& name) const {
 }
 
 LoadedTrack LoadedContent::track(const RaceRules& rules, std::vector<std::string>& /*warnings*/) const {
-    if (const bool scaled = rules.scale != RaceRules{}.scale; scaled || !rules.materials.empty()) {
+    const std::string_view for_files = rules.scale != RaceRules{}.scale ? "scale"
+                                       : rules.width                    ? "width"
+                                       : !rules.materials.empty()       ? "materials"
+                                                                        : "";
+    if (!for_files.empty()) {
         throw OptionError{
-            scaled ? "scale" : "materials",
+            for_files,
             "no file is read here; bake the track with it, by 'kartstep track import', and load that"};
     }
     return own_track_ && !rules.track ? *own_track_

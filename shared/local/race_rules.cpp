@@ -91,7 +91,7 @@ void set_track(RaceRules& rules, const OptionValue& value) {
     rules.track = std::get<std::string>(value);
 }
 
-void set_scale(RaceRules& rules, const OptionValue& value) {
+Decimal number_in(std::string_view key, const OptionValue& value, Decimal least, Decimal most) {
     const auto digits = []<class Value>(const Value& given) -> std::string {
         if constexpr (fmt::is_formattable<Value>::value && !std::is_same_v<Value, std::monostate>) {
             return fmt::format("{}", given);
@@ -99,12 +99,21 @@ void set_scale(RaceRules& rules, const OptionValue& value) {
             return {};
         }
     };
-    const std::optional<Decimal> scale = parse_decimal(std::visit(digits, value));
-    const std::optional<Fixed> thousandths = scale ? product_to_fixed(*scale, {1, 3}) : std::nullopt;
-    if (!thousandths || *thousandths < 1_fx || *thousandths > 1000000_fx) {
-        refuse_value("scale", "a number from 0.001 to 1000", value);
+    const auto thousandths = [](Decimal number) { return product_to_fixed(number, {1, 3}); };
+    const std::optional<Decimal> number = parse_decimal(std::visit(digits, value));
+    const std::optional<Fixed> size = number ? thousandths(*number) : std::nullopt;
+    if (!size || size < thousandths(least) || size > thousandths(most)) {
+        refuse_value(key, fmt::format("a number from {} to {}", to_string(least), to_string(most)), value);
     }
-    rules.scale = *scale;
+    return *number;
+}
+
+void set_scale(RaceRules& rules, const OptionValue& value) {
+    rules.scale = number_in("scale", value, {1, -3}, {1, 3});
+}
+
+void set_width(RaceRules& rules, const OptionValue& value) {
+    rules.width = number_in("width", value, {4, 0}, {1, 2});
 }
 
 void set_karts(RaceRules& rules, const OptionValue& value) {
@@ -152,6 +161,8 @@ std::span<const RaceOption> race_options() {
         {"track", Kind::text, "A built-in track (default meadow), a .kstrack file or a source", set_track},
         {"scale", Kind::number, "Multiplies every length in the track's source: 10 for a 1:10 model",
          set_scale},
+        {"width", Kind::number, "Metres of road for a circuit whose line has no widths (default 14)",
+         set_width},
         texts_option("materials", &RaceRules::materials,
                      "SuperTuxKart's materials.dat, to override materials; later files win"),
         {"karts", Kind::whole, "Karts on the grid (default 8)", set_karts},

@@ -35,6 +35,7 @@ struct RaceRules {
     std::vector<std::string> settings;  ///< For `apply_setting`.
     int physics = physics_version_latest;
     Decimal scale{1, 0};
+    std::optional<Decimal> width;
     std::vector<std::string> materials;
     std::uint32_t countdown_ticks = Setup{}.countdown_ticks;  ///< It has no option.
 };

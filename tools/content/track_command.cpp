@@ -24,7 +24,7 @@ namespace {
 
 struct TrackRequest {
     std::string source;
-    RaceRules rules;  ///< Only the scale and the materials.
+    RaceRules rules;  ///< Only the scale, the width and the materials.
     std::string out;
     bool json = false;
 };
@@ -216,6 +216,7 @@ void add_track_command(const Options& program) {
             "track", request->source,
             "A built-in name, a .kstrack, a mesh, a SuperTuxKart folder, a TOML centre line or a CSV");
         declare_race_option(options, request->rules, "scale");
+        declare_race_option(options, request->rules, "width");
         declare_race_option(options, request->rules, "materials");
     };
     const auto add_source_and_out = [&](const Options& options, const std::string& help) {
