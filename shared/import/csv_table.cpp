@@ -3,6 +3,7 @@
 #include <csv.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "codec/error.hpp"
@@ -28,6 +29,62 @@ std::ptrdiff_t count_unquoted(std::string_view line, char delimiter) {
     });
 }
 
+/// With one space between its words, and none around them or after a comment's mark.
+std::string single_spaced(std::string_view line) {
+    std::string words;
+    for (const char character : trimmed(line)) {
+        if (character != ' ' || !(words.ends_with(' ') || words == "#")) {
+            words += character;
+        }
+    }
+    return words;
+}
+
+/// As `1.5 2` and `1,5 2` are, and `1, 2` is not.
+bool is_spaced_numbers(std::string_view line) {
+    std::string words = single_spaced(line);
+    if (words.find(' ') == std::string::npos || words.find(", ") != std::string::npos ||
+        words.find(" ,") != std::string::npos) {
+        return false;
+    }
+    std::ranges::replace(words, ',', '.');
+    for (std::size_t start = 0; start < words.size();) {
+        const std::string word = words.substr(start, words.find(' ', start) - start);
+        if (!parse_decimal(word)) {
+            return false;
+        }
+        start += word.size() + 1;
+    }
+    return true;
+}
+
+/// What a spreadsheet shows in place of a value, in any of its languages: `#DIV/0!`, `#NAME?`, `#N/A`, or
+/// `####` for a column that is too narrow.
+bool starts_with_spreadsheet_error(const CsvRow& row) {
+    constexpr std::array<std::string_view, 5> not_available{"#N/A", "#NV", "#N/D", "#N/B", "#I/T"};
+    const std::string_view cell = row.cell(0);
+    const bool is_shouted =
+        cell.size() > 2 && cell.find_first_of(" abcdefghijklmnopqrstuvwxyz") == std::string_view::npos;
+    const bool is_too_narrow = cell.size() > 2 && cell.find_first_not_of('#') == std::string_view::npos &&
+                               parse_decimal(row.cell(1)).has_value();
+    return cell.starts_with('#') && ((is_shouted && (cell.ends_with('!') || cell.ends_with('?'))) ||
+                                     is_too_narrow || std::ranges::count(not_available, cell) != 0);
+}
+
+/// Counts delimiters, which takes no memory, so that a file with too many is refused before any is kept.
+void check_cell_count(std::string_view text, char delimiter, const std::string& file) {
+    std::size_t cells = 0;
+    for (std::size_t number = 1; !text.empty(); ++number) {
+        const std::string_view line = trimmed(take_line(text));
+        const auto delimiters = delimiter == ' ' ? std::ranges::count(single_spaced(line), ' ')
+                                                 : std::ranges::count(line, delimiter);
+        cells += line.empty() ? 0 : static_cast<std::size_t>(delimiters) + 1;
+        if (cells > csv_cells_max) {
+            throw InputError{place_in(file, number), "the file has more than the limit of 5,000,000 cells"};
+        }
+    }
+}
+
 /// Commas come last, because files with the other delimiters have them in their numbers.
 char find_delimiter(std::string_view text) {
     std::vector<std::string_view> lines;
@@ -51,7 +108,7 @@ char find_delimiter(std::string_view text) {
             return delimiter;
         }
     }
-    return ',';
+    return !lines.empty() && is_spaced_numbers(lines.back()) ? ' ' : ',';
 }
 
 /// Feeds libcsv a line at a time, to know where each row began.
@@ -67,8 +124,11 @@ public:
     ~Splitter() { csv_free(&parser_); }
 
     std::vector<CsvRow> split(std::string_view text, const std::string& file) {
+        const auto delimiter = static_cast<char>(csv_get_delim(&parser_));
+        check_cell_count(text, delimiter, file);
         for (std::size_t number = 1; !text.empty(); ++number) {
-            std::string line{take_line(text)};
+            std::string line =
+                delimiter == ' ' ? single_spaced(take_line(text)) : std::string{take_line(text)};
             if (row_.line == 0 && trimmed(line).empty()) {
                 continue;
             }
@@ -82,13 +142,12 @@ public:
             if (!line.ends_with('\n') && !line.ends_with('\r')) {
                 line += '\n';
             }
-            cell_count_ += static_cast<std::size_t>(
-                               std::ranges::count(line, static_cast<char>(csv_get_delim(&parser_)))) +
-                           1;
-            if (cell_count_ > csv_cells_max) {
-                throw InputError{place_in(file, number), "the file has more than 5,000,000 cells"};
-            }
             csv_parse(&parser_, line.data(), line.size(), &Splitter::end_cell, &Splitter::end_row, this);
+            if (failed_row_) {
+                throw InputError{place_in(file, failed_row_->line),
+                                 "the row starts with the spreadsheet's error " +
+                                     excerpt(failed_row_->cell(0)) + "; mend that cell"};
+            }
         }
         if (row_.line != 0) {
             throw InputError{place_in(file, row_.line), "a quote is never closed"};
@@ -105,6 +164,10 @@ private:
     static void end_row(int /*terminator*/, void* self) {
         auto& splitter = *static_cast<Splitter*>(self);
         CsvRow row = std::exchange(splitter.row_, {});
+        if (starts_with_spreadsheet_error(row)) {
+            splitter.failed_row_ = std::move(row);  // No exception may pass through libcsv.
+            return;
+        }
         if (row.cell(0).starts_with('#')) {
             row.comment = true;
             row.cells[0] = std::string{trimmed(row.cell(0).substr(1))};
@@ -120,7 +183,7 @@ private:
     csv_parser parser_{};
     CsvRow row_;
     std::vector<CsvRow> rows_;
-    std::size_t cell_count_ = 0;
+    std::optional<CsvRow> failed_row_;
 };
 
 }  // namespace

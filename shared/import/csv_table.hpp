@@ -25,8 +25,8 @@ struct CsvRow {
     }
 };
 
-/// A CSV file as people save it: with commas, semicolons, tabs or bars, any line ends, and decimal points
-/// or commas. Blank rows are left out. Whatever does not fit throws an `InputError` with the line.
+/// A CSV file as people save it: with commas, semicolons, tabs, bars or spaces, any line ends, and decimal
+/// points or commas. Blank rows are left out. Whatever does not fit throws an `InputError` with the line.
 class CsvTable {
 public:
     /// `file` is the name for messages.

@@ -151,8 +151,13 @@ std::optional<Fixed> product_to_fixed(Decimal a, Decimal b) {
 
 std::optional<Exact> to_exact(Decimal value, Precision precision) {
     const std::optional<Fixed> size = to_fixed(value);
-    if (!size || abs(*size) > 127_fx || value.exponent < -Decimal::digits_max) {
+    if (!size || abs(*size) > 127_fx) {
         return std::nullopt;
+    }
+    if (const int surplus = -value.exponent - Decimal::digits_max; surplus > 0) {
+        const std::int64_t unit = power_of_ten(std::min(surplus, Decimal::digits_max));
+        const std::int64_t half = value.digits < 0 ? -unit / 2 : unit / 2;
+        value = {surplus > Decimal::digits_max ? 0 : (value.digits + half) / unit, -Decimal::digits_max};
     }
     if (value.exponent >= 0) {
         return Exact::from_fixed(*size);

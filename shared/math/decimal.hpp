@@ -33,7 +33,7 @@ struct Decimal {
 [[nodiscard]] std::optional<Fixed> product_to_fixed(Decimal a, Decimal b);
 
 /// The nearest binary32 or binary64 number, with any bits below 2^-56 cut toward zero.
-/// Empty beyond ±127, or with more than 18 decimal places.
+/// Rounded to 18 decimal places first. Empty beyond ±127.
 [[nodiscard]] std::optional<Exact> to_exact(Decimal value, Precision precision);
 
 /// Plain notation, with no exponent.

@@ -263,7 +263,10 @@ BOOST_AUTO_TEST_CASE(binary_conversion_matches_the_c_library) {
         const std::string text = to_string(value);
         const double wide = std::strtod(text.c_str(), nullptr);
         if (std::abs(wide) > 127 || value.exponent < -18) {
-            REQUIRE_FOR(text, !to_exact(value, Precision::binary64));
+            const std::optional<Exact> near = to_exact(value, Precision::binary64);
+            REQUIRE_FOR(text, near.has_value() == (std::abs(wide) <= 127));
+            // Rounding to 18 places moves it by under one step of 2^-56, or of a binary64 below 1.
+            REQUIRE_FOR(text, !near || std::abs(near->raw() - from_hardware(wide).raw()) <= 8);
             continue;
         }
         REQUIRE_FOR(text, to_exact(value, Precision::binary64) == from_hardware(wide));

@@ -3,14 +3,16 @@
 #include "import/csv_table.hpp"
 #include "import/toml_document.hpp"
 #include "tests/support/errors.hpp"
+#include "tests/support/paths.hpp"
 
 namespace kartstep::test {
 
 BOOST_AUTO_TEST_SUITE(readers)
 
 BOOST_AUTO_TEST_CASE(csv_dialects_give_the_same_numbers) {
-    for (const std::string_view text : {"x,y\n1.5,-2\n", "x;y\r\n1,5;-2\r\n", "x\ty\r1,5\t-2",
-                                        "# x, y\n \"1,5\" , -2,,\n", "x|y\n15e-1|−2"}) {
+    for (const std::string_view text :
+         {"x,y\n1.5,-2\n", "x;y\r\n1,5;-2\r\n", "x\ty\r1,5\t-2", "# x, y\n \"1,5\" , -2,,\n", "x|y\n15e-1|−2",
+          "# x  y\n 1.5   -2 \n", "x y\r\n1,5 -2", "x, y\n1.5, -2"}) {
         const CsvTable table{text, "f"};
         BOOST_REQUIRE(table.rows().size() == 2U);
         BOOST_TEST((table.number(table.rows()[1], 0, "x") == Decimal{15, -1}), text);
@@ -28,6 +30,26 @@ BOOST_AUTO_TEST_CASE(csv_rows_know_their_lines_past_blanks_comments_and_quotes) 
     BOOST_TEST(table.rows()[1].cell(0) == "two\nlines");
     BOOST_TEST(table.rows()[2].line == 6U);
     BOOST_TEST(refuses([] { return CsvTable{"a\n\"b\nc\n", "f"}; }, "f:2: a quote is never closed"));
+}
+
+BOOST_AUTO_TEST_CASE(a_row_that_starts_with_a_spreadsheets_error_is_no_comment) {
+    BOOST_TEST(
+        refuses([] { return CsvTable::read(source_path("tests/data/faults/scripts/div0-first-column.csv")); },
+                ".csv:2: the row starts with the spreadsheet's error '#DIV/0!'"));
+    for (const std::string error : {"#N/A", "#NAME?", "#WERT!", "#ЗНАЧ!", "####"}) {
+        BOOST_TEST(
+            refuses([&] { return CsvTable{"a;b\n" + error + ";1\n", "f"}; }, "f:2: the row starts with"));
+    }
+    for (const std::string comment : {"# MIND THE GAP!", "#why?", "########", "#X,Y"}) {
+        BOOST_TEST(CsvTable(comment + "\n1,2\n", "f").rows().front().comment);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(too_many_cells_are_refused_before_any_row_is_read) {
+    // Reading the first row would give another error.
+    const std::string text = "#DIV/0!\n" + std::string(csv_cells_max, ',');
+    BOOST_TEST(refuses([&] { return CsvTable{text, "f"}; },
+                       "f:2: the file has more than the limit of 5,000,000 cells"));
 }
 
 BOOST_AUTO_TEST_CASE(toml_numbers_keep_their_digits_after_wide_characters) {

@@ -41,8 +41,7 @@ BOOST_AUTO_TEST_CASE(a_decimal_is_rounded_once_and_not_through_double) {
 BOOST_AUTO_TEST_CASE(a_bad_file_is_refused_with_its_line_and_the_remedy) {
     for (const auto& [text, message] : std::initializer_list<std::pair<std::string, std::string>>{
              {"weight = 1", "needs a model"},
-             {"base = 'dkr/didy'",
-              "kart.toml:1: base 'dkr/didy' is unknown; the nearest is 'dkr/diddy'"},
+             {"base = 'dkr/didy'", "kart.toml:1: base 'dkr/didy' is unknown; the nearest is 'dkr/diddy'"},
              {"model = 'dkr'\n\nwieght = 1",
               "kart.toml:3: a dkr vehicle has no key 'wieght'; the nearest is 'weight'"},
              {"model = 'dkr'\n[drag]\nroad = 1",
@@ -76,6 +75,17 @@ BOOST_AUTO_TEST_CASE(a_setting_can_name_the_model_or_vehicle_that_it_is_for) {
     BOOST_TEST((std::get<pod::Tuning>(vehicles[1].tuning).accel == 2_fx));
     BOOST_TEST((std::get<pod::Tuning>(vehicles[2].tuning).accel == 1_fx));
     BOOST_TEST(refuses([&] { apply_setting(vehicles, "grip:weight=2"); }, "'grip' is neither"));
+}
+
+BOOST_AUTO_TEST_CASE(a_value_with_more_decimals_than_are_kept_is_rounded) {
+    const auto with_drag = [](const std::string& text) {
+        Vehicle vehicle = open_vehicle("dkr/diddy");
+        apply_setting({&vehicle, 1}, "drag.road=" + text);
+        return vehicle;
+    };
+    BOOST_TEST((with_drag("0.0012345678901234567") == with_drag("0.001234567890123457")));
+    BOOST_TEST((with_drag("4.9999999999999999e-03") == with_drag("0.005")));
+    BOOST_TEST(refuses([&] { return with_drag("1e-40"); }, "from 0.001 to 0.05"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()
