@@ -3,27 +3,31 @@
 #include <algorithm>
 #include <optional>
 #include <span>
+#include <utility>
 
 #include "codec/error.hpp"
-#include "import/centre_line_file.hpp"
 #include "import/circuit_columns.hpp"
-#include "import/circuit_repairs.hpp"
+#include "import/circuit_survey.hpp"
+#include "import/map_line.hpp"
 #include "import/text_file.hpp"
 
 namespace kartstep {
 namespace {
 
-constexpr RoadSide circuit_side{.verge = 6_fx, .verge_surface = Surface::grass, .wall = 4_fx};
 /// Metres: beyond any map's coordinates, and small enough to add and subtract.
 constexpr Fixed value_max = 100000000_fx;
 
-/// Two numbers, so that a title may hold a year and a first row with a slip in it is still reported.
-bool holds_numbers(const CsvTable& table, const CsvRow& row) {
+std::size_t count_numbers(const CsvTable& table, const CsvRow& row) {
     std::size_t count = 0;
     for (std::size_t cell = 0; cell < row.cells.size(); ++cell) {
         count += table.find_number(row, cell) ? 1U : 0U;
     }
-    return count >= 2;
+    return count;
+}
+
+/// Two numbers, so that a title may hold a year and a first row with a slip in it is still reported.
+bool holds_numbers(const CsvTable& table, const CsvRow& row) {
+    return count_numbers(table, row) >= 2;
 }
 
 /// A spreadsheet's `#REF!`, `#NAME?` or `#N/A` in the first column looks like a comment.
@@ -47,40 +51,76 @@ void refuse_unnamed_numbers(const CsvTable& table, const CsvRow& row, const Circ
     }
 }
 
+Fixed read_metres(const CsvTable& table, const CsvRow& row, std::size_t column, std::string_view name,
+                  Decimal scale) {
+    const std::optional<Fixed> metres = product_to_fixed(table.number(row, column, name), scale);
+    if (!metres || abs(*metres) > value_max) {
+        table.fail(row, std::string{name} + " is far too large");
+    }
+    return *metres;
+}
+
+/// To the right, and to the left.
+std::pair<Fixed, Fixed> read_widths(const CsvTable& table, const CsvRow& row, const CircuitColumns& columns,
+                                    Decimal scale) {
+    if (!columns.has_widths) {
+        return {};
+    }
+    if (columns.left == columns.right) {
+        const Fixed half = read_metres(table, row, columns.left, "the width", scale) / 2;
+        return {half, half};
+    }
+    return {read_metres(table, row, columns.right, "the width to the right", scale),
+            read_metres(table, row, columns.left, "the width to the left", scale)};
+}
+
 ControlPoint read_row(const CsvTable& table, const CsvRow& row, const CircuitColumns& columns,
                       Decimal scale) {
-    const auto value = [&](std::size_t column, std::string_view name) {
-        const std::optional<Fixed> metres = product_to_fixed(table.number(row, column, name), scale);
-        if (!metres || abs(*metres) > value_max) {
-            table.fail(row, std::string{name} + " is far too large");
-        }
-        return *metres;
-    };
-    refuse_unnamed_numbers(table, row, columns);
-    ControlPoint point{.position = {value(columns.x, "x"), {}, -value(columns.y, "y")},
-                       .left = circuit_side,
-                       .right = circuit_side,
-                       .line = static_cast<std::uint32_t>(row.line)};
-    if (columns.left == columns.right) {
-        point.left.width = point.right.width = value(columns.left, "the width") / 2;
-    } else {
-        point.right.width = value(columns.right, "the width to the right");
-        point.left.width = value(columns.left, "the width to the left");
-    }
-    if (columns.height) {
-        point.position.y = value(*columns.height, "the height");
+    const Fixed x = read_metres(table, row, columns.x, "x", scale);
+    const Fixed y = read_metres(table, row, columns.y, "y", scale);
+    const auto [right, left] = read_widths(table, row, columns, scale);
+    const Fixed height =
+        columns.height ? read_metres(table, row, *columns.height, "the height", scale) : Fixed{};
+    return {.position = {x, height, -y},
+            .left = {.width = left},
+            .right = {.width = right},
+            .line = static_cast<std::uint32_t>(row.line)};
+}
+
+MapPoint read_map_row(const CsvTable& table, const CsvRow& row, const CircuitColumns& columns,
+                      Decimal scale) {
+    const auto [right, left] = read_widths(table, row, columns, scale);
+    MapPoint point{.latitude = to_double(table.number(row, columns.y, "the latitude")),
+                   .longitude = to_double(table.number(row, columns.x, "the longitude")),
+                   .left = left,
+                   .right = right,
+                   .line = static_cast<std::uint32_t>(row.line)};
+    if (columns.height && !row.cell(*columns.height).empty()) {
+        point.height = to_double(table.number(row, *columns.height, "the height"));
     }
     return point;
 }
 
+Fixed range_along(const std::vector<ControlPoint>& points, Fixed Vec3::* axis) {
+    const auto [low, high] =
+        std::ranges::minmax(points, {}, [&](const ControlPoint& point) { return point.position.*axis; });
+    return high.position.*axis - low.position.*axis;
+}
+
+/// A circuit spans a small part of a degree, and many metres.
+void refuse_unnamed_degrees(const CsvTable& table, const std::vector<ControlPoint>& points) {
+    const Fixed span = std::max(range_along(points, &Vec3::x), range_along(points, &Vec3::z));
+    if (span > Fixed{} && span < 0.5_fx && length(flat(points.front().position)) < 400_fx) {
+        throw InputError{table.file(),
+                         "the points lie within 0.5 of each other, so these look like degrees; name the "
+                         "columns lon and lat in a header, in the order that they have, or give the metres "
+                         "in one unit with `scale`"};
+    }
+}
+
 void refuse_other_axes(const CsvTable& table, const CircuitColumns& columns,
                        const std::vector<ControlPoint>& points) {
-    const auto range = [&](Fixed Vec3::* axis) {
-        const auto [low, high] =
-            std::ranges::minmax(points, {}, [&](const ControlPoint& point) { return point.position.*axis; });
-        return high.position.*axis - low.position.*axis;
-    };
-    if (columns.height && range(&Vec3::y) > range(&Vec3::z)) {
+    if (columns.height && range_along(points, &Vec3::y) > range_along(points, &Vec3::z)) {
         table.fail(*columns.header, excerpt(columns.header->cell(*columns.height)) +
                                         " is read as the height, but varies more than " +
                                         excerpt(columns.header->cell(columns.y)) +
@@ -111,21 +151,29 @@ void refuse_other_scale(const CsvTable& table, const std::vector<ControlPoint>& 
                          ", try `scale` " + to_string(scale)};
 }
 
-/// The first row near the top that is a whole header and no comment. Whatever is above it is a title.
+/// The row near the top that is a whole header and no comment. Whatever is above it is a title. A title can
+/// pass for a header without widths, so the first with widths wins, and otherwise the last.
 std::optional<CircuitColumns> find_plain_header(const CsvTable& table) {
     constexpr std::size_t title_rows_max = 20;
+    std::optional<CircuitColumns> found;
     for (const CsvRow& row :
          std::span{table.rows()}.first(std::min(table.rows().size(), title_rows_max + 1))) {
         try {
-            if (const auto columns = row.comment ? std::nullopt : read_circuit_header(table, row)) {
+            if (found && !row.comment && holds_numbers(table, row) &&
+                count_numbers(table, row) == row.cells.size()) {
+                break;
+            }
+            const auto columns = row.comment ? std::nullopt : read_circuit_header(table, row);
+            if (columns && columns->has_widths) {
                 return columns;
             }
+            found = columns ? columns : found;
         } catch (const InputError&) {
             // Half a header may be a title. If no whole one follows, reading the points reports it.
-            continue;
+            found.reset();
         }
     }
-    return std::nullopt;
+    return found;
 }
 
 bool has_digit(const CsvRow& row) {
@@ -141,8 +189,13 @@ void refuse_unknown_header(const CsvTable& table, const CsvRow* above, const Cir
     }
 }
 
-std::vector<ControlPoint> read_points(const CsvTable& table, Decimal scale) {
-    std::vector<ControlPoint> points;
+struct CircuitRows {
+    CircuitColumns columns;
+    std::vector<const CsvRow*> rows;  ///< One for each point.
+};
+
+CircuitRows find_circuit_rows(const CsvTable& table) {
+    std::vector<const CsvRow*> rows;
     const std::optional<CircuitColumns> plain_header = find_plain_header(table);
     CircuitColumns columns = plain_header.value_or(CircuitColumns{});
     const CsvRow* above = nullptr;
@@ -151,59 +204,63 @@ std::vector<ControlPoint> read_points(const CsvTable& table, Decimal scale) {
             continue;
         }
         refuse_spreadsheet_error(table, row);
-        if (points.empty() && !plain_header && (row.comment || !holds_numbers(table, row))) {
+        if (rows.empty() && !plain_header && (row.comment || !holds_numbers(table, row))) {
             columns = read_circuit_header(table, row).value_or(columns);
             above = row.comment ? above : &row;
-        } else if (points.empty() && !row.comment && !has_digit(row)) {
+        } else if (rows.empty() && !row.comment && !has_digit(row)) {
             // A row of units under the header.
             if (!is_metric(table, row, columns)) {
                 columns.metric = false;
                 columns.header = &row;
             }
         } else if (!row.comment) {
-            refuse_unknown_header(table, above, columns);
-            points.push_back(read_row(table, row, columns, scale));
+            rows.push_back(&row);
         }
     }
-    if (points.empty()) {
-        throw InputError{table.file(), "has no rows of x, y, width to the right and width to the left"};
+    if (rows.empty()) {
+        throw InputError{table.file(), "has no rows of x and y, or of latitude and longitude"};
+    }
+    // Without a header, a third number could be a width, a height or a speed.
+    if (columns.header == nullptr &&
+        std::ranges::none_of(rows, [&](const CsvRow* row) { return count_numbers(table, *row) > 3; })) {
+        columns.has_widths = false;
+        columns.count = 2;
+    }
+    refuse_unknown_header(table, above, columns);
+    for (const CsvRow* const row : rows) {
+        refuse_unnamed_numbers(table, *row, columns);
+    }
+    return {columns, std::move(rows)};
+}
+
+Survey survey_table(const CsvTable& table, Decimal scale) {
+    refuse_cones(table);
+    const auto [columns, rows] = find_circuit_rows(table);
+    Survey survey{.file = table.file(), .has_widths = columns.has_widths};
+    if (columns.in_degrees) {
+        MapLine line;
+        for (const CsvRow* const row : rows) {
+            line.points.push_back(read_map_row(table, *row, columns, scale));
+        }
+        return survey_map_line(line, std::move(survey), scale);
+    }
+    for (const CsvRow* const row : rows) {
+        survey.points.push_back(read_row(table, *row, columns, scale));
     }
     if (!columns.metric && scale == TrackOptions{}.scale) {
         table.fail(*columns.header, excerpt(columns.header->cell(columns.x)) +
                                         " is not in metres; give the metres in one unit with `scale`");
     }
-    refuse_other_axes(table, columns, points);
-    refuse_other_scale(table, points, scale);
-    return points;
-}
-
-/// A file that was cut short still closes into a lap, with one step far longer than the rest.
-std::optional<std::string> doubt_closing_step(const std::vector<ControlPoint>& points,
-                                              const std::string& file) {
-    Fixed longest;
-    for (std::size_t i = 1; i < points.size(); ++i) {
-        longest = std::max(longest, length(points[i].position - points[i - 1].position));
-    }
-    const Fixed closing = length(points.back().position - points.front().position);
-    if (closing / 4 <= longest) {
-        return std::nullopt;
-    }
-    return place_in(file, points.back().line) + ": the last point is " + std::to_string(closing.round()) +
-           " m from the first; is the file cut short?";
+    refuse_unnamed_degrees(table, survey.points);
+    refuse_other_axes(table, columns, survey.points);
+    refuse_other_scale(table, survey.points, scale);
+    return survey;
 }
 
 }  // namespace
 
-ImportedTrack bake_circuit(const CsvTable& table, Decimal scale) {
-    CentreLine line{.points = read_points(table, scale), .bridge_crossings = true};
-    const std::optional<std::string> doubt = doubt_closing_step(line.points, table.file());
-    std::vector<std::string> repairs = repair_circuit(line.points, table.file());
-    if (doubt) {
-        repairs.insert(repairs.begin(), *doubt);
-    }
-    ImportedTrack imported = bake_from_file(line, table.file());
-    imported.warnings.insert(imported.warnings.begin(), repairs.begin(), repairs.end());
-    return imported;
+ImportedTrack bake_circuit(const CsvTable& table, const TrackOptions& options) {
+    return bake_survey(survey_table(table, options.scale), options);
 }
 
 }  // namespace kartstep

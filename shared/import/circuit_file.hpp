@@ -5,9 +5,8 @@
 
 namespace kartstep {
 
-/// A surveyed circuit: rows of x (east), y (north), the widths to the right and left and perhaps a height,
-/// which `scale` turns into metres. It gets grass verges, walls and no pickups, and is repaired as
-/// docs/tracks.md describes. Throws `InputError`.
-[[nodiscard]] ImportedTrack bake_circuit(const CsvTable& table, Decimal scale = {1, 0});
+/// A surveyed circuit: rows of x (east) and y (north), or of latitude and longitude, perhaps with widths and
+/// a height. Throws `InputError`.
+[[nodiscard]] ImportedTrack bake_circuit(const CsvTable& table, const TrackOptions& options = {});
 
 }  // namespace kartstep

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "import/text_file.hpp"
-
 namespace kartstep {
 namespace {
 
@@ -92,23 +90,22 @@ std::vector<std::uint32_t> cut_kinks(std::vector<ControlPoint>& points) {
 
 }  // namespace
 
-std::vector<std::string> repair_circuit(std::vector<ControlPoint>& points, const std::string& file) {
-    std::vector<std::string> warnings;
+void repair_circuit(Survey& survey) {
+    std::vector<ControlPoint>& points = survey.points;
     if (move_to_origin(points)) {
-        warnings.push_back(file +
-                           ": the circuit reaches beyond 16 km, so its first point is moved to the origin");
+        survey.warnings.push_back(
+            survey.file + ": the circuit reaches beyond 16 km, so its first point is moved to the origin");
     }
     // What is still out of range is for the baker to refuse.
     if (points.size() > control_points_max + 1 || !std::ranges::all_of(points, is_in_world)) {
-        return warnings;
+        return;
     }
     drop_repeats(points);
     if (const std::vector<std::uint32_t> lines = cut_kinks(points); !lines.empty()) {
-        warnings.push_back(
+        survey.warnings.push_back(
             fmt::format("{}: a corner too sharp to drive is rounded off (points left out in all: {})",
-                        place_in(file, lines.front()), lines.size()));
+                        survey.place_of({.line = lines.front()}), lines.size()));
     }
-    return warnings;
 }
 
 }  // namespace kartstep

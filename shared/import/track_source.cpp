@@ -9,6 +9,8 @@
 #include "content/tracks.hpp"
 #include "import/centre_line_file.hpp"
 #include "import/circuit_file.hpp"
+#include "import/geojson_file.hpp"
+#include "import/gpx_file.hpp"
 #include "import/mesh/mesh_file.hpp"
 #include "import/stk/track_folder.hpp"
 #include "import/text_file.hpp"
@@ -27,21 +29,32 @@ ImportedTrack import_centre_line(const Path& path, const TrackOptions& options) 
 }
 
 ImportedTrack import_circuit(const Path& path, const TrackOptions& options) {
-    return bake_circuit(CsvTable::read(path), options.scale);
+    return bake_circuit(CsvTable::read(path), options);
+}
+
+ImportedTrack import_geojson(const Path& path, const TrackOptions& options) {
+    return bake_geojson(read_text(path, geojson_bytes_max), path.string(), options);
+}
+
+ImportedTrack import_gpx(const Path& path, const TrackOptions& options) {
+    return bake_gpx(read_text(path, gpx_bytes_max), path.string(), options);
 }
 
 /// An importer may leave the track's name empty, to have it named after the file.
 struct Format {
     std::string_view extension;
     ImportedTrack (*import)(const Path&, const TrackOptions&);
+    bool takes_width = false;
 };
 
 constexpr std::string_view baked_extension = ".kstrack";
 
 constexpr std::array formats{
-    Format{".toml", import_centre_line}, Format{".glb", import_gltf},    Format{".gltf", import_gltf},
-    Format{".obj", import_obj},          Format{".csv", import_circuit}, Format{".tsv", import_circuit},
-    Format{".txt", import_circuit},
+    Format{".toml", import_centre_line},   Format{".glb", import_gltf},
+    Format{".gltf", import_gltf},          Format{".obj", import_obj},
+    Format{".csv", import_circuit, true},  Format{".tsv", import_circuit, true},
+    Format{".txt", import_circuit, true},  Format{".geojson", import_geojson, true},
+    Format{".json", import_geojson, true}, Format{".gpx", import_gpx, true},
 };
 
 std::string what_is_known() {
@@ -58,23 +71,34 @@ std::string what_is_known() {
     return text;
 }
 
-ImportedTrack import_source(const Path& path, const TrackOptions& options) {
-    if (path.filename() == "track.xml") {
-        return stk::import_track(path.parent_path(), options);
+void refuse_width(const std::string& name, const TrackOptions& options) {
+    if (options.width) {
+        throw InputError{
+            name,
+            "has widths of its own, so `width` does not apply; it is for a line in CSV, GeoJSON or GPX"};
     }
-    if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
-        return stk::import_track(path, options);
+}
+
+ImportedTrack import_source(const Path& path, const TrackOptions& options) {
+    const bool names_xml = path.filename() == "track.xml";
+    if (std::error_code ignored; names_xml || std::filesystem::is_directory(path, ignored)) {
+        refuse_width(path.string(), options);
+        return stk::import_track(names_xml ? path.parent_path() : path, options);
     }
     const std::string extension = lower_case(path.extension().string());
     for (const Format& format : formats) {
         if (format.extension == extension) {
+            if (!format.takes_width) {
+                refuse_width(path.string(), options);
+            }
             return format.import(path, options);
         }
     }
     throw InputError{path.empty() ? "''" : path.string(), "is not a track; " + what_is_known()};
 }
 
-void refuse_scaling(const std::string& name, const TrackOptions& options) {
+void refuse_reshaping(const std::string& name, const TrackOptions& options) {
+    refuse_width(name, options);
     if (options.scale != TrackOptions{}.scale) {
         throw InputError{name, "is already baked, so `scale` does not apply; scale its source instead"};
     }
@@ -85,12 +109,12 @@ void refuse_scaling(const std::string& name, const TrackOptions& options) {
 LoadedTrack open_track(const std::string& name_or_path, const TrackOptions& options,
                        std::vector<std::string>* warnings) {
     if (std::optional<LoadedTrack> builtin = builtin_track(lower_case(name_or_path))) {
-        refuse_scaling(name_or_path, options);
+        refuse_reshaping(name_or_path, options);
         return *std::move(builtin);
     }
     const Path path = name_or_path;
     if (lower_case(path.extension().string()) == baked_extension) {
-        refuse_scaling(name_or_path, options);
+        refuse_reshaping(name_or_path, options);
         return value_or_throw(decode_track(read_file(path, baked_track_bytes_max)), name_or_path);
     }
     ImportedTrack imported = import_source(path, options);

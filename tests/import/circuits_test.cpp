@@ -21,7 +21,7 @@ using Kind = Finding::Kind;
 const std::string diamond = "0,0,4,4\n30,30,4,4\n0,60,4,4\n-30,30,4,4\n";
 
 ImportedTrack circuit(const std::string& text, Decimal scale = {1, 0}) {
-    return bake_circuit(CsvTable{text, "c.csv"}, scale);
+    return bake_circuit(CsvTable{text, "c.csv"}, {.scale = scale});
 }
 
 std::string row(double x, double y) {
@@ -72,7 +72,9 @@ BOOST_AUTO_TEST_CASE(a_height_column_is_scaled_with_the_rest) {
 BOOST_AUTO_TEST_CASE(doubts_are_named) {
     for (const auto& [text, expected] : std::initializer_list<std::pair<std::string, std::string>>{
              {"0,0,4,4,1\n", "c.csv:1: column 5 holds a number but has no name"},
-             {"lat,lon,right,left\n" + diamond, "c.csv:1: latitude and longitude"},
+             {"0,0,4\n", "c.csv:1: column 3 holds a number but has no name"},
+             {"x_in,x_out,y\n", "both 'x_in' and 'x_out' could be the x"},
+             {"lat,lon,alt_ft\n1,1,1\n", "'alt_ft' must be in metres"},
              {"a,b,left,right\n" + diamond, "c.csv:1: the header must have exactly one column"},
              {"x_ft,y_ft,right,left\n" + diamond, "c.csv:1: 'x_ft' is not in metres"},
              {"x,y,right,left,z,height\n", "both 'z' and 'height' could be the height"},

@@ -145,7 +145,7 @@ BOOST_AUTO_TEST_CASE(circuit_errors_name_the_line) {
              {circuit_rows + "-40,20,3.5\n", "c.csv:5: the width to the left is missing"},
              {circuit_rows + "#REF!,20,3.5,5\n", "c.csv:5: '#REF!' is a spreadsheet's error"},
              {"O,-5,3.5,5\n" + circuit_rows, "c.csv:1: x must be a number"},
-             {"x,y,speed,curvature\n" + circuit_rows, "c.csv:1: the header must have exactly one column"},
+             {"x,y,right,curvature\n" + circuit_rows, "c.csv:1: the header must have exactly one column"},
              {circuit_rows + "-40,20,-3,5\n", "c.csv:5: the width to the right must be"},
          }) {
         BOOST_TEST(refuses([&, content = text] { return open("c.csv", content); }, expected));
