@@ -10,6 +10,7 @@
 #include "import/circuit_survey.hpp"
 #include "import/map_line.hpp"
 #include "import/text_file.hpp"
+#include "import/transform.hpp"
 
 namespace kartstep {
 namespace {
@@ -28,15 +29,6 @@ std::size_t count_numbers(const CsvTable& table, const CsvRow& row) {
 /// Two numbers, so that a title may hold a year and a first row with a slip in it is still reported.
 bool holds_numbers(const CsvTable& table, const CsvRow& row) {
     return count_numbers(table, row) >= 2;
-}
-
-/// A spreadsheet's `#REF!`, `#NAME?` or `#N/A` in the first column looks like a comment.
-void refuse_spreadsheet_error(const CsvTable& table, const CsvRow& row) {
-    const std::string_view cell = row.cell(0);
-    if (row.comment && (cell.ends_with('!') || cell.ends_with('?') || cell == "N/A") &&
-        holds_numbers(table, row)) {
-        table.fail(row, excerpt('#' + std::string{cell}) + " is a spreadsheet's error, not a number");
-    }
 }
 
 /// A number too many may be a height or an index, or half of one that a decimal comma split.
@@ -203,7 +195,6 @@ CircuitRows find_circuit_rows(const CsvTable& table) {
         if (plain_header && row.line <= plain_header->header->line) {
             continue;
         }
-        refuse_spreadsheet_error(table, row);
         if (rows.empty() && !plain_header && (row.comment || !holds_numbers(table, row))) {
             columns = read_circuit_header(table, row).value_or(columns);
             above = row.comment ? above : &row;

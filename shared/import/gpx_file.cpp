@@ -12,6 +12,7 @@
 #include "codec/error.hpp"
 #include "import/map_line.hpp"
 #include "import/text_file.hpp"
+#include "import/transform.hpp"
 
 namespace kartstep {
 namespace {

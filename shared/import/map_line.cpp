@@ -172,15 +172,6 @@ bool carries_on(const MapLine& line, const MapLine& next) {
 
 }  // namespace
 
-double to_double(Decimal value) {
-    double power = 1;
-    for (int i = 0; i < std::abs(value.exponent); ++i) {
-        power *= 10;
-    }
-    const auto digits = static_cast<double>(value.digits);
-    return value.exponent < 0 ? digits / power : digits * power;
-}
-
 MapLine only_line(std::vector<MapLine> lines, const std::string& file, const std::string& wanted) {
     std::erase_if(lines, [](const MapLine& line) { return line.points.size() < 2; });
     if (lines.empty()) {

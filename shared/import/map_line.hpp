@@ -28,8 +28,6 @@ struct MapLine {
     bool timed = false;  ///< Whether its points have times, which marks a log.
 };
 
-[[nodiscard]] double to_double(Decimal value);
-
 /// The one line in a file, with its points numbered. Lines that each start where the one before ends are
 /// one. Throws `InputError` if there are none or several; `wanted` says what the format calls a line.
 [[nodiscard]] MapLine only_line(std::vector<MapLine> lines, const std::string& file,

@@ -143,7 +143,8 @@ BOOST_AUTO_TEST_CASE(circuit_errors_name_the_line) {
     for (const auto& [text, expected] : std::initializer_list<std::pair<std::string, std::string>>{
              {"", "c.csv: has no rows"},
              {circuit_rows + "-40,20,3.5\n", "c.csv:5: the width to the left is missing"},
-             {circuit_rows + "#REF!,20,3.5,5\n", "c.csv:5: '#REF!' is a spreadsheet's error"},
+             {circuit_rows + "#REF!,20,3.5,5\n",
+              "c.csv:5: the row starts with the spreadsheet's error '#REF!'"},
              {"O,-5,3.5,5\n" + circuit_rows, "c.csv:1: x must be a number"},
              {"x,y,right,curvature\n" + circuit_rows, "c.csv:1: the header must have exactly one column"},
              {circuit_rows + "-40,20,-3,5\n", "c.csv:5: the width to the right must be"},
