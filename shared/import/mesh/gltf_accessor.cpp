@@ -74,10 +74,11 @@ bool GltfAccessor::holds_indices() const {
                             component_type_ == TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT);
 }
 
-std::array<double, 4> GltfAccessor::operator[](std::size_t element) const {
-    const ByteView bytes = find(element);
+std::array<double, 4> GltfAccessor::column(std::size_t element, std::size_t index) const {
+    const ByteView whole = find(element);
+    const ByteView bytes = whole.subspan(std::min(whole.size(), index * 4 * component_bytes_));
     std::array<double, 4> value{};
-    for (std::size_t i = 0; i * component_bytes_ < bytes.size(); ++i) {
+    for (std::size_t i = 0; i < value.size() && i * component_bytes_ < bytes.size(); ++i) {
         value[i] = component(bytes.subspan(i * component_bytes_, component_bytes_));
     }
     return value;

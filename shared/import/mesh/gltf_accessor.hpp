@@ -11,14 +11,16 @@ namespace kartstep::mesh {
 /// elements are used.
 class GltfAccessor {
 public:
-    /// Refuses one whose elements are not of `type`, a `TINYGLTF_TYPE_` of up to four components.
+    /// Refuses one whose elements are not of `type`, a `TINYGLTF_TYPE_`.
     GltfAccessor(const GltfDocument& document, int index, int type);
 
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] bool holds_indices() const;
 
     /// `element` must be below `size()`. Components that it lacks are 0.
-    [[nodiscard]] std::array<double, 4> operator[](std::size_t element) const;
+    [[nodiscard]] std::array<double, 4> operator[](std::size_t element) const { return column(element, 0); }
+    /// Likewise for one column of a 4 by 4 matrix.
+    [[nodiscard]] std::array<double, 4> column(std::size_t element, std::size_t index) const;
 
 private:
     /// Elements that lie `stride` bytes apart.

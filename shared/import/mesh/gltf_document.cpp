@@ -5,14 +5,17 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <nlohmann/json.hpp>
+#include <optional>
 
 #include "base/unicode.hpp"
 #include "codec/error.hpp"
 #include "codec/files.hpp"
 #include "codec/integers.hpp"
+#include "import/mesh/nearby_files.hpp"
 #include "import/mesh/scene_sink.hpp"
 #include "import/text_file.hpp"
 
@@ -45,6 +48,70 @@ std::string percent_decoded(std::string_view uri) {
         }
     }
     return decoded;
+}
+
+/// glTF lets a whole number be written as 128.0 or 1.28e2, which tinygltf would take for absent.
+void make_whole_numbers_integers(Json& value) {
+    if (value.is_structured()) {
+        std::for_each(value.begin(), value.end(), make_whole_numbers_integers);
+    } else if (value.is_number_float()) {
+        const auto number = value.get<double>();
+        if (number >= 0 && number <= std::numeric_limits<int>::max() && number == std::floor(number)) {
+            value = static_cast<unsigned>(number);
+        }
+    }
+}
+
+/// The node that an animation's channel moves, if it moves one.
+std::optional<int> node_moved_by(const Json& channel) {
+    const Json::json_pointer node{"/target/node"};
+    if (channel.contains(node) && channel[node].is_number_unsigned()) {
+        return channel[node].get<int>();
+    }
+    const Json::json_pointer pointer{"/target/extensions/KHR_animation_pointer/pointer"};
+    if (!channel.contains(pointer) || !channel[pointer].is_string()) {
+        return std::nullopt;
+    }
+    constexpr std::string_view nodes = "/nodes/";
+    const auto& path = channel[pointer].get_ref<const std::string&>();
+    int index = 0;
+    if (path.starts_with(nodes) &&
+        std::from_chars(path.data() + nodes.size(), path.data() + path.size(), index).ec == std::errc{}) {
+        return index;
+    }
+    return std::nullopt;
+}
+
+/// Whether the extension is understood, or leaves the triangles of a scene at rest as they are.
+bool is_harmless_extension(std::string_view name) {
+    // Whichever vendor's prefix comes before them.
+    constexpr auto topics = std::to_array<std::string_view>({"animation_",
+                                                             "articulations",
+                                                             "audio",
+                                                             "blend",
+                                                             "geometry_metadata",
+                                                             "implicit_shapes",
+                                                             "instance_features",
+                                                             "interactivity",
+                                                             "lights",
+                                                             "lod",
+                                                             "materials_",
+                                                             "mesh_features",
+                                                             "mesh_manifold",
+                                                             "node_hoverability",
+                                                             "node_selectability",
+                                                             "node_visibility",
+                                                             "packing_",
+                                                             "physics_",
+                                                             "primitive_outline",
+                                                             "stk_metadata",
+                                                             "structural_metadata",
+                                                             "technique",
+                                                             "texture_",
+                                                             "xmp"});
+    const std::string_view topic = name.substr(name.find('_') + 1);
+    return name == "KHR_mesh_quantization" || name == gpu_instancing ||
+           std::ranges::any_of(topics, [&](std::string_view known) { return topic.starts_with(known); });
 }
 
 class Parser {
@@ -119,6 +186,7 @@ private:
             !whole["asset"].value("version", "").starts_with("2.")) {
             fail("is not glTF 2: asset.version must be 2.x");
         }
+        make_whole_numbers_integers(whole);
         for (const Json& extension : whole["extensionsRequired"]) {
             check_extension(extension.get<std::string>());
         }
@@ -126,6 +194,8 @@ private:
             const std::size_t index = document_.material_names.size();
             document_.material_names.push_back(material.value("name", fmt::format("material_{}", index)));
         }
+        read_skins(whole["skins"]);
+        read_animations(whole["animations"]);
         Json geometry{{"asset", {{"version", "2.0"}}}, {"scene", whole.value("scene", 0)}};
         for (const char* section : {"scenes", "nodes", "meshes", "accessors", "bufferViews", "buffers"}) {
             if (whole[section].size() > section_entries_max) {
@@ -140,12 +210,31 @@ private:
         return geometry;
     }
 
+    void read_skins(const Json& skins) {
+        for (const Json& skin : skins) {
+            GltfSkin& added = document_.skins.emplace_back();
+            added.joints = skin.at("joints").get<std::vector<int>>();
+            if (const auto matrices = skin.find("inverseBindMatrices"); matrices != skin.end()) {
+                added.inverse_bind_matrices = matrices->get<int>();
+            }
+        }
+    }
+
+    void read_animations(const Json& animations) {
+        for (const Json& animation : animations) {
+            if (!animation.contains("channels")) {
+                continue;
+            }
+            for (const Json& channel : animation["channels"]) {
+                if (const std::optional<int> node = node_moved_by(channel)) {
+                    document_.animated_nodes.insert(*node);
+                }
+            }
+        }
+    }
+
     void check_extension(std::string_view name) const {
-        // Those that change only how things look, and the two that are understood.
-        constexpr std::array<std::string_view, 9> harmless{
-            "KHR_materials_", "KHR_texture_", "EXT_texture_",          "MSFT_texture_", "KHR_lights_",
-            "EXT_lights_",    "KHR_xmp",      "KHR_mesh_quantization", gpu_instancing};
-        if (std::ranges::none_of(harmless, [&](std::string_view known) { return name.starts_with(known); })) {
+        if (!is_harmless_extension(name)) {
             fail(fmt::format("needs the extension {}, which is not supported; export it without {}",
                              excerpt(name), name.ends_with("compression") ? "compression" : "that"));
         }
@@ -166,7 +255,7 @@ private:
             }
         };
         for (const char* key : {"mesh", "indices", "material", "mode", "buffer", "bufferView", "byteOffset",
-                                "byteLength", "byteStride", "count"}) {
+                                "byteLength", "byteStride", "count", "skin"}) {
             check(key, "a whole number from 0 to 2147483647", is_index);
         }
         for (const char* key : {"nodes", "children"}) {
@@ -174,6 +263,9 @@ private:
                 return list.is_array() && std::all_of(list.begin(), list.end(), is_index);
             });
         }
+        check("weights", "a list of finite numbers", [](const Json& list) {
+            return list.is_array() && std::all_of(list.begin(), list.end(), std::mem_fn(&Json::is_number));
+        });
         using Array = std::pair<const char*, std::size_t>;
         for (const Array& array : {Array{"translation", 3}, {"rotation", 4}, {"scale", 3}, {"matrix", 16}}) {
             check(array.first, "a list of finite numbers, of the right length", [&](const Json& list) {
@@ -185,20 +277,32 @@ private:
             std::size_t index = 0;
             for (Json& primitive : *primitives) {
                 check_entry(primitive, fmt::format("{}.primitives[{}]", where, index++));
+                if (primitive.contains("indices") && primitive.contains("attributes")) {
+                    const Json indices = primitive["indices"];
+                    primitive["attributes"][indices_attribute] = indices;
+                    primitive.erase("indices");
+                }
             }
         }
     }
 
     void load_buffers(const Json& buffers) {
-        std::size_t total = 0;
-        for (const Json& buffer : buffers) {
-            total += buffer.at("byteLength").get<std::size_t>();
+        std::size_t declared = 0;
+        const auto count = [&](std::size_t& total, std::size_t size) {
+            total += size;
             if (total > file_bytes_max) {
                 fail("its buffers hold more than 512 MiB");
             }
+        };
+        for (const Json& buffer : buffers) {
+            count(declared, buffer.at("byteLength").get<std::size_t>());
         }
+        std::size_t read = 0;
         for (const Json& buffer : buffers) {
             Bytes bytes = read_buffer(buffer);
+            count(read, bytes.size());
+            // What follows is padding.
+            bytes.resize(buffer.at("byteLength").get<std::size_t>());
             document_.model.buffers.emplace_back().data = std::move(bytes);
         }
     }
@@ -217,38 +321,55 @@ private:
         Bytes bytes;
         std::string media_type;
         if (!uri.starts_with("data:")) {
-            bytes = read_beside_mesh(percent_decoded(uri));
+            bytes = read_beside_mesh(uri);
         } else if (!tinygltf::DecodeDataURI(&bytes, media_type, uri, 0, false)) {
             fail(fmt::format("buffers[{}].uri must be application/octet-stream in base64", index));
         }
-        if (bytes.size() != size) {
+        if (bytes.size() < size) {
             fail(
                 fmt::format("buffers[{}] has {} bytes, but its byteLength is {}", index, bytes.size(), size));
         }
         return bytes;
     }
 
+    /// Some exporters write the file's name as it is, with no escapes.
     [[nodiscard]] Bytes read_beside_mesh(const std::string& uri) const {
-        const auto refuse = [&](std::string_view cause) {
-            fail(fmt::format("the buffer {} {}", excerpt(uri), cause));
-        };
-        constexpr std::string_view outside = "is outside the mesh's folder";
-        const Path relative = Path{uri}.lexically_normal();
+        const std::string decoded = percent_decoded(uri);
+        for (const std::string& name : {decoded, uri}) {
+            if (const std::optional<Path> file = find_buffer(name)) {
+                return read_file(*file, file_bytes_max);
+            }
+        }
+        fail(fmt::format("the buffer {} is missing; it belongs beside the mesh", excerpt(decoded)));
+    }
+
+    [[nodiscard]] std::optional<Path> find_buffer(std::string name) const {
+        std::ranges::replace(name, '\\', '/');
+        const std::string outside = fmt::format("the buffer {} is outside the mesh's folder", excerpt(name));
+        const Path relative = Path{name}.lexically_normal();
         if (relative.empty() || relative.has_root_path() || *relative.begin() == ".." ||
-            uri.find_first_of(std::string_view{":\0", 2}) != std::string::npos) {
-            refuse(outside);
+            name.find_first_of(std::string_view{":\0", 2}) != std::string::npos) {
+            fail(outside);
         }
         std::error_code error;
         const Path folder = std::filesystem::canonical(path_.parent_path() / ".", error);
-        const Path target = error ? Path{} : std::filesystem::canonical(folder / relative, error);
+        Path target = folder;
+        for (const Path& step : relative) {
+            const std::optional<Path> found = error ? std::nullopt : find_in_any_case(target, step);
+            if (!found) {
+                return std::nullopt;
+            }
+            target = *found;
+        }
+        target = std::filesystem::canonical(target, error);
         if (error || !std::filesystem::is_regular_file(target, error)) {
-            refuse("is missing; it belongs beside the mesh");
+            return std::nullopt;
         }
         // A symbolic link may still lead out.
         if (std::ranges::mismatch(folder, target).in1 != folder.end()) {
-            refuse(outside);
+            fail(outside);
         }
-        return read_file(target, file_bytes_max);
+        return target;
     }
 
     void load(const std::string& json) {

@@ -3,6 +3,8 @@
 #include <tiny_gltf.h>
 
 #include <filesystem>
+#include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,11 +15,22 @@ namespace kartstep::mesh {
 
 inline constexpr const char* gpu_instancing = "EXT_mesh_gpu_instancing";
 
+/// Where a primitive's `indices` are found, because tinygltf refuses sparse ones in their own place.
+inline constexpr const char* indices_attribute = "indices";
+
+/// tinygltf's own demands the matrices, which are optional.
+struct GltfSkin {
+    std::vector<int> joints;
+    std::optional<int> inverse_bind_matrices;
+};
+
 /// The geometry of a glTF file. The indices and ranges in it are still unchecked.
 struct GltfDocument {
     std::string file;  ///< The name for messages.
     tinygltf::Model model;
     std::vector<std::string> material_names;
+    std::vector<GltfSkin> skins;
+    std::set<int> animated_nodes;
 
     [[noreturn]] void fail(std::string_view cause) const;
 

@@ -3,10 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <optional>
+#include <set>
+#include <span>
 
-#include "import/mesh/gltf_accessor.hpp"
+#include "import/mesh/gltf_shape.hpp"
+#include "import/mesh/layout.hpp"
 #include "import/text_file.hpp"
 #include "import/transform.hpp"
 
@@ -14,6 +18,8 @@ namespace kartstep::mesh {
 namespace {
 
 constexpr int node_depth_max = 256;
+/// Triangles times the shape keys and sets of joints that move them, which bounds the time.
+constexpr std::uint64_t deformations_max = 16'000'000;
 
 using Vector4 = std::array<double, 4>;
 
@@ -47,46 +53,46 @@ Transform transform_of(const tinygltf::Node& node) {
     return pose.transform();
 }
 
-/// A primitive that has triangles.
-struct Part {
-    GltfAccessor positions;
-    std::optional<GltfAccessor> indices;
-    int mode = 0;
-    std::string_view material;
+/// Whether they differ by no more than binary32 loses in a chain of bones.
+bool nearly_equal(const Transform& a, const Transform& b) {
+    const auto within = [](const Position& u, const Position& v, double limit) {
+        return std::ranges::equal(u, v, [&](double x, double y) { return std::abs(x - y) <= limit; });
+    };
+    return within(a.origin, b.origin, 1e-3) &&
+           std::ranges::equal(a.axes, b.axes,
+                              [&](const Position& u, const Position& v) { return within(u, v, 1e-5); });
+}
 
-    [[nodiscard]] std::size_t triangles() const {
-        const std::size_t corners = indices ? indices->size() : positions.size();
-        return mode == TINYGLTF_MODE_TRIANGLES ? corners / 3 : std::max<std::size_t>(corners, 2) - 2;
-    }
-
-    /// Winding is not kept: triangles are solid from both sides.
-    [[nodiscard]] std::size_t vertex(std::size_t triangle, std::size_t corner) const {
-        std::size_t at = (mode == TINYGLTF_MODE_TRIANGLES ? 3 * triangle : triangle) + corner;
-        if (mode == TINYGLTF_MODE_TRIANGLE_FAN && corner == 0) {
-            at = 0;
-        }
-        return indices ? static_cast<std::size_t>((*indices)[at][0]) : at;
-    }
-};
-
-struct Shape {
-    std::vector<Part> parts;
-    std::uint64_t triangles = 0;
+/// A skin in its pose.
+struct Skeleton {
+    std::vector<Transform> joints;  ///< Each from the mesh's coordinates to the scene's.
+    bool animated = false;
 };
 
 /// A node of the scene, with its copies if it has any.
 struct Object {
-    std::string_view name;
+    const tinygltf::Node* node = nullptr;
+    std::string_view name;  ///< That of its `@` ancestor, if it is a part of one.
     Transform transform;
-    const Shape* shape = nullptr;
+    bool animated = false;
+    const GltfShape* shape = nullptr;
+    std::vector<GltfMorph> own_morphs;
+    std::span<const Transform> joints;  ///< Empty unless a skin moves it.
     std::size_t copies = 1;
     std::vector<std::pair<Vector4 Pose::*, GltfAccessor>> poses;
+    bool is_part = false;
+    std::vector<const Object*> parts;  ///< The descendants that have triangles and take its role.
+
+    [[nodiscard]] bool has_triangles() const { return shape != nullptr && shape->triangles > 0; }
+    [[nodiscard]] std::span<const GltfMorph> morphs() const {
+        return node->weights.empty() ? shape->morphs : own_morphs;
+    }
 };
 
 class SceneReader {
 public:
     SceneReader(const GltfDocument& document, SceneSink& sink)
-        : document_{document}, model_{document.model}, sink_{sink}, visited_(model_.nodes.size()) {}
+        : document_{document}, model_{document.model}, sink_{sink}, objects_(model_.nodes.size()) {}
 
     /// Counts before it reads any triangle, so that too many instances are refused at once.
     void read() {
@@ -94,96 +100,150 @@ public:
             document_.fail("has no scene");
         }
         for (const int root : document_.at(model_.scenes, model_.defaultScene, "scene").nodes) {
-            visit(root, {}, 1);
+            visit(root, {}, nullptr, 1);
         }
-        for (const Object& object : objects_) {
-            for (std::size_t copy = 0; copy < object.copies; ++copy) {
-                Pose pose;
-                for (const auto& [field, values] : object.poses) {
-                    pose.*field = values[copy];
-                }
-                emit(object, object.transform * pose.transform());
+        for (Object* const object : order_) {
+            if (object->has_triangles() && object->node->skin >= 0) {
+                apply_skin(*object);
+            }
+            warn_of_animation(*object);
+        }
+        for (const Object* const object : order_) {
+            if (!object->is_part) {
+                warn_of_joined_parts(*object);
+                emit_with_parts(*object);
             }
         }
     }
 
 private:
-    void visit(int index, const Transform& parent, int depth) {
+    /// `owner` is the nearest ancestor with an `@` name, if there is one.
+    void visit(int index, const Object& parent, Object* owner, int depth) {
         const tinygltf::Node& node = document_.at(model_.nodes, index, "node");
-        if (visited_[static_cast<std::size_t>(index)]) {
+        Object& object = objects_[static_cast<std::size_t>(index)];
+        if (object.node != nullptr) {
             document_.fail(fmt::format("node {} is its own ancestor or has two parents", index));
         }
-        visited_[static_cast<std::size_t>(index)] = true;
         if (depth > node_depth_max) {
             document_.fail(fmt::format("its nodes are nested more than {} deep", node_depth_max));
         }
-        const Transform transform = parent * transform_of(node);
-        add_object(node, transform);
-        if (node.name.starts_with('@') && !node.children.empty()) {
-            sink_.warn(fmt::format(
-                "the children of {} do not take its role: each is solid unless its own name begins with @",
-                excerpt(node.name)));
+        order_.push_back(&object);
+        object.node = &node;
+        object.name = node.name;
+        object.transform = parent.transform * transform_of(node);
+        object.animated = parent.animated || document_.animated_nodes.contains(index);
+        if (node.mesh >= 0) {
+            add_shape(node, object);
+        }
+        if (object.name.starts_with('@')) {
+            owner = &object;
+        } else if (owner != nullptr) {
+            object.name = owner->name;
+            object.is_part = true;
+            if (object.has_triangles()) {
+                owner->parts.push_back(&object);
+            }
+        } else if (object.name.empty()) {
+            object.name = parent.name;
         }
         for (const int child : node.children) {
-            visit(child, transform, depth + 1);
+            visit(child, object, owner, depth + 1);
         }
     }
 
-    void add_object(const tinygltf::Node& node, const Transform& transform) {
-        Object& object = objects_.emplace_back(Object{.name = node.name, .transform = transform});
-        if (node.mesh < 0) {
-            return;
-        }
+    void add_shape(const tinygltf::Node& node, Object& object) {
         const tinygltf::Mesh& mesh = document_.at(model_.meshes, node.mesh, "mesh");
         if (object.name.empty()) {
             object.name = mesh.name;
         }
         const auto [shape, is_new] = shapes_.try_emplace(node.mesh);
         if (is_new) {
-            shape->second = shape_of(mesh);
+            shape->second = shape_of(document_, mesh);
         }
         object.shape = &shape->second;
-        if (node.skin >= 0 || is_morphed(node.weights) || (is_new && is_morphed(mesh.weights))) {
-            sink_.warn(fmt::format("the armature or shape keys of {} are ignored", excerpt(object.name)));
-        }
-        if (object.shape->triangles > 0) {
+        object.own_morphs = morphs_in(node.weights);
+        if (object.has_triangles()) {
             find_copies(node, object);
         }
-        triangles_ += std::min<std::uint64_t>(object.shape->triangles, triangles_max + 1) * object.copies;
+        const std::uint64_t triangles =
+            std::min<std::uint64_t>(object.shape->triangles, triangles_max + 1) * object.copies;
+        triangles_ += triangles;
         if (triangles_ > triangles_max) {
             document_.fail("has more than 2,000,000 triangles, counting every instance");
         }
+        count_deformations(triangles * (object.morphs().size() + object.shape->bindings_max));
     }
 
-    static bool is_morphed(const std::vector<double>& weights) {
-        return std::ranges::any_of(weights, [](double weight) { return weight != 0; });
+    void count_deformations(std::uint64_t count) {
+        deformations_ += count;
+        if (deformations_ > deformations_max) {
+            document_.fail(
+                "its shape keys and armatures move triangles more than 16,000,000 times; apply them before "
+                "exporting");
+        }
     }
 
-    [[nodiscard]] Shape shape_of(const tinygltf::Mesh& mesh) const {
-        Shape shape;
-        for (const tinygltf::Primitive& primitive : mesh.primitives) {
-            const auto positions = primitive.attributes.find("POSITION");
-            if (primitive.mode < TINYGLTF_MODE_TRIANGLES || positions == primitive.attributes.end()) {
-                continue;
-            }
-            Part part{.positions = {document_, positions->second, TINYGLTF_TYPE_VEC3},
-                      .mode = primitive.mode};
-            if (primitive.indices >= 0) {
-                part.indices.emplace(document_, primitive.indices, TINYGLTF_TYPE_SCALAR);
-            }
-            if (part.mode > TINYGLTF_MODE_TRIANGLE_FAN || (part.indices && !part.indices->holds_indices())) {
-                document_.fail(
-                    fmt::format("mesh {} has an unknown mode or type of index", excerpt(mesh.name)));
-            }
-            if (primitive.material >= 0) {
-                part.material = document_.at(document_.material_names, primitive.material, "material");
-            }
-            if (part.triangles() > 0) {
-                shape.triangles += part.triangles();
-                shape.parts.push_back(part);
+    void apply_skin(Object& object) {
+        const auto [entry, is_new] = skeletons_.try_emplace(object.node->skin);
+        if (is_new) {
+            entry->second = skeleton_of(document_.at(document_.skins, object.node->skin, "skin"));
+        }
+        const Skeleton& skeleton = entry->second;
+        count_deformations(skeleton.joints.size());
+        object.animated = object.animated || skeleton.animated;
+        // Bones at rest would add only their rounding.
+        if (!std::ranges::all_of(skeleton.joints, [&](const Transform& joint) {
+                return nearly_equal(joint, object.transform);
+            })) {
+            object.joints = skeleton.joints;
+        }
+    }
+
+    [[nodiscard]] Skeleton skeleton_of(const GltfSkin& skin) const {
+        std::optional<GltfAccessor> matrices;
+        if (skin.inverse_bind_matrices) {
+            matrices.emplace(document_, *skin.inverse_bind_matrices, TINYGLTF_TYPE_MAT4);
+            if (matrices->size() < skin.joints.size()) {
+                document_.fail("a skin has more joints than inverseBindMatrices");
             }
         }
-        return shape;
+        Skeleton skeleton;
+        for (std::size_t i = 0; i < skin.joints.size(); ++i) {
+            const Object& joint = document_.at(objects_, skin.joints[i], "node");
+            if (joint.node == nullptr) {
+                document_.fail(fmt::format("node {} is a joint, but is not in the scene", skin.joints[i]));
+            }
+            Transform unbind;
+            for (std::size_t column = 0; matrices && column < 4; ++column) {
+                const Vector4 values = matrices->column(i, column);
+                (column < 3 ? unbind.axes[column] : unbind.origin) = {values[0], values[1], values[2]};
+            }
+            skeleton.joints.push_back(joint.transform * unbind);
+            skeleton.animated = skeleton.animated || joint.animated;
+        }
+        return skeleton;
+    }
+
+    void warn_of_animation(const Object& object) {
+        const bool matters = object.has_triangles() || (object.name.starts_with('@') && !object.is_part);
+        if (object.animated && matters && lower_case(object.name.substr(0, 7)) != "@ignore" &&
+            warned_of_.insert(excerpt(object.name)).second) {
+            sink_.warn(fmt::format("the animation of {} is left out, so it stands still",
+                                   object.name.empty() ? "an object without a name" : excerpt(object.name)));
+        }
+    }
+
+    /// They may be the pieces of one banana, or several bananas that were gathered under one name.
+    void warn_of_joined_parts(const Object& object) {
+        const auto named =
+            std::ranges::count_if(object.parts, [](const Object* part) { return !part->node->name.empty(); });
+        const std::optional<Role> role = named > 1 ? role_named(object.name.substr(1)) : std::nullopt;
+        if (role && role != Role::driveline && role != Role::finish && role != Role::ahead) {
+            sink_.warn(
+                fmt::format("{} and its {} children count as one; to keep them apart, begin the name of "
+                            "each child with @ instead",
+                            excerpt(object.name), named));
+        }
     }
 
     void find_copies(const tinygltf::Node& node, Object& object) const {
@@ -210,36 +270,74 @@ private:
         find("SCALE", &Pose::scale, TINYGLTF_TYPE_VEC3);
     }
 
-    void emit(const Object& object, const Transform& transform) {
-        sink_.begin_object(object.name, &transform.origin);
-        if (object.shape == nullptr) {
-            return;
+    /// An object and its parts are one to the sink, but every instance is an object of its own.
+    void emit_with_parts(const Object& object) {
+        std::vector<const Object*> members = object.parts;
+        if (object.has_triangles()) {
+            members.push_back(&object);
         }
-        for (const Part& part : object.shape->parts) {
+        const auto instanced = std::ranges::stable_partition(
+            members, [](const Object* member) { return member->poses.empty(); });
+        if (members.empty() || instanced.size() < members.size()) {
+            sink_.begin_object(object.name, &object.transform.origin);
+        }
+        for (const Object* const member : members) {
+            for (std::size_t copy = 0; copy < member->copies; ++copy) {
+                Pose pose;
+                for (const auto& [field, values] : member->poses) {
+                    pose.*field = values[copy];
+                }
+                const Transform transform = member->transform * pose.transform();
+                if (!member->poses.empty()) {
+                    sink_.begin_object(object.name, &transform.origin);
+                }
+                emit_triangles(*member, transform);
+            }
+        }
+    }
+
+    void emit_triangles(const Object& object, const Transform& transform) {
+        for (const GltfPart& part : object.shape->parts) {
             sink_.use_material(part.material);
             for (std::size_t triangle = 0; triangle < part.triangles(); ++triangle) {
                 Face face{};
                 for (std::size_t corner = 0; corner < face.size(); ++corner) {
-                    const std::size_t vertex = part.vertex(triangle, corner);
-                    if (vertex >= part.positions.size()) {
-                        document_.fail(fmt::format("a triangle of {} names vertex {}, but there are {}",
-                                                   excerpt(object.name), vertex, part.positions.size()));
-                    }
-                    const Vector4 local = part.positions[vertex];
-                    face[corner] = transform({local[0], local[1], local[2]});
+                    face[corner] = place(object, transform, part, part.vertex(triangle, corner));
                 }
                 sink_.add_triangle(face);
             }
         }
     }
 
+    [[nodiscard]] Position place(const Object& object, const Transform& transform, const GltfPart& part,
+                                 std::size_t vertex) const {
+        if (vertex >= part.positions.size()) {
+            document_.fail(fmt::format("a triangle of {} names vertex {}, but there are {}",
+                                       excerpt(object.name), vertex, part.positions.size()));
+        }
+        const Position local = part.morphed(vertex, object.morphs());
+        if (object.joints.empty() || part.bindings.empty()) {
+            return transform(local);
+        }
+        // Joints take the place of the node's own transform.
+        const std::optional<Position> posed = part.skinned(vertex, local, object.joints);
+        if (!posed) {
+            document_.fail(
+                fmt::format("a vertex of {} names a joint that its skin lacks", excerpt(object.name)));
+        }
+        return *posed;
+    }
+
     const GltfDocument& document_;
     const tinygltf::Model& model_;
     SceneSink& sink_;
-    std::vector<bool> visited_;
-    std::map<int, Shape> shapes_;
-    std::vector<Object> objects_;
+    std::vector<Object> objects_;  ///< By node; without a `node` if it is not in the scene.
+    std::vector<Object*> order_;   ///< Those in the scene, parents first.
+    std::map<int, GltfShape> shapes_;
+    std::map<int, Skeleton> skeletons_;
+    std::set<std::string> warned_of_;
     std::uint64_t triangles_ = 0;
+    std::uint64_t deformations_ = 0;
 };
 
 }  // namespace

@@ -1,7 +1,12 @@
 #include "import/mesh/mesh_file.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "codec/error.hpp"
 #include "codec/files.hpp"
 #include "import/mesh/gltf_reader.hpp"
+#include "import/mesh/nearby_files.hpp"
 #include "import/mesh/obj_reader.hpp"
 #include "import/mesh/scene.hpp"
 #include "import/text_file.hpp"
@@ -11,27 +16,35 @@ namespace {
 
 using Path = std::filesystem::path;
 
-bool is_there(const Path& path) {
-    std::error_code error;
-    return std::filesystem::exists(path, error);
-}
-
-mesh::Settings settings_beside(const Path& path) {
-    const Path toml = Path{path}.replace_extension(".track.toml");
-    mesh::Settings settings = is_there(toml) ? mesh::settings_from_toml(read_toml(toml)) : mesh::Settings{};
-    if (const Path list = path.parent_path() / "materials.dat"; is_there(list)) {
-        settings.listed.add(read_text(list, material_list_bytes_max), list.string());
+mesh::Settings settings_in(const mesh::NearbyFiles& files) {
+    mesh::Settings settings =
+        files.settings ? mesh::settings_from_toml(read_toml(*files.settings)) : mesh::Settings{};
+    if (files.materials) {
+        settings.listed.add(read_text(*files.materials, material_list_bytes_max), files.materials->string());
     }
     return settings;
 }
 
 ImportedTrack import_mesh(const Path& path, const TrackOptions& options,
                           void (*read)(ByteView, const Path&, mesh::SceneSink&)) {
-    const Path csv = Path{path}.replace_extension(".track.csv");
-    const std::optional<CsvTable> rows = is_there(csv) ? std::optional{CsvTable::read(csv)} : std::nullopt;
-    mesh::Scene scene{path.string(), settings_beside(path), options.scale};
+    const mesh::NearbyFiles files = mesh::files_beside(path);
+    const std::optional<CsvTable> rows =
+        files.course ? std::optional{CsvTable::read(*files.course)} : std::nullopt;
+    mesh::Scene scene{path.string(), settings_in(files), options.scale};
+    for (const std::string& miss : files.near_misses) {
+        scene.warn(miss);
+    }
     read(read_file(path, mesh::file_bytes_max), path, scene);
-    return std::move(scene).finish(rows ? &*rows : nullptr);
+    try {
+        return std::move(scene).finish(rows ? &*rows : nullptr);
+    } catch (const InputError& error) {
+        if (files.near_misses.empty()) {
+            throw;
+        }
+        // A refusal shows no warnings, and the file that was not read may be its cause.
+        throw InputError{fmt::format("{}. Also", error.what()),
+                         fmt::format("{}", fmt::join(files.near_misses, ". "))};
+    }
 }
 
 }  // namespace

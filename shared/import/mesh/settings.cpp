@@ -16,22 +16,34 @@ std::string_view without_copy_number(std::string_view name) {
     return dot != std::string_view::npos && name[dot] == '.' ? name.substr(0, dot) : name;
 }
 
-/// Where `word` first stands in `name` with no letter on either side; `npos` if nowhere.
-std::size_t find_word(std::string_view name, std::string_view word) {
-    const auto is_letter = [&](std::size_t at) {
-        return at < name.size() && name[at] >= 'a' && name[at] <= 'z';
+/// Whether no word runs across the place before `name[at]`. A capital begins a word after a small letter, as
+/// in `WetGrass`, and before one, as in `PBRGrass`.
+bool is_between_words(std::string_view name, std::size_t at) {
+    const auto is_small = [&](std::size_t i) { return i < name.size() && name[i] >= 'a' && name[i] <= 'z'; };
+    const auto is_capital = [&](std::size_t i) {
+        return i < name.size() && name[i] >= 'A' && name[i] <= 'Z';
     };
-    std::size_t at = name.find(word);
-    while (at != std::string_view::npos && ((at > 0 && is_letter(at - 1)) || is_letter(at + word.size()))) {
-        at = name.find(word, at + 1);
+    const auto is_letter = [&](std::size_t i) { return is_small(i) || is_capital(i); };
+    return at == 0 || !is_letter(at - 1) || !is_letter(at) ||
+           (is_capital(at) && (is_small(at - 1) || is_small(at + 1)));
+}
+
+/// Where `word` first stands in `name` as a whole word, in any case; `npos` if nowhere.
+std::size_t find_word(std::string_view name, std::string_view word) {
+    const std::string lower = lower_case(name);
+    std::size_t at = lower.find(word);
+    while (at != std::string::npos &&
+           !(is_between_words(name, at) && is_between_words(name, at + word.size()))) {
+        at = lower.find(word, at + 1);
     }
     return at;
 }
 
-/// The first that the name has as a word, or road.
+/// The first that the name has as a word. Road comes last, since `Off_Road_Grass` is grass.
 Surface surface_in(std::string_view name) {
-    const auto* const first = std::ranges::min_element(
-        surface_names, {}, [&](std::string_view word) { return find_word(name, word); });
+    const auto* const first = std::ranges::min_element(surface_names, {}, [&](std::string_view word) {
+        return word == "road" ? name.size() : find_word(name, word);
+    });
     return static_cast<Surface>(first - surface_names.data());
 }
 
@@ -78,10 +90,10 @@ std::optional<Material> Settings::resolve(const std::string& material) {
         found->second.used = true;
         rule = found->second;
     }
-    Material result = default_material(rule.surface.value_or(surface_in(key)));
+    Material result = default_material(rule.surface.value_or(surface_in(material)));
     result.name = material;
-    result.zipper = find_word(key, "zipper") != std::string_view::npos;
-    result.rescue = find_word(key, "rescue") != std::string_view::npos;
+    result.zipper = find_word(material, "zipper") != std::string_view::npos;
+    result.rescue = find_word(material, "rescue") != std::string_view::npos;
     bool solid = true;
     if (const ListedTexture* const texture = listed.find(original)) {
         result.friction = texture->material.friction;

@@ -62,6 +62,7 @@ struct Gltf {
     std::string nodes = R"({"mesh":0})";
     std::string primitive = R"("attributes":{"POSITION":0})";
     std::string accessors = R"({"bufferView":0,"componentType":5126,"type":"VEC3","count":3})";
+    std::string mesh;
     std::string view;
     std::string buffer;
     std::string more;
@@ -70,12 +71,17 @@ struct Gltf {
 
     [[nodiscard]] std::string json() const {
         return R"({"asset":{"version":"2.0"},"scenes":[{"nodes":[0]}],"nodes":[)" + nodes +
-               R"(],"meshes":[{"primitives":[{)" + primitive + R"(}]}],"accessors":[)" + accessors +
-               R"(],"bufferViews":[{"buffer":0,"byteLength":48)" + view +
+               R"(],"meshes":[{"primitives":[{)" + primitive + "}]" + mesh + R"(}],"accessors":[)" +
+               accessors + R"(],"bufferViews":[{"buffer":0,"byteLength":48)" + view +
                R"(},{"buffer":0,"byteOffset":48,"byteLength":12}],"buffers":[{"byteLength":60)" + buffer +
                "}]" + more + "}";
     }
     [[nodiscard]] Faces faces() const { return gltf_faces(glb(json(), binary)); }
+    [[nodiscard]] std::string names() const {
+        Recorder recorder;
+        mesh::read_gltf(bytes_of(glb(json(), binary)), "a.glb", recorder);
+        return recorder.names;
+    }
 };
 
 std::string points(int count, std::string_view more = "") {
@@ -120,6 +126,45 @@ BOOST_AUTO_TEST_CASE(in_a_file_from_blender_an_object_inherits_no_material) {
     Recorder recorder;
     mesh::read_obj(bytes_of("# Blender 3.4.1\no Lawn\nusemtl grass\no Road\n"), "a.obj", recorder);
     BOOST_TEST(recorder.names == "<Lawn>[][grass]<Road>[]");
+}
+
+BOOST_AUTO_TEST_CASE(any_obj_statement_may_be_continued_or_end_in_a_comment) {
+    Recorder recorder;
+    mesh::read_obj(bytes_of("# from C:\\tracks\\\nv 1 \\\r\n0 \\ \n0#a\nv 0 2 0 # b \\\nv\\\n0 0 3\n"
+                            "g hill # @finish\no Old \\\n  Wall #c\nusemtl \\\nSand # not grass\n"
+                            "usemtl Material #25\nusemtl #ff0000 # red\nusemtl Paint#a\nf 1 2\\\n3#d\n\\"),
+                   "a.obj", recorder);
+    BOOST_TEST((recorder.faces == Faces{{p0, p1, p2}}));
+    BOOST_TEST(recorder.names == "<hill><Old Wall>[Sand][Material #25][#ff0000][Paint#a]");
+    BOOST_TEST(refuses([] { return obj_faces("v 0 \\\n0 0\nf 1 \\\n1 2"); }, "a.obj:3: "));
+    std::string endless = "f";
+    for (int i = 0; i < 1100; ++i) {
+        endless += std::string(1000, '1') + "\\\n";
+    }
+    BOOST_TEST(refuses([&] { return obj_faces(endless); }, "a.obj:1: the line is longer than 1 MiB"));
+}
+
+BOOST_AUTO_TEST_CASE(obj_groups_are_parts_of_their_object_unless_they_mark_something_else) {
+    // F is a face, and V a vertex.
+    const std::vector<std::pair<std::string, std::string>> files{
+        {"Vo @branch\ng @branch_Mesh\nFg @branch_Mesh_Red\nFg left\nF", "<@branch>"},
+        {"Vo @oil.001\ng @oil\nF", "<@oil>"},
+        {"Vo @oil\ng @oil_1\nFg @oil_2\nF", "<@oil_1><@oil_2>"},
+        {"Vo @ignore\nFg @finish\nFg tree\nF", "<@ignore><@finish><@ignore>"},
+        {"Vg @finish\nFg\nF", "<@finish><>"},
+        {"Vo @oil\no @oil.001\n", "<@oil><@oil.001>"},
+        {"# Blender\ng @oil_A\nVg @oil_Red\nFg @oil_Blue\nFg @oil.001_A\nVF", "[]<@oil_Red>[]<@oil.001_A>"},
+        {"surf 0 1 0 1\nsurf 0 1 0 1\n",
+         "line 1: free-form surfaces and called files are left out; export polygons"}};
+    for (const auto& [outline, names] : files) {
+        std::string text;
+        for (const char letter : outline) {
+            text += letter == 'F' ? "f 1 1 1\n" : (letter == 'V' ? "v 0 0 0\n" : std::string{letter});
+        }
+        Recorder recorder;
+        mesh::read_obj(bytes_of(text), "a.obj", recorder);
+        BOOST_TEST(recorder.names == names);
+    }
 }
 
 BOOST_AUTO_TEST_CASE(concave_polygons_are_cut_without_covering_their_notches) {
@@ -213,9 +258,82 @@ BOOST_AUTO_TEST_CASE(every_way_to_store_triangles_is_read) {
     BOOST_TEST(quantized.faces()[0][0][1] == -1);
 }
 
+BOOST_AUTO_TEST_CASE(whole_numbers_may_have_a_point_or_an_exponent) {
+    const Gltf gltf{
+        .nodes = R"({"children":[1.0]},{"mesh":0.0})",
+        .primitive = R"("attributes":{"POSITION":0.0},"indices":1e0,"mode":4.0)",
+        .accessors =
+            points(4) + R"(,{"bufferView":1.0,"componentType":5.125e3,"type":"SCALAR","count":3.0})"};
+    BOOST_TEST((gltf.faces() == Faces{{p3, p1, p0}}));
+    BOOST_TEST(refuses([] { return Gltf{.nodes = R"({"mesh":0.5})"}.faces(); }, "must be a whole number"));
+}
+
+BOOST_AUTO_TEST_CASE(descendants_are_parts_of_the_nearest_node_with_a_role) {
+    const Gltf nested{.nodes = R"({"name":"@ignore","children":[1,4]},{"name":"@oil","children":[2]},
+        {"children":[3]},{"name":"Can","mesh":0},{"name":"Tree","mesh":0})"};
+    BOOST_TEST(nested.names() == "<@ignore>[]<@oil>[]");
+    const Gltf copies{.nodes = std::string{R"({"name":"@oil","children":[1]},)"} + instanced,
+                      .accessors = points(3) + "," + points(2)};
+    BOOST_TEST(copies.names() == "<@oil>[]<@oil>[]");
+    const Gltf gathered{
+        .nodes = R"({"name":"@oil","children":[1,2]},{"name":"A","mesh":0},{"name":"B","mesh":0})"};
+    BOOST_TEST(gathered.names().starts_with("'@oil' and its 2 children count as one"));
+    BOOST_TEST(gathered.names().ends_with("instead<@oil>[][]"));
+}
+
+BOOST_AUTO_TEST_CASE(shape_keys_are_applied_before_the_transform_with_the_weights_of_the_node_or_its_mesh) {
+    // The second key moves the corners by p1, p2 and p3.
+    Gltf gltf{.primitive = R"("attributes":{"POSITION":0},"targets":[{"NORMAL":0},{"POSITION":1}])",
+              .accessors = points(3) + "," + points(3, R"(,"byteOffset":12)"),
+              .mesh = R"(,"weights":[1,0.5])"};
+    BOOST_TEST((gltf.faces() == Faces{{{{1, 1, 0}, {0, 2, 1.5}, {2, 2.5, 6}}}}));
+    gltf.nodes = R"({"mesh":0,"weights":[0,-1],"scale":[2,2,2]})";
+    BOOST_TEST((gltf.faces().at(0)[0] == Position{2, -4, 0}));
+    gltf.accessors = points(3) + "," + points(2);
+    BOOST_TEST(refuses([&] { return gltf.faces(); }, "for only 2 of its 3 vertices"));
+    gltf.accessors = R"({"componentType":5126,"type":"VEC3","count":6000000})";
+    gltf.primitive = R"("attributes":{"POSITION":0})";
+    gltf.nodes = R"({"mesh":0,"weights":[1,1,1,1,1,1,1,1,1]})";
+    BOOST_TEST(refuses([&] { return gltf.faces(); }, "more than 16,000,000 times"));
+}
+
+BOOST_AUTO_TEST_CASE(a_skin_takes_the_pose_of_its_joints_and_not_the_transform_of_its_node) {
+    Gltf gltf{.nodes = R"({"children":[1,2,3]},{"translation":[10,0,0]},{"translation":[0,20,0]},
+                  {"mesh":0,"skin":0,"translation":[7,7,7]})",
+              .primitive = R"("attributes":{"POSITION":0,"JOINTS_0":1,"WEIGHTS_0":2})",
+              .accessors = points(3) + R"(,
+                  {"bufferView":1,"componentType":5121,"type":"VEC4","count":3},
+                  {"bufferView":1,"componentType":5121,"type":"VEC4","count":3,"normalized":true})"};
+    // These are both the joints and their weights: p0 follows joint 1, p1 joint 2, and p2 both, 1 to 2.
+    gltf.binary.replace(48, 12, std::string{"\1\0\0\0\2\0\0\0\1\2\0\0", 12});
+    gltf.more = R"(,"skins":[{"joints":[0,1,2]}])";
+    const Face expected{{{11, 0, 0}, {0, 22, 0}, {10.0 / 3, 40.0 / 3, 3}}};
+    const Face posed = gltf.faces().at(0);
+    for (std::size_t i = 0; i < 9; ++i) {
+        BOOST_TEST(std::abs(posed[i / 3][i % 3] - expected[i / 3][i % 3]) < 1e-9, "coordinate " << i);
+    }
+    gltf.more = R"(,"skins":[{"joints":[0,1]}])";
+    BOOST_TEST(refuses([&] { return gltf.faces(); }, "names a joint that its skin lacks"));
+}
+
+BOOST_AUTO_TEST_CASE(whatever_an_animation_moves_gets_one_warning) {
+    const auto moving = [](const std::string& target) {
+        return Gltf{.nodes = R"({"children":[1,3,4]},{"name":"Gate","children":[2]},{"mesh":0},
+                        {"name":"Camera"},{"name":"@ignore","mesh":0})",
+                    .more = R"(,"animations":[{"channels":[{"target":)" + target + "}]}]"}
+            .names();
+    };
+    const std::string warning = "the animation of 'Gate' is left out, so it stands still<>";
+    BOOST_TEST(moving(R"({"node":0})").starts_with(warning));
+    BOOST_TEST(moving(R"({"extensions":{"KHR_animation_pointer":{"pointer":"/nodes/1/scale"}}})")
+                   .starts_with(warning));
+    BOOST_TEST(moving(R"({"node":3})").starts_with("<>"));
+}
+
 BOOST_AUTO_TEST_CASE(images_and_looks_are_never_read) {
     const Gltf gltf{.more = R"(,"images":[{"uri":"gone.png"},{"bufferView":9}],"textures":[7],
-        "materials":[{"emissiveFactor":[1]}],"extensionsRequired":["KHR_texture_basisu"])"};
+        "materials":[{"emissiveFactor":[1]}],"extensionsRequired":["KHR_texture_basisu","KHR_animation_pointer",
+        "ADOBE_materials_thin_transparency","MSFT_lod","KHR_techniques_webgl"])"};
     BOOST_TEST((gltf.faces() == Faces{{p0, p1, p2}}));
 }
 
@@ -242,6 +360,7 @@ BOOST_AUTO_TEST_CASE(a_bad_gltf_is_refused_with_the_cause) {
         {{.accessors = R"({"bufferView":0,"componentType":5126,"type":"VEC2","count":3})"}, "wrong type"},
         {{.binary = "1234"}, "no binary chunk holds it"},
         {{.more = R"(,"extensionsRequired":["KHR_draco_mesh_compression"])"}, "'KHR_draco_mesh_compression'"},
+        {{.more = R"(,"extensionsRequired":["CESIUM_RTC"])"}, "'CESIUM_RTC'"},
         {{.more = R"(,"extras":)" + std::string(100'000, '[')}, "nested more than 64"},
     };
     for (const auto& fault : faults) {
@@ -268,6 +387,10 @@ BOOST_AUTO_TEST_CASE(buffers_come_only_from_the_folder_of_the_mesh) {
     const auto read = [&](const std::string& uri) { return gltf_faces(json(uri), folder / "mesh/a.gltf"); };
     BOOST_TEST(read("my%20data.bin").size() == 1);
     BOOST_TEST(read("a+b%205%.bin").size() == 1);
+    std::filesystem::create_directory(folder / "mesh/Data");
+    write_file(folder / "mesh/Data/50%25.BIN", bytes_of(Gltf{}.binary + "padding"));
+    BOOST_TEST(read("data/50%25.bin").size() == 1);
+    BOOST_TEST(read(R"(Data\\50%2525.BIN)").size() == 1);
     BOOST_TEST(
         refuses([&] { return read("short.bin"); }, "buffers[0] has 4 bytes, but its byteLength is 60"));
     BOOST_TEST(refuses([&] { return read("gone.bin"); }, "'gone.bin' is missing"));
