@@ -61,6 +61,14 @@ DrivelineNode blend(const DrivelineNode& from, const DrivelineNode& to, Fixed sh
             lerp(from.run_off, to.run_off, share)};
 }
 
+Fixed median_width(std::span<const DrivelineNode> nodes) {
+    std::vector<Fixed> widths(nodes.size());
+    std::ranges::transform(nodes, widths.begin(),
+                           [](const DrivelineNode& node) { return node.left + node.right; });
+    std::ranges::sort(widths);
+    return widths[widths.size() / 2];
+}
+
 std::vector<GridSlot> grid_behind_line(std::span<const DrivelineNode> loop) {
     std::vector<GridSlot> grid;
     Fixed behind = pole_setback;  // Metres from `node` back to the next slot.
@@ -82,7 +90,7 @@ std::vector<GridSlot> grid_behind_line(std::span<const DrivelineNode> loop) {
 std::vector<std::optional<Point>> floors_under(const TrackData& mesh, std::span<const Point> points,
                                                Fixed depth) {
     std::vector<std::optional<Point>> grounds(points.size());
-    // A mesh too crowded to index has no floors here; loading it says why.
+    // A mesh too crowded to index has no floors here; building the track says why.
     const std::optional<Floors> floors = Floors::build(floors_around(mesh, points));
     for (std::size_t i = 0; floors && i < points.size(); ++i) {
         const Vec3 point = points[i].position();

@@ -26,6 +26,9 @@ struct LoopSpot {
 
 [[nodiscard]] DrivelineNode blend(const DrivelineNode& from, const DrivelineNode& to, Fixed share);
 
+/// Metres from edge to edge. `nodes` must not be empty.
+[[nodiscard]] Fixed median_width(std::span<const DrivelineNode> nodes);
+
 /// Sixteen slots in two staggered files behind node 0, at the driveline's height. `loop` must be valid.
 [[nodiscard]] std::vector<GridSlot> grid_behind_line(std::span<const DrivelineNode> loop);
 

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "race/state.hpp"
+#include "track/steep_road.hpp"
 
 namespace kartstep {
 namespace {
@@ -22,7 +23,6 @@ constexpr Fixed side_min = 2_fx;
 constexpr int lanes_wanted = 2;
 /// A gap is a jump if a kart at this speed, in m/s, would clear it. Generous, as after a zipper.
 constexpr Fixed jump_speed = 45_fx;
-constexpr Fixed steepest_slope = 1.2_fx;
 constexpr Fixed usual_gravity = 9.8_fx;
 constexpr Fixed jump_length_max = 200_fx;
 /// Metres before a gap over which the slope of its ramp is measured.
@@ -44,6 +44,7 @@ struct Station {
     Lanes floored;
     Lanes free;
     bool low_roof = false;  ///< In some lane.
+    bool steep = false;     ///< The road here is a wall by its tilt.
 };
 
 /// `forward` is the way that the kart faces. A wall behind it, such as the back of a ramp, does not count.
@@ -75,6 +76,7 @@ public:
             }
             along -= segment.length;
         }
+        find_steep_road();
         find_gaps();
         find_cliffs();
         find_obstacles();
@@ -94,7 +96,8 @@ private:
 
     [[nodiscard]] Station survey(const Segment& segment, Fixed along) const {
         Station station{.position = segment.start + at_height(segment.direction, segment.slope) * along,
-                        .lap_distance = segment.lap_distance + along * segment.lap_scale};
+                        .lap_distance = segment.lap_distance + along * segment.lap_scale,
+                        .steep = is_steep_road(track_, segment, along)};
         for (const int way : {-1, 1}) {
             const Fixed side = std::max(way < 0 ? segment.left : segment.right, side_min);
             // Each lane starts from its neighbour's floor, to follow a bank.
@@ -121,7 +124,22 @@ private:
         return station;
     }
 
+    /// Whether steep road lies among the stations, or close enough to be the cause of what is found there.
+    [[nodiscard]] bool is_by_steep_road(std::size_t first, std::size_t end) const {
+        const auto margin = static_cast<std::size_t>((merge_distance / spacing_).floor());
+        for (std::size_t i = first - std::min(first, margin); i < std::min(end + margin, stations_.size());
+             ++i) {
+            if (stations_[i].steep) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     void report(Kind kind, std::size_t first, std::size_t end) {
+        if (kind != Kind::steep && is_by_steep_road(first, end)) {
+            return;
+        }
         const Station& start = stations_[first];
         const Fixed finish = stations_[end - 1].travelled + spacing_;
         if (last_start_ && findings_.back().kind == kind && start.travelled >= *last_start_ &&
@@ -156,6 +174,14 @@ private:
         return *lip + slope * gap - fall > *landing;
     }
 
+    void find_steep_road() {
+        for (std::size_t i = 0; i < stations_.size(); ++i) {
+            if (stations_[i].steep) {
+                report(Kind::steep, i, i + 1);
+            }
+        }
+    }
+
     void find_gaps() {
         for (std::size_t first = 0; first < stations_.size(); ++first) {
             std::size_t end = first;
@@ -175,7 +201,7 @@ private:
         for (std::size_t i = 1; i < stations_.size(); ++i) {
             const std::optional<Fixed> before = stations_[i - 1].ground;
             const std::optional<Fixed> after = stations_[i].ground;
-            if (before && after && *after - *before > ride_height + spacing_ * steepest_slope) {
+            if (before && after && *after - *before > ride_height + spacing_ * floor_slope_max) {
                 report(Kind::blocked, i, i + 1);
             }
         }

@@ -12,9 +12,18 @@ namespace kartstep {
 
 /// Something that `track check` found.
 struct Finding {
-    enum class Kind : std::uint8_t { jump, hole, blocked, narrow, low_roof, grid_in_wall, grid_in_air };
-    static constexpr std::array<std::string_view, 7> kind_names{
-        "jump", "hole", "blocked", "narrow", "low_roof", "grid_in_wall", "grid_in_air"};
+    enum class Kind : std::uint8_t {
+        jump,
+        hole,
+        blocked,
+        narrow,
+        low_roof,
+        grid_in_wall,
+        grid_in_air,
+        steep
+    };
+    static constexpr std::array<std::string_view, 8> kind_names{
+        "jump", "hole", "blocked", "narrow", "low_roof", "grid_in_wall", "grid_in_air", "steep"};
 
     Kind kind = Kind::jump;
     Vec3 position;           ///< Where it begins.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <utility>
 #include <vector>
 
@@ -22,6 +23,8 @@ constexpr double scenery_shade = 1.45;  ///< Paler than the highest road.
 constexpr Fixed frame_margin = 5_fx;    ///< Metres beyond the run-off.
 /// Metres above the road from which ground that no driveline uses is taken for a roof.
 constexpr Fixed roof_height = 2_fx;
+/// Shows the edges of floors, which may be all that tells the road of a mesh with no course.
+constexpr const char* edge_style = ";stroke:white;stroke-opacity:0.35";
 constexpr double finest_step = 0.2;  ///< Pixels.
 
 /// A point of the picture, in whole steps of some size.
@@ -89,6 +92,9 @@ std::vector<Pixel> clipped(std::vector<Pixel> outline, const std::array<Pixel, 2
 /// Tells the road from the scenery, by the driveline's height nearby.
 class RoadFinder {
 public:
+    /// Takes everything for road.
+    RoadFinder() = default;
+
     explicit RoadFinder(const Track& track) : segments_{track.driveline().segments()} {
         std::vector<Corners> lines;
         Fixed reach;
@@ -122,14 +128,21 @@ private:
     std::optional<CellIndex> index_;
 };
 
-std::vector<Shape> finest_shapes(const Track& track, const TrackMap& map) {
-    const TrackData& data = track.data();
+/// The lowest and highest of the driveline, or of a mesh that has none.
+std::pair<double, double> height_span(const TrackData& data) {
     const auto [low, high] =
-        std::ranges::minmax(data.loop, {}, [](const DrivelineNode& node) { return node.centre.y; });
-    const double bottom = to_double(low.centre.position().y);
+        data.loop.empty()
+            ? std::ranges::minmax(data.vertices, {}, &Point::y)
+            : std::ranges::minmax(data.loop | std::views::transform(&DrivelineNode::centre), {}, &Point::y);
+    return {to_double(low.position().y), to_double(high.position().y)};
+}
+
+/// `track` is null for a mesh with no course.
+std::vector<Shape> finest_shapes(const TrackData& data, const Track* track, const TrackMap& map) {
+    const auto [bottom, top] = height_span(data);
     // At least 8 m, or a flat track's smallest bump would take the whole range of shades.
-    const double range = std::max(to_double(high.centre.position().y) - bottom, 8.0);
-    const RoadFinder road{track};
+    const double range = std::max(top - bottom, 8.0);
+    const RoadFinder road = track != nullptr ? RoadFinder{*track} : RoadFinder{};
     const auto dot_at = [](Pixel pixel) {
         return Dot{static_cast<int>(std::lround(pixel.x / finest_step)),
                    static_cast<int>(std::lround(pixel.y / finest_step))};
@@ -150,8 +163,11 @@ std::vector<Shape> finest_shapes(const Track& track, const TrackMap& map) {
         // A ground plane's middle may lie under the road, but its corners are far from it.
         const bool reaches_road =
             paint == wall_paint || road.holds(corner(0)) || road.holds(corner(1)) || road.holds(corner(2));
+        // Without a driveline, only its surface tells a field from the road that lies on it.
+        const bool is_field = track == nullptr && (paint == static_cast<std::size_t>(Surface::grass) ||
+                                                   paint == static_cast<std::size_t>(Surface::sand));
         Shape shape{
-            .by_road = paint != rescue_paint && reaches_road &&
+            .by_road = paint != rescue_paint && !is_field && reaches_road &&
                        road.holds(paint == wall_paint ? at_height(flat(middle), foot) : middle),
             .layer = std::clamp(static_cast<int>((to_double(foot) - bottom) / range * layers), 0, layers - 1),
             .paint = paint};
@@ -207,7 +223,8 @@ std::string Paint::css_colour(double height) const {
     return fmt::format("#{:02x}{:02x}{:02x}", lit(colour[0]), lit(colour[1]), lit(colour[2]));
 }
 
-TrackMap::TrackMap(const Track& track, Pixel corner, double width, double height_max) : track_{track} {
+TrackMap::TrackMap(const Track& track, Pixel corner, double width, double height_max)
+    : data_{track.data()}, track_{&track} {
     Vec2 low = flat(track.data().loop.front().centre.position());
     Vec2 high = low;
     for (const Segment& segment : track.driveline().segments()) {
@@ -215,6 +232,17 @@ TrackMap::TrackMap(const Track& track, Pixel corner, double width, double height
         low = {std::min(low.x, segment.start.x - reach), std::min(low.z, segment.start.z - reach)};
         high = {std::max(high.x, segment.start.x + reach), std::max(high.z, segment.start.z + reach)};
     }
+    fit(low, high, corner, width, height_max);
+}
+
+TrackMap::TrackMap(const TrackData& mesh, Pixel corner, double width, double height_max) : data_{mesh} {
+    const auto [left, right] = std::ranges::minmax(mesh.vertices, {}, &Point::x);
+    const auto [top, bottom] = std::ranges::minmax(mesh.vertices, {}, &Point::z);
+    fit({left.position().x - frame_margin, top.position().z - frame_margin},
+        {right.position().x + frame_margin, bottom.position().z + frame_margin}, corner, width, height_max);
+}
+
+void TrackMap::fit(Vec2 low, Vec2 high, Pixel corner, double width, double height_max) {
     const double across = std::max(to_double(high.x - low.x), 1.0);
     const double down = std::max(to_double(high.z - low.z), 1.0);
     scale_ = std::min(width / across, height_max / down);
@@ -229,7 +257,7 @@ Pixel TrackMap::pixel(Vec3 position) const {
 }
 
 std::array<bool, paints.size()> TrackMap::draw(Svg& svg) const {
-    std::vector<Shape> shapes = finest_shapes(track_, *this);
+    std::vector<Shape> shapes = finest_shapes(data_, track_, *this);
     double step = finest_step;
     for (tidy(shapes); shapes.size() > shapes_max; tidy(shapes)) {
         coarsen(shapes);
@@ -244,7 +272,8 @@ std::array<bool, paints.size()> TrackMap::draw(Svg& svg) const {
             fmt::format("M{:g} {:g}l{:g} {:g} {:g} {:g}z", a[0] * step, a[1] * step, (b[0] - a[0]) * step,
                         (b[1] - a[1]) * step, (c[0] - b[0]) * step, (c[1] - b[1]) * step);
         if (i + 1 == shapes.size() || !is_painted_alike(shapes[i + 1], shape)) {
-            svg.path(std::exchange(steps, {}), style_of(shape));
+            svg.path(std::exchange(steps, {}),
+                     style_of(shape) + (track_ == nullptr && shape.paint != wall_paint ? edge_style : ""));
             used[shape.paint] = true;
         }
     }

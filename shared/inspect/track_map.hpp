@@ -38,6 +38,9 @@ public:
     /// Fits the driveline into a box, centred across it and against its top. `track` must outlive this.
     TrackMap(const Track& track, Pixel corner, double width, double height_max);
 
+    /// Likewise fits all of a mesh that has no course.
+    TrackMap(const TrackData& mesh, Pixel corner, double width, double height_max);
+
     [[nodiscard]] Pixel pixel(Vec3 position) const;
     [[nodiscard]] double pixels_per_metre() const { return scale_; }
     [[nodiscard]] double height() const { return height_; }
@@ -49,7 +52,11 @@ public:
     std::array<bool, paints.size()> draw(Svg& svg) const;
 
 private:
-    const Track& track_;
+    /// `low` and `high` are the corners of the ground to show.
+    void fit(Vec2 low, Vec2 high, Pixel corner, double width, double height_max);
+
+    const TrackData& data_;
+    const Track* track_ = nullptr;  ///< Null for a mesh with no course.
     std::array<Pixel, 2> frame_;
     Pixel origin_;
     double scale_ = 0;

@@ -34,6 +34,59 @@ double round_step(double limit) {
     return power * (limit >= 5 * power ? 5 : limit >= 2 * power ? 2 : 1);
 }
 
+/// Ends an entry of a legend, and moves `at` on to the next.
+void add_label(Svg& svg, Pixel& at, std::string_view words) {
+    svg.text({at.x + 20, at.y + 4}, words);
+    at.x += 34 + 7 * static_cast<double>(words.size());
+}
+
+void add_swatch(Svg& svg, Pixel at, const Paint& paint) {
+    svg.rectangle({at.x, at.y - 7}, 15, 14, "fill:" + paint.css_colour(0));
+}
+
+void add_paints(Svg& svg, Pixel& at, const std::array<bool, paints.size()>& used) {
+    for (std::size_t i = 0; i < paints.size(); ++i) {
+        if (used[i]) {
+            add_swatch(svg, at, paints[i]);
+            add_label(svg, at, paints[i].name);
+        }
+    }
+}
+
+void add_title(Svg& svg, std::string_view name, std::string_view summary) {
+    svg.text({margin, 34}, name, "font-size:22px;font-weight:bold");
+    svg.text({page_width - margin, 34}, summary, "text-anchor:end");
+}
+
+/// Lines at round values of the file's coordinates, each with its value.
+void add_coordinates(Svg& svg, const TrackMap& map, FileAxes axes) {
+    constexpr std::string_view line_style = "stroke:#1464c8;stroke-opacity:0.4;stroke-width:0.7";
+    const double pixels_per_unit = map.pixels_per_metre() * axes.metres_per_unit;
+    const double step = round_step(130 / pixels_per_unit);
+    const Pixel origin = map.pixel({});
+    const Pixel low = map.frame()[0];
+    const Pixel high = map.frame()[1];
+    const auto for_each_line = [&](double Pixel::* axis, auto draw) {
+        const double spacing = step * pixels_per_unit;
+        const auto last = static_cast<int>(std::floor((high.*axis - origin.*axis) / spacing));
+        for (auto line = static_cast<int>(std::ceil((low.*axis - origin.*axis) / spacing)); line <= last;
+             ++line) {
+            draw(origin.*axis + line * spacing, line);
+        }
+    };
+    for_each_line(&Pixel::x, [&](double x, int line) {
+        svg.line(std::array{Pixel{x, low.y}, Pixel{x, high.y}}, line_style);
+        svg.text({x, low.y - 6}, fmt::format("x {:.9g}", line * step),
+                 "text-anchor:middle;" + std::string{note_style});
+    });
+    for_each_line(&Pixel::y, [&](double y, int line) {
+        svg.line(std::array{Pixel{low.x, y}, Pixel{high.x, y}}, line_style);
+        svg.text({low.x - 4, y + 4},
+                 fmt::format("{} {:.9g}", axes.z_up ? 'y' : 'z', (axes.z_up ? -line : line) * step),
+                 "text-anchor:end;" + std::string{note_style});
+    });
+}
+
 class TrackPlot {
 public:
     explicit TrackPlot(const Track& track)
@@ -46,10 +99,8 @@ public:
           svg_{page_width, legend_y_ + profile_height + 100} {}
 
     std::string draw() && {
-        svg_.text({margin, 34}, data_.name, "font-size:22px;font-weight:bold");
-        svg_.text({page_width - margin, 34},
-                  fmt::format("{:.0f} m a lap, {} triangles", lap_length_, data_.triangles.size()),
-                  "text-anchor:end");
+        add_title(svg_, data_.name,
+                  fmt::format("{:.0f} m a lap, {} triangles", lap_length_, data_.triangles.size()));
         const auto used = map_.draw(svg_);
         draw_driveline();
         draw_furniture();
@@ -127,20 +178,9 @@ private:
 
     void draw_legend(const std::array<bool, paints.size()>& used) {
         Pixel at{margin, legend_y_};
-        const auto label = [&](std::string_view words) {
-            svg_.text({at.x + 20, at.y + 4}, words);
-            at.x += 34 + 7 * static_cast<double>(words.size());
-        };
-        const auto swatch = [&](const Paint& paint) {
-            svg_.rectangle({at.x, at.y - 7}, 15, 14, "fill:" + paint.css_colour(0));
-        };
-        for (std::size_t i = 0; i < paints.size(); ++i) {
-            if (used[i]) {
-                swatch(paints[i]);
-                label(paints[i].name);
-            }
-        }
-        swatch(paints.front());
+        const auto label = [&](std::string_view words) { add_label(svg_, at, words); };
+        add_paints(svg_, at, used);
+        add_swatch(svg_, at, paints.front());
         svg_.line(std::array{at, Pixel{at.x + 15, at.y}}, driveline_style);
         label("driveline");
         svg_.line(std::array{at, Pixel{at.x + 15, at.y}}, finish_style);
@@ -214,6 +254,29 @@ private:
 
 std::string plot_track(const Track& track) {
     return TrackPlot{track}.draw();
+}
+
+std::string plot_mesh(const TrackData& mesh, FileAxes axes) {
+    const TrackMap map{mesh, {margin, map_top}, content_width, map_height_max};
+    Pixel legend{margin, map_top + map.height() + 28};
+    Svg svg{page_width, legend.y + 48};
+    const auto [low, high] = std::ranges::minmax(mesh.vertices, {}, &Point::y);
+    const auto in_file = [&](Point point) {
+        return std::round(to_double(point.position().y) / axes.metres_per_unit * 100) / 100;
+    };
+    add_title(svg, mesh.name,
+              fmt::format("No course, {} triangles, heights from {:g} to {:g}", mesh.triangles.size(),
+                          in_file(low), in_file(high)));
+    const auto used = map.draw(svg);
+    add_coordinates(svg, map, axes);
+    add_paints(svg, legend, used);
+    svg.text({margin, legend.y + 24},
+             fmt::format(
+                 "Lighter ground is higher. Coordinates are the mesh file's: list points of the lap in its "
+                 ".track.csv, in racing order from the finish line, under the header x,{}",
+                 axes.z_up ? "y" : "z. Blender's y is -z."),
+             note_style);
+    return svg.document();
 }
 
 }  // namespace kartstep

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <cassert>
+#include <map>
 #include <string>
 #include <utility>
+
+#include "track/position_text.hpp"
 
 namespace kartstep {
 namespace {
@@ -51,6 +54,26 @@ struct SortedFacets {
     [[nodiscard]] std::span<const Facet> walls() const { return std::span{all}.last(wall_count); }
 };
 
+/// A point in the square metre, seen from above, that holds the most corners and middles of triangles.
+Vec3 most_crowded_point(std::span<const Facet> facets) {
+    // A crowd is a hundredth of the largest mesh or more, so a sample finds it, in bounded time.
+    constexpr std::size_t samples_max = 10'000;
+    std::map<std::pair<std::int64_t, std::int64_t>, int> counts;
+    int most = 0;
+    Vec3 found;
+    for (std::size_t i = 0; i < facets.size(); i += facets.size() / samples_max + 1) {
+        const auto& [a, b, c] = facets[i].corners;
+        const Vec3 middle = (a.position() + b.position() + c.position()) / 3;
+        for (const Vec3 point : {middle, a.position(), b.position(), c.position()}) {
+            if (const int count = ++counts[{point.x.floor(), point.z.floor()}]; count > most) {
+                most = count;
+                found = point;
+            }
+        }
+    }
+    return found;
+}
+
 }  // namespace
 
 Problem too_costly_to_build(const Work& work) {
@@ -84,9 +107,9 @@ Result<Track> Track::build(TrackData data, Work* work, const TrackPhysics& physi
         return too_costly_to_build(meter);
     }
     if (!floors || !walls || !pickup_index) {
-        return Problem{
-            "too many triangles lie over one another (at most 20,000 in one place); simplify the collision "
-            "mesh"};
+        return Problem{"too many triangles lie over one another near " +
+                       position_text(most_crowded_point(floors ? facets.walls() : facets.floors())) +
+                       "; simplify the mesh there, to at most 20,000 in one place"};
     }
     Track track{std::move(data), physics, *std::move(floors), *std::move(walls), *std::move(pickup_index)};
     track.find_recovery_spots(meter);

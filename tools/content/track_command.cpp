@@ -2,13 +2,16 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 #include <memory>
+#include <utility>
 
 #include "codec/error.hpp"
 #include "codec/files.hpp"
 #include "codec/text.hpp"
 #include "content/tracks.hpp"
 #include "import/file_content.hpp"
+#include "import/mesh/no_course.hpp"
 #include "import/text_file.hpp"
 #include "import/track_source.hpp"
 #include "inspect/svg.hpp"
@@ -18,6 +21,7 @@
 #include "report/text_table.hpp"
 #include "tools/cli/race_options.hpp"
 #include "tools/commands.hpp"
+#include "track/position_text.hpp"
 
 namespace kartstep {
 namespace {
@@ -54,20 +58,61 @@ Fixed height_range(const TrackData& data) {
     return Point::metres(std::int64_t{high.centre.y} - low.centre.y);
 }
 
-Json describe(const LoadedTrack& loaded) {
-    const TrackData& data = loaded.track->data();
+Json json_list(const std::vector<std::string>& texts) {
+    Json list = Json::array();
+    for (const std::string& text : texts) {
+        list.push(text);
+    }
+    return list;
+}
+
+Json json_position(Vec3 position) {
+    Json list = Json::array();
+    list.push(metres(position.x)).push(metres(position.y)).push(metres(position.z));
+    return list;
+}
+
+std::string_view surface_of(const Material& material) {
+    return surface_names[static_cast<std::size_t>(material.surface)];
+}
+
+void describe_mesh(const TrackData& data, Json& json) {
     Json materials = Json::array();
+    Json surfaces;
     for (const Material& material : data.materials) {
         materials.push(material.name);
+        surfaces.set(material.name, surface_of(material));
     }
+    json.set("triangles", std::uint64_t{data.triangles.size()})
+        .set("materials", std::move(materials))
+        .set("surfaces", std::move(surfaces));
+}
+
+/// The materials go by what they became, a row for each.
+void add_mesh_rows(const TrackData& data, std::vector<TableRow>& rows) {
+    rows.push_back({"triangles", std::to_string(data.triangles.size())});
+    std::map<std::string, std::string> groups;
+    for (const Material& material : data.materials) {
+        std::string& names =
+            groups[fmt::format("{}{}{}", surface_of(material), material.zipper ? ", zipper" : "",
+                               material.rescue ? ", rescue" : "")];
+        names += (names.empty() ? "" : ", ") + material.name;
+    }
+    const char* heading = "materials";
+    for (const auto& [became, names] : groups) {
+        rows.push_back({std::exchange(heading, ""), fmt::format("as {}: {}", became, names)});
+    }
+}
+
+Json describe(const LoadedTrack& loaded) {
+    const TrackData& data = loaded.track->data();
     Json json;
     json.set("name", data.name)
         .set("hash", to_hex(loaded.hash))
         .set("length_m", metres(loaded.track->driveline().lap_length()))
-        .set("height_range_m", metres(height_range(data)))
-        .set("triangles", std::uint64_t{data.triangles.size()})
-        .set("materials", std::move(materials))
-        .set("branches", std::uint64_t{data.branches.size()})
+        .set("height_range_m", metres(height_range(data)));
+    describe_mesh(data, json);
+    json.set("branches", std::uint64_t{data.branches.size()})
         .set("grid_slots", std::uint64_t{data.grid.size()})
         .set("pickups", std::uint64_t{data.pickups.size()})
         .set("gravity_m_s2", data.gravity ? Json{metres(*data.gravity)} : Json{});
@@ -76,20 +121,15 @@ Json describe(const LoadedTrack& loaded) {
 
 void print_summary(const LoadedTrack& loaded) {
     const TrackData& data = loaded.track->data();
-    std::string materials;
-    for (const Material& material : data.materials) {
-        materials += (materials.empty() ? "" : ", ") + material.name;
-    }
     std::vector<TableRow> rows{
         {"name", data.name},
         {"hash", to_hex(loaded.hash)},
         {"length", fmt::format("{:.1f} m", metres(loaded.track->driveline().lap_length()))},
-        {"height", fmt::format("{:.1f} m from lowest to highest", metres(height_range(data)))},
-        {"triangles", std::to_string(data.triangles.size())},
-        {"materials", materials},
-        {"branches", std::to_string(data.branches.size())},
-        {"grid slots", std::to_string(data.grid.size())},
-        {"pickups", std::to_string(data.pickups.size())}};
+        {"height", fmt::format("{:.1f} m from lowest to highest", metres(height_range(data)))}};
+    add_mesh_rows(data, rows);
+    rows.push_back({"branches", std::to_string(data.branches.size())});
+    rows.push_back({"grid slots", std::to_string(data.grid.size())});
+    rows.push_back({"pickups", std::to_string(data.pickups.size())});
     if (data.gravity) {
         rows.push_back({"gravity", to_string(*data.gravity) + " m/s²"});
     }
@@ -97,27 +137,20 @@ void print_summary(const LoadedTrack& loaded) {
 }
 
 Json describe(const OpenedTrack& opened) {
-    Json warnings = Json::array();
-    for (const std::string& warning : opened.warnings) {
-        warnings.push(warning);
-    }
     Json json = describe(opened.loaded);
-    json.set("warnings", std::move(warnings));
+    json.set("warnings", json_list(opened.warnings));
     return json;
 }
 
 Json describe(const Finding& finding) {
     const auto unless_zero = [](std::uint64_t number) { return number != 0 ? Json{number} : Json{}; };
-    Json position = Json::array();
-    position.push(metres(finding.position.x))
-        .push(metres(finding.position.y))
-        .push(metres(finding.position.z));
     Json json;
     json.set("kind", Finding::kind_names[static_cast<std::size_t>(finding.kind)])
         .set("fault", finding.is_fault())
         .set("lap_m", metres(finding.lap_distance))
         .set("length_m", metres(finding.length))
-        .set("position", std::move(position))
+        .set("position", json_position(finding.position))
+        .set("blender_position", json_position(in_blender(finding.position)))
         .set("branch", unless_zero(finding.branch))
         .set("grid_slot", unless_zero(finding.slot));
     return json;
@@ -127,11 +160,14 @@ void print_finding(const Finding& finding) {
     constexpr std::array<std::string_view, Finding::kind_names.size()> texts{
         "a jump (not a fault)",   "a hole under the driveline", "the road is blocked",
         "the road is too narrow", "the roof is too low",        "is in a wall or under the ground",
-        "has no road under it"};
+        "has no road under it",   "the road is too steep"};
     const std::string_view text = texts[static_cast<std::size_t>(finding.kind)];
-    fmt::print("{:7.1f} m{} at ({:.1f}, {:.1f}, {:.1f}): {}\n", metres(finding.lap_distance),
+    const auto triple = [](Vec3 at) {
+        return fmt::format("({:.1f}, {:.1f}, {:.1f})", metres(at.x), metres(at.y), metres(at.z));
+    };
+    fmt::print("{:7.1f} m{} at {}, in Blender {}: {}\n", metres(finding.lap_distance),
                finding.branch != 0 ? fmt::format(" on branch {}", finding.branch) : "",
-               metres(finding.position.x), metres(finding.position.y), metres(finding.position.z),
+               triple(finding.position), triple(in_blender(finding.position)),
                finding.slot != 0 ? fmt::format("grid slot {} {}", finding.slot, text)
                                  : fmt::format("{} for {:.1f} m", text, metres(finding.length)));
 }
@@ -177,8 +213,33 @@ ExitStatus import_track(const TrackRequest& request) {
     return report(request, opened);
 }
 
+ExitStatus plot_bare_mesh(const TrackRequest& request, mesh::BareMesh& bare) {
+    TrackData& data = bare.track.data;
+    if (data.name.empty()) {
+        data.name = std::filesystem::path{request.source}.stem().string();
+    }
+    bare.track.warnings.push_back(request.source + ": has no driveline, so only its mesh is drawn");
+    warn(bare.track.warnings);
+    write_output(request.out, svg_file, bytes_of(plot_mesh(data, {bare.frame.scale, bare.frame.z_up})));
+    if (request.json) {
+        Json json;
+        describe_mesh(data, json.set("name", data.name));
+        json.set("warnings", json_list(bare.track.warnings)).print();
+    } else {
+        std::vector<TableRow> rows{{"name", data.name}};
+        add_mesh_rows(data, rows);
+        fmt::print("{}", text_table(std::move(rows), "<"));
+    }
+    return ExitStatus::success;
+}
+
 ExitStatus plot(const TrackRequest& request) {
-    const OpenedTrack opened = open_source(request);
+    OpenedTrack opened;
+    try {
+        opened = open_source(request);
+    } catch (const mesh::NoCourse& error) {
+        return plot_bare_mesh(request, error.bare());
+    }
     write_output(request.out, svg_file, bytes_of(plot_track(*opened.loaded.track)));
     return report(request, opened);
 }
@@ -228,7 +289,8 @@ void add_track_command(const Options& program) {
     add_source(add("info", "Show a track's hash, length and contents", show_info));
     add_source(add("check", "Find holes, obstacles, low roofs and misplaced grid slots", check));
     add_source_and_out(add("import", "Bake a track to a file", import_track), "The .kstrack file to write");
-    add_source_and_out(add("plot", "Draw a track's map and height profile", plot), "The SVG file to write");
+    add_source_and_out(add("plot", "Draw a track's map and height profile, or a mesh with no course", plot),
+                       "The SVG file to write");
 }
 
 }  // namespace kartstep

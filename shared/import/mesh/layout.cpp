@@ -4,13 +4,15 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 #include <tuple>
 #include <utility>
 
 #include "codec/error.hpp"
+#include "import/mesh/heights.hpp"
 #include "import/placement.hpp"
 #include "import/text_file.hpp"
+#include "track/position_text.hpp"
+#include "track/steep_road.hpp"
 
 namespace kartstep::mesh {
 namespace {
@@ -175,6 +177,47 @@ std::vector<GridSlot> marked_grid(const Nodes& loop, const std::vector<Marker>& 
     return grid;
 }
 
+constexpr std::string_view too_steep = "is too steep: a face that tilts by more than 50° is a wall";
+
+/// Names the first such place. `track check` lists them all.
+void warn_of_steep_road(bool steeply_banked, const std::string& file, ImportedTrack& imported) {
+    const auto is_steep = [](const Segment& segment) { return abs(segment.slope) > floor_slope_max; };
+    // Indexing a mesh takes as long as reading it, so it needs a reason.
+    if (!steeply_banked && std::ranges::none_of(Driveline{imported.data}.segments(), is_steep)) {
+        return;
+    }
+    const Track track = value_or_throw(Track::build(imported.data), file);
+    for (const Segment& segment : track.driveline().segments()) {
+        if (is_steep_road(track, segment, segment.length / 2)) {
+            imported.warnings.push_back(
+                fmt::format("{}: the road near {} {}", file, position_text(segment.start), too_steep));
+            return;
+        }
+    }
+}
+
+[[noreturn]] void refuse_groundless_slot(const TrackData& data, std::size_t slot, const std::string& file) {
+    // A mesh that is too crowded to index seems to have no ground at all, and this says so.
+    const Track track = value_or_throw(Track::build(data), file);
+    const Point point = data.grid[slot].ground;
+    const std::string subject =
+        fmt::format("grid slot {}, near {},", slot + 1, position_text(point.position()));
+    const LoopSpot spot = nearest_on_loop(data.loop, point);
+    const Segment& segment = track.driveline().segments()[spot.node];
+    if (is_steep_road(track, segment, segment.length * spot.share)) {
+        throw InputError{file, fmt::format("the road under {} {}", subject, too_steep)};
+    }
+    const Column column = track.floors().probe(point.position());
+    const Fixed up = column.ceiling - point.position().y;
+    const Fixed down = point.position().y - column.floor;
+    if (std::min(up, down) < world_extent * 2) {
+        throw InputError{
+            file, fmt::format("{} is {} m {} the nearest floor; move the course onto the road", subject,
+                              std::min(up, down).round(), up < down ? "under" : "over")};
+    }
+    throw InputError{file, subject + " has no ground under it; move the finish line or mark the grid"};
+}
+
 void place_furniture(std::vector<Marker> markers, const std::string& file, ImportedTrack& track) {
     TrackData& data = track.data;
     std::erase_if(markers, [](const Marker& marker) { return marker.role > Role::grid; });
@@ -202,11 +245,7 @@ void place_furniture(std::vector<Marker> markers, const std::string& file, Impor
         } else if (ground) {
             data.grid[i].ground = *ground;
         } else {
-            const Vec3 at = points[i].position();
-            throw InputError{file,
-                             fmt::format("grid slot {}, near x = {}, z = {}, has no ground within 6 m below "
-                                         "it; check that Y is up, move the finish line or mark the grid",
-                                         i + 1, at.x.floor(), at.z.floor())};
+            refuse_groundless_slot(data, i, file);
         }
     }
 }
@@ -241,13 +280,8 @@ void Layout::add_branch(Way branch) {
 }
 
 void lay_out(Layout layout, Fixed run_off, const std::string& file, ImportedTrack& track) {
-    if (!layout.driveline) {
-        throw InputError{file,
-                         fmt::format("has no driveline; name a strip of faces round the lap @driveline, or "
-                                     "list its points in {}.track.csv",
-                                     std::filesystem::path{file}.stem().string())};
-    }
     TrackData& data = track.data;
+    take_heights_from_floor(layout, data);
     const auto with_run_off = [&](Way way) {
         for (DrivelineNode& node : way.nodes) {
             node.run_off = run_off;
@@ -267,6 +301,7 @@ void lay_out(Layout layout, Fixed run_off, const std::string& file, ImportedTrac
         throw InputError{file, problem->message};
     }
     place_furniture(std::move(layout.markers), file, track);
+    warn_of_steep_road(layout.steeply_banked, file, track);
 }
 
 }  // namespace kartstep::mesh

@@ -31,15 +31,19 @@ Columns columns_of(const CsvRow& row) {
 class RowReader {
 public:
     RowReader(const CsvTable& table, const Frame& frame, Layout& layout)
-        : table_{table}, frame_{frame}, layout_{layout} {}
+        : table_{table}, frame_{frame}, layout_{layout}, height_column_{frame.z_up ? "z" : "y"} {}
 
     void read() {
-        const auto header = std::ranges::find_if(table_.rows(), [](const CsvRow& row) {
+        const std::string_view depth_column = frame_.z_up ? "y" : "z";
+        const auto header = std::ranges::find_if(table_.rows(), [&](const CsvRow& row) {
             const Columns columns = columns_of(row);
-            return columns.contains("x") && columns.contains("y") && columns.contains("z");
+            return columns.contains("x") && columns.contains(depth_column);
         });
         if (header == table_.rows().end()) {
-            throw InputError{table_.file(), "needs a header row with the columns x, y and z"};
+            throw InputError{
+                table_.file(),
+                fmt::format("needs a header row with the columns x and {}, and {} if it gives heights",
+                            depth_column, height_column_)};
         }
         columns_ = columns_of(*header);
         for (const char* name : {"kind", "x", "y", "z", "width", "left", "right"}) {
@@ -65,6 +69,10 @@ private:
             if (!columns_.contains("kind") && std::ranges::any_of(table_.rows(), holds_role)) {
                 table_.fail(header, fmt::format("the column {} holds kinds; name it kind", excerpt(name)));
             }
+            if (!columns_.contains(height_column_) &&
+                (name == "height" || name.starts_with("elev") || name.starts_with("alt"))) {
+                table_.fail(header, fmt::format("name the column {} {}", excerpt(name), height_column_));
+            }
             if (name != "width" && name.find("width") != std::string::npos) {
                 table_.fail(header, fmt::format("name the column {} width, left or right", excerpt(name)));
             }
@@ -88,14 +96,19 @@ private:
             table_.fail(row, fmt::format("the kind {} is not {}", excerpt(kind), role_list));
         }
         const std::string place = place_in(table_.file(), row.line);
+        const bool lacks_height = cell(row, height_column_).empty();
+        const auto coordinate = [&](std::string_view name) {
+            return lacks_height && name == height_column_ ? 0 : number(row, name);
+        };
         const Point point = MeshBuilder{place}.point(
-            frame_.metres({number(row, "x"), number(row, "y"), number(row, "z")}), "the point");
+            frame_.metres({coordinate("x"), coordinate("y"), coordinate("z")}), "the point");
         if (*role < Role::driveline) {
-            layout_.add_marker({*role, point, fmt::format("{}: {}", place, excerpt(kind))});
+            layout_.add_marker({*role, point, fmt::format("{}: {}", place, excerpt(kind)), lacks_height});
             return;
         }
-        std::vector<DrivelineNode>& nodes =
-            (*role == Role::branch ? branch(kind, place) : driveline(row)).nodes;
+        Way& way = *role == Role::branch ? branch(kind, place) : driveline(row);
+        way.lacks_height.push_back(lacks_height);
+        std::vector<DrivelineNode>& nodes = way.nodes;
         if (++node_count_ > driveline_nodes_max) {
             table_.fail(row, "the driveline and its branches have more than 60,000 points");
         }
@@ -143,6 +156,7 @@ private:
     const CsvTable& table_;
     const Frame& frame_;
     Layout& layout_;
+    std::string_view height_column_;
     Columns columns_;
     std::map<std::string, std::size_t> branches_;
     std::size_t node_count_ = 0;

@@ -7,6 +7,8 @@
 #include <optional>
 
 #include "codec/error.hpp"
+#include "track/position_text.hpp"
+#include "track/steep_road.hpp"
 
 namespace kartstep::mesh {
 namespace {
@@ -106,7 +108,7 @@ public:
 private:
     [[noreturn]] void fail(std::size_t triangle, std::string_view cause) const {
         const Vec3 at = triangles_[triangle][0].position();
-        throw InputError{place_, fmt::format("{} near x = {}, z = {}", cause, at.x.floor(), at.z.floor())};
+        throw InputError{place_, fmt::format("{} near {}", cause, position_text(at))};
     }
 
     [[nodiscard]] std::vector<Edge> shared_edges(std::size_t triangle) const {
@@ -171,6 +173,7 @@ Ribbon trace_ribbon(std::vector<Corners> triangles, std::string_view place) {
     Ribbon ribbon{.closed = closed};
     for (const auto& [a, b] : rungs) {
         const Fixed half_width = length(flat(a.position() - b.position())) / 2;
+        ribbon.steeply_banked |= abs(a.position().y - b.position().y) > half_width * 2 * floor_slope_max;
         ribbon.nodes.push_back(
             {Point::nearest(lerp(a.position(), b.position(), 0.5_fx)), half_width, half_width});
     }

@@ -13,6 +13,7 @@ namespace kartstep::mesh {
 struct Ribbon {
     std::vector<DrivelineNode> nodes;  ///< One for each edge across it, with no run-off yet.
     bool closed = false;
+    bool steeply_banked = false;  ///< Somewhere it tilts sideways by more than a floor may.
 };
 
 /// The nodes depend neither on the order of the triangles nor on how quads were cut. Throws `InputError`,

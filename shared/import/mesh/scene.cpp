@@ -3,17 +3,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <utility>
 
 #include "codec/error.hpp"
 #include "import/mesh/layout_file.hpp"
+#include "import/mesh/no_course.hpp"
 #include "import/mesh/ribbon.hpp"
 #include "import/text_file.hpp"
+#include "track/position_text.hpp"
 
 namespace kartstep::mesh {
 namespace {
 
-constexpr std::size_t marker_triangles_max = 250'000;
 constexpr std::size_t warnings_max = 100;
 
 /// The middle of the bounding box.
@@ -113,6 +115,7 @@ void Scene::end_object() {
         if (ribbon.closed) {
             throw InputError{place, "is a ring; a branch has two ends"};
         }
+        layout_.steeply_banked |= ribbon.steeply_banked;
         layout_.add_branch({std::move(ribbon.nodes), std::move(place)});
     } else if (!object_.faces.empty()) {
         layout_.add_marker({role, middle_of(object_.faces), std::move(place)});
@@ -133,9 +136,9 @@ void Scene::end_driveline() {
     const Vec3 end = ribbon.nodes.back().centre.position();
     // A small gap, such as a seam that was never merged, is closed with a straight line.
     if (!ribbon.closed && length(end - ribbon.nodes.front().centre.position()) > 20_fx) {
-        throw InputError{place, fmt::format("must go all the way round, but ends near x = {}, z = {}",
-                                            end.x.floor(), end.z.floor())};
+        throw InputError{place, "must go all the way round, but ends near " + position_text(end)};
     }
+    layout_.steeply_banked |= ribbon.steeply_banked;
     layout_.driveline = {std::move(ribbon.nodes), std::move(place)};
 }
 
@@ -154,6 +157,13 @@ ImportedTrack Scene::finish(const CsvTable* rows) && {
     }
     track.data.name = settings_.name;
     track.data.gravity = settings_.gravity;
+    if (!layout_.driveline) {
+        throw NoCourse{
+            fmt::format("{}: has no driveline; name a strip of faces round the lap @driveline, or list its "
+                        "points in {}.track.csv. A plot of the mesh shows their coordinates",
+                        file_, std::filesystem::path{file_}.stem().string()),
+            {std::move(track), frame_}};
+    }
     lay_out(std::move(layout_), settings_.run_off, file_, track);
     return track;
 }

@@ -27,7 +27,8 @@ public:
     void add_triangle(const Face& face) override;
     void warn(std::string message) override;
 
-    /// `rows` is the CSV beside the mesh; null if there is none.
+    /// `rows` is the CSV beside the mesh; null if there is none. Throws `NoCourse` if nothing gave a
+    /// driveline.
     [[nodiscard]] ImportedTrack finish(const CsvTable* rows) &&;
 
 private:
