@@ -26,11 +26,6 @@ std::size_t count_numbers(const CsvTable& table, const CsvRow& row) {
     return count;
 }
 
-/// Two numbers, so that a title may hold a year and a first row with a slip in it is still reported.
-bool holds_numbers(const CsvTable& table, const CsvRow& row) {
-    return count_numbers(table, row) >= 2;
-}
-
 /// A number too many may be a height or an index, or half of one that a decimal comma split.
 void refuse_unnamed_numbers(const CsvTable& table, const CsvRow& row, const CircuitColumns& columns) {
     for (std::size_t cell = columns.count; cell < row.cells.size(); ++cell) {
@@ -151,8 +146,7 @@ std::optional<CircuitColumns> find_plain_header(const CsvTable& table) {
     for (const CsvRow& row :
          std::span{table.rows()}.first(std::min(table.rows().size(), title_rows_max + 1))) {
         try {
-            if (found && !row.comment && holds_numbers(table, row) &&
-                count_numbers(table, row) == row.cells.size()) {
+            if (found && !row.comment && count_numbers(table, row) == row.cells.size()) {
                 break;
             }
             const auto columns = row.comment ? std::nullopt : read_circuit_header(table, row);
@@ -195,7 +189,9 @@ CircuitRows find_circuit_rows(const CsvTable& table) {
         if (plain_header && row.line <= plain_header->header->line) {
             continue;
         }
-        if (rows.empty() && !plain_header && (row.comment || !holds_numbers(table, row))) {
+        // A title may hold a year, and a first row with a slip in it must still be reported.
+        const std::size_t numbers_min = columns.has_widths ? 2 : 1;
+        if (rows.empty() && !plain_header && (row.comment || count_numbers(table, row) < numbers_min)) {
             columns = read_circuit_header(table, row).value_or(columns);
             above = row.comment ? above : &row;
         } else if (rows.empty() && !row.comment && !has_digit(row)) {
@@ -216,6 +212,9 @@ CircuitRows find_circuit_rows(const CsvTable& table) {
         std::ranges::none_of(rows, [&](const CsvRow* row) { return count_numbers(table, *row) > 3; })) {
         columns.has_widths = false;
         columns.count = 2;
+        if (above != nullptr && above->cells.size() == 2 && count_numbers(table, *above) == 1) {
+            rows.insert(rows.begin(), std::exchange(above, nullptr));
+        }
     }
     refuse_unknown_header(table, above, columns);
     for (const CsvRow* const row : rows) {

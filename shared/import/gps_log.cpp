@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -29,9 +30,10 @@ constexpr Fixed gate_reach_wanted = 3_fx;
 constexpr std::size_t gates_max = 1000;
 /// Ends that are this close meet, however dense the points are.
 constexpr Fixed end_gap_max = 50_fx;
-/// A pass spreads a point over about 7 m. Heights get more, as a receiver knows them far less well.
-constexpr int plan_passes = 3;
-constexpr int height_passes = 80;
+/// A pass spreads a point over about 7 m. Heights get most, as a receiver knows them far less well.
+constexpr Fixed plan_passes_min = 0.5_fx;
+constexpr Fixed plan_passes_max = 24_fx;
+constexpr Fixed height_passes = 80_fx;
 
 Vec2 step_between(const ControlPoint& from, const ControlPoint& to) {
     return flat(to.position - from.position);
@@ -157,35 +159,54 @@ bool jitters(const LogPoints& points) {
 
 /// Moves each value toward the line between its neighbours: halfway where the lap's points are close, and
 /// less where they are far enough apart to be corners.
-std::vector<Vec3> blur_along(const LogPoints& lap, std::vector<Vec3> values, int passes) {
+std::vector<Vec3> blur_along(const LogPoints& lap, std::vector<Vec3> values, Fixed passes) {
     const std::size_t count = lap.size();
     std::vector<Fixed> runs(count);
     for (std::size_t i = 0; i < count; ++i) {
         runs[i] = std::max(length(step_between(lap[i], lap[(i + 1) % count])), node_spacing_min);
     }
-    for (int pass = 0; pass < passes; ++pass) {
+    for (Fixed left = passes; left > Fixed{}; left -= 1_fx) {
         const std::vector<Vec3> old = values;
         for (std::size_t i = 0; i < count; ++i) {
             const std::size_t before = (i + count - 1) % count;
             const Fixed span = runs[before] + runs[i];
             values[i] = lerp(old[i], lerp(old[before], old[(i + 1) % count], runs[before] / span),
-                             std::min(0.5_fx, 12_fx / span));
+                             std::min(0.5_fx, 12_fx / span) * std::min(left, 1_fx));
         }
     }
     return values;
+}
+
+/// Radians by which a typical turn differs from its neighbours' mean. Bends change too slowly to count.
+Fixed roughness_of(const LogPoints& lap) {
+    const auto heading = [&](std::size_t i) {
+        return normalized(step_between(lap[i % lap.size()], lap[(i + 1) % lap.size()]));
+    };
+    const auto turn = [&](std::size_t i) { return cross(heading(i), heading(i + 1)); };
+    std::vector<Fixed> differences(lap.size());
+    for (std::size_t i = 0; i < lap.size(); ++i) {
+        differences[i] = abs(turn(i + 1) - (turn(i) + turn(i + 2)) / 2);
+    }
+    std::ranges::sort(differences);
+    return differences[differences.size() / 2];
 }
 
 void smooth_lap(LogPoints& lap) {
     std::vector<Vec3> logged(lap.size());
     std::ranges::transform(lap, logged.begin(), &ControlPoint::position);
     const std::vector<Vec3> heights = blur_along(lap, logged, height_passes);
-    const std::vector<Vec3> plan = blur_along(lap, logged, plan_passes);
+    // Just enough that what is left of the noise adds under 1% to the lap.
+    const Fixed roughness = roughness_of(lap);
+    const Fixed passes = clamp(roughness * roughness * 12, plan_passes_min, plan_passes_max);
+    std::vector<Vec3> plan = blur_along(lap, logged, passes);
     // Blurring cuts corners. What it took, blurred in turn, holds the corners without the noise.
-    std::vector<Vec3> taken(lap.size());
-    std::ranges::transform(logged, plan, taken.begin(), [](Vec3 was, Vec3 is) { return was - is; });
-    taken = blur_along(lap, std::move(taken), plan_passes);
+    for (int round = 0; round < 2; ++round) {
+        std::vector<Vec3> taken(lap.size());
+        std::ranges::transform(logged, plan, taken.begin(), std::minus{});
+        std::ranges::transform(plan, blur_along(lap, std::move(taken), passes), plan.begin(), std::plus{});
+    }
     for (std::size_t i = 0; i < lap.size(); ++i) {
-        lap[i].position = at_height(flat(plan[i] + taken[i]), heights[i].y);
+        lap[i].position = at_height(flat(plan[i]), heights[i].y);
     }
 }
 

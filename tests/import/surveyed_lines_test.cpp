@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "codec/text.hpp"
 #include "import/circuit_file.hpp"
 #include "import/geojson_file.hpp"
 #include "import/gpx_file.hpp"
@@ -69,7 +70,13 @@ double area(const Outline& outline) {
 }
 
 double distance_to_side(Spot spot, Spot a, Spot b) {
-    return std::abs(spot - a - (b - a) * std::clamp(((spot - a) / (b - a)).real(), 0.0, 1.0));
+    // Plain numbers, because unoptimised complex ones would take most of the suite's time.
+    const double x = spot.real() - a.real();
+    const double y = spot.imag() - a.imag();
+    const double run_x = b.real() - a.real();
+    const double run_y = b.imag() - a.imag();
+    const double share = std::clamp((x * run_x + y * run_y) / (run_x * run_x + run_y * run_y), 0.0, 1.0);
+    return std::hypot(x - run_x * share, y - run_y * share);
 }
 
 double farthest_from(const Outline& polygon, const TrackData& data) {
@@ -237,6 +244,8 @@ BOOST_AUTO_TEST_CASE(straights_given_by_their_ends_stay_straight) {
         BOOST_TEST(farthest_from(outline_of(CsvTable::read(fault(name))), loaded.track->data()) <= 6);
         check_lap_is_driven(loaded);
     }
+    // As in release 1: a line that keeps to its polygon gains no points.
+    BOOST_TEST(to_hex(open_track(fault("dense.csv")).hash).starts_with("f94d230e"));
     check_stays_near({{0, 0}, {900, 0}, {900, 50}, {0, 50}});
     check_stays_near({{0, 0}, {500, 0}, {0, 200}});
 }
@@ -255,6 +264,13 @@ BOOST_AUTO_TEST_CASE(a_line_without_widths_gets_one) {
     BOOST_TEST(
         (bake_circuit(CsvTable{"0,0\n50,0\n25,40\n", "c"}).data ==
          bake_circuit(CsvTable{"Circuit East, North loop\ny,x,speed\n0,0,1\n0,50,1\n40,25,1\n", "c"}).data));
+}
+
+BOOST_AUTO_TEST_CASE(a_slip_in_the_first_of_two_columns_is_not_taken_for_a_title) {
+    for (const std::string top : {"", "x,y\n", "# x,y\n"}) {
+        BOOST_TEST(refuses([&] { return bake_circuit(CsvTable{top + "NaN,0\n50,0\n25,40\n0,40\n", "c"}); },
+                           "x must be a number"));
+    }
 }
 
 BOOST_AUTO_TEST_CASE(width_is_refused_where_it_would_do_nothing) {
@@ -320,6 +336,14 @@ BOOST_AUTO_TEST_CASE(a_circuit_keeps_its_shape_anywhere_on_earth) {
         BOOST_TEST(farthest_from(thinned(stadium(), 0.01),
                                  bake_geojson(line_string(stadium(), site), "c").data) < 0.2);
     }
+}
+
+BOOST_AUTO_TEST_CASE(a_map_has_one_hash_on_every_platform) {
+    const auto hash_of = [](const std::string& name) {
+        return to_hex(open_track(test::source_path("tests/fuzz/seeds/track_text/" + name).string()).hash);
+    };
+    BOOST_TEST(hash_of("ring.geojson").starts_with("c7a2484609bc7e64"));
+    BOOST_TEST(hash_of("laps.gpx").starts_with("e86f81e1b5fce434"));
 }
 
 BOOST_AUTO_TEST_CASE(a_log_gives_one_smooth_lap) {
