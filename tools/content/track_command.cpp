@@ -273,9 +273,9 @@ void add_track_command(const Options& program) {
         return options;
     };
     const auto add_source = [&](const Options& options) {
-        options.text(
-            "track", request->source,
-            "A built-in name, a .kstrack, a mesh, a SuperTuxKart folder, a TOML centre line or a CSV");
+        options.text("track", request->source,
+                     "A built-in name, a .kstrack, a mesh, a SuperTuxKart folder, a TOML centre line, or a "
+                     "circuit in CSV, GeoJSON or GPX");
         declare_race_option(options, request->rules, "scale");
         declare_race_option(options, request->rules, "width");
         declare_race_option(options, request->rules, "materials");
