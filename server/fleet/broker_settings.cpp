@@ -37,7 +37,7 @@ Number url_number(std::string_view digits, int base) {
     return number;
 }
 
-std::string percent_decoded(std::string_view text) {
+std::string strictly_decoded(std::string_view text) {
     std::string decoded;
     for (std::size_t at = 0; at < text.size(); ++at) {
         if (text[at] == '%') {
@@ -60,10 +60,10 @@ void add_server(BrokerAddress& address, std::string_view url, bool needs_scheme)
     if (const std::size_t at = url.rfind('@'); at != std::string_view::npos) {
         const std::string_view secret = url.substr(0, at);
         if (const std::size_t colon = secret.find(':'); colon != std::string_view::npos) {
-            address.user = percent_decoded(secret.substr(0, colon));
-            address.password = percent_decoded(secret.substr(colon + 1));
+            address.user = strictly_decoded(secret.substr(0, colon));
+            address.password = strictly_decoded(secret.substr(colon + 1));
         } else {
-            address.token = percent_decoded(secret);
+            address.token = strictly_decoded(secret);
         }
         url.remove_prefix(at + 1);
     }

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <cstdint>
 #include <limits>
 #include <list>
@@ -23,6 +22,7 @@
 #include <boost/beast/http.hpp>
 
 #include "base/descriptors.hpp"
+#include "base/percent.hpp"
 #include "codec/error.hpp"
 #include "codec/files.hpp"
 #include "net/udp/socket.hpp"
@@ -89,20 +89,6 @@ Tcp::endpoint endpoint_of(const Address& address) {
         return {asio::ip::address_v6{address.ip, address.scope}, address.port};
     }
     return {asio::ip::address_v4{{address.ip[0], address.ip[1], address.ip[2], address.ip[3]}}, address.port};
-}
-
-/// A `%` without two hexadecimal digits stands for itself.
-std::string percent_decoded(std::string_view text) {
-    std::string decoded;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        const char* const digits = text.data() + at + 1;
-        std::uint8_t byte = 0;
-        const bool is_escape = text[at] == '%' && at + 2 < text.size() &&
-                               std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
-        decoded += is_escape ? static_cast<char>(byte) : text[at];
-        at += is_escape ? 2 : 0;
-    }
-    return decoded;
 }
 
 /// Takes from `text` all up to the first `separator`, and returns what came before that.

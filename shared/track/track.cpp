@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cassert>
-#include <map>
 #include <string>
 #include <utility>
 
@@ -58,17 +57,21 @@ struct SortedFacets {
 Vec3 most_crowded_point(std::span<const Facet> facets) {
     // A crowd is a hundredth of the largest mesh or more, so a sample finds it, in bounded time.
     constexpr std::size_t samples_max = 10'000;
-    std::map<std::pair<std::int64_t, std::int64_t>, int> counts;
-    int most = 0;
-    Vec3 found;
+    std::vector<Vec3> points;
     for (std::size_t i = 0; i < facets.size(); i += facets.size() / samples_max + 1) {
         const auto& [a, b, c] = facets[i].corners;
         const Vec3 middle = (a.position() + b.position() + c.position()) / 3;
-        for (const Vec3 point : {middle, a.position(), b.position(), c.position()}) {
-            if (const int count = ++counts[{point.x.floor(), point.z.floor()}]; count > most) {
-                most = count;
-                found = point;
-            }
+        points.insert(points.end(), {middle, a.position(), b.position(), c.position()});
+    }
+    const auto square_of = [](Vec3 point) { return std::pair{point.x.floor(), point.z.floor()}; };
+    std::ranges::stable_sort(points, {}, square_of);
+    std::size_t most = 0;
+    Vec3 found;
+    for (std::size_t i = 0, count = 0; i < points.size(); ++i) {
+        count = i > 0 && square_of(points[i]) == square_of(points[i - 1]) ? count + 1 : 1;
+        if (count > most) {
+            most = count;
+            found = points[i];
         }
     }
     return found;

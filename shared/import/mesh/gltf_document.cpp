@@ -11,6 +11,7 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
+#include "base/percent.hpp"
 #include "base/unicode.hpp"
 #include "codec/error.hpp"
 #include "codec/files.hpp"
@@ -32,23 +33,6 @@ using Path = std::filesystem::path;
 constexpr std::size_t json_depth_max = 64;
 constexpr std::size_t json_values_max = 4'000'000;
 constexpr std::size_t section_entries_max = 200'000;
-
-/// Turns each %XX into its byte. Any other percent sign stays.
-std::string percent_decoded(std::string_view uri) {
-    std::string decoded;
-    for (std::size_t i = 0; i < uri.size(); ++i) {
-        const std::string_view digits = uri.substr(i + 1, 2);
-        const char* const end = digits.data() + digits.size();
-        std::uint8_t byte = 0;
-        if (uri[i] == '%' && digits.size() == 2 && std::from_chars(digits.data(), end, byte, 16).ptr == end) {
-            decoded += static_cast<char>(byte);
-            i += 2;
-        } else {
-            decoded += uri[i];
-        }
-    }
-    return decoded;
-}
 
 /// glTF lets a whole number be written as 128.0 or 1.28e2, which tinygltf would take for absent.
 void make_whole_numbers_integers(Json& value) {
