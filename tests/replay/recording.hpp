@@ -4,6 +4,7 @@
 #include "replay/reader.hpp"
 #include "replay/verifier.hpp"
 #include "replay/writer.hpp"
+#include "tests/race/hostile_tracks.hpp"
 #include "tests/support/simulation.hpp"
 
 // Replays to tamper with.
@@ -28,16 +29,11 @@ inline Race race_with(Setup setup, const LoadedTrack& track = ring()) {
     return must(Race::create(std::move(setup), track.track));
 }
 
-/// The ring on so many floors that a tick costs more than the default budget.
+/// A small ring on so many floors that a tick costs more than the default budget.
 inline const LoadedTrack& costly_ring() {
     static const LoadedTrack track = [] {
-        TrackData data = ring_data();
-        for (int layer = 1; layer <= 9500; ++layer) {
-            const Fixed y = Fixed::ratio(-layer, 4096);
-            add_quad(data,
-                     {{{-70_fx, y, -70_fx}, {-70_fx, y, 70_fx}, {70_fx, y, 70_fx}, {70_fx, y, -70_fx}}});
-        }
-        return must(load_track(std::move(data)));
+        const std::array<Vec3, 3> under_ring{{{-52_fx, {}, -30_fx}, {52_fx, {}, -30_fx}, {{}, {}, 60_fx}}};
+        return must(load_track(with_copies(ring_data(20_fx), under_ring, 19'000)));
     }();
     return track;
 }
@@ -87,7 +83,7 @@ inline const Recording& costly_race() {
         Setup setup = setup_for(2);
         setup.countdown_ticks = 5;
         setup.laps = laps_max;
-        setup.time_limit_ticks = 895;
+        setup.time_limit_ticks = 295;
         return Recording{setup, costly_ring()};
     }();
     return recording;

@@ -318,7 +318,7 @@ BOOST_AUTO_TEST_CASE(a_malformed_outcome_is_an_error_that_names_its_job) {
     const auto babble = [](const Bytes&) { return Bytes(100, 1); };
     const JobWorker working{
         *broker, {.queues = {{race_queue(physics_version_latest), babble}, {verify_queue(1), babble}}}, log};
-    write_file(folder / "a.ksr", short_race().file());
+    write_file(folder / "a.ksr", short_race().file(TrackStorage::embedded));
     for (const Arguments& command : {brief_batch(1), Arguments{"verify", folder.path()}}) {
         const Process submitter{on_fleet(command)};
         BOOST_TEST(submitter.status() == 2);
