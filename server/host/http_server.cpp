@@ -9,6 +9,7 @@
 #include <list>
 #include <optional>
 #include <stop_token>
+#include <tuple>
 #include <utility>
 
 // After <utility>, which Boost 1.74 uses without including it.
@@ -153,7 +154,7 @@ public:
         close_after(listener_->settings.request_time_max);
         listener_->connections.push_back(this);
         error_code ignored;
-        socket_.set_option(Tcp::no_delay{true}, ignored);
+        std::ignore = socket_.set_option(Tcp::no_delay{true}, ignored);
         if (listener_->tls) {
             tls_.emplace(socket_, *listener_->tls);
             tls_->async_handshake(asio::ssl::stream_base::server, then(&HttpConnection::read_head));
@@ -167,7 +168,7 @@ public:
         listener_->unsent_bytes -= std::exchange(unsent_bytes_, 0);
         timer_.cancel();
         error_code ignored;
-        socket_.close(ignored);
+        std::ignore = socket_.close(ignored);
     }
 
     /// Closes it so that another may be served.
@@ -188,7 +189,7 @@ public:
             if (std::exchange(is_reading_, false)) {
                 // The read fails, and the peer is told why.
                 error_code ignored;
-                socket_.cancel(ignored);
+                std::ignore = socket_.cancel(ignored);
                 close_after(linger_time_max);
             } else {
                 close();
@@ -358,7 +359,7 @@ private:
 
     /// Closing on unread bytes would reset the connection, and the peer might not learn why it was refused.
     void linger(error_code error) {
-        socket_.shutdown(Tcp::socket::shutdown_send, error);
+        std::ignore = socket_.shutdown(Tcp::socket::shutdown_send, error);
         buffer_.consume(buffer_.size());
         discard(error);
     }
@@ -414,7 +415,7 @@ public:
         listener_.workers.finish();
         asio::post(listener_.io, [this] {
             error_code ignored;
-            acceptor_.close(ignored);
+            std::ignore = acceptor_.close(ignored);
             listener_.is_stopping = true;
             for (HttpConnection* const connection : std::list{listener_.connections}) {
                 connection->stage() == HttpConnection::Stage::idle ? connection->close()
@@ -448,7 +449,7 @@ private:
         Tcp::socket socket{listener_.io};
         Tcp::endpoint peer;
         error_code error;
-        acceptor_.accept(socket, peer, error);
+        std::ignore = acceptor_.accept(socket, peer, error);
         if (error) {
             if (error == asio::error::no_descriptors) {
                 make_room();

@@ -45,11 +45,10 @@ private:
         return value.is_string() ? value.get<std::string>() : std::string{};
     }
 
-    [[nodiscard]] const Value& as_list(const Value& value, const std::string& what) const {
+    void require_list(const Value& value, const std::string& what) const {
         if (!value.is_array()) {
             fail(what + " must be a list");
         }
-        return value;
     }
 
     void add_object(const Value& object, const std::string& name, int depth) {
@@ -58,7 +57,8 @@ private:
         }
         const std::string type = text_in(object, "type");
         const auto list = [&](const char* key) -> const Value& {
-            return as_list(member(object, key), fmt::format("a {}'s \"{}\"", type, key));
+            require_list(member(object, key), fmt::format("a {}'s \"{}\"", type, key));
+            return member(object, key);
         };
         if (type == "FeatureCollection" || type == "GeometryCollection") {
             for (const Value& part : list(type == "FeatureCollection" ? "features" : "geometries")) {
@@ -90,7 +90,8 @@ private:
     }
 
     void add_polygon(const Value& rings, const std::string& name) {
-        if (as_list(rings, "a polygon").empty()) {
+        require_list(rings, "a polygon");
+        if (rings.empty()) {
             return;
         }
         add_line(rings.front(), name);
@@ -106,7 +107,8 @@ private:
 
     void add_line(const Value& positions, const std::string& name) {
         MapLine line{.name = name};
-        for (const Value& position : as_list(positions, "a line")) {
+        require_list(positions, "a line");
+        for (const Value& position : positions) {
             const std::size_t size = position.is_array() ? position.size() : 0;
             const bool has_height = size > 2 && !position[2].is_null();
             if (size < 2 || !position[0].is_number() || !position[1].is_number() ||

@@ -177,7 +177,7 @@ std::string noisy_log(const Outline& lap, bool outing = false, std::size_t strid
     for (std::size_t i = 0; i < 3 * lap.size(); i += stride) {
         path.insert(path.end(), outing && i % lap.size() == 24 ? 200 : 1, lap[i % lap.size()]);
     }
-    std::mt19937 random{16};
+    std::mt19937 random{16};  // NOLINT(bugprone-random-generator-seed): the same log each time.
     const auto noise = [&] { return static_cast<double>(random() % 5001) / 1000 - 2.5; };
     std::string text = "<gpx><trk><trkseg>";
     for (std::size_t i = 0; i < path.size(); ++i) {

@@ -48,7 +48,7 @@ inline TrackData with_scattered(int count, Vec3 spread, Vec3 size) {
 inline TrackData with_zigzag_loop(TrackData data, int count) {
     data.loop.clear();
     for (int node = 0; node < count; ++node) {
-        data.loop.push_back({Point::nearest({Fixed::whole(node % 2 * 3), {}, {}}), 1_fx, 1_fx, 1_fx});
+        data.loop.push_back({Point::nearest({node % 2 == 0 ? 0_fx : 3_fx, {}, {}}), 1_fx, 1_fx, 1_fx});
     }
     return data;
 }

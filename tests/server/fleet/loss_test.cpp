@@ -22,7 +22,7 @@ void stock_outbox(const std::filesystem::path& outbox, int count) {
         const std::string name = std::string(12 - replay.size(), '0') + replay + ".result";
         const std::string result = small_result("race-" + replay);
         replay.resize(1000, '.');
-        write_file(outbox / name, bytes_of(result + '\n' + replay));
+        write_file(outbox / name, bytes_of((result + '\n').append(replay)));
     }
 }
 
