@@ -106,7 +106,10 @@ std::optional<CircuitColumns> read_circuit_header(const CsvTable& table, const C
     const Candidates width{row, {"width"}};
     const Words height_words{"height", "elevation", "elev", "ele", "altitude", "alt"};
     const Candidates height_or_z{row, {"z", "height", "elevation", "elev", "ele", "altitude", "alt"}};
-    const bool has_widths = right.any() || left.any() || width.any();
+    // A logger's `wheel_speed_left` is no width.
+    const bool is_log = latitude.apart_from(longitude) && !x.apart_from(y);
+    const bool has_widths = is_log ? right.exact || left.exact || !cells_with(row, {"width", "w"}).empty()
+                                   : right.any() || left.any() || width.any();
     // A logger's `accel_x` and `accel_z` are no place.
     const bool in_degrees = latitude.apart_from(longitude) && (!x.apart_from(y) || (!x.exact && !has_widths));
     const Candidates height = in_degrees && !height_or_z.exact ? Candidates{row, height_words} : height_or_z;
@@ -132,7 +135,7 @@ std::optional<CircuitColumns> read_circuit_header(const CsvTable& table, const C
                            .header = &row,
                            .has_widths = has_widths,
                            .in_degrees = in_degrees};
-    if (right.any() || left.any()) {
+    if (has_widths && (right.any() || left.any())) {
         columns.right = only(right, "right");
         columns.left = only(left, "left");
     } else if (width.any()) {

@@ -230,7 +230,10 @@ Survey survey_table(const CsvTable& table, Decimal scale) {
     if (columns.in_degrees) {
         MapLine line;
         for (const CsvRow* const row : rows) {
-            line.points.push_back(read_map_row(table, *row, columns, scale));
+            // A logger leaves both empty while it has no fix.
+            if (!row->cell(columns.x).empty() || !row->cell(columns.y).empty()) {
+                line.points.push_back(read_map_row(table, *row, columns, scale));
+            }
         }
         return survey_map_line(line, std::move(survey), scale);
     }

@@ -146,6 +146,22 @@ std::vector<ControlPoint> project_points(std::vector<MapPoint> points, const Sur
     return projected;
 }
 
+/// A receiver may write a height of 0 until it knows better, and then leap further than a road can climb.
+void mend_first_heights(std::vector<ControlPoint>& points) {
+    constexpr Fixed leap_min = 10_fx;
+    const auto known =
+        std::ranges::find_if(points, [](const ControlPoint& point) { return point.position.y != Fixed{}; });
+    if (known == points.begin() || known == points.end()) {
+        return;
+    }
+    const Vec3 step = known->position - known[-1].position;
+    if (abs(step.y) > std::max(leap_min, length(flat(step)))) {
+        for (auto point = points.begin(); point != known; ++point) {
+            point->position.y = step.y;
+        }
+    }
+}
+
 void centre_and_scale(std::vector<ControlPoint>& points, Fixed scale) {
     const auto middle_of = [&](Fixed Vec3::* axis) {
         const auto [low, high] =
@@ -186,7 +202,8 @@ MapLine only_line(std::vector<MapLine> lines, const std::string& file, const std
                             lines[i].name.empty() ? "one" : excerpt(lines[i].name), lines[i].points.size());
         }
         throw InputError{file, fmt::format("has {} lines that do not join end to start ({}{}), so it is "
-                                           "unclear which is the circuit; keep only that one",
+                                           "unclear which is the circuit; keep only that one, or put its "
+                                           "pieces in racing order, each running the way of the lap",
                                            lines.size(), names, lines.size() > names_max ? ", ..." : "")};
     }
     MapLine whole;
@@ -209,6 +226,7 @@ Survey survey_map_line(const MapLine& line, Survey survey, Decimal scale) {
         throw OptionError{"scale", "must be at most 1000"};
     }
     survey.points = project_points(line.points, survey);
+    mend_first_heights(survey.points);
     take_one_lap(survey, line.timed);
     centre_and_scale(survey.points, *factor);
     return survey;

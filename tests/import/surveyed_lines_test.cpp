@@ -323,11 +323,20 @@ BOOST_AUTO_TEST_CASE(every_map_format_gives_one_track) {
     }
     for (const std::string& text : {
              "lon,lat,ele\n" + written(outline, "LON,LAT,12.5\n"),
+             "time,lon,lat,ele\n" + written(outline, "1,LON,LAT,12.5\n2,,,\n"),
+             "lon,lat,ele,speed_left,speed_right\n" + written(outline, "LON,LAT,12.5,9,9\n"),
              "Latitude (deg);Longitude (deg);Altitude (m);accel_x;accel_y;accel_z;lat_g\n" +
                  written(outline, "LAT;LON;12.5;1;2;3;4\n"),
          }) {
         BOOST_TEST((bake_circuit(CsvTable{text, "c"}).data == clean), text);
     }
+}
+
+BOOST_AUTO_TEST_CASE(a_first_height_of_zero_digs_no_pit) {
+    const std::string level = "lon,lat,ele\n" + written(stadium(), "LON,LAT,112\n");
+    std::string late = level;
+    late.replace(late.find(",112\n"), 4, ",0");
+    BOOST_TEST((bake_circuit(CsvTable{late, "c"}).data == bake_circuit(CsvTable{level, "c"}).data));
 }
 
 BOOST_AUTO_TEST_CASE(a_circuit_keeps_its_shape_anywhere_on_earth) {
