@@ -48,13 +48,21 @@ LogPoints gather_points(const LogPoints& points) {
                                  normalized(step_between(gathered.back(), next)));
         return cosine < -0.3_fx && length(step_between(before, next)) < slip_base_max;
     };
+    // After a slip the log goes on as before it. After a hairpin it strides back the way it came.
+    const auto ends_in_hairpin = [&](Vec2 onward) {
+        const std::size_t count = gathered.size();
+        const Vec2 approach = count < 3 ? Vec2{} : step_between(gathered[count - 3], gathered[count - 2]);
+        return std::min(length(approach), length(onward)) > gathering_radius * 2 &&
+               dot(normalized(approach), normalized(onward)) < Fixed{};
+    };
     for (std::size_t i = 0; i < points.size();) {
         ControlPoint mean = points[i++];
         for (std::int64_t count = 2;
              i < points.size() && length(step_between(mean, points[i])) < gathering_radius; ++i, ++count) {
             mean.position += (points[i].position - mean.position) / count;
         }
-        while (gathered.size() >= 2 && ends_in_slip(mean)) {
+        const Vec2 onward = i < points.size() ? step_between(mean, points[i]) : Vec2{};
+        while (gathered.size() >= 2 && ends_in_slip(mean) && !ends_in_hairpin(onward)) {
             gathered.pop_back();
         }
         gathered.push_back(mean);

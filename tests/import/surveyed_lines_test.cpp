@@ -366,6 +366,23 @@ BOOST_AUTO_TEST_CASE(a_log_gives_one_smooth_lap) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_hairpin_in_a_sparse_log_is_no_slip) {
+    // Straights 16 m apart, with a point every 18 m, so that each end turns back at one point.
+    Outline lap;
+    for (const double side : {1.0, -1.0}) {
+        for (int x = -90; x <= 90; x += 18) {
+            lap.push_back(Spot(x, 8) * side);
+        }
+        lap.push_back(Spot(104, 0) * side);
+    }
+    std::ranges::rotate(lap, lap.begin() + 5);
+    const std::string log = "<gpx><trk><trkseg>" +
+                            written(lap, "<trkpt lat='LAT' lon='LON'><time>1</time></trkpt>") +
+                            "</trkseg></trk></gpx>";
+    const TrackData baked = bake_gpx(log, "c", {.width = Decimal{6, 0}}).data;
+    BOOST_TEST(perimeter(outline_of(baked)) > perimeter(lap) * 0.97);
+}
+
 BOOST_AUTO_TEST_CASE(doubts_about_a_map_are_named) {
     const std::string ring = line_string(stadium());
     const std::string two = R"({"type":"GeometryCollection","geometries":[)" + ring + ',' + ring + "]}";
