@@ -116,6 +116,10 @@ std::optional<CircuitColumns> read_circuit_header(const CsvTable& table, const C
     if (!in_degrees && !x.apart_from(y) && !right.apart_from(left) && !x.apart_from(height)) {
         return std::nullopt;
     }
+    if (!in_degrees && !has_widths && latitude.apart_from(longitude) && x.apart_from(y)) {
+        table.fail(row,
+                   "both x and y, and latitude and longitude, could be the line; remove or rename one pair");
+    }
     Matches taken;
     const auto only = [&](const Candidates& candidates, const std::string& word) {
         const Matches& found = candidates.cells;

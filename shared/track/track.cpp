@@ -61,7 +61,8 @@ Vec3 most_crowded_point(std::span<const Facet> facets) {
     for (std::size_t i = 0; i < facets.size(); i += facets.size() / samples_max + 1) {
         const auto& [a, b, c] = facets[i].corners;
         const Vec3 middle = (a.position() + b.position() + c.position()) / 3;
-        points.insert(points.end(), {middle, a.position(), b.position(), c.position()});
+        // The middle twice, so that it wins over the corners of a stack of copies.
+        points.insert(points.end(), {middle, middle, a.position(), b.position(), c.position()});
     }
     const auto square_of = [](Vec3 point) { return std::pair{point.x.floor(), point.z.floor()}; };
     std::ranges::stable_sort(points, {}, square_of);

@@ -291,6 +291,9 @@ BOOST_AUTO_TEST_CASE(spaces_may_part_the_columns) {
 }
 
 BOOST_AUTO_TEST_CASE(degrees_and_cones_are_named) {
+    BOOST_TEST(
+        refuses([] { return bake_circuit(CsvTable{"time,lat,lon,x,y,z\n0,52,13,0.1,0.2,9.8\n", "c"}); },
+                "c:1: both x and y, and latitude and longitude, could be the line"));
     BOOST_TEST(refuses([] { return open_track(fault("degrees.csv")); },
                        "look like degrees; name the columns lon and lat"));
     BOOST_TEST(

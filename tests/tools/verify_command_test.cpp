@@ -163,12 +163,15 @@ BOOST_AUTO_TEST_CASE(every_command_refuses_a_costly_replay_until_it_is_given_bud
         BOOST_TEST(refused.status == (command[0] == "verify" ? 1 : 2));
         BOOST_TEST(contains(refused.out + refused.err, "over-budget (by tick"));
         BOOST_TEST(!fs::exists(out));
+    }
+    // The replay tools all open a file in the same way.
+    for (const Words& command : {Words{"verify", file}, Words{"replay", "export", file, "--out", out}}) {
         for (Words allowed : {Words{"--budget", "100"}, Words{"--trust", key}}) {
             allowed.insert(allowed.begin(), command.begin(), command.end());
             BOOST_TEST(run(allowed).status == 0);
         }
-        fs::remove(out);
     }
+    BOOST_TEST(fs::exists(out));
 }
 
 BOOST_AUTO_TEST_CASE(a_hostile_track_is_over_budget_in_a_replay_or_beside_it) {
