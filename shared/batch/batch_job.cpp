@@ -34,6 +34,19 @@ bool take_number(std::string_view& text, Number& number, Number most, int base =
     return error == std::errc{} && stop == end && number <= most;
 }
 
+/// Release 1's journals lack the key, which follows the rules hash.
+std::string with_physics_version(std::string json, int version) {
+    constexpr std::string_view hash_key = R"("rules_hash":")";
+    constexpr std::string_view version_key = R"(,"physics_version":)";
+    const std::size_t hash = json.rfind(hash_key);
+    const std::size_t end = hash + hash_key.size() + 2 * Digest{}.size() + 1;
+    if (hash != std::string::npos && end <= json.size() &&
+        !std::string_view{json}.substr(end).starts_with(version_key)) {
+        json.insert(end, fmt::format("{}{}", version_key, version));
+    }
+    return json;
+}
+
 }  // namespace
 
 JobOutcome run_job(const BatchJob& job, std::shared_ptr<const Track> track, const RacingLine& line,
@@ -91,7 +104,7 @@ std::optional<JobRecord> decode_record(std::string_view text, const BatchJob& jo
     if (!sound || !text.starts_with('{')) {
         return std::nullopt;
     }
-    record.json = text;
+    record.json = with_physics_version(std::string{text}, job.setup.physics_version);
     return record;
 }
 

@@ -24,6 +24,8 @@ constexpr std::size_t option_texts_max = 256;
     const auto show = []<class Value>(const Value& given) -> std::string {
         if constexpr (std::is_same_v<Value, std::monostate> || std::is_same_v<Value, Texts>) {
             return {};
+        } else if constexpr (std::is_same_v<Value, double>) {
+            return fmt::format(", not '{:#}'", given);  // With its point, which is what is wrong with 2.0.
         } else {
             return fmt::format(", not '{}'", fmt::to_string(given).substr(0, name_bytes_max));
         }
@@ -178,7 +180,7 @@ std::span<const RaceOption> race_options() {
         {"bots", Kind::texts, "novice, skilled or expert (default); several are dealt round the grid",
          set_bots},
         {"cheats", Kind::texts, "vitaminb (20 bananas count) or bogusbananas (they slow a kart)", set_cheats},
-        {"contacts", Kind::boolean, "Karts bump into each other", set_contacts},
+        {"contacts", Kind::boolean, "Contacts between karts", set_contacts},
         {"pickups", Kind::text, "all (default), none, or some of banana,boost,oil", set_pickups},
         seconds_option("time_limit_s", &RaceRules::time_limit_ticks,
                        "Seconds from the start signal to the race's end; 0 suits it to the distance"),

@@ -296,6 +296,16 @@ BOOST_FIXTURE_TEST_CASE(another_builds_journal_is_checked_once_and_then_goes_on,
     BOOST_TEST(!contains(run(sprints(5) + resume).err, "are checked"));
 }
 
+BOOST_AUTO_TEST_CASE(a_race_in_release_1s_journal_gains_the_key_that_results_have_gained) {
+    const BatchPlan plan{sprint_options(), "weight=1"};
+    const JobRecord record =
+        run_job(plan.job(0), plan.base().track.track, RacingLine{plan.base().race.track()}, false).record;
+    const std::string key = R"(,"physics_version":1)";
+    std::string line = encode_record(record);
+    line.erase(line.find(key), key.size());
+    BOOST_TEST((decode_record(line, plan.job(0)) == record));
+}
+
 BOOST_AUTO_TEST_CASE(abandoned_journals_leave_the_cache_when_old_or_too_many) {
     const auto abandon = [&](const std::string& name, int days, std::uintmax_t bytes) {
         fs::path path = cached().parent_path() / name;
