@@ -101,19 +101,24 @@ Result<Track> Track::build(TrackData data, Work* work, const TrackPhysics& physi
     for (const Pickup& pickup : data.pickups) {
         pickups.push_back({pickup.ground, pickup.ground, pickup.ground});
     }
+    const auto refusal = [&](std::span<const Facet> crowded) {
+        return meter.is_over_limit() ? too_costly_to_build(meter)
+                                     : Problem{"too many triangles lie over one another near " +
+                                               position_text(most_crowded_point(crowded)) +
+                                               "; simplify the mesh there, to at most 20,000 in one place"};
+    };
     std::optional<Floors> floors = Floors::build(facets.floors(), meter);
-    std::optional<Walls> walls = floors ? Walls::build(facets.walls(), meter) : std::nullopt;
-    std::optional<CellIndex> pickup_index =
-        walls ? CellIndex::build(pickups, {.reach = pickup_reach, .cell_bits_min = Point::fraction_bits + 2},
-                                 meter)
-              : std::nullopt;
-    if (meter.is_over_limit()) {
-        return too_costly_to_build(meter);
+    if (!floors) {
+        return refusal(facets.floors());
     }
-    if (!floors || !walls || !pickup_index) {
-        return Problem{"too many triangles lie over one another near " +
-                       position_text(most_crowded_point(floors ? facets.walls() : facets.floors())) +
-                       "; simplify the mesh there, to at most 20,000 in one place"};
+    std::optional<Walls> walls = Walls::build(facets.walls(), meter);
+    if (!walls) {
+        return refusal(facets.walls());
+    }
+    std::optional<CellIndex> pickup_index =
+        CellIndex::build(pickups, {.reach = pickup_reach, .cell_bits_min = Point::fraction_bits + 2}, meter);
+    if (!pickup_index || meter.is_over_limit()) {
+        return refusal(facets.walls());
     }
     Track track{std::move(data), physics, *std::move(floors), *std::move(walls), *std::move(pickup_index)};
     track.find_recovery_spots(meter);

@@ -216,7 +216,8 @@ private:
             Transform unbind;
             for (std::size_t column = 0; matrices && column < 4; ++column) {
                 const Vector4 values = matrices->column(i, column);
-                (column < 3 ? unbind.axes[column] : unbind.origin) = {values[0], values[1], values[2]};
+                Position& part = column < 3 ? unbind.axes[column] : unbind.origin;
+                part = {values[0], values[1], values[2]};
             }
             skeleton.joints.push_back(joint.transform * unbind);
             skeleton.animated = skeleton.animated || joint.animated;
