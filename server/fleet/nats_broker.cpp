@@ -96,8 +96,10 @@ private:
         if (status == NATS_TIMEOUT || status == NATS_NOT_FOUND || (status == NATS_OK && list.Count == 0)) {
             return std::nullopt;
         }
-        // The broker is stopping, or the consumer has been deleted or has a new leader.
-        connection_->check(status == NATS_ERR ? NATS_NO_RESPONDERS : status, "cannot take a message", code);
+        // The broker is stopping, or the consumer has been deleted or has a new leader. Later versions of
+        // libnats say so with a status that 3.4 lacks.
+        const bool is_interrupted = status == NATS_ERR || status > NATS_MISSED_HEARTBEAT;
+        connection_->check(is_interrupted ? NATS_NO_RESPONDERS : status, "cannot take a message", code);
         BrokerMessage message = copy_of(list.Msgs[0], prefix_);
         NatsHandle<jsMsgMetaData, jsMsgMetaData_Destroy> about;
         if (natsMsg_GetMetaData(about.out(), list.Msgs[0]) != NATS_OK) {

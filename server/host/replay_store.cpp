@@ -51,11 +51,12 @@ public:
     explicit ReplayCopy(std::shared_ptr<std::atomic<std::size_t>> total) : total_{std::move(total)} {}
     ReplayCopy(const ReplayCopy&) = delete;
     ReplayCopy& operator=(const ReplayCopy&) = delete;
-    ~ReplayCopy() { drop(); }
+    ~ReplayCopy() { *total_ -= size(); }
 
     void add(ByteView more) {
         if (!bytes_ || *total_ + more.size() > ReplayStore::copied_bytes_max) {
-            drop();
+            *total_ -= size();
+            bytes_.reset();
             return;
         }
         *total_ += more.size();
@@ -65,10 +66,7 @@ public:
     [[nodiscard]] const std::optional<Bytes>& bytes() const { return bytes_; }
 
 private:
-    void drop() {
-        *total_ -= bytes_ ? bytes_->size() : 0;
-        bytes_.reset();
-    }
+    [[nodiscard]] std::size_t size() const { return bytes_ ? bytes_->size() : 0; }
 
     std::shared_ptr<std::atomic<std::size_t>> total_;
     std::optional<Bytes> bytes_{std::in_place};

@@ -157,11 +157,6 @@ Bytes encode_setup(const Setup& setup, const RaceInfo& info) {
         vehicles.push_back(stored::CreateVehicle(
             builder, name, static_cast<std::uint8_t>(vehicle.tuning.index()), builder.CreateVector(tuning)));
     }
-    std::vector<stored::Entrant> karts;
-    karts.reserve(setup.karts.size());
-    for (const Entrant entrant : setup.karts) {
-        karts.emplace_back(entrant.vehicle, entrant.grid_slot);
-    }
     std::vector<flatbuffers::Offset<stored::Player>> players;
     players.reserve(info.players.size());
     for (const Player& player : info.players) {
@@ -171,7 +166,11 @@ Bytes encode_setup(const Setup& setup, const RaceInfo& info) {
     }
     const auto track_hash = builder.CreateVector(setup.track_hash.data(), setup.track_hash.size());
     const auto vehicle_list = builder.CreateVector(vehicles);
-    const auto kart_list = builder.CreateVectorOfStructs(karts);
+    // FlatBuffers 23's `CreateVectorOfStructs` misplaces an odd number of two-byte structs.
+    stored::Entrant* karts = nullptr;
+    const auto kart_list = builder.CreateUninitializedVectorOfStructs(setup.karts.size(), &karts);
+    std::ranges::transform(setup.karts, karts,
+                           [](Entrant kart) { return stored::Entrant{kart.vehicle, kart.grid_slot}; });
     const auto race_id = builder.CreateString(info.race_id);
     const auto player_list = builder.CreateVector(players);
     const auto root = stored::CreateSetup(

@@ -75,6 +75,12 @@ SetupAndInfo unusual_race() {
 
 BOOST_AUTO_TEST_SUITE(rows)
 
+BOOST_AUTO_TEST_CASE(a_setup_keeps_any_number_of_karts) {
+    for (std::size_t karts = 1; karts <= karts_max; ++karts) {
+        BOOST_TEST((must(decode_setup(encode_setup(setup_for(karts), {}))).setup == setup_for(karts)));
+    }
+}
+
 BOOST_AUTO_TEST_CASE(the_bits_are_as_documented) {
     const Row row{.inputs = {Input{3, 0, button::a}}};
     // Lowest bit first. Changed 1; x 1 0 01 0; y 0; A 1; nothing rare 0; no command 0. Then unchanged 0 0.

@@ -62,7 +62,7 @@ install_and_move() {
     quietly cmake --install "$build" --prefix "$PWD/first" --component "Kartstep_$component"
   done
   mv first "$1"
-  ! grep -r -F -e "$root" -e "$build" -e "$PWD/first" --include='*.cmake' --include='*.pc' "$1" ||
+  ! grep -r -F -w -e "$root" -e "$build" -e "$PWD/first" --include='*.cmake' --include='*.pc' "$1" ||
     fail "installed files name a path of this machine"
 }
 

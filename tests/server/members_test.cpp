@@ -285,7 +285,7 @@ BOOST_AUTO_TEST_CASE(an_expired_token_gets_only_the_seat_whose_secret_comes_with
     BOOST_TEST(closed_for(arrive(race.network, brief("ada")), CloseReason::token_expired));
     BOOST_TEST(closed_for(arrive(race.network, brief("ada", guessed)), CloseReason::bad_seat_secret));
     BOOST_TEST(closed_for(arrive(race.network, brief("eve", ticket)), CloseReason::bad_seat_secret));
-    const SimulatedClient& second = arrive(race.network, brief("ada", ticket));
+    SimulatedClient& second = arrive(race.network, brief("ada", ticket));
     race.finish();
     BOOST_TEST(place_of(second).id == place_of(first).id);
     BOOST_TEST(race.agrees(second));
