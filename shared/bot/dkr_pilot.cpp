@@ -120,4 +120,24 @@ KARTSTEP_FLATTEN Controls pilot(const dkr::Tuning& tuning, const dkr::State& sta
     return {input, feathering ? button::a : std::uint16_t{0}};
 }
 
+Controls pilot(const dkr::CarTuning& tuning, const dkr::CarState& state, const Course& course) {
+    const auto exact = [](Float32 value) {
+        return Exact::from_fixed(clamp(value.to_fixed(), -64_fx, 64_fx));
+    };
+    return pilot(dkr::Tuning{.handling = tuning.handling.to_fixed(), .slip_divisor = tuning.slip.to_fixed()},
+                 dkr::State{.speed = {.velocity = exact(state.velocity),
+                                      .throttle = exact(state.throttle),
+                                      .drift = state.drift,
+                                      .boost_timer = state.boost_timer},
+                            .drift_angle = dkr::to_angle(state.swing),
+                            .steering = state.steer,
+                            .counter_steer_ticks = static_cast<std::uint8_t>(magnitude(state.strain) / 2)},
+                 course);
+}
+
+Controls pilot(const dkr::PlaneTuning& /*tuning*/, const dkr::PlaneState& /*state*/, const Course& course) {
+    const Fixed curvature = course.curvature_to_lane(direction(course.kart.body.heading), 20_fx, 8_fx);
+    return {{stick_for(curvature * -3000), 0, button::a}};
+}
+
 }  // namespace kartstep

@@ -76,6 +76,9 @@ struct Course {
 }
 
 [[nodiscard]] Controls pilot(const dkr::Tuning& tuning, const dkr::State& state, const Course& course);
+[[nodiscard]] Controls pilot(const dkr::CarTuning& tuning, const dkr::CarState& state, const Course& course);
+[[nodiscard]] Controls pilot(const dkr::PlaneTuning& tuning, const dkr::PlaneState& state,
+                             const Course& course);
 [[nodiscard]] Controls pilot(const pod::Tuning& tuning, const pod::State& state, const Course& course);
 [[nodiscard]] Controls pilot(const grip::Tuning& tuning, const grip::State& state, const Course& course);
 [[nodiscard]] Controls pilot(const momentum::Tuning& tuning, const momentum::State& state,

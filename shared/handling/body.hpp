@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "handling/input.hpp"
@@ -79,6 +80,12 @@ enum class Mishap : std::uint8_t { oil, spin };
 /// Strengths of a boost: pickups give 1, and server commands any.
 inline constexpr int boost_level_max = 3;
 
+/// Full angles, for a body that can turn upside down.
+struct Attitude {
+    Angle pitch;  ///< Positive is nose up.
+    Angle roll;   ///< About the pitched nose; positive is right side up.
+};
+
 /// What a renderer or a bot can ask of any model.
 struct Readout {
     Fixed speed;     ///< In the model's own unit, forward positive.
@@ -86,7 +93,8 @@ struct Readout {
     Fixed heat;      ///< 0 to 1, for a model that overheats.
     int drift = 0;   ///< 1 in a drift to the right, -1 to the left.
     bool boosting = false;
-    bool spinning = false;  ///< Out of the driver's control.
+    bool spinning = false;             ///< Out of the driver's control.
+    std::optional<Attitude> attitude;  ///< To draw in place of the pitch and roll of the kart's `Body`.
 };
 
 }  // namespace kartstep

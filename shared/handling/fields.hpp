@@ -12,14 +12,25 @@
 #include "math/angle.hpp"
 #include "math/exact.hpp"
 #include "math/fixed.hpp"
+#include "math/soft_float.hpp"
 
 // Every struct of state or tuning lists its fields once, in a static `describe(self, visit)` that calls
 // `visit(Field, self.member)`. Hashes, snapshots, diffs, range checks and vehicle files all come from it.
 
 namespace kartstep {
 
-/// How people write a field's raw value.
-enum class Notation : std::uint8_t { integer, boolean, choice, fixed, angle, binary32, binary64, decimal };
+/// How people write a field's raw value. `binary32` and `binary64` are an `Exact` of that precision.
+enum class Notation : std::uint8_t {
+    integer,
+    boolean,
+    choice,
+    fixed,
+    angle,
+    binary32,
+    binary64,
+    decimal,
+    float32
+};
 
 [[nodiscard]] constexpr std::int64_t to_raw(auto value) {
     if constexpr (requires { value.raw(); }) {
@@ -85,6 +96,10 @@ namespace field {
 [[nodiscard]] constexpr Field binary64(std::string_view name, Exact min, Exact max,
                                        std::string_view help = {}) {
     return {name, Notation::binary64, min.raw(), max.raw(), help};
+}
+[[nodiscard]] constexpr Field float32(std::string_view name, Float32 min, Float32 max,
+                                      std::string_view help = {}) {
+    return {name, Notation::float32, min.raw(), max.raw(), help};
 }
 [[nodiscard]] constexpr Field decimal(std::string_view name, Decimal min, Decimal max,
                                       std::string_view help = {}) {

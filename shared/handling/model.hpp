@@ -9,32 +9,53 @@
 
 #include "handling/body.hpp"
 #include "handling/dkr/model.hpp"
+#include "handling/dkr_exact/car.hpp"
+#include "handling/dkr_exact/plane.hpp"
 #include "handling/grip/model.hpp"
 #include "handling/momentum/model.hpp"
 #include "handling/pod/model.hpp"
 
 namespace kartstep {
 
-/// Turns input and ground contact into motion. The chassis does the rest, the same for every model.
+/// What every model has, whichever chassis carries it.
 template <class M>
-concept HandlingModel = requires(const typename M::Tuning& tuning, typename M::State& state,
-                                 const Situation& situation, const Obstruction& obstruction) {
+concept HandlingModel = requires(const typename M::Tuning& tuning, typename M::State& state) {
     { M::name } -> std::convertible_to<std::string_view>;
-    { tuning.weight } -> std::convertible_to<Fixed>;
-    { tuning.gravity } -> std::convertible_to<Fixed>;
-    // Each tick on the grid, with the ticks left to the start: the last is 1.
-    M::count_down(tuning, state, situation, 1);
-    // Each tick of the race, and then `react` if a wall or a kart was in the way.
-    { M::drive(tuning, state, situation) } -> std::same_as<Motion>;
-    { M::react(tuning, state, Angle{}, obstruction) } -> std::same_as<Reaction>;
+    // The physics version that added it.
+    { M::since } -> std::convertible_to<int>;
     M::boost(tuning, state, boost_level_max);
     M::suffer(tuning, state, Mishap::oil, Input{});
-    // The kart has been put back on the road, at rest.
-    M::recover(tuning, state);
     // For the bench, in the model's own unit and clamped to what it can do.
     M::set_speed(tuning, state, Fixed{});
     { M::readout(tuning, state) } -> std::same_as<Readout>;
     { M::is_spinning(state) } -> std::same_as<bool>;
+};
+
+/// Turns input and ground contact into motion, which the sphere chassis carries out.
+template <class M>
+concept SphereModel =
+    HandlingModel<M> && requires(const typename M::Tuning& tuning, typename M::State& state,
+                                 const Situation& situation, const Obstruction& obstruction) {
+        { tuning.weight } -> std::convertible_to<Fixed>;
+        { tuning.gravity } -> std::convertible_to<Fixed>;
+        // Each tick on the grid, with the ticks left to the start: the last is 1.
+        M::count_down(tuning, state, situation, 1);
+        // Each tick of the race, and then `react` if a wall or a kart was in the way.
+        { M::drive(tuning, state, situation) } -> std::same_as<Motion>;
+        { M::react(tuning, state, Angle{}, obstruction) } -> std::same_as<Reaction>;
+        // The kart has been put back on the road, at rest.
+        M::recover(tuning, state);
+    };
+
+/// Brings Diddy Kong Racing's own chassis, and moves itself. Both calls are made in each tick, the
+/// countdown's included.
+template <class M>
+concept ExactModel = HandlingModel<M> && requires(const typename M::Tuning& tuning, typename M::State& state,
+                                                  const dkr::Terrain& terrain, Work& work) {
+    { state.chassis } -> std::same_as<dkr::Chassis&>;
+    { M::flies } -> std::convertible_to<bool>;
+    { M::drive(tuning, state, dkr::Tick{}) } -> std::same_as<Float3>;
+    { M::move(tuning, state, dkr::Tick{}, Float3{}, terrain, work) } -> std::same_as<dkr::Touch>;
 };
 
 template <HandlingModel... Members>
@@ -45,10 +66,12 @@ struct ModelList {
     using At = std::tuple_element_t<index, std::tuple<Members...>>;
 
     static constexpr std::array<std::string_view, sizeof...(Members)> names{Members::name...};
+    static constexpr std::array<int, sizeof...(Members)> since{Members::since...};
+    static constexpr std::array<bool, sizeof...(Members)> is_exact{ExactModel<Members>...};
 };
 
 /// Files store a model's position in this list, so a new one goes last.
-using Models = ModelList<dkr::Model, pod::Model, grip::Model, momentum::Model>;
+using Models = ModelList<dkr::Model, pod::Model, grip::Model, momentum::Model, dkr::Car, dkr::Plane>;
 using Tuning = Models::Tuning;
 using ModelState = Models::State;
 
@@ -84,6 +107,11 @@ constexpr decltype(auto) with_model(const Tuning& tuning, auto& state, auto&& ac
             return Fixed{};
         }
     });
+}
+
+/// Whether it may stay off the ground for as long as it likes.
+[[nodiscard]] constexpr bool flies(const Tuning& tuning) {
+    return with_model(tuning, []<class M>(M, const auto&) { return requires { requires M::flies; }; });
 }
 
 [[nodiscard]] inline Readout readout(const Tuning& tuning, const ModelState& state) {

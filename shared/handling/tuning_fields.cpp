@@ -61,6 +61,10 @@ std::optional<std::int64_t> parse_number(const Field& field, Decimal number) {
     if (field.notation == Notation::decimal) {
         return PackedDecimal{number}.raw();
     }
+    if (field.notation == Notation::float32) {
+        const std::optional<Float32> value = to_float32(number);
+        return value ? std::optional{value->raw()} : std::nullopt;
+    }
     if (is_binary(field)) {
         const std::optional<Exact> value = to_exact(number, precision_of(field));
         return value ? std::optional{value->raw()} : std::nullopt;
@@ -120,6 +124,9 @@ std::string field_text(const Field& field, std::int64_t raw) {
     if (field.notation == Notation::decimal) {
         return to_string(PackedDecimal::from_raw(raw).value());
     }
+    if (field.notation == Notation::float32) {
+        return to_string(Float32::from_raw(raw));
+    }
     if (field.notation == Notation::angle) {
         return to_string(Angle::from_raw(raw).degrees());
     }
@@ -151,6 +158,9 @@ std::optional<Problem> check_field(const Field& field, std::int64_t raw) {
         PackedDecimal{PackedDecimal::from_raw(raw).value()}.raw() != raw) {
         return Problem{field_key(field) + " is not a well-formed decimal"};
     }
+    if (field.notation == Notation::float32 && Float32::from_raw(raw).raw() != raw) {
+        return Problem{field_key(field) + " is a subnormal number"};
+    }
     if (is_binary(field) && rounded(Exact::from_raw(raw), precision_of(field)).raw() != raw) {
         return Problem{field_key(field) + " has more significant bits than its format"};
     }
@@ -174,7 +184,7 @@ std::vector<FieldValue> tuning_fields(const Tuning& tuning, int physics_version)
 }
 
 Result<Tuning> tuning_from_raw(std::size_t model, std::span<const std::int64_t> values, int physics_version) {
-    if (model >= Models::names.size()) {
+    if (model >= Models::names.size() || !physics_of(physics_version).has(Models::since[model])) {
         return Problem{"handling model " + std::to_string(model) + " is unknown"};
     }
     Tuning tuning = default_tuning(model);

@@ -16,7 +16,7 @@ double speed_unit(const Tuning& tuning) {
     if (const auto* const pod = std::get_if<pod::Tuning>(&tuning)) {
         return to_double(pod->metres_per_unit);
     }
-    return std::holds_alternative<dkr::Tuning>(tuning) ? 2.5 : 1;
+    return std::holds_alternative<dkr::Tuning>(tuning) || Models::is_exact[tuning.index()] ? 2.5 : 1;
 }
 
 long nearest_tick(double seconds) {

@@ -52,6 +52,16 @@ Decimal without_trailing_zeros(Decimal value) {
     return value;
 }
 
+Decimal to_18_places(Decimal value) {
+    const int surplus = -value.exponent - Decimal::digits_max;
+    if (surplus <= 0) {
+        return value;
+    }
+    const std::int64_t unit = power_of_ten(std::min(surplus, Decimal::digits_max));
+    const std::int64_t half = value.digits < 0 ? -unit / 2 : unit / 2;
+    return {surplus > Decimal::digits_max ? 0 : (value.digits + half) / unit, -Decimal::digits_max};
+}
+
 /// A 192-bit number, wide enough for the product of two decimals' digits with 33 fraction bits.
 struct Triple {
     std::uint64_t top;
@@ -154,15 +164,21 @@ std::optional<Exact> to_exact(Decimal value, Precision precision) {
     if (!size || abs(*size) > 127_fx) {
         return std::nullopt;
     }
-    if (const int surplus = -value.exponent - Decimal::digits_max; surplus > 0) {
-        const std::int64_t unit = power_of_ten(std::min(surplus, Decimal::digits_max));
-        const std::int64_t half = value.digits < 0 ? -unit / 2 : unit / 2;
-        value = {surplus > Decimal::digits_max ? 0 : (value.digits + half) / unit, -Decimal::digits_max};
-    }
+    value = to_18_places(value);
     if (value.exponent >= 0) {
         return Exact::from_fixed(*size);
     }
     return quotient(value.digits, power_of_ten(-value.exponent), precision);
+}
+
+std::optional<Float32> to_float32(Decimal value) {
+    const std::optional<Fixed> size = to_fixed(value);
+    if (!size) {
+        return std::nullopt;
+    }
+    value = to_18_places(value);
+    return value.exponent >= 0 ? f32(size->floor())
+                               : Float32::ratio(value.digits, power_of_ten(-value.exponent));
 }
 
 std::string to_string(Decimal value) {
@@ -186,6 +202,22 @@ std::string to_string(Exact value, Precision precision) {
     const int places_max = abs(value) < Exact::whole(1) ? 18 : abs(value) < Exact::whole(10) ? 17 : 16;
     return to_string(shortest(value.raw(), Exact::fraction_bits, places_max,
                               [&](Decimal candidate) { return to_exact(candidate, precision) == value; }));
+}
+
+std::string to_string(Float32 value) {
+    const auto reads_back = [&](Decimal candidate) { return to_float32(candidate) == value; };
+    // Nine digits always tell binary32 numbers apart, so the search ends long before its digits overflow.
+    const int fraction_bits = std::max(-value.exponent(), 1);
+    if (value.exponent() <= 6 && fraction_bits < 100) {
+        const std::int64_t raw = value.scaled(fraction_bits).truncated();
+        if (const Decimal text = shortest(raw, fraction_bits, Decimal::digits_max, reads_back);
+            reads_back(text)) {
+            return to_string(text);
+        }
+    }
+    return value == Float32{}
+               ? "0"
+               : std::to_string(value.significand()) + "*2^" + std::to_string(value.exponent());
 }
 
 }  // namespace kartstep

@@ -7,6 +7,7 @@
 
 #include "math/exact.hpp"
 #include "math/fixed.hpp"
+#include "math/soft_float.hpp"
 
 namespace kartstep {
 
@@ -36,6 +37,9 @@ struct Decimal {
 /// Rounded to 18 decimal places first. Empty beyond ±127.
 [[nodiscard]] std::optional<Exact> to_exact(Decimal value, Precision precision);
 
+/// The nearest binary32 number, after rounding to 18 decimal places. Empty beyond ±2^30.
+[[nodiscard]] std::optional<Float32> to_float32(Decimal value);
+
 /// Plain notation, with no exponent.
 [[nodiscard]] std::string to_string(Decimal value);
 
@@ -43,5 +47,7 @@ struct Decimal {
 [[nodiscard]] std::string to_string(Fixed value);
 /// Likewise, for a value within ±127 that is already rounded to `precision`.
 [[nodiscard]] std::string to_string(Exact value, Precision precision);
+/// Likewise. One that no 18 places give is written like `8388608*2^-149`.
+[[nodiscard]] std::string to_string(Float32 value);
 
 }  // namespace kartstep

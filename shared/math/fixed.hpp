@@ -61,21 +61,30 @@ private:
     std::int64_t raw_ = 0;
 };
 
-/// `0.625_fx` is read digit by digit, with no floating point on the way, and rounds to nearest.
+/// A literal such as `0.625` as `digits` ÷ `scale`, read with no floating point on the way.
 template <char... characters>
-consteval Fixed operator""_fx() {
+consteval auto literal_fraction() {
     static_assert((((characters >= '0' && characters <= '9') || characters == '.') && ...));
-    std::int64_t digits = 0;
-    std::int64_t scale = 0;
+    struct Fraction {
+        std::int64_t digits = 0;
+        std::int64_t scale = 1;
+    } fraction;
+    bool after_point = false;
     for (const char character : {characters...}) {
         if (character == '.') {
-            scale = 1;
+            after_point = true;
         } else {
-            digits = digits * 10 + (character - '0');
-            scale *= 10;
+            fraction = {fraction.digits * 10 + (character - '0'), fraction.scale * (after_point ? 10 : 1)};
         }
     }
-    return Fixed::from_raw((Fixed::ratio(2 * digits, scale == 0 ? 1 : scale).raw() + 1) / 2);
+    return fraction;
+}
+
+/// `0.625_fx` rounds to nearest.
+template <char... characters>
+consteval Fixed operator""_fx() {
+    const auto [digits, scale] = literal_fraction<characters...>();
+    return Fixed::from_raw((Fixed::ratio(2 * digits, scale).raw() + 1) / 2);
 }
 
 [[nodiscard]] constexpr Fixed abs(Fixed value) {

@@ -9,8 +9,10 @@ namespace kartstep {
 /// What the track did to a move.
 struct TrackContact {
     bool obstructed = false;
-    Vec2 wall_normal;     ///< As in `Obstruction`.
-    bool rescue = false;  ///< The kart touched a material that puts it back on the road.
+    Vec2 wall_normal;  ///< As in `Obstruction`.
+    bool rescue =
+        false;  ///< It touched a rescuing material, or went through a wall: put it back on the road.
+    bool crashed = false;  ///< Only an exact model says so here; the others do in `react`.
 };
 
 /// A body at rest on `ground`.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "race/chassis.hpp"
+#include "race/exact_chassis.hpp"
 
 namespace kartstep {
 namespace {
@@ -41,13 +42,19 @@ bool has_left_world(const Track& track, Vec3 position) {
 bool update_progress(const Race& race, KartState& kart, const KartEvents& events) {
     const Driveline& driveline = race.track().driveline();
     Progress& progress = kart.progress;
-    const bool on_track = driveline.follow(progress.place, kart.body.position, events.meter());
+    const bool flies = race.flies(events.kart);
+    // However high a plane is, only what lies under it counts.
+    Vec3 position = kart.body.position;
+    if (flies) {
+        position.y = min(position.y, driveline.height_at(progress.place, position) + ride_height);
+    }
+    const bool on_track = driveline.follow(progress.place, position, events.meter());
     progress.place.lap = std::clamp(progress.place.lap, -lap_count_max, lap_count_max);
     progress.distance = driveline.progress(progress.place, kart.body.position);
     if (progress.laps_done < std::min(progress.place.lap, race.setup().laps)) {
         complete_lap(race, kart, events);
     }
-    const bool grounded = kart.body.grounded();
+    const bool grounded = flies || kart.body.grounded();
     if (on_track && grounded) {
         progress.last_footing = progress.place;
     }
@@ -70,8 +77,13 @@ bool update_progress(const Race& race, KartState& kart, const KartEvents& events
 
     kart.body = body_on(track, spot.ground, heading_of(segments[spot.segment].direction), events.meter());
     kart.on_oil = false;
-    with_model(race.vehicle(events.kart).tuning, kart.model,
-               [](auto model, const auto& tuning, auto& own) { model.recover(tuning, own); });
+    with_model(race.vehicle(events.kart).tuning, kart.model, [&]<class M>(M, const auto& tuning, auto& own) {
+        if constexpr (SphereModel<M>) {
+            M::recover(tuning, own);
+        } else {
+            set_down_exact(race, events.kart, kart);
+        }
+    });
     progress.place = {spot.segment, std::max(back_over_line ? from.lap - 1 : from.lap, -lap_count_max)};
     progress.last_footing = progress.place;
     progress.distance = track.driveline().progress(progress.place, kart.body.position);

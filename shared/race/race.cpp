@@ -9,6 +9,9 @@
 namespace kartstep {
 namespace {
 
+/// Metres over the driveline's highest point to which a plane may climb.
+constexpr Fixed flight_headroom = 40_fx;
+
 std::optional<Problem> validate_ranges(const Setup& setup) {
     const auto size = [](const auto& list) { return static_cast<std::int64_t>(list.size()); };
     for (const auto& [field, value] : {
@@ -32,6 +35,10 @@ std::optional<Problem> validate_ranges(const Setup& setup) {
 }
 
 std::optional<Problem> validate_tuning(const Tuning& tuning, const Physics& physics) {
+    if (const int since = Models::since[tuning.index()]; !physics.has(since)) {
+        return Problem{"the model " + std::string{Models::names[tuning.index()]} + " needs physics version " +
+                       std::to_string(since)};
+    }
     const std::vector<FieldValue> values = tuning_fields(tuning, physics_version_latest);
     for (std::size_t i = 0; i < values.size(); ++i) {
         const auto& [field, raw] = values[i];
@@ -100,24 +107,45 @@ Result<Race> Race::create(Setup setup, std::shared_ptr<const Track> track, Work*
         }
         track = std::make_shared<const Track>(*std::move(rebuilt));
     }
-    return Race{std::move(setup), std::move(track)};
+    const dkr::Terrain* terrain = nullptr;
+    if (std::ranges::any_of(setup.vehicles, [](const Vehicle& vehicle) {
+            return Models::is_exact[vehicle.tuning.index()];
+        })) {
+        Work unlimited;
+        Work& meter = work != nullptr ? *work : unlimited;
+        terrain = track->terrain(meter);
+        if (terrain == nullptr) {
+            return too_costly_to_build(meter);
+        }
+    }
+    return Race{std::move(setup), std::move(track), terrain};
 }
 
-Race::Race(Setup setup, std::shared_ptr<const Track> track)
-    : setup_{std::move(setup)}, track_{std::move(track)} {
+Race::Race(Setup setup, std::shared_ptr<const Track> track, const dkr::Terrain* terrain)
+    : setup_{std::move(setup)}, track_{std::move(track)}, terrain_{terrain} {
     for (const Material& material : track_->data().materials) {
         for (std::size_t kart = 0; kart < kart_count(); ++kart) {
             ground_ratings_.push_back(rate_ground(vehicle(kart).tuning, material));
         }
     }
     for (std::size_t kart = 0; kart < kart_count(); ++kart) {
-        with_model(vehicle(kart).tuning, [&](auto, const auto& tuning) {
-            weights_[kart] = tuning.weight;
-            gravities_[kart] =
-                track_->data().gravity.value_or(tuning.gravity) / (ticks_per_second * ticks_per_second);
-            downforces_[kart] =
-                std::max(tuning.gravity / (ticks_per_second * ticks_per_second) - gravities_[kart], Fixed{});
+        flying_[kart] = kartstep::flies(vehicle(kart).tuning);
+        with_model(vehicle(kart).tuning, [&]<class M>(M, const auto& tuning) {
+            if constexpr (ExactModel<M>) {
+                exact_[kart] = true;
+                weights_[kart] = tuning.weight.to_fixed();
+            } else {
+                constexpr int squared_rate = ticks_per_second * ticks_per_second;
+                weights_[kart] = tuning.weight;
+                gravities_[kart] = track_->data().gravity.value_or(tuning.gravity) / squared_rate;
+                downforces_[kart] = std::max(tuning.gravity / squared_rate - gravities_[kart], Fixed{});
+            }
         });
+    }
+    if (terrain_ != nullptr) {
+        for (const Segment& segment : track_->driveline().segments()) {
+            flight_ceiling_ = clamp(segment.start.y + flight_headroom, flight_ceiling_, world_extent);
+        }
     }
 }
 

@@ -40,8 +40,16 @@ public:
         return ground_ratings_[material * kart_count() + kart];
     }
 
+    /// Whether the kart's is an `ExactModel`.
+    [[nodiscard]] bool is_exact(std::size_t kart) const { return exact_[kart]; }
+    [[nodiscard]] bool flies(std::size_t kart) const { return flying_[kart]; }
+    /// Only for a race that allows an exact model.
+    [[nodiscard]] const dkr::Terrain& terrain() const { return *terrain_; }
+    /// The height in metres that no plane passes.
+    [[nodiscard]] Fixed flight_ceiling() const { return flight_ceiling_; }
+
 private:
-    Race(Setup setup, std::shared_ptr<const Track> track);
+    Race(Setup setup, std::shared_ptr<const Track> track, const dkr::Terrain* terrain);
 
     Setup setup_;
     Physics physics_ = physics_of(setup_.physics_version);
@@ -51,6 +59,10 @@ private:
     std::array<Fixed, karts_max> gravities_{};
     std::array<Fixed, karts_max> downforces_{};
     std::vector<Fixed> ground_ratings_;
+    std::array<bool, karts_max> exact_{};
+    std::array<bool, karts_max> flying_{};
+    const dkr::Terrain* terrain_;  ///< The track owns it.
+    Fixed flight_ceiling_ = -world_extent;
 };
 
 }  // namespace kartstep

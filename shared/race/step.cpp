@@ -1,11 +1,14 @@
 #include "race/step.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <span>
+#include <utility>
 
 #include "math/inlining.hpp"
 #include "race/chassis.hpp"
 #include "race/contacts.hpp"
+#include "race/exact_chassis.hpp"
 #include "race/pickups.hpp"
 #include "race/progress.hpp"
 
@@ -21,6 +24,18 @@ class Tick {
         return with_model(race_.vehicle(kart).tuning, state_.karts[kart].model, action);
     }
 
+    /// The same, for a kart that is known to be on the sphere chassis.
+    template <class Answer = void>
+    Answer with_sphere(std::size_t kart, auto&& action) {
+        return with_kart(kart, [&]<class M>(M model, const auto& tuning, auto& own) {
+            if constexpr (SphereModel<M>) {
+                return action(model, tuning, own);
+            } else {
+                return Answer();
+            }
+        });
+    }
+
 public:
     Tick(const Race& race, RaceState& state, const Row& row, Events& events)
         : race_{race}, state_{state}, row_{row}, events_{events} {}
@@ -28,8 +43,12 @@ public:
     void count_down() {
         const auto ticks_left = static_cast<int>(race_.setup().countdown_ticks - state_.tick);
         for (std::size_t kart = 0; kart < race_.kart_count(); ++kart) {
+            if (race_.is_exact(kart)) {
+                settle(kart, ticks_left);
+                continue;
+            }
             const Situation situation = situation_of(kart);
-            with_kart(kart, [&](auto model, const auto& tuning, auto& own) {
+            with_sphere(kart, [&](auto model, const auto& tuning, auto& own) {
                 model.count_down(tuning, own, situation, ticks_left);
             });
         }
@@ -146,8 +165,38 @@ private:
         if (pressed(index, button::item) && !kart.progress.finished) {
             use_item(race_, state_, events_of(index));
         }
+        if (race_.is_exact(index)) {
+            drive_exact(index);
+        } else {
+            drive_sphere(index);
+        }
+        moves_[index].travel = plan.free_travel;
+        moves_[index].solid = kart.progress.recovery_ticks == 0 && !kart.progress.finished;
+    }
+
+    /// The game runs its whole step during the countdown.
+    void settle(std::size_t index, int ticks_left) {
+        KartState& kart = state_.karts[index];
+        const ExactPlan plan =
+            plan_exact(race_, index, kart, row_.inputs[index], ticks_left, events_.meter());
+        if (move_exact(race_, index, kart, plan, plan.travel, events_.meter()).rescue) {
+            set_down_exact(race_, index, kart);
+        }
+    }
+
+    void drive_exact(std::size_t index) {
+        KartState& kart = state_.karts[index];
+        const ExactPlan& exact = exact_plans_[index].emplace(
+            plan_exact(race_, index, kart, row_.inputs[index], 0, events_.meter()));
+        // The model keeps what it is pushed by, so a shove acts once.
+        plans_[index].free_travel = limited(exact.travel + std::exchange(kart.body.shove, {}), travel_max);
+    }
+
+    void drive_sphere(std::size_t index) {
+        KartState& kart = state_.karts[index];
+        Plan& plan = plans_[index];
         const Situation situation = situation_of(index);
-        const Motion motion = with_kart(index, [&](auto model, const auto& tuning, auto& own) {
+        const Motion motion = with_sphere<Motion>(index, [&](auto model, const auto& tuning, auto& own) {
             return model.drive(tuning, own, situation);
         });
 
@@ -163,8 +212,6 @@ private:
             const bool ended = abs(body.shove.x) + abs(body.shove.z) < race_.physics().shove_min;
             body.shove = ended ? Vec2{} : body.shove * race_.physics().shove_retention;
         }
-        moves_[index].travel = plan.free_travel;
-        moves_[index].solid = kart.progress.recovery_ticks == 0 && !kart.progress.finished;
     }
 
     void carry_out(std::size_t index, const WetSlicks& slicks) {
@@ -173,9 +220,11 @@ private:
         }
         KartState& kart = state_.karts[index];
         const KartEvents events = events_of(index);
+        const std::optional<ExactPlan>& exact = exact_plans_[index];
         const TrackContact contact =
-            move_body(race_.track(), kart.body, moves_[index].travel, plans_[index].air_pitch,
-                      race_.downforce(index), events.meter());
+            exact ? move_exact(race_, index, kart, *exact, moves_[index].travel, events.meter())
+                  : move_body(race_.track(), kart.body, moves_[index].travel, plans_[index].air_pitch,
+                              race_.downforce(index), events.meter());
         react(index, contact);
         if (!kart.progress.finished) {
             meet_pickups(race_, state_, slicks, row_.inputs[index], events);
@@ -201,14 +250,18 @@ private:
         }
         body.touching_wall = contact.obstructed;
         body.touching_kart = other.has_value();
-        if (!contact.obstructed && !other) {
+        if (contact.crashed) {
+            events.add(EventKind::crash);
+        }
+        if (race_.is_exact(index) || (!contact.obstructed && !other)) {
             return;
         }
         const Obstruction obstruction{plans_[index].own_travel, plans_[index].free_travel - body.travel,
                                       contact.wall_normal};
-        const Reaction reaction = with_kart(index, [&](auto model, const auto& tuning, auto& own) {
-            return model.react(tuning, own, body.heading, obstruction);
-        });
+        const Reaction reaction =
+            with_sphere<Reaction>(index, [&](auto model, const auto& tuning, auto& own) {
+                return model.react(tuning, own, body.heading, obstruction);
+            });
         body.heading += reaction.turn;
         body.shove -= contact.wall_normal * min(dot(body.shove, contact.wall_normal), Fixed{});
         if (reaction.crashed) {
@@ -222,6 +275,7 @@ private:
     Events& events_;
     std::array<Plan, karts_max> plans_{};
     std::array<PlannedMove, karts_max> moves_{};
+    std::array<std::optional<ExactPlan>, karts_max> exact_plans_;
 };
 
 RaceEnd end_of(const Race& race, const RaceState& state) {
@@ -254,6 +308,7 @@ RaceState initial_state(const Race& race) {
         KartState& kart = state.karts[index];
         kart.body = body_on(track, slot.ground.position(), slot.heading);
         kart.model = initial_model_state(race.vehicle(index).tuning);
+        set_down_exact(race, index, kart);
         kart.progress.place = track.driveline().starting_place(slot.ground.position());
         kart.progress.last_footing = kart.progress.place;
         kart.progress.distance = track.driveline().progress(kart.progress.place, kart.body.position);

@@ -184,6 +184,11 @@ KARTSTEP_FLATTEN Fixed Driveline::progress(Place place, Vec3 position) const {
            segment.lap_scale * metres_along(segment, position);
 }
 
+Fixed Driveline::height_at(Place place, Vec3 position) const {
+    const Segment& segment = segments_[place.segment];
+    return segment.start.y + segment.slope * metres_along(segment, position);
+}
+
 Place Driveline::starting_place(Vec3 position) const {
     std::uint32_t nearest = 0;
     Wide nearest_square{~std::uint64_t{0}, 0};

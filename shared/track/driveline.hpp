@@ -62,6 +62,9 @@ public:
     /// Metres raced since the finish line was first crossed; negative before.
     [[nodiscard]] Fixed progress(Place place, Vec3 position) const;
 
+    /// The height of the place's segment, where `position` is beside it.
+    [[nodiscard]] Fixed height_at(Place place, Vec3 position) const;
+
     /// The place of a kart on the grid: the nearest segment of the main loop.
     [[nodiscard]] Place starting_place(Vec3 position) const;
 

@@ -17,6 +17,11 @@ struct Box {
     Point low;
     Point high;
 
+    [[nodiscard]] constexpr bool meets(const Box& other) const {
+        return low.x <= other.high.x && other.low.x <= high.x && low.z <= other.high.z &&
+               other.low.z <= high.z && low.y <= other.high.y && other.low.y <= high.y;
+    }
+
     /// In square steps. Distances beyond 16 km along an axis count as that.
     [[nodiscard]] std::int64_t squared_distance(Point point) const {
         const auto part = [&](std::int32_t Point::* axis) {

@@ -11,7 +11,7 @@
 namespace kartstep {
 
 /// A change in behaviour is a new version, and every earlier one stays selectable.
-inline constexpr int physics_version_latest = 1;
+inline constexpr int physics_version_latest = 2;
 
 /// What building a track decides. Versions that agree on it share a built track.
 struct TrackPhysics {

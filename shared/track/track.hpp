@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
 #include "math/result.hpp"
 #include "track/cell_index.hpp"
+#include "track/dkr/derivation.hpp"
 #include "track/driveline.hpp"
 #include "track/floors.hpp"
 #include "track/physics.hpp"
@@ -41,6 +43,9 @@ public:
     [[nodiscard]] const Floors& floors() const { return floors_; }
     [[nodiscard]] const Walls& walls() const { return walls_; }
     [[nodiscard]] const Driveline& driveline() const { return driveline_; }
+
+    /// The triangles of the exact DKR models, made at the first call. Null if `work` passes its limit.
+    [[nodiscard]] const dkr::Terrain* terrain(Work& work) const { return terrain_->get(*this, work); }
 
     /// Indices into `data().pickups`, ascending. Skip those that are not `within_pickup_reach`.
     [[nodiscard]] std::span<const std::uint32_t> pickups_near(Vec3 point) const {
@@ -82,6 +87,7 @@ private:
     std::vector<RecoverySpot> recovery_spots_;
     Fixed lowest_height_;
     std::uint64_t build_work_ = 0;
+    std::shared_ptr<dkr::LazyTerrain> terrain_ = std::make_shared<dkr::LazyTerrain>();
 };
 
 /// Why a track whose `work` is over its limit is refused.

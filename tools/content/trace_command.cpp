@@ -24,6 +24,9 @@ std::string cell_of(const FieldValue& value) {
     if (value.field.notation == Notation::binary32) {
         return fmt::format("{:08x}", binary32_bits(Exact::from_raw(value.raw)));
     }
+    if (value.field.notation == Notation::float32) {
+        return fmt::format("{:08x}", binary32_bits(Float32::from_raw(value.raw)));
+    }
     return value.field.notation == Notation::boolean ? std::to_string(value.raw)
                                                      : field_text(value.field, value.raw);
 }

@@ -60,6 +60,7 @@ struct Model {
     using State = dkr::State;
 
     static constexpr std::string_view name = "dkr";
+    static constexpr int since = 1;
 
     static void count_down(const Tuning& tuning, State& state, const Situation& situation, int ticks_left);
     static Motion drive(const Tuning& tuning, State& state, const Situation& situation);

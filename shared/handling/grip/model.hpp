@@ -84,6 +84,7 @@ struct Model {
     using State = grip::State;
 
     static constexpr std::string_view name = "grip";
+    static constexpr int since = 1;
 
     /// The exact product of the two decimals, rounded once.
     static Fixed rate_ground(const Tuning& tuning, const Material& material);

@@ -89,6 +89,7 @@ struct Model {
     using State = momentum::State;
 
     static constexpr std::string_view name = "momentum";
+    static constexpr int since = 1;
 
     static void count_down(const Tuning& /*tuning*/, State& /*state*/, const Situation& /*situation*/,
                            int /*ticks_left*/) {}

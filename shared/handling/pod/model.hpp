@@ -62,6 +62,7 @@ struct Model {
     using State = pod::State;
 
     static constexpr std::string_view name = "pod";
+    static constexpr int since = 1;
 
     static void count_down(const Tuning& tuning, State& state, const Situation& situation, int ticks_left);
     static Motion drive(const Tuning& tuning, State& state, const Situation& situation);
