@@ -1,12 +1,18 @@
 #include "import/input_script.hpp"
 
 #include <algorithm>
-#include <charconv>
+#include <array>
+#include <iterator>
 #include <map>
-#include <sstream>
+#include <optional>
+#include <utility>
+#include <variant>
 
 #include "codec/error.hpp"
+#include "codec/files.hpp"
+#include "import/m64_movie.hpp"
 #include "import/material_list.hpp"
+#include "import/script_header.hpp"
 #include "import/text_file.hpp"
 #include "race/setup.hpp"
 
@@ -23,18 +29,17 @@ constexpr std::array<std::string_view, 4> wheel_columns{"wheel0", "wheel1", "whe
 constexpr auto other_columns = std::to_array<std::string_view>(
     {"stick_x", "stick_y", "pointer_x", "pointer_y", "terrain", "friction", "pitch", "bananas", "boost",
      "boost_start", "start_speed", "wall", "wall_run", "repeat"});
+/// Inputs of the exact models alone.
+constexpr std::array<std::string_view, 3> exact_columns{"surface", "hit", "countdown"};
 /// With the model's state, what `trace` prints and the reference traces expect.
 constexpr std::array<std::string_view, 3> result_columns{"tick", "speed", "velocity_dec"};
 /// The angle of the wall that the column `wall_run` stands for.
 constexpr Fixed wall_run_degrees = 10_fx;
+/// What the best start gives the exact car.
+constexpr int start_boost_sixtieths = 20;
 
 bool is_among(std::string_view name, std::span<const std::string_view> names) {
     return std::ranges::find(names, name) != names.end();
-}
-
-bool is_input_column(std::string_view name) {
-    return is_among(name, wheel_columns) || is_among(name, other_columns) ||
-           std::ranges::any_of(button_columns, [&](const auto& column) { return column.first == name; });
 }
 
 /// `Stick X` and `stick-x` are `stick_x`.
@@ -69,31 +74,15 @@ std::string terrain_name(std::string_view text) {
     return column_name(texture_key(text));
 }
 
-bool is_bit_pattern(std::string_view text) {
-    return text.size() == 8 && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
-}
-
-std::optional<Exact> parse_bit_pattern(std::string_view text) {
-    std::uint32_t bits = 0;
-    std::from_chars(text.data(), text.data() + text.size(), bits, 16);
-    return is_bit_pattern(text) ? from_binary32_bits(bits) : std::nullopt;
-}
-
-std::vector<std::string> split_at(const std::string& text, char separator) {
-    std::vector<std::string> words;
-    std::istringstream stream{text};
-    for (std::string word; std::getline(stream, word, separator);) {
-        if (!word.empty()) {
-            words.push_back(word);
-        }
-    }
-    return words;
-}
-
 class ScriptReader {
 public:
-    ScriptReader(const CsvTable& table, const Tuning& tuning, std::span<const Material> listed)
-        : table_{table}, script_{.tuning = tuning, .materials = materials_}, any_listed_{!listed.empty()} {
+    ScriptReader(const CsvTable& table, const Tuning& tuning, std::span<const Material> listed, ScriptUse use)
+        : table_{table},
+          script_{.tuning = tuning, .materials = materials_},
+          use_{use},
+          any_listed_{!listed.empty()},
+          is_exact_{Models::is_exact[tuning.index()]},
+          flies_{std::holds_alternative<dkr::PlaneTuning>(tuning)} {
         for (const Material& material : builtin_terrains()) {
             terrains_[material.name] = material;
         }
@@ -108,9 +97,10 @@ public:
         for (const CsvRow& row : table_.rows()) {
             row_ = &row;
             if (row.comment) {
-                read_settings();
-            } else if (columns_.empty()) {
-                read_header();
+                continue;
+            }
+            if (width_ == 0) {
+                read_columns();
             } else {
                 read_step();
             }
@@ -125,79 +115,42 @@ public:
 private:
     [[noreturn]] void fail(std::string_view cause) const { table_.fail(*row_, cause); }
 
-    void read_settings() {
-        std::string line;
-        for (const std::string& cell : row_->cells) {
-            line += lower_case(cell) + ',';
-        }
-        for (const std::string_view padded : {" =", "= "}) {
-            for (std::size_t at = 0; (at = line.find(padded)) != std::string::npos;) {
-                line.replace(at, padded.size(), "=");
-            }
-        }
-        for (const std::string& word : split_at(line, ' ')) {
-            const std::size_t equals = word.find('=');
-            const std::vector<std::string> values = split_at(word.substr(equals + 1), ',');
-            if (word.starts_with("cheats=")) {
-                read_cheats(values);
-            } else if (word.starts_with("accel=")) {
-                read_table(values);
-            }
-        }
+    [[nodiscard]] bool is_input_column(std::string_view name) const {
+        return is_among(name, wheel_columns) || is_among(name, other_columns) ||
+               (is_exact_ && is_among(name, exact_columns)) ||
+               std::ranges::any_of(button_columns, [&](const auto& column) { return column.first == name; });
     }
 
-    void read_cheats(const std::vector<std::string>& names) {
-        for (const std::string& name : names) {
-            if (name == "vitaminb") {
-                script_.cheats.vitamin_b = true;
-            } else if (name == "bogusbananas") {
-                script_.cheats.bogus_bananas = true;
-            } else if (name != "none") {
-                fail("cheats must be none, vitaminb or bogusbananas, not " + excerpt(name));
-            }
-        }
-    }
-
-    void read_table(const std::vector<std::string>& entries) {
-        auto* const car = std::get_if<dkr::Tuning>(&script_.tuning);
-        if (car == nullptr) {
+    /// Rows above the columns' names are titles.
+    void read_columns() {
+        std::vector<std::string> names;
+        std::ranges::transform(row_->cells, std::back_inserter(names), column_name);
+        if (std::ranges::none_of(names, [&](const std::string& name) { return is_input_column(name); })) {
             return;
         }
-        if (entries.size() == 1 && entries[0] == "diddy") {
-            car->accel = dkr::Tuning{}.accel;
-            return;
+        if (use_ == ScriptUse::bench) {
+            check_script_vehicle(table_, *row_, names, script_.tuning);
+            read_script_header(table_, script_);
         }
-        if (entries.size() != car->accel.size()) {
-            fail("accel must be diddy, or 14 bit patterns joined by commas");
-        }
-        for (std::size_t i = 0; i < entries.size(); ++i) {
-            const std::optional<Exact> entry = parse_bit_pattern(entries[i]);
-            const std::string text = entry ? to_string(*entry, Precision::binary32) : entries[i];
-            if (const auto problem = set_tuning(script_.tuning, "accel[" + std::to_string(i) + ']', text)) {
-                fail(problem->message + ", not " + excerpt(entries[i]));
-            }
-        }
-    }
-
-    [[nodiscard]] bool is_result_column(std::string_view name) const {
-        return is_among(name, result_columns) ||
-               std::ranges::any_of(Bench{script_.tuning}.fields(),
-                                   [&](const FieldValue& value) { return value.field.name == name; });
-    }
-
-    /// Rows above the header are titles.
-    void read_header() {
-        if (std::ranges::none_of(row_->cells, is_input_column, column_name)) {
-            return;
-        }
-        width_ = row_->cells.size();
+        const std::vector<FieldValue> state = Bench{script_.tuning}.fields();
+        const auto is_result = [&](std::string_view name) {
+            return is_among(name, result_columns) || std::ranges::any_of(state, [&](const FieldValue& value) {
+                       return names_field(name, value.field);
+                   });
+        };
+        // In an exact model's trace the pitch is a result, where an ordinary script has it as an input.
+        const bool expects_pitch =
+            is_exact_ && std::ranges::any_of(names, [](const std::string& name) {
+                return is_among(name, exact_columns) || name == "heading" || name == "roll" || name == "x";
+            });
+        width_ = names.size();
         for (std::size_t i = 0; i < width_; ++i) {
-            const std::string name = column_name(row_->cells[i]);
-            if (is_input_column(name)) {
+            const std::string& name = names[i];
+            if (is_input_column(name) && !(expects_pitch && name == "pitch")) {
                 if (!columns_.emplace(name, i).second) {
                     fail("the column " + name + " appears twice");
                 }
-            } else if (!name.empty() && !is_result_column(name)) {
+            } else if (!name.empty() && !is_result(name)) {
                 script_.warnings.push_back(place_in(table_.file(), row_->line) + ": ignoring the column " +
                                            excerpt(row_->cells[i]));
             }
@@ -244,9 +197,20 @@ private:
             }
             return axis_from_share(*share);
         }
-        return std::holds_alternative<dkr::Tuning>(script_.tuning)
-                   ? dkr::axis_from_stick(static_cast<int>(stick))
-                   : axis_from_share(Fixed::ratio(stick, dkr::stick_max));
+        return axis_for_stick(static_cast<int>(stick), script_.tuning);
+    }
+
+    /// Empty if the cell is.
+    [[nodiscard]] std::optional<std::int64_t> choice(std::string_view column,
+                                                     std::span<const std::string_view> names) const {
+        if (cell(column).empty()) {
+            return std::nullopt;
+        }
+        const Result<std::int64_t> raw = parse_field(field::choice(column, names), cell(column));
+        if (!raw) {
+            fail(raw.problem().message + ", not " + excerpt(cell(column)));
+        }
+        return *raw;
     }
 
     /// The terrain under a wheel, with the row's friction if it has one.
@@ -277,8 +241,9 @@ private:
     }
 
     [[nodiscard]] Fixed pitch() const {
-        const std::optional<Exact> pattern = parse_bit_pattern(cell("pitch"));
-        if (is_bit_pattern(cell("pitch")) && (!pattern || abs(*pattern) > Exact::whole(1))) {
+        const std::optional<std::uint32_t> bits = parse_bit_pattern(cell("pitch"));
+        const std::optional<Exact> pattern = bits ? from_binary32_bits(*bits) : std::nullopt;
+        if (bits && (!pattern || abs(*pattern) > Exact::whole(1))) {
             fail("pitch must be from -1 to 1 in steps of 2^-16, but the bit pattern " +
                  excerpt(cell("pitch")) + " is not");
         }
@@ -287,25 +252,71 @@ private:
         return Fixed::whole((sine * 65536).round()) / 65536;
     }
 
+    /// What a track and a race would have supplied.
+    [[nodiscard]] BenchTick surroundings() {
+        BenchTick tick{
+            .pitch = pitch(),
+            .bananas = static_cast<int>(number(field::integer("bananas", 0, bananas_max))),
+            .boost =
+                static_cast<int>(number(field::integer("boost", 0, is_exact_ ? dkr::sixtieths_max : 75))),
+            .on_oil = cell("terrain") == "oil",
+            .boost_start = is_set("boost_start"),
+            .start_speed = optional_number(field::fixed("start_speed", -1000_fx, 1000_fx)),
+            .wall_degrees =
+                is_set("wall_run") ? wall_run_degrees : optional_number(field::fixed("wall", 0_fx, 90_fx))};
+        for (std::size_t wheel = 0; wheel < wheel_columns.size(); ++wheel) {
+            tick.wheels[wheel] = terrain(wheel_columns[wheel]);
+        }
+        if (is_exact_) {
+            read_exact_columns(tick);
+            check_for_exact(tick);
+        }
+        return tick;
+    }
+
+    void read_exact_columns(BenchTick& tick) const {
+        if (const std::optional<std::int64_t> ground = choice("surface", dkr::ground_names)) {
+            if (!cell("terrain").empty() || !cell("wheel0").empty()) {
+                fail("give surface or a terrain, not both");
+            }
+            tick.ground = static_cast<dkr::Ground>(*ground);
+        }
+        tick.hit = static_cast<dkr::Hit>(choice("hit", dkr::hit_names).value_or(0));
+        tick.countdown = static_cast<int>(number(field::integer("countdown", 0, dkr::Tick::settling)));
+    }
+
+    /// An exact model finds for itself what others are told, so being told would be silently lost.
+    void check_for_exact(const BenchTick& tick) const {
+        const auto refuse = [&](std::string_view what, std::string_view remedy) {
+            fail(std::string{what} + " means nothing to a " +
+                 std::string{Models::names[script_.tuning.index()]} + " vehicle; " + std::string{remedy});
+        };
+        if (tick.pitch != Fixed{}) {
+            refuse("a pitch", "make slopes of '# triangle=' lines");
+        }
+        if (tick.wall_degrees) {
+            refuse("a wall's angle", "make walls of '# triangle=' lines");
+        }
+        if (std::ranges::any_of(tick.wheels,
+                                [&](const Material* wheel) { return wheel != tick.wheels[0]; })) {
+            refuse("a terrain for one wheel", "give '# triangle=' lines their own surfaces");
+        }
+        if (tick.wheels[0] == nullptr && !flies_) {
+            refuse("the terrain none", "start it in the air with '# start='");
+        }
+        if (flies_ && (tick.boost_start || tick.hit == dkr::Hit::squash)) {
+            refuse(tick.boost_start ? "boost_start" : "the hit squash", "only a car has it");
+        }
+    }
+
     void read_step() {
         if (row_->cells.size() > width_) {
             fail("the row has more cells than the header; is a decimal comma splitting a number?");
         }
-        BenchTick tick{.input = {axis("stick_x", "pointer_x"), axis("stick_y", "pointer_y")},
-                       .pitch = pitch(),
-                       .bananas = static_cast<int>(number(field::integer("bananas", 0, bananas_max))),
-                       .boost = static_cast<int>(number(field::integer("boost", 0, 75))),
-                       .on_oil = cell("terrain") == "oil",
-                       .boost_start = is_set("boost_start"),
-                       .start_speed = optional_number(field::fixed("start_speed", -1000_fx, 1000_fx)),
-                       .wall_degrees = is_set("wall_run")
-                                           ? wall_run_degrees
-                                           : optional_number(field::fixed("wall", 0_fx, 90_fx))};
+        BenchTick tick = use_ == ScriptUse::bench ? surroundings() : BenchTick{};
+        tick.input = {axis("stick_x", "pointer_x"), axis("stick_y", "pointer_y")};
         for (const auto& [column, mask] : button_columns) {
             tick.input.set(mask, is_set(column));
-        }
-        for (std::size_t wheel = 0; wheel < wheel_columns.size(); ++wheel) {
-            tick.wheels[wheel] = terrain(wheel_columns[wheel]);
         }
         const auto repeat =
             static_cast<std::size_t>(number(field::integer("repeat", 0, script_ticks_max), 1));
@@ -313,19 +324,26 @@ private:
         if (ticks_ > script_ticks_max) {
             fail("the script is longer than 10,000,000 ticks");
         }
-        if (tick.start_speed && repeat > 1) {
-            script_.steps.push_back({tick, 1});
-            tick.start_speed.reset();
+        BenchTick first = tick;
+        tick.start_speed.reset();
+        if (is_exact_ && first.boost_start && first.boost == 0) {
+            first.boost = start_boost_sixtieths;
+        }
+        if (repeat > 1 && (first.start_speed || first.boost != tick.boost)) {
+            script_.steps.push_back({first, 1});
             script_.steps.push_back({tick, repeat - 1});
         } else {
-            script_.steps.push_back({tick, repeat});
+            script_.steps.push_back({first, repeat});
         }
     }
 
     const CsvTable& table_;
     std::shared_ptr<std::deque<Material>> materials_ = std::make_shared<std::deque<Material>>();
     InputScript script_;
+    ScriptUse use_;
     bool any_listed_;
+    bool is_exact_;
+    bool flies_;
     std::map<std::string, Material> terrains_;
     std::map<std::pair<std::string, std::string>, const Material*> kept_;  ///< By terrain and friction.
     const CsvRow* row_ = nullptr;
@@ -336,9 +354,24 @@ private:
 
 }  // namespace
 
-InputScript parse_input_script(const CsvTable& table, const Tuning& tuning,
-                               std::span<const Material> listed) {
-    return ScriptReader{table, tuning, listed}.read();
+InputScript parse_input_script(const CsvTable& table, const Tuning& tuning, std::span<const Material> listed,
+                               ScriptUse use) {
+    return ScriptReader{table, tuning, listed, use}.read();
+}
+
+InputScript open_input_script(const std::filesystem::path& path, const Tuning& tuning, ScriptUse use,
+                              std::span<const Material> listed) {
+    const Bytes bytes = read_file(path, csv_bytes_max);
+    if (is_m64_movie(bytes) || lower_case(path.extension().string()) == ".m64") {
+        return parse_m64_movie(bytes, path.string(), tuning);
+    }
+    return parse_input_script({text_in_file(bytes, path.string()), path.string()}, tuning, listed, use);
+}
+
+std::int8_t axis_for_stick(int stick, const Tuning& tuning) {
+    return std::holds_alternative<dkr::Tuning>(tuning) || Models::is_exact[tuning.index()]
+               ? dkr::axis_from_stick(stick)
+               : axis_from_share(Fixed::ratio(stick, dkr::stick_max));
 }
 
 std::vector<Input> controls_of(const InputScript& script) {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <deque>
+#include <filesystem>
 #include <memory>
 #include <span>
 #include <string>
@@ -22,17 +24,31 @@ struct InputScript {
         std::size_t repeat = 1;
     };
 
-    Tuning tuning;  ///< The given one, with the file's acceleration table if it has one.
+    Tuning tuning;  ///< The given one, with the values that the file's header has.
     Cheats cheats;
+    BenchWorld world;
     std::vector<Step> steps;
     std::shared_ptr<const std::deque<Material>> materials;
-    std::vector<std::string> warnings;  ///< About columns that are neither inputs nor expected values.
+    std::vector<std::string> warnings;
+};
+
+enum class ScriptUse : std::uint8_t {
+    bench,
+    race,  ///< Only the buttons and the stick are read, since the race supplies the rest.
 };
 
 /// The names of `listed` materials, in any case and with or without an extension, are terrains too and
 /// replace built-in ones. If there are any, an unknown terrain is road with a friction of 1.
 [[nodiscard]] InputScript parse_input_script(const CsvTable& table, const Tuning& tuning,
-                                             std::span<const Material> listed = {});
+                                             std::span<const Material> listed = {},
+                                             ScriptUse use = ScriptUse::bench);
+
+/// A CSV file, or a Mupen64 movie.
+[[nodiscard]] InputScript open_input_script(const std::filesystem::path& path, const Tuning& tuning,
+                                            ScriptUse use, std::span<const Material> listed = {});
+
+/// The axis that the vehicle takes for DKR's stick at -70 to 70.
+[[nodiscard]] std::int8_t axis_for_stick(int stick, const Tuning& tuning);
 
 /// Only the controls, one for each tick, up to the longest race.
 [[nodiscard]] std::vector<Input> controls_of(const InputScript& script);

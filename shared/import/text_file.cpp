@@ -9,10 +9,13 @@
 namespace kartstep {
 
 std::string read_text(const std::filesystem::path& path, std::size_t bytes_max) {
-    const Bytes bytes = read_file(path, bytes_max);
+    return text_in_file(read_file(path, bytes_max), path.string());
+}
+
+std::string text_in_file(ByteView bytes, std::string_view file) {
     const std::string_view text = saved_text(bytes);
     if (text.find('\0') != std::string_view::npos) {
-        throw InputError{path.string(), "is not UTF-8 text; if it is UTF-16 or a workbook, save it as UTF-8"};
+        throw InputError{file, "is not UTF-8 text; if it is UTF-16 or a workbook, save it as UTF-8"};
     }
     return std::string{text};
 }

@@ -10,6 +10,8 @@ namespace {
 
 constexpr double measured_seconds = 600;
 constexpr int zipper_sixtieths = 45;
+/// Metres after which the exact car is put back, well before the edge of the bench's floor.
+constexpr double floor_metres = 0.75 * dkr::Terrain::extent / dkr::units_per_metre;
 
 /// m/s at a speed of 1 in the model's own unit.
 double speed_unit(const Tuning& tuning) {
@@ -35,8 +37,15 @@ std::vector<double> run_speeds(const Tuning& tuning, const Material& ground, con
     std::vector<double> speeds{to_double(readout(tuning, first).speed) * unit};
 
     Bench bench{tuning};
+    double metres = 0;
     for (long tick = 0; tick < nearest_tick(plan.seconds); ++tick) {
         BenchTick now{.start_speed = tick == 0 ? std::optional{start} : std::nullopt};
+        if (metres > floor_metres && std::holds_alternative<dkr::CarTuning>(tuning) &&
+            !bench.readout().boosting) {
+            now.start_speed = bench.readout().speed;
+            bench = Bench{tuning};
+            metres = 0;
+        }
         now.wheels.fill(&ground);
         const bool coasting = plan.coast_at && tick >= nearest_tick(*plan.coast_at);
         now.input.set(button::a, !coasting);
@@ -47,6 +56,7 @@ std::vector<double> run_speeds(const Tuning& tuning, const Material& ground, con
         }
         bench.step(now);
         speeds.push_back(to_double(bench.readout().speed) * unit);
+        metres += std::abs(speeds.back()) / ticks_per_second;
     }
     return speeds;
 }

@@ -150,6 +150,12 @@ std::string vehicle_toml(const Vehicle& vehicle, std::span<const Material> groun
     std::string text =
         fmt::format("{}\nname = {}\nmodel = \"{}\"\n\n", performance_comment(vehicle.tuning, grounds),
                     toml_string(vehicle.name), Models::names[vehicle.tuning.index()]);
+    if (Models::is_exact[vehicle.tuning.index()]) {
+        text +=
+            std::holds_alternative<dkr::PlaneTuning>(vehicle.tuning)
+                ? "# Only a cartridge has the plane's values, so all the built-in ones are ours, accel too.\n"
+                : "# Only a cartridge has the values marked as ours; the built-in ones are invented.\n";
+    }
     for (const Entry& entry : entries_of(vehicle.tuning)) {
         text += toml_line(entry);
     }

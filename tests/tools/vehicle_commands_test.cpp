@@ -94,6 +94,25 @@ BOOST_AUTO_TEST_CASE(every_models_plotted_speed_is_the_distance_it_covers) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(the_exact_car_still_has_a_floor_after_ten_minutes) {
+    const Vehicle fast = open_one_vehicle(Words{"dkr/exact"}, Words{"accel[12]=2", "accel[13]=2"});
+    const std::vector<double> speeds = run_speeds(fast.tuning, default_material(Surface::road),
+                                                  {.seconds = 600, .start_speed = 50, .coast_at = 570});
+    BOOST_TEST(speeds.at(570 * 30) > 70);
+    BOOST_TEST(speeds.back() < 0.01);
+}
+
+BOOST_AUTO_TEST_CASE(an_exact_vehicles_own_values_read_back_and_are_marked_as_ours) {
+    for (const std::string base : {"dkr/exact", "dkr/plane"}) {
+        const std::string mine = file("mine.toml", "base = '" + base + "'\n[wheel]\nx = [-7.1, 7.1, -9, 9]");
+        const Outcome shown = run({"vehicle", "show", mine, "--set", "wheel.radius[3]=1.0000001"});
+        BOOST_TEST(contains(shown.out, "wheel.x = [-7.1, 7.1, -9, 9] # ours: "));
+        BOOST_TEST(contains(shown.out, "wheel.radius = [10, 10, 10, 1.0000001] # ours: "));
+        BOOST_TEST((open_vehicle(file("shown.toml", shown.out)) ==
+                    open_one_vehicle(Words{mine}, Words{"wheel.radius[3]=1.0000001"})));
+    }
+}
+
 BOOST_AUTO_TEST_CASE(plot_compares_values_of_a_key_and_keeps_names_as_text) {
     const std::string runner = file("r.toml", "name = '<b>'\nmodel = 'momentum'");
     const Outcome laws = run({"vehicle", "plot", runner, "--vary", "law=linear,full", "--from", "10",

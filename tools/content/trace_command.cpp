@@ -19,7 +19,7 @@ struct TraceRequest {
     std::string inputs;
 };
 
-/// A binary32 value is shown as its bit pattern, so that equal text means equal bits.
+/// A binary32 value is shown as its bit pattern, so that equal text means equal bits. So is a seed.
 std::string cell_of(const FieldValue& value) {
     if (value.field.notation == Notation::binary32) {
         return fmt::format("{:08x}", binary32_bits(Exact::from_raw(value.raw)));
@@ -27,21 +27,24 @@ std::string cell_of(const FieldValue& value) {
     if (value.field.notation == Notation::float32) {
         return fmt::format("{:08x}", binary32_bits(Float32::from_raw(value.raw)));
     }
+    if (value.field.name == "seed") {
+        return fmt::format("{:08x}", value.raw);
+    }
     return value.field.notation == Notation::boolean ? std::to_string(value.raw)
                                                      : field_text(value.field, value.raw);
 }
 
 ExitStatus trace(const TraceRequest& request) {
     Vehicle vehicle = open_one_vehicle(request.vehicles, {});
-    const InputScript script = parse_input_script(CsvTable::read(request.inputs), vehicle.tuning,
-                                                  MaterialList::read(request.materials).materials());
+    const InputScript script = open_input_script(request.inputs, vehicle.tuning, ScriptUse::bench,
+                                                 MaterialList::read(request.materials).materials());
     vehicle.tuning = script.tuning;
     for (const std::string& setting : request.settings) {
         apply_setting({&vehicle, 1}, setting);
     }
     warn(script.warnings);
 
-    Bench bench{vehicle.tuning, script.cheats};
+    Bench bench{vehicle.tuning, script.cheats, script.world};
     std::string line = "tick,speed";
     for (const FieldValue& value : bench.fields()) {
         line += ',' + field_key(value.field);
@@ -71,7 +74,8 @@ void add_trace_command(const Options& program) {
                   "A built-in vehicle, a TOML file, or SuperTuxKart's kart file and stk_config.data");
     declare_materials_option(options, request->materials);
     options.texts("--set", request->settings, "KEY=VALUE: override a key of the vehicle");
-    options.text("inputs", request->inputs, "A CSV file with a row of inputs a tick");
+    options.text("inputs", request->inputs,
+                 "A CSV file with a row of inputs a tick, or a Mupen64 .m64 movie");
     options.on_run([request] { return trace(*request); });
 }
 

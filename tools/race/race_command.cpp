@@ -35,7 +35,7 @@ ExitStatus run_race(const RaceRequest& request) {
     RaceInfo info = players_of(plan.bots);
     if (request.inputs) {
         const InputScript script =
-            parse_input_script(CsvTable::read(*request.inputs), race.vehicle(0).tuning);
+            open_input_script(*request.inputs, race.vehicle(0).tuning, ScriptUse::race);
         warn(script.warnings);
         drivers.script = controls_of(script);
         info.players[0].name = "script";
@@ -76,7 +76,7 @@ void add_race_command(const Options& program) {
     options.text("--out", request->out, "Save the replay to this .ksr file");
     options.flag("--embed-track", request->embed_track, "Put the track inside the replay");
     options.text("--inputs", request->inputs,
-                 "A CSV file that drives the first kart from the start signal on");
+                 "A CSV file or Mupen64 movie that drives the first kart from the start signal on");
     options.flag("--json", request->json, "Print the results as one line of JSON");
     options.on_run([request] { return run_race(*request); });
 }
