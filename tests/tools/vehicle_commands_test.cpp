@@ -58,7 +58,7 @@ BOOST_AUTO_TEST_CASE(every_key_of_every_model_is_checked_with_its_line) {
         };
         for (const FieldValue& value : tuning_fields(default_tuning(model), physics_version_latest)) {
             const std::string key{value.field.name};
-            BOOST_TEST(refuses([&] { return open(key + "x = 1"); }, "the nearest is '" + key + "'"));
+            BOOST_TEST(refuses([&] { return open(key + "q = 1"); }, "the nearest is '" + key + "'"));
             for (const char* const beyond : {" = -1", " = 1e8"}) {
                 BOOST_TEST(refuses([&] { return open(key + beyond); }, "v:2: " + key + " must be "));
             }
