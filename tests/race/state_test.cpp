@@ -98,7 +98,7 @@ BOOST_AUTO_TEST_CASE(restoring_every_tick_into_poisoned_memory_changes_no_hash) 
 }
 
 BOOST_AUTO_TEST_CASE(every_field_changes_the_hash_and_is_named_by_the_diff) {
-    Simulation simulation{busy_ring(), mixed_setup(4)};
+    Simulation simulation{busy_ring(), mixed_setup(Models::names.size())};
     const std::vector<std::int64_t> values = flatten_state(simulation.race, simulation.state);
     std::set<std::uint64_t> hashes{hash_state(simulation.race, simulation.state)};
     std::set<std::string> names;
@@ -125,7 +125,7 @@ BOOST_AUTO_TEST_CASE(any_accepted_tuning_and_state_steps_to_an_accepted_state) {
     for (std::uint64_t seed = 0; seed < 60; ++seed) {
         BOOST_TEST_INFO_SCOPE("seed " << seed);
         Random random{seed};
-        Setup setup = mixed_setup(4);
+        Setup setup = mixed_setup(Models::names.size());
         setup.countdown_ticks = 3;
         setup.cheats = {random.chance(1, 2), random.chance(1, 2)};
         for (Vehicle& vehicle : setup.vehicles) {
@@ -146,7 +146,7 @@ BOOST_AUTO_TEST_CASE(any_accepted_tuning_and_state_steps_to_an_accepted_state) {
         }
         simulation.state = must(restore_state(simulation.race, values));
         for (int tick = 0; tick < 200; ++tick) {
-            simulation.step(random_row(random, 4));
+            simulation.step(random_row(random, setup.karts.size()));
             if (tick < 8 || tick % 16 == 0) {
                 const Result<RaceState> again =
                     restore_state(simulation.race, flatten_state(simulation.race, simulation.state));

@@ -101,7 +101,7 @@ private:
             car_.strain = 0;
         } else {
             const bool against = pad_.x * car_.drift <= -26;
-            car_.strain = small(against ? -car_.drift * std::max(2 - car_.strain * car_.drift, 0) : 0);
+            car_.strain = small(against ? -car_.drift * std::clamp(2 - car_.strain * car_.drift, 0, 82) : 0);
             if (size_of(car_.strain) > 80) {
                 car_.spin = small(-std::exchange(car_.drift, std::int8_t{0}));
             }

@@ -11,6 +11,10 @@ namespace {
 constexpr int barrel_roll = 1;
 constexpr int loop = 2;
 
+/// A rule of ours. The game does not limit velocity along the plane's up axis, and from about 100 its drag
+/// overshoots by more each tick, until the numbers overflow. Wheels that do not sum to zero can start that.
+constexpr Float32 vertical_limit = 400_f32;
+
 /// The part of a tick before the plane moves.
 class PlaneFlying {
 public:
@@ -46,6 +50,7 @@ private:
     void read_controls() {
         v_ = within_speed_limit(v_);
         plane_.lateral = within_speed_limit(plane_.lateral);
+        plane_.vertical = std::clamp(plane_.vertical, -vertical_limit, vertical_limit);
         world_ = {within_speed_limit(world_.x), within_speed_limit(world_.y), within_speed_limit(world_.z)};
         plane_.fresh_r = !std::exchange(plane_.r_before, pad_.r) && pad_.r;
         if (plane_.tumble || plane_.bubble > 0) {

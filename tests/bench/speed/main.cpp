@@ -66,10 +66,11 @@ public:
     }
 
     /// Throws unless every kart finishes, since a stuck one is no measure of a race.
-    [[nodiscard]] std::vector<Recording> record_all(std::uint8_t karts = 8) const {
+    [[nodiscard]] std::vector<Recording> record_all(std::uint8_t karts = 8,
+                                                    std::string_view vehicle = default_vehicle_name) const {
         std::vector<Recording> recordings;
         for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
-            recordings.push_back(record_one(seed, karts));
+            recordings.push_back(record_one(seed, karts, vehicle));
             require(recordings.back().last.end == RaceEnd::all_finished, "not every bot finishes this track");
         }
         return recordings;
@@ -100,8 +101,9 @@ void time_races(benchmark::State& timer, const std::vector<Recording>& recording
                                      static_cast<double>(recordings[0].race.kart_count());
 }
 
-void whole_race(benchmark::State& timer, const Subject& subject, std::uint8_t karts) {
-    time_races(timer, subject.record_all(karts), [&](const Recording& recording) {
+void whole_race(benchmark::State& timer, const Subject& subject, std::uint8_t karts,
+                std::string_view vehicle) {
+    time_races(timer, subject.record_all(karts, vehicle), [&](const Recording& recording) {
         require(run_local_race(recording.race, subject.line(), experts(recording.race)) == recording.last,
                 "the race ended differently when run again");
     });
@@ -206,13 +208,13 @@ void dkr_speed(benchmark::State& timer, const Subject& subject) {
     });
 }
 
+template <SphereModel M>
 void handling(benchmark::State& timer, const Subject& subject, std::string_view vehicle) {
     const Recording recording = subject.record_one(1, 8, vehicle);
-    const Tuning& tuning = recording.race.vehicle(0).tuning;
+    const auto& tuning = std::get<typename M::Tuning>(recording.race.vehicle(0).tuning);
     time_samples(timer, "step", model_ticks(recording), [&](const ModelTick& tick) {
-        return with_model(tuning, tick.state, [&](auto model, const auto& own_tuning, auto state) {
-            return model.drive(own_tuning, state, tick.situation);
-        });
+        auto state = std::get<typename M::State>(tick.state);
+        return M::drive(tuning, state, tick.situation);
     });
 }
 
@@ -235,8 +237,9 @@ void run_benchmarks(const Subject& subject) {
     const auto add = [&](const char* name, auto function, auto... arguments) {
         benchmark::RegisterBenchmark(name, function, std::cref(subject), arguments...);
     };
-    add("race", whole_race, std::uint8_t{8});
-    add("race16", whole_race, std::uint8_t{16});
+    add("race", whole_race, std::uint8_t{8}, default_vehicle_name);
+    add("race16", whole_race, std::uint8_t{16}, default_vehicle_name);
+    add("exact", whole_race, std::uint8_t{8}, "dkr/exact");
     add("verify", verification);
     add("bullet", bullet);
     add("step", step_alone);
@@ -244,10 +247,10 @@ void run_benchmarks(const Subject& subject) {
     add("rollback", rollback);
     add("hash", state_hash);
     add("dkr-speed", dkr_speed);
-    add("dkr", handling, "dkr/diddy");
-    add("pod", handling, "pod/ebe-endocott");
-    add("grip", handling, "grip/tux");
-    add("momentum", handling, "momentum/runner");
+    add("dkr", handling<dkr::Model>, "dkr/diddy");
+    add("pod", handling<pod::Model>, "pod/ebe-endocott");
+    add("grip", handling<grip::Model>, "grip/tux");
+    add("momentum", handling<momentum::Model>, "momentum/runner");
     require(benchmark::RunSpecifiedBenchmarks() > 0, "no benchmark has that name");
 }
 

@@ -20,7 +20,7 @@ from subjects import SUPERTUXKART_TRACKS, Figures, SubjectError, Subjects
 DEFAULT_TRACK = SUPERTUXKART_TRACKS / "lighthouse"
 FALLBACK_TRACK = "meadow"
 
-COMPARED_BENCHMARKS = ("race", "race16", "verify", "bullet")
+COMPARED_BENCHMARKS = ("race", "race16", "verify", "exact", "bullet")
 LONE_BENCHMARKS = ("step", "bots", "rollback", "hash", "dkr-speed")
 MODEL_BENCHMARKS = ("dkr", "pod", "grip", "momentum")
 PARTS = (
@@ -37,6 +37,7 @@ FIGURES = {
     "race": ("8-kart race", "ns per kart-tick"),
     "race16_ms": ("16-kart race", "ms"),
     "race16": ("16-kart race", "ns per kart-tick"),
+    "exact": ("8-kart race in dkr/exact", "ns per kart-tick"),
     "verify_ms": ("Verification", "ms"),
     "step": ("Step alone", "ns per kart-tick"),
     "bots": ("Bots alone", "ns per kart-tick"),
@@ -88,6 +89,7 @@ TARGETS = (
         remark="the aim is 400; it ticks at 120 Hz, and we at 30",
     ),
     Target("bullet", "Bullet's car-tick / ours", "bullet", "race", at_least=12),
+    Target("exact", "Exact kart-tick / Bullet's", "exact", "bullet", at_most=0.5),
     Target("verify", "Race / verification", "race_ms", "verify_ms", at_least=1),
     Target("race16", "16 karts / 8", "race16_ms", "race_ms", at_most=2.3),
     Target("jobs", "2 jobs' speed / 1's", "jobs2", "jobs1", at_least=1.8),
@@ -186,6 +188,8 @@ def main() -> int:
     parts = list(options.parts or PARTS)
     if {"supertuxkart", *COMPARED_BENCHMARKS}.intersection(parts):
         parts.append("race")
+    if "exact" in parts:
+        parts.append("bullet")
     with tempfile.TemporaryDirectory(prefix="kartstep-bench-") as scratch:
         subjects = Subjects(options.build.resolve(), track, Path(scratch))
         skipped = {part: why for part in parts if (why := subjects.obstacle(part))}
