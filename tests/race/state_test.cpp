@@ -5,6 +5,7 @@
 #include "bot/driver.hpp"
 #include "handling/tuning_fields.hpp"
 #include "race/state_fields.hpp"
+#include "tests/support/effort.hpp"
 #include "tests/support/simulation.hpp"
 
 namespace kartstep::test {
@@ -103,10 +104,13 @@ BOOST_AUTO_TEST_CASE(every_field_changes_the_hash_and_is_named_by_the_diff) {
     std::set<std::uint64_t> hashes{hash_state(simulation.race, simulation.state)};
     std::set<std::string> names;
     for (std::size_t i = 0; i < values.size(); ++i) {
-        for (const std::int64_t other : {values[i] + 1, values[i] - 1, std::int64_t{0xffff}}) {
+        // The last is the smallest binary32 number, since patterns under it read as zero.
+        for (const std::int64_t other :
+             {values[i] + 1, values[i] - 1, std::int64_t{0xffff}, std::int64_t{0x80'0000}}) {
             std::vector<std::int64_t> changed = values;
             changed[i] = other;
-            if (const Result<RaceState> state = restore_state(simulation.race, changed)) {
+            const Result<RaceState> state = restore_state(simulation.race, changed);
+            if (state && flatten_state(simulation.race, *state) == changed) {
                 hashes.insert(hash_state(simulation.race, *state));
                 names.insert(first_difference(simulation.race, simulation.state, *state).value().field);
                 break;
@@ -122,7 +126,7 @@ BOOST_AUTO_TEST_CASE(every_field_changes_the_hash_and_is_named_by_the_diff) {
 // Sanitizer builds turn any overflow on the way into a failure.
 BOOST_AUTO_TEST_CASE(any_accepted_tuning_and_state_steps_to_an_accepted_state) {
     const auto track = std::make_shared<const Track>(must(Track::build(busy_ring())));
-    for (std::uint64_t seed = 0; seed < 60; ++seed) {
+    for (std::uint64_t seed = 0; seed < static_cast<std::uint64_t>(cases(60)); ++seed) {
         BOOST_TEST_INFO_SCOPE("seed " << seed);
         Random random{seed};
         Setup setup = mixed_setup(Models::names.size());
