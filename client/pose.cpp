@@ -27,6 +27,20 @@ Quaternion turned(const Quaternion& rotation, Real3 axis, double angle) {
     return {product.x, product.y, product.z, rotation[3] * cosine - dot(first, second)};
 }
 
+/// The exact car's pitch and roll are those of its swung body, but a pose swings last.
+void move_swing_after_tilt(Pose& pose) {
+    const auto swung = [sine = std::sin(pose.swing), cosine = std::cos(pose.swing)](Real3 v) {
+        return Real3{v.x * cosine + v.z * sine, v.y, v.z * cosine - v.x * sine};
+    };
+    const Real3 nose = swung({0, std::sin(pose.pitch), std::cos(pose.pitch)});
+    const Real3 up = swung({std::sin(pose.roll), std::cos(pose.roll) * std::cos(pose.pitch),
+                            -std::cos(pose.roll) * std::sin(pose.pitch)});
+    pose.pitch = std::atan2(-up.z, up.y);
+    pose.roll = angle_of_sine(up.x);
+    const Real3 ahead{0, std::sin(pose.pitch), std::cos(pose.pitch)};
+    pose.swing = std::atan2(dot(nose, cross(up, ahead)), dot(nose, ahead));
+}
+
 }  // namespace
 
 std::array<double, 4> Pose::rotation() const {
@@ -37,8 +51,8 @@ std::array<double, 4> Pose::rotation() const {
 }
 
 Pose operator+(const Pose& a, const Pose& b) {
-    return {a.position + b.position, a.velocity + b.velocity, wrapped(a.heading + b.heading),
-            a.pitch + b.pitch,       a.roll + b.roll,         wrapped(a.swing + b.swing)};
+    return {a.position + b.position,    a.velocity + b.velocity,  wrapped(a.heading + b.heading),
+            wrapped(a.pitch + b.pitch), wrapped(a.roll + b.roll), wrapped(a.swing + b.swing)};
 }
 
 Pose operator-(const Pose& a, const Pose& b) {
@@ -52,15 +66,23 @@ Pose operator*(const Pose& pose, double factor) {
 
 Pose pose_of(const Race& race, const RaceState& state, std::size_t kart) {
     const Body& body = state.karts[kart].body;
-    const double pitch = angle_of_sine(to_double(body.pitch));
-    return {
-        .position = to_double(body.position),
-        .velocity = to_double(at_height(body.travel, body.rise)) * ticks_per_second,
-        .heading = to_double(body.heading.radians()),
-        .pitch = pitch,
+    const Readout model = readout(race.vehicle(kart).tuning, state.karts[kart].model);
+    Pose pose{.position = to_double(body.position),
+              .velocity = to_double(at_height(body.travel, body.rise)) * ticks_per_second,
+              .heading = to_double(body.heading.radians()),
+              .swing = to_double(model.body_yaw.radians())};
+    if (model.attitude) {
+        pose.pitch = to_double(model.attitude->pitch.radians());
+        pose.roll = to_double(model.attitude->roll.radians());
+    } else {
+        pose.pitch = angle_of_sine(to_double(body.pitch));
         // The body's roll is measured from the horizon, and this one about the pitched nose.
-        .roll = angle_of_sine(to_double(body.roll) / std::cos(pitch)),
-        .swing = to_double(readout(race.vehicle(kart).tuning, state.karts[kart].model).body_yaw.radians())};
+        pose.roll = angle_of_sine(to_double(body.roll) / std::cos(pose.pitch));
+        if (Models::is_exact[state.karts[kart].model.index()]) {
+            move_swing_after_tilt(pose);
+        }
+    }
+    return pose;
 }
 
 PoseTrail::PoseTrail(const Race& race, const RaceState& first)
@@ -95,8 +117,10 @@ PoseTrail::Sample PoseTrail::at(double tick, std::size_t kart) const {
     if (tick == next || after.set_down == next) {
         return after;
     }
-    const Pose& before = samples_[slot(next - 1, kart)].pose;
-    return {after.pose + (before - after.pose) * (next - tick), after.set_down};
+    Pose back = samples_[slot(next - 1, kart)].pose - after.pose;
+    // A pivot ends by moving half a turn from the swing to the heading, and the body must not go round.
+    back.swing = wrapped(back.heading + back.swing) - back.heading;
+    return {after.pose + back * (next - tick), after.set_down};
 }
 
 }  // namespace kartstep

@@ -21,7 +21,10 @@ static_assert(KARTSTEP_BUTTON_ACCELERATE == button::a && KARTSTEP_BUTTON_BRAKE =
               KARTSTEP_BUTTON_RECOVER == button::recover);
 static_assert(Models::names[KARTSTEP_MODEL_DKR] == "dkr" && Models::names[KARTSTEP_MODEL_POD] == "pod" &&
               Models::names[KARTSTEP_MODEL_GRIP] == "grip" &&
-              Models::names[KARTSTEP_MODEL_MOMENTUM] == "momentum");
+              Models::names[KARTSTEP_MODEL_MOMENTUM] == "momentum" &&
+              Models::names[KARTSTEP_MODEL_DKR_EXACT] == "dkr-exact" &&
+              Models::names[KARTSTEP_MODEL_DKR_PLANE] == "dkr-plane");
+static_assert(Models::names.size() == KARTSTEP_MODEL_DKR_PLANE + 1, "each model needs a constant");
 static_assert(surface_names[KARTSTEP_SURFACE_ROAD] == "road" &&
               surface_names[KARTSTEP_SURFACE_GRASS] == "grass" &&
               surface_names[KARTSTEP_SURFACE_SAND] == "sand" && surface_names[KARTSTEP_SURFACE_ICE] == "ice");

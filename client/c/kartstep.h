@@ -82,14 +82,23 @@ typedef struct kartstep_pose {
     float position[3]; /**< Of its sphere's centre. */
     float rotation[4]; /**< Of its body as drawn: with pitch, roll, and the swing of a drift or a spin. */
     float velocity[3];
-    float heading; /**< Without that swing, for a camera: the kart faces (sin, 0, cos) of it. -pi to pi. */
+    /** Without that swing, for a camera: the kart faces (sin, 0, cos) of it. -pi to pi. A plane keeps its
+     * heading through a loop. */
+    float heading;
     uint32_t cuts; /**< Changes when a smoothed pose jumps on purpose, as at a respawn: cut the camera too. */
 } kartstep_pose;
 
 /* ---- Built-in content ---- */
 
-/** Handling models. `grip` is steered by a pointer: see `kartstep_session_set_input`. */
-enum { KARTSTEP_MODEL_DKR = 0, KARTSTEP_MODEL_POD = 1, KARTSTEP_MODEL_GRIP = 2, KARTSTEP_MODEL_MOMENTUM = 3 };
+/** Handling models. `kartstep_session_set_input` says how `grip` and the plane are steered. */
+enum {
+    KARTSTEP_MODEL_DKR = 0,
+    KARTSTEP_MODEL_POD = 1,
+    KARTSTEP_MODEL_GRIP = 2,
+    KARTSTEP_MODEL_MOMENTUM = 3,
+    KARTSTEP_MODEL_DKR_EXACT = 4, /**< A car, with the controls of KARTSTEP_MODEL_DKR. */
+    KARTSTEP_MODEL_DKR_PLANE = 5  /**< The one that flies. Its pose may be at any attitude. */
+};
 
 typedef struct kartstep_vehicle {
     uint32_t size;
@@ -322,7 +331,7 @@ KARTSTEP_API void kartstep_session_free(kartstep_session* session);
 enum {
     KARTSTEP_BUTTON_ACCELERATE = 1,
     KARTSTEP_BUTTON_BRAKE = 2,
-    KARTSTEP_BUTTON_DRIFT = 4, /**< A pod's boost. */
+    KARTSTEP_BUTTON_DRIFT = 4, /**< A pod's boost, and a plane's R. */
     KARTSTEP_BUTTON_ITEM = 8,
     KARTSTEP_BUTTON_RECOVER = 16,
     KARTSTEP_BUTTON_GAME = 256 /**< The first of eight bits that are the game's own. The race ignores them. */
@@ -330,7 +339,11 @@ enum {
 
 /** The controls of a seat, until they are set again. `x` steers right and `y` is pushed away, from -1 to 1,
  * and more counts as that; for `grip` they are the pointer's place. A press or a release that is shorter than
- * a tick still counts for one. A seat that the session lacks, up to KARTSTEP_SEATS_MAX, is ignored. */
+ * a tick still counts for one. A seat that the session lacks, up to KARTSTEP_SEATS_MAX, is ignored.
+ *
+ * In a plane `y` is the elevator: above 0 it dives and below 0 it climbs, so keep the pedals out of it. DRIFT
+ * tightens turns and climbs. Pressed twice within a third of a second, at speed, it starts a trick: a loop
+ * downward with `y` pushed away, else a barrel roll with `x` to one side, else a loop upward. */
 KARTSTEP_API kartstep_status kartstep_session_set_input(kartstep_session* session, uint32_t seat, float x,
                                                         float y, uint32_t buttons);
 /** Hands a seat to a bot, or with KARTSTEP_BOT_NONE takes it back. */
@@ -414,7 +427,7 @@ typedef struct kartstep_kart {
     int32_t seat; /**< The seat of this session that drives it, or -1. */
 
     /* As of the latest tick. */
-    float speed;       /**< Metres a second over the ground; negative in reverse. */
+    float speed;       /**< Metres a second over the ground, or a plane's through the air; < 0 in reverse. */
     float heat;        /**< 0 to 1, for a model that overheats. */
     int32_t drift;     /**< 1 in a drift to the right, -1 to the left, else 0. */
     uint32_t boosting; /**< 1 or 0, as are the next two. */

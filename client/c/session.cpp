@@ -117,7 +117,9 @@ std::optional<kartstep_kart> kartstep_session::kart(std::size_t index) const {
     const Tuning& tuning = now->race.vehicle(index).tuning;
     const KartState& latest = now->latest.karts[index];
     const Readout dials = readout(tuning, latest.model);
-    const Fixed speed = length(latest.body.travel) * ticks_per_second;
+    const Body& body = latest.body;
+    const Fixed speed =
+        (flies(tuning) ? length(at_height(body.travel, body.rise)) : length(body.travel)) * ticks_per_second;
     const Progress& confirmed = now->confirmed.karts[index].progress;
     const ByteView data = now->info.player(index).data;
     const auto seat = std::ranges::find(now->karts, index);
@@ -136,7 +138,7 @@ std::optional<kartstep_kart> kartstep_session::kart(std::size_t index) const {
         .boosting = flag(dials.boosting),
         .spinning = flag(dials.spinning),
         .recovering = flag(latest.progress.recovery_ticks > 0),
-        .material = material_under(latest.body),
+        .material = material_under(body),
         .item = held_item(latest.item),
         .bananas = latest.bananas,
         .input_x = real(axis_share(latest.previous_input.x)),

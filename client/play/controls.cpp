@@ -20,6 +20,15 @@ float beyond_dead_zone(float axis) {
     return std::copysign(std::max(0.0F, std::abs(axis) - stick_dead_zone) / (1 - stick_dead_zone), axis);
 }
 
+constexpr float axis_between(bool negative, bool positive) {
+    return (positive ? 1.0F : 0.0F) - (negative ? 1.0F : 0.0F);
+}
+
+/// A DKR car reverses only with the stick pulled back, so its brake pulls it. That would make a plane climb.
+constexpr float stick_y(std::int32_t model, float elevator, bool brake) {
+    return model == KARTSTEP_MODEL_DKR_PLANE ? elevator : axis_between(brake, false);
+}
+
 /// The further deflection of each axis, and all the buttons.
 Drive combined(Drive first, Drive second) {
     const auto further = [](float a, float b) { return std::abs(a) >= std::abs(b) ? a : b; };
@@ -132,10 +141,12 @@ Drive Controls::keyboard_drive(std::int32_t model) const {
     const bool left = either(SDL_SCANCODE_LEFT, SDL_SCANCODE_A);
     const bool right = either(SDL_SCANCODE_RIGHT, SDL_SCANCODE_D);
     const bool brake = either(SDL_SCANCODE_DOWN, SDL_SCANCODE_S);
+    const float elevator =
+        axis_between(either(SDL_SCANCODE_Q, SDL_SCANCODE_I), either(SDL_SCANCODE_Z, SDL_SCANCODE_K));
     const float steering = left == right ? steering_tap_ : right ? 1 : -1;
     return {
         .x = model == KARTSTEP_MODEL_GRIP ? steering * grip_key_lock : steering,
-        .y = brake ? -1.0F : 0.0F,  // A DKR car reverses only with the stick pulled back.
+        .y = stick_y(model, elevator, brake),
         .buttons = button_if(either(SDL_SCANCODE_UP, SDL_SCANCODE_W), KARTSTEP_BUTTON_ACCELERATE) |
                    button_if(brake, KARTSTEP_BUTTON_BRAKE) |
                    button_if(either(SDL_SCANCODE_SPACE, SDL_SCANCODE_LSHIFT), KARTSTEP_BUTTON_DRIFT) |
@@ -149,8 +160,12 @@ Drive Controls::mouse_drive(std::int32_t model, Pointer pointer) const {
                 button_if(mouse_buttons_[SDL_BUTTON_LEFT], KARTSTEP_BUTTON_DRIFT) |
                     button_if(mouse_buttons_[SDL_BUTTON_RIGHT], KARTSTEP_BUTTON_ITEM) |
                     button_if(mouse_buttons_[SDL_BUTTON_MIDDLE], KARTSTEP_BUTTON_RECOVER)};
-    // Only a grip kart follows a pointer. For the others, the pointer's distance accelerates and brakes.
-    if (model != KARTSTEP_MODEL_GRIP) {
+    if (model == KARTSTEP_MODEL_DKR_PLANE) {
+        // It flies toward the pointer, which leaves nothing to work the throttle.
+        drive.y = -pointer.y;
+        drive.buttons |= KARTSTEP_BUTTON_ACCELERATE;
+    } else if (model != KARTSTEP_MODEL_GRIP) {
+        // A grip kart follows the pointer. For the others, its distance accelerates and brakes.
         const bool brake = pointer.y < -trigger_threshold;
         drive.y = brake ? -1 : 0;
         drive.buttons |= button_if(pointer.y > trigger_threshold, KARTSTEP_BUTTON_ACCELERATE) |
@@ -165,7 +180,9 @@ Drive Controls::pad_drive(std::int32_t model, const Pad& pad) {
     const bool reverse = pad.axes[SDL_CONTROLLER_AXIS_TRIGGERLEFT] > trigger_threshold;
     Drive drive{
         .x = beyond_dead_zone(pad.axes[SDL_CONTROLLER_AXIS_LEFTX]),
-        .y = reverse ? -1 : -beyond_dead_zone(pad.axes[SDL_CONTROLLER_AXIS_LEFTY]),
+        .y = reverse && model != KARTSTEP_MODEL_DKR_PLANE
+                 ? -1
+                 : -beyond_dead_zone(pad.axes[SDL_CONTROLLER_AXIS_LEFTY]),
         .buttons = button_if(down[SDL_CONTROLLER_BUTTON_A], KARTSTEP_BUTTON_ACCELERATE) |
                    button_if(down[SDL_CONTROLLER_BUTTON_B] || reverse, KARTSTEP_BUTTON_BRAKE) |
                    button_if(down[SDL_CONTROLLER_BUTTON_RIGHTSHOULDER], KARTSTEP_BUTTON_DRIFT) |
@@ -176,6 +193,10 @@ Drive Controls::pad_drive(std::int32_t model, const Pad& pad) {
     if (down[SDL_CONTROLLER_BUTTON_DPAD_LEFT] != down[SDL_CONTROLLER_BUTTON_DPAD_RIGHT]) {
         const float lock = model == KARTSTEP_MODEL_GRIP ? grip_key_lock : 1;
         drive.x = down[SDL_CONTROLLER_BUTTON_DPAD_RIGHT] ? lock : -lock;
+    }
+    if (model == KARTSTEP_MODEL_DKR_PLANE) {
+        drive = combined(drive, {.y = axis_between(down[SDL_CONTROLLER_BUTTON_DPAD_DOWN],
+                                                   down[SDL_CONTROLLER_BUTTON_DPAD_UP])});
     }
     if (model == KARTSTEP_MODEL_GRIP) {
         return combined(drive, {.y = beyond_dead_zone(throttle)});

@@ -158,21 +158,24 @@ void draw_call(const Canvas& canvas, const GameSession& session) {
 }
 
 std::string driving_hints(std::int32_t model, bool has_gamepad, bool has_mouse) {
-    const char* const trick = model == KARTSTEP_MODEL_DKR   ? "drift"
+    const bool flies = model == KARTSTEP_MODEL_DKR_PLANE;
+    const char* const trick = model == KARTSTEP_MODEL_DKR || model == KARTSTEP_MODEL_DKR_EXACT ? "drift"
+                              : flies                       ? "bank, twice: trick"
                               : model == KARTSTEP_MODEL_POD ? "boost"
                                                             : "";
     const auto with_trick = [&](const char* button) {
         return *trick == '\0' ? std::string{} : fmt::format("{}: {}     ", button, trick);
     };
     if (has_mouse) {
-        return "Point to drive     " + with_trick("Left click") +
+        return (flies ? "Point to fly     " : "Point to drive     ") + with_trick("Left click") +
                "Right click: item     R: recover     M: keys";
     }
     if (has_gamepad) {
         return "Stick: steer     A or RT: go     B or LT: brake     " + with_trick("RB") +
                "LB: item     Y: recover";
     }
-    return "Arrows or WASD: drive     " + with_trick("Space") + "E: item     R: recover     M: mouse";
+    return (flies ? "Arrows: fly     Q, Z: climb, dive     " : "Arrows or WASD: drive     ") +
+           with_trick("Space") + "E: item     R: recover     M: mouse";
 }
 
 }  // namespace

@@ -23,6 +23,8 @@ KartShape shape_of(std::int32_t model) {
             return KartShape::grip;
         case KARTSTEP_MODEL_MOMENTUM:
             return KartShape::runner;
+        case KARTSTEP_MODEL_DKR_PLANE:
+            return KartShape::plane;
         default:
             return KartShape::car;
     }
@@ -37,6 +39,7 @@ SceneKart scene_kart(const kartstep_kart& kart, const kartstep_pose& pose, KartS
         .position = point_at(pose.position),
         .forward = rotation * glm::vec3{0, 0, 1},
         .up = rotation * glm::vec3{0, 1, 0},
+        .heading = pose.heading,
         .velocity = point_at(pose.velocity),
         .steering = kart.input_x,
         .drift = kart.drift,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/test/unit_test.hpp>
 #include <cmath>
+#include <numbers>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -10,7 +11,9 @@
 #include "client/event_merger.hpp"
 #include "client/offline_session.hpp"
 #include "client/replay_session.hpp"
+#include "client/smoother.hpp"
 #include "codec/error.hpp"
+#include "race/step.hpp"
 #include "tests/support/network.hpp"
 
 using namespace kartstep;
@@ -155,6 +158,71 @@ BOOST_AUTO_TEST_CASE(a_presenter_refuses_a_session_that_keeps_no_trail) {
     const SimulatedClient& client = race.join(clean_link);
     race.run_to_tick(1);
     BOOST_CHECK_THROW(Presenter{}.update(client.session, race.network.now()), std::logic_error);
+}
+
+/// One kart whose angles a test sets by hand, in the game's 65,536ths of a turn.
+template <class Model>
+struct Posed {
+    static Race one_kart() {
+        Setup setup = setup_for(1);
+        setup.vehicles[0].tuning = typename Model::Tuning{};
+        return must(Race::create(setup, ring_track().track));
+    }
+
+    Model::State& model() { return std::get<typename Model::State>(state.karts[0].model); }
+    Body& body() { return state.karts[0].body; }
+
+    Race race = one_kart();
+    RaceState state = initial_state(race);
+};
+
+Real3 axis_of(const Pose& pose, Real3 axis) {
+    const auto [x, y, z, w] = pose.rotation();
+    return axis + cross(Real3{x, y, z}, cross(Real3{x, y, z}, axis) + axis * w) * 2;
+}
+
+BOOST_AUTO_TEST_CASE(a_plane_stays_on_its_back_between_ticks_and_through_a_correction) {
+    for (const auto angle : {&dkr::Chassis::pitch, &dkr::Chassis::roll}) {
+        Posed<dkr::Plane> plane;
+        plane.model().chassis.*angle = 32000;
+        PoseTrail trail{plane.race, plane.state};
+        Smoother smoother{trail};
+        plane.model().chassis.*angle = -32000;
+        ++plane.state.tick;
+        trail.record(plane.race, plane.state);
+        BOOST_TEST(axis_of(trail.at(0.5, 0).pose, {0, 1, 0}).y < -0.9999);
+
+        --plane.state.tick;
+        trail.record(plane.race, plane.state);
+        for (int frame = 0; frame < 20; ++frame) {
+            smoother.show(trail, 0, 0.02);
+            BOOST_TEST(axis_of(smoother.pose(0), {0, 1, 0}).y < -0.99);
+        }
+    }
+}
+
+BOOST_FIXTURE_TEST_CASE(an_exact_car_that_has_swung_is_tilted_along_its_own_nose, Posed<dkr::Car>) {
+    body().heading = {};
+    body().pitch = 0.5_fx;
+    body().roll = 0.25_fx;
+    model().yaw = 8192;
+    const Pose pose = pose_of(race, state, 0);
+    const Real3 level = Real3{1, 0, 1} * (std::numbers::sqrt3 / 2 / std::numbers::sqrt2);
+    BOOST_TEST(length(axis_of(pose, {0, 0, 1}) - level - Real3{0, 0.5, 0}) < 1e-4);
+    BOOST_TEST(std::abs(axis_of(pose, {-1, 0, 0}).y - 0.25) < 1e-4);
+}
+
+BOOST_FIXTURE_TEST_CASE(a_body_does_not_go_round_as_a_pivot_ends, Posed<dkr::Car>) {
+    for (const int heading : {32700, -32700}) {
+        body().heading = {};
+        model().yaw = 30720;
+        PoseTrail trail{race, state};
+        body().heading = dkr::to_angle(heading);
+        model().yaw = 0;
+        ++state.tick;
+        trail.record(race, state);
+        BOOST_TEST(axis_of(trail.at(state.tick - 0.5, 0).pose, {0, 0, 1}).z < -0.98);
+    }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -40,6 +40,10 @@ def public(names):
     return {name for name in names if not name.startswith("_")}
 
 
+def test_race_options_lists_every_option_but_the_seed():
+    assert set(kartstep.RaceOptions.__annotations__) == set(_native.RACE_OPTIONS) - {"seed"}
+
+
 def test_the_stub_has_the_names_and_parameters_of_the_module():
     stub = Path(kartstep.__file__).with_name("_native.pyi")
     check_scope(ast.parse(stub.read_text()).body, _native)

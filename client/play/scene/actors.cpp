@@ -9,6 +9,10 @@ namespace kartstep::play::scene {
 namespace {
 
 constexpr float model_distance_max = 350;
+/// Radians a second: slow enough not to strobe at 30 frames a second.
+constexpr float propeller_speed = 32;
+/// Metres over the ground up to which a plane has a shadow.
+constexpr float plane_shadow_height_max = 100;
 
 vec4 halo_colour(PickupShape shape) {
     constexpr std::array colours{rgb(0xffd820, 0.4F), rgb(0x30c0ff, 0.5F), rgb(0xb050ff, 0.5F)};
@@ -74,6 +78,10 @@ Figure Actors::kart_figure(const KartMotion& motion, bool followed) const {
                        {1, 0, 0});
         figure.pieces.push_back({&parts.limb, scale(model, vec3{limb.scale})});
     }
+    if (!parts.model.propeller.empty()) {
+        figure.pieces.push_back(
+            {&parts.propeller, rotate(translate(body, parts.model.hub), propeller_speed * time_, {0, 0, 1})});
+    }
     return figure;
 }
 
@@ -113,6 +121,26 @@ void Actors::lay_patch(Sprites& sprites, vec3 above, vec3 forward, vec2 half_siz
     }
 }
 
+void Actors::lay_plane_shadow(Sprites& sprites, const SceneKart& plane, bool followed) const {
+    const vec3 ahead{std::sin(plane.heading), 0, std::cos(plane.heading)};
+    std::optional<World::Ground> ground = world_.ground_below(plane.position, plane_shadow_height_max);
+    if (!ground) {
+        return;
+    }
+    const float height = plane.position.y - ground->point.y;
+    if (followed) {
+        // Straight down it would be off the screen, so it runs further ahead as the plane climbs.
+        const float lead = 2.2F * std::max(height - 1, 0.F);
+        ground =
+            world_.ground_below(plane.position + ahead * lead, plane_shadow_height_max).value_or(*ground);
+    }
+    const vec3 above = ground->point + upward * 0.5F;
+    const float size = 1 + 0.12F * height;
+    const vec4 colour = rgb(0x080810, 0.6F);
+    lay_patch(sprites, above, ahead, vec2{0.45F, 1.4F} * size, colour);
+    lay_patch(sprites, above + ahead * 0.2F * size, ahead, vec2{1.6F, 0.55F} * size, colour);
+}
+
 Sprites Actors::slick_sprites(const SceneFrame& frame) const {
     Sprites sprites{camera_};
     for (const vec3 slick : frame.slicks) {
@@ -128,8 +156,14 @@ Sprites Actors::effect_sprites(const SceneFrame& frame) const {
                   0.5F);
     }
     // These seat a kart on the road where it has no shadow: far off, or in the shade.
-    for (const KartMotion& motion : motions_) {
-        if (motion.kart.style == KartStyle::solid) {
+    for (std::size_t i = 0; i < motions_.size(); ++i) {
+        const KartMotion& motion = motions_[i];
+        if (motion.kart.style != KartStyle::solid) {
+            continue;
+        }
+        if (motion.kart.shape == KartShape::plane) {
+            lay_plane_shadow(sprites, motion.kart, i == frame.followed);
+        } else {
             const vec2 half_size = motion.kart.shape == KartShape::runner ? vec2{0.5F} : vec2{0.95F, 1.3F};
             lay_patch(sprites, motion.kart.position, motion.kart.forward, half_size * kart_scale,
                       rgb(0x080810, 0.35F));

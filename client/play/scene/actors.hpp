@@ -37,11 +37,13 @@ public:
 
 private:
     struct KartMeshes {
-        explicit KartMeshes(KartShape shape) : model{kart_model(shape)}, body{model.body}, limb{model.limb} {}
+        explicit KartMeshes(KartShape shape)
+            : model{kart_model(shape)}, body{model.body}, limb{model.limb}, propeller{model.propeller} {}
 
         KartModel model;
         Mesh body;
         Mesh limb;
+        Mesh propeller;
     };
 
     [[nodiscard]] const KartMeshes& meshes(KartShape shape) const {
@@ -53,6 +55,7 @@ private:
     /// Lays an ellipse on whatever ground is under `above`.
     void lay_patch(Sprites& sprites, vec3 above, vec3 forward, vec2 half_size, vec4 colour,
                    float glow = 0) const;
+    void lay_plane_shadow(Sprites& sprites, const SceneKart& plane, bool followed) const;
 
     const World& world_;
     const Camera& camera_;
@@ -60,8 +63,9 @@ private:
     std::vector<KartMotion> motions_;  ///< In the order of the frame's karts.
     float time_ = 0;
     Mesh outline_{outline_model()};
-    std::array<KartMeshes, 4> karts_{KartMeshes{KartShape::car}, KartMeshes{KartShape::pod},
-                                     KartMeshes{KartShape::grip}, KartMeshes{KartShape::runner}};
+    std::array<KartMeshes, 5> karts_{KartMeshes{KartShape::car}, KartMeshes{KartShape::pod},
+                                     KartMeshes{KartShape::grip}, KartMeshes{KartShape::runner},
+                                     KartMeshes{KartShape::plane}};
     std::array<Mesh, 3> pickups_{Mesh{pickup_model(PickupShape::banana)},
                                  Mesh{pickup_model(PickupShape::boost)},
                                  Mesh{pickup_model(PickupShape::oil)}};

@@ -12,13 +12,18 @@ namespace {
 constexpr float chase_distance = 4.5F;
 constexpr float chase_height = 1.4F;  ///< Over the kart's centre.
 constexpr float retreat_max = 30;
+constexpr float plane_retreat = 1;      ///< Leaves room for its wings.
 constexpr float field_of_view = 0.98F;  ///< Radians, from top to bottom.
 constexpr float near_distance = 0.25F;
 constexpr float far_distance = 3000;
 constexpr float wall_clearance = 0.45F;  ///< Keeps the corners of the near plane out of walls.
 
 /// Between where a kart points and where it goes, so that a drift shows its flank. A spin shows neither.
+/// A plane's nose points backward at the top of a loop, so only its heading counts.
 float wanted_yaw(const SceneKart& kart, float yaw) {
+    if (kart.shape == KartShape::plane) {
+        return yaw + std::remainder(kart.heading - yaw, turn);
+    }
     const vec3 nose = unit(level(kart.forward), {0, 0, 1});
     const vec3 travel = level(kart.velocity);
     const float pace = glm::smoothstep(1.F, 8.F, length(travel));
@@ -30,7 +35,11 @@ float wanted_yaw(const SceneKart& kart, float yaw) {
 }
 
 /// Of the ground, along the camera's own heading, so that a spin on a hill does not rock it.
+/// For a plane, a share of its climb, which a barrel roll leaves alone.
 float wanted_slope(const SceneKart& kart, float yaw) {
+    if (kart.shape == KartShape::plane) {
+        return 0.5F * kart.forward.y;
+    }
     const float slope = -dot(flat(kart.up), vec2{std::sin(yaw), std::cos(yaw)}) / std::max(kart.up.y, 0.5F);
     return std::clamp(slope, -0.7F, 0.7F) * (kart.grounded ? 0.8F : 0.3F);
 }
@@ -66,7 +75,8 @@ bool jumped(const SceneKart& before, const SceneKart& now, float elapsed) {
 }
 
 void Camera::chase(const World& world, const SceneKart& kart, float elapsed, float trail) {
-    const float retreat = std::clamp(1.3F * trail, 0.F, retreat_max);
+    const float retreat =
+        std::clamp(1.3F * trail, kart.shape == KartShape::plane ? plane_retreat : 0.F, retreat_max);
     const float headroom = clear_share(world, kart.position, kart.position + upward * chase_height);
     if (!chased_ || chased_->index != kart.index || chased_->cuts != kart.cuts ||
         jumped(*chased_, kart, elapsed)) {

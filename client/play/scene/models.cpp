@@ -156,6 +156,43 @@ KartModel runner_model() {
             .lean = 0.22F};
 }
 
+KartModel plane_model() {
+    Shape shape;
+    shape.hull({{-1.45F, 0.05F, 0.74F, 0.88F},
+                {-0.55F, 0.3F, 0.48F, 0.98F},
+                {0.55F, 0.35F, 0.42F, 1.02F},
+                {0.95F, 0.28F, 0.48F, 0.98F}},
+               livery);
+    shape.rod({0, 0.73F, 0.9F}, {0, 0.73F, 1.1F}, 0.3F, steel, 10);
+    shape.hull({{-0.2F, 1.3F, 0.6F, 0.63F}, {0.3F, 1.35F, 0.56F, 0.69F}, {0.55F, 1.25F, 0.6F, 0.65F}}, ivory);
+    shape.hull({{-1.5F, 0.62F, 0.82F, 0.85F}, {-1.25F, 0.58F, 0.81F, 0.87F}, {-1, 0.1F, 0.82F, 0.86F}},
+               ivory);
+    shape.hull(
+        {{-1.55F, 0.025F, 0.85F, 1.42F}, {-1.35F, 0.035F, 0.85F, 1.38F}, {-0.95F, 0.03F, 0.85F, 0.95F}},
+        dark_livery);
+    shape.hull({{0.25F, 0.2F, 1, 1.22F}, {0.5F, 0.16F, 1, 1.04F}}, visor);
+    for (const float side : sides) {
+        shape.hull({{-0.22F, 0.17F, 0.59F, 0.64F}, {0.3F, 0.24F, 0.55F, 0.7F}, {0.56F, 0.14F, 0.59F, 0.66F}},
+                   livery, 1.38F * side);
+        // Dark below, so that a plane on its back looks it.
+        shape.box({0.8F * side, 0.56F, 0.18F}, {0.4F, 0.015F, 0.26F}, carbon);
+        shape.rod({0.2F * side, 0.5F, 0.45F}, {0.5F * side, 0.18F, 0.5F}, 0.035F, carbon, 4);
+        shape.rod({0.47F * side, 0.18F, 0.5F}, {0.6F * side, 0.18F, 0.5F}, 0.18F, rubber, 10);
+    }
+    add_driver(shape, {0, 0.72F, -0.2F});
+
+    Shape propeller;
+    propeller.tube({{{0, 0, -0.05F}, 0.13F}, {{0, 0, 0.08F}, 0.11F}, {{0, 0, 0.22F}, 0}}, 8, livery);
+    propeller.box({}, {0.055F, 0.56F, 0.015F}, carbon);
+    for (const float side : sides) {
+        propeller.box({0, 0.62F * side, 0}, {0.055F, 0.06F, 0.015F}, rgb(0xffdc28));
+    }
+    return {.body = shape.faces,
+            .propeller = propeller.faces,
+            .hub = {0, 0.73F, 1.16F},
+            .exhausts = {{-0.3F, 0.6F, -0.6F}, {0.3F, 0.6F, -0.6F}}};
+}
+
 }  // namespace
 
 KartModel kart_model(KartShape shape) {
@@ -166,6 +203,8 @@ KartModel kart_model(KartShape shape) {
             return grip_model();
         case KartShape::runner:
             return runner_model();
+        case KartShape::plane:
+            return plane_model();
         case KartShape::car:
             break;
     }

@@ -21,6 +21,8 @@ struct KartModel {
     std::vector<Face> body;
     std::vector<Face> limb;  ///< One shape serves for all of them.
     std::vector<Limb> limbs;
+    std::vector<Face> propeller;  ///< Round the origin. It spins about Z, at `hub`.
+    vec3 hub{};
     std::vector<vec3> exhausts;
     float lean = 0;  ///< Radians that the body leans into a full turn.
 };

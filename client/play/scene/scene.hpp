@@ -14,7 +14,7 @@
 
 namespace kartstep::play {
 
-enum class KartShape : std::uint8_t { car, pod, grip, runner };
+enum class KartShape : std::uint8_t { car, pod, grip, runner, plane };
 
 enum class KartStyle : std::uint8_t {
     solid,
@@ -30,6 +30,7 @@ struct SceneKart {
     glm::vec3 position{};        ///< Of the centre of the kart's sphere, 0.75 m over the ground.
     glm::vec3 forward{0, 0, 1};  ///< Where the body's nose points, with its pitch, drift and spin.
     glm::vec3 up{0, 1, 0};
+    float heading = 0;     ///< As in `kartstep_pose`.
     glm::vec3 velocity{};  ///< Metres a second.
     float steering = 0;    ///< -1 for full left to 1 for full right.
     int drift = 0;         ///< 1 in a drift to the right, -1 to the left.

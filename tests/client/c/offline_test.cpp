@@ -33,6 +33,36 @@ Bytes replay_of(const Session& session) {
     return {file.begin(), file.end()};
 }
 
+BOOST_AUTO_TEST_CASE(a_plane_climbs_and_loops_as_the_header_says) {
+    const std::array vehicles{"dkr/plane", "dkr/exact"};
+    const Session session = Session::offline({.vehicles = vehicles.data(), .vehicle_count = 2, .karts = 2});
+    BOOST_TEST(session.kart(0).model == KARTSTEP_MODEL_DKR_PLANE);
+    BOOST_TEST(session.kart(1).model == KARTSTEP_MODEL_DKR_EXACT);
+    const auto fly = [&](float y, std::uint32_t buttons, double seconds) {
+        ok(kartstep_session_set_input(session.get(), 0, 0, y, KARTSTEP_BUTTON_ACCELERATE | buttons));
+        session.update(seconds);
+    };
+    fly(-0.5F, 0, 5);
+    BOOST_TEST(session.position(0).y > session.position(1).y + 2);
+    BOOST_TEST(session.kart(0).material == -1);
+    BOOST_TEST(session.kart(1).material >= 0);
+
+    for (int press = 0; press < 2; ++press) {
+        fly(0, KARTSTEP_BUTTON_DRIFT, 2 * one_tick);
+        fly(0, 0, 2 * one_tick);
+    }
+    const float heading = session.pose().heading;
+    double lowest_up = 1;
+    for (int frame = 0; frame < 60; ++frame) {
+        fly(0, 0, 0.02);
+        const kartstep_pose pose = session.pose();
+        lowest_up = std::min(lowest_up, turned_by(point(pose.rotation), pose.rotation[3], {0, 1, 0}).y);
+        BOOST_TEST(std::abs(pose.heading - heading) < 0.01F);
+        BOOST_TEST(session.kart().speed > 10);
+    }
+    BOOST_TEST(lowest_up < -0.99);
+}
+
 BOOST_AUTO_TEST_CASE(a_race_of_every_model_reports_its_laps_pickups_and_standings) {
     const std::array vehicles{"dkr/diddy", "pod/sebulba", "grip/tux", "momentum/runner"};
     const Session session =

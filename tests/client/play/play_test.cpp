@@ -175,6 +175,28 @@ BOOST_AUTO_TEST_CASE(a_bad_line_is_refused_with_the_option_at_fault) {
 BOOST_AUTO_TEST_SUITE_END()
 BOOST_AUTO_TEST_SUITE(controls)
 
+BOOST_FIXTURE_TEST_CASE(a_planes_elevator_is_apart_from_its_pedals, VirtualPad) {
+    constexpr std::int32_t plane = KARTSTEP_MODEL_DKR_PLANE;
+    for (const auto& [key, y] : {std::pair{SDL_SCANCODE_UP, 0.F},
+                                 {SDL_SCANCODE_DOWN, 0.F},
+                                 {SDL_SCANCODE_Q, -1.F},
+                                 {SDL_SCANCODE_Z, 1.F}}) {
+        controls->handle(key_event(key, true));
+        BOOST_TEST(drive(plane).y == y);
+        controls->handle(key_event(key, false));
+    }
+    BOOST_TEST(controls->drive(plane, Pointer{0, 0.5F}).y == -0.5F);
+    BOOST_TEST(controls->drive(plane, Pointer{0, -0.5F}).buttons == accelerate);
+
+    plug_in();
+    move(SDL_CONTROLLER_AXIS_TRIGGERLEFT, SDL_JOYSTICK_AXIS_MAX);
+    BOOST_TEST(drive(plane).y == 0);
+    BOOST_TEST(drive(plane).buttons == brake);
+    BOOST_TEST(drive(KARTSTEP_MODEL_DKR_EXACT).y == -1);
+    move(SDL_CONTROLLER_AXIS_LEFTY, SDL_JOYSTICK_AXIS_MIN);
+    BOOST_TEST(drive(plane).y == 1);
+}
+
 BOOST_AUTO_TEST_CASE(a_tap_of_a_steering_key_lasts_until_a_tick_has_seen_it) {
     Controls controls;
     controls.handle(key_event(SDL_SCANCODE_LEFT, true));

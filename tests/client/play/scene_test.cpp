@@ -136,6 +136,24 @@ BOOST_FIXTURE_TEST_CASE(the_camera_takes_the_same_path_at_any_frame_rate, Yard) 
     BOOST_TEST(distance(eye_after_a_bend(20), eye_after_a_bend(240)) < 0.15F);
 }
 
+BOOST_FIXTURE_TEST_CASE(the_camera_stays_behind_a_plane_through_a_loop, Yard) {
+    for (int frame = 0; frame <= 70; ++frame) {
+        const float pitch = turn * static_cast<float>(frame) / 70;
+        const vec3 nose{0, std::sin(pitch), std::cos(pitch)};
+        const vec3 up{0, nose.z, -nose.y};
+        const vec3 position = vec3{0, 20, 40} - up * 7.F;
+        camera.chase(world,
+                     {.shape = KartShape::plane,
+                      .position = position,
+                      .forward = nose,
+                      .up = up,
+                      .velocity = nose * 30.F},
+                     0.02F);
+        BOOST_TEST(camera.eye().z < position.z - 5);
+        BOOST_TEST(dot(camera.forward(), normalize(position - camera.eye())) > 0.93F);
+    }
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace kartstep::play::scene
