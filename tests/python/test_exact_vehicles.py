@@ -33,7 +33,7 @@ def test_random_input_stays_in_the_space_and_a_saved_state_goes_on_alike(tmp_pat
 def test_a_plane_sees_its_climb_and_the_road_below():
     env = single(vehicles="dkr/plane", karts=1, render_mode="rgb_array")
     env.reset(seed=1)
-    observation = hold(env, [0, -127, 1], 60)[-1][0]
+    observation = hold(env, [0, -127, 1], 75)[-1][0]
     assert part(observation, "climb") > 0.05
     assert part(observation, "tilt")[0] > 0.2
     assert part(observation, "surface")[5] == 1

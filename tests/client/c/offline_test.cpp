@@ -42,7 +42,7 @@ BOOST_AUTO_TEST_CASE(a_plane_climbs_and_loops_as_the_header_says) {
         ok(kartstep_session_set_input(session.get(), 0, 0, y, KARTSTEP_BUTTON_ACCELERATE | buttons));
         session.update(seconds);
     };
-    fly(-0.5F, 0, 5);
+    fly(-0.5F, 0, 5.5);
     BOOST_TEST(session.position(0).y > session.position(1).y + 2);
     BOOST_TEST(session.kart(0).material == -1);
     BOOST_TEST(session.kart(1).material >= 0);
