@@ -94,7 +94,9 @@ void Camera::chase(const World& world, const SceneKart& kart, float elapsed, flo
     yaw_.value = std::remainder(yaw_.value, turn);
     slope_.follow(wanted_slope(kart, yaw_.value), 0.3F, elapsed);
     height_.follow(kart.position.y, 0.09F, elapsed);
-    height_.value = std::clamp(height_.value, kart.position.y - 0.6F, kart.position.y + 1.5F);
+    // A diving plane would sink to the foot of the screen.
+    const float drop_max = kart.shape == KartShape::plane ? 0.6F : 1.5F;
+    height_.value = std::clamp(height_.value, kart.position.y - 0.6F, kart.position.y + drop_max);
     zoom_.follow(0.14F * glm::smoothstep(10.F, 70.F, length(kart.velocity)) + (kart.boosting ? 0.1F : 0),
                  0.35F, elapsed);
 
