@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "handling/bench.hpp"
+#include "math/random.hpp"
 #include "race/exact_chassis.hpp"
 #include "tests/support/simulation.hpp"
 #include "track/dkr/derivation.hpp"
