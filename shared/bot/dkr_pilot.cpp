@@ -9,10 +9,22 @@ namespace {
 /// Radians a tick for each step of steering, without the brake.
 constexpr Fixed turn_per_steering = pi * 12 / 65536;
 
-std::int8_t stick_for(Fixed steering) {
-    return dkr::axis_from_stick(
-        static_cast<int>(std::clamp<std::int64_t>(steering.round(), -dkr::stick_max, dkr::stick_max)));
-}
+/// What the pilot reads of either DKR car.
+struct CarView {
+    Fixed handling;
+    Fixed slip_divisor;
+    Fixed speed;        ///< In the game's unit, forward positive.
+    Angle drift_angle;  ///< From the heading to the travel.
+    int drift = 0;
+    int steering = 0;
+    int counter_steer_ticks = 0;
+    bool boosting = false;
+    // Compared in each model's own arithmetic, which is finer than `speed`.
+    bool over_8 = false;
+    bool over_9 = false;
+    bool over_15 = false;
+    bool throttle_high = false;  ///< Over 0.85.
+};
 
 /// Whether any bend ahead is too tight to take even on the brake, unless the kart slows now.
 bool must_slow(const Course& course, Fixed braked_turn) {
@@ -23,14 +35,14 @@ bool must_slow(const Course& course, Fixed braked_turn) {
 
 /// The side to drift to, 1 for right and -1 for left, or 0. A drift swings the travel 45° wide and gives
 /// that back when it ends, so it suits only bends that go on for well over that.
-int drift_side(const dkr::State& state, const Course& course, Fixed turn, Fixed plain_turn) {
+int drift_side(const CarView& car, const Course& course, Fixed turn, Fixed plain_turn) {
     const auto nose = [&] { return direction(course.kart.body.heading); };
-    if (state.speed.drift != 0) {
-        const Fixed still_to_turn = -cross(nose(), course.in(course.speed * 8).direction) * state.speed.drift;
-        return still_to_turn > -0.25_fx && state.counter_steer_ticks < 20 ? state.speed.drift : 0;
+    if (car.drift != 0) {
+        const Fixed still_to_turn = -cross(nose(), course.in(course.speed * 8).direction) * car.drift;
+        return still_to_turn > -0.25_fx && car.counter_steer_ticks < 20 ? car.drift : 0;
     }
     const int side = turn < Fixed{} ? 1 : -1;
-    const bool still_swung = abs(state.drift_angle.degrees()) > 5_fx;
+    const bool still_swung = abs(car.drift_angle.degrees()) > 5_fx;
     if (!course.style.drifts || still_swung || abs(turn) < plain_turn * 0.6_fx || course.speed < 0.6_fx) {
         return 0;
     }
@@ -47,69 +59,65 @@ int drift_side(const dkr::State& state, const Course& course, Fixed turn, Fixed 
 
 /// The stick that brings the steering to `steering` soon. That closes a quarter of its gap each tick, so the
 /// stick overshoots.
-std::int8_t stick_to_steer(const dkr::State& state, Fixed steering, int drift) {
-    const Fixed target = steering * 3 - Fixed::whole(state.steering) * 2;
+std::int8_t stick_to_steer(const CarView& car, Fixed steering, int drift) {
+    const Fixed target = steering * 3 - Fixed::whole(car.steering) * 2;
     if (drift == 0) {
-        return stick_for(target);
+        return dkr_axis(target);
     }
-    if (state.speed.drift == 0) {
-        return stick_for(70_fx * drift);
+    if (car.drift == 0) {
+        return dkr_axis(70_fx * drift);
     }
     // A drift steers 60 by itself, and counts only a quarter of any stick that adds to it.
     const Fixed extra = target * drift - 60_fx;
-    return stick_for((extra > Fixed{} ? extra * 4 : extra) * drift);
+    return dkr_axis((extra > Fixed{} ? extra * 4 : extra) * drift);
 }
 
 /// Above speed 8 the drag is lower with A released, while the throttle fades only slowly and a boost
 /// holds it open. So the fastest driving taps A, and lets go of it in and after a boost if the road is
 /// straight.
-bool pays_to_release(const dkr::State& state, const Course& course) {
-    if (state.speed.boost_timer > 0 || state.speed.velocity < Exact::whole(-15)) {
-        return state.speed.velocity < Exact::whole(-8) && course.sharpest(80_fx) < 0.008_fx;
+bool pays_to_release(const CarView& car, const Course& course) {
+    if (car.boosting || car.over_15) {
+        return car.over_8 && course.sharpest(80_fx) < 0.008_fx;
     }
-    return state.speed.velocity < Exact::whole(-9);
+    return car.over_9;
 }
 
-}  // namespace
-
-KARTSTEP_FLATTEN Controls pilot(const dkr::Tuning& tuning, const dkr::State& state, const Course& course) {
+Controls drive_car(const CarView& car, const Course& course) {
     Input input;
     if (course.countdown_ticks > 0) {
         input.set(button::a, course.countdown_ticks <= course.style.start_ticks);
         return {input};
     }
     const Body& body = course.kart.body;
-    const Fixed speed = -state.speed.velocity.to_fixed();
-    const Vec2 forward = direction(body.heading + state.drift_angle);
+    const Vec2 forward = direction(body.heading + car.drift_angle);
     if (course.backing) {
-        return {{stick_for(course.curvature_to_lane(forward, 6_fx, {}) > Fixed{} ? 70_fx : -70_fx),
+        return {{dkr_axis(course.curvature_to_lane(forward, 6_fx, {}) > Fixed{} ? 70_fx : -70_fx),
                  -Input::axis_max, button::b}};
     }
 
     // Turns are in radians a tick, positive to the left. The plain turn is full lock without the brake.
-    const Fixed unit_turn = turn_per_steering * tuning.handling;
+    const Fixed unit_turn = turn_per_steering * car.handling;
     const Fixed plain_turn = unit_turn * dkr::stick_max;
     // The stick throws the kart outward before it turns it, so feeding the real slip back would set the
     // steering swinging. This is the slip that the bend will settle at.
     const Fixed settled_stick = clamp(course.ahead(2).curvature * course.speed / unit_turn, -70_fx, 70_fx);
-    const Fixed slip_share = state.speed.drift == 0 ? settled_stick * 4 / tuning.slip_divisor : Fixed{};
+    const Fixed slip_share = car.drift == 0 ? settled_stick * 4 / car.slip_divisor : Fixed{};
     const Vec2 travel = normalized(forward + right_of(forward) * slip_share);
     const Fixed path_turn = course.curvature_to_lane(travel, 3_fx + course.speed * 9, course.speed * 3) *
                             max(course.speed, 0.3_fx);
-    const int drift = body.grounded() ? drift_side(state, course, path_turn, plain_turn) : 0;
-    const Fixed swing = (Angle::from_degrees(45_fx * drift) - state.drift_angle).radians() / 8;
+    const int drift = body.grounded() ? drift_side(car, course, path_turn, plain_turn) : 0;
+    const Fixed swing = (Angle::from_degrees(45_fx * drift) - car.drift_angle).radians() / 8;
     const Fixed turn = path_turn - swing;
 
-    const bool tight = abs(turn) > plain_turn * course.style.daring * 1.1_fx && speed > 2_fx;
+    const bool tight = abs(turn) > plain_turn * course.style.daring * 1.1_fx && car.speed > 2_fx;
     const bool slowing = must_slow(course, plain_turn * course.style.daring * 2) ||
-                         (abs(path_turn) > plain_turn * (drift != 0 ? 3.2_fx : 2.4_fx) && speed > 5_fx);
+                         (abs(path_turn) > plain_turn * (drift != 0 ? 3.2_fx : 2.4_fx) && car.speed > 5_fx);
     const bool braking = (tight || slowing) && body.grounded();
     const int rate = !braking ? 1 : drift == 0 ? 2 : 3;
 
-    input.x = stick_to_steer(state, -turn / (unit_turn * rate), drift);
-    const bool feathering = course.style.tricks && pays_to_release(state, course);
-    const bool coasting =
-        feathering && (state.speed.boost_timer > 0 || state.speed.throttle > Exact::from_fixed(0.85_fx));
+    input.x = stick_to_steer(car, -turn / (unit_turn * rate), drift);
+    const bool feathering = course.style.tricks && pays_to_release(car, course);
+    const bool coasting = feathering && (car.boosting || car.throttle_high);
     input.set(button::a, !slowing && !course.easing() && !coasting);
     if (!body.grounded()) {
         // Pulling back stretches a jump over a gap, and pushing forward ends any other sooner.
@@ -120,24 +128,42 @@ KARTSTEP_FLATTEN Controls pilot(const dkr::Tuning& tuning, const dkr::State& sta
     return {input, feathering ? button::a : std::uint16_t{0}};
 }
 
-Controls pilot(const dkr::CarTuning& tuning, const dkr::CarState& state, const Course& course) {
-    const auto exact = [](Float32 value) {
-        return Exact::from_fixed(clamp(value.to_fixed(), -64_fx, 64_fx));
-    };
-    return pilot(dkr::Tuning{.handling = tuning.handling.to_fixed(), .slip_divisor = tuning.slip.to_fixed()},
-                 dkr::State{.speed = {.velocity = exact(state.velocity),
-                                      .throttle = exact(state.throttle),
-                                      .drift = state.drift,
-                                      .boost_timer = state.boost_timer},
-                            .drift_angle = dkr::to_angle(state.swing),
-                            .steering = state.steer,
-                            .counter_steer_ticks = static_cast<std::uint8_t>(magnitude(state.strain) / 2)},
-                 course);
+}  // namespace
+
+KARTSTEP_FLATTEN Controls pilot(const dkr::Tuning& tuning, const dkr::State& state, const Course& course) {
+    const Exact velocity = state.speed.velocity;
+    return drive_car(
+        {.handling = tuning.handling,
+         .slip_divisor = tuning.slip_divisor,
+         .speed = -velocity.to_fixed(),
+         .drift_angle = state.drift_angle,
+         .drift = state.speed.drift,
+         .steering = state.steering,
+         .counter_steer_ticks = state.counter_steer_ticks,
+         .boosting = state.speed.boost_timer > 0,
+         .over_8 = velocity < Exact::whole(-8),
+         .over_9 = velocity < Exact::whole(-9),
+         .over_15 =
+             velocity<Exact::whole(-15), .throttle_high = state.speed.throttle> Exact::from_fixed(0.85_fx)},
+        course);
 }
 
-Controls pilot(const dkr::PlaneTuning& /*tuning*/, const dkr::PlaneState& /*state*/, const Course& course) {
-    const Fixed curvature = course.curvature_to_lane(direction(course.kart.body.heading), 20_fx, 8_fx);
-    return {{stick_for(curvature * -3000), 0, button::a}};
+KARTSTEP_FLATTEN Controls pilot(const dkr::CarTuning& tuning, const dkr::CarState& state,
+                                const Course& course) {
+    const Fixed speed = -state.velocity.to_fixed();
+    return drive_car({.handling = tuning.handling.to_fixed(),
+                      .slip_divisor = tuning.slip.to_fixed(),
+                      .speed = speed,
+                      .drift_angle = dkr::to_angle(state.swing),
+                      .drift = state.drift,
+                      .steering = state.steer,
+                      .counter_steer_ticks = static_cast<int>(magnitude(state.strain) / 2),
+                      .boosting = state.boost_timer > 0,
+                      .over_8 = speed > 8_fx,
+                      .over_9 = speed > 9_fx,
+                      .over_15 = speed > 15_fx,
+                      .throttle_high = state.throttle.to_fixed() > 0.85_fx},
+                     course);
 }
 
 }  // namespace kartstep

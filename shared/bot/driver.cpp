@@ -266,7 +266,7 @@ Fixed Driver::choose_lane(const View& view) {
 bool Driver::wants_item(const View& view) const {
     const Course& course = view.course;
     if (course.kart.item == Item::boost) {
-        return course.kart.body.grounded() && course.sharpest(60_fx) < 0.012_fx &&
+        return (course.kart.body.grounded() || view.race.flies(kart_)) && course.sharpest(60_fx) < 0.012_fx &&
                !course.ahead(10).before_gap;
     }
     if (course.kart.item != Item::oil || course.ahead(0).before_gap) {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 
 #include "bot/racing_line.hpp"
@@ -73,6 +75,12 @@ struct Course {
 
 [[nodiscard]] constexpr Fixed radians_per_tick(Fixed degrees_per_second) {
     return degrees_per_second * (pi / (180 * ticks_per_second));
+}
+
+/// The axis that gives a DKR model this much stick, or as much as there is.
+[[nodiscard]] constexpr std::int8_t dkr_axis(Fixed stick) {
+    return dkr::axis_from_stick(
+        static_cast<int>(std::clamp<std::int64_t>(stick.round(), -dkr::stick_max, dkr::stick_max)));
 }
 
 [[nodiscard]] Controls pilot(const dkr::Tuning& tuning, const dkr::State& state, const Course& course);

@@ -236,6 +236,44 @@ void survey(const Track& track, LinePoint& point) {
     }
 }
 
+/// Lays a smooth path for planes, low enough to meet pickups, between the ground and any roof.
+void plan_flight(const Track& track, std::vector<LinePoint>& line) {
+    // Metres of air under the wheels.
+    constexpr Fixed cruising_air = 1_fx;
+    constexpr Fixed air_min = 0.5_fx;
+    constexpr int smoothing_rounds = 24;
+    struct Room {
+        Fixed low;
+        Fixed best;
+        Fixed high;
+    };
+    std::vector<Room> rooms;
+    rooms.reserve(line.size());
+    for (LinePoint& point : line) {
+        const Fixed resting = point.position.y + ride_height;
+        const Column column = track.floors().probe(at_height(flat(point.position), resting));
+        const Fixed spare = max(column.ceiling - ride_height - resting, Fixed{});
+        const bool unsafe = track.data().materials[point.material].rescue;
+        const Fixed air = min(unsafe ? cruising_air * 2 : cruising_air, spare / 2);
+        point.flight_height = resting + air;
+        rooms.push_back({resting + (unsafe ? air : min(air_min, air)), point.flight_height,
+                         resting + max(spare - air_min, air)});
+    }
+    const std::size_t count = line.size();
+    const auto before = [&](std::size_t i) -> const LinePoint& { return line[(i == 0 ? count : i) - 1]; };
+    const auto after = [&](std::size_t i) -> const LinePoint& { return line[i + 1 == count ? 0 : i + 1]; };
+    for (int round = 0; round < smoothing_rounds; ++round) {
+        for (std::size_t i = 0; i < count; ++i) {
+            const Fixed level = (before(i).flight_height + after(i).flight_height) / 2;
+            line[i].flight_height = clamp(lerp(level, rooms[i].best, 0.04_fx), rooms[i].low, rooms[i].high);
+        }
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+        const Fixed rise = after(i).flight_height - before(i).flight_height;
+        line[i].flight_slope = clamp(rise / (before(i).spacing + line[i].spacing), -1_fx, 1_fx);
+    }
+}
+
 std::vector<LinePoint> line_through(const Track& track, const std::vector<Station>& stations) {
     const std::size_t count = stations.size();
     std::vector<LinePoint> line(count);
@@ -263,6 +301,7 @@ std::vector<LinePoint> line_through(const Track& track, const std::vector<Statio
             stretch = {stretch.metres + point.spacing, std::max(stretch.sharpest, abs(point.curvature))};
         }
     }
+    plan_flight(track, line);
     return line;
 }
 

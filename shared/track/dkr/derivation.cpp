@@ -1,5 +1,6 @@
 #include "track/dkr/derivation.hpp"
 
+#include <algorithm>
 #include <memory>
 #include <utility>
 
@@ -12,6 +13,9 @@ namespace {
 constexpr std::uint64_t rounding_work = 400;
 /// Metres of room under a floor for which it gets an underside. Closer floors are layers of one ground.
 constexpr Fixed headroom = 1.5_fx;
+
+/// Metres that a step may rise and still be driven over, as on the sphere chassis.
+constexpr Fixed kerb_height_max = 0.35_fx;
 
 Point in_units(Point point) {
     const auto whole = [](std::int32_t steps) {
@@ -30,6 +34,20 @@ bool has_room_beneath(const Track& track, const Facet& floor, Work& work) {
     const Vec3 middle = (a.position() + b.position() + c.position()) / 3;
     const Column column = track.floors().probe(middle - Vec3{{}, headroom, {}}, work);
     return column.has_floor() && column.ceiling > middle.y - 0.01_fx;
+}
+
+/// Whether a wall nowhere rises more than a kerb over the floor before it. The game would crash a car into
+/// such a face however low it is; without it, the floor on top lifts the wheels.
+bool is_kerb(const Track& track, const Facet& wall, Vec3 normal, Work& work) {
+    const auto& [a, b, c] = wall.corners;
+    const Vec3 middle = (a.position() + b.position() + c.position()) / 3;
+    const auto is_low = [&](Vec3 point) {
+        const Vec3 before = point + at_height(flat(normal) * 0.1_fx, kerb_height_max);
+        return track.floors().probe(before, work).floor >= point.y - kerb_height_max;
+    };
+    return is_low(middle) && std::ranges::all_of(wall.corners, [&](Point corner) {
+               return is_low(corner.position() + (middle - corner.position()) / 32);
+           });
 }
 
 }  // namespace
@@ -52,12 +70,20 @@ std::vector<TerrainTriangle> derive_triangles(const Track& track, Work& work) {
                 list.push_back({facet, ground_of(data.materials[facet.material])});
             }
         };
-        const Fixed upward = normalized(source.area()).y;
-        const Facet facing_up = upward < Fixed{} ? turned_over(source) : source;
-        const bool is_floor = abs(upward) >= track.physics().floor_normal_min;
-        add(is_floor ? floors : others, facing_up);
-        if (!is_floor || has_room_beneath(track, source, work)) {
-            add(others, turned_over(facing_up));
+        const Vec3 normal = normalized(source.area());
+        if (abs(normal.y) >= track.physics().floor_normal_min) {
+            const Facet facing_up = normal.y < Fixed{} ? turned_over(source) : source;
+            add(floors, facing_up);
+            if (has_room_beneath(track, source, work)) {
+                add(others, turned_over(facing_up));
+            }
+            continue;
+        }
+        if (!is_kerb(track, source, normal, work)) {
+            add(others, source);
+        }
+        if (!is_kerb(track, source, -normal, work)) {
+            add(others, turned_over(source));
         }
     }
     floors.insert(floors.end(), others.begin(), others.end());
