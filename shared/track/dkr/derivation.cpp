@@ -17,6 +17,11 @@ constexpr Fixed headroom = 1.5_fx;
 /// Metres that a step may rise and still be driven over, as on the sphere chassis.
 constexpr Fixed kerb_height_max = 0.35_fx;
 
+/// Units by which walls and undersides are lowered, so that they share no edge with a floor. The game
+/// carries a wall on past such an edge, and a car would crash into the side of a bridge from the road above.
+/// An edge of its own stops only a wheel whose centre is at most 4 units over it: a step of about a kerb.
+constexpr std::int32_t wall_drop = 2;
+
 Point in_units(Point point) {
     const auto whole = [](std::int32_t steps) {
         return static_cast<std::int32_t>((Point::metres(steps) * units_per_metre).round());
@@ -41,12 +46,15 @@ bool has_room_beneath(const Track& track, const Facet& floor, Work& work) {
 bool is_kerb(const Track& track, const Facet& wall, Vec3 normal, Work& work) {
     const auto& [a, b, c] = wall.corners;
     const Vec3 middle = (a.position() + b.position() + c.position()) / 3;
-    const auto is_low = [&](Vec3 point) {
-        const Vec3 before = point + at_height(flat(normal) * 0.1_fx, kerb_height_max);
-        return track.floors().probe(before, work).floor >= point.y - kerb_height_max;
+    const auto floor_before = [&](Vec3 point, Fixed metres) {
+        return track.floors().probe(point + at_height(flat(normal) * metres, kerb_height_max), work).floor;
     };
-    return is_low(middle) && std::ranges::all_of(wall.corners, [&](Point corner) {
-               return is_low(corner.position() + (middle - corner.position()) / 32);
+    // The further place is beyond a crack, as between planks.
+    const Fixed floor = max(floor_before(middle, 0.1_fx), floor_before(middle, 0.5_fx));
+    return middle.y <= floor + kerb_height_max && std::ranges::all_of(wall.corners, [&](Point corner) {
+               const Vec3 point = corner.position() + (middle - corner.position()) / 32;
+               return point.y <= floor + kerb_height_max ||
+                      point.y <= floor_before(point, 0.1_fx) + kerb_height_max;
            });
 }
 
@@ -54,7 +62,7 @@ bool is_kerb(const Track& track, const Facet& wall, Vec3 normal, Work& work) {
 
 std::vector<TerrainTriangle> derive_triangles(const Track& track, Work& work) {
     const TrackData& data = track.data();
-    // Floors come first, so that where a wall stands between two they are each other's neighbours.
+    // Floors come first, so that a wheel is lifted onto one before it meets the wall beneath.
     std::vector<TerrainTriangle> floors;
     std::vector<TerrainTriangle> others;
     for (const auto& [corners, material] : data.triangles) {
@@ -63,8 +71,11 @@ std::vector<TerrainTriangle> derive_triangles(const Track& track, Work& work) {
         }
         const Facet source{{data.vertices[corners[0]], data.vertices[corners[1]], data.vertices[corners[2]]},
                            material};
-        const auto add = [&](std::vector<TerrainTriangle>& list, Facet facet) {
-            std::ranges::transform(facet.corners, facet.corners.begin(), in_units);
+        const auto add = [&](std::vector<TerrainTriangle>& list, Facet facet, std::int32_t drop) {
+            for (Point& corner : facet.corners) {
+                corner = in_units(corner);
+                corner.y -= drop;
+            }
             if (Terrain::has_plane(facet.corners)) {
                 work.add_memory(1, sizeof(TerrainTriangle));
                 list.push_back({facet, ground_of(data.materials[facet.material])});
@@ -73,17 +84,17 @@ std::vector<TerrainTriangle> derive_triangles(const Track& track, Work& work) {
         const Vec3 normal = normalized(source.area());
         if (abs(normal.y) >= track.physics().floor_normal_min) {
             const Facet facing_up = normal.y < Fixed{} ? turned_over(source) : source;
-            add(floors, facing_up);
+            add(floors, facing_up, 0);
             if (has_room_beneath(track, source, work)) {
-                add(others, turned_over(facing_up));
+                add(others, turned_over(facing_up), wall_drop);
             }
             continue;
         }
         if (!is_kerb(track, source, normal, work)) {
-            add(others, source);
+            add(others, source, wall_drop);
         }
         if (!is_kerb(track, source, -normal, work)) {
-            add(others, turned_over(source));
+            add(others, turned_over(source), wall_drop);
         }
     }
     floors.insert(floors.end(), others.begin(), others.end());

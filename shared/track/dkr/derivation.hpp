@@ -19,9 +19,9 @@ namespace kartstep::dkr {
     return material.zipper ? Ground::zipper : grounds[static_cast<std::size_t>(material.surface)];
 }
 
-/// A baked track as the game's triangles: the floors facing up, the walls facing both ways, and the
-/// undersides of floors that have room beneath. Corners are rounded to whole units, and what that collapses
-/// is left out. It stops short once `work` is over its limit.
+/// A baked track as the game's triangles: the floors facing up, the walls facing both ways unless they
+/// are kerbs, and the undersides of floors that have room beneath. Corners are rounded to whole units, and
+/// what that collapses is left out. It stops short once `work` is over its limit.
 [[nodiscard]] std::vector<TerrainTriangle> derive_triangles(const Track& track, Work& work);
 
 /// A track's terrain, which is derived when a race first needs it. Any number of threads may ask.
