@@ -42,6 +42,9 @@ struct Physics {
     /// The last part of that, in which the kart drives and passes through others.
     std::uint8_t recovery_ghost_ticks = 2 * ticks_per_second;
 
+    /// The quick DKR car takes its steps in the exact car's order, with its whole angles and random numbers.
+    bool dkr_follows_exact = false;
+
     /// A row may hold the first this many values of `CommandKind`.
     std::uint8_t command_kinds = 4;
 
@@ -53,6 +56,9 @@ struct Physics {
 [[nodiscard]] constexpr Physics physics_of(int version) {
     Physics physics;
     physics.version = version;
+    if (physics.has(2)) {
+        physics.dkr_follows_exact = true;
+    }
     return physics;
 }
 

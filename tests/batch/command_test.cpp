@@ -297,7 +297,9 @@ BOOST_FIXTURE_TEST_CASE(another_builds_journal_is_checked_once_and_then_goes_on,
 }
 
 BOOST_AUTO_TEST_CASE(a_race_in_release_1s_journal_gains_the_key_that_results_have_gained) {
-    const BatchPlan plan{sprint_options(), "weight=1"};
+    RaceRules options = sprint_options();
+    options.physics = 1;
+    const BatchPlan plan{options, "weight=1"};
     const JobRecord record =
         run_job(plan.job(0), plan.base().track.track, RacingLine{plan.base().race.track()}, false).record;
     const std::string key = R"(,"physics_version":1)";

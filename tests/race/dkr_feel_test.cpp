@@ -1,5 +1,8 @@
+#include <algorithm>
 #include <boost/test/unit_test.hpp>
 #include <cmath>
+#include <cstdint>
+#include <vector>
 
 #include "handling/bench.hpp"
 #include "math/random.hpp"
@@ -36,6 +39,38 @@ void run_until(Simulation& simulation, EventKind kind) {
         simulation.run(1, accelerate);
     }
     BOOST_REQUIRE(simulation.count(kind) == 1);
+}
+
+/// Metres between the quick car and the exact one after ten seconds on flat road, sorted, for 1,000 seeds.
+/// Each input is held for 1 to 30 ticks: any stick, A three times in four, and B and R each once in four.
+std::vector<double> distances_from_exact(const Physics& physics) {
+    const Material road = default_material(Surface::road);
+    std::vector<double> distances;
+    for (std::uint64_t seed = 0; seed < 1000; ++seed) {
+        Random random{seed};
+        Bench quick{dkr::Tuning{}, {}, {}, physics};
+        Bench exact{dkr::CarTuning{}, {}, {.heading = dkr::half_turn}};
+        BenchTick tick{.wheels = {&road, &road, &road, &road}};
+        Vec2 apart;
+        for (std::int64_t done = 0, change = 0; done < 300; ++done) {
+            if (done == change) {
+                change += random.between(1, 30);
+                tick.input.x = dkr::axis_from_stick(static_cast<int>(random.between(-70, 70)));
+                tick.input.y = dkr::axis_from_stick(static_cast<int>(random.between(-70, 70)));
+                tick.input.set(button::a, random.chance(3, 4));
+                tick.input.set(button::b, random.chance(1, 4));
+                tick.input.set(button::r, random.chance(1, 4));
+            }
+            quick.step(tick);
+            exact.step(tick);
+            apart += quick.motion().travel - exact.motion().travel;
+        }
+        distances.push_back(real(length(apart)));
+    }
+    std::ranges::sort(distances);
+    BOOST_TEST_MESSAGE("physics " << physics.version << ": median " << distances[500] << " m, worst "
+                                  << distances.back() << " m");
+    return distances;
 }
 
 }  // namespace
@@ -123,30 +158,69 @@ BOOST_AUTO_TEST_CASE(a_turn_slips_16_degrees_and_a_drift_45) {
     }
 }
 
-BOOST_AUTO_TEST_CASE(steering_against_a_drift_for_41_ticks_spins_out_for_25) {
+BOOST_AUTO_TEST_CASE(steering_against_a_drift_for_41_ticks_spins_out_for_a_turn) {
     Simulation simulation = at_top_speed();
     simulation.run(5, stick(70, 0, button::a | button::r));
     simulation.run(40, stick(-26, 0, button::a | button::r));
     BOOST_TEST(!simulation.readout().spinning);
-    simulation.run(1, stick(-26, 0, button::a | button::r));
-    BOOST_TEST(simulation.count(EventKind::spin_out) == 1);
     const double speed = real(simulation.readout().speed);
     const Angle heading = simulation.body().heading;
-    simulation.run(25, stick(70, 0, button::a));
-    BOOST_TEST(!simulation.readout().spinning);
-    BOOST_TEST(std::abs(real(simulation.readout().speed) - speed * std::pow(0.97, 25)) < 0.001);
+    simulation.run(1, stick(-26, 0, button::a | button::r));
+    BOOST_TEST(simulation.count(EventKind::spin_out) == 1);
+    // The body already leans 34 × 108 and a wobble of up to 1,200 into the spin, which turns 2,560 a tick.
+    simulation.run(23, stick(70, 0, button::a));
+    BOOST_TEST(std::abs(real(simulation.readout().speed) - speed * std::pow(0.97, 24)) < 0.001);
     BOOST_TEST((simulation.body().heading == heading));
+    simulation.run(1, {});
+    BOOST_TEST(!simulation.readout().spinning);
 }
 
 BOOST_AUTO_TEST_CASE(a_spin_turn_reverses_the_nose_but_not_the_travel) {
     Simulation simulation = alone_on(plain_data());
     simulation.run(60, stick(0, -70, button::b));
     BOOST_TEST(std::abs(real(simulation.readout().speed) + 2.82) < 0.01);
+    // The body gains 3,072 a tick and gives back up to 1,500, so half a turn takes 19 or 20 ticks.
     simulation.run(1, stick(70, 0, button::r));
-    simulation.run(19, {});
-    BOOST_TEST(abs(simulation.body().heading.degrees()) > 179.9_fx);
-    BOOST_TEST(std::abs(real(simulation.readout().speed) - 2.82) < 0.01);
-    BOOST_TEST(simulation.body().travel.z < -0.23_fx);
+    simulation.run(17, {});
+    BOOST_TEST(simulation.readout().speed < -2_fx);
+    simulation.run(2, {});
+    BOOST_TEST(abs(simulation.body().heading.degrees()) > 170_fx);
+    BOOST_TEST(simulation.readout().speed > 2_fx);
+    BOOST_TEST(simulation.body().travel.z < -0.16_fx);
+}
+
+BOOST_AUTO_TEST_CASE(ten_seconds_of_random_input_end_beside_the_exact_car) {
+    const std::vector<double> latest = distances_from_exact(physics_latest);
+    BOOST_TEST(latest[500] < 0.01);
+    BOOST_TEST(latest.back() < 0.03);
+    BOOST_TEST(distances_from_exact(physics_of(1))[500] > 0.5);
+}
+
+BOOST_AUTO_TEST_CASE(a_spin_out_and_a_spin_turn_follow_the_exact_car) {
+    const Material road = default_material(Surface::road);
+    for (const int side : {-1, 1}) {
+        Bench quick{dkr::Tuning{}};
+        Bench exact{dkr::CarTuning{}, {}, {.heading = dkr::half_turn}};
+        int spinning = 0;
+        int pivoting = 0;
+        for (const auto& [ticks, input] : {std::pair{60, stick(40 * side, 0, button::a | button::r)},
+                                           {70, stick(-40 * side, 0, button::a | button::r)},
+                                           {90, stick(70 * side, -70, button::b | button::r)}}) {
+            for (int done = 0; done < ticks; ++done) {
+                const BenchTick tick{.input = input, .wheels = {&road, &road, &road, &road}};
+                quick.step(tick);
+                exact.step(tick);
+                const auto& ours = std::get<dkr::State>(quick.state());
+                BOOST_REQUIRE(ours.seed == std::get<dkr::CarState>(exact.state()).seed);
+                BOOST_REQUIRE((quick.motion().heading == exact.motion().heading));
+                BOOST_REQUIRE(abs(quick.readout().speed - exact.readout().speed) < 0.000001_fx);
+                spinning += quick.readout().spinning ? 1 : 0;
+                pivoting += ours.pivot_ticks != 0 ? 1 : 0;
+            }
+        }
+        BOOST_TEST(spinning > 20);
+        BOOST_TEST(pivoting > 15);
+    }
 }
 
 BOOST_AUTO_TEST_CASE(a_square_hit_is_a_crash_and_a_glancing_one_a_scrape) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
+#include <utility>
 
 #include "math/inlining.hpp"
 #include "math/random.hpp"
@@ -13,6 +15,7 @@ namespace {
 constexpr int spin_turn_ticks = 20;
 constexpr std::uint8_t one_spin_ticks = 25;
 constexpr std::uint8_t two_spins_ticks = 51;
+constexpr Exact shaking_brake = nearest64(4, 10);
 
 /// The game counts 65,536 to the turn.
 constexpr Angle game_angle(std::int64_t units) {
@@ -46,11 +49,20 @@ void spin(State& state) {
 }
 
 int shaken(int stick_x, State& state) {
-    constexpr Exact shaking_brake = nearest64(4, 10);
     if (state.speed.brake <= shaking_brake) {
         return stick_x;
     }
     return stick_x + static_cast<int>(Random{state.shakes++}.between(-25, 25));
+}
+
+/// Game angles by which the body leans into a turn, for each step of steering.
+int lean_of(const State& state) {
+    return state.speed.drift == 0 ? 92 : 108;
+}
+
+void steer_toward(State& state, int target) {
+    const int left = target - state.steering;
+    state.steering = static_cast<std::int8_t>(state.steering + (left / 4 != 0 ? left / 4 : sign(left)));
 }
 
 void follow_stick(State& state, int stick_x) {
@@ -59,8 +71,7 @@ void follow_stick(State& state, int stick_x) {
         const int limited_stick = std::clamp(stick_x, -50, 50);
         target = (sign(limited_stick) == drift ? limited_stick / 4 : limited_stick) + 60 * drift;
     }
-    const int gap = target - state.steering;
-    state.steering = static_cast<std::int8_t>(state.steering + (gap / 4 != 0 ? gap / 4 : sign(gap)));
+    steer_toward(state, target);
 }
 
 /// The turn that `rate` game angles per step of steering make.
@@ -129,10 +140,10 @@ Angle drive_on_ground(const Tuning& tuning, State& state, const Situation& situa
     return turn;
 }
 
-void fly(State& state, Input input, Motion& motion) {
+void fly(State& state, Input input, bool boosting, Motion& motion) {
     const int stick_y = stick_from_axis(input.y);
     motion.gravity_scale = stick_y > 50 ? 1.33_fx : stick_y < -50 ? 0.53_fx : 1_fx;
-    if (spend_boost(state.speed)) {
+    if (boosting) {
         motion.gravity_scale = motion.gravity_scale / 2;
         if (forward_speed(state) < 20_fx) {
             set_forward_speed(state, forward_speed(state) + 1.6_fx);
@@ -142,6 +153,179 @@ void fly(State& state, Input input, Motion& motion) {
         motion.air_pitch = sin(game_angle(std::int64_t{-64} * stick_y));
     }
 }
+
+/// Physics 1's tick, up to the move.
+void steer_freely(const Tuning& tuning, State& state, const Situation& situation, Input input,
+                  Motion& motion) {
+    if (state.spin_ticks > 0) {
+        spin(state);
+    } else if (state.pivot_ticks != 0) {
+        motion.heading += pivot(state);
+    } else if (situation.grounded()) {
+        motion.heading += drive_on_ground(tuning, state, situation, input);
+    } else {
+        motion.heading += steered(tuning, state, 6);
+        fly(state, input, spend_boost(state.speed), motion);
+    }
+}
+
+/// The game draws a number for its effects twice in 32 ticks.
+void advance_clock(State& state) {
+    state.clock = static_cast<std::uint8_t>((state.clock + 1) % 32);
+    if (state.clock < 2) {
+        state.seed = draw(state.seed);
+    }
+}
+
+/// The same in the exact car's order. Only the slip and the travel are not rounded as there.
+class GameSteering {
+public:
+    GameSteering(const Tuning& tuning, State& state, const Situation& situation, Input input, Motion& motion)
+        : tuning_{tuning}, state_{state}, situation_{situation}, input_{input}, motion_{motion} {}
+
+    void run() {
+        advance_clock(state_);
+        smooth_stick();
+        const int aim = state_.spin_ticks > 0 ? spin_out() : situation_.grounded() ? on_ground() : in_air();
+        state_.yaw = eased_yaw(state_.yaw, aim);
+        state_.spin_angle =
+            state_.spin_ticks > 0 || state_.pivot_ticks != 0 ? game_angle(state_.yaw) : Angle{};
+        if (velocity_ > Exact::whole(-3) && velocity_ < Exact::whole(1).scaled(-1)) {
+            state_.seed = draw(state_.seed);
+        }
+    }
+
+private:
+    static constexpr std::int16_t eased_yaw(int yaw, int aim) {
+        return wrap(yaw + 2 * std::clamp(gap(aim, yaw) >> 2, -750, 750));
+    }
+
+    [[nodiscard]] int spin_rate() const { return state_.spins_right ? -2560 : 2560; }
+
+    /// A failed drift spins until the body passes the heading. Easing a negative yaw to itself moves it.
+    [[nodiscard]] std::uint8_t ticks_to_come_round() const {
+        std::uint8_t ticks = 1;
+        for (int yaw = state_.yaw; ticks < two_spins_ticks; ++ticks) {
+            const int next = wrap(yaw + spin_rate());
+            if (yaw * spin_rate() < 0 && next * spin_rate() > 0) {
+                break;
+            }
+            yaw = eased_yaw(next, next);
+        }
+        return ticks;
+    }
+
+    void smooth_stick() {
+        if (stick_x_ * drift_ > -26) {
+            state_.counter_steer_ticks = 0;
+        } else if (++state_.counter_steer_ticks > 40) {
+            state_.spins_right = drift_ > 0;
+            start_spin(state_, ticks_to_come_round());
+        }
+        if (drift_ != 0) {
+            stick_x_ = std::clamp(stick_x_, -50, 50);
+            stick_x_ = (stick_x_ * drift_ > 0 ? stick_x_ >> 2 : stick_x_) + 60 * drift_;
+        }
+        steer_toward(state_, stick_x_);
+    }
+
+    // These three return the yaw that the body turns toward.
+
+    int spin_out() {
+        constexpr Exact retention = nearest64(97, 100);
+        velocity_ = multiply64_32(velocity_, retention);
+        state_.slip = {};
+        state_.steering = 0;
+        state_.yaw = wrap(state_.yaw + spin_rate());
+        if (--state_.spin_ticks == 0) {
+            state_.spins_right = false;
+        }
+        return state_.yaw;
+    }
+
+    int on_ground() {
+        shake_stick();
+        const bool turned_round = spin_turn();
+        update_drift(state_.speed, input_, stick_x_);
+        const auto swing = static_cast<int>(state_.drift_angle.raw() >> 16);
+        state_.drift_angle = game_angle(swing - ((swing - 8192 * drift_) >> 3));
+
+        const Fixed speed = forward_speed(state_);
+        if (abs(speed) > 0.3_fx) {
+            const int rate = !input_.held(button::b) ? 6 : drift_ == 0 ? 12 : 18;
+            const Fixed turn = tuning_.handling * (state_.steering * (speed > Fixed{} ? -rate : rate));
+            motion_.heading += game_angle(truncated(turn));
+        }
+        state_.air_steering = state_.steering;
+        state_.air_aim = wrap(body_aim(speed));
+        update_slip(tuning_, state_, situation_, stick_x_);
+        update_velocity(tuning_, state_.speed, input_, situation_, turned_round);
+        return state_.air_aim;
+    }
+
+    int in_air() {
+        const int steering = forward_speed(state_) < -0.3_fx ? state_.steering : -state_.air_steering;
+        motion_.heading += game_angle(std::int64_t{6} * steering);
+        spend_boost(state_.speed);
+        fly(state_, input_, state_.speed.boost_timer != 0, motion_);
+        return state_.air_aim;
+    }
+
+    void shake_stick() {
+        if (state_.speed.brake <= shaking_brake) {
+            return;
+        }
+        if (state_.clock % 8 < 2) {
+            state_.seed = draw(state_.seed);
+            state_.shake = static_cast<std::int8_t>(shake_of(state_.seed));
+        }
+        stick_x_ += state_.shake;
+    }
+
+    /// The body turns while the kart reverses. True on the tick on which the heading follows it.
+    bool spin_turn() {
+        if (state_.pivot_ticks == 0) {
+            if (velocity_ <= Exact::whole(2) || !input_.held(button::r) || magnitude(stick_x_) <= 50) {
+                return false;
+            }
+            state_.pivot_ticks = static_cast<std::int8_t>(sign(stick_x_));
+        }
+        const int sense = sign(state_.pivot_ticks);
+        input_.set(button::a, false);
+        input_.set(button::b, true);
+        input_.y = -Input::axis_max;
+        const int before = std::exchange(state_.yaw, wrap(state_.yaw + 3072 * sense));
+        if (before * sense < 0 || state_.yaw * sense >= 0) {
+            return false;
+        }
+        motion_.heading += game_angle(sense > 0 ? half_turn - 1 : half_turn);
+        state_.pivot_ticks = 0;
+        state_.yaw = 0;
+        velocity_ = -velocity_;
+        return true;
+    }
+
+    [[nodiscard]] int body_aim(Fixed speed) const {
+        const int aim = -state_.steering * lean_of(state_);
+        if (speed < 3_fx) {
+            return static_cast<int>(truncated(max(speed - 2_fx, Fixed{}) * aim));
+        }
+        const bool wobbles = speed > 4_fx && (drift_ != 0 || magnitude(aim) > 5120);
+        const int phase = state_.clock % 8;
+        return wobbles ? aim + sign(aim) * 400 * std::min(phase, 7 - phase) : aim;
+    }
+
+    static constexpr std::int64_t truncated(Fixed value) { return value.raw() / (1_fx).raw(); }
+
+    const Tuning& tuning_;
+    State& state_;
+    const Situation& situation_;
+    Input input_;
+    Motion& motion_;
+    Exact& velocity_ = state_.speed.velocity;
+    const std::int8_t& drift_ = state_.speed.drift;
+    int stick_x_ = stick_from_axis(input_.x);
+};
 
 Vec2 travel_of(const State& state, Angle heading) {
     const Vec2 course = direction(heading + state.drift_angle);
@@ -180,6 +364,11 @@ Angle twist(State& state, Angle heading, Vec2 normal) {
 }  // namespace
 
 void Model::count_down(const Tuning& /*tuning*/, State& state, const Situation& situation, int ticks_left) {
+    if (situation.physics->dkr_follows_exact) {
+        // The game draws once for the countdown, and once for standing still.
+        advance_clock(state);
+        state.seed = draw(draw(state.seed));
+    }
     if (state.revved || !situation.input.held(button::a)) {
         return;
     }
@@ -198,15 +387,10 @@ KARTSTEP_FLATTEN_TWICE Motion Model::drive(const Tuning& tuning, State& state, c
     update_pedals(tuning, state.speed, input);
 
     Motion motion{.heading = situation.heading, .climb_retention = 0.95_fx};
-    if (state.spin_ticks > 0) {
-        spin(state);
-    } else if (state.pivot_ticks != 0) {
-        motion.heading += pivot(state);
-    } else if (situation.grounded()) {
-        motion.heading += drive_on_ground(tuning, state, situation, input);
+    if (situation.physics->dkr_follows_exact) {
+        GameSteering{tuning, state, situation, input, motion}.run();
     } else {
-        motion.heading += steered(tuning, state, 6);
-        fly(state, input, motion);
+        steer_freely(tuning, state, situation, input, motion);
     }
     motion.travel = travel_of(state, motion.heading);
 
@@ -261,7 +445,7 @@ void Model::set_speed(const Tuning& tuning, State& state, Fixed speed) {
 }
 
 Readout Model::readout(const Tuning& /*tuning*/, const State& state) {
-    const std::int64_t lean = state.speed.drift == 0 ? 92 : 108;
+    const std::int64_t lean = lean_of(state);
     return {.speed = forward_speed(state),
             .body_yaw = state.spin_angle - game_angle(lean * state.steering),
             .drift = sign(state.speed.drift),

@@ -6,6 +6,7 @@
 #include "handling/body.hpp"
 #include "handling/dkr/speed.hpp"
 #include "handling/dkr/tuning.hpp"
+#include "handling/dkr_exact/game_math.hpp"
 #include "handling/fields.hpp"
 
 // Diddy Kong Racing's car: its exact speed, and the steering, slides and crashes around it.
@@ -26,10 +27,19 @@ struct State {
     std::uint8_t crash_ticks = 0;
     std::uint8_t counter_steer_ticks = 0;
     std::uint8_t spin_ticks = 0;
-    std::int8_t pivot_ticks = 0;  ///< Left of a spin-turn; negative while it turns right.
+    std::int8_t pivot_ticks = 0;  ///< Left of a spin-turn, or just its sense; negative to the right.
     std::uint16_t shakes =
         0;                ///< Seeds the brake's next shake of the stick, the same in a race and on the bench.
     bool revved = false;  ///< A was pressed during the countdown.
+
+    // For `Physics::dkr_follows_exact`, and as in `CarState`.
+    std::uint32_t seed = first_seed;
+    std::int16_t yaw = 0;  ///< It times spin-outs and spin-turns.
+    std::int16_t air_aim = 0;
+    std::int8_t air_steering = 0;
+    std::int8_t shake = 0;
+    std::uint8_t clock = 0;
+    bool spins_right = false;
 
     friend constexpr bool operator==(const State&, const State&) = default;
 
@@ -44,7 +54,7 @@ struct State {
         visit(field::angle("spin_angle"), self.spin_angle);
         visit(field::fixed("crash_push.x", -16_fx, 16_fx), self.crash_push.x);
         visit(field::fixed("crash_push.z", -16_fx, 16_fx), self.crash_push.z);
-        visit(field::integer("steering", -72, 72), self.steering);
+        visit(field::integer("steering", -73, 73), self.steering);
         visit(field::integer("crash_turn", -1, 1), self.crash_turn);
         visit(field::integer("crash_ticks", 0, 3), self.crash_ticks);
         visit(field::integer("counter_steer_ticks", 0, 40), self.counter_steer_ticks);
@@ -52,6 +62,17 @@ struct State {
         visit(field::integer("pivot_ticks", -20, 20), self.pivot_ticks);
         visit(field::integer("shakes", 0, 0xffff), self.shakes);
         visit(field::boolean("revved"), self.revved);
+        const auto added = [&](Field field, auto& value) {
+            field.since = 2;
+            visit(field, value);
+        };
+        added(field::integer("seed", 0, 0xffff'ffff), self.seed);
+        added(field::integer("yaw", -half_turn, half_turn - 1), self.yaw);
+        added(field::integer("air_aim", -quarter_turn, quarter_turn), self.air_aim);
+        added(field::integer("air_steering", -73, 73), self.air_steering);
+        added(field::integer("shake", -25, 25), self.shake);
+        added(field::integer("clock", 0, 31), self.clock);
+        added(field::boolean("spins_right"), self.spins_right);
     }
 };
 

@@ -184,11 +184,13 @@ bool spend_boost(SpeedState& state) {
 }
 
 KARTSTEP_FLATTEN void update_velocity(const Tuning& tuning, SpeedState& state, Input input,
-                                      const Situation& situation) {
+                                      const Situation& situation, bool turned_round) {
     if (state.boost_timer == 0 && on_zipper(situation)) {
         state.boost_timer = zipper_boost;
     }
-    state.velocity = after_drag(state.velocity, mean_drag(tuning, situation), input.held(button::a));
+    const Exact drag = mean_drag(tuning, situation);
+    state.velocity =
+        after_drag(state.velocity, turned_round ? -drag : drag, turned_round || input.held(button::a));
     // The game spares a force of 0 from the boost, but no accepted table gives one.
     const bool boosting = spend_boost(state);
     const Exact force = boosting ? Exact::whole(2)

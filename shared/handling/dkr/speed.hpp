@@ -48,6 +48,8 @@ void update_drift(SpeedState& state, Input input, int stick_x);
 bool spend_boost(SpeedState& state);
 
 /// Steps 6 to 14, for a kart with at least one wheel down. `input` replaces the situation's.
-void update_velocity(const Tuning& tuning, SpeedState& state, Input input, const Situation& situation);
+/// If a spin-turn has just `turned_round` the velocity, the drag still acts the old way.
+void update_velocity(const Tuning& tuning, SpeedState& state, Input input, const Situation& situation,
+                     bool turned_round = false);
 
 }  // namespace kartstep::dkr
