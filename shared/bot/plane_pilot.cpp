@@ -70,7 +70,9 @@ KARTSTEP_FLATTEN Controls pilot(const dkr::PlaneTuning& tuning, const dkr::Plane
     // Below this speed it sinks.
     const bool slowing =
         speed > 6.5_fx && (abs(turn) > banked_turn * 2 || course.must_slow(0.015_fx, turn_max * turn_max));
-    const bool braking = slowing || abs(turn) > banked_turn * course.style.daring;
+    // Letting go of A for a moment would only lower the drag, so a cautious bot holds its pace on the brake.
+    const bool too_fast = course.style.pace < 1_fx && speed > max(course.style.pace * 14, 8_fx);
+    const bool braking = slowing || too_fast || abs(turn) > banked_turn * course.style.daring;
 
     const auto pitch_per_stick = [&](bool with_r) {
         return game_angle_step * clamp(speed, 4_fx, 14_fx) * (with_r ? -120 : -76) / 7;
@@ -86,7 +88,7 @@ KARTSTEP_FLATTEN Controls pilot(const dkr::PlaneTuning& tuning, const dkr::Plane
     const Fixed steering = (Fixed::whole(state.chassis.roll) * 2 - roll * 3) / roll_per_stick(with_r);
     Input input{dkr_axis(steering * 2 - Fixed::whole(state.steer)),
                 dkr_axis(pitch / pitch_per_stick(with_r))};
-    input.set(button::a, !slowing && (!course.easing() || speed < 8_fx));
+    input.set(button::a, !slowing);
     input.set(button::b, braking);
     input.set(button::r, with_r);
 
