@@ -4,6 +4,8 @@
 #include "import/track_source.hpp"
 #include "import/vehicle_file.hpp"
 #include "tests/support/bot_race.hpp"
+#include "tests/support/exact_races.hpp"
+#include "tests/support/network.hpp"
 #include "tests/support/paths.hpp"
 
 namespace kartstep::test {
@@ -70,6 +72,65 @@ BOOST_AUTO_TEST_CASE(a_lone_expert_laps_each_circuit_cleanly_at_thirty_metres_a_
             BOOST_TEST(simulation.count(EventKind::wall_touch) + simulation.count(EventKind::respawn) == 0);
         }
     }
+}
+
+BOOST_AUTO_TEST_CASE(exact_cars_and_planes_finish_every_built_in_track) {
+    for (const std::string& name : builtin_track_names()) {
+        check_exact_grids_finish(open_track(name));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(exact_cars_and_planes_finish_monza, *needs(sample_path("circuits/Monza.csv"))) {
+    check_exact_grids_finish(circuit("Monza"));
+}
+
+BOOST_AUTO_TEST_CASE(exact_cars_and_planes_race_over_a_bad_link_with_no_desync) {
+    const LoadedTrack track = open_track("meadow");
+    for (const std::vector<Vehicle>& grid : exact_grids()) {
+        Setup setup = race_for(track, 8, grid, 1).setup();
+        setup.laps = 1;
+        NetworkedRace race{room_rules(setup, 4, track)};
+        for (int client = 0; client < 4; ++client) {
+            race.join(bad_link);
+        }
+        race.finish();
+        BOOST_TEST((race.result().state.end == RaceEnd::all_finished), grid[0].name);
+        for (const SimulatedClient& client : race.network.clients()) {
+            BOOST_TEST(race.agrees(client), grid[0].name);
+        }
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_better_bot_is_quicker_in_the_exact_car_and_the_plane_and_each_meets_pickups) {
+    const LoadedTrack track = open_track("flyover");
+    const RacingLine line{*track.track};
+    for (const char* const vehicle : {"dkr/exact", "dkr/plane"}) {
+        std::vector<std::size_t> ticks;
+        for (const BotSkill skill : {BotSkill::novice, BotSkill::skilled, BotSkill::expert}) {
+            Simulation simulation{race_for(track, 1, vehicles_named({vehicle}), 1)};
+            ticks.push_back(drive_to_end(simulation, line, skill).size());
+            BOOST_TEST(simulation.count(EventKind::pickup) >= 3, vehicle);
+        }
+        BOOST_TEST(ticks[0] > ticks[1], vehicle);
+        BOOST_TEST(ticks[1] > ticks[2], vehicle);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(exact_cars_and_planes_finish_a_track_15_km_from_the_origin) {
+    TrackData data = open_track("flyover").track->data();
+    const auto move = [](Point& point) {
+        point = Point::nearest(point.position() + Vec3{15000_fx, 15000_fx, -15000_fx});
+    };
+    std::ranges::for_each(data.vertices, move);
+    std::ranges::for_each(data.loop, move, &DrivelineNode::centre);
+    for (Branch& branch : data.branches) {
+        std::ranges::for_each(branch.nodes, move, &DrivelineNode::centre);
+    }
+    std::ranges::for_each(data.grid, move, &GridSlot::ground);
+    std::ranges::for_each(data.pickups, move, &Pickup::ground);
+    LoadedTrack track;
+    track.track = std::make_shared<const Track>(must(Track::build(data)));
+    check_exact_grids_finish(track);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

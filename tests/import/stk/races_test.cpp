@@ -4,6 +4,7 @@
 #include "import/track_source.hpp"
 #include "math/random.hpp"
 #include "tests/support/bot_race.hpp"
+#include "tests/support/exact_races.hpp"
 #include "tests/support/paths.hpp"
 
 namespace kartstep::test {
@@ -155,6 +156,27 @@ BOOST_AUTO_TEST_CASE(two_hours_of_16_karts_are_within_the_default_budget, *needs
     const std::vector<Row> rows = drive_to_end(simulation, RacingLine{*track.track}, BotSkill::novice);
     BOOST_TEST(rows.size() > time_limit_ticks_max);
     BOOST_TEST(mean_work(simulation.race, rows) < kart_tick_work_default / 100);
+}
+
+BOOST_AUTO_TEST_CASE(exact_cars_and_planes_finish_lighthouse, *needs(installed_tracks)) {
+    check_exact_grids_finish(installed("lighthouse"));
+}
+
+BOOST_AUTO_TEST_CASE(the_exact_car_crosses_bridges_and_joints_that_are_level_with_the_road,
+                     *needs(installed_tracks)) {
+    for (const char* const name : {"sandtrack", "minigolf"}) {
+        const LoadedTrack track = installed(name);
+        Simulation simulation{race_for(track, 1, std::array{open_vehicle("dkr/exact")}, 1)};
+        drive_to_end(simulation, RacingLine{*track.track});
+        BOOST_TEST((simulation.state.end == RaceEnd::all_finished), name);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(the_largest_track_and_its_terrain_are_within_the_default_budget,
+                     *needs(installed_tracks)) {
+    Work work{track_work_default};
+    const Track track = must(Track::build(installed("black_forest").track->data(), &work));
+    BOOST_TEST(track.terrain(work) != nullptr);
 }
 
 BOOST_AUTO_TEST_SUITE_END()
