@@ -28,10 +28,10 @@ struct LinePoint {
     /// Metres to the left and to the right at which a kart touches a wall; 0 if there is none near.
     std::array<Fixed, 2> walls{};
     Fixed lap_distance;
-    Fixed flight_height;         ///< The height at which a plane's centre passes.
-    Fixed flight_slope;          ///< Metres that this rises for each metre along the line.
     std::uint16_t material = 0;  ///< Under the line.
     bool before_gap = false;     ///< A jump is coming, and needs speed.
+    Fixed flight_height;         ///< The height at which a plane's centre passes.
+    Fixed flight_slope;          ///< Metres that this rises for each metre along the line.
 };
 
 /// The smoothest way round a track that keeps to clear road. It takes milliseconds to work out and never
