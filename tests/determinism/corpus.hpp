@@ -33,7 +33,8 @@ struct KeptRace {
 /// The same, and each must also give the hashes and the result that `results_file` has.
 [[nodiscard]] std::vector<KeptRace> check_folder(const std::filesystem::path& folder);
 
-/// Races the corpus afresh with the latest physics, and writes the replays and `results_file`.
+/// Races the corpus afresh with the latest physics, until it shows all that can happen, and replaces the
+/// folder's replays and `results_file`.
 void generate(const std::filesystem::path& folder);
 
 }  // namespace kartstep::determinism

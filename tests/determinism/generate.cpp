@@ -1,4 +1,7 @@
 #include <algorithm>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "bot/driver.hpp"
 #include "codec/error.hpp"
@@ -8,6 +11,7 @@
 #include "race/step.hpp"
 #include "replay/writer.hpp"
 #include "tests/determinism/corpus.hpp"
+#include "tests/determinism/coverage.hpp"
 #include "track/centre_line.hpp"
 
 namespace kartstep::determinism {
@@ -70,7 +74,7 @@ LoadedTrack yard(std::optional<Fixed> gravity) {
 struct Recipe {
     std::string name;
     LoadedTrack track;
-    std::size_t karts = 4;
+    std::size_t karts = Models::names.size();
     Setup setup;
     bool wild = false;  ///< Random inputs interrupt the bots, and the server sends random commands.
     std::uint32_t stop_tick = ticks_max;
@@ -78,9 +82,10 @@ struct Recipe {
 };
 
 Race race_of(const Recipe& recipe) {
-    // Any four in a row have one of each model.
-    constexpr std::array names{"dkr/diddy",        "pod/anakin-skywalker", "grip/tux", "momentum/runner",
-                               "dkr/velocity-101", "pod/sebulba",          "grip/tux", "momentum/runner"};
+    // Any six in a row have one of each model.
+    constexpr std::array names{
+        "dkr/diddy",        "pod/anakin-skywalker", "grip/tux", "momentum/runner", "dkr/exact", "dkr/plane",
+        "dkr/velocity-101", "pod/sebulba",          "grip/tux", "momentum/runner", "dkr/exact", "dkr/plane"};
     Setup setup = recipe.setup;
     setup.track_hash = recipe.track.hash;
     for (std::size_t kart = 0; kart < recipe.karts; ++kart) {
@@ -102,7 +107,7 @@ public:
 
     void spoil(Row& row) {
         for (std::size_t kart = 0; kart < spells_.size(); ++kart) {
-            auto& [input, ticks] = spells_[kart];
+            auto& [input, ticks, taps] = spells_[kart];
             if (ticks == 0 && random_.chance(1, 70)) {
                 ticks = draw<int>(5, 30);
                 input = {draw<std::int8_t>(-128, 127), draw<std::int8_t>(-128, 127),
@@ -110,9 +115,18 @@ public:
                 input.set(button::a, random_.chance(4, 5));
                 input.set(button::b, random_.chance(1, 5));
                 input.set(button::recover, random_.chance(1, 10));
+                // A plane's tricks start with two presses of R, and a spin-turn from reversing.
+                taps = random_.chance(1, 6);
+                if (random_.chance(1, 16)) {
+                    ticks = 70;
+                    input = {static_cast<std::int8_t>(input.x < 0 ? -128 : 127), -128, button::b | button::r};
+                }
             }
             if (ticks > 0) {
                 --ticks;
+                if (taps) {
+                    input.set(button::r, ticks % 4 < 2);
+                }
                 row.inputs[kart] = input;
                 row.sources[kart] = InputSource::player;
             }
@@ -126,6 +140,7 @@ private:
     struct Spell {
         Input input;
         int ticks = 0;
+        bool taps = false;
     };
 
     template <class Value>
@@ -149,7 +164,13 @@ private:
     std::vector<Spell> spells_;
 };
 
-Bytes record(const Recipe& recipe) {
+struct Recording {
+    std::string name;
+    Bytes replay;
+    Happenings seen;
+};
+
+Recording record(const Recipe& recipe) {
     const Race race = race_of(recipe);
     const RacingLine line{race.track()};
     std::vector<Driver> drivers;
@@ -163,8 +184,9 @@ Bytes record(const Recipe& recipe) {
                         builtin_track(recipe.track.hash) ? TrackStorage::by_hash : TrackStorage::embedded};
     RaceState state = initial_state(race);
     Events events;
+    std::vector<Row> rows;
     while (!state.over() && state.tick < recipe.stop_tick) {
-        Row row;
+        Row& row = rows.emplace_back();
         for (std::size_t kart = 0; kart < drivers.size(); ++kart) {
             row.inputs[kart] = drivers[kart].drive(race, line, state);
             row.sources[kart] = InputSource::bot;
@@ -176,7 +198,7 @@ Bytes record(const Recipe& recipe) {
         writer.add(row, state);
     }
     writer.finish(state, "stopped on purpose");
-    return writer.take();
+    return {recipe.name, writer.take(), happenings_in(race, rows)};
 }
 
 std::vector<Recipe> recipes() {
@@ -184,7 +206,7 @@ std::vector<Recipe> recipes() {
     return {
         {.name = "meadow-all-finish",
          .track = builtin("meadow"),
-         .setup = {.seed = 1, .laps = 1},
+         .setup = {.seed = 1, .laps = 1, .time_limit_ticks = 3000},
          .seed_is_fixed = true},
         {.name = "flyover-finish-window",
          .track = builtin("flyover"),
@@ -201,23 +223,61 @@ std::vector<Recipe> recipes() {
          .stop_tick = 500},
         {.name = "yard-vitamin-b",
          .track = yard({}),
-         .karts = 8,
+         .karts = 12,
          .setup = {.seed = 5, .laps = 2, .time_limit_ticks = 1200, .cheats = {.vitamin_b = true}},
          .wild = true},
         {.name = "yard-bogus-low-gravity",
          .track = yard(12_fx),
-         .karts = 8,
+         .karts = 12,
          .setup = {.seed = 6, .laps = 2, .time_limit_ticks = 900, .cheats = {.bogus_bananas = true}},
          .wild = true},
     };
 }
 
+/// Every recipe once, and then again with other seeds for as long as something has not happened.
+std::vector<Recording> record_everything() {
+    constexpr int rounds_max = 6;
+    constexpr std::size_t seeds_a_round = 4;
+    std::vector<Recipe> all = recipes();
+    std::vector<Recording> kept;
+    Happenings lacking = all_that_can_happen(physics_latest);
+    for (const Recipe& recipe : all) {
+        lacking = without(lacking, kept.emplace_back(record(recipe)).seen);
+    }
+    for (int round = 0; round < rounds_max && !lacking.empty(); ++round) {
+        // Only a round's most useful race is kept, so that the corpus stays small.
+        Recording best;
+        Happenings left = lacking;
+        for (std::size_t i = 0; i < seeds_a_round * all.size() && !left.empty(); ++i) {
+            Recipe& next = all[all.size() - 1 - i % all.size()];
+            next.setup.seed += all.size();
+            Recipe recipe = next;
+            recipe.name += "-seed-" + std::to_string(recipe.setup.seed);
+            Recording tried = record(recipe);
+            if (Happenings rest = without(lacking, tried.seen); rest.size() < left.size()) {
+                left = std::move(rest);
+                best = std::move(tried);
+            }
+        }
+        if (left.size() < lacking.size()) {
+            lacking = std::move(left);
+            kept.push_back(std::move(best));
+        }
+    }
+    if (!lacking.empty()) {
+        throw InputError{"no recipe shows", listed(lacking)};
+    }
+    return kept;
+}
+
 }  // namespace
 
 void generate(const std::filesystem::path& folder) {
+    const std::vector<Recording> recordings = record_everything();
+    std::filesystem::remove_all(folder);
     std::filesystem::create_directories(folder);
-    for (const Recipe& recipe : recipes()) {
-        write_file(folder / (recipe.name + ".ksr"), record(recipe));
+    for (const Recording& recording : recordings) {
+        write_file(folder / (recording.name + ".ksr"), recording.replay);
     }
     std::string results;
     for (const KeptRace& race : verify_folder(folder)) {

@@ -39,7 +39,7 @@ inline Hashes run(const BakeJob& job) {
 
 /// Of the model's state and its motion.
 inline Hashes run(const TraceJob& job) {
-    Bench bench{job.tuning, job.cheats};
+    Bench bench{job.tuning, job.cheats, job.world};
     Hashes hashes;
     for (const TraceJob::Step& step : job.steps) {
         BenchTick tick = step.tick;

@@ -32,6 +32,7 @@ struct TraceJob {
     std::string name;
     Tuning tuning;
     Cheats cheats;
+    BenchWorld world;
     std::vector<Step> steps;
     Hashes expected;
 };
@@ -141,11 +142,14 @@ private:
     void transfer(Row& it) { (*this)(it.inputs, it.commands, it.command_count); }
     void transfer(BenchTick& it) {
         (*this)(it.input, it.pitch, it.bananas, it.boost, it.on_oil, it.boost_start, it.start_speed,
-                it.wall_degrees);
+                it.wall_degrees, it.ground, it.hit, it.countdown);
     }
+    void transfer(Float3& it) { (*this)(it.x, it.y, it.z); }
+    void transfer(BenchWorld::Triangle& it) { (*this)(it.corners, it.ground); }
+    void transfer(BenchWorld& it) { (*this)(it.triangles, it.start, it.heading, it.seed, it.ceiling); }
     void transfer(TraceJob::Step& it) { (*this)(it.tick, it.wheels); }
     void transfer(BakeJob& it) { (*this)(it.name, it.expected); }
-    void transfer(TraceJob& it) { (*this)(it.name, it.tuning, it.cheats, it.steps, it.expected); }
+    void transfer(TraceJob& it) { (*this)(it.name, it.tuning, it.cheats, it.world, it.steps, it.expected); }
     void transfer(RaceJob& it) { (*this)(it.name, it.track, it.setup, it.rows, it.expected); }
     void transfer(Script& it) { (*this)(it.bakes, it.traces, it.races); }
 

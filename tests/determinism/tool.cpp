@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <utility>
+
 #include "codec/error.hpp"
 #include "codec/files.hpp"
 #include "import/input_script.hpp"
@@ -12,9 +14,12 @@
 namespace kartstep::determinism {
 namespace {
 
-TraceJob trace_job(const std::filesystem::path& path) {
-    const InputScript inputs = parse_input_script(CsvTable::read(path), dkr::Tuning{});
-    TraceJob job{.name = path.stem().string(), .tuning = inputs.tuning, .cheats = inputs.cheats};
+TraceJob trace_job(const std::filesystem::path& path, const Tuning& tuning) {
+    const InputScript inputs = parse_input_script(CsvTable::read(path), tuning);
+    TraceJob job{.name = (path.parent_path().filename() / path.stem()).generic_string(),
+                 .tuning = inputs.tuning,
+                 .cheats = inputs.cheats,
+                 .world = inputs.world};
     for (const auto& [tick, repeat] : inputs.steps) {
         TraceJob::Step step{.tick = tick};
         std::ranges::transform(tick.wheels, step.wheels.begin(), [](const Material* wheel) {
@@ -46,8 +51,12 @@ void unpack(const std::filesystem::path& data, const std::filesystem::path& outp
     for (const TrackDesign& design : track_designs) {
         script.bakes.push_back({std::string{design.name}});
     }
-    for (const std::filesystem::path& path : files_in(data / "dkr", ".csv")) {
-        script.traces.push_back(trace_job(path));
+    for (const auto& [folder, tuning] : {std::pair<const char*, Tuning>{"dkr", dkr::Tuning{}},
+                                         {"dkr/car", dkr::CarTuning{}},
+                                         {"dkr/plane", dkr::PlaneTuning{}}}) {
+        for (const std::filesystem::path& path : files_in(data / folder, ".csv")) {
+            script.traces.push_back(trace_job(path, tuning));
+        }
     }
     for (int version = 1; version <= physics_version_latest; ++version) {
         for (const KeptRace& kept : check_folder(version_folder(data / "corpus", version))) {
