@@ -30,7 +30,7 @@ Match::Match(Race race, std::shared_ptr<const RacingLine> line, std::vector<BotS
 }
 
 bool Match::issue(const Command& command) {
-    if (!has_command(race_.physics(), command.kind) || command.kart >= race_.kart_count() ||
+    if (!has_command(race_.physics(), command) || command.kart >= race_.kart_count() ||
         commands_.size() >= waiting_commands_max) {
         return false;
     }

@@ -71,7 +71,9 @@ constexpr int nudge_max = 4;
 constexpr int sweep_max = 20;
 constexpr unsigned source_count = 3;
 constexpr std::size_t command_kind_bits = 4;
-static_assert(physics_latest.command_kinds <= 1U << command_kind_bits);
+/// In place of a kind: a duration follows, and then the kind. Physics 1's commands never need that.
+constexpr unsigned timed_command = (1U << command_kind_bits) - 1;
+static_assert(physics_latest.command_kinds <= timed_command);
 
 void write_axis(BitWriter& out, std::int8_t from, std::int8_t to) {
     const int distance = std::abs(to - from);
@@ -149,6 +151,10 @@ void read_kart(BitReader& in, Input& input, InputSource& source) {
 void write_commands(BitWriter& out, const Row& row) {
     const std::size_t count = std::min<std::size_t>(row.command_count, Row::commands_max);
     for (std::size_t i = 0; out.flag(i < count); ++i) {
+        if (row.commands[i].ticks != 0) {
+            out.write(timed_command, command_kind_bits);
+            out.write(row.commands[i].ticks, 16);
+        }
         out.write(static_cast<unsigned>(row.commands[i].kind), command_kind_bits);
         out.write(row.commands[i].kart, 8);
         for (const std::int16_t value : row.commands[i].values) {
@@ -165,8 +171,14 @@ std::optional<Problem> read_commands(BitReader& in, Row& row) {
             return Problem{"a row has too many commands"};
         }
         Command& command = row.commands[row.command_count++];
-        command.kind = static_cast<CommandKind>(in.read(command_kind_bits));
-        if (!has_command(physics_latest, command.kind)) {
+        unsigned kind = in.read(command_kind_bits);
+        const bool timed = kind == timed_command;
+        if (timed) {
+            command.ticks = static_cast<std::uint16_t>(in.read(16));
+            kind = in.read(command_kind_bits);
+        }
+        command.kind = static_cast<CommandKind>(kind);
+        if (!has_command(physics_latest, command) || (timed && command.ticks == 0)) {
             return Problem{"a row has an unknown command"};
         }
         command.kart = static_cast<std::uint8_t>(in.read(8));

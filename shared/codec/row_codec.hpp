@@ -19,7 +19,7 @@ namespace kartstep {
 /// The most that one row can take.
 [[nodiscard]] constexpr std::size_t row_bytes_max(std::size_t kart_count) {
     constexpr std::size_t kart_bits_max = 43;
-    constexpr std::size_t command_bits_max = 64;
+    constexpr std::size_t command_bits_max = 84;
     return (kart_count * kart_bits_max + Row::commands_max * command_bits_max + 1 + 7) / 8;
 }
 

@@ -14,7 +14,12 @@ namespace {
 
 namespace file = stored::track;
 
-constexpr std::uint32_t format_version = 1;
+constexpr std::uint32_t format_version_latest = 2;
+
+/// The oldest that can hold the track, so that its file and its hash stay those of earlier releases.
+std::uint32_t format_version_of(const TrackData& data) {
+    return data.layout == Layout::circuit && data.checkpoints.empty() && data.markers.empty() ? 1 : 2;
+}
 
 /// Hashes a list as its length and then its items, and an item as its fields.
 class FieldHasher {
@@ -59,6 +64,11 @@ private:
     void add_item(const Pickup& pickup) {
         add_item(pickup.ground);
         add(pickup.kind);
+    }
+    void add_item(const Marker& marker) {
+        hasher_.add_bytes(bytes_of(marker.name));
+        add_item(marker.position);
+        add(marker.heading.raw(), marker.pitch.raw(), marker.roll.raw());
     }
 
     Hasher hasher_{"kartstep track 1"};
@@ -109,6 +119,18 @@ Material unpack(const file::Material& material) {
             .rescue = material.rescue()};
 }
 
+Marker unpack(const file::Marker& marker) {
+    return {marker.name()->str(), unpack(*marker.position()), Angle::from_raw(marker.heading()),
+            Angle::from_raw(marker.pitch()), Angle::from_raw(marker.roll())};
+}
+
+flatbuffers::Offset<file::Marker> pack(flatbuffers::FlatBufferBuilder& builder, const Marker& marker) {
+    const auto bits = [](Angle angle) { return static_cast<std::int32_t>(angle.raw()); };
+    const file::Point position = pack(marker.position);
+    return file::CreateMarker(builder, builder.CreateString(marker.name), &position, bits(marker.heading),
+                              bits(marker.pitch), bits(marker.roll));
+}
+
 template <class Item>
 auto pack_all(flatbuffers::FlatBufferBuilder& builder, const std::vector<Item>& items) {
     std::vector<decltype(pack(items.front()))> packed;
@@ -141,6 +163,12 @@ bool is_safe_to_unpack(const file::Track& track) {
            track.branches()->size() <= branches_max && track.vertices()->size() <= vertices_max &&
            track.triangles()->size() <= triangles_max && track.grid()->size() <= karts_max &&
            track.pickups()->size() <= pickups_max &&
+           flatbuffers::VectorLength(track.checkpoints()) <= checkpoints_max &&
+           flatbuffers::VectorLength(track.markers()) <= markers_max &&
+           (track.markers() == nullptr || std::all_of(track.markers()->begin(), track.markers()->end(),
+                                                      [](const file::Marker* marker) {
+                                                          return marker->name()->size() <= name_bytes_max;
+                                                      })) &&
            std::all_of(
                track.materials()->begin(), track.materials()->end(),
                [](const file::Material* material) { return material->name()->size() <= name_bytes_max; }) &&
@@ -171,7 +199,16 @@ TrackData unpack_track(const file::Track& track) {
                    .triangles = unpack_all(*track.triangles()),
                    .loop = unpack_all(*track.loop()),
                    .grid = unpack_all(*track.grid()),
-                   .pickups = unpack_all(*track.pickups())};
+                   .pickups = unpack_all(*track.pickups()),
+                   .layout = static_cast<Layout>(track.layout()),
+                   .start_node = track.start_node(),
+                   .finish_node = track.finish_node()};
+    if (track.checkpoints() != nullptr) {
+        data.checkpoints = unpack_all(*track.checkpoints());
+    }
+    if (track.markers() != nullptr) {
+        data.markers = unpack_all(*track.markers());
+    }
     for (const file::Branch* const branch : *track.branches()) {
         data.branches.push_back(
             {branch->from(), branch->to(), unpack_all(*branch->nodes()), branch->for_bots()});
@@ -202,6 +239,11 @@ Digest track_hash(const TrackData& data) {
     hasher.add_list(data.grid);
     hasher.add_list(data.pickups);
     hasher.add(data.gravity.value_or(Fixed{}).raw());
+    if (format_version_of(data) > 1) {
+        hasher.add(data.layout, data.start_node, data.finish_node);
+        hasher.add_list(data.checkpoints);
+        hasher.add_list(data.markers);
+    }
     return hasher.digest();
 }
 
@@ -235,10 +277,20 @@ Bytes encode_track(const TrackData& data) {
     const auto branch_list = builder.CreateVector(branches);
     const auto grid = pack_all(builder, data.grid);
     const auto pickups = pack_all(builder, data.pickups);
+    const std::uint32_t format_version = format_version_of(data);
+    std::vector<flatbuffers::Offset<file::Marker>> markers;
+    markers.reserve(data.markers.size());
+    for (const Marker& marker : data.markers) {
+        markers.push_back(pack(builder, marker));
+    }
+    const auto checkpoints = format_version > 1 ? pack_all(builder, data.checkpoints) : 0;
+    const auto marker_list = format_version > 1 ? builder.CreateVector(markers) : 0;
     return finish_table(
         builder,
         file::CreateTrack(builder, format_version, hash, name, material_list, vertices, triangles, loop,
-                          branch_list, grid, pickups, data.gravity.value_or(Fixed{}).raw()),
+                          branch_list, grid, pickups, data.gravity.value_or(Fixed{}).raw(),
+                          static_cast<std::uint8_t>(data.layout), data.start_node, data.finish_node,
+                          checkpoints, marker_list),
         file::TrackIdentifier());
 }
 
@@ -262,9 +314,9 @@ Result<LoadedTrack> decode_track(ByteView bytes, const std::optional<Digest>& ex
     if (track == nullptr || !is_safe_to_unpack(*track)) {
         return Problem{"the baked track is damaged or cut short"};
     }
-    if (track->format_version() != format_version) {
+    if (track->format_version() < 1 || track->format_version() > format_version_latest) {
         return Problem{"the baked track has format version " + std::to_string(track->format_version()) +
-                       ", and this program reads version " + std::to_string(format_version)};
+                       ", and this program reads 1 to " + std::to_string(format_version_latest)};
     }
     if (is_too_large(unpacked_bytes(*track), work)) {
         return too_costly_to_build(*work);

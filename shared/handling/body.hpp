@@ -39,6 +39,13 @@ struct Situation {
     bool on_oil = false;
     Cheats cheats;
     const Physics* physics = &physics_latest;  ///< Never null.
+    Fixed climb;                               ///< Vertical velocity, in metres a tick.
+
+    /// A kart's wake is this many metres long, behind its travel, and twice this many wide.
+    static constexpr Fixed wake_length = 30_fx;
+    static constexpr Fixed wake_half_width = 1.5_fx;
+    /// For a model that `drafts`: metres to the nearest kart in whose wake it is, or 0.
+    Fixed wake_distance;
 
     [[nodiscard]] constexpr bool grounded() const {
         return wheels[0] != nullptr || wheels[1] != nullptr || wheels[2] != nullptr || wheels[3] != nullptr;
@@ -57,6 +64,7 @@ struct Motion {
     Fixed gravity_scale = 1_fx;    ///< Of the model's or the track's gravity.
     Fixed climb_retention = 1_fx;  ///< Share of the vertical velocity that survives a tick in the air.
     Fixed air_pitch;               ///< The pitch that the nose eases toward in the air.
+    Fixed hop;                     ///< Metres a tick, added to the vertical velocity.
 };
 
 /// What got in the way of that motion.
@@ -72,6 +80,7 @@ struct Obstruction {
 struct Reaction {
     Angle turn;  ///< Added to the heading.
     bool crashed = false;
+    Vec2 bounce;  ///< Metres a tick, added to the shove.
 };
 
 /// What can happen to a kart besides driving.
@@ -95,6 +104,8 @@ struct Readout {
     bool boosting = false;
     bool spinning = false;             ///< Out of the driver's control.
     std::optional<Attitude> attitude;  ///< To draw in place of the pitch and roll of the kart's `Body`.
+    int drift_charge = 0;              ///< The mini-turbo that ending the drift would give: 0 to 3.
+    bool drafting = false;             ///< It is in another kart's slipstream.
 };
 
 }  // namespace kartstep

@@ -67,6 +67,12 @@ struct Field {
         field.element = static_cast<int>(index);
         return field;
     }
+
+    [[nodiscard]] constexpr Field added_in(int physics_version) const {
+        Field field = *this;
+        field.since = physics_version;
+        return field;
+    }
 };
 
 namespace field {

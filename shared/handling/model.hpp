@@ -24,6 +24,8 @@ concept HandlingModel = requires(const typename M::Tuning& tuning, typename M::S
     // The physics version that added it.
     { M::since } -> std::convertible_to<int>;
     M::boost(tuning, state, boost_level_max);
+    // Makes it boost in the coming tick.
+    M::hold_boost(tuning, state);
     M::suffer(tuning, state, Mishap::oil, Input{});
     // For the bench, in the model's own unit and clamped to what it can do.
     M::set_speed(tuning, state, Fixed{});

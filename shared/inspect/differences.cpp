@@ -147,18 +147,7 @@ std::string key_of_value(const Race& race, const RaceState& state, std::size_t i
     values[index] = values[index] == field.min ? field.max : field.min;
     const Result<RaceState> other = restore_state(race, values);
     const std::optional<StateDifference> found = other ? first_difference(race, state, *other) : std::nullopt;
-    if (!found) {
-        return field_key(field);
-    }
-    std::string key = found->field;
-    // An exact model has a heading, a pitch and a roll of its own, in the game's units, beside the body's.
-    for (std::size_t kart = 0; kart < race.kart_count(); ++kart) {
-        if (Models::is_exact[state.karts[kart].model.index()] &&
-            state.karts[kart].model != other->karts[kart].model) {
-            key.insert(key.find('.') + 1, "model.");
-        }
-    }
-    return key;
+    return found ? found->field : field_key(field);
 }
 
 /// `theirs` has a value for each of the state's fields.

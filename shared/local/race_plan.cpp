@@ -19,20 +19,20 @@ RacePlan make_race(const RaceRules& rules, const Content& content) {
     const LoadedTrack loaded = content.track(rules, warnings);
     const Track& track = *loaded.track;
 
-    Setup setup{
-        .physics_version = rules.physics,
-        .track_hash = loaded.hash,
-        .seed = rules.seed,
-        .laps = rules.laps,
-        .countdown_ticks = rules.countdown_ticks,
-        .time_limit_ticks = rules.time_limit_ticks != 0
-                                ? rules.time_limit_ticks
-                                : default_time_limit_ticks(track.driveline().lap_length(), rules.laps),
-        .finish_window_ticks = rules.finish_window_ticks,
-        .vehicles = std::move(set.vehicles),
-        .cheats = rules.cheats,
-        .kart_contacts = rules.kart_contacts,
-        .pickups = rules.pickups};
+    const int laps = track.data().layout == Layout::circuit ? rules.laps : 1;
+    Setup setup{.physics_version = rules.physics,
+                .track_hash = loaded.hash,
+                .seed = rules.seed,
+                .laps = laps,
+                .countdown_ticks = rules.countdown_ticks,
+                .time_limit_ticks = rules.time_limit_ticks != 0
+                                        ? rules.time_limit_ticks
+                                        : default_time_limit_ticks(track.driveline().lap_length(), laps),
+                .finish_window_ticks = rules.finish_window_ticks,
+                .vehicles = std::move(set.vehicles),
+                .cheats = rules.cheats,
+                .kart_contacts = rules.kart_contacts,
+                .pickups = rules.pickups};
     std::vector<BotSkill> bots;
     const std::size_t karts = rules.karts.value_or(std::min(usual_karts, track.data().grid.size()));
     for (std::size_t kart = 0; kart < karts; ++kart) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -22,26 +21,29 @@ enum class EventKind : std::uint8_t {
     kart_touch,  ///< It began to touch other karts; `value` is one of them.
     spin_out,
     respawn,
+    command,  ///< The row had one for the kart; `value` is its `CommandKind`.
 };
-inline constexpr std::array<std::string_view, 9> event_names{
-    "lap", "finish", "pickup", "item_used", "wall_touch", "crash", "kart_touch", "spin_out", "respawn"};
+inline constexpr std::array<std::string_view, 10> event_names{
+    "lap",   "finish",     "pickup",   "item_used", "wall_touch",
+    "crash", "kart_touch", "spin_out", "respawn",   "command"};
 
 struct Event {
     std::uint32_t tick = 0;  ///< Of the row that caused it.
     std::uint8_t kart = 0;
     EventKind kind = EventKind::lap;
     std::uint16_t value = 0;
+    std::uint8_t repeat = 0;  ///< How many events of the tick before it are alike in all the above.
 
     /// Unique within a race, and the same whenever the tick is simulated again with the same outcome.
     [[nodiscard]] constexpr std::uint64_t id() const {
-        return std::uint64_t{tick} << 32 | std::uint64_t{kart} << 24 |
+        return std::uint64_t{repeat} << 56 | std::uint64_t{tick} << 32 | std::uint64_t{kart} << 24 |
                std::uint64_t{static_cast<std::uint8_t>(kind)} << 16 | value;
     }
 
     friend constexpr bool operator==(Event, Event) = default;
 };
 
-/// One tick's events. A kart has at most one of each kind, so they always fit.
+/// One tick's events. Any beyond the first 255 are dropped; no state depends on them.
 class Events {
 public:
     void clear() {
@@ -50,8 +52,12 @@ public:
     }
 
     void add(Event event) {
-        assert(count_ < events_.size());
-        events_[count_++] = event;
+        for (const Event& earlier : *this) {
+            event.repeat = static_cast<std::uint8_t>(event.repeat + (earlier == event ? 1 : 0));
+        }
+        if (count_ < events_.size()) {
+            events_[count_++] = event;
+        }
     }
 
     [[nodiscard]] const Event* begin() const { return events_.data(); }
@@ -65,7 +71,7 @@ public:
     [[nodiscard]] Work& meter() { return work_; }
 
 private:
-    std::array<Event, karts_max * event_names.size()> events_{};
+    std::array<Event, 255> events_{};
     std::size_t count_ = 0;
     Work work_;
 };

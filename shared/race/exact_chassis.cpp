@@ -94,7 +94,8 @@ ExactPlan plan_exact(const Race& race, std::size_t index, KartState& kart, Input
                             .bananas = kart.bananas,
                             .countdown = dkr::countdown_at(ticks_left),
                             .cheats = race.setup().cheats,
-                            .ceiling = in_units(race.flight_ceiling())}};
+                            .ceiling = in_units(race.flight_ceiling()),
+                            .pace = Float32::from_fixed(kart.effects.pace)}};
     for (std::size_t wheel = 0; wheel < body.wheels.size(); ++wheel) {
         if (body.wheels[wheel] != Body::in_air) {
             plan.tick.drag_factors[wheel] =
@@ -110,8 +111,8 @@ ExactPlan plan_exact(const Race& race, std::size_t index, KartState& kart, Input
         }
         plan.velocity = M::drive(tuning, state, plan.tick);
     });
-    plan.travel =
-        limited({in_metres(plan.velocity.x.scaled(1)), in_metres(plan.velocity.z.scaled(1))}, travel_max);
+    const Float3 move = plan.tick.paced(plan.velocity).scaled(1);
+    plan.travel = limited({in_metres(move.x), in_metres(move.z)}, travel_max);
     return plan;
 }
 
@@ -120,13 +121,14 @@ TrackContact move_exact(const Race& race, std::size_t index, KartState& kart, co
     Body& body = kart.body;
     Float3 velocity = plan.velocity;
     if (const Vec3 nudge = at_height(travel - plan.travel, body.climb - body.rise); nudge != Vec3{}) {
-        velocity += Float3{in_units(nudge.x), in_units(nudge.y), in_units(nudge.z)}.scaled(-1);
+        velocity += plan.tick.unpaced({in_units(nudge.x), in_units(nudge.y), in_units(nudge.z)}).scaled(-1);
     }
     TrackContact contact;
     with_exact(race, index, kart, [&]<class M>(M, const auto& tuning, auto& state) {
         const dkr::Touch touch = M::move(tuning, state, plan.tick, velocity, race.terrain(), work);
         const Vec3 centre = centre_of(tuning, state.chassis);
-        if (squared_length(centre - body.position) > squared_length({leap_max, {}, {}}) ||
+        if (std::max({abs(centre.x), abs(centre.y), abs(centre.z)}) > world_extent + 50_fx ||
+            squared_length(centre - body.position) > squared_length({leap_max, {}, {}}) ||
             crosses_wall(race.track().walls(), body.position, centre, work)) {
             contact.rescue = true;
             return;

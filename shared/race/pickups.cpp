@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "math/inlining.hpp"
+#include "race/effects.hpp"
 
 namespace kartstep {
 namespace {
@@ -109,10 +110,7 @@ KARTSTEP_FLATTEN void meet_pickups(const Race& race, RaceState& state, const Wet
     const bool on_oil = kart.body.grounded() && slicks.met_by(kart.body);
     // Only driving onto oil counts, or a kart that came to rest on it would spin for ever.
     if (on_oil && !kart.on_oil) {
-        with_model(race.vehicle(events.kart).tuning, kart.model,
-                   [&](auto model, const auto& tuning, auto& own) {
-                       model.suffer(tuning, own, Mishap::oil, input);
-                   });
+        apply_mishap(race, state, Mishap::oil, input, events);
     }
     kart.on_oil = on_oil;
 }

@@ -2,20 +2,18 @@
 
 #include <algorithm>
 
-#include "race/chassis.hpp"
-#include "race/exact_chassis.hpp"
-
 namespace kartstep {
 namespace {
+
+/// Metres of the course that a kart may gain while off it: no more than a line through a bend does.
+constexpr Fixed rejoin_allowance = 3_fx;
 
 /// When the kart crossed the finish line, interpolated along its move in the row `tick`.
 Microseconds crossing_time(const Race& race, const Body& body, std::uint32_t tick) {
     const Driveline& driveline = race.track().driveline();
     const Fixed before = driveline.past_finish(body.position - at_height(body.travel, {}));
     const Fixed after = driveline.past_finish(body.position);
-    const Fixed share = before < Fixed{} && after >= Fixed{} ? -before / (after - before) : 1_fx;
-    const Fixed ticks = Fixed::whole(tick - race.setup().countdown_ticks) + share;
-    return multiply_divide(ticks.raw(), 1'000'000, Fixed::whole(ticks_per_second).raw());
+    return time_within(race, tick, before < Fixed{} && after >= Fixed{} ? -before / (after - before) : 1_fx);
 }
 
 [[gnu::noinline]] void complete_lap(const Race& race, KartState& kart, const KartEvents& events) {
@@ -37,63 +35,88 @@ bool has_left_world(const Track& track, Vec3 position) {
            std::max({abs(position.x), position.y, abs(position.z)}) > world_extent + 10_fx;
 }
 
-}  // namespace
+/// For a kart that has left its place behind. True if it is back on the course, having gained nothing.
+[[gnu::noinline]] bool try_rejoining(const Driveline& driveline, KartState& kart, Vec3 position, Work& work) {
+    Progress& progress = kart.progress;
+    Fixed reach = progress.rejoin_reach + length(kart.body.travel);
+    if (progress.lost_ticks == 0) {
+        const Segment& segment = driveline.segments()[progress.place.segment];
+        const Vec2 last_on_course = flat(position - segment.start) - kart.body.travel;
+        reach += abs(dot(last_on_course, segment.direction)) + rejoin_allowance;
+    }
+    progress.rejoin_reach = min(reach, rejoin_reach_max);
+    return driveline.rejoin(progress.place, position, progress.rejoin_reach, work);
+}
 
-bool update_progress(const Race& race, KartState& kart, const KartEvents& events) {
+void watch_direction(const Segment& segment, KartState& kart) {
+    constexpr Fixed crawl = 0.05_fx;
+    std::uint8_t& ticks = kart.progress.wrong_way_ticks;
+    const Fixed onward = project(kart.body.travel, segment.direction);
+    if (onward > crawl) {
+        ticks = 0;
+    } else if (onward < -crawl && ticks < wrong_way_ticks_max &&
+               dot(direction(kart.body.heading), segment.direction) < Fixed{}) {
+        ++ticks;
+    }
+}
+
+/// False if the kart is off the course.
+bool follow_course(const Race& race, KartState& kart, const KartEvents& events) {
     const Driveline& driveline = race.track().driveline();
     Progress& progress = kart.progress;
-    const bool flies = race.flies(events.kart);
     // However high a plane is, only what lies under it counts.
     Vec3 position = kart.body.position;
-    if (flies) {
+    if (race.flies(events.kart)) {
         position.y = min(position.y, driveline.height_at(progress.place, position) + ride_height);
     }
-    const bool on_track = driveline.follow(progress.place, position, events.meter());
+    bool on_course = driveline.follow(progress.place, position, events.meter());
+    if (race.physics().rejoining) {
+        on_course = on_course || try_rejoining(driveline, kart, position, events.meter());
+        progress.rejoin_reach = on_course ? Fixed{} : progress.rejoin_reach;
+        watch_direction(driveline.segments()[progress.place.segment], kart);
+    }
     progress.place.lap = std::clamp(progress.place.lap, -lap_count_max, lap_count_max);
     progress.distance = driveline.progress(progress.place, kart.body.position);
-    if (progress.laps_done < std::min(progress.place.lap, race.setup().laps)) {
+    if (progress.laps_done < std::min(driveline.laps_at(progress.place), race.setup().laps)) {
         complete_lap(race, kart, events);
     }
-    const bool grounded = flies || kart.body.grounded();
-    if (on_track && grounded) {
+    return on_course;
+}
+
+}  // namespace
+
+Microseconds time_within(const Race& race, std::uint32_t tick, Fixed share) {
+    const Fixed ticks = Fixed::whole(tick - race.setup().countdown_ticks) + share;
+    return multiply_divide(ticks.raw(), 1'000'000, Fixed::whole(ticks_per_second).raw());
+}
+
+bool update_progress(const Race& race, KartState& kart, const KartEvents& events) {
+    Progress& progress = kart.progress;
+    bool on_course = true;
+    if (race.track().data().layout == Layout::arena) {
+        progress.distance = min(progress.distance + length(kart.body.travel), lap_length_max * lap_count_max);
+    } else {
+        on_course = follow_course(race, kart, events);
+    }
+    const bool grounded = race.flies(events.kart) || kart.body.grounded();
+    if (on_course && grounded) {
         progress.last_footing = progress.place;
     }
-    progress.lost_ticks = static_cast<std::uint16_t>(on_track ? 0 : progress.lost_ticks + 1);
+    progress.lost_ticks = static_cast<std::uint16_t>(on_course ? 0 : progress.lost_ticks + 1);
     progress.air_ticks = static_cast<std::uint16_t>(grounded ? 0 : progress.air_ticks + 1);
     return progress.lost_ticks < race.physics().lost_ticks_max &&
            progress.air_ticks < race.physics().air_ticks_max &&
            !has_left_world(race.track(), kart.body.position);
 }
 
-[[gnu::noinline]] void recover(const Race& race, KartState& kart, const KartEvents& events) {
-    const Track& track = race.track();
-    const std::span<const Segment> segments = track.driveline().segments();
-    Progress& progress = kart.progress;
-    const Place from = std::ranges::min(progress.place, progress.last_footing, {}, [&](Place place) {
-        return std::pair{place.lap, segments[place.segment].lap_distance};
-    });
-    const RecoverySpot& spot = track.recovery_spot(from.segment);
-    const bool back_over_line = segments[spot.segment].lap_distance > segments[from.segment].lap_distance;
-
-    kart.body = body_on(track, spot.ground, heading_of(segments[spot.segment].direction), events.meter());
-    kart.on_oil = false;
-    with_model(race.vehicle(events.kart).tuning, kart.model, [&]<class M>(M, const auto& tuning, auto& own) {
-        if constexpr (SphereModel<M>) {
-            M::recover(tuning, own);
-        } else {
-            set_down_exact(race, events.kart, kart);
-        }
-    });
-    progress.place = {spot.segment, std::max(back_over_line ? from.lap - 1 : from.lap, -lap_count_max)};
-    progress.last_footing = progress.place;
-    progress.distance = track.driveline().progress(progress.place, kart.body.position);
-    progress.lost_ticks = 0;
-    progress.air_ticks = 0;
-    progress.recovery_ticks = race.physics().recovery_ticks;
-    if (!progress.finished) {
-        progress.respawns = std::min(progress.respawns + 1, ticks_max);
+Warnings warnings_of(const Race& race, const Progress& progress) {
+    if (progress.finished) {
+        return {};
     }
-    events.add(EventKind::respawn);
+    const bool off_course = progress.lost_ticks > 0;
+    return {off_course,
+            static_cast<std::uint16_t>(off_course ? race.physics().lost_ticks_max - progress.lost_ticks : 0),
+            progress.wrong_way_ticks == wrong_way_ticks_max};
 }
 
 }  // namespace kartstep

@@ -6,6 +6,9 @@
 
 namespace kartstep {
 
+inline constexpr std::uint8_t wrong_way_ticks_max = ticks_per_second;
+inline constexpr Fixed rejoin_reach_max = lap_length_max;
+
 /// Whether a recovered kart is still being held in place.
 [[nodiscard]] inline bool is_held(const Race& race, const Progress& progress) {
     return progress.recovery_ticks > race.physics().recovery_ghost_ticks;
@@ -14,7 +17,17 @@ namespace kartstep {
 /// Follows the move that a kart has just made, and counts its laps. False if it needs recovering.
 [[nodiscard]] bool update_progress(const Race& race, KartState& kart, const KartEvents& events);
 
-/// Puts a kart back on the road, never further on than it was.
-void recover(const Race& race, KartState& kart, const KartEvents& events);
+/// The race's time when the share `share` of the row `tick` has passed. That must be after the start.
+[[nodiscard]] Microseconds time_within(const Race& race, std::uint32_t tick, Fixed share);
+
+/// What a game should tell a driver.
+struct Warnings {
+    /// It is beyond the run-off, or back on the road after a cut.
+    bool off_course = false;
+    std::uint16_t ticks_to_recovery = 0;  ///< While it is off the course.
+    bool wrong_way = false;               ///< Never in physics 1.
+};
+
+[[nodiscard]] Warnings warnings_of(const Race& race, const Progress& progress);
 
 }  // namespace kartstep

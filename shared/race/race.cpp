@@ -84,7 +84,7 @@ std::optional<Problem> validate(const Setup& setup) {
 }
 
 std::uint32_t default_time_limit_ticks(Fixed lap_length, int laps) {
-    const std::int64_t seconds = 60 + lap_length.floor() * laps / 5;
+    const std::int64_t seconds = lap_length == Fixed{} ? 180 : 60 + lap_length.floor() * laps / 5;
     return static_cast<std::uint32_t>(
         std::clamp<std::int64_t>(seconds * ticks_per_second, 1, time_limit_ticks_max));
 }
@@ -99,6 +99,15 @@ Result<Race> Race::create(Setup setup, std::shared_ptr<const Track> track, Work*
     const std::size_t slots = track->data().grid.size();
     if (std::ranges::max(setup.karts, {}, &Entrant::grid_slot).grid_slot >= slots) {
         return Problem{"the track's grid has room for " + std::to_string(slots) + " karts"};
+    }
+    if (const Layout layout = track->data().layout; layout != Layout::circuit) {
+        const std::string what = layout == Layout::sprint ? "a sprint" : "an arena";
+        if (!physics_of(setup.physics_version).open_tracks) {
+            return Problem{"the track is " + what + ", which needs physics version 2"};
+        }
+        if (setup.laps != 1) {
+            return Problem{"the track is " + what + ", so the number of laps must be 1"};
+        }
     }
     if (const TrackPhysics wanted = physics_of(setup.physics_version).track; track->physics() != wanted) {
         Result<Track> rebuilt = Track::build(track->data(), work, wanted);
@@ -145,6 +154,10 @@ Race::Race(Setup setup, std::shared_ptr<const Track> track, const dkr::Terrain* 
     if (terrain_ != nullptr) {
         for (const Segment& segment : track_->driveline().segments()) {
             flight_ceiling_ = clamp(segment.start.y + flight_headroom, flight_ceiling_, world_extent);
+        }
+        for (const GridSlot& slot : track_->data().grid) {
+            flight_ceiling_ =
+                clamp(slot.ground.position().y + flight_headroom, flight_ceiling_, world_extent);
         }
     }
 }

@@ -53,7 +53,8 @@ struct Setup {
 /// The first limit that the setup breaks, if any. `Race::create` also checks it against the track.
 [[nodiscard]] std::optional<Problem> validate(const Setup& setup);
 
-/// A minute more than the laps take at 5 m/s, up to the two hours that a race may last.
+/// A minute more than the laps take at 5 m/s, up to the two hours that a race may last. An arena, whose
+/// lap has no length, gets three minutes.
 [[nodiscard]] std::uint32_t default_time_limit_ticks(Fixed lap_length, int laps);
 
 }  // namespace kartstep

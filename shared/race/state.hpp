@@ -50,7 +50,7 @@ struct Body {
 struct Progress {
     Place place;
     Place last_footing;  ///< Where the kart last had a wheel on the track.
-    Fixed distance;      ///< Metres raced; negative before the line.
+    Fixed distance;      ///< Metres raced; negative before the line. In an arena, metres driven.
     std::uint8_t laps_done = 0;
     Microseconds lap_start = 0;  ///< When the last lap ended: for a finished kart, its time.
     Microseconds last_lap = 0;   ///< 0 until a lap is done.
@@ -60,8 +60,35 @@ struct Progress {
     std::uint16_t air_ticks = 0;
     std::uint8_t recovery_ticks = 0;  ///< Left of being held, and then of passing through other karts.
     std::uint32_t respawns = 0;
+    std::uint8_t wrong_way_ticks = 0;  ///< Spent driving against the course, up to a second.
+    /// While it is off the course: the metres from the start of its segment that its driving has earned.
+    Fixed rejoin_reach;
 
     friend constexpr bool operator==(const Progress&, const Progress&) = default;
+};
+
+/// What is left of the effects on a kart: see `EffectKind`.
+struct Effects {
+    static constexpr std::uint16_t ticks_max = 10 * 60 * ticks_per_second;
+    static constexpr Fixed slowing_max = 0.9_fx;
+    static constexpr Fixed push_max = 11_fx;  ///< Along each axis.
+
+    std::uint16_t boost_ticks = 0;
+    std::uint16_t slow_ticks = 0;
+    std::uint16_t spin_ticks = 0;
+    std::uint16_t stun_ticks = 0;
+    std::uint16_t push_ticks = 0;
+    std::uint16_t shield_ticks = 0;
+    std::uint16_t grace_ticks = 0;  ///< They wait for a spin or a stun to end.
+    std::uint8_t boost_level = 0;
+    std::uint8_t shield_hits = 0;  ///< 0 for any number.
+    bool just_hit = false;         ///< The grace starts with the next tick, so that hits together all count.
+    Fixed slowing;
+    Fixed pace =
+        Fixed::whole(1);  ///< Scales the kart's own travel. It eases toward what slows and boosts make it.
+    Vec3 push;            ///< Metres a tick, gained in each tick.
+
+    friend constexpr bool operator==(const Effects&, const Effects&) = default;
 };
 
 enum class Item : std::uint8_t { none, boost, oil };
@@ -75,6 +102,7 @@ struct KartState {
     std::uint8_t bananas = 0;
     Item item = Item::none;
     bool on_oil = false;
+    Effects effects;
 
     friend constexpr bool operator==(const KartState&, const KartState&) = default;
 };

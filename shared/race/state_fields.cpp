@@ -5,6 +5,7 @@
 
 #include "handling/tuning_fields.hpp"
 #include "math/inlining.hpp"
+#include "race/progress.hpp"
 #include "race/step.hpp"
 #include "race/xxh3.hpp"
 
@@ -21,6 +22,7 @@ constexpr std::int64_t timer_max = std::int64_t{2} * ticks_max;
 struct Owner {
     std::string_view list;
     std::size_t index = 0;
+    std::string_view part;  ///< Tells an exact model's heading, pitch and roll from its body's.
 };
 
 void describe_position(auto& position, auto&& visit) {
@@ -49,7 +51,7 @@ void describe_body(auto& body, auto&& visit) {
 
 void describe_progress(const Race& race, auto& progress, auto&& visit) {
     constexpr Fixed distance_max = lap_length_max * (lap_count_max + 2);
-    const auto last_segment = static_cast<std::int64_t>(race.track().driveline().segments().size()) - 1;
+    const auto last_segment = std::max<std::int64_t>(std::ssize(race.track().driveline().segments()) - 1, 0);
     visit(field::integer("segment", 0, last_segment), progress.place.segment);
     visit(field::integer("lap", -lap_count_max, lap_count_max), progress.place.lap);
     visit(field::integer("last_footing.segment", 0, last_segment), progress.last_footing.segment);
@@ -64,12 +66,39 @@ void describe_progress(const Race& race, auto& progress, auto&& visit) {
     visit(field::integer("air_ticks", 0, race.physics().air_ticks_max), progress.air_ticks);
     visit(field::integer("recovery_ticks", 0, race.physics().recovery_ticks), progress.recovery_ticks);
     visit(field::integer("respawns", 0, ticks_max), progress.respawns);
+    visit(field::integer("wrong_way_ticks", 0, wrong_way_ticks_max).added_in(2), progress.wrong_way_ticks);
+    visit(field::fixed("rejoin_reach", {}, rejoin_reach_max).added_in(2), progress.rejoin_reach);
 }
 
-void describe_kart(const Race& race, std::size_t index, auto& kart, auto&& visit) {
+void describe_effects(auto& effects, auto&& visit) {
+    const auto add = [&](const Field& field, auto& value) { visit(field.added_in(2), value); };
+    const auto timer = [](std::string_view name) { return field::integer(name, 0, Effects::ticks_max); };
+    const auto push = [](std::string_view name) {
+        return field::fixed(name, -Effects::push_max, Effects::push_max);
+    };
+    add(timer("effect.boost_ticks"), effects.boost_ticks);
+    add(timer("effect.slow_ticks"), effects.slow_ticks);
+    add(timer("effect.spin_ticks"), effects.spin_ticks);
+    add(timer("effect.stun_ticks"), effects.stun_ticks);
+    add(timer("effect.push_ticks"), effects.push_ticks);
+    add(timer("effect.shield_ticks"), effects.shield_ticks);
+    add(timer("effect.grace_ticks"), effects.grace_ticks);
+    add(field::integer("effect.boost_level", 0, boost_level_max), effects.boost_level);
+    add(field::integer("effect.shield_hits", 0, 255), effects.shield_hits);
+    add(field::boolean("effect.just_hit"), effects.just_hit);
+    add(field::fixed("effect.slowing", {}, Effects::slowing_max), effects.slowing);
+    add(field::fixed("effect.pace", 0.05_fx, 1.25_fx), effects.pace);
+    add(push("effect.push.x"), effects.push.x);
+    add(push("effect.push.y"), effects.push.y);
+    add(push("effect.push.z"), effects.push.z);
+}
+
+void describe_kart(const Race& race, std::size_t index, auto& kart, auto&& within) {
+    const auto visit = within({"kart", index});
     describe_body(kart.body, visit);
-    with_model(race.vehicle(index).tuning, kart.model,
-               [&]<class M>(M, const auto&, auto& own) { M::State::describe(own, visit); });
+    with_model(race.vehicle(index).tuning, kart.model, [&]<class M>(M, const auto&, auto& own) {
+        M::State::describe(own, within({"kart", index, ExactModel<M> ? "exact." : ""}));
+    });
     describe_progress(race, kart.progress, visit);
     visit(field::integer("input.x", -128, 127), kart.previous_input.x);
     visit(field::integer("input.y", -128, 127), kart.previous_input.y);
@@ -77,6 +106,7 @@ void describe_kart(const Race& race, std::size_t index, auto& kart, auto&& visit
     visit(field::integer("bananas", 0, bananas_max), kart.bananas);
     visit(field::choice("item", item_names), kart.item);
     visit(field::boolean("on_oil"), kart.on_oil);
+    describe_effects(kart.effects, visit);
 }
 
 /// Calls `visit(owner, field, value)` for each field that the race's physics version has.
@@ -93,7 +123,7 @@ void describe_state(const Race& race, auto& state, auto&& visit) {
     within({})(field::integer("tick", 0, ticks_max), state.tick);
     within({})(field::choice("end", race_end_names), state.end);
     for (std::size_t i = 0; i < race.kart_count(); ++i) {
-        describe_kart(race, i, state.karts[i], within({"kart", i}));
+        describe_kart(race, i, state.karts[i], within);
     }
     for (std::size_t i = 0; i < race.track().data().pickups.size(); ++i) {
         within({"pickup", i})(field::integer("return_tick", 0, timer_max), state.pickup_return_ticks[i]);
@@ -105,8 +135,9 @@ void describe_state(const Race& race, auto& state, auto&& visit) {
 }
 
 std::string prefix_of(Owner owner) {
-    return owner.list.empty() ? std::string{}
-                              : std::string{owner.list} + '[' + std::to_string(owner.index) + "].";
+    return owner.list.empty()
+               ? std::string{}
+               : std::string{owner.list} + '[' + std::to_string(owner.index) + "]." + std::string{owner.part};
 }
 
 struct OwnedValue {

@@ -1,16 +1,18 @@
 #include "race/step.hpp"
 
-#include <algorithm>
 #include <optional>
 #include <span>
 #include <utility>
 
 #include "math/inlining.hpp"
 #include "race/chassis.hpp"
+#include "race/commands.hpp"
 #include "race/contacts.hpp"
+#include "race/effects.hpp"
 #include "race/exact_chassis.hpp"
 #include "race/pickups.hpp"
 #include "race/progress.hpp"
+#include "race/recovery.hpp"
 
 namespace kartstep {
 namespace {
@@ -59,9 +61,8 @@ public:
         for (std::size_t kart = 0; kart < count; ++kart) {
             plans_[kart].was_spinning = is_spinning(kart);
         }
-        for (const Command& command :
-             std::span{row_.commands}.first(std::min<std::size_t>(row_.command_count, Row::commands_max))) {
-            obey(command);
+        if (row_.command_count != 0) {
+            obey_commands(race_, state_, row_, events_);
         }
         for (std::size_t kart = 0; kart < count; ++kart) {
             plan(kart);
@@ -95,7 +96,7 @@ private:
     [[nodiscard]] KartEvents events_of(std::size_t kart) const { return {events_, state_.tick, kart}; }
 
     [[nodiscard]] bool pressed(std::size_t kart, std::uint16_t mask) const {
-        return row_.inputs[kart].held(mask) && !state_.karts[kart].previous_input.held(mask);
+        return inputs_[kart].held(mask) && !state_.karts[kart].previous_input.held(mask);
     }
 
     [[nodiscard]] Situation situation_of(std::size_t index) const {
@@ -107,7 +108,7 @@ private:
         const auto rating = [&](std::size_t wheel) {
             return wheels[wheel] != Body::in_air ? race_.ground_rating(index, wheels[wheel]) : Fixed{};
         };
-        return {.input = row_.inputs[index],
+        return {.input = inputs_[index],
                 .heading = kart.body.heading,
                 .wheels = {material(0), material(1), material(2), material(3)},
                 .ground_ratings = {rating(0), rating(1), rating(2), rating(3)},
@@ -116,40 +117,31 @@ private:
                 .bananas = kart.bananas,
                 .on_oil = kart.on_oil,
                 .cheats = race_.setup().cheats,
-                .physics = &race_.physics()};
+                .physics = &race_.physics(),
+                .climb = kart.body.climb};
     }
 
-    [[gnu::noinline]] void obey(const Command& command) {
-        if (!has_command(race_.physics(), command.kind) || command.kart >= race_.kart_count()) {
-            return;
+    /// Metres to the nearest kart whose wake this one is in; 0 if there is none.
+    [[nodiscard]] Fixed wake_distance(std::size_t index) const {
+        const Body& body = state_.karts[index].body;
+        Fixed nearest;
+        for (std::size_t other = 0; race_.setup().kart_contacts && other < race_.kart_count(); ++other) {
+            const KartState& leader = state_.karts[other];
+            const Vec3 offset = leader.body.position - body.position;
+            if (max(abs(offset.x), abs(offset.z)) > Situation::wake_length || abs(offset.y) > 3_fx ||
+                dot(flat(offset), body.travel) <= Fixed{} ||
+                dot(leader.body.travel, body.travel) <= Fixed{} || leader.progress.finished) {
+                continue;
+            }
+            const Vec2 onward = normalized(leader.body.travel);
+            const Fixed behind = dot(flat(offset), onward);
+            if (behind > Fixed{} && behind <= Situation::wake_length &&
+                (nearest == Fixed{} || behind < nearest) &&
+                abs(cross(flat(offset), onward)) <= Situation::wake_half_width) {
+                nearest = behind;
+            }
         }
-        KartState& kart = state_.karts[command.kart];
-        if (kart.progress.finished || is_held(race_, kart.progress)) {
-            return;
-        }
-        const int amount = command.values[0];
-        const auto per_tick = [&](std::size_t axis) {
-            return Fixed::whole(command.values[axis]) / (100 * ticks_per_second);
-        };
-        switch (command.kind) {
-            case CommandKind::boost:
-                with_kart(command.kart, [&](auto model, const auto& tuning, auto& own) {
-                    model.boost(tuning, own, std::clamp(amount, 1, boost_level_max));
-                });
-                break;
-            case CommandKind::spin:
-                with_kart(command.kart, [&](auto model, const auto& tuning, auto& own) {
-                    model.suffer(tuning, own, Mishap::spin, row_.inputs[command.kart]);
-                });
-                break;
-            case CommandKind::impulse:
-                kart.body.shove = limited(kart.body.shove + Vec2{per_tick(0), per_tick(2)}, travel_max);
-                kart.body.climb += per_tick(1);
-                break;
-            case CommandKind::bananas:
-                kart.bananas = static_cast<std::uint8_t>(std::clamp(kart.bananas + amount, 0, bananas_max));
-                break;
-        }
+        return nearest;
     }
 
     void plan(std::size_t index) {
@@ -161,6 +153,9 @@ private:
         }
         if (plan.held) {
             return;
+        }
+        if (kart.effects != Effects{}) {
+            run_effects(race_, index, kart, inputs_[index]);
         }
         if (pressed(index, button::item) && !kart.progress.finished) {
             use_item(race_, state_, events_of(index));
@@ -177,8 +172,7 @@ private:
     /// The game runs its whole step during the countdown.
     void settle(std::size_t index, int ticks_left) {
         KartState& kart = state_.karts[index];
-        const ExactPlan plan =
-            plan_exact(race_, index, kart, row_.inputs[index], ticks_left, events_.meter());
+        const ExactPlan plan = plan_exact(race_, index, kart, inputs_[index], ticks_left, events_.meter());
         if (move_exact(race_, index, kart, plan, plan.travel, events_.meter()).rescue) {
             set_down_exact(race_, index, kart);
         }
@@ -186,8 +180,8 @@ private:
 
     void drive_exact(std::size_t index) {
         KartState& kart = state_.karts[index];
-        const ExactPlan& exact = exact_plans_[index].emplace(
-            plan_exact(race_, index, kart, row_.inputs[index], 0, events_.meter()));
+        const ExactPlan& exact =
+            exact_plans_[index].emplace(plan_exact(race_, index, kart, inputs_[index], 0, events_.meter()));
         // The model keeps what it is pushed by, so a shove acts once.
         plans_[index].free_travel = limited(exact.travel + std::exchange(kart.body.shove, {}), travel_max);
     }
@@ -195,17 +189,22 @@ private:
     void drive_sphere(std::size_t index) {
         KartState& kart = state_.karts[index];
         Plan& plan = plans_[index];
-        const Situation situation = situation_of(index);
-        const Motion motion = with_sphere<Motion>(index, [&](auto model, const auto& tuning, auto& own) {
-            return model.drive(tuning, own, situation);
-        });
+        Situation situation = situation_of(index);
+        const Motion motion =
+            with_sphere<Motion>(index, [&]<class M>(M model, const auto& tuning, auto& own) {
+                if constexpr (requires { M::drafts; }) {
+                    situation.wake_distance = wake_distance(index);
+                }
+                return model.drive(tuning, own, situation);
+            });
 
         Body& body = kart.body;
         body.heading = motion.heading;
         const Fixed climb = situation.grounded() ? body.climb : body.climb * motion.climb_retention;
-        body.climb = clamp(climb - race_.gravity(index) * motion.gravity_scale, -travel_max, travel_max);
+        body.climb =
+            clamp(climb + motion.hop - race_.gravity(index) * motion.gravity_scale, -travel_max, travel_max);
         plan.air_pitch = motion.air_pitch;
-        plan.own_travel = limited(motion.travel, travel_max);
+        plan.own_travel = limited(motion.travel * kart.effects.pace, travel_max);
         plan.free_travel = plan.own_travel;
         if (body.shove != Vec2{}) {
             plan.free_travel = limited(plan.own_travel + body.shove, travel_max);
@@ -227,14 +226,14 @@ private:
                               race_.downforce(index), events.meter());
         react(index, contact);
         if (!kart.progress.finished) {
-            meet_pickups(race_, state_, slicks, row_.inputs[index], events);
+            meet_pickups(race_, state_, slicks, inputs_[index], events);
         }
         if (!plans_[index].was_spinning && is_spinning(index)) {
             events.add(EventKind::spin_out);
         }
         // A kart on rescuing ground makes no progress there, so the far side of a pit is never reached.
         if (contact.rescue || !update_progress(race_, kart, events) || pressed(index, button::recover)) {
-            recover(race_, kart, events);
+            recover(race_, state_, events);
         }
     }
 
@@ -264,6 +263,9 @@ private:
             });
         body.heading += reaction.turn;
         body.shove -= contact.wall_normal * min(dot(body.shove, contact.wall_normal), Fixed{});
+        if (reaction.bounce != Vec2{}) {
+            body.shove = limited(body.shove + reaction.bounce, travel_max);
+        }
         if (reaction.crashed) {
             events.add(EventKind::crash);
         }
@@ -273,6 +275,7 @@ private:
     RaceState& state_;
     const Row& row_;
     Events& events_;
+    std::array<Input, karts_max> inputs_ = row_.inputs;  ///< Less those that effects take away.
     std::array<Plan, karts_max> plans_{};
     std::array<PlannedMove, karts_max> moves_{};
     std::array<std::optional<ExactPlan>, karts_max> exact_plans_;
@@ -309,6 +312,9 @@ RaceState initial_state(const Race& race) {
         kart.body = body_on(track, slot.ground.position(), slot.heading);
         kart.model = initial_model_state(race.vehicle(index).tuning);
         set_down_exact(race, index, kart);
+        if (track.data().layout == Layout::arena) {
+            continue;
+        }
         kart.progress.place = track.driveline().starting_place(slot.ground.position());
         kart.progress.last_footing = kart.progress.place;
         kart.progress.distance = track.driveline().progress(kart.progress.place, kart.body.position);

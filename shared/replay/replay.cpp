@@ -28,6 +28,12 @@ void RunningDigest::add_row(const Row& row) {
         append(row.sources[kart]);
     }
     for (std::size_t i = 0; i < std::min<std::size_t>(row.command_count, Row::commands_max); ++i) {
+        // No kind has this value, so commands without a duration keep the digest that release 1 gave them.
+        constexpr std::uint8_t timed = 0xff;
+        if (row.commands[i].ticks != 0) {
+            append(timed);
+            append(row.commands[i].ticks);
+        }
         append(row.commands[i].kind);
         append(row.commands[i].kart);
         std::ranges::for_each(row.commands[i].values, append);

@@ -18,6 +18,8 @@ constexpr Fixed road_height = 3_fx;
 constexpr Fixed path_change_window = 40_fx;
 /// More than the fastest kart passes in a tick at the closest node spacing.
 constexpr int segments_per_tick_max = 256;
+/// Bounds the search for a kart that has been off the course: 200 m at the closest node spacing.
+constexpr int rejoin_segments_max = 4000;
 
 // Units of work.
 constexpr std::uint64_t passing_work = 25;  ///< To move a place on by one segment.
@@ -51,6 +53,10 @@ Fixed metres_along(const Segment& segment, Vec3 position) {
     return clamp(project(flat(position - segment.start), segment.direction), Fixed{}, segment.length);
 }
 
+Fixed end_distance(const Segment& segment) {
+    return segment.lap_distance + segment.lap_scale * segment.length;
+}
+
 Vec2 bisector(Vec2 incoming, Vec2 outgoing) {
     const bool doubles_back = dot(incoming, outgoing) < -0.99_fx;
     return doubles_back ? outgoing : normalized(incoming + outgoing);
@@ -59,40 +65,76 @@ Vec2 bisector(Vec2 incoming, Vec2 outgoing) {
 }  // namespace
 
 Driveline::Driveline(const TrackData& data) {
+    if (data.layout == Layout::arena) {
+        return;
+    }
     std::vector<DrivelineNode> nodes = data.loop;
-    nodes.push_back(data.loop.front());
-    add_path(nodes);
-    const std::uint32_t loop_size = paths_.front().end;
-    const auto end_distance = [&] {
-        return segments_.back().lap_distance + segments_.back().lap_scale * segments_.back().length;
-    };
-    lap_length_ = end_distance();
-    segments_.front().previous = loop_size - 1;
+    if (data.layout == Layout::circuit) {
+        nodes.push_back(data.loop.front());
+        add_path(nodes);
+        close_loop();
+    } else {
+        add_path(nodes);
+        open_ends(data);
+    }
+    for (const Branch& branch : data.branches) {
+        add_branch(data, branch);
+    }
+    place_checkpoints(data.checkpoints);
+}
+
+void Driveline::close_loop() {
+    lap_length_ = end_distance(segments_.back());
+    segments_.front().previous = paths_.front().end - 1;
     segments_.front().gate = bisector(segments_.back().direction, segments_.front().direction);
     segments_.back().next = 0;
+}
 
-    for (const Branch& branch : data.branches) {
-        nodes = branch.nodes;
-        nodes.insert(nodes.begin(), data.loop[branch.from]);
-        nodes.push_back(data.loop[branch.to % loop_size]);
-        add_path(nodes);
-
-        const Segment fork = segments_[branch.from];
-        const Fixed bypassed =
-            (branch.to == loop_size ? lap_length_ : segments_[branch.to].lap_distance) - fork.lap_distance;
-        const Fixed share = bypassed / end_distance();
-        const std::span<Segment> added = std::span{segments_}.subspan(paths_.back().first);
-        for (Segment& segment : added) {
-            segment.lap_distance = fork.lap_distance + segment.lap_distance * share;
-            segment.lap_scale *= share;
-        }
-        added.front().previous = fork.previous;
-        // The finish line is one plane for every path.
-        added.front().gate = branch.from == 0
-                                 ? fork.gate
-                                 : bisector(segments_[fork.previous].direction, added.front().direction);
-        added.back().next = branch.to % loop_size;
+void Driveline::open_ends(const TrackData& data) {
+    const Fixed start = segments_[data.start_node].lap_distance;
+    for (Segment& segment : segments_) {
+        segment.lap_distance -= start;
     }
+    finish_ = data.finish_node;
+    lap_length_ = segments_[finish_].lap_distance;
+    segments_.front().previous = 0;
+    segments_.back().next = paths_.front().end - 1;
+}
+
+void Driveline::add_branch(const TrackData& data, const Branch& branch) {
+    const auto loop_size = static_cast<std::uint32_t>(data.loop.size());
+    std::vector<DrivelineNode> nodes = branch.nodes;
+    nodes.insert(nodes.begin(), data.loop[branch.from]);
+    nodes.push_back(data.loop[branch.to % loop_size]);
+    add_path(nodes);
+
+    const Segment fork = segments_[branch.from];
+    const Fixed bypassed =
+        (branch.to == loop_size ? lap_length_ : segments_[branch.to].lap_distance) - fork.lap_distance;
+    const Fixed share = bypassed / end_distance(segments_.back());
+    const std::span<Segment> added = std::span{segments_}.subspan(paths_.back().first);
+    for (Segment& segment : added) {
+        segment.lap_distance = fork.lap_distance + segment.lap_distance * share;
+        segment.lap_scale *= share;
+    }
+    added.front().previous = fork.previous;
+    // The finish line is one plane for every path.
+    added.front().gate =
+        branch.from == 0 ? fork.gate : bisector(segments_[fork.previous].direction, added.front().direction);
+    added.back().next = branch.to % loop_size;
+}
+
+void Driveline::place_checkpoints(std::span<const Point> points) {
+    if (points.empty()) {
+        checkpoints_ = {lap_length_ / 3, lap_length_ * 2 / 3};
+    }
+    for (const Point point : points) {
+        const Vec3 position = point.position();
+        const auto all = static_cast<std::uint32_t>(segments_.size());
+        checkpoints_.push_back(
+            clamp(progress({nearest_segment(position, all), 0}, position), {}, lap_length_));
+    }
+    std::ranges::sort(checkpoints_);
 }
 
 void Driveline::add_path(std::span<const DrivelineNode> nodes) {
@@ -137,7 +179,7 @@ KARTSTEP_FLATTEN bool Driveline::follow(Place& place, Vec3 position, Work& work)
             break;
         }
         const std::uint32_t neighbour = beyond ? segment.next : segment.previous;
-        if (!within_run_off(segments_[neighbour], position)) {
+        if (neighbour == place.segment || !within_run_off(segments_[neighbour], position)) {
             break;
         }
         if (segments_[beyond ? place.segment : neighbour].next == 0) {
@@ -153,6 +195,37 @@ KARTSTEP_FLATTEN bool Driveline::follow(Place& place, Vec3 position, Work& work)
     return steps > 0 || within_run_off(segments_[place.segment], position);
 }
 
+[[gnu::noinline]] bool Driveline::rejoin(Place& place, Vec3 position, Fixed reach, Work& work) const {
+    const auto is_at = [&](std::uint32_t index) {
+        const Segment& segment = segments_[index];
+        work.add(segment_work);
+        return past_gate(index, position) >= Fixed{} &&
+               (segment.next == index || past_gate(segment.next, position) < Fixed{}) &&
+               within_run_off(segment, position);
+    };
+    // Behind first, so that where stretches overlap the kart is given the lesser.
+    for (const bool ahead : {false, true}) {
+        Place tried = place;
+        Fixed metres;
+        for (int steps = 0; steps < rejoin_segments_max && metres <= reach; ++steps) {
+            const Segment& from = segments_[tried.segment];
+            const std::uint32_t neighbour = ahead ? from.next : from.previous;
+            if (neighbour == tried.segment) {
+                break;
+            }
+            const Segment& passed = ahead ? from : segments_[neighbour];
+            metres += passed.length;
+            tried = {neighbour, tried.lap + (passed.next != 0 ? 0 : ahead ? 1 : -1)};
+            if (is_at(neighbour) &&
+                (!ahead || metres + metres_along(segments_[neighbour], position) <= reach)) {
+                place = tried;
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 [[gnu::noinline]] void Driveline::change_path(Place& place, Vec3 position, Work& work) const {
     const Segment& current = segments_[place.segment];
     const Fixed distance = current.lap_distance + current.lap_scale * metres_along(current, position);
@@ -165,9 +238,8 @@ KARTSTEP_FLATTEN bool Driveline::follow(Place& place, Vec3 position, Work& work)
         const auto end = segments_.begin() + static_cast<std::ptrdiff_t>(path.end);
         work.add(segment_work * static_cast<std::uint64_t>(bit_length(path.end - path.first)));
         auto other = std::partition_point(
-            segments_.begin() + static_cast<std::ptrdiff_t>(path.first), end, [&](const Segment& segment) {
-                return segment.lap_distance + segment.lap_scale * segment.length < distance - window;
-            });
+            segments_.begin() + static_cast<std::ptrdiff_t>(path.first), end,
+            [&](const Segment& segment) { return end_distance(segment) < distance - window; });
         for (; other != end && other->lap_distance <= distance + window; ++other) {
             work.add(segment_work);
             if (on_road(*other, position)) {
@@ -189,10 +261,23 @@ Fixed Driveline::height_at(Place place, Vec3 position) const {
     return segment.start.y + segment.slope * metres_along(segment, position);
 }
 
-Place Driveline::starting_place(Vec3 position) const {
+std::pair<Place, Fixed> Driveline::place_at(Fixed distance) const {
+    const auto lap =
+        static_cast<std::int32_t>(finish_ != 0 ? 0
+                                               : std::clamp<std::int64_t>((distance / lap_length_).floor(),
+                                                                          -lap_count_max, lap_count_max));
+    const Fixed into_lap = distance - lap_length_ * lap;
+    const std::span<const Segment> main = std::span{segments_}.first(paths_.front().end);
+    const auto after = std::ranges::upper_bound(main, into_lap, {}, &Segment::lap_distance);
+    const auto index = static_cast<std::uint32_t>(std::max<std::ptrdiff_t>(after - main.begin() - 1, 0));
+    const Segment& segment = main[index];
+    return {{index, lap}, clamp((into_lap - segment.lap_distance) / segment.lap_scale, {}, segment.length)};
+}
+
+std::uint32_t Driveline::nearest_segment(Vec3 position, std::uint32_t end) const {
     std::uint32_t nearest = 0;
     Wide nearest_square{~std::uint64_t{0}, 0};
-    for (std::uint32_t i = 0; i < paths_.front().end; ++i) {
+    for (std::uint32_t i = 0; i < end; ++i) {
         const Segment& segment = segments_[i];
         const Fixed along = metres_along(segment, position);
         const Wide square =
@@ -202,8 +287,13 @@ Place Driveline::starting_place(Vec3 position) const {
             nearest_square = square;
         }
     }
+    return nearest;
+}
+
+Place Driveline::starting_place(Vec3 position) const {
+    const std::uint32_t nearest = nearest_segment(position, paths_.front().end);
     // A grid that stands just past the line has started its first lap.
-    const bool past_line = segments_[nearest].lap_distance < lap_length_ / 4;
+    const bool past_line = finish_ != 0 || segments_[nearest].lap_distance < lap_length_ / 4;
     return {nearest, past_line ? 0 : -1};
 }
 

@@ -45,6 +45,11 @@ struct Physics {
     /// The quick DKR car takes its steps in the exact car's order, with its whole angles and random numbers.
     bool dkr_follows_exact = false;
 
+    /// A kart that comes back to the course goes on from there, unless it has driven less far than that is.
+    bool rejoining = false;
+    bool open_tracks = false;  ///< Sprints and arenas.
+
+    bool commands_have_strength = false;  ///< And a duration.
     /// A row may hold the first this many values of `CommandKind`.
     std::uint8_t command_kinds = 4;
 
@@ -58,6 +63,11 @@ struct Physics {
     physics.version = version;
     if (physics.has(2)) {
         physics.dkr_follows_exact = true;
+        physics.lost_ticks_max = 5 * ticks_per_second;
+        physics.rejoining = true;
+        physics.open_tracks = true;
+        physics.commands_have_strength = true;
+        physics.command_kinds = 8;
     }
     return physics;
 }

@@ -16,6 +16,8 @@ static_assert(2 * (sizeof(DrivelineNode) + sizeof(Segment)) + 3 * sizeof(Recover
 
 /// Units of work to check, hash and sort a triangle, and to find its slopes or its normal.
 constexpr std::uint64_t triangle_work = 300;
+/// And to try whether a segment is the nearest to a checkpoint.
+constexpr std::uint64_t checkpoint_work = 10;
 
 /// Spends what the lists' lengths alone decide. The data counts twice, because its file is in memory too.
 bool spend_on_lists(const TrackData& data, Work& work) {
@@ -26,6 +28,8 @@ bool spend_on_lists(const TrackData& data, Work& work) {
     return work.spend_memory(2, track_data_bytes(data.materials.size(), data.vertices.size(),
                                                  data.triangles.size(), nodes)) &&
            work.spend_memory(nodes, segment_bytes) &&
+           work.spend_memory(2 * data.markers.size(), name_bytes_max + 64) &&
+           work.spend(data.checkpoints.size() * nodes * checkpoint_work) &&
            work.spend_memory(data.triangles.size(), sizeof(Facet)) &&
            work.spend(data.triangles.size() * triangle_work);
 }
@@ -150,6 +154,9 @@ std::optional<Vec3> Track::ground_at(const Segment& segment, Fixed along, Work& 
 
 void Track::find_recovery_spots(Work& work) {
     const std::span<const Segment> segments = driveline_.segments();
+    if (segments.empty()) {
+        return;
+    }
     const std::uint32_t loop_size = driveline_.paths().front().end;
     const Fixed run_up = physics_.recovery_run_up;
     const auto ground_under = [&](const Segment& segment, Fixed along = {}) {

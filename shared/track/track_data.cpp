@@ -26,17 +26,20 @@ Verdict validate_counts(const TrackData& data) {
     for (const Branch& branch : data.branches) {
         nodes += branch.nodes.size();
     }
+    const std::size_t nodes_min = data.layout == Layout::arena ? 0 : 3;
     return first_miscount("the track",
                           {
                               {"bytes in its name", data.name.size(), 0, name_bytes_max},
                               {"materials", data.materials.size(), 1, materials_max},
                               {"vertices", data.vertices.size(), 3, vertices_max},
                               {"triangles", data.triangles.size(), 1, triangles_max},
-                              {"nodes in its main loop", data.loop.size(), 3, driveline_nodes_max},
-                              {"driveline nodes", nodes, 3, driveline_nodes_max},
+                              {"nodes in its main loop", data.loop.size(), nodes_min, driveline_nodes_max},
+                              {"driveline nodes", nodes, nodes_min, driveline_nodes_max},
                               {"branches", data.branches.size(), 0, branches_max},
                               {"grid slots", data.grid.size(), 1, karts_max},
                               {"pickups", data.pickups.size(), 0, pickups_max},
+                              {"checkpoints", data.checkpoints.size(), 0, checkpoints_max},
+                              {"markers", data.markers.size(), 0, markers_max},
                           });
 }
 
@@ -115,14 +118,50 @@ Verdict validate_path(std::string_view what, Point previous, std::span<const Dri
     return std::nullopt;
 }
 
-Verdict validate_driveline(const TrackData& data) {
+Verdict validate_layout(const TrackData& data) {
+    if (static_cast<std::size_t>(data.layout) >= layout_names.size()) {
+        return Problem{"the track is of an unknown kind"};
+    }
+    if (data.layout == Layout::arena &&
+        !(data.loop.empty() && data.branches.empty() && data.checkpoints.empty())) {
+        return Problem{"an arena has no driveline and no checkpoints"};
+    }
+    if (data.layout != Layout::sprint && (data.start_node != 0 || data.finish_node != 0)) {
+        return Problem{"only a sprint has a start and a finish of its own"};
+    }
+    if (data.layout == Layout::sprint &&
+        (data.start_node >= data.finish_node || data.finish_node >= data.loop.size() - 1)) {
+        return Problem{"a sprint's finish must come after its start, and before the last node of its road"};
+    }
+    return std::nullopt;
+}
+
+Verdict validate_main_path(const TrackData& data) {
     const std::span<const DrivelineNode> loop = data.loop;
-    if (Verdict verdict = validate_path("driveline node", loop.back().centre, loop, lap_length_min)) {
+    if (data.layout == Layout::circuit) {
+        return validate_path("driveline node", loop.back().centre, loop, lap_length_min);
+    }
+    // Its first node has none before it, so one is made up a metre away.
+    Point before = loop.front().centre;
+    before.x += (before.x < 0 ? 1 : -1) * Point::steps(1_fx);
+    if (Verdict verdict = validate_path("driveline node", before, loop, {})) {
         return verdict;
     }
+    return validate_path("driveline node", loop[data.start_node].centre,
+                         loop.subspan(data.start_node + 1, data.finish_node - data.start_node),
+                         lap_length_min);
+}
+
+Verdict validate_driveline(const TrackData& data) {
+    const std::span<const DrivelineNode> loop = data.loop;
+    if (Verdict verdict = loop.empty() ? std::nullopt : validate_main_path(data)) {
+        return verdict;
+    }
+    const std::size_t finish = data.layout == Layout::sprint ? data.finish_node : loop.size();
     for (std::size_t i = 0; i < data.branches.size(); ++i) {
         const Branch& branch = data.branches[i];
-        if (branch.from >= branch.to || branch.to > loop.size() || branch.nodes.empty()) {
+        if (branch.from < data.start_node || branch.from >= branch.to || branch.to > finish ||
+            branch.nodes.empty()) {
             return problem_with("branch", i,
                                 "must lead through a node of its own to a later node of the lap");
         }
@@ -150,6 +189,19 @@ Verdict validate_furniture(const TrackData& data) {
             return problem_with("pickup", i, "is of an unknown kind");
         }
     }
+    for (std::size_t i = 0; i < data.checkpoints.size(); ++i) {
+        if (!in_world(data.checkpoints[i])) {
+            return problem_with("checkpoint", i, outside_world);
+        }
+    }
+    for (std::size_t i = 0; i < data.markers.size(); ++i) {
+        if (!in_world(data.markers[i].position)) {
+            return problem_with("marker", i, outside_world);
+        }
+        if (data.markers[i].name.empty() || data.markers[i].name.size() > name_bytes_max) {
+            return problem_with("marker", i, "must have a name of 1 to 128 bytes");
+        }
+    }
     if (data.gravity && (*data.gravity < 1_fx || *data.gravity > 200_fx)) {
         return Problem{"gravity is outside 1 to 200 m/s²"};
     }
@@ -166,8 +218,8 @@ Material default_material(Surface surface) {
 }
 
 std::optional<Problem> validate(const TrackData& data) {
-    for (const auto part :
-         {validate_counts, validate_materials, validate_mesh, validate_driveline, validate_furniture}) {
+    for (const auto part : {validate_counts, validate_materials, validate_mesh, validate_layout,
+                            validate_driveline, validate_furniture}) {
         if (Verdict verdict = part(data)) {
             return verdict;
         }

@@ -100,16 +100,44 @@ struct Pickup {
     friend bool operator==(const Pickup&, const Pickup&) = default;
 };
 
+enum class Layout : std::uint8_t {
+    circuit,  ///< A closed lap.
+    sprint,   ///< One run, from a start line to a finish line.
+    arena,    ///< No course at all. The grid's slots are its spawn points.
+};
+inline constexpr std::array<std::string_view, 3> layout_names{"circuit", "sprint", "arena"};
+
+/// A named pose, which means something only to a game.
+struct Marker {
+    std::string name;  ///< Without its `@`. Several may share one.
+    Point position;
+    Angle heading;
+    Angle pitch;  ///< Positive is nose up.
+    Angle roll;   ///< About the pitched nose; positive is right side up.
+
+    friend bool operator==(const Marker&, const Marker&) = default;
+};
+
 struct TrackData {
     std::string name;  ///< For people. The hash leaves it out, so that renaming a file keeps its records.
     std::vector<Material> materials;
     std::vector<Point> vertices;
     std::vector<Triangle> triangles;
-    std::vector<DrivelineNode> loop;  ///< Closed, in racing order. Node 0 is on the finish line.
+    /// In racing order. A circuit's is closed, with node 0 on the finish line; a sprint's is open; an arena
+    /// has none.
+    std::vector<DrivelineNode> loop;
     std::vector<Branch> branches;
     std::vector<GridSlot> grid;  ///< Pole position first; 1 to 16 slots.
     std::vector<Pickup> pickups;
     std::optional<Fixed> gravity;  ///< m/s², 1 to 200. Replaces each model's own, for vertical motion only.
+
+    // A track that leaves these alone is of format 1, and has that format's hash.
+    Layout layout = Layout::circuit;
+    /// A sprint's nodes on its start and finish lines. At least one node follows the finish.
+    std::uint32_t start_node = 0;
+    std::uint32_t finish_node = 0;
+    std::vector<Point> checkpoints;  ///< Splits are taken where the course passes them.
+    std::vector<Marker> markers;
 
     friend bool operator==(const TrackData&, const TrackData&) = default;
 };

@@ -57,5 +57,5 @@ def test_a_diff_tells_the_models_fields_from_the_bodys(tmp_path):
         env.save_replay(tmp_path / name)
     command = [PROGRAM, "replay", "diff", tmp_path / "first.ksr", tmp_path / "second.ksr"]
     assert (
-        "model.tap" in subprocess.run(command, capture_output=True, text=True, check=False, timeout=60).stdout
+        "exact.tap" in subprocess.run(command, capture_output=True, text=True, check=False, timeout=60).stdout
     )

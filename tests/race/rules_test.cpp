@@ -127,8 +127,8 @@ BOOST_AUTO_TEST_CASE(a_race_shares_a_track_built_for_its_physics_and_rebuilds_an
 BOOST_AUTO_TEST_CASE(a_version_has_what_it_and_earlier_ones_added) {
     BOOST_TEST(physics_of(1).has(1));
     BOOST_TEST(!physics_of(1).has(2));
-    BOOST_TEST(has_command(physics_of(1), CommandKind::bananas));
-    BOOST_TEST(!has_command(physics_of(1), CommandKind{4}));
+    BOOST_TEST(has_command(physics_of(1), {.kind = CommandKind::bananas}));
+    BOOST_TEST(!has_command(physics_of(1), {.kind = CommandKind::slow}));
     BOOST_TEST(is_known_physics(physics_version_latest));
     for (const std::int64_t unknown :
          std::array<std::int64_t, 3>{0, physics_version_latest + 1, 0x1'0000'0001}) {

@@ -428,6 +428,10 @@ void Model::boost(const Tuning& /*tuning*/, State& state, int level) {
     state.speed.boost_timer = sixtieths[static_cast<std::size_t>(level - 1)];
 }
 
+void Model::hold_boost(const Tuning& /*tuning*/, State& state) {
+    state.speed.boost_timer = std::max<std::int16_t>(state.speed.boost_timer, 3);
+}
+
 void Model::suffer(const Tuning& /*tuning*/, State& state, Mishap mishap, Input input) {
     if (state.spin_ticks == 0) {
         const bool caught = stick_from_axis(input.x) > 50;

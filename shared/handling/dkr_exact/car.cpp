@@ -394,13 +394,13 @@ KARTSTEP_FLATTEN_TWICE Float3 Car::drive(const Tuning& tuning, State& state, con
     return CarDriving{tuning, state, tick}.run();
 }
 
-KARTSTEP_FLATTEN_TWICE Touch Car::move(const Tuning& tuning, State& state, const Tick& /*tick*/,
+KARTSTEP_FLATTEN_TWICE Touch Car::move(const Tuning& tuning, State& state, const Tick& tick,
                                        const Float3& velocity, const Terrain& terrain, Work& work) {
     Chassis& chassis = state.chassis;
     const int face = wrap(chassis.heading + state.yaw);
     const Float3 old_position = chassis.position;
     const int old_roll = chassis.roll;
-    chassis.position += velocity.scaled(1);
+    chassis.position += tick.paced(velocity).scaled(1);
 
     Touch touch{chassis.collide(tuning, face, terrain, work)};
     const std::optional<Float3>& wall_normal = touch.collision.wall_normal;
@@ -409,7 +409,7 @@ KARTSTEP_FLATTEN_TWICE Touch Car::move(const Tuning& tuning, State& state, const
     chassis.pitch = wrap(std::clamp<int>(chassis.pitch, -tilt_max, tilt_max));
     chassis.roll = wrap(std::clamp<int>(chassis.roll, -tilt_max, tilt_max));
 
-    Float3 measured = (chassis.position - old_position).scaled(-1);
+    Float3 measured = tick.unpaced((chassis.position - old_position).scaled(-1));
     state.vertical = std::exchange(measured.y, {});
     if (state.crash != 0) {
         state.crash = small(std::max(state.crash - 2, 0));
@@ -426,6 +426,10 @@ KARTSTEP_FLATTEN_TWICE Touch Car::move(const Tuning& tuning, State& state, const
 
 void Car::boost(const Tuning& /*tuning*/, State& state, int level) {
     state.boost_timer = boost_sixtieths(level);
+}
+
+void Car::hold_boost(const Tuning& /*tuning*/, State& state) {
+    state.boost_timer = std::max<std::int16_t>(state.boost_timer, 3);
 }
 
 void Car::suffer(const Tuning& /*tuning*/, State& state, Mishap mishap, Input /*input*/) {

@@ -115,6 +115,7 @@ struct Car {
     }
 
     static void boost(const Tuning& tuning, State& state, int level);
+    static void hold_boost(const Tuning& tuning, State& state);
     static void suffer(const Tuning& tuning, State& state, Mishap mishap, Input input);
     static void set_speed(const Tuning& tuning, State& state, Fixed speed);
     static Readout readout(const Tuning& tuning, const State& state);

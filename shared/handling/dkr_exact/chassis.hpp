@@ -43,6 +43,14 @@ struct Tick {
     /// For each wheel, from its material's speed factor.
     std::array<Float32, 4> drag_factors{1_f32, 1_f32, 1_f32, 1_f32};
     Float32 air_gravity_factor = 1_f32;  ///< From a track's own gravity.
+    Float32 pace = 1_f32;  ///< From effects. It scales the move over the ground, unknown to the vehicle.
+
+    [[nodiscard]] constexpr Float3 paced(const Float3& velocity) const {
+        return pace == 1_f32 ? velocity : Float3{velocity.x * pace, velocity.y, velocity.z * pace};
+    }
+    [[nodiscard]] constexpr Float3 unpaced(const Float3& velocity) const {
+        return pace == 1_f32 ? velocity : Float3{velocity.x / pace, velocity.y, velocity.z / pace};
+    }
 };
 
 [[nodiscard]] Pad pad_of(Input input);

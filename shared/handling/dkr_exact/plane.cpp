@@ -247,7 +247,7 @@ KARTSTEP_FLATTEN_TWICE Touch Plane::move(const Tuning& tuning, State& state, con
     Chassis& chassis = state.chassis;
     const int face = chassis.heading;
     const Float3 old_position = chassis.position;
-    chassis.position += velocity.scaled(1);
+    chassis.position += tick.paced(velocity).scaled(1);
     chassis.position.y = std::min(chassis.position.y, tick.ceiling);
 
     Touch touch{chassis.collide(tuning, face, terrain, work)};
@@ -258,7 +258,7 @@ KARTSTEP_FLATTEN_TWICE Touch Plane::move(const Tuning& tuning, State& state, con
         feel_ground(state);
     }
 
-    state.world_velocity = (chassis.position - old_position).scaled(-1);
+    state.world_velocity = tick.unpaced((chassis.position - old_position).scaled(-1));
     const Float3 own = Frame::inward(chassis.heading, chassis.pitch, 0)(state.world_velocity);
     state.lateral = own.x;
     state.vertical = own.y;
@@ -274,6 +274,10 @@ KARTSTEP_FLATTEN_TWICE Touch Plane::move(const Tuning& tuning, State& state, con
 
 void Plane::boost(const Tuning& /*tuning*/, State& state, int level) {
     state.boost_timer = boost_sixtieths(level);
+}
+
+void Plane::hold_boost(const Tuning& /*tuning*/, State& state) {
+    state.boost_timer = std::max<std::int16_t>(state.boost_timer, 3);
 }
 
 void Plane::suffer(const Tuning& /*tuning*/, State& state, Mishap /*mishap*/, Input /*input*/) {

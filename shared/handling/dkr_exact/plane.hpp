@@ -80,6 +80,7 @@ struct Plane {
                       const Terrain& terrain, Work& work);
 
     static void boost(const Tuning& tuning, State& state, int level);
+    static void hold_boost(const Tuning& tuning, State& state);
     static void suffer(const Tuning& tuning, State& state, Mishap mishap, Input input);
     static void set_speed(const Tuning& tuning, State& state, Fixed speed);
     static Readout readout(const Tuning& tuning, const State& state);

@@ -133,6 +133,10 @@ void Model::boost(const Tuning& /*tuning*/, State& state, int level) {
     state.boost_ticks = std::max(state.boost_ticks, boost_ticks[static_cast<std::size_t>(level - 1)]);
 }
 
+void Model::hold_boost(const Tuning& /*tuning*/, State& state) {
+    state.boost_ticks = std::max<std::uint8_t>(state.boost_ticks, 2);
+}
+
 // Oil acts through the ground instead, for as long as the kart is on it.
 void Model::suffer(const Tuning& /*tuning*/, State& state, Mishap mishap, Input /*input*/) {
     if (mishap == Mishap::spin) {

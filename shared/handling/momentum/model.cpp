@@ -100,6 +100,11 @@ void Model::boost(const Tuning& tuning, State& state, int level) {
     burst(tuning, state, level);
 }
 
+void Model::hold_boost(const Tuning& tuning, State& state) {
+    state.speed = max(state.speed, min(tuning.run_speed + tuning.burst, tuning.speed_cap));
+    state.clock = {};
+}
+
 void Model::suffer(const Tuning& /*tuning*/, State& state, Mishap /*mishap*/, Input /*input*/) {
     state.spin.start();
 }

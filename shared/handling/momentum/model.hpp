@@ -96,6 +96,7 @@ struct Model {
     static Motion drive(const Tuning& tuning, State& state, const Situation& situation);
     static Reaction react(const Tuning& tuning, State& state, Angle heading, const Obstruction& obstruction);
     static void boost(const Tuning& tuning, State& state, int level);
+    static void hold_boost(const Tuning& tuning, State& state);
     static void suffer(const Tuning& tuning, State& state, Mishap mishap, Input input);
     static void recover(const Tuning& tuning, State& state);
     static void set_speed(const Tuning& tuning, State& state, Fixed speed);

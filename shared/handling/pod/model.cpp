@@ -194,6 +194,10 @@ void Model::boost(const Tuning& /*tuning*/, State& state, int level) {
         std::max(state.free_boost_ticks, boost_ticks[static_cast<std::size_t>(level - 1)]);
 }
 
+void Model::hold_boost(const Tuning& /*tuning*/, State& state) {
+    state.free_boost_ticks = std::max<std::uint8_t>(state.free_boost_ticks, 1);
+}
+
 void Model::suffer(const Tuning& /*tuning*/, State& state, Mishap mishap, Input /*input*/) {
     if (mishap == Mishap::oil) {
         state.oil_ticks = ticks_per_second;
