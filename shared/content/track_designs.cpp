@@ -2,6 +2,9 @@
 
 #include <initializer_list>
 
+#include "track/baker/arena.hpp"
+#include "track/centre_line.hpp"
+
 namespace kartstep {
 namespace {
 
@@ -130,11 +133,79 @@ CentreLine glacier() {
     return line;
 }
 
+/// A hill climb: four hairpins that tighten as the mountain narrows, a cutting, and an icy sweep to the top.
+CentreLine summit() {
+    CentreLine line{
+        .points = road({.width = 7.5_fx, .verge = 3_fx, .wall = 5_fx}, {
+            {0, 0}, {40, 0, 1}, {80, 0, 3, -2}, {130, 11, 6, 3}, {180, 6, 9, 2}, {222, -3, 12, -1},            // 0
+            {260, -4, 14, 4}, {276, -10, 15, 10}, {282, -26, 16, 10}, {276, -42, 17, 10}, {260, -48, 18, 4},   // 6
+            {215, -50, 21, -2}, {165, -63, 25, 3}, {115, -57, 28, -2}, {72, -62, 31},                          // 11
+            {36, -64, 33, -4}, {21, -70, 34, -10}, {15, -85, 35, -10}, {21, -100, 36, -10}, {36, -106, 37, -4},  // 15
+            {85, -108, 40}, {135, -116, 44}, {182, -117, 47},                                                  // 20
+            {220, -117, 49, 4}, {234, -123, 50, 10}, {240, -137, 51, 10}, {234, -151, 52, 10},                 // 23
+            {220, -157, 53, 4}, {175, -159, 56}, {130, -166, 59},                                              // 27
+            {90, -167, 62, -4}, {77, -173, 63, -10}, {71, -186, 64, -10}, {77, -199, 65, -10},                 // 30
+            {90, -205, 66, -4}, {130, -206, 69},                                                               // 34
+            {170, -209, 72, 5}, {203, -230, 75, 10}, {210, -268, 78, 10}, {186, -298, 81, 8},                  // 36
+            {148, -305, 83, 2}, {105, -305, 84}, {60, -305, 84}}),                                             // 40
+        .patches = {zipper({11}, -0.8_fx, -0.3_fx), zipper({19, 22_fx}, 0.3_fx, 0.8_fx),
+                    zipper({40, 10_fx}, -0.25_fx, 0.25_fx),
+                    {.start = {37}, .length = 70_fx, .across = {-1_fx, -0.4_fx}, .surface = Surface::ice}},
+        .pickups = {bananas({2}, 0.5_fx, 0.5_fx), boosts({3, 10_fx}), oil({13}), bananas({16}, 0.5_fx, 0.5_fx),
+                    bananas({21}, -0.4_fx, 0.4_fx), boosts({27, 20_fx}), bananas({35}, 0.4_fx, -0.2_fx),
+                    boosts({39, 10_fx})},
+        .sprint = true,
+        .checkpoints = {{10, 20_fx}, {21}, {34, 20_fx}}};
+    // The grass ends at the tree line.
+    for (std::size_t i = 27; i < line.points.size(); ++i) {
+        line.points[i].left.verge_surface = line.points[i].right.verge_surface = Surface::sand;
+    }
+    wall_in(line, 20, 21);
+    return line;
+}
+
+Vec2 at(int x, int z) {
+    return {Fixed::whole(x), Fixed::whole(z)};
+}
+
+/// A dish with a goal at either end of X. The pit is as far from one as from the other, and all else looks
+/// the same from both.
+ArenaPlan bowl() {
+    constexpr Angle east = Angle::from_degrees(90_fx);
+    ArenaPlan plan{.radius = 60_fx, .level_radius = 24_fx, .depth = 3.5_fx, .wall = 8_fx, .spawn_radius = 50_fx,
+                   .pit = {.inner = 32_fx, .outer = 42_fx, .bearing = east + east, .spread = 5.625_fx},
+                   .markers = {{"centre", at(0, 0), east}}};
+    for (const int way : {1, -1}) {
+        const auto place = [way](int x, int z) { return at(x * way, z * way); };
+        const Angle inward = way > 0 ? -east : east;
+        plan.pillars.insert(plan.pillars.end(), {{place(25, 25), 3_fx, 4_fx}, {place(25, -25), 3_fx, 4_fx}});
+        plan.wedges.push_back({place(14, 13), inward, 10_fx, 7_fx, 1.4_fx});
+        plan.pickups.insert(plan.pickups.end(), {
+            {place(20, 13), PickupKind::boost}, {place(40, 0), PickupKind::boost}, {place(8, -24), PickupKind::oil},
+            {place(18, 36), PickupKind::banana}, {place(18, -36), PickupKind::banana},
+            {place(38, 14), PickupKind::banana}, {place(38, -14), PickupKind::banana}});
+        plan.markers.insert(plan.markers.end(), {
+            {"goal", place(55, 0), inward}, {"itembox", place(22, 0), inward}, {"itembox", place(0, 22), inward},
+            {"itembox", place(30, 32), inward}, {"itembox", place(30, -32), inward}});
+    }
+    return plan;
+}
+
 // clang-format on
+
+template <auto design>
+Result<TrackData> bake_design() {
+    return bake(design());
+}
 
 }  // namespace
 
 const std::array<TrackDesign, track_design_count> track_designs{
-    {{"meadow", meadow}, {"flyover", flyover}, {"dunes", dunes}, {"glacier", glacier}}};
+    {{"meadow", Layout::circuit, bake_design<meadow>},
+     {"flyover", Layout::circuit, bake_design<flyover>},
+     {"dunes", Layout::circuit, bake_design<dunes>},
+     {"glacier", Layout::circuit, bake_design<glacier>},
+     {"summit", Layout::sprint, bake_design<summit>},
+     {"bowl", Layout::arena, bake_design<bowl>}}};
 
 }  // namespace kartstep

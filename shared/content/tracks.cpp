@@ -2,6 +2,7 @@
 
 #include <array>
 #include <mutex>
+#include <utility>
 
 #include "codec/error.hpp"
 #include "content/track_designs.hpp"
@@ -13,10 +14,10 @@ const LoadedTrack& baked(std::size_t index) {
     static std::array<std::once_flag, track_design_count> once;
     static std::array<LoadedTrack, track_design_count> tracks;
     std::call_once(once[index], [index] {
-        const auto& [name, centre_line] = track_designs[index];
-        CentreLine line = centre_line();
-        line.name = name;
-        tracks[index] = value_or_throw(load_track(value_or_throw(bake(line), name)), name);
+        const TrackDesign& design = track_designs[index];
+        TrackData data = value_or_throw(design.bake(), design.name);
+        data.name = design.name;
+        tracks[index] = value_or_throw(load_track(std::move(data)), design.name);
     });
     return tracks[index];
 }
@@ -28,6 +29,16 @@ std::vector<std::string> builtin_track_names() {
     names.reserve(track_designs.size());
     for (const TrackDesign& design : track_designs) {
         names.emplace_back(design.name);
+    }
+    return names;
+}
+
+std::vector<std::string> builtin_track_names(Layout layout) {
+    std::vector<std::string> names;
+    for (const TrackDesign& design : track_designs) {
+        if (design.layout == layout) {
+            names.emplace_back(design.name);
+        }
     }
     return names;
 }

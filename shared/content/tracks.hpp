@@ -14,8 +14,9 @@ namespace kartstep {
 
 inline constexpr std::string_view default_track_name = "meadow";
 
-/// Shortest first.
+/// The circuits, shortest first, and then the others.
 [[nodiscard]] std::vector<std::string> builtin_track_names();
+[[nodiscard]] std::vector<std::string> builtin_track_names(Layout layout);
 
 [[nodiscard]] std::optional<LoadedTrack> builtin_track(std::string_view name);
 [[nodiscard]] std::optional<LoadedTrack> builtin_track(const Digest& hash);

@@ -48,10 +48,11 @@ struct PolygonLeg {
     }
 };
 
-std::vector<PolygonLeg> measure_legs(const std::vector<ControlPoint>& points) {
-    const baker::Spline spline{points};
+std::vector<PolygonLeg> measure_legs(const CentreLine& line) {
+    const std::vector<ControlPoint>& points = line.points;
+    const baker::Spline spline{line};
     std::vector<PolygonLeg> legs;
-    for (std::size_t i = 0; i < points.size(); ++i) {
+    for (std::size_t i = 0; i < points.size() - (line.sprint ? 1 : 0); ++i) {
         const std::size_t next = (i + 1) % points.size();
         PolygonLeg& leg = legs.emplace_back(PolygonLeg{
             points[i], points[next], length(flat(points[next].position - points[i].position)), {}});
@@ -77,7 +78,7 @@ std::vector<PolygonLeg> measure_legs(const std::vector<ControlPoint>& points) {
 
 void hold_to_polygon(CentreLine& line) {
     for (int round = 0; round < holding_rounds_max && !baker::check_ranges(line); ++round) {
-        const std::vector<PolygonLeg> legs = measure_legs(line.points);
+        const std::vector<PolygonLeg> legs = measure_legs(line);
         if (std::ranges::none_of(legs, &PolygonLeg::strays)) {
             return;
         }
@@ -92,6 +93,9 @@ void hold_to_polygon(CentreLine& line) {
             } else if (leg.strays()) {
                 points.push_back(leg.point_at(leg.run / 2, {}));
             }
+        }
+        if (line.sprint) {
+            points.push_back(line.points.back());
         }
         line.points = std::move(points);
     }

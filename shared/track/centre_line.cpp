@@ -16,13 +16,14 @@ namespace {
 using baker::Section;
 using Verdict = std::optional<Problem>;
 
-/// Metres from the finish line back to pole position, and from each slot to the next.
+/// Metres from the start line back to pole position, and from each slot to the next.
 constexpr Fixed pole_setback = 4_fx;
 constexpr Fixed slot_spacing = 2.5_fx;
 /// Slots alternate between the sides, this far across.
 constexpr Fixed slot_across = 0.35_fx;
 /// Metres beyond the verge in which a kart in the air still makes progress.
 constexpr Fixed run_off_margin = 2_fx;
+constexpr Fixed checkpoint_spacing = 1_fx;
 
 /// The steps of baking, in order. Each works on what those before it left.
 class Baker {
@@ -30,12 +31,13 @@ public:
     Baker(const CentreLine& centre_line, std::vector<std::string>& notes)
         : centre_line_{centre_line},
           notes_{notes},
-          spline_{centre_line.points},
+          spline_{centre_line},
           data_{.name = centre_line.name, .gravity = centre_line.gravity} {}
 
     Result<TrackData> run() && {
-        for (const auto step : {&Baker::cut, &Baker::check_extent, &Baker::keep_clear, &Baker::build_mesh,
-                                &Baker::lay_grid, &Baker::lay_pickups}) {
+        for (const auto step :
+             {&Baker::cut, &Baker::check_extent, &Baker::keep_clear, &Baker::build_mesh, &Baker::lay_grid,
+              &Baker::lay_pickups, &Baker::lay_checkpoints, &Baker::lay_markers}) {
             if (Verdict verdict = (this->*step)()) {
                 return *std::move(verdict);
             }
@@ -48,10 +50,26 @@ public:
     }
 
 private:
+    /// Only a sprint's road has an end.
+    [[nodiscard]] Verdict check_on_road(const Anchor& anchor, Fixed beyond, const std::string& what) const {
+        if (spline_.wrapped(spline_.distance_of(anchor) + beyond) < spline_.length()) {
+            return std::nullopt;
+        }
+        return Problem{baker::anchor_label(anchor) + ": " + what +
+                       " lies beyond the end of the road, which is " + to_string(sprint_run_out) +
+                       " m after the last point"};
+    }
+
     Verdict cut() {
-        if (spline_.length() < centre_line_length_min || spline_.length() > centre_line_length_max) {
-            return Problem{"the lap is " + std::to_string(spline_.length().floor()) +
-                           " m long; it must be 60 m to 100 km"};
+        const Fixed raced = spline_.finish() - spline_.start();
+        if (raced < centre_line_length_min || raced > centre_line_length_max) {
+            return Problem{(centre_line_.sprint ? "the sprint is " : "the lap is ") +
+                           std::to_string(raced.floor()) + " m long; it must be 60 m to 100 km"};
+        }
+        for (const Patch& patch : centre_line_.patches) {
+            if (Verdict verdict = check_on_road(patch.start, {}, "the patch")) {
+                return verdict;
+            }
         }
         Result<std::vector<Section>> sections = baker::cut_sections(centre_line_, spline_);
         if (!sections) {
@@ -122,7 +140,7 @@ private:
 
     Verdict lay_grid() {
         for (int slot = 0; slot < static_cast<int>(karts_max); ++slot) {
-            const Fixed distance = spline_.length() - pole_setback - slot_spacing * slot;
+            const Fixed distance = spline_.wrapped(spline_.start() - pole_setback - slot_spacing * slot);
             const Section& section = sections_[band_at(distance)];
             if (section.on_ramp) {
                 return Problem{baker::point_label(centre_line_, section.point) +
@@ -136,6 +154,10 @@ private:
 
     Verdict lay_pickups() {
         for (const PickupRow& row : centre_line_.pickups) {
+            if (Verdict verdict =
+                    check_on_road(row.start, row.count > 1 ? row.length : Fixed{}, "a pickup")) {
+                return verdict;
+            }
             for (int i = 0; i < row.count; ++i) {
                 const Fixed share = Fixed::ratio(i, std::max(row.count - 1, 1));
                 const Fixed distance = spline_.wrapped(spline_.distance_of(row.start) + row.length * share);
@@ -149,7 +171,51 @@ private:
         return std::nullopt;
     }
 
+    Verdict lay_checkpoints() {
+        std::vector<Fixed> distances;
+        for (const Anchor& anchor : centre_line_.checkpoints) {
+            const Fixed distance = spline_.distance_of(anchor);
+            if (distance < spline_.start() + checkpoint_spacing ||
+                distance > spline_.finish() - checkpoint_spacing) {
+                return Problem{baker::anchor_label(anchor) +
+                               ": a checkpoint must be at least 1 m after the start line and 1 m before the "
+                               "finish line"};
+            }
+            if (std::ranges::any_of(
+                    distances, [&](Fixed other) { return abs(other - distance) < checkpoint_spacing; })) {
+                return Problem{baker::anchor_label(anchor) + ": the checkpoint is within 1 m of another"};
+            }
+            distances.push_back(distance);
+        }
+        std::ranges::sort(distances);
+        for (const Fixed distance : distances) {
+            data_.checkpoints.push_back(ground_at(distance, {}));
+        }
+        return std::nullopt;
+    }
+
+    Verdict lay_markers() {
+        for (const RoadMarker& marker : centre_line_.markers) {
+            if (Verdict verdict = check_on_road(marker.place, {}, "the marker")) {
+                return verdict;
+            }
+            const Fixed distance = spline_.distance_of(marker.place);
+            data_.markers.push_back(
+                {.name = marker.name,
+                 .position = Point::nearest(ground_at(distance, marker.across).position() +
+                                            at_height({}, marker.height)),
+                 .heading =
+                     heading_of(sections_[band_at(distance)].forward) + Angle::from_degrees(marker.turn)});
+        }
+        return std::nullopt;
+    }
+
     void lay_driveline() {
+        if (centre_line_.sprint) {
+            data_.layout = Layout::sprint;
+            data_.start_node = static_cast<std::uint32_t>(band_at(spline_.start()));
+            data_.finish_node = static_cast<std::uint32_t>(band_at(spline_.finish()));
+        }
         for (const Section& section : sections_) {
             const auto& [left, right] = section.sides;
             data_.loop.push_back(

@@ -66,14 +66,31 @@ struct PickupRow {
     Fixed length;                   ///< Metres along the road from the first to the last.
 };
 
+/// A marker that faces along the road and stands upright.
+struct RoadMarker {
+    std::string name;
+    Anchor place;
+    Fixed across;
+    Fixed height;  ///< Above the road.
+    Fixed turn;    ///< Degrees to the left.
+};
+
+/// Metres of level, straight road that a sprint gets before its first point, for the grid, and after its
+/// last.
+inline constexpr Fixed sprint_lead_in = 50_fx;
+inline constexpr Fixed sprint_run_out = 60_fx;
+
 struct CentreLine {
     std::string name;
-    std::vector<ControlPoint> points;  ///< Closed, in racing order. The first is on the finish line.
+    std::vector<ControlPoint> points;  ///< In racing order. The first is on the start line.
     std::vector<Patch> patches;
     std::vector<Ramp> ramps;
     std::vector<PickupRow> pickups;
     std::optional<Fixed> gravity;
     bool bridge_crossings = false;  ///< Whether a crossing on one level gets a bridge instead of a refusal.
+    bool sprint = false;  ///< The last point is on the finish line. Otherwise the road goes on to the first.
+    std::vector<Anchor> checkpoints;
+    std::vector<RoadMarker> markers;
 };
 
 /// Builds a watertight road with its driveline, a full grid and pickups. Integers only, so a centre line

@@ -44,7 +44,7 @@ void check_eight_bots_finish(const LoadedTrack& track, const std::vector<std::st
 BOOST_AUTO_TEST_SUITE(bot_races)
 
 BOOST_AUTO_TEST_CASE(eight_bots_finish_every_built_in_track) {
-    for (const std::string& name : builtin_track_names()) {
+    for (const std::string& name : builtin_track_names(Layout::circuit)) {
         check_eight_bots_finish(open_track(name), {"dkr/diddy"});
         check_eight_bots_finish(open_track(name), {"dkr/heavy", "dkr/light", "dkr/velocity-101"});
     }
@@ -75,7 +75,7 @@ BOOST_AUTO_TEST_CASE(a_lone_expert_laps_each_circuit_cleanly_at_thirty_metres_a_
 }
 
 BOOST_AUTO_TEST_CASE(exact_cars_and_planes_finish_every_built_in_track) {
-    for (const std::string& name : builtin_track_names()) {
+    for (const std::string& name : builtin_track_names(Layout::circuit)) {
         check_exact_grids_finish(open_track(name));
     }
 }

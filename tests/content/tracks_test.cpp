@@ -32,10 +32,10 @@ TrackData full_data() {
 BOOST_AUTO_TEST_SUITE(builtin_tracks)
 
 BOOST_AUTO_TEST_CASE(each_is_a_sound_road_of_600_to_1200_m_and_the_shortest_is_the_default) {
-    BOOST_TEST(builtin_track_names().size() == 4);
-    BOOST_TEST(builtin_track_names().front() == default_track_name);
+    BOOST_TEST(builtin_track_names(Layout::circuit).size() == 4);
+    BOOST_TEST(builtin_track_names(Layout::circuit).front() == default_track_name);
     Fixed shorter = 600_fx;
-    for (const std::string& name : builtin_track_names()) {
+    for (const std::string& name : builtin_track_names(Layout::circuit)) {
         BOOST_TEST_INFO_SCOPE(name);
         const Track& track = *builtin(name).track;
         BOOST_TEST(track.data().name == name);
@@ -53,7 +53,7 @@ BOOST_AUTO_TEST_CASE(each_is_a_sound_road_of_600_to_1200_m_and_the_shortest_is_t
 
 BOOST_AUTO_TEST_CASE(between_them_they_have_every_feature) {
     std::set<std::string> found;
-    for (const std::string& name : builtin_track_names()) {
+    for (const std::string& name : builtin_track_names(Layout::circuit)) {
         const Track& track = *builtin(name).track;
         const TrackData& data = track.data();
         for (const Triangle& triangle : data.triangles) {

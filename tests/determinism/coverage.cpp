@@ -112,7 +112,7 @@ Happenings all_that_can_happen(const Physics& physics) {
         }
     };
     want("end", race_end_names);
-    want("track", builtin_track_names());
+    want("track", builtin_track_names(Layout::circuit));
     for (std::size_t index = 0; index < Models::names.size(); ++index) {
         if (!physics.has(Models::since[index])) {
             continue;

@@ -23,7 +23,7 @@ void mix(std::uint64_t& hash, Values... values) {
 /// One hash, of all that the baker made.
 inline Hashes run(const BakeJob& job) {
     const TrackDesign& design = *std::ranges::find(track_designs, job.name, &TrackDesign::name);
-    Result<TrackData> baked = bake(design.centre_line());
+    Result<TrackData> baked = design.bake();
     if (!baked) {
         return {};
     }

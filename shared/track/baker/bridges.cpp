@@ -29,8 +29,11 @@ struct Crossing {
 
 class Bridges {
 public:
-    explicit Bridges(std::span<Section> sections)
-        : sections_{sections}, count_{static_cast<int>(sections.size())}, levels_(sections.size()) {}
+    Bridges(std::span<Section> sections, bool open)
+        : sections_{sections},
+          open_{open},
+          count_{static_cast<int>(sections.size())},
+          levels_(sections.size()) {}
 
     void run(const CellIndex& index, const CentreLine& centre_line, std::vector<std::string>& notes) {
         std::vector<Crossing> crossings = find_crossings(index);
@@ -56,7 +59,8 @@ private:
     enum class Level : std::uint8_t { free, deck, under };
 
     [[nodiscard]] std::size_t wrapped(int i) const {
-        return static_cast<std::size_t>((i % count_ + count_) % count_);
+        return static_cast<std::size_t>(open_ ? std::clamp(i, 0, count_ - 1)
+                                              : (i % count_ + count_) % count_);
     }
     [[nodiscard]] const Section& at(int i) const { return sections_[wrapped(i)]; }
     [[nodiscard]] Vec2 plan(int i) const { return flat(at(i).centre); }
@@ -74,7 +78,7 @@ private:
             for (const std::uint32_t candidate : index.near(centre.x, centre.z)) {
                 const auto j = static_cast<int>(candidate);
                 // A third of the way round to the other stretch, which leaves a third for the ramp.
-                const int extent = std::min(j - i, count_ - (j - i)) / 3;
+                const int extent = (open_ ? j - i : std::min(j - i, count_ - (j - i))) / 3;
                 if (extent > 1 && crossings.size() < crossings_max && straddles(i, j) && straddles(j, i)) {
                     crossings.push_back({overlap(j, i, extent), overlap(i, j, extent)});
                 }
@@ -178,6 +182,7 @@ private:
     }
 
     std::span<Section> sections_;
+    bool open_;
     int count_;
     std::vector<Level> levels_;
 };
@@ -187,7 +192,7 @@ private:
 void raise_bridges(const CentreLine& centre_line, std::span<Section> sections,
                    std::vector<std::string>& notes) {
     if (const std::optional<CellIndex> index = index_centres(sections, section_spacing * 3)) {
-        Bridges{sections}.run(*index, centre_line, notes);
+        Bridges{sections, centre_line.sprint}.run(*index, centre_line, notes);
     }
 }
 

@@ -41,13 +41,16 @@ Verdict first_outside(const Anchor& anchor, std::initializer_list<Range> ranges)
 }
 
 Verdict check_counts(const CentreLine& centre_line) {
-    return first_miscount("the centre line",
-                          {
-                              {"points", centre_line.points.size(), 3, control_points_max},
-                              {"patches", centre_line.patches.size(), 0, patches_max},
-                              {"ramps", centre_line.ramps.size(), 0, ramps_max},
-                              {"rows of pickups", centre_line.pickups.size(), 0, pickups_max},
-                          });
+    return first_miscount(
+        "the centre line",
+        {
+            {"points", centre_line.points.size(), centre_line.sprint ? 2U : 3U, control_points_max},
+            {"patches", centre_line.patches.size(), 0, patches_max},
+            {"ramps", centre_line.ramps.size(), 0, ramps_max},
+            {"rows of pickups", centre_line.pickups.size(), 0, pickups_max},
+            {"checkpoints", centre_line.checkpoints.size(), 0, checkpoints_max},
+            {"markers", centre_line.markers.size(), 0, markers_max},
+        });
 }
 
 Verdict check_point(const ControlPoint& point, const Anchor& anchor) {
@@ -76,7 +79,7 @@ Verdict check_points(const CentreLine& centre_line) {
         }
     }
     Fixed total;
-    for (std::size_t i = 0; i < points.size(); ++i) {
+    for (std::size_t i = 0; i < points.size() - (centre_line.sprint ? 1 : 0); ++i) {
         const std::size_t next = (i + 1) % points.size();
         const Vec3 step = points[next].position - points[i].position;
         const Fixed run = length(flat(step));
@@ -149,6 +152,29 @@ Verdict check_pickups(const CentreLine& centre_line) {
     return std::nullopt;
 }
 
+Verdict check_landmarks(const CentreLine& centre_line) {
+    for (const Anchor& checkpoint : centre_line.checkpoints) {
+        if (Verdict verdict = check_placing(centre_line, checkpoint, {})) {
+            return verdict;
+        }
+    }
+    for (const RoadMarker& marker : centre_line.markers) {
+        if (Verdict verdict = check_placing(centre_line, marker.place, {})) {
+            return verdict;
+        }
+        if (marker.name.empty() || marker.name.size() > name_bytes_max) {
+            return Problem{anchor_label(marker.place) + ": a marker's name must be 1 to 128 bytes long"};
+        }
+        if (Verdict verdict = first_outside(
+                marker.place, {{"a marker's across", marker.across, -2_fx, 2_fx, ""},
+                               {"a marker's height", marker.height, -100_fx, 100_fx},
+                               {"a marker's turn", marker.turn, -360_fx, 360_fx, " degrees"}})) {
+            return verdict;
+        }
+    }
+    return std::nullopt;
+}
+
 }  // namespace
 
 std::string anchor_label(const Anchor& anchor) {
@@ -161,7 +187,8 @@ std::string point_label(const CentreLine& centre_line, std::size_t point) {
 }
 
 std::optional<Problem> check_ranges(const CentreLine& centre_line) {
-    for (const auto part : {check_counts, check_points, check_patches, check_ramps, check_pickups}) {
+    for (const auto part :
+         {check_counts, check_points, check_patches, check_ramps, check_pickups, check_landmarks}) {
         if (Verdict verdict = part(centre_line)) {
             return verdict;
         }

@@ -56,7 +56,7 @@ public:
         for (std::size_t i = 0; i < sections_.size(); ++i) {
             for (std::size_t side = 0; side < rooms.size(); ++side) {
                 rooms[side].push_back(room_beside(i, side));
-                if (rooms[side].back() < room_min || !leads_on(i)) {
+                if (rooms[side].back() < room_min || (next(i) != i && !leads_on(i))) {
                     return Problem{label(i) + ": the road turns too sharply after this point"};
                 }
             }
@@ -75,13 +75,25 @@ private:
         const Point centre = Point::nearest(sections_[i].centre);
         return index_.near(centre.x, centre.z);
     }
-    [[nodiscard]] std::size_t next(std::size_t i) const { return (i + 1) % sections_.size(); }
+    /// At the end of a sprint, the section itself.
+    [[nodiscard]] std::size_t next(std::size_t i) const {
+        return centre_line_.sprint ? std::min(i + 1, sections_.size() - 1) : (i + 1) % sections_.size();
+    }
     [[nodiscard]] std::string label(std::size_t i) const {
         return point_label(centre_line_, sections_[i].point);
     }
+    [[nodiscard]] std::string stretch_name(std::size_t i, const std::string& point) const {
+        if (centre_line_.sprint && sections_[i].distance < sprint_lead_in) {
+            return "the grid's " + to_string(sprint_lead_in) + " m straight before " + point;
+        }
+        if (centre_line_.sprint && sections_[i].point == centre_line_.points.size() - 1) {
+            return "the " + to_string(sprint_run_out) + " m run-out after " + point;
+        }
+        return "the road after " + point;
+    }
     [[nodiscard]] Fixed lap_distance(std::size_t i, std::size_t j) const {
         const Fixed apart = abs(sections_[i].distance - sections_[j].distance);
-        return std::min(apart, lap_length_ - apart);
+        return centre_line_.sprint ? apart : std::min(apart, lap_length_ - apart);
     }
     [[nodiscard]] bool is_above(std::size_t upper, std::size_t lower) const {
         return heights_[upper].low - heights_[lower].high >= headroom &&
@@ -106,7 +118,8 @@ private:
         for (const std::uint32_t j : near(i)) {
             if (within(sections_[i].centre, j, meeting_distance) &&
                 lap_distance(i, j) > meeting_lap_distance && same_level(i, j)) {
-                return Problem{label(i) + ": the road after this point runs into the road after " + label(j) +
+                return Problem{label(i) + ": " + stretch_name(i, "this point") + " runs into " +
+                               stretch_name(j, label(j)) +
                                "; move them apart, or leave 3 m of air between them for a bridge"};
             }
         }

@@ -12,19 +12,8 @@ namespace {
 /// A twisted lane is two triangles with different slopes. Lanes are split to keep the difference to this.
 constexpr Fixed crease_max = 0.02_fx;
 constexpr int splits_max = 8;
-
-Material zipper_material(Surface surface) {
-    Material material = default_material(surface);
-    material.name = surface == Surface::road ? "zipper" : material.name + " zipper";
-    material.zipper = true;
-    return material;
-}
-
-Material wall_material() {
-    Material material = default_material(Surface::road);
-    material.name = "wall";
-    return material;
-}
+/// Metres. The walls across a sprint's ends are at least this high.
+constexpr Fixed end_wall = 6_fx;
 
 void sort_distinct(std::vector<Fixed>& values) {
     std::ranges::sort(values);
@@ -47,9 +36,9 @@ public:
     std::optional<Problem> run() {
         const std::size_t last = sections_.size() - 1;
         std::vector<Fixed> lanes = lane_edges(0);
-        const Rib first = add_rib(0, lane_edges(last), lanes);
+        const Rib first = add_rib(0, centre_line_.sprint ? lanes : lane_edges(last), lanes);
         Rib near = first;
-        for (std::size_t band = 0; band <= last; ++band) {
+        for (std::size_t band = 0; band < (centre_line_.sprint ? last : last + 1); ++band) {
             std::vector<Fixed> next_lanes = lane_edges(next(band));
             Rib far = band == last ? first : add_rib(band + 1, lanes, next_lanes);
             if (!sections_[band].gap && !add_floor(band, lanes, near, far)) {
@@ -64,14 +53,20 @@ public:
             near = std::move(far);
             lanes = std::move(next_lanes);
         }
+        if (centre_line_.sprint) {
+            close_end(first, false);
+            close_end(near, true);
+        }
         return std::nullopt;
     }
 
 private:
-    [[nodiscard]] std::size_t next(std::size_t i) const { return (i + 1) % sections_.size(); }
+    [[nodiscard]] std::size_t next(std::size_t i) const {
+        return centre_line_.sprint ? std::min(i + 1, sections_.size() - 1) : (i + 1) % sections_.size();
+    }
 
     [[nodiscard]] bool covers(const Patch& patch, std::size_t band) const {
-        return spline_.wrapped(sections_[band].band_middle - spline_.distance_of(patch.start)) < patch.length;
+        return spline_.way(spline_.distance_of(patch.start), sections_[band].band_middle) < patch.length;
     }
 
     /// How many lanes the band needs between two places across it.
@@ -134,14 +129,6 @@ private:
         return rib;
     }
 
-    std::uint16_t index_of(const Material& material) {
-        const auto index = std::ranges::find(data_.materials, material) - data_.materials.begin();
-        if (index == std::ssize(data_.materials)) {
-            data_.materials.push_back(material);
-        }
-        return static_cast<std::uint16_t>(index);
-    }
-
     /// Of the lane whose left edge is at `across`.
     [[nodiscard]] Material lane_material(std::size_t band, Fixed across) const {
         const ControlPoint& point = centre_line_.points[sections_[band].point];
@@ -162,7 +149,7 @@ private:
         if (corners[0] == corners[1] || corners[1] == corners[2] || corners[2] == corners[0]) {
             return false;
         }
-        data_.triangles.push_back({corners, index_of(material)});
+        data_.triangles.push_back({corners, material_index(data_, material)});
         return true;
     }
 
@@ -206,6 +193,24 @@ private:
         }
     }
 
+    /// A wall across the road, which faces back along it if this is the far end.
+    void close_end(const Rib& rib, bool far) {
+        const auto top_of = [&](std::size_t side) {
+            const Vec3 foot = data_.vertices[side == 0 ? rib.floor.front() : rib.floor.back()].position();
+            const bool tall = data_.vertices[rib.wall_tops[side]].position().y >= foot.y + end_wall;
+            return tall ? rib.wall_tops[side] : add_vertex(foot + at_height({}, end_wall));
+        };
+        const std::uint32_t left = top_of(0);
+        const std::uint32_t right = top_of(1);
+        const auto add = [&](std::uint32_t a, std::uint32_t b, std::uint32_t c) {
+            add_triangle({a, far ? b : c, far ? c : b}, wall_material());
+        };
+        for (std::size_t i = 0; i + 1 < rib.floor.size(); ++i) {
+            add(rib.floor[i], rib.floor[i + 1], left);
+        }
+        add(rib.floor.back(), right, left);
+    }
+
     const CentreLine& centre_line_;
     const Spline& spline_;
     std::span<const Section> sections_;
@@ -213,6 +218,27 @@ private:
 };
 
 }  // namespace
+
+Material zipper_material(Surface surface) {
+    Material material = default_material(surface);
+    material.name = surface == Surface::road ? "zipper" : material.name + " zipper";
+    material.zipper = true;
+    return material;
+}
+
+Material wall_material() {
+    Material material = default_material(Surface::road);
+    material.name = "wall";
+    return material;
+}
+
+std::uint16_t material_index(TrackData& data, const Material& material) {
+    const auto index = std::ranges::find(data.materials, material) - data.materials.begin();
+    if (index == std::ssize(data.materials)) {
+        data.materials.push_back(material);
+    }
+    return static_cast<std::uint16_t>(index);
+}
 
 std::optional<Problem> build_mesh(const CentreLine& centre_line, const Spline& spline,
                                   std::span<const Section> sections, TrackData& data) {

@@ -30,7 +30,7 @@ bool same_band(const ControlPoint& a, const ControlPoint& b) {
     return held(a) == held(b);
 }
 
-/// Where something starts or ends, ascending from 0, and then the length of the lap.
+/// Where something starts or ends, ascending from 0, and then the length of the road.
 std::vector<Fixed> required_cuts(const CentreLine& centre_line, const Spline& spline) {
     std::vector<Fixed> wanted;
     const auto add = [&](const Anchor& anchor, Fixed beyond) {
@@ -40,6 +40,9 @@ std::vector<Fixed> required_cuts(const CentreLine& centre_line, const Spline& sp
         if (!same_band(centre_line.points[i - 1], centre_line.points[i])) {
             add({.point = i}, {});
         }
+    }
+    if (centre_line.sprint) {
+        wanted.insert(wanted.end(), {spline.start(), spline.finish()});
     }
     for (const Patch& patch : centre_line.patches) {
         add(patch.start, {});
@@ -79,7 +82,7 @@ Section section_at(const Spline& spline, Fixed distance, Fixed band_length) {
 }
 
 void set_walls(const CentreLine& centre_line, std::vector<Section>& sections) {
-    std::size_t previous = sections.back().point;
+    std::size_t previous = centre_line.sprint ? 0 : sections.back().point;
     for (Section& section : sections) {
         const ControlPoint& behind = centre_line.points[previous];
         const ControlPoint& ahead = centre_line.points[section.point];
@@ -96,8 +99,8 @@ bool add_ramp(const Ramp& ramp, const Spline& spline, std::vector<Section>& sect
     for (std::size_t i = 0; i < sections.size(); ++i) {
         Section& section = sections[i];
         // A cut may have been merged with one just before it.
-        const Fixed along = spline.wrapped(section.distance - start + cut_spacing_min) - cut_spacing_min;
-        const Fixed band_along = spline.wrapped(section.band_middle - start);
+        const Fixed along = spline.way(start, section.distance + cut_spacing_min) - cut_spacing_min;
+        const Fixed band_along = spline.way(start, section.band_middle);
         if (band_along < ramp_extent(ramp)) {
             if (section.on_ramp) {
                 return false;
@@ -124,6 +127,9 @@ std::optional<Problem> add_ramps(const CentreLine& centre_line, const Spline& sp
                                  std::vector<Section>& sections) {
     std::vector<Fixed> extra_walls(sections.size());
     for (const Ramp& ramp : centre_line.ramps) {
+        if (centre_line.sprint && spline.distance_of(ramp.start) + ramp_extent(ramp) > spline.finish()) {
+            return Problem{anchor_label(ramp.start) + ": the ramp must end before the finish line"};
+        }
         if (!add_ramp(ramp, spline, sections, extra_walls)) {
             return Problem{anchor_label(ramp.start) + ": the ramp overlaps another"};
         }
@@ -156,6 +162,9 @@ Result<std::vector<Section>> cut_sections(const CentreLine& centre_line, const S
             const Fixed along = Fixed::from_raw(multiply_divide(stretch.raw(), band, bands));
             sections.push_back(section_at(spline, cuts[i] + along, stretch / bands));
         }
+    }
+    if (centre_line.sprint) {
+        sections.push_back(section_at(spline, spline.length(), {}));
     }
     set_walls(centre_line, sections);
     if (std::optional<Problem> problem = add_ramps(centre_line, spline, sections)) {

@@ -41,7 +41,8 @@ struct Section {
     return side == 0 ? -verge_across : verge_across;
 }
 
-/// Cuts the road wherever something starts or ends, and evenly in between.
+/// Cuts the road wherever something starts or ends, and evenly in between. A sprint's last section has no
+/// band.
 [[nodiscard]] Result<std::vector<Section>> cut_sections(const CentreLine& centre_line, const Spline& spline);
 
 }  // namespace kartstep::baker

@@ -29,18 +29,25 @@ bool in_line(const Leg& a, const Leg& b) {
 
 /// The direction of the road at each point. On a straight it is the straight's. Elsewhere it makes the
 /// curvature the same on both sides of the point, as in a natural cubic spline.
-std::vector<Vec2> find_tangents(std::span<const ControlPoint> points) {
+std::vector<Vec2> find_tangents(std::span<const ControlPoint> points, bool open) {
     const std::size_t count = points.size();
     std::vector<Leg> legs;
     for (std::size_t i = 0; i < count; ++i) {
         const Vec2 chord = flat(points[(i + 1) % count].position - points[i].position);
         legs.push_back({normalized(chord), length(chord)});
     }
+    if (open) {
+        legs.back() = {};  // In line with nothing.
+    }
     std::vector<Vec2> tangents;
     std::vector<std::size_t> in_bends;
     for (std::size_t i = 0; i < count; ++i) {
         const Leg& before = legs[(i + count - 1) % count];
         const Leg& after = legs[i];
+        if (open && (i == 0 || i == count - 1)) {
+            tangents.push_back(i == 0 ? after.direction : before.direction);
+            continue;
+        }
         const bool ends_straight = in_line(legs[(i + count - 2) % count], before);
         const bool starts_straight = in_line(after, legs[(i + 1) % count]);
         if (ends_straight != starts_straight) {
@@ -60,6 +67,11 @@ std::vector<Vec2> find_tangents(std::span<const ControlPoint> points) {
                 normalized((legs[previous].direction * 3_fx - tangents[previous]) * legs[i].length +
                            (legs[i].direction * 3_fx - tangents[(i + 1) % count]) * legs[previous].length);
         }
+        if (open) {
+            // No curvature at either end, where a straight is added.
+            tangents.front() = normalized(legs.front().direction * 3_fx - tangents[1]);
+            tangents.back() = normalized(legs[count - 2].direction * 3_fx - tangents[count - 2]);
+        }
     }
     return tangents;
 }
@@ -78,12 +90,12 @@ Fixed slope_between(Fixed before, Fixed after) {
 
 }  // namespace
 
-Spline::Spline(std::span<const ControlPoint> points) : points_{points} {
-    const std::size_t count = points.size();
-    const auto plan = [&](std::size_t index) { return flat(points[index % count].position); };
-    const std::vector<Vec2> tangents = find_tangents(points);
-    distances_.emplace_back();
-    for (std::size_t i = 0; i < count; ++i) {
+Spline::Spline(const CentreLine& centre_line) : points_{centre_line.points}, open_{centre_line.sprint} {
+    const std::size_t count = points_.size();
+    const auto plan = [&](std::size_t index) { return flat(points_[index % count].position); };
+    const std::vector<Vec2> tangents = find_tangents(points_, open_);
+    distances_.push_back(open_ ? sprint_lead_in : Fixed{});
+    for (std::size_t i = 0; i < (open_ ? count - 1 : count); ++i) {
         const Vec2 chord = plan(i + 1) - plan(i);
         spans_.push_back({plan(i), plan(i) + arc_handle(tangents[i], chord),
                           plan(i + 1) - arc_handle(tangents[(i + 1) % count], chord), plan(i + 1)});
@@ -97,8 +109,15 @@ Spline::Spline(std::span<const ControlPoint> points) : points_{points} {
 }
 
 Fixed Spline::wrapped(Fixed distance) const {
+    if (open_) {
+        return distance;
+    }
     const Fixed rest = Fixed::from_raw(distance.raw() % length().raw());
     return rest < Fixed{} ? rest + length() : rest;
+}
+
+Fixed Spline::way(Fixed from, Fixed to) const {
+    return open_ && to < from ? centre_line_length_max * 2 : wrapped(to - from);
 }
 
 Fixed Spline::distance_of(const Anchor& anchor) const {
@@ -110,7 +129,7 @@ std::size_t Spline::piece_at(Fixed distance) const {
 }
 
 std::size_t Spline::point_before(Fixed distance) const {
-    return piece_at(distance) / pieces;
+    return piece_at(std::max(distance, start())) / pieces;
 }
 
 Fixed Spline::span_length(std::size_t span) const {
@@ -119,6 +138,14 @@ Fixed Spline::span_length(std::size_t span) const {
 }
 
 ControlPoint Spline::at(Fixed distance) const {
+    if (open_ && (distance < start() || distance >= finish())) {
+        const bool before = distance < start();
+        ControlPoint end = before ? points_.front() : points_.back();
+        const Vec2 onward =
+            before ? spans_.front()[1] - spans_.front()[0] : spans_.back()[3] - spans_.back()[2];
+        end.position += at_height(normalized(onward) * (distance - (before ? start() : finish())), {});
+        return end;
+    }
     const std::size_t piece = piece_at(distance);
     const std::size_t span = piece / pieces;
     const std::size_t previous = span + points_.size() - 1;
@@ -131,7 +158,8 @@ ControlPoint Spline::at(Fixed distance) const {
     const auto blend = [&](auto field) {
         const auto value = [&](std::size_t index) { return field(points_[index % points_.size()]); };
         const auto slope = [&](std::size_t index) {
-            return (value(index + 1) - value(index)) / span_length(index);
+            const bool beyond_ends = index % points_.size() == spans_.size();
+            return beyond_ends ? Fixed{} : (value(index + 1) - value(index)) / span_length(index);
         };
         return bezier<Fixed>(
             {value(span), value(span) + slope_between(slope(previous), slope(span)) * run / 3,

@@ -97,7 +97,7 @@ double share_of_ticks(const std::string& vehicle, const std::string& track, auto
 BOOST_AUTO_TEST_SUITE(model_races)
 
 BOOST_AUTO_TEST_CASE(each_model_and_a_mixed_grid_finish_every_built_in_track) {
-    for (const std::string& name : builtin_track_names()) {
+    for (const std::string& name : builtin_track_names(Layout::circuit)) {
         check_every_grid_finishes(open_track(name));
     }
 }
@@ -128,7 +128,7 @@ BOOST_AUTO_TEST_CASE(the_fastest_pod_boosting_at_every_wall_from_every_angle_nev
         "ben", tuning_of("pod/ben-quadinaros",
                          {"upgrades.speed=5", "upgrades.accel=5", "upgrades.traction=5", "upgrades.turning=5",
                           "upgrades.airbrake=5", "upgrades.cooling=5", "upgrades.repair=5"})};
-    for (const std::string& name : builtin_track_names()) {
+    for (const std::string& name : builtin_track_names(Layout::circuit)) {
         Setup setup = race_for(open_track(name), 1, std::array{ben}, 1).setup();
         setup.countdown_ticks = 0;
         const Simulation start{must(Race::create(setup, open_track(name).track))};
@@ -165,7 +165,7 @@ BOOST_AUTO_TEST_CASE(the_fastest_pod_boosting_at_every_wall_from_every_angle_nev
 }
 
 BOOST_AUTO_TEST_CASE(bots_know_each_models_limits) {
-    for (const std::string& track : builtin_track_names()) {
+    for (const std::string& track : builtin_track_names(Layout::circuit)) {
         BOOST_TEST_INFO_SCOPE(track);
         BOOST_TEST(share_of_ticks("pod/ebe-endocott", track,
                                   [](Input input, Readout) { return input.held(button::b); }) < 0.02);

@@ -153,7 +153,7 @@ BOOST_AUTO_TEST_CASE(numbers_beyond_32_bits_are_declared_so_for_generated_client
 }
 
 BOOST_FIXTURE_TEST_CASE(a_request_sets_the_rules_that_it_names, AdminRig) {
-    const std::string track = builtin_track_names().back();
+    const std::string track = builtin_track_names(Layout::circuit).back();
     const RoomSpec spec = read_room_request(
         R"({"track":")" + track +
             R"(","vehicles":["grip/tux","dkr/diddy","grip/tux"],"bots":["novice"],"seats":4,"laps":2,
