@@ -23,8 +23,9 @@ static_assert(Models::names[KARTSTEP_MODEL_DKR] == "dkr" && Models::names[KARTST
               Models::names[KARTSTEP_MODEL_GRIP] == "grip" &&
               Models::names[KARTSTEP_MODEL_MOMENTUM] == "momentum" &&
               Models::names[KARTSTEP_MODEL_DKR_EXACT] == "dkr-exact" &&
-              Models::names[KARTSTEP_MODEL_DKR_PLANE] == "dkr-plane");
-static_assert(Models::names.size() == KARTSTEP_MODEL_DKR_PLANE + 1, "each model needs a constant");
+              Models::names[KARTSTEP_MODEL_DKR_PLANE] == "dkr-plane" &&
+              Models::names[KARTSTEP_MODEL_KART] == "kart");
+static_assert(Models::names.size() == KARTSTEP_MODEL_KART + 1, "each model needs a constant");
 static_assert(surface_names[KARTSTEP_SURFACE_ROAD] == "road" &&
               surface_names[KARTSTEP_SURFACE_GRASS] == "grass" &&
               surface_names[KARTSTEP_SURFACE_SAND] == "sand" && surface_names[KARTSTEP_SURFACE_ICE] == "ice");

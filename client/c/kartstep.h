@@ -97,7 +97,8 @@ enum {
     KARTSTEP_MODEL_GRIP = 2,
     KARTSTEP_MODEL_MOMENTUM = 3,
     KARTSTEP_MODEL_DKR_EXACT = 4, /**< A car, with the controls of KARTSTEP_MODEL_DKR. */
-    KARTSTEP_MODEL_DKR_PLANE = 5  /**< The one that flies. Its pose may be at any attitude. */
+    KARTSTEP_MODEL_DKR_PLANE = 5, /**< The one that flies. Its pose may be at any attitude. */
+    KARTSTEP_MODEL_KART = 6
 };
 
 typedef struct kartstep_vehicle {

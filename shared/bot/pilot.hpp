@@ -89,6 +89,7 @@ struct Course {
                              const Course& course);
 [[nodiscard]] Controls pilot(const pod::Tuning& tuning, const pod::State& state, const Course& course);
 [[nodiscard]] Controls pilot(const grip::Tuning& tuning, const grip::State& state, const Course& course);
+[[nodiscard]] Controls pilot(const kart::Tuning& tuning, const kart::State& state, const Course& course);
 [[nodiscard]] Controls pilot(const momentum::Tuning& tuning, const momentum::State& state,
                              const Course& course);
 

@@ -12,6 +12,7 @@
 #include "handling/dkr_exact/car.hpp"
 #include "handling/dkr_exact/plane.hpp"
 #include "handling/grip/model.hpp"
+#include "handling/kart/model.hpp"
 #include "handling/momentum/model.hpp"
 #include "handling/pod/model.hpp"
 
@@ -73,7 +74,8 @@ struct ModelList {
 };
 
 /// Files store a model's position in this list, so a new one goes last.
-using Models = ModelList<dkr::Model, pod::Model, grip::Model, momentum::Model, dkr::Car, dkr::Plane>;
+using Models =
+    ModelList<dkr::Model, pod::Model, grip::Model, momentum::Model, dkr::Car, dkr::Plane, kart::Model>;
 using Tuning = Models::Tuning;
 using ModelState = Models::State;
 
