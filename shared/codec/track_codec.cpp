@@ -181,8 +181,11 @@ std::uint64_t unpacked_bytes(const file::Track& track) {
     for (const file::Branch* const branch : *track.branches()) {
         nodes += branch->nodes()->size();
     }
+    // As `Track::build` counts them: no less than one takes in a file or in memory.
+    constexpr std::uint64_t marker_bytes = name_bytes_max + 64;
     return track_data_bytes(track.materials()->size(), track.vertices()->size(), track.triangles()->size(),
-                            nodes);
+                            nodes) +
+           flatbuffers::VectorLength(track.markers()) * marker_bytes;
 }
 
 /// Whether a file and its data, of `bytes` each, would pass the limit. They are added only then, because
@@ -322,6 +325,9 @@ Result<LoadedTrack> decode_track(ByteView bytes, const std::optional<Digest>& ex
         return too_costly_to_build(*work);
     }
     TrackData data = unpack_track(*track);
+    if (track->format_version() < format_version_of(data)) {
+        return Problem{"the baked track is damaged: it holds more than its format version can"};
+    }
     const Digest hash = track_hash(data);
     // Before the costly build. A fuzzer cannot forge a hash, but whoever writes a hostile file can.
 #ifndef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION

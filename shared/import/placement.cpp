@@ -38,9 +38,9 @@ std::vector<Facet> floors_around(const TrackData& mesh, std::span<const Point> p
 
 }  // namespace
 
-LoopSpot nearest_on_loop(std::span<const DrivelineNode> loop, Point point) {
+LoopSpot nearest_on_loop(std::span<const DrivelineNode> loop, Point point, bool closed) {
     std::optional<LoopSpot> nearest;
-    for (std::size_t node = 0; node < loop.size(); ++node) {
+    for (std::size_t node = 0; node + (closed || loop.size() == 1 ? 0 : 1) < loop.size(); ++node) {
         const Vec3 from = loop[node].centre.position();
         const Vec3 span = loop[(node + 1) % loop.size()].centre.position() - from;
         const Vec2 forward = normalized(flat(span));
@@ -69,15 +69,15 @@ Fixed median_width(std::span<const DrivelineNode> nodes) {
     return widths[widths.size() / 2];
 }
 
-std::vector<GridSlot> grid_behind_line(std::span<const DrivelineNode> loop) {
+std::vector<GridSlot> grid_behind_line(std::span<const DrivelineNode> approach) {
     std::vector<GridSlot> grid;
     Fixed behind = pole_setback;  // Metres from `node` back to the next slot.
-    for (std::size_t node = loop.size(); node > 0 && grid.size() < karts_max; --node) {
-        const DrivelineNode& ahead = loop[node % loop.size()];
-        const Vec2 span = flat(ahead.centre.position() - loop[node - 1].centre.position());
+    for (std::size_t node = approach.size() - 1; node > 0 && grid.size() < karts_max; --node) {
+        const DrivelineNode& ahead = approach[node];
+        const Vec2 span = flat(ahead.centre.position() - approach[node - 1].centre.position());
         const Fixed reach = length(span);
         for (; behind < reach && grid.size() < karts_max; behind += slot_spacing) {
-            const DrivelineNode row = blend(ahead, loop[node - 1], behind / reach);
+            const DrivelineNode row = blend(ahead, approach[node - 1], behind / reach);
             const Fixed across = (grid.size() % 2 == 0 ? -row.left : row.right) * slot_across;
             const Vec3 offset = at_height(right_of(normalized(span)) * across, {});
             grid.push_back({Point::nearest(row.centre.position() + offset), heading_of(span)});

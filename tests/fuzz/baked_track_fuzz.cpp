@@ -1,5 +1,7 @@
 // Baked tracks, into a race. A fuzzing build skips the hash check, which a hostile file would pass too.
 
+#include <array>
+
 #include "codec/error.hpp"
 #include "codec/track_codec.hpp"
 #include "tests/fuzz/target.hpp"
@@ -24,6 +26,23 @@ TrackData small_track() {
         .gravity = 20_fx};
 }
 
+/// The square in format 1, and as a sprint and an arena in format 2.
+std::array<Bytes, 3> seed_files() {
+    TrackData sprint = small_track();
+    sprint.layout = Layout::sprint;
+    sprint.loop.push_back({Point::nearest({-9_fx, {}, -9_fx}), 4_fx, 4_fx, 2_fx});
+    sprint.start_node = 1;
+    sprint.finish_node = 4;
+    sprint.checkpoints = {sprint.loop[2].centre};
+    sprint.markers = {{"coin", sprint.loop[3].centre, Angle::from_degrees(90_fx), {}, {}}};
+    TrackData arena = small_track();
+    arena.layout = Layout::arena;
+    arena.loop.clear();
+    arena.branches.clear();
+    arena.markers = sprint.markers;
+    return {encode_track(small_track()), encode_track(sprint), encode_track(arena)};
+}
+
 }  // namespace
 
 void exercise(std::string_view input) {
@@ -33,7 +52,7 @@ void exercise(std::string_view input) {
 }  // namespace kartstep::fuzz
 
 extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t size_max,
-                                               unsigned /*seed*/) {
-    static const kartstep::Bytes seed = kartstep::encode_track(kartstep::fuzz::small_track());
-    return kartstep::fuzz::mutate_or_seed({data, size_max}, size, seed);
+                                               unsigned seed) {
+    static const auto files = kartstep::fuzz::seed_files();
+    return kartstep::fuzz::mutate_or_seed({data, size_max}, size, files[seed % files.size()]);
 }

@@ -63,6 +63,7 @@ fs::path scratch_file(const fs::path& name, std::string_view content) {
 void race_briefly(const std::shared_ptr<const Track>& track, const Vehicle& vehicle) {
     Setup setup;
     setup.countdown_ticks = 0;
+    setup.laps = 1;  // A sprint has no more.
     setup.vehicles = {vehicle};
     for (std::size_t slot = 0; slot < std::min<std::size_t>(track->data().grid.size(), 2); ++slot) {
         setup.karts.push_back({0, static_cast<std::uint8_t>(slot)});

@@ -90,9 +90,10 @@ private:
 
     [[nodiscard]] bool helps(FrameGuess guess) const {
         try {
-            const double lap = lap_metres(source_.import(scale_of(guess), guess.z_up).data);
+            const TrackData data = source_.import(scale_of(guess), guess.z_up).data;
+            const double lap = lap_metres(data);
             // A mesh's size may be that of its scenery, so the lap must agree.
-            return has_strip_ || guess.power == 0 ||
+            return has_strip_ || guess.power == 0 || data.layout == Layout::arena ||
                    (believable_lap.holds(lap) && !believable_lap.holds(lap / std::pow(10, guess.power)));
         } catch (const InputError&) {
             return false;
@@ -143,8 +144,10 @@ ImportedTrack import_with_advice(const MeshSource& source, Decimal scale, bool z
         }
         throw;
     }
-    if (!believable_width.holds(to_double(median_width(track.data.loop))) ||
-        !believable_lap.holds(lap_metres(track.data))) {
+    if (track.data.layout == Layout::arena) {
+        add_warning(track, true);
+    } else if (!believable_width.holds(to_double(median_width(track.data.loop))) ||
+               !believable_lap.holds(lap_metres(track.data))) {
         add_warning(track, false);
     }
     return track;

@@ -6,21 +6,21 @@
 
 #include "codec/error.hpp"
 #include "codec/to_double.hpp"
+#include "import/mesh/course.hpp"
 #include "import/mesh/frame.hpp"
-#include "import/mesh/layout.hpp"
 #include "import/mesh/ribbon.hpp"
 #include "import/mesh_builder.hpp"
 #include "import/placement.hpp"
 
 namespace kartstep::mesh {
 
-void FrameSurvey::begin_object(std::string_view name, const Position* /*origin*/) {
+void FrameSurvey::begin_object(std::string_view name, const Transform* /*pose*/) {
     in_solid_ = !name.starts_with('@');
     in_driveline_ = !in_solid_ && role_named(name.substr(1)) == Role::driveline;
 }
 
 void FrameSurvey::add_triangle(const Face& face) {
-    if (++triangles_ > triangles_max || driveline_.size() > marker_triangles_max) {
+    if (++triangles_ > triangles_max || driveline_.size() > strip_triangles_max) {
         throw InputError{"the mesh has too many triangles"};
     }
     if (in_driveline_) {

@@ -15,7 +15,7 @@ namespace kartstep::mesh {
 /// Measures what tells a mesh's up axis and unit, in the file's own coordinates, however large they are.
 class FrameSurvey final : public SceneSink {
 public:
-    void begin_object(std::string_view name, const Position* origin) override;
+    void begin_object(std::string_view name, const Transform* pose) override;
     void use_material(std::string_view /*name*/) override {}
     void add_triangle(const Face& face) override;
     void warn(std::string /*message*/) override {}

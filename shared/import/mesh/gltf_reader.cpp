@@ -9,8 +9,8 @@
 #include <set>
 #include <span>
 
+#include "import/mesh/course.hpp"
 #include "import/mesh/gltf_shape.hpp"
-#include "import/mesh/layout.hpp"
 #include "import/text_file.hpp"
 #include "import/transform.hpp"
 
@@ -239,7 +239,8 @@ private:
         const auto named =
             std::ranges::count_if(object.parts, [](const Object* part) { return !part->node->name.empty(); });
         const std::optional<Role> role = named > 1 ? role_named(object.name.substr(1)) : std::nullopt;
-        if (role && role != Role::driveline && role != Role::finish && role != Role::ahead) {
+        if (role && role != Role::driveline && role != Role::start && role != Role::finish &&
+            role != Role::ahead) {
             sink_.warn(
                 fmt::format("{} and its {} children count as one; to keep them apart, begin the name of "
                             "each child with @ instead",
@@ -280,7 +281,7 @@ private:
         const auto instanced = std::ranges::stable_partition(
             members, [](const Object* member) { return member->poses.empty(); });
         if (members.empty() || instanced.size() < members.size()) {
-            sink_.begin_object(object.name, &object.transform.origin);
+            sink_.begin_object(object.name, &object.transform);
         }
         for (const Object* const member : members) {
             for (std::size_t copy = 0; copy < member->copies; ++copy) {
@@ -290,7 +291,7 @@ private:
                 }
                 const Transform transform = member->transform * pose.transform();
                 if (!member->poses.empty()) {
-                    sink_.begin_object(object.name, &transform.origin);
+                    sink_.begin_object(object.name, &transform);
                 }
                 emit_triangles(*member, transform);
             }

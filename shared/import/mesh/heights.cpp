@@ -86,9 +86,9 @@ public:
 
     /// Whether the one height of a driveline's rows only fills their column. It is meant if the lap starts on
     /// the road, and leaves it only to jump.
-    [[nodiscard]] bool is_placeholder(Way way) {
+    [[nodiscard]] bool is_placeholder(Way way, bool closed) {
         way.lacks_height.assign(way.nodes.size(), true);
-        const std::vector<HeightSample> samples = samples_along(way, true);
+        const std::vector<HeightSample> samples = samples_along(way, closed);
         const Fixed level = samples.front().position().y;
         std::optional<Fixed> before;
         for (const HeightSample& sample : samples) {
@@ -120,10 +120,9 @@ public:
         }
     }
 
-    void complete(Marker& marker) {
-        if (marker.lacks_height) {
-            marker.point.y =
-                Point::steps(only_floor(marker.point.position(), marker.place).value_or(Fixed{}));
+    void complete(Mark& mark) {
+        if (mark.lacks_height) {
+            mark.point.y = Point::steps(only_floor(mark.point.position(), mark.place).value_or(Fixed{}));
         }
     }
 
@@ -216,32 +215,31 @@ bool is_written_at(const Way& way, std::int32_t level) {
            std::ranges::all_of(way.nodes, [&](const DrivelineNode& node) { return node.centre.y == level; });
 }
 
-void forget_height(Layout& layout, Way& driveline, std::int32_t level) {
+void forget_height(Course& course, Way& driveline, std::int32_t level) {
     driveline.lacks_height.flip();
-    for (Way& branch : layout.branches) {
+    for (Way& branch : course.branches) {
         if (is_written_at(branch, level)) {
             branch.lacks_height.flip();
         }
     }
-    for (Marker& marker : layout.markers) {
-        marker.lacks_height |= marker.point.y == level;
+    for (Mark& mark : course.marks) {
+        mark.lacks_height |= mark.point.y == level;
     }
 }
 
 }  // namespace
 
-void take_heights_from_floor(Layout& layout, const TrackData& mesh) {
-    if (!layout.driveline) {
-        return;
-    }
-    Way& driveline = *layout.driveline;
-    const std::int32_t level = driveline.nodes.front().centre.y;
+void take_heights_from_floor(Course& course, const TrackData& mesh) {
+    Way none;
+    Way& driveline = course.driveline ? *course.driveline : none;
+    const bool closed = mesh.layout == Layout::circuit;
+    const std::int32_t level = driveline.nodes.empty() ? 0 : driveline.nodes.front().centre.y;
     const bool is_level = is_written_at(driveline, level);
     const auto lacks_some = [](const Way& way) {
         return std::ranges::any_of(way.lacks_height, std::identity{});
     };
-    if (!is_level && !lacks_some(driveline) && std::ranges::none_of(layout.branches, lacks_some) &&
-        std::ranges::none_of(layout.markers, &Marker::lacks_height)) {
+    if (!is_level && !lacks_some(driveline) && std::ranges::none_of(course.branches, lacks_some) &&
+        std::ranges::none_of(course.marks, &Mark::lacks_height)) {
         return;
     }
     // Building the track says where a mesh is too crowded.
@@ -249,16 +247,16 @@ void take_heights_from_floor(Layout& layout, const TrackData& mesh) {
     if (!floors) {
         return;
     }
-    HeightFinder finder{*std::move(floors), driveline.place};
-    if (is_level && finder.is_placeholder(driveline)) {
-        forget_height(layout, driveline, level);
+    HeightFinder finder{*std::move(floors), course.driveline ? driveline.place : course.marks.front().place};
+    if (is_level && finder.is_placeholder(driveline, closed)) {
+        forget_height(course, driveline, level);
     }
-    finder.complete(driveline, true);
-    for (Way& branch : layout.branches) {
+    finder.complete(driveline, closed);
+    for (Way& branch : course.branches) {
         finder.complete(branch, false);
     }
-    for (Marker& marker : layout.markers) {
-        finder.complete(marker);
+    for (Mark& mark : course.marks) {
+        finder.complete(mark);
     }
 }
 

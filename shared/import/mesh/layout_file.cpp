@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "codec/error.hpp"
@@ -30,8 +31,12 @@ Columns columns_of(const CsvRow& row) {
 
 class RowReader {
 public:
-    RowReader(const CsvTable& table, const Frame& frame, Layout& layout)
-        : table_{table}, frame_{frame}, layout_{layout}, height_column_{frame.z_up ? "z" : "y"} {}
+    RowReader(const CsvTable& table, const Frame& frame, const Settings& settings, Course& course)
+        : table_{table},
+          frame_{frame},
+          settings_{settings},
+          course_{course},
+          height_column_{frame.z_up ? "z" : "y"} {}
 
     void read() {
         const std::string_view depth_column = frame_.z_up ? "y" : "z";
@@ -64,7 +69,9 @@ private:
     void refuse_misnamed_columns(const CsvRow& header) const {
         for (const auto& [name, column] : columns_) {
             const auto holds_role = [&, index = column](const CsvRow& row) {
-                return row.line > header.line && role_named(lower_case(row.cell(index)));
+                // A column of notes may well say "start" or "checkpoint".
+                return row.line > header.line &&
+                       role_named(row.cell(index)).value_or(Role::start) < Role::start;
             };
             if (!columns_.contains("kind") && std::ranges::any_of(table_.rows(), holds_role)) {
                 table_.fail(header, fmt::format("the column {} holds kinds; name it kind", excerpt(name)));
@@ -88,13 +95,31 @@ private:
         return to_double(table_.number(row, columns_.find(name)->second, name));
     }
 
+    [[nodiscard]] Angle angle(const CsvRow& row, std::string_view name) const {
+        const double degrees = cell(row, name).empty() ? 0 : number(row, name);
+        if (std::abs(degrees) > 360) {
+            table_.fail(row, fmt::format("{} must be from -360 to 360 degrees", name));
+        }
+        return Angle::from_raw(std::llround(std::ldexp(degrees / 360, 32)));
+    }
+
+    [[nodiscard]] Role role_of(const CsvRow& row, std::string_view kind) const {
+        if (const std::optional<Role> role = role_named(kind.substr(kind.starts_with('@') ? 1 : 0))) {
+            return *role;
+        }
+        if (!kind.starts_with('@')) {
+            table_.fail(row, fmt::format("the kind {} is not {}; a game's own marker begins with @",
+                                         excerpt(kind), role_list));
+        }
+        if (const auto objection = objection_to_marker(marker_name(kind.substr(1)), settings_.markers)) {
+            table_.fail(row, fmt::format("the kind {} is refused: {}", excerpt(kind), *objection));
+        }
+        return Role::marker;
+    }
+
     void read_row(const CsvRow& row) {
         const std::string kind = columns_.contains("kind") ? lower_case(cell(row, "kind")) : "driveline";
-        const std::optional<Role> role =
-            role_named(std::string_view{kind}.substr(kind.starts_with('@') ? 1 : 0));
-        if (!role) {
-            table_.fail(row, fmt::format("the kind {} is not {}", excerpt(kind), role_list));
-        }
+        const Role role = role_of(row, kind);
         const std::string place = place_in(table_.file(), row.line);
         const bool lacks_height = cell(row, height_column_).empty();
         const auto coordinate = [&](std::string_view name) {
@@ -102,11 +127,21 @@ private:
         };
         const Point point = MeshBuilder{place}.point(
             frame_.metres({coordinate("x"), coordinate("y"), coordinate("z")}), "the point");
-        if (*role < Role::driveline) {
-            layout_.add_marker({*role, point, fmt::format("{}: {}", place, excerpt(kind)), lacks_height});
+        if (role != Role::driveline && role != Role::branch) {
+            Mark mark{role, point, fmt::format("{}: {}", place, excerpt(kind)), lacks_height};
+            if (role == Role::marker) {
+                mark.name = marker_name(cell(row, "kind").substr(1));
+            }
+            if (role == Role::marker || role == Role::spawn) {
+                mark.heading = angle(row, "heading");
+                mark.pitch = angle(row, "pitch");
+                mark.roll = angle(row, "roll");
+            }
+            course_.has_start_row |= role == Role::start;
+            course_.add_mark(std::move(mark));
             return;
         }
-        Way& way = *role == Role::branch ? branch(kind, place) : driveline(row);
+        Way& way = role == Role::branch ? branch(kind, place) : driveline(row);
         way.lacks_height.push_back(lacks_height);
         std::vector<DrivelineNode>& nodes = way.nodes;
         if (++node_count_ > driveline_nodes_max) {
@@ -135,27 +170,28 @@ private:
     }
 
     Way& driveline(const CsvRow& row) {
-        if (!layout_.driveline) {
-            layout_.ordered = true;
-            return layout_.driveline.emplace(Way{.place = table_.file() + ": the driveline"});
+        if (!course_.driveline) {
+            course_.ordered = true;
+            return course_.driveline.emplace(Way{.place = table_.file() + ": the driveline"});
         }
-        if (!layout_.ordered) {
+        if (!course_.ordered) {
             table_.fail(row, "the mesh has an @driveline already; keep one of the two");
         }
-        return *layout_.driveline;
+        return *course_.driveline;
     }
 
     Way& branch(const std::string& kind, const std::string& place) {
-        const auto [entry, is_new] = branches_.try_emplace(kind, layout_.branches.size());
+        const auto [entry, is_new] = branches_.try_emplace(kind, course_.branches.size());
         if (is_new) {
-            layout_.add_branch({.place = fmt::format("{}: {}", place, excerpt(kind))});
+            course_.add_branch({.place = fmt::format("{}: {}", place, excerpt(kind))});
         }
-        return layout_.branches[entry->second];
+        return course_.branches[entry->second];
     }
 
     const CsvTable& table_;
     const Frame& frame_;
-    Layout& layout_;
+    const Settings& settings_;
+    Course& course_;
     std::string_view height_column_;
     Columns columns_;
     std::map<std::string, std::size_t> branches_;
@@ -164,8 +200,8 @@ private:
 
 }  // namespace
 
-void add_layout_rows(const CsvTable& table, const Frame& frame, Layout& layout) {
-    RowReader{table, frame, layout}.read();
+void add_layout_rows(const CsvTable& table, const Frame& frame, const Settings& settings, Course& course) {
+    RowReader{table, frame, settings, course}.read();
 }
 
 }  // namespace kartstep::mesh

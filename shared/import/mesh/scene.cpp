@@ -3,32 +3,51 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <utility>
 
 #include "codec/error.hpp"
+#include "import/mesh/layout.hpp"
 #include "import/mesh/layout_file.hpp"
 #include "import/mesh/no_course.hpp"
 #include "import/mesh/ribbon.hpp"
 #include "import/text_file.hpp"
-#include "track/position_text.hpp"
 
 namespace kartstep::mesh {
 namespace {
 
 constexpr std::size_t warnings_max = 100;
 
-/// The middle of the bounding box.
-Point middle_of(const std::vector<Corners>& faces) {
-    Point low = faces.front().front();
-    Point high = low;
-    for (const Corners& corners : faces) {
-        for (const Point corner : corners) {
-            low = {std::min(low.x, corner.x), std::min(low.y, corner.y), std::min(low.z, corner.z)};
-            high = {std::max(high.x, corner.x), std::max(high.y, corner.y), std::max(high.z, corner.z)};
-        }
+void stretch_box(std::optional<std::pair<Point, Point>>& box, Point corner) {
+    const auto [low, high] = box.value_or(std::pair{corner, corner});
+    box = {{std::min(low.x, corner.x), std::min(low.y, corner.y), std::min(low.z, corner.z)},
+           {std::max(high.x, corner.x), std::max(high.y, corner.y), std::max(high.z, corner.z)}};
+}
+
+/// A unit vector with Y up, to six decimals. `fallback` if the axis was scaled to nothing.
+Vec3 unit_axis(const Position& axis, bool z_up, Vec3 fallback) {
+    const double size = std::sqrt(axis[0] * axis[0] + axis[1] * axis[1] + axis[2] * axis[2]);
+    if (!std::isnormal(size)) {
+        return fallback;
     }
-    return Point::nearest(lerp(low.position(), high.position(), 0.5_fx));
+    const Position unit = Frame{1, z_up}.metres({axis[0] / size, axis[1] / size, axis[2] / size});
+    const auto part = [&](std::size_t i) {
+        return Fixed::from_raw(std::llround(std::ldexp(unit[i], Fixed::fraction_bits)));
+    };
+    return {part(0), part(1), part(2)};
+}
+
+/// An object's front is its +Z, which is Blender's -Y.
+void turn_as(const Transform& pose, bool z_up, Mark& mark) {
+    const Vec3 back{{}, {}, -1_fx};
+    const Vec3 front = z_up ? -unit_axis(pose.axes[1], true, back) : unit_axis(pose.axes[2], false, -back);
+    const Vec3 top = unit_axis(pose.axes[z_up ? 2 : 1], z_up, {{}, 1_fx, {}});
+    mark.heading = heading_of(flat(front));
+    mark.pitch = atan2(front.y, length(flat(front)));
+    const Vec2 ahead = direction(mark.heading);
+    const Fixed upright = top.y * cos(mark.pitch) - dot(flat(top), ahead) * sin(mark.pitch);
+    mark.roll = atan2(-dot(flat(top), right_of(ahead)), upright);
 }
 
 }  // namespace
@@ -36,18 +55,29 @@ Point middle_of(const std::vector<Corners>& faces) {
 Scene::Scene(const std::string& file, Settings settings, Decimal scale)
     : file_{file}, settings_{std::move(settings)}, frame_{to_double(scale), settings_.z_up}, builder_{file} {}
 
-void Scene::begin_object(std::string_view name, const Position* origin) {
+void Scene::begin_object(std::string_view name, const Transform* pose) {
     end_object();
     object_ = {.label = "object " + excerpt(name), .solid = !name.starts_with('@')};
     if (object_.solid) {
         return;
     }
     object_.role = role_named(name.substr(1));
-    if (origin != nullptr) {
-        object_.origin = *origin;
+    if (pose != nullptr) {
+        object_.pose = *pose;
     }
-    if (!object_.role && !lower_case(name.substr(0, 7)).starts_with("@ignore")) {
-        warn(fmt::format("{} is left out: after @ comes ignore, {}", object_.label, role_list));
+    if (object_.role || lower_case(name.substr(0, 7)) == "@ignore") {
+        return;
+    }
+    object_.marker_name = marker_name(name.substr(1));
+    if (const std::optional<std::string> objection =
+            objection_to_marker(object_.marker_name, settings_.markers)) {
+        std::string message = fmt::format("{} is left out: {}", object_.label, *objection);
+        if (first_objection_.empty()) {
+            first_objection_ = message;
+        }
+        warn(std::move(message));
+    } else {
+        object_.role = Role::marker;
     }
 }
 
@@ -80,12 +110,16 @@ void Scene::add_triangle(const Face& face) {
         throw InputError{file_, "has more than 2,000,000 triangles"};
     }
     const Face metres{frame_.metres(face[0]), frame_.metres(face[1]), frame_.metres(face[2])};
-    if (object_.role) {
-        if (++marker_triangles_ > marker_triangles_max) {
-            throw InputError{file_, "its @ objects have more than 250,000 triangles"};
+    if (object_.role == Role::driveline || object_.role == Role::branch) {
+        if (++strip_triangles_ > strip_triangles_max) {
+            throw InputError{file_, "its @driveline and @branch objects have more than 250,000 triangles"};
         }
         std::ranges::transform(metres, object_.faces.emplace_back().begin(),
                                [&](const Position& corner) { return builder_.point(corner, object_.label); });
+    } else if (object_.role) {
+        for (const Position& corner : metres) {
+            stretch_box(object_.bounds, builder_.point(corner, object_.label));
+        }
     } else if (const std::optional<std::uint16_t> material =
                    object_.solid ? current_material() : std::nullopt) {
         builder_.add_triangle(metres, *material, object_.label);
@@ -115,13 +149,18 @@ void Scene::end_object() {
         if (ribbon.closed) {
             throw InputError{place, "is a ring; a branch has two ends"};
         }
-        layout_.steeply_banked |= ribbon.steeply_banked;
-        layout_.add_branch({std::move(ribbon.nodes), std::move(place)});
-    } else if (!object_.faces.empty()) {
-        layout_.add_marker({role, middle_of(object_.faces), std::move(place)});
-    } else if (object_.origin) {
-        layout_.add_marker(
-            {role, builder_.point(frame_.metres(*object_.origin), object_.label), std::move(place)});
+        course_.steeply_banked |= ribbon.steeply_banked;
+        course_.add_branch({std::move(ribbon.nodes), std::move(place)});
+    } else if (object_.bounds || object_.pose) {
+        Mark mark{.role = role, .point = {}, .place = std::move(place), .name = object_.marker_name};
+        if (object_.bounds) {
+            mark.point = Point::nearest(
+                lerp(object_.bounds->first.position(), object_.bounds->second.position(), 0.5_fx));
+        } else if (object_.pose) {
+            mark.point = builder_.point(frame_.metres(object_.pose->origin), object_.label);
+        }
+        turn_as(object_.pose.value_or(Transform{}), frame_.z_up, mark);
+        course_.add_mark(std::move(mark));
     } else {
         warn(object_.label + " is left out: in an OBJ file it needs a face to have a position");
     }
@@ -133,20 +172,34 @@ void Scene::end_driveline() {
     }
     std::string place = file_ + ": @driveline";
     Ribbon ribbon = trace_ribbon(*std::move(driveline_faces_), place);
-    const Vec3 end = ribbon.nodes.back().centre.position();
-    // A small gap, such as a seam that was never merged, is closed with a straight line.
-    if (!ribbon.closed && length(end - ribbon.nodes.front().centre.position()) > 20_fx) {
-        throw InputError{place, "must go all the way round, but ends near " + position_text(end)};
+    course_.is_ring = ribbon.closed;
+    course_.steeply_banked |= ribbon.steeply_banked;
+    course_.driveline = {std::move(ribbon.nodes), std::move(place)};
+}
+
+std::string Scene::no_course_message() const {
+    const std::string rows = std::filesystem::path{file_}.stem().string() + ".track.csv";
+    if (settings_.layout == Layout::arena) {
+        return fmt::format(
+            "{}: has no spawn points; name an object @spawn where each kart starts, or list them "
+            "in {} with the kind spawn. A plot of the mesh shows their coordinates",
+            file_, rows);
     }
-    layout_.steeply_banked |= ribbon.steeply_banked;
-    layout_.driveline = {std::move(ribbon.nodes), std::move(place)};
+    return fmt::format(
+        "{}: has no driveline; name a strip of faces along the road @driveline, or list its points in {}. A "
+        "plot of the mesh shows their coordinates. For an arena, {}put layout = \"arena\" in {}",
+        file_, rows,
+        course_.has(Role::spawn) || course_.has(Role::grid)
+            ? ""
+            : "name an object @spawn where each kart starts, and ",
+        settings_file_of(file_));
 }
 
 ImportedTrack Scene::finish(const CsvTable* rows) && {
     end_object();
     end_driveline();
     if (rows != nullptr) {
-        add_layout_rows(*rows, frame_, layout_);
+        add_layout_rows(*rows, frame_, settings_, course_);
     }
     ImportedTrack track{std::move(builder_).finish(), std::move(warnings_)};
     for (const auto& [name, rule] : settings_.rules) {
@@ -157,15 +210,17 @@ ImportedTrack Scene::finish(const CsvTable* rows) && {
     }
     track.data.name = settings_.name;
     track.data.gravity = settings_.gravity;
-    if (!layout_.driveline) {
-        throw NoCourse{
-            fmt::format("{}: has no driveline; name a strip of faces round the lap @driveline, or list its "
-                        "points in {}.track.csv. A plot of the mesh shows their coordinates",
-                        file_, std::filesystem::path{file_}.stem().string()),
-            {std::move(track), frame_}};
+    const std::string also = first_objection_.empty() ? "" : ". Also: " + first_objection_;
+    try {
+        if (const std::optional<Layout> layout = layout_of(course_, settings_.layout)) {
+            track.data.layout = *layout;
+            lay_out(std::move(course_), settings_.run_off, file_, track);
+            return track;
+        }
+    } catch (const InputError& error) {
+        throw InputError{error.what() + also};
     }
-    lay_out(std::move(layout_), settings_.run_off, file_, track);
-    return track;
+    throw NoCourse{no_course_message() + also, {std::move(track), frame_}};
 }
 
 }  // namespace kartstep::mesh

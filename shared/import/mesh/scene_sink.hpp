@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "import/mesh_builder.hpp"
+#include "import/transform.hpp"
 
 namespace kartstep::mesh {
 
@@ -23,8 +23,8 @@ public:
     SceneSink& operator=(const SceneSink&) = delete;
     virtual ~SceneSink() = default;
 
-    /// Owns the triangles that follow. Only glTF gives an object an origin.
-    virtual void begin_object(std::string_view name, const Position* origin) = 0;
+    /// Owns the triangles that follow. Only glTF gives an object a pose.
+    virtual void begin_object(std::string_view name, const Transform* pose) = 0;
     /// Holds for the triangles that follow, from one object to the next. Empty means none.
     virtual void use_material(std::string_view name) = 0;
     virtual void add_triangle(const Face& face) = 0;

@@ -2,19 +2,15 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 
+#include "import/mesh/course.hpp"
 #include "import/text_file.hpp"
 
 namespace kartstep::mesh {
 namespace {
 
 constexpr std::int64_t format_version = 1;
-
-/// Without the `.001` that Blender gives a copy.
-std::string_view without_copy_number(std::string_view name) {
-    const std::size_t dot = name.find_last_not_of("0123456789");
-    return dot != std::string_view::npos && name[dot] == '.' ? name.substr(0, dot) : name;
-}
 
 /// Whether no word runs across the place before `name[at]`. A capital begins a word after a small letter, as
 /// in `WetGrass`, and before one, as in `PBRGrass`.
@@ -72,6 +68,15 @@ MaterialRule read_rule(const TomlValue& table) {
 
 }  // namespace
 
+std::string_view without_copy_number(std::string_view name) {
+    const std::size_t dot = name.find_last_not_of("0123456789");
+    return dot != std::string_view::npos && name[dot] == '.' ? name.substr(0, dot) : name;
+}
+
+std::string settings_file_of(const std::string& mesh_file) {
+    return std::filesystem::path{mesh_file}.stem().string() + ".track.toml";
+}
+
 std::string material_name(std::string_view written) {
     std::string name{trimmed(written)};
     // Blender's OBJ exporters write these for faces without a material.
@@ -114,7 +119,7 @@ Settings settings_from_toml(const TomlValue& document) {
         format != nullptr && format->as_decimal() != Decimal{format_version, 0}) {
         format->fail("this program reads mesh settings of format " + std::to_string(format_version));
     }
-    document.allow_keys({"format", "name", "gravity", "up", "run_off", "material"});
+    document.allow_keys({"format", "name", "gravity", "up", "run_off", "layout", "markers", "material"});
     Settings settings;
     if (const TomlValue* const name = document.find("name")) {
         settings.name = name->as_string();
@@ -130,6 +135,20 @@ Settings settings_from_toml(const TomlValue& document) {
     }
     if (const TomlValue* const run_off = document.find("run_off")) {
         settings.run_off = run_off->as_fixed({}, node_width_max);
+    }
+    if (const TomlValue* const layout = document.find("layout")) {
+        settings.layout = static_cast<Layout>(layout->as_choice(layout_names));
+    }
+    if (const TomlValue* const markers = document.find("markers")) {
+        std::vector<std::string>& names = settings.markers.emplace();
+        for (const TomlValue& entry : markers->as_array()) {
+            const std::string name = lower_case(marker_name(entry.as_string()));
+            names.push_back(name.substr(name.starts_with('@') ? 1 : 0));
+            if (role_named(names.back())) {
+                entry.fail(excerpt(name) +
+                           " begins with a word that has a meaning of its own, so it cannot be a marker");
+            }
+        }
     }
     if (const TomlValue* const materials = document.find("material")) {
         for (const TomlValue& table : materials->as_table()) {

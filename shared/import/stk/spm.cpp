@@ -48,14 +48,14 @@ private:
     std::size_t offset_ = 0;
 };
 
-struct Layout {
+struct VertexLayout {
     bool skinned = false;
     bool normals = false;
     bool colours = false;
     bool tangents = false;
 };
 
-Position read_vertex(Cursor& cursor, Layout layout, const Textures& textures) {
+Position read_vertex(Cursor& cursor, VertexLayout layout, const Textures& textures) {
     constexpr std::uint32_t plain_white = 128;
     const Position position{cursor.real(), cursor.real(), cursor.real()};
     cursor.take(layout.normals ? 4 : 0);
@@ -69,7 +69,7 @@ Position read_vertex(Cursor& cursor, Layout layout, const Textures& textures) {
     return position;
 }
 
-Model::Part read_part(Cursor& cursor, Layout layout, const std::vector<Textures>& materials) {
+Model::Part read_part(Cursor& cursor, VertexLayout layout, const std::vector<Textures>& materials) {
     const std::uint32_t vertex_count = cursor.integer(4);
     const std::uint32_t index_count = cursor.integer(4);
     Model::Part part{.material = cursor.integer(2)};
@@ -110,7 +110,8 @@ Model parse_spm(ByteView bytes, const std::string& file) {
         cursor.fail("only static and skinned meshes of SPM version 1 can be read");
     }
     const std::uint32_t flags = cursor.integer(1);
-    const Layout layout{kind == skinned_version_1, (flags & 1U) != 0, (flags & 2U) != 0, (flags & 4U) != 0};
+    const VertexLayout layout{kind == skinned_version_1, (flags & 1U) != 0, (flags & 2U) != 0,
+                              (flags & 4U) != 0};
     cursor.take(24);  // The bounding box.
 
     Model model;

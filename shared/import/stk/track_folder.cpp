@@ -69,6 +69,37 @@ std::vector<GridSlot> lay_out_grid(const Driveline& driveline, const Element& sc
     return grid;
 }
 
+void lay_out_race(Graph graph, const Element& scene, const Path& folder, TrackData& data) {
+    data.loop = std::move(graph.loop);
+    data.branches = std::move(graph.branches);
+    // Laying out the grid takes a valid driveline.
+    data.grid = {{data.loop.front().centre}};
+    if (const std::optional<Problem> problem = validate(data)) {
+        throw InputError{folder.string(), problem->message};
+    }
+    data.grid = lay_out_grid(Driveline{data}, scene);
+}
+
+std::vector<GridSlot> read_spawn_points(const Element& scene, const Transform& to_world,
+                                        const MeshBuilder& mesh, Omissions& omissions) {
+    const std::vector<Element> starts = scene.children("start");
+    if (starts.empty()) {
+        scene.fail("an arena needs a <start> for each kart, and this has none");
+    }
+    if (starts.size() > karts_max) {
+        omissions.add("start positions past the 16th are left out",
+                      std::to_string(starts.size() - karts_max) + " of them");
+    }
+    std::vector<GridSlot> spawns;
+    for (const Element& start : std::span{starts}.first(std::min(starts.size(), karts_max))) {
+        const Position position{start.number("x", 0), start.number("y", 0), start.number("z", 0)};
+        // The mirror turns headings the other way.
+        spawns.push_back({mesh.point(to_world(start.vector("xyz", position)), "a start position"),
+                          Angle::from_degrees(-from_real(start.number("h", 0)))});
+    }
+    return spawns;
+}
+
 std::optional<Bytes> read_from_disk(const Path& path) {
     std::error_code ignored;
     return std::filesystem::is_regular_file(path, ignored) ? std::optional{read_file(path, folder_bytes_max)}
@@ -88,9 +119,10 @@ ImportedTrack import_track(const Path& folder, const TrackOptions& options) {
 ImportedTrack import_track_from(FileSource source, const Path& folder, const TrackOptions& options) {
     Files files{std::move(source)};
     const Element track = files.xml(folder / "track.xml");
-    for (const char* const kind : {"arena", "soccer", "cutscene", "internal"}) {
+    for (const char* const kind : {"cutscene", "internal"}) {
         if (track.flag(kind)) {
-            track.fail(std::string{"this is marked '"} + kind + "', so it is not a race track");
+            track.fail(std::string{"this is marked '"} + kind +
+                       "', so it is neither a race track nor an arena");
         }
     }
     // SuperTuxKart is left-handed. Mirroring X keeps +Z forward.
@@ -99,21 +131,22 @@ ImportedTrack import_track_from(FileSource source, const Path& folder, const Tra
 
     Omissions omissions;
     MeshBuilder mesh{folder.string()};
-    Graph graph = read_graph(files, folder, to_world, mesh, omissions);
+    const bool is_arena = track.flag("arena") || track.flag("soccer");
+    Graph graph = is_arena ? Graph{} : read_graph(files, folder, to_world, mesh, omissions);
     const std::vector<Item> items =
         read_scene(files, folder, data_folders_for(folder), to_world, mesh, omissions);
+    const Element scene = files.xml(folder / "scene.xml");
+    std::vector<GridSlot> spawns =
+        is_arena ? read_spawn_points(scene, to_world, mesh, omissions) : std::vector<GridSlot>{};
     TrackData data = std::move(mesh).finish();
     data.name = track.text("name").substr(0, name_bytes_max);
     data.gravity = from_real(track.number("gravity", 9.80665));
-    data.loop = std::move(graph.loop);
-    data.branches = std::move(graph.branches);
-
-    // Laying out the grid takes a valid driveline.
-    data.grid = {{data.loop.front().centre}};
-    if (const std::optional<Problem> problem = validate(data)) {
-        throw InputError{folder.string(), problem->message};
+    if (is_arena) {
+        data.layout = Layout::arena;
+        data.grid = std::move(spawns);
+    } else {
+        lay_out_race(std::move(graph), scene, folder, data);
     }
-    data.grid = lay_out_grid(Driveline{data}, files.xml(folder / "scene.xml"));
     std::vector<Point*> slots(data.grid.size());
     std::ranges::transform(data.grid, slots.begin(), [](GridSlot& slot) { return &slot.ground; });
     drop_to_ground(data, slots, 5_fx);

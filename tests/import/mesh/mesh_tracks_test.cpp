@@ -6,6 +6,7 @@
 #include "codec/files.hpp"
 #include "import/text_file.hpp"
 #include "import/track_source.hpp"
+#include "tests/import/mesh/mesh_files.hpp"
 #include "tests/support/bot_race.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/glb.hpp"
@@ -31,59 +32,6 @@ std::string as_glb(std::string json) {
                std::string{text_of(binary).substr(0, size)});
 }
 
-std::string quad(std::string_view head, int x, int y, int z, int half = 1) {
-    return fmt::format("{0}\nv {1} {3} {4}\nv {2} {3} {4}\nv {2} {3} {5}\nv {1} {3} {5}\nf -4 -3 -2 -1\n",
-                       head, x - half, x + half, y, z - half, z + half);
-}
-
-/// A square ring 10 m wide, whose middle is 50 m from the origin. Bit i of `cuts` turns quad i's diagonal.
-std::string square_ring(unsigned cuts = 0, int quads = 4) {
-    std::string text =
-        "o @driveline\nv 45 0 45\nv 55 0 55\nv -45 0 45\nv -55 0 55\n"
-        "v -45 0 -45\nv -55 0 -55\nv 45 0 -45\nv 55 0 -55\n";
-    for (int i = 0; i < quads; ++i) {
-        const int a = 2 * i - 8;
-        const int b = 2 * ((i + 1) % 4) - 8;
-        text += (cuts >> i & 1U) != 0 ? fmt::format("f {} {} {} {}\n", a + 1, b + 1, b, a)
-                                      : fmt::format("f {} {} {} {}\n", a, a + 1, b + 1, b);
-    }
-    return text;
-}
-
-/// The finish line is at x = 0, z = 50.
-std::string line_toward(int x) {
-    return quad("o @finish", 0, 0, 52) + quad("o @Ahead.001", x, 0, 50);
-}
-
-constexpr const char* square_rows = "x,y,z\n0,0,50\n50,0,50\n50,0,-50\n-50,0,-50\n-50,0,50\n";
-
-/// A field with a course on it, and the files beside it.
-struct Files {
-    std::string objects;
-    std::string course = square_ring() + line_toward(9);
-    std::string toml;
-    std::string csv;
-    std::string dat;
-    std::string field = quad("o Field", 0, 0, 0, 100);
-    Decimal scale{1, 0};
-
-    [[nodiscard]] TrackData open(std::vector<std::string>* warnings = nullptr) const {
-        const TemporaryFolder folder;
-        write_file(folder / "a.obj", bytes_of(field + course + objects));
-        for (const auto& [name, text] :
-             {std::pair{"a.track.toml", toml}, {"a.track.csv", csv}, {"materials.dat", dat}}) {
-            if (!text.empty()) {
-                write_file(folder / name, bytes_of(text));
-            }
-        }
-        return open_track((folder / "a.obj").string(), {.scale = scale}, warnings).track->data();
-    }
-};
-
-Point at(int x, int y, int z) {
-    return Point::nearest({Fixed::whole(x), Fixed::whole(y), Fixed::whole(z)});
-}
-
 Material named(const TrackData& data, const std::string& name) {
     const auto found = std::ranges::find(data.materials, name, &Material::name);
     BOOST_REQUIRE_MESSAGE(found != data.materials.end(), name);
@@ -93,6 +41,8 @@ Material named(const TrackData& data, const std::string& name) {
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(mesh_tracks)
+
+using namespace obj;
 
 BOOST_AUTO_TEST_CASE(one_blender_scene_has_one_hash_as_obj_gltf_and_glb_and_is_raced) {
     const TemporaryFolder folder;

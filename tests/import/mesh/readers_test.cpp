@@ -23,7 +23,7 @@ struct Recorder final : mesh::SceneSink {
     Faces faces;
     std::string names;
 
-    void begin_object(std::string_view name, const Position* /*origin*/) override {
+    void begin_object(std::string_view name, const Transform* /*pose*/) override {
         names += fmt::format("<{}>", name);
     }
     void use_material(std::string_view name) override { names += fmt::format("[{}]", name); }

@@ -2,6 +2,7 @@
 
 #include "tests/support/bot_race.hpp"
 #include "tests/support/errors.hpp"
+#include "tests/support/paths.hpp"
 #include "tests/support/stk_folder.hpp"
 
 namespace kartstep::test {
@@ -16,6 +17,8 @@ StkFolder edited(const std::string& file, const std::string& from, const std::st
     text.replace(text.find(from), from.size(), to);
     return folder;
 }
+
+const std::filesystem::path installed_cave = "/usr/share/games/supertuxkart/data/tracks/cave";
 
 }  // namespace
 
@@ -61,13 +64,42 @@ BOOST_AUTO_TEST_CASE(the_driveline_grid_and_items_follow_the_files) {
     BOOST_TEST((simulation.state.end == RaceEnd::all_finished));
 }
 
+BOOST_AUTO_TEST_CASE(an_arena_has_its_start_positions_and_the_rest_of_its_scene) {
+    const TrackData race = import_stk(stk_circle()).data;
+    for (const std::string kind : {"arena", "soccer"}) {
+        StkFolder folder =
+            edited(here + "scene.xml", "<banana",
+                   "<start x='10' y='2' z='5' h='90'/><ctf-start x='1'/><start z='-8' h='540'/><banana");
+        folder[here + "track.xml"] = "<track " + kind + "='Y'/>";
+        folder.erase(here + "quads.xml");
+        const TrackData data = must(Track::build(import_stk(folder).data)).data();
+        BOOST_TEST((data.layout == Layout::arena));
+        // The first faces the game's +X, which is our -X.
+        BOOST_TEST((data.grid ==
+                    std::vector<GridSlot>{{Point::nearest({-10_fx, {}, 5_fx}), Angle::from_degrees(-90_fx)},
+                                          {Point::nearest({{}, {}, -8_fx}), Angle::from_degrees(180_fx)}}));
+        BOOST_TEST((data.pickups == race.pickups));
+        BOOST_TEST((data.materials == race.materials));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(an_installed_arena_has_its_spawn_points_on_the_floor, *needs(installed_cave)) {
+    const Track track = must(Track::build(stk::import_track(installed_cave, {}).data));
+    BOOST_TEST(track.data().grid.size() == 4U);
+    for (const GridSlot& spawn : track.data().grid) {
+        const Vec3 ground = spawn.ground.position();
+        BOOST_TEST(abs(track.floors().probe(ground + Vec3{{}, 1_fx, {}}).floor - ground.y) < 0.01_fx);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(a_broken_folder_is_refused_with_the_file_and_line) {
     const std::string pond = "data/library/pond/node.xml";
     struct Fault {
         std::string file, from, to, message;
     };
     for (const Fault& fault : {
-             Fault{here + "track.xml", "name", "arena='Y' name", "marked 'arena'"},
+             Fault{here + "track.xml", "name", "cutscene='Y' name", "marked 'cutscene'"},
+             Fault{here + "track.xml", "name", "arena='Y' name", "an arena needs a <start>"},
              Fault{here + "scene.xml", "</track>", "</trak>", "scene.xml:6: bad XML"},
              Fault{here + "scene.xml", "100 0.01 0", "100 nan 0", "scene.xml:4: xyz holds 'nan'"},
              Fault{here + "scene.xml", "100 0.01 0", "1e300 0 0", "the limit is 16 km"},
