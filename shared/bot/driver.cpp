@@ -15,6 +15,8 @@ constexpr std::uint32_t lane_period = 3;
 /// Metres of lane changed between glances.
 constexpr Fixed lane_rate = 0.2_fx * glance_ticks;
 constexpr Fixed passing_gap = 2.2_fx;
+/// Metres a tick that there must be room for, to use a boost.
+constexpr Fixed boost_speed_min = 1.2_fx;
 constexpr int blocked_ticks_max = 25;
 constexpr int backing_ticks = 30;
 constexpr int stalled_ticks_max = 6 * ticks_per_second;
@@ -36,6 +38,15 @@ Style style_of(BotSkill skill, Random& random) {
 /// Metres from the line within which a bot wanders.
 Fixed wander_max(BotSkill skill) {
     return skill == BotSkill::novice ? 2.5_fx : skill == BotSkill::skilled ? 1.2_fx : 0.4_fx;
+}
+
+/// Keeps the pilot's steering, and stops the kart. The brake is let go at rest, where it may be the reverse.
+Input halting(const Body& body, Input piloted) {
+    const Fixed onward = dot(body.travel, direction(body.heading));
+    Input input{.x = onward > 0.05_fx ? piloted.x : std::int8_t{0}};
+    input.set(button::b, onward > 0.001_fx);
+    input.set(button::a, onward < -0.05_fx);
+    return input;
 }
 
 }  // namespace
@@ -74,6 +85,16 @@ struct Driver::View {
         return Bearing{ahead, lane};
     }
 
+    /// Metres by which the kart is ahead of another. In an arena, only one that is on its tail is behind it.
+    [[nodiscard]] Fixed lead_over(const KartState& other) const {
+        if (race.track().data().layout != Layout::arena) {
+            return course.kart.progress.distance - other.progress.distance;
+        }
+        const Vec2 offset = flat(course.kart.body.position - other.body.position);
+        const Vec2 onward = course.ahead(0).direction;
+        return abs(cross(offset, onward)) < 4_fx ? dot(offset, onward) : Fixed{};
+    }
+
     /// The lane nearest to `lane` that clears an obstacle by `gap` and stays on the road.
     [[nodiscard]] Fixed around(Fixed lane, Bearing obstacle, Fixed gap) const {
         const LinePoint& point = course.ahead(static_cast<std::size_t>((obstacle.ahead / 2).floor() + 1));
@@ -97,10 +118,8 @@ struct Driver::View {
         for (const std::size_t count : {look / 2, look + 3}) {
             for (const std::uint32_t index : race.track().pickups_near(course.ahead(count).position)) {
                 const Pickup& pickup = race.track().data().pickups[index];
-                const bool useful = pickup.kind == PickupKind::banana ? course.kart.bananas < 10
-                                                                      : course.kart.item == Item::none;
                 const std::optional<Bearing> bearing =
-                    useful && pickup_present(race, state, index) &&
+                    wants_pickup(course.kart, pickup) && pickup_present(race, state, index) &&
                             Track::within_pickup_reach(course.ahead(count).position, pickup)
                         ? bearing_of(pickup.ground.position(), 40_fx)
                         : std::nullopt;
@@ -119,8 +138,15 @@ Driver::Driver(const Race& race, std::size_t kart, BotSkill skill)
 
 KARTSTEP_FLATTEN Controls Driver::glance(const Race& race, const RacingLine& line, const RaceState& state) {
     const KartState& kart = state.karts[kart_];
-    locate(race, line, kart);
-    learn_from_respawns(kart);
+    const ArenaMap* const arena = line.arena();
+    if (arena != nullptr) {
+        roamer_.glance(race, *arena, state, kart_, random_);
+    } else {
+        locate(race, line, kart);
+        learn_from_respawns(kart);
+    }
+    const Navigator& navigator = roamer_.navigator();
+    const bool run_is_over = kart.progress.finished && line.is_open();
     Style style = style_;
     style.pace = attempt_ ? attempt_->pace : style.pace;
     const std::uint32_t start_tick = race.setup().countdown_ticks;
@@ -128,14 +154,16 @@ KARTSTEP_FLATTEN Controls Driver::glance(const Race& race, const RacingLine& lin
         .kart = kart,
         .race = race,
         .kart_index = kart_,
-        .line = line.route(route_),
-        .point = point_,
+        .line = arena != nullptr ? navigator.line() : line.route(route_),
+        .point = arena != nullptr ? navigator.point() : point_,
         .lane = lane_,
         .speed = length(kart.body.travel),
         .tick = state.tick + static_cast<std::uint32_t>(7 * kart_),
         .countdown_ticks = state.tick < start_tick ? static_cast<int>(start_tick - state.tick) : 0,
-        .backing = backing_ticks_ > 0,
-        .style = style};
+        .backing = backing_ticks_ > 0 && !run_is_over,
+        .style = style,
+        .open = line.is_open(),
+        .speed_max = run_is_over ? Fixed{} : arena != nullptr ? navigator.speed_max() : Course::no_speed_max};
     Controls controls =
         with_model(race.vehicle(kart_).tuning, kart.model,
                    [&](auto, const auto& tuning, const auto& own) { return pilot(tuning, own, course); });
@@ -146,6 +174,9 @@ KARTSTEP_FLATTEN Controls Driver::glance(const Race& race, const RacingLine& lin
         stalled_ticks_ = blocked_ticks_ = backing_ticks_ = 0;
         return controls;
     }
+    if (run_is_over) {
+        return {halting(kart.body, controls.input)};
+    }
     if (++glances_ % lane_period == 0) {
         const View view{race, state, course, lane_goal_};
         lane_goal_ = choose_lane(view);
@@ -153,16 +184,23 @@ KARTSTEP_FLATTEN Controls Driver::glance(const Race& race, const RacingLine& lin
     }
     lane_ = approach(lane_, lane_goal_, lane_rate);
 
+    watch_for_blockage(course, arena != nullptr);
+    // Asked for on alternate glances, because only a fresh press counts.
+    const bool hopeless = arena != nullptr ? roamer_.is_trapped() : is_hopeless(kart);
+    controls.input.set(button::recover, hopeless && glances_ % 2 == 0);
+    return controls;
+}
+
+// In an arena, karts that meet head-on and banks that are too steep block it too.
+void Driver::watch_for_blockage(const Course& course, bool arena) {
     if (backing_ticks_ > 0) {
         backing_ticks_ -= glance_ticks;
-    } else if (course.speed >= 0.05_fx || !kart.body.touching_wall) {
+    } else if (course.speed >= 0.05_fx || !(arena || course.kart.body.touching_wall)) {
         blocked_ticks_ = std::max(blocked_ticks_ - glance_ticks, 0);
     } else if (blocked_ticks_ += glance_ticks; blocked_ticks_ > blocked_ticks_max) {
         blocked_ticks_ = 0;
         backing_ticks_ = backing_ticks;
     }
-    controls.input.set(button::recover, is_hopeless(kart));
-    return controls;
 }
 
 void Driver::choose_route(const Race& race, const RacingLine& line, const KartState& kart) {
@@ -197,10 +235,10 @@ void Driver::locate(const Race& race, const RacingLine& line, const KartState& k
     }
     const std::span<const LinePoint> points = line.route(route_);
     const Fixed lap_distance = kart.progress.distance - driveline.lap_length() * place.lap;
-    const auto next = [&] { return point_ + 1 == points.size() ? 0 : point_ + 1; };
+    const auto next = [&] { return LineOrder{points.size(), line.is_open()}.after(point_); };
     const auto far_off = [&] {
         const Fixed gap = abs(points[point_].lap_distance - lap_distance);
-        return min(gap, driveline.lap_length() - gap) > 12_fx;
+        return (line.is_open() ? gap : min(gap, driveline.lap_length() - gap)) > 12_fx;
     };
     if (route_ != previous_route || point_ >= points.size() || far_off()) {
         const auto after =
@@ -267,14 +305,14 @@ bool Driver::wants_item(const View& view) const {
     const Course& course = view.course;
     if (course.kart.item == Item::boost) {
         return (course.kart.body.grounded() || view.race.flies(kart_)) && course.sharpest(60_fx) < 0.012_fx &&
-               !course.ahead(10).before_gap;
+               !course.ahead(10).before_gap && course.speed_max > boost_speed_min;
     }
     if (course.kart.item != Item::oil || course.ahead(0).before_gap) {
         return false;
     }
     // Oil is for a rival close behind; with none, it is dropped in the end to make room for another item.
     for (std::size_t other = 0; other < view.race.kart_count(); ++other) {
-        const Fixed lead = course.kart.progress.distance - view.state.karts[other].progress.distance;
+        const Fixed lead = view.lead_over(view.state.karts[other]);
         if (lead > 6_fx && lead < 30_fx) {
             return true;
         }
@@ -288,8 +326,7 @@ bool Driver::is_hopeless(const KartState& kart) {
         stalled_ticks_ = 0;
     }
     stalled_ticks_ += glance_ticks;
-    // Asked for on alternate glances, because only a fresh press counts.
-    return stalled_ticks_ > stalled_ticks_max && glances_ % 2 == 0;
+    return stalled_ticks_ > stalled_ticks_max;
 }
 
 }  // namespace kartstep

@@ -8,6 +8,7 @@
 
 #include "bot/pilot.hpp"
 #include "bot/racing_line.hpp"
+#include "bot/roamer.hpp"
 #include "math/random.hpp"
 #include "race/race.hpp"
 #include "race/state.hpp"
@@ -61,6 +62,7 @@ private:
     void learn_from_respawns(const KartState& kart);
     [[nodiscard]] Fixed choose_lane(const View& view);
     [[nodiscard]] bool wants_item(const View& view) const;
+    void watch_for_blockage(const Course& course, bool arena);
     [[nodiscard]] bool is_hopeless(const KartState& kart);
 
     std::size_t kart_;
@@ -84,6 +86,7 @@ private:
     int stalled_ticks_ = 0;
     int blocked_ticks_ = 0;
     int backing_ticks_ = 0;
+    Roamer roamer_;  ///< For an arena.
 };
 
 }  // namespace kartstep

@@ -57,7 +57,7 @@ Controls pilot(const grip::Tuning& tuning, const grip::State& state, const Cours
     const Fixed limit = present_limit(tuning, course);
 
     // It slows down when it cannot turn enough, and always leaves some grip unused.
-    Fixed goal = safe_speed(tuning, course);
+    Fixed goal = std::min(safe_speed(tuning, course), course.speed_max * ticks_per_second);
     const Fixed turn_max = std::min(tuning.turn_rate, limit * 0.85_fx / speed);
     if (abs(wanted_turn) > turn_max * 1.5_fx) {
         goal = std::min(goal, std::max(speed * turn_max * 1.5_fx / abs(wanted_turn), 3_fx));

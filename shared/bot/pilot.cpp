@@ -14,7 +14,7 @@ const LinePoint& Course::in(Fixed metres) const {
     const LinePoint* next = &ahead(count);
     while (metres * 2 > next->spacing) {
         metres -= next->spacing;
-        next = next == &line.back() ? line.data() : next + 1;
+        next = next != &line.back() ? next + 1 : open ? next : line.data();
     }
     return *next;
 }
@@ -37,6 +37,9 @@ KARTSTEP_FLATTEN Fixed Course::curvature_to_lane(Vec2 travel, Fixed reach, Fixed
 }
 
 bool Course::must_slow(Fixed deceleration, Fixed turn_square) const {
+    if (speed > speed_max) {
+        return true;
+    }
     Fixed square = speed * speed;
     const auto too_sharp = [&](Fixed curvature) { return curvature * curvature * square > turn_square; };
     for (std::size_t count = 0; square > Fixed{} && count < std::min<std::size_t>(line.size(), 100);) {

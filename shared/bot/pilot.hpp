@@ -41,11 +41,15 @@ struct Course {
     int countdown_ticks;  ///< Left before the start; 0 once racing.
     bool backing;         ///< It is stuck, and wants to back away.
     Style style;
+    bool open = false;  ///< The line has an end, beyond which its last point repeats.
+    /// Metres a tick above which it has to slow, for a reason that the line does not show.
+    Fixed speed_max = no_speed_max;
+
+    static constexpr Fixed no_speed_max = travel_max * 2;
 
     /// The line's point `count` after `point`.
     [[nodiscard]] const LinePoint& ahead(std::size_t count) const {
-        const std::size_t index = point + count;
-        return line[index < line.size() ? index : index % line.size()];
+        return line[LineOrder{line.size(), open}.after(point, count)];
     }
 
     /// Metres to the right of the line that the kart is.
@@ -61,7 +65,7 @@ struct Course {
     [[nodiscard]] Fixed curvature_to_lane(Vec2 travel, Fixed reach, Fixed lead) const;
 
     /// Whether some bend ahead will take a turn, in radians a tick, whose square is over `turn_square` unless
-    /// the kart slows now by `deceleration`, in metres a tick each tick.
+    /// the kart slows now by `deceleration`, in metres a tick each tick. It must also if over `speed_max`.
     [[nodiscard]] bool must_slow(Fixed deceleration, Fixed turn_square) const;
 
     /// Whether a bot that does not go flat out is off the throttle just now.
@@ -72,6 +76,10 @@ struct Course {
     /// The greatest curvature within `metres` ahead, without its sign.
     [[nodiscard]] Fixed sharpest(Fixed metres) const;
 };
+
+[[nodiscard]] constexpr bool wants_pickup(const KartState& kart, const Pickup& pickup) {
+    return pickup.kind == PickupKind::banana ? kart.bananas < 10 : kart.item == Item::none;
+}
 
 [[nodiscard]] constexpr Fixed radians_per_tick(Fixed degrees_per_second) {
     return degrees_per_second * (pi / (180 * ticks_per_second));

@@ -37,12 +37,6 @@ struct Station {
     [[nodiscard]] Vec2 point() const { return flat(centre) + right * offset; }
 };
 
-/// Of the circle through three points; positive turns left. Bends under 1 m in radius count as 1 m.
-Fixed curvature_through(Vec2 first, Vec2 second, Vec2 third) {
-    const Fixed sine = cross(normalized(second - first), normalized(third - second));
-    return sine * 2 / std::max(length(third - first), 2_fx);
-}
-
 /// The segments of a lap that takes `path`, in order.
 std::vector<const Segment*> segments_via(const Track& track, std::size_t path) {
     const std::span<const Segment> segments = track.driveline().segments();
@@ -54,7 +48,7 @@ std::vector<const Segment*> segments_via(const Track& track, std::size_t path) {
         }
         lap.push_back(&segments[index]);
         index = segments[index].next;
-    } while (index != 0);
+    } while (index != 0 && &segments[index] != lap.back());
     return lap;
 }
 
@@ -114,7 +108,7 @@ void find_clear_road(const Track& track, Station& station, Fixed curvature) {
     station.offset = std::clamp(Fixed{}, station.low, station.high);
 }
 
-std::vector<Station> stations_along(const Track& track, const std::vector<const Segment*>& lap) {
+std::vector<Station> stations_along(const Track& track, const std::vector<const Segment*>& lap, bool open) {
     std::vector<Station> stations;
     Fixed along;
     for (const Segment* segment : lap) {
@@ -127,10 +121,10 @@ std::vector<Station> stations_along(const Track& track, const std::vector<const 
         }
         along -= segment->length;
     }
-    const std::size_t count = stations.size();
-    for (std::size_t i = 0; i < count; ++i) {
-        const Vec2 before = flat(stations[(i + 2 * count - 2) % count].centre);
-        const Vec2 after = flat(stations[(i + 2) % count].centre);
+    const LineOrder order{stations.size(), open};
+    for (std::size_t i = 0; i < stations.size(); ++i) {
+        const Vec2 before = flat(stations[order.before(i, 2)].centre);
+        const Vec2 after = flat(stations[order.after(i, 2)].centre);
         stations[i].right = right_of(normalized(after - before));
         find_clear_road(track, stations[i], curvature_through(before, flat(stations[i].centre), after));
     }
@@ -141,8 +135,8 @@ std::vector<Station> stations_along(const Track& track, const std::vector<const 
 /// rounds.
 class Knots {
 public:
-    Knots(std::vector<Station>& stations, std::size_t stride)
-        : stations_{stations}, points_(stations.size() / stride) {
+    Knots(std::vector<Station>& stations, std::size_t stride, bool open)
+        : stations_{stations}, points_(stations.size() / stride), ends_{open ? 1U : 0U} {
         for (std::size_t knot = 0; knot < points_.size(); ++knot) {
             points_[knot] = stations_[index_of(knot)].point();
         }
@@ -150,7 +144,7 @@ public:
 
     /// Gives each knot in turn the mean curvature of its neighbours, as far as the road allows.
     void relax() {
-        for (std::size_t knot = 0; knot < points_.size(); ++knot) {
+        for (std::size_t knot = ends_; knot + ends_ < points_.size(); ++knot) {
             const Vec2 before = points_[knot] - point(-1, knot);
             const Vec2 after = point(1, knot) - points_[knot];
             const Fixed before_length = std::max(length(before), 0.1_fx);
@@ -169,7 +163,7 @@ public:
 
     /// Sets the stations between knots on curves that join them.
     void fill_between() {
-        for (std::size_t knot = 0; knot < points_.size(); ++knot) {
+        for (std::size_t knot = 0; knot + ends_ < points_.size(); ++knot) {
             const Vec2 from = points_[knot];
             const Vec2 to = point(1, knot);
             const Fixed from_curvature = curvature_through(point(-1, knot), from, to);
@@ -188,11 +182,13 @@ public:
 
 private:
     [[nodiscard]] std::size_t index_of(std::size_t knot) const {
-        return static_cast<std::size_t>(std::uint64_t{knot} * stations_.size() / points_.size());
+        return static_cast<std::size_t>(std::uint64_t{knot} * (stations_.size() - ends_) / (points_.size() - ends_));
     }
 
     [[nodiscard]] Vec2 point(int shift, std::size_t knot) const {
-        return points_[(knot + points_.size() - 2 + static_cast<std::size_t>(shift + 2)) % points_.size()];
+        const LineOrder order{points_.size(), ends_ != 0};
+        return points_[shift < 0 ? order.before(knot, static_cast<std::size_t>(-shift))
+                                 : order.after(knot, static_cast<std::size_t>(shift))];
     }
 
     /// Where the station is `bulge` metres to the right of a chord. One that runs along it stays as it is.
@@ -204,6 +200,7 @@ private:
 
     std::vector<Station>& stations_;
     std::vector<Vec2> points_;
+    std::size_t ends_;  ///< 1 if the line is open: the knots at each end that stay where they are.
 };
 
 /// Metres along `side` from `point` to where a kart touches a wall; 0 if the ground ends first or none is
@@ -236,86 +233,41 @@ void survey(const Track& track, LinePoint& point) {
     }
 }
 
-/// Lays a smooth path for planes, low enough to meet pickups, between the ground and any roof.
-void plan_flight(const Track& track, std::vector<LinePoint>& line) {
-    // Metres of air under the wheels.
-    constexpr Fixed cruising_air = 1_fx;
-    constexpr Fixed air_min = 0.5_fx;
-    constexpr int smoothing_rounds = 24;
-    struct Room {
-        Fixed low;
-        Fixed best;
-        Fixed high;
-    };
-    std::vector<Room> rooms;
-    rooms.reserve(line.size());
-    for (LinePoint& point : line) {
-        const Fixed resting = point.position.y + ride_height;
-        const Column column = track.floors().probe(at_height(flat(point.position), resting));
-        const Fixed spare = max(column.ceiling - ride_height - resting, Fixed{});
-        const bool unsafe = track.data().materials[point.material].rescue;
-        const Fixed air = min(unsafe ? cruising_air * 2 : cruising_air, spare / 2);
-        point.flight_height = resting + air;
-        rooms.push_back({resting + (unsafe ? air : min(air_min, air)), point.flight_height,
-                         resting + max(spare - air_min, air)});
+std::vector<LinePoint> line_through(const Track& track, const std::vector<Station>& stations, bool open) {
+    const LineOrder order{stations.size(), open};
+    std::vector<LinePoint> line(stations.size());
+    for (std::size_t i = 0; i < line.size(); ++i) {
+        line[i].position = at_height(stations[i].point(), stations[i].centre.y);
     }
-    const std::size_t count = line.size();
-    const auto before = [&](std::size_t i) -> const LinePoint& { return line[(i == 0 ? count : i) - 1]; };
-    const auto after = [&](std::size_t i) -> const LinePoint& { return line[i + 1 == count ? 0 : i + 1]; };
-    for (int round = 0; round < smoothing_rounds; ++round) {
-        for (std::size_t i = 0; i < count; ++i) {
-            const Fixed level = (before(i).flight_height + after(i).flight_height) / 2;
-            line[i].flight_height = clamp(lerp(level, rooms[i].best, 0.04_fx), rooms[i].low, rooms[i].high);
-        }
-    }
-    for (std::size_t i = 0; i < count; ++i) {
-        const Fixed rise = after(i).flight_height - before(i).flight_height;
-        line[i].flight_slope = clamp(rise / (before(i).spacing + line[i].spacing), -1_fx, 1_fx);
-    }
-}
-
-std::vector<LinePoint> line_through(const Track& track, const std::vector<Station>& stations) {
-    const std::size_t count = stations.size();
-    std::vector<LinePoint> line(count);
-    for (std::size_t i = 0; i < count; ++i) {
+    measure_line(line, open);
+    for (std::size_t i = 0; i < line.size(); ++i) {
         const Station& station = stations[i];
-        const auto neighbour = [&](std::size_t shift) {
-            return stations[(i + 2 * count + shift - 2) % count].point();
-        };
-        line[i].position = at_height(station.point(), station.centre.y);
-        line[i].direction = normalized(neighbour(3) - neighbour(1));
-        line[i].spacing = std::max(length(neighbour(3) - neighbour(2)), 0.1_fx);
-        line[i].curvature = curvature_through(neighbour(0), neighbour(2), neighbour(4));
         line[i].room_left = station.offset - station.low;
         line[i].room_right = station.high - station.offset;
         line[i].lap_distance = station.lap_distance;
         survey(track, line[i]);
         for (std::size_t back = 0; station.gap && back < gap_warning_points; ++back) {
-            line[(i + count - back % count) % count].before_gap = true;
+            line[order.before(i, back)].before_gap = true;
         }
     }
-    for (std::size_t i = 0; i < count; ++i) {
-        Stretch& stretch = line[i].stretch;
-        for (std::size_t ahead = 0; ahead < Stretch::points; ++ahead) {
-            const LinePoint& point = line[(i + ahead) % count];
-            stretch = {stretch.metres + point.spacing, std::max(stretch.sharpest, abs(point.curvature))};
-        }
-    }
-    plan_flight(track, line);
+    complete_line(track, line, open);
     return line;
 }
 
 }  // namespace
 
-RacingLine::RacingLine(const Track& track) {
+RacingLine::RacingLine(const Track& track) : open_{track.data().layout != Layout::circuit} {
+    if (track.data().layout == Layout::arena) {
+        arena_.emplace(track);
+    }
     std::size_t main_gaps = 0;
     for (std::size_t path = 0; path < track.driveline().paths().size(); ++path) {
-        std::vector<Station> stations = stations_along(track, segments_via(track, path));
+        std::vector<Station> stations = stations_along(track, segments_via(track, path), open_);
         for (const std::size_t stride : {12U, 6U, 3U, 1U}) {
             if (stations.size() / stride < knots_min) {
                 continue;
             }
-            Knots knots{stations, stride};
+            Knots knots{stations, stride, open_};
             for (int round = 0; round < (stride == 1 ? 15 : 60); ++round) {
                 knots.relax();
             }
@@ -325,7 +277,7 @@ RacingLine::RacingLine(const Track& track) {
         main_gaps = path == 0 ? gaps : main_gaps;
         advisable_.push_back(path == 0 || (track.data().branches[path - 1].for_bots &&
                                            gaps <= main_gaps + branch_gap_points_max));
-        routes_.push_back(line_through(track, stations));
+        routes_.push_back(line_through(track, stations, open_));
     }
 }
 

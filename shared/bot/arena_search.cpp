@@ -1,0 +1,143 @@
+#include <algorithm>
+#include <functional>
+#include <queue>
+
+#include "bot/arena_map.hpp"
+#include "race/state.hpp"
+
+namespace kartstep {
+namespace {
+
+/// Cells each way in which the nearest node is looked for.
+constexpr std::int64_t nearest_cells_max = 4;
+/// Bounds a search to a few milliseconds.
+constexpr int search_visits_max = 20'000;
+
+// A way's cost is in sixteenths of a metre of open road.
+std::uint32_t way_cost(Fixed metres) {
+    return static_cast<std::uint32_t>((metres * 16).floor());
+}
+
+/// Within 9% of the distance seen from above, and never under it.
+Fixed rough_distance(Vec3 from, Vec3 to) {
+    const Fixed x = abs(to.x - from.x);
+    const Fixed z = abs(to.z - from.z);
+    return max(x, z) + min(x, z) * 0.4143_fx;
+}
+
+std::uint32_t link_cost(const Track& track, const ArenaMap::Node& from, const ArenaMap::Node& to, bool drop) {
+    const Material& material = track.data().materials[to.material];
+    const bool slow = material.surface != Surface::road || material.speed_factor < 0.95_fx;
+    const Fixed crowding = max(4.5_fx - to.clearance, Fixed{});
+    const Fixed metres = rough_distance(from.ground, to.ground);
+    const Fixed steepness = max(abs(to.ground.y - from.ground.y) - metres / 4, Fixed{});
+    return way_cost(metres * ((slow ? 1.25_fx : 1_fx) + crowding * crowding / 3) +
+                    (drop ? 20_fx : steepness * 12));
+}
+
+}  // namespace
+
+ArenaMap::Index ArenaMap::nearest(const Track& track, Vec3 position) const {
+    const Column column = track.floors().probe(position + Vec3{{}, ride_height / 2, {}});
+    const Vec3 ground = at_height(flat(position), column.has_floor() ? column.floor : position.y);
+    const Vec3 lift{{}, ride_height, {}};
+    const Walls::Candidates walls = track.walls().near(ground);
+    const std::int64_t centre_x = cell_of(ground.x);
+    const std::int64_t centre_z = cell_of(ground.z);
+    Index best = none;
+    Fixed best_gap = spacing * (2 * nearest_cells_max);
+    for (std::int64_t ring = 0; ring <= nearest_cells_max && best_gap > spacing * ring - spacing / 4; ++ring) {
+        for (std::int64_t x = -ring; x <= ring; ++x) {
+            for (std::int64_t z = -ring; z <= ring; z += x == -ring || x == ring ? 1 : 2 * ring) {
+                for (Index index = buckets_[bucket_of(centre_x + x, centre_z + z)]; index != none;
+                     index = nodes_[index].next_in_bucket) {
+                    const Vec3 there = nodes_[index].ground;
+                    Fixed gap = rough_distance(ground, there) + abs(there.y - ground.y) * 2;
+                    Work uncounted;
+                    if (gap < best_gap && track.walls().blocks(walls, ground + lift, there + lift, uncounted)) {
+                        gap += spacing * nearest_cells_max;
+                    }
+                    if (gap < best_gap) {
+                        best = index;
+                        best_gap = gap;
+                    }
+                }
+            }
+        }
+    }
+    return best;
+}
+
+Fixed ArenaMap::free_run(Index from, Vec2 onward, Fixed reach) const {
+    Step cell{0, 0};
+    Fixed run;
+    for (std::int64_t count = 1; run < reach; ++count, run += spacing) {
+        const Step next{static_cast<std::int32_t>((onward.x * count).round()),
+                        static_cast<std::int32_t>((onward.z * count).round())};
+        const auto step = static_cast<std::size_t>(
+            std::ranges::find(steps, Step{next.x - cell.x, next.z - cell.z}) - steps.begin());
+        cell = next;
+        from = step < steps.size() ? nodes_[from].level_link(step) : from;
+        if (from == none) {
+            break;
+        }
+    }
+    return run;
+}
+
+// A*, with an estimate that is a little high: that visits far fewer nodes, for a way that is hardly longer.
+std::vector<ArenaMap::Index> ArenaMap::way(const Track& track, Index from, Vec3 goal) const {
+    struct Visit {
+        std::uint32_t cost = none;
+        Index previous = none;
+        bool done = false;
+    };
+    const Index target = nearest(track, goal);
+    const auto estimate = [&](Index index) {
+        const Vec3 ground = nodes_[index].ground;
+        return way_cost(rough_distance(ground, goal) * 1.4_fx + abs(ground.y - goal.y) * 2);
+    };
+    std::vector<Visit> visits(nodes_.size());
+    // Each entry is a cost and then a node, so none tie, and every library gives the same order.
+    std::priority_queue<std::uint64_t, std::vector<std::uint64_t>, std::greater<>> queue;
+    visits[from].cost = 0;
+    queue.push(from);
+    Index end = from;
+    for (int visited = 0; !queue.empty() && visited < search_visits_max;) {
+        const auto index = static_cast<Index>(queue.top());
+        queue.pop();
+        if (index == target) {
+            end = index;
+            break;
+        }
+        if (visits[index].done) {
+            continue;
+        }
+        visits[index].done = true;
+        ++visited;
+        const Node& node = nodes_[index];
+        if (node.in_play && (!nodes_[end].in_play || estimate(index) < estimate(end))) {
+            end = index;
+        }
+        for (std::size_t step = 0; step < steps.size(); ++step) {
+            const Index next = node.links[step];
+            if (next == none || visits[next].done) {
+                continue;
+            }
+            const std::uint32_t cost =
+                visits[index].cost + link_cost(track, node, nodes_[next], node.level_link(step) == none);
+            if (cost < visits[next].cost) {
+                visits[next] = {cost, index};
+                queue.push(std::uint64_t{cost + estimate(next)} << 32 | next);
+            }
+        }
+    }
+    std::vector<Index> found;
+    for (Index index = end; index != none; index = visits[index].previous) {
+        found.push_back(index);
+    }
+    std::ranges::reverse(found);
+    return found;
+}
+
+}  // namespace kartstep

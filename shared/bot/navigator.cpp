@@ -1,0 +1,125 @@
+#include "bot/navigator.hpp"
+
+#include <algorithm>
+
+namespace kartstep {
+namespace {
+
+/// Ticks between plans, at the least.
+constexpr std::uint32_t plan_period = 8;
+/// Metres of clearance that neither a cut corner nor a lane uses.
+constexpr Fixed way_margin = 2.5_fx;
+constexpr int way_smoothing_rounds = 24;
+/// Metres a tick at which a kart may meet anything: enough to steer, and to climb.
+constexpr Fixed crawl_speed = 0.15_fx;
+/// The free run that a kart needs, in ticks at its speed.
+constexpr int stopping_ticks = 30;
+
+/// Rounds a way's corners, as far as each node's clearance allows.
+void smooth_way(const ArenaMap& map, std::span<const ArenaMap::Index> way, std::span<LinePoint> line) {
+    const auto node = [&](std::size_t i) -> const ArenaMap::Node& { return map.nodes()[way[i]]; };
+    for (int round = 0; round < way_smoothing_rounds; ++round) {
+        for (std::size_t i = 1; i + 1 < way.size(); ++i) {
+            const Vec2 middle = flat(line[i - 1].position + line[i + 1].position) / 2;
+            const Vec2 shift =
+                limited(middle - flat(node(i).ground), max(node(i).clearance - way_margin, 0.6_fx));
+            line[i].position = node(i).ground + at_height(shift, {});
+        }
+    }
+    for (std::size_t i = 0; i < way.size(); ++i) {
+        const Fixed used = length(line[i].position - node(i).ground);
+        line[i].room_left = line[i].room_right =
+            max(node(i).clearance - way_margin - used, node(i).clearance / 4);
+    }
+}
+
+}  // namespace
+
+void Navigator::head_for(const Track& track, const ArenaMap& map, const Body& body, Vec3 goal,
+                         std::uint32_t tick) {
+    const auto catch_up = [&] {
+        for (int step = 0; step < 8 && point_ + 1 < line_.size(); ++step, ++point_) {
+            const LinePoint& next = line_[point_ + 1];
+            if (dot(flat(body.position - next.position), next.direction) < Fixed{}) {
+                break;
+            }
+        }
+    };
+    const ArenaMap::Index at = map.nearest(track, body.position);
+    catch_up();
+    if (is_outdated(body, goal, tick)) {
+        goal_ = goal;
+        plan_tick_ = tick;
+        plan(track, map, body, at);
+    }
+    limit_speed(map, body, at);
+}
+
+Fixed Navigator::distance_to(Vec3 goal) const {
+    return line_.empty() ? world_extent
+                         : line_.back().lap_distance - line_[point_].lap_distance + length(goal - goal_);
+}
+
+bool Navigator::is_outdated(const Body& body, Vec3 goal, std::uint32_t tick) const {
+    if (line_.empty()) {
+        return true;
+    }
+    // After a jump back in time this wraps, and so is long.
+    const std::uint32_t age = tick - plan_tick_;
+    if (age < plan_period) {
+        return false;
+    }
+    const LinePoint& here = line_[point_];
+    const Vec3 offset = body.position - here.position;
+    const bool astray = length(flat(offset)) > here.room_left + 3_fx || (body.grounded() && abs(offset.y) > 3_fx);
+    const bool held_up = age > ticks_per_second && body.touching_wall;
+    // The further off a goal is, the less its moves matter.
+    return astray || held_up || length(goal - goal_) > 0.5_fx + distance_to(goal_) / 8;
+}
+
+void Navigator::plan(const Track& track, const ArenaMap& map, const Body& body, ArenaMap::Index from) {
+    const std::vector<ArenaMap::Index> way =
+        from == ArenaMap::none ? std::vector<ArenaMap::Index>{} : map.way(track, from, goal_);
+    point_ = 0;
+    line_.assign(std::max<std::size_t>(way.size(), 2), {});
+    if (way.size() < 2) {
+        // Off the map, or as near as the map leads, it heads straight for the goal.
+        const Vec2 toward = flat(goal_ - body.position);
+        line_[0].position = body.position - Vec3{{}, ride_height, {}};
+        line_[1].position = line_[0].position +
+                            at_height(toward == Vec2{} ? direction(body.heading) : limited(toward, 12_fx), {});
+    } else {
+        for (std::size_t i = 0; i < way.size(); ++i) {
+            line_[i].position = map.nodes()[way[i]].ground;
+        }
+        smooth_way(map, way, line_);
+    }
+    measure_line(line_, true);
+    Fixed distance;
+    for (LinePoint& point : line_) {
+        const Column column = track.floors().probe(point.position + Vec3{{}, ride_height * 2, {}});
+        if (column.floor > point.position.y - ride_height * 2) {
+            point.position.y = column.floor;
+            point.material = column.material;
+        }
+        point.lap_distance = distance;
+        distance += point.spacing;
+    }
+    complete_line(track, line_, true);
+}
+
+// The line's bends tell a pilot when to slow only while the kart is on the line and facing along it.
+void Navigator::limit_speed(const ArenaMap& map, const Body& body, ArenaMap::Index at) {
+    speed_max_ = crawl_speed * 2;
+    if (at == ArenaMap::none) {
+        return;
+    }
+    const Vec2 nose = direction(body.heading);
+    Fixed room = map.free_run(at, normalized(body.travel + nose * 0.05_fx), 45_fx);
+    if (dot(nose, line_[point_].direction) < 0.5_fx) {
+        room = min(room, map.nodes()[at].clearance);
+    }
+    speed_max_ = crawl_speed + room / stopping_ticks;
+}
+
+}  // namespace kartstep

@@ -1,0 +1,92 @@
+#include "bot/roamer.hpp"
+
+#include <span>
+#include <vector>
+
+#include "bot/driver.hpp"
+#include "race/pickups.hpp"
+#include "race/progress.hpp"
+
+namespace kartstep {
+namespace {
+
+constexpr int glances_per_second = ticks_per_second / static_cast<int>(Driver::glance_period);
+/// Metres from its anchor at which a kart has got somewhere.
+constexpr Fixed headway = 8_fx;
+/// Without headway, it tries another goal after this long, and in the end gives up.
+constexpr int retry_glances = 3 * glances_per_second;
+constexpr int trapped_glances = 10 * glances_per_second;
+constexpr std::uint32_t errand_ticks_max = 20 * ticks_per_second;
+/// Of this many spots, it takes the one that is best placed.
+constexpr int spots_drawn = 3;
+
+}  // namespace
+
+void Roamer::glance(const Race& race, const ArenaMap& map, const RaceState& state, std::size_t kart,
+                    Random& random) {
+    const KartState& own = state.karts[kart];
+    if (state.tick < race.setup().countdown_ticks || is_held(race, own.progress) ||
+        length(own.body.position - anchor_) > headway) {
+        anchor_ = own.body.position;
+        stalled_glances_ = 0;
+    } else if (++stalled_glances_ % retry_glances == 0) {
+        errand_.reset();
+    }
+    navigator_.head_for(race.track(), map, own.body, choose_goal(race, map, state, own, random), state.tick);
+}
+
+bool Roamer::is_trapped() const {
+    return stalled_glances_ > trapped_glances;
+}
+
+Vec3 Roamer::choose_goal(const Race& race, const ArenaMap& map, const RaceState& state, const KartState& kart,
+                         Random& random) {
+    if (!errand_ || is_over(*errand_, race, state, kart.body)) {
+        errand_ = draw_errand(race, map, state, kart, random);
+    }
+    return errand_->ground;
+}
+
+bool Roamer::is_over(const Errand& errand, const Race& race, const RaceState& state, const Body& body) const {
+    // A spot is left early, while there is still room to turn for the next.
+    const Fixed near = errand.pickup ? 1_fx : 4_fx + length(body.travel) * 15;
+    return navigator_.distance_to(errand.ground) < near || state.tick - errand.start_tick > errand_ticks_max ||
+           (errand.pickup && !pickup_present(race, state, *errand.pickup));
+}
+
+Roamer::Errand Roamer::draw_errand(const Race& race, const ArenaMap& map, const RaceState& state,
+                                   const KartState& kart, Random& random) {
+    const auto draw = [&](std::size_t count) {
+        return static_cast<std::size_t>(random.between(0, static_cast<std::int64_t>(count) - 1));
+    };
+    const std::vector<Pickup>& pickups = race.track().data().pickups;
+    const std::span<const ArenaMap::Index> spots = map.open_spots();
+    const Vec2 nose = direction(kart.body.heading);
+    const bool for_pickup = !pickups.empty() && random.chance(1, 2);
+
+    Errand best{kart.body.position + at_height(nose * 20_fx, {}), std::nullopt, state.tick};
+    std::optional<Fixed> best_merit;
+    for (int tries = 0; tries < spots_drawn && !spots.empty(); ++tries) {
+        Errand errand{map.nodes()[spots[draw(spots.size())]].ground, std::nullopt, state.tick};
+        if (for_pickup) {
+            const std::size_t index = draw(pickups.size());
+            const Vec3 ground = pickups[index].ground.position();
+            const ArenaMap::Index node = map.nearest(race.track(), ground);
+            if (wants_pickup(kart, pickups[index]) && pickup_present(race, state, index) &&
+                node != ArenaMap::none && map.nodes()[node].in_play && map.nodes()[node].clearance > 1_fx) {
+                errand = {ground, index, state.tick};
+            }
+        }
+        // Best is a fair way off, and ahead.
+        const Vec2 offset = flat(errand.ground - kart.body.position);
+        const Fixed merit =
+            min(length(offset), 40_fx) + dot(normalized(offset), nose) * 12 + (errand.pickup ? 20_fx : 0_fx);
+        if (!best_merit || merit > *best_merit) {
+            best = errand;
+            best_merit = merit;
+        }
+    }
+    return best;
+}
+
+}  // namespace kartstep

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "bot/arena_map.hpp"
+#include "bot/navigator.hpp"
+#include "math/random.hpp"
+#include "race/race.hpp"
+#include "race/state.hpp"
+
+namespace kartstep {
+
+/// Decides where a bot goes in an arena.
+class Roamer {
+public:
+    void glance(const Race& race, const ArenaMap& map, const RaceState& state, std::size_t kart, Random& random);
+
+    [[nodiscard]] const Navigator& navigator() const { return navigator_; }
+    /// It has tried several ways, and got nowhere.
+    [[nodiscard]] bool is_trapped() const;
+
+private:
+    /// A place to drive to.
+    struct Errand {
+        Vec3 ground;
+        std::optional<std::size_t> pickup;  ///< The one that is there.
+        std::uint32_t start_tick = 0;
+    };
+
+    /// The point to drive at. It is asked for at every glance, so it may move.
+    [[nodiscard]] Vec3 choose_goal(const Race& race, const ArenaMap& map, const RaceState& state,
+                                   const KartState& kart, Random& random);
+    [[nodiscard]] bool is_over(const Errand& errand, const Race& race, const RaceState& state,
+                               const Body& body) const;
+    [[nodiscard]] static Errand draw_errand(const Race& race, const ArenaMap& map, const RaceState& state,
+                                            const KartState& kart, Random& random);
+
+    Navigator navigator_;
+    std::optional<Errand> errand_;
+    Vec3 anchor_;              ///< Where it was when it last got anywhere.
+    int stalled_glances_ = 0;  ///< Since then.
+};
+
+}  // namespace kartstep
