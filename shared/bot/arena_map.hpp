@@ -59,7 +59,8 @@ public:
     /// The node nearest to the floor under `position`, or `none` if there is none within a few metres.
     [[nodiscard]] Index nearest(const Track& track, Vec3 position) const;
 
-    /// Metres, up to `reach`, that a kart at a node can drive straight along the unit vector `onward`.
+    /// Metres, up to `reach`, that a kart at a node can drive straight along the unit vector `onward`. A run
+    /// that ends in a fall counts half.
     [[nodiscard]] Fixed free_run(Index from, Vec2 onward, Fixed reach) const;
 
     /// A short way that keeps clear of walls and edges, with both its ends. If a bounded search finds none, it

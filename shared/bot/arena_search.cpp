@@ -77,10 +77,11 @@ Fixed ArenaMap::free_run(Index from, Vec2 onward, Fixed reach) const {
         const auto step = static_cast<std::size_t>(
             std::ranges::find(steps, Step{next.x - cell.x, next.z - cell.z}) - steps.begin());
         cell = next;
-        from = step < steps.size() ? nodes_[from].level_link(step) : from;
-        if (from == none) {
-            break;
+        const Index to = step < steps.size() ? nodes_[from].level_link(step) : from;
+        if (to == none) {
+            return nodes_[from].by_fall ? run / 2 : run;
         }
+        from = to;
     }
     return run;
 }

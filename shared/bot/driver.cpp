@@ -16,7 +16,7 @@ constexpr std::uint32_t lane_period = 3;
 constexpr Fixed lane_rate = 0.2_fx * glance_ticks;
 constexpr Fixed passing_gap = 2.2_fx;
 /// Metres a tick that there must be room for, to use a boost.
-constexpr Fixed boost_speed_min = 1.2_fx;
+constexpr Fixed boost_speed_min = 1.8_fx;
 constexpr int blocked_ticks_max = 25;
 constexpr int backing_ticks = 30;
 constexpr int stalled_ticks_max = 6 * ticks_per_second;

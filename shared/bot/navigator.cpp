@@ -115,7 +115,7 @@ void Navigator::limit_speed(const ArenaMap& map, const Body& body, ArenaMap::Ind
         return;
     }
     const Vec2 nose = direction(body.heading);
-    Fixed room = map.free_run(at, normalized(body.travel + nose * 0.05_fx), 45_fx);
+    Fixed room = map.free_run(at, normalized(body.travel + nose * 0.05_fx), 60_fx);
     if (dot(nose, line_[point_].direction) < 0.5_fx) {
         room = min(room, map.nodes()[at].clearance);
     }
