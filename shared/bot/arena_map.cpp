@@ -24,6 +24,8 @@ constexpr Fixed kerb_normal_min = 0.8_fx;
 /// The least area worth driving in: 225 m².
 constexpr std::size_t play_area_nodes_min = 100;
 constexpr Fixed clearance_max = 12_fx;
+/// Metres by which a fall counts as nearer than it is.
+constexpr Fixed fall_margin = 2.5_fx;
 
 enum class Going : std::uint8_t { level, drop, wall, fall };
 
@@ -49,7 +51,8 @@ Footing stride_to(const Track& track, Vec2 to, Fixed height, Work& work) {
     const Column column = track.floors().probe(at_height(to, height + ride_height), work);
     const Vec3 ground = at_height(to, column.floor);
     const bool drops = column.floor < height - stride_rise_max;
-    if (const std::optional<Going> obstacle = obstacle_at(track, drops ? at_height(to, height) : ground, work)) {
+    if (const std::optional<Going> obstacle =
+            obstacle_at(track, drops ? at_height(to, height) : ground, work)) {
         return {*obstacle, ground};
     }
     if (column.floor > height + stride_rise_max ||
@@ -75,9 +78,9 @@ Footing drive_across(const Track& track, Vec3 from, ArenaMap::Step step, Work& w
             return {dropped ? Going::fall : footing.going, from};
         }
     }
-    footing.going = !dropped                                                ? Going::level
+    footing.going = !dropped                                               ? Going::level
                     : obstacle_at(track, footing.ground, work).has_value() ? Going::fall
-                                                                            : Going::drop;
+                                                                           : Going::drop;
     return footing;
 }
 
@@ -140,7 +143,7 @@ void ArenaMap::add_spawn(const Track& track, Vec3 ground, Work& work) {
 
 void ArenaMap::explore(const Track& track, Index from, std::size_t step, Work& work) {
     const Footing footing = drive_across(track, nodes_[from].ground, steps[step], work);
-    nodes_[from].by_fall |= footing.going == Going::fall || footing.going == Going::drop;
+    nodes_[from].by_fall |= footing.going == Going::fall;
     if (footing.going == Going::wall || footing.going == Going::fall) {
         return;
     }
@@ -176,8 +179,8 @@ void ArenaMap::measure_clearance() {
     for (Index index = 0; index < nodes_.size(); ++index) {
         Node& node = nodes_[index];
         node.clearance = clearance_max;
-        if (node.by_fall || std::ranges::count(node.links, none) != 0) {
-            node.clearance = node.by_fall ? Fixed{} : spacing / 2;
+        if (node.drops != 0 || std::ranges::count(node.links, none) != 0) {
+            node.clearance = node.by_fall ? -fall_margin : node.drops != 0 ? Fixed{} : spacing / 2;
             changed.push_back(index);
         }
     }
@@ -234,13 +237,13 @@ void ArenaMap::find_play_areas(const Track& track) {
         in_play = widest;
     }
 
-    Fixed roomiest;
+    Fixed roomiest = -fall_margin;
     for (const Index index : in_play) {
         nodes_[index].in_play = true;
         roomiest = max(roomiest, nodes_[index].clearance);
     }
     for (const Index index : in_play) {
-        if (nodes_[index].clearance >= min(roomiest / 2, 3.5_fx)) {
+        if (nodes_[index].clearance >= min(roomiest - abs(roomiest) / 2, 3.5_fx)) {
             open_spots_.push_back(index);
         }
     }

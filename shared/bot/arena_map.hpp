@@ -34,7 +34,7 @@ public:
 
     struct Node {
         Vec3 ground;
-        Fixed clearance;  ///< Metres that a kart's centre can stray, about. A fall counts as nearer than a wall.
+        Fixed clearance;  ///< Metres that a kart's centre can safely stray, about; negative by a fall.
         /// Where each of the `steps` leads.
         std::array<Index, steps.size()> links{none, none, none, none, none, none, none, none};
         Index next_in_bucket = none;
@@ -63,9 +63,10 @@ public:
     /// that ends in a fall counts half.
     [[nodiscard]] Fixed free_run(Index from, Vec2 onward, Fixed reach) const;
 
-    /// A short way that keeps clear of walls and edges, with both its ends. If a bounded search finds none, it
-    /// leads as near to `goal` as that came.
-    [[nodiscard]] std::vector<Index> way(const Track& track, Index from, Vec3 goal) const;
+    /// A short way that keeps clear of walls and edges, with both its ends. If a bounded search finds none,
+    /// it leads as near to `goal` as that came. It goes round `snags` if it can.
+    [[nodiscard]] std::vector<Index> way(const Track& track, Index from, Vec3 goal,
+                                         std::span<const Vec3> snags) const;
 
 private:
     [[nodiscard]] static std::int64_t cell_of(Fixed metres) { return (metres * (1_fx / spacing)).round(); }

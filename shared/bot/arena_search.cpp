@@ -12,6 +12,7 @@ namespace {
 constexpr std::int64_t nearest_cells_max = 4;
 /// Bounds a search to a few milliseconds.
 constexpr int search_visits_max = 20'000;
+constexpr Fixed snag_radius = 2.5_fx;
 
 // A way's cost is in sixteenths of a metre of open road.
 std::uint32_t way_cost(Fixed metres) {
@@ -46,7 +47,8 @@ ArenaMap::Index ArenaMap::nearest(const Track& track, Vec3 position) const {
     const std::int64_t centre_z = cell_of(ground.z);
     Index best = none;
     Fixed best_gap = spacing * (2 * nearest_cells_max);
-    for (std::int64_t ring = 0; ring <= nearest_cells_max && best_gap > spacing * ring - spacing / 4; ++ring) {
+    for (std::int64_t ring = 0; ring <= nearest_cells_max && best_gap > spacing * ring - spacing / 4;
+         ++ring) {
         for (std::int64_t x = -ring; x <= ring; ++x) {
             for (std::int64_t z = -ring; z <= ring; z += x == -ring || x == ring ? 1 : 2 * ring) {
                 for (Index index = buckets_[bucket_of(centre_x + x, centre_z + z)]; index != none;
@@ -54,7 +56,8 @@ ArenaMap::Index ArenaMap::nearest(const Track& track, Vec3 position) const {
                     const Vec3 there = nodes_[index].ground;
                     Fixed gap = rough_distance(ground, there) + abs(there.y - ground.y) * 2;
                     Work uncounted;
-                    if (gap < best_gap && track.walls().blocks(walls, ground + lift, there + lift, uncounted)) {
+                    if (gap < best_gap &&
+                        track.walls().blocks(walls, ground + lift, there + lift, uncounted)) {
                         gap += spacing * nearest_cells_max;
                     }
                     if (gap < best_gap) {
@@ -87,7 +90,8 @@ Fixed ArenaMap::free_run(Index from, Vec2 onward, Fixed reach) const {
 }
 
 // A*, with an estimate that is a little high: that visits far fewer nodes, for a way that is hardly longer.
-std::vector<ArenaMap::Index> ArenaMap::way(const Track& track, Index from, Vec3 goal) const {
+std::vector<ArenaMap::Index> ArenaMap::way(const Track& track, Index from, Vec3 goal,
+                                           std::span<const Vec3> snags) const {
     struct Visit {
         std::uint32_t cost = none;
         Index previous = none;
@@ -125,8 +129,12 @@ std::vector<ArenaMap::Index> ArenaMap::way(const Track& track, Index from, Vec3 
             if (next == none || visits[next].done) {
                 continue;
             }
-            const std::uint32_t cost =
-                visits[index].cost + link_cost(track, node, nodes_[next], node.level_link(step) == none);
+            const bool snagged = std::ranges::any_of(snags, [&](Vec3 snag) {
+                return rough_distance(snag, nodes_[next].ground) < snag_radius &&
+                       abs(snag.y - nodes_[next].ground.y) < snag_radius;
+            });
+            const std::uint32_t cost = visits[index].cost + (snagged ? way_cost(30_fx) : 0) +
+                                       link_cost(track, node, nodes_[next], node.level_link(step) == none);
             if (cost < visits[next].cost) {
                 visits[next] = {cost, index};
                 queue.push(std::uint64_t{cost + estimate(next)} << 32 | next);

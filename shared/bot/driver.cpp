@@ -41,10 +41,12 @@ Fixed wander_max(BotSkill skill) {
 }
 
 /// Keeps the pilot's steering, and stops the kart. The brake is let go at rest, where it may be the reverse.
-Input halting(const Body& body, Input piloted) {
+/// A plane lands.
+Input halting(const Body& body, Input piloted, bool flies) {
     const Fixed onward = dot(body.travel, direction(body.heading));
     Input input{.x = onward > 0.05_fx ? piloted.x : std::int8_t{0}};
-    input.set(button::b, onward > 0.001_fx);
+    input.y = flies && !body.grounded() ? std::int8_t{Input::axis_max / 2} : std::int8_t{0};
+    input.set(button::b, flies || onward > 0.001_fx);
     input.set(button::a, onward < -0.05_fx);
     return input;
 }
@@ -163,7 +165,9 @@ KARTSTEP_FLATTEN Controls Driver::glance(const Race& race, const RacingLine& lin
         .backing = backing_ticks_ > 0 && !run_is_over,
         .style = style,
         .open = line.is_open(),
-        .speed_max = run_is_over ? Fixed{} : arena != nullptr ? navigator.speed_max() : Course::no_speed_max};
+        .speed_max = run_is_over        ? Fixed{}
+                     : arena != nullptr ? navigator.speed_max()
+                                        : Course::no_speed_max};
     Controls controls =
         with_model(race.vehicle(kart_).tuning, kart.model,
                    [&](auto, const auto& tuning, const auto& own) { return pilot(tuning, own, course); });
@@ -175,7 +179,7 @@ KARTSTEP_FLATTEN Controls Driver::glance(const Race& race, const RacingLine& lin
         return controls;
     }
     if (run_is_over) {
-        return {halting(kart.body, controls.input)};
+        return {halting(kart.body, controls.input, race.flies(kart_))};
     }
     if (++glances_ % lane_period == 0) {
         const View view{race, state, course, lane_goal_};
@@ -184,7 +188,7 @@ KARTSTEP_FLATTEN Controls Driver::glance(const Race& race, const RacingLine& lin
     }
     lane_ = approach(lane_, lane_goal_, lane_rate);
 
-    watch_for_blockage(course, arena != nullptr);
+    watch_for_blockage(course, arena != nullptr, state.tick);
     // Asked for on alternate glances, because only a fresh press counts.
     const bool hopeless = arena != nullptr ? roamer_.is_trapped() : is_hopeless(kart);
     controls.input.set(button::recover, hopeless && glances_ % 2 == 0);
@@ -192,7 +196,7 @@ KARTSTEP_FLATTEN Controls Driver::glance(const Race& race, const RacingLine& lin
 }
 
 // In an arena, karts that meet head-on and banks that are too steep block it too.
-void Driver::watch_for_blockage(const Course& course, bool arena) {
+void Driver::watch_for_blockage(const Course& course, bool arena, std::uint32_t tick) {
     if (backing_ticks_ > 0) {
         backing_ticks_ -= glance_ticks;
     } else if (course.speed >= 0.05_fx || !(arena || course.kart.body.touching_wall)) {
@@ -200,6 +204,9 @@ void Driver::watch_for_blockage(const Course& course, bool arena) {
     } else if (blocked_ticks_ += glance_ticks; blocked_ticks_ > blocked_ticks_max) {
         blocked_ticks_ = 0;
         backing_ticks_ = backing_ticks;
+        if (arena) {
+            roamer_.navigator().retreat(course.race.track(), course.kart.body, tick);
+        }
     }
 }
 

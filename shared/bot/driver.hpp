@@ -62,7 +62,7 @@ private:
     void learn_from_respawns(const KartState& kart);
     [[nodiscard]] Fixed choose_lane(const View& view);
     [[nodiscard]] bool wants_item(const View& view) const;
-    void watch_for_blockage(const Course& course, bool arena);
+    void watch_for_blockage(const Course& course, bool arena, std::uint32_t tick);
     [[nodiscard]] bool is_hopeless(const KartState& kart);
 
     std::size_t kart_;

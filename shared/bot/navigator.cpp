@@ -12,8 +12,13 @@ constexpr Fixed way_margin = 2.5_fx;
 constexpr int way_smoothing_rounds = 24;
 /// Metres a tick at which a kart may meet anything: enough to steer, and to climb.
 constexpr Fixed crawl_speed = 0.15_fx;
+/// And at which it may pass where there is no room to spare.
+constexpr Fixed narrows_speed = 0.35_fx;
 /// The free run that a kart needs, in ticks at its speed.
 constexpr int stopping_ticks = 30;
+constexpr Fixed trail_spacing = 3_fx;
+constexpr std::uint32_t retreat_ticks_max = 3 * ticks_per_second;
+constexpr std::size_t snags_max = 4;
 
 /// Rounds a way's corners, as far as each node's clearance allows.
 void smooth_way(const ArenaMap& map, std::span<const ArenaMap::Index> way, std::span<LinePoint> line) {
@@ -29,7 +34,7 @@ void smooth_way(const ArenaMap& map, std::span<const ArenaMap::Index> way, std::
     for (std::size_t i = 0; i < way.size(); ++i) {
         const Fixed used = length(line[i].position - node(i).ground);
         line[i].room_left = line[i].room_right =
-            max(node(i).clearance - way_margin - used, node(i).clearance / 4);
+            std::max({node(i).clearance - way_margin - used, node(i).clearance / 4, Fixed{}});
     }
 }
 
@@ -47,6 +52,11 @@ void Navigator::head_for(const Track& track, const ArenaMap& map, const Body& bo
     };
     const ArenaMap::Index at = map.nearest(track, body.position);
     catch_up();
+    if (const Fixed moved = length(body.position - trail_[0]); line_.empty() || moved > trail_spacing * 4) {
+        trail_ = {body.position, body.position - at_height(direction(body.heading) * trail_spacing, {})};
+    } else if (moved > trail_spacing) {
+        trail_ = {body.position, trail_[0]};
+    }
     if (is_outdated(body, goal, tick)) {
         goal_ = goal;
         plan_tick_ = tick;
@@ -55,9 +65,21 @@ void Navigator::head_for(const Track& track, const ArenaMap& map, const Body& bo
     limit_speed(map, body, at);
 }
 
+void Navigator::retreat(const Track& track, const Body& body, std::uint32_t tick) {
+    if (snags_.size() == snags_max) {
+        snags_.erase(snags_.begin());
+    }
+    snags_.push_back(body.position + at_height(direction(body.heading), {}));
+    retreating_ = true;
+    plan_tick_ = tick;
+    aim_straight(body, trail_[1]);
+    lay_line(track);
+}
+
 Fixed Navigator::distance_to(Vec3 goal) const {
-    return line_.empty() ? world_extent
-                         : line_.back().lap_distance - line_[point_].lap_distance + length(goal - goal_);
+    return line_.empty() || retreating_
+               ? world_extent
+               : line_.back().lap_distance - line_[point_].lap_distance + length(goal - goal_);
 }
 
 bool Navigator::is_outdated(const Body& body, Vec3 goal, std::uint32_t tick) const {
@@ -70,8 +92,12 @@ bool Navigator::is_outdated(const Body& body, Vec3 goal, std::uint32_t tick) con
         return false;
     }
     const LinePoint& here = line_[point_];
+    if (retreating_) {
+        return age > retreat_ticks_max || length(flat(body.position - line_[0].position)) > trail_spacing;
+    }
     const Vec3 offset = body.position - here.position;
-    const bool astray = length(flat(offset)) > here.room_left + 3_fx || (body.grounded() && abs(offset.y) > 3_fx);
+    const bool astray =
+        length(flat(offset)) > here.room_left + 3_fx || (body.grounded() && abs(offset.y) > 3_fx);
     const bool held_up = age > ticks_per_second && body.touching_wall;
     // The further off a goal is, the less its moves matter.
     return astray || held_up || length(goal - goal_) > 0.5_fx + distance_to(goal_) / 8;
@@ -79,21 +105,32 @@ bool Navigator::is_outdated(const Body& body, Vec3 goal, std::uint32_t tick) con
 
 void Navigator::plan(const Track& track, const ArenaMap& map, const Body& body, ArenaMap::Index from) {
     const std::vector<ArenaMap::Index> way =
-        from == ArenaMap::none ? std::vector<ArenaMap::Index>{} : map.way(track, from, goal_);
-    point_ = 0;
-    line_.assign(std::max<std::size_t>(way.size(), 2), {});
+        from == ArenaMap::none ? std::vector<ArenaMap::Index>{} : map.way(track, from, goal_, snags_);
+    retreating_ = false;
     if (way.size() < 2) {
-        // Off the map, or as near as the map leads, it heads straight for the goal.
-        const Vec2 toward = flat(goal_ - body.position);
-        line_[0].position = body.position - Vec3{{}, ride_height, {}};
-        line_[1].position = line_[0].position +
-                            at_height(toward == Vec2{} ? direction(body.heading) : limited(toward, 12_fx), {});
+        // It is off the map, or as near as the map leads.
+        aim_straight(body, goal_);
     } else {
+        line_.assign(way.size(), {});
         for (std::size_t i = 0; i < way.size(); ++i) {
             line_[i].position = map.nodes()[way[i]].ground;
         }
         smooth_way(map, way, line_);
     }
+    lay_line(track);
+}
+
+void Navigator::aim_straight(const Body& body, Vec3 at) {
+    const Vec2 toward = flat(at - body.position);
+    line_.assign(2, {});
+    line_[0].position = body.position - Vec3{{}, ride_height, {}};
+    line_[1].position = line_[0].position +
+                        at_height(toward == Vec2{} ? direction(body.heading) : limited(toward, 12_fx), {});
+}
+
+/// Works out all else from the points' positions.
+void Navigator::lay_line(const Track& track) {
+    point_ = 0;
     measure_line(line_, true);
     Fixed distance;
     for (LinePoint& point : line_) {
@@ -117,9 +154,14 @@ void Navigator::limit_speed(const ArenaMap& map, const Body& body, ArenaMap::Ind
     const Vec2 nose = direction(body.heading);
     Fixed room = map.free_run(at, normalized(body.travel + nose * 0.05_fx), 60_fx);
     if (dot(nose, line_[point_].direction) < 0.5_fx) {
-        room = min(room, map.nodes()[at].clearance);
+        room = clamp(map.nodes()[at].clearance, {}, room);
     }
     speed_max_ = crawl_speed + room / stopping_ticks;
+    // The faster a kart, the further it strays, so it slows for narrows too.
+    for (std::size_t i = point_; i < std::min(point_ + 24, line_.size()); i += 2) {
+        const Fixed metres = line_[i].lap_distance - line_[point_].lap_distance;
+        speed_max_ = min(speed_max_, narrows_speed + line_[i].room_left / 4 + metres / (2 * stopping_ticks));
+    }
 }
 
 }  // namespace kartstep

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -17,6 +18,10 @@ public:
     /// For every glance. The goal may move, and the state may jump.
     void head_for(const Track& track, const ArenaMap& map, const Body& body, Vec3 goal, std::uint32_t tick);
 
+    /// The kart is blocked by something that the line does not allow for. It goes back the way it came, and
+    /// then keeps away from this place.
+    void retreat(const Track& track, const Body& body, std::uint32_t tick);
+
     /// It has two points or more, once there has been a goal.
     [[nodiscard]] std::span<const LinePoint> line() const { return line_; }
     /// The last one that the kart has passed.
@@ -29,6 +34,8 @@ public:
 private:
     [[nodiscard]] bool is_outdated(const Body& body, Vec3 goal, std::uint32_t tick) const;
     void plan(const Track& track, const ArenaMap& map, const Body& body, ArenaMap::Index from);
+    void aim_straight(const Body& body, Vec3 at);
+    void lay_line(const Track& track);
     void limit_speed(const ArenaMap& map, const Body& body, ArenaMap::Index at);
 
     std::vector<LinePoint> line_;  ///< Its lap distances are metres from its start.
@@ -36,6 +43,9 @@ private:
     Vec3 goal_;  ///< That the line was planned for.
     std::uint32_t plan_tick_ = 0;
     Fixed speed_max_;
+    std::array<Vec3, 2> trail_{};  ///< Where the kart has been, a few metres apart; the later first.
+    std::vector<Vec3> snags_;      ///< The last places at which it was blocked.
+    bool retreating_ = false;
 };
 
 }  // namespace kartstep

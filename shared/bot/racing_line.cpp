@@ -182,7 +182,8 @@ public:
 
 private:
     [[nodiscard]] std::size_t index_of(std::size_t knot) const {
-        return static_cast<std::size_t>(std::uint64_t{knot} * (stations_.size() - ends_) / (points_.size() - ends_));
+        return static_cast<std::size_t>(std::uint64_t{knot} * (stations_.size() - ends_) /
+                                        (points_.size() - ends_));
     }
 
     [[nodiscard]] Vec2 point(int shift, std::size_t knot) const {

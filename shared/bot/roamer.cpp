@@ -11,12 +11,15 @@ namespace kartstep {
 namespace {
 
 constexpr int glances_per_second = ticks_per_second / static_cast<int>(Driver::glance_period);
-/// Metres from its anchor at which a kart has got somewhere.
+/// Metres after which a kart has got somewhere.
 constexpr Fixed headway = 8_fx;
 /// Without headway, it tries another goal after this long, and in the end gives up.
-constexpr int retry_glances = 3 * glances_per_second;
+constexpr int retry_glances = 6 * glances_per_second;
 constexpr int trapped_glances = 10 * glances_per_second;
-constexpr std::uint32_t errand_ticks_max = 20 * ticks_per_second;
+/// It gives up sooner if it cannot even move this many metres.
+constexpr Fixed wriggle = 1.5_fx;
+constexpr int pinned_glances = 5 * glances_per_second;
+constexpr std::uint32_t errand_ticks_max = 40 * ticks_per_second;
 /// Of this many spots, it takes the one that is best placed.
 constexpr int spots_drawn = 3;
 
@@ -25,18 +28,18 @@ constexpr int spots_drawn = 3;
 void Roamer::glance(const Race& race, const ArenaMap& map, const RaceState& state, std::size_t kart,
                     Random& random) {
     const KartState& own = state.karts[kart];
-    if (state.tick < race.setup().countdown_ticks || is_held(race, own.progress) ||
-        length(own.body.position - anchor_) > headway) {
-        anchor_ = own.body.position;
-        stalled_glances_ = 0;
-    } else if (++stalled_glances_ % retry_glances == 0) {
+    stalled_.count(own.body.position, headway);
+    pinned_.count(own.body.position, wriggle);
+    if (state.tick < race.setup().countdown_ticks || is_held(race, own.progress)) {
+        stalled_ = pinned_ = {own.body.position};
+    } else if (stalled_.glances == retry_glances) {
         errand_.reset();
     }
     navigator_.head_for(race.track(), map, own.body, choose_goal(race, map, state, own, random), state.tick);
 }
 
 bool Roamer::is_trapped() const {
-    return stalled_glances_ > trapped_glances;
+    return stalled_.glances > trapped_glances || pinned_.glances > pinned_glances;
 }
 
 Vec3 Roamer::choose_goal(const Race& race, const ArenaMap& map, const RaceState& state, const KartState& kart,
@@ -50,7 +53,8 @@ Vec3 Roamer::choose_goal(const Race& race, const ArenaMap& map, const RaceState&
 bool Roamer::is_over(const Errand& errand, const Race& race, const RaceState& state, const Body& body) const {
     // A spot is left early, while there is still room to turn for the next.
     const Fixed near = errand.pickup ? 1_fx : 4_fx + length(body.travel) * 15;
-    return navigator_.distance_to(errand.ground) < near || state.tick - errand.start_tick > errand_ticks_max ||
+    return navigator_.distance_to(errand.ground) < near ||
+           state.tick - errand.start_tick > errand_ticks_max ||
            (errand.pickup && !pickup_present(race, state, *errand.pickup));
 }
 

@@ -15,9 +15,11 @@ namespace kartstep {
 /// Decides where a bot goes in an arena.
 class Roamer {
 public:
-    void glance(const Race& race, const ArenaMap& map, const RaceState& state, std::size_t kart, Random& random);
+    void glance(const Race& race, const ArenaMap& map, const RaceState& state, std::size_t kart,
+                Random& random);
 
     [[nodiscard]] const Navigator& navigator() const { return navigator_; }
+    [[nodiscard]] Navigator& navigator() { return navigator_; }
     /// It has tried several ways, and got nowhere.
     [[nodiscard]] bool is_trapped() const;
 
@@ -27,6 +29,16 @@ private:
         Vec3 ground;
         std::optional<std::size_t> pickup;  ///< The one that is there.
         std::uint32_t start_tick = 0;
+    };
+
+    /// How long the kart has kept near one place.
+    struct Stay {
+        Vec3 place;
+        int glances = 0;
+
+        void count(Vec3 position, Fixed radius) {
+            *this = length(position - place) > radius ? Stay{position} : Stay{place, glances + 1};
+        }
     };
 
     /// The point to drive at. It is asked for at every glance, so it may move.
@@ -39,8 +51,8 @@ private:
 
     Navigator navigator_;
     std::optional<Errand> errand_;
-    Vec3 anchor_;              ///< Where it was when it last got anywhere.
-    int stalled_glances_ = 0;  ///< Since then.
+    Stay stalled_;
+    Stay pinned_;
 };
 
 }  // namespace kartstep

@@ -44,7 +44,9 @@ inline Roaming roam(Simulation& simulation, const RacingLine& line) {
     karts.reserve(simulation.race.kart_count());
     for (std::size_t kart = 0; kart < simulation.race.kart_count(); ++kart) {
         karts.push_back({Driver{simulation.race, kart, static_cast<BotSkill>(2 - kart % 3)},
-                         simulation.body(kart).position, 0, {}});
+                         simulation.body(kart).position,
+                         0,
+                         {}});
     }
     Roaming roaming;
     while (!simulation.state.over()) {
