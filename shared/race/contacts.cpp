@@ -1,5 +1,7 @@
 #include "race/contacts.hpp"
 
+#include <algorithm>
+
 namespace kartstep {
 namespace {
 
@@ -27,9 +29,69 @@ std::optional<Vec2> meeting_normal(Vec2 offset, Vec2 travel) {
     return normalized(offset + travel * (gap / divisor));
 }
 
+/// What a tick's contacts do to the karts' velocities, in metres a tick. Each contact starts from what the
+/// earlier ones left, so a pile shares its speed out and adds none.
+class Rebounds {
+public:
+    explicit Rebounds(const std::array<PlannedMove, karts_max>& moves) {
+        std::ranges::transform(moves, karts_.begin(),
+                               [](const PlannedMove& move) { return Kart{move.travel, move.travel, {}}; });
+    }
+
+    /// `normal` points from the first kart to the second. Of their closing speed, `stopped` has already
+    /// been taken out of this tick's moves.
+    void collide(const Physics& physics, std::size_t first, std::size_t second, Vec2 normal,
+                 Fixed first_share, Fixed stopped) {
+        Kart& one = karts_[first];
+        Kart& other = karts_[second];
+        const Vec2 relative = other.after - one.after;
+        const Fixed closing = max(-dot(relative, normal), Fixed{});
+
+        // Nose to tail or nose to nose, nothing else would part them. Side by side, this is next to nothing.
+        const Fixed square =
+            max(abs(dot(normalized(one.before), normal)), abs(dot(normalized(other.before), normal)));
+        const Fixed slip = dot(relative, right_of(normal));
+        const Fixed wanted = min(closing * physics.contact_slip, physics.contact_slip_max) * square * square;
+        const Fixed more_slip = max(wanted - abs(slip), Fixed{});
+
+        const Vec2 change = normal * (closing * (1_fx + physics.contact_bounce)) +
+                            right_of(normal) * (slip > Fixed{} ? more_slip : -more_slip);
+        const Fixed fastest = std::max({length(one.after), length(other.after), physics.separation_max});
+        const auto take = [&](Kart& kart, Fixed share) {
+            kart.after = limited(kart.after + change * share, fastest);
+            kart.stopped += normal * (stopped * share);
+        };
+        take(one, -first_share);
+        take(other, 1_fx - first_share);
+    }
+
+    /// The change in a kart's velocity, less what its model makes of the shortened move by itself.
+    [[nodiscard]] Vec2 shove(const Race& race, std::size_t index) const {
+        const Kart& kart = karts_[index];
+        const Vec2 change = kart.after - kart.before;
+        if (race.is_exact(index)) {
+            return change - kart.stopped;
+        }
+        // The other models only ever lose speed: from none to all of what was stopped.
+        const Vec2 onward = normalized(kart.before);
+        return change - onward * (min(dot(kart.stopped, onward), Fixed{}) / 2);
+    }
+
+private:
+    struct Kart {
+        Vec2 before;
+        Vec2 after;
+        Vec2 stopped;
+    };
+
+    std::array<Kart, karts_max> karts_;
+};
+
+/// `rebounds` is made at the first contact, which most ticks never have.
 [[gnu::noinline]] void resolve_pair(const Race& race, RaceState& state,
                                     std::array<PlannedMove, karts_max>& moves, std::size_t first,
-                                    std::size_t second) {
+                                    std::size_t second, std::optional<Rebounds>& rebounds) {
+    const Physics& physics = race.physics();
     const Vec3 offset = state.karts[second].body.position - state.karts[first].body.position;
     const Vec2 travel = moves[second].travel - moves[first].travel;
     const std::optional<Vec2> normal =
@@ -37,18 +99,26 @@ std::optional<Vec2> meeting_normal(Vec2 offset, Vec2 travel) {
     if (!normal) {
         return;
     }
-    const Fixed closing = max(-dot(travel, *normal), Fixed{});
-    const Fixed overlap =
-        min(touching_distance - dot(flat(offset) + travel, *normal), closing + race.physics().separation_max);
+    const Fixed nearing = -dot(travel, *normal);
+    const Fixed closing = max(nearing, Fixed{});
+    // An exact model keeps each push, so karts that are already parting must not be pushed again.
+    const Fixed overlap = min(touching_distance - dot(flat(offset) + travel, *normal),
+                              (physics.contacts_rebound ? nearing : closing) + physics.separation_max);
     if (overlap <= Fixed{}) {
         return;
     }
     const Fixed first_share = race.weight(second) / (race.weight(first) + race.weight(second));
+    if (physics.contacts_rebound) {
+        (rebounds ? *rebounds : rebounds.emplace(moves))
+            .collide(physics, first, second, *normal, first_share, min(overlap, closing));
+    }
     const auto give_way = [&](std::size_t kart, Vec2 away, std::size_t other) {
-        Body& body = state.karts[kart].body;
         moves[kart].travel = limited(moves[kart].travel + away * overlap, travel_max);
         moves[kart].touched = static_cast<std::uint8_t>(other);
-        body.shove = limited(body.shove + away * (closing * race.physics().contact_bounce), travel_max);
+        if (!physics.contacts_rebound) {
+            Body& body = state.karts[kart].body;
+            body.shove = limited(body.shove + away * (closing * physics.contact_bounce), travel_max);
+        }
     };
     give_way(first, -*normal * first_share, second);
     give_way(second, *normal * (1_fx - first_share), first);
@@ -71,6 +141,7 @@ Band band_of(const Body& body, const PlannedMove& move) {
 void resolve_contacts(const Race& race, RaceState& state, std::array<PlannedMove, karts_max>& moves,
                       Work& work) {
     std::array<Band, karts_max> bands;
+    std::optional<Rebounds> rebounds;
     const auto measure = [&](std::size_t kart) {
         bands[kart] = band_of(state.karts[kart].body, moves[kart]);
     };
@@ -84,10 +155,16 @@ void resolve_contacts(const Race& race, RaceState& state, std::array<PlannedMove
             if (abs(apart) <= touching_distance + abs(moves[second].travel.z - moves[first].travel.z) &&
                 moves[first].solid && moves[second].solid) {
                 work.add(pair_work);
-                resolve_pair(race, state, moves, first, second);
+                resolve_pair(race, state, moves, first, second, rebounds);
                 measure(first);
                 measure(second);
             }
+        }
+    }
+    for (std::size_t kart = 0; rebounds && kart < race.kart_count(); ++kart) {
+        if (moves[kart].touched) {
+            Body& body = state.karts[kart].body;
+            body.shove = limited(body.shove + rebounds->shove(race, kart), travel_max);
         }
     }
 }

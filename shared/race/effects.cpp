@@ -61,8 +61,14 @@ void apply_to_model(const Effect& effect, KartState& kart, const auto& tuning, a
     const std::uint16_t ticks = std::min(effect.ticks, Effects::ticks_max);
     const std::uint16_t lasting = ticks != 0 ? ticks : Effect::usual_ticks;
     const auto lose_speed = [&] {
-        if (effect.strength > Fixed{}) {
-            M::set_speed(tuning, own, M::readout(tuning, own).speed * (1_fx - min(effect.strength, 1_fx)));
+        if (effect.strength <= Fixed{}) {
+            return;
+        }
+        const Fixed kept = 1_fx - min(effect.strength, 1_fx);
+        if constexpr (requires { M::scale_speed(tuning, own, kept); }) {
+            M::scale_speed(tuning, own, kept);
+        } else {
+            M::set_speed(tuning, own, M::readout(tuning, own).speed * kept);
         }
     };
     switch (effect.kind) {
@@ -80,7 +86,7 @@ void apply_to_model(const Effect& effect, KartState& kart, const auto& tuning, a
         }
         case EffectKind::slow:
             if (const Fixed share = clamp(effect.strength, {}, Effects::slowing_max);
-                share >= effects.slowing) {
+                effects.slow_ticks == 0 || share >= effects.slowing) {
                 effects.slow_ticks =
                     share == effects.slowing ? std::max(effects.slow_ticks, lasting) : lasting;
                 effects.slowing = share;
@@ -114,11 +120,18 @@ void apply_to_model(const Effect& effect, KartState& kart, const auto& tuning, a
             }
             break;
         }
-        case EffectKind::shield:
-            effects.shield_hits =
+        case EffectKind::shield: {
+            const auto hits =
                 static_cast<std::uint8_t>(std::clamp<std::int64_t>(effect.strength.floor(), 0, 255));
-            effects.shield_ticks = std::max(effects.shield_ticks, lasting);
+            const bool stronger = effects.shield_hits != 0 && (hits == 0 || hits > effects.shield_hits);
+            if (effects.shield_ticks == 0 || stronger) {
+                effects.shield_hits = hits;
+                effects.shield_ticks = lasting;
+            } else if (hits == effects.shield_hits) {
+                effects.shield_ticks = std::max(effects.shield_ticks, lasting);
+            }
             break;
+        }
         case EffectKind::place:
             effects.stun_ticks = ticks;
             break;

@@ -5,8 +5,8 @@
 namespace kartstep {
 namespace {
 
-/// Metres of the course that a kart may gain while off it: no more than a line through a bend does.
-constexpr Fixed rejoin_allowance = 3_fx;
+/// Metres of the course that a kart may gain while off it, so that a near miss of the run-off is no cut.
+constexpr Fixed rejoin_allowance = 2_fx;
 
 /// When the kart crossed the finish line, interpolated along its move in the row `tick`.
 Microseconds crossing_time(const Race& race, const Body& body, std::uint32_t tick) {
@@ -42,10 +42,13 @@ bool has_left_world(const Track& track, Vec3 position) {
     if (progress.lost_ticks == 0) {
         const Segment& segment = driveline.segments()[progress.place.segment];
         const Vec2 last_on_course = flat(position - segment.start) - kart.body.travel;
-        reach += abs(dot(last_on_course, segment.direction)) + rejoin_allowance;
+        reach += max(dot(last_on_course, segment.direction), Fixed{}) + rejoin_allowance;
     }
     progress.rejoin_reach = min(reach, rejoin_reach_max);
-    return driveline.rejoin(progress.place, position, progress.rejoin_reach, work);
+    // A plane's `position` is at the height of the place that it left, which a climb leaves underground.
+    return driveline.rejoin(progress.place, position, progress.rejoin_reach, work) ||
+           (position != kart.body.position &&
+            driveline.rejoin(progress.place, kart.body.position, progress.rejoin_reach, work));
 }
 
 void watch_direction(const Segment& segment, KartState& kart) {
@@ -72,8 +75,12 @@ bool follow_course(const Race& race, KartState& kart, const KartEvents& events) 
     bool on_course = driveline.follow(progress.place, position, events.meter());
     if (race.physics().rejoining) {
         on_course = on_course || try_rejoining(driveline, kart, position, events.meter());
-        progress.rejoin_reach = on_course ? Fixed{} : progress.rejoin_reach;
-        watch_direction(driveline.segments()[progress.place.segment], kart);
+        if (on_course) {
+            progress.rejoin_reach = {};
+            watch_direction(driveline.segments()[progress.place.segment], kart);
+        } else {
+            progress.wrong_way_ticks = 0;
+        }
     }
     progress.place.lap = std::clamp(progress.place.lap, -lap_count_max, lap_count_max);
     progress.distance = driveline.progress(progress.place, kart.body.position);

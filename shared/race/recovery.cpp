@@ -113,6 +113,8 @@ void place_along(const Race& race, KartState& kart, Fixed metres, const KartEven
 void place_at(const Race& race, KartState& kart, Vec3 ground, Angle heading, const KartEvents& events) {
     const auto in_world = [](Fixed metres) { return clamp(metres, -world_extent, world_extent); };
     set_down(race, kart, {in_world(ground.x), in_world(ground.y), in_world(ground.z)}, heading, events);
+    // It did not drive here, so the way from its place must not count toward rejoining.
+    kart.progress.lost_ticks = race.track().data().layout == Layout::arena ? 0 : 1;
 }
 
 }  // namespace kartstep

@@ -135,7 +135,7 @@ private:
             }
             const Vec2 onward = normalized(leader.body.travel);
             const Fixed behind = dot(flat(offset), onward);
-            if (behind > Fixed{} && behind <= Situation::wake_length &&
+            if (behind > kart_radius && behind <= Situation::wake_length &&
                 (nearest == Fixed{} || behind < nearest) &&
                 abs(cross(flat(offset), onward)) <= Situation::wake_half_width) {
                 nearest = behind;

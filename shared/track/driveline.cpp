@@ -1,6 +1,7 @@
 #include "track/driveline.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "math/inlining.hpp"
 
@@ -203,27 +204,66 @@ KARTSTEP_FLATTEN bool Driveline::follow(Place& place, Vec3 position, Work& work)
                (segment.next == index || past_gate(segment.next, position) < Fixed{}) &&
                within_run_off(segment, position);
     };
-    // Behind first, so that where stretches overlap the kart is given the lesser.
-    for (const bool ahead : {false, true}) {
-        Place tried = place;
-        Fixed metres;
-        for (int steps = 0; steps < rejoin_segments_max && metres <= reach; ++steps) {
-            const Segment& from = segments_[tried.segment];
-            const std::uint32_t neighbour = ahead ? from.next : from.previous;
-            if (neighbour == tried.segment) {
+    const auto search_ahead = [&](Place tried, Fixed metres) -> std::optional<Place> {
+        // The way to the segment that is being tried: along the centre, and along each edge of the run-off.
+        Fixed left = metres;
+        Fixed right = metres;
+        for (int steps = 0; steps < rejoin_segments_max && std::min({metres, left, right}) <= reach;
+             ++steps) {
+            const Segment& segment = segments_[tried.segment];
+            if (is_at(tried.segment)) {
+                // Only the edge that the kart is near: a wall may keep every kart from the other.
+                const bool on_right =
+                    dot(flat(position - segment.start), right_of(segment.direction)) > Fixed{};
+                if (min(metres, on_right ? right : left) + metres_along(segment, position) <= reach) {
+                    return tried;
+                }
+            }
+            if (segment.next == tried.segment) {
                 break;
             }
-            const Segment& passed = ahead ? from : segments_[neighbour];
-            metres += passed.length;
-            tried = {neighbour, tried.lap + (passed.next != 0 ? 0 : ahead ? 1 : -1)};
-            if (is_at(neighbour) &&
-                (!ahead || metres + metres_along(segments_[neighbour], position) <= reach)) {
-                place = tried;
-                return true;
+            const Fixed spread =
+                dot(right_of(segments_[segment.next].gate - segment.gate), segment.direction);
+            metres += segment.length;
+            left += max(segment.length - spread * (segment.left + segment.run_off), segment.length / 2);
+            right += max(segment.length + spread * (segment.right + segment.run_off), segment.length / 2);
+            tried = {segment.next, tried.lap + (segment.next == 0 ? 1 : 0)};
+        }
+        return std::nullopt;
+    };
+    const auto search_behind = [&](Place tried) -> std::optional<Place> {
+        Fixed metres;
+        for (int steps = 0; steps < rejoin_segments_max && metres <= reach; ++steps) {
+            const std::uint32_t previous = segments_[tried.segment].previous;
+            if (previous == tried.segment) {
+                break;
+            }
+            metres += segments_[previous].length;
+            tried = {previous, tried.lap - (segments_[previous].next == 0 ? 1 : 0)};
+            if (is_at(previous)) {
+                return tried;
             }
         }
+        return std::nullopt;
+    };
+
+    std::optional<Place> ahead = search_ahead(place, {});
+    for (std::size_t branch = 1; !ahead && place.segment < paths_.front().end && branch < paths_.size();
+         ++branch) {
+        work.add(segment_work);
+        const std::uint32_t fork = paths_[branch].first;
+        const Fixed to_fork = segments_[fork].lap_distance - segments_[place.segment].lap_distance;
+        if (to_fork >= Fixed{}) {
+            ahead = search_ahead({fork, place.lap}, to_fork);
+        } else if (finish_ == 0) {
+            ahead = search_ahead({fork, place.lap + 1}, to_fork + lap_length_);
+        }
     }
-    return false;
+    // Where stretches overlap the kart is given the lesser. On a short lap, both searches reach the same one.
+    const std::optional<Place> behind = search_behind(place);
+    const bool same = ahead && behind && ahead->segment == behind->segment;
+    place = behind && !same ? *behind : ahead.value_or(place);
+    return ahead || behind;
 }
 
 [[gnu::noinline]] void Driveline::change_path(Place& place, Vec3 position, Work& work) const {

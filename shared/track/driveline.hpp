@@ -66,7 +66,8 @@ public:
     bool follow(Place& place, Vec3 position, Work& work) const;
 
     /// Moves `place` on to where `position` is back over the road or its run-off, if that is at most `reach`
-    /// metres of the course from the start of its segment, either way.
+    /// metres of the course from the start of its segment, either way. Ahead, the inside of a bend counts
+    /// as no longer than the edge of its run-off.
     bool rejoin(Place& place, Vec3 position, Fixed reach, Work& work) const;
 
     /// Laps done at a place, less any that were driven backwards.

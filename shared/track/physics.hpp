@@ -33,6 +33,12 @@ struct Physics {
     Fixed separation_max = 0.15_fx;  ///< Metres a tick at which karts that already overlap are eased apart.
     Fixed shove_retention = 0.8_fx;  ///< Share of a shove that is left after a tick.
     Fixed shove_min = 0.002_fx;      ///< Metres a tick below which a shove ends.
+    /// A contact changes the karts' velocities as a collision does, and `contact_bounce` is its restitution.
+    bool contacts_rebound = false;
+    /// Karts that meet squarely slip aside at this many times their closing speed, and at no more than
+    /// `contact_slip_max` metres a tick.
+    Fixed contact_slip;
+    Fixed contact_slip_max;
 
     // A kart is recovered after this long beyond the run-off, or without a wheel on the ground.
     std::uint16_t lost_ticks_max = 3 * ticks_per_second;
@@ -63,6 +69,10 @@ struct Physics {
     physics.version = version;
     if (physics.has(2)) {
         physics.dkr_follows_exact = true;
+        physics.contacts_rebound = true;
+        physics.contact_bounce = 0.5_fx;
+        physics.contact_slip = 2_fx;
+        physics.contact_slip_max = 0.3_fx;
         physics.lost_ticks_max = 5 * ticks_per_second;
         physics.rejoining = true;
         physics.open_tracks = true;

@@ -162,9 +162,8 @@ BOOST_AUTO_TEST_CASE(a_plane_gains_nothing_by_cutting_across_the_ring) {
         Fixed flown;
         while (simulation.count(EventKind::respawn) == 0 && simulation.state.tick < 600) {
             simulation.run(1, {0, -40, button::a});
-            flown +=
-                length(flat(simulation.body().position)) > 38_fx ? length(simulation.body().travel) : 0_fx;
-            BOOST_REQUIRE(simulation.kart().progress.distance < flown * 50 / 38 + 10_fx);
+            flown += length(simulation.body().travel);
+            BOOST_REQUIRE(simulation.kart().progress.distance < flown * 50 / 38 + 3_fx);
         }
         BOOST_TEST(simulation.count(EventKind::respawn) == 1);
     }

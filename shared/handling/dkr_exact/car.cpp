@@ -201,7 +201,7 @@ private:
             car_.lateral = {};
             multiplier *= tuning_.stone[static_cast<std::size_t>(on_stone - 1)];
         }
-        v_ -= !pad_.a && square < 1_f32 ? (v_ * feel.drag).scaled(3) : square * feel.drag;
+        v_ -= short_of_reversing(!pad_.a && square < 1_f32 ? (v_ * feel.drag).scaled(3) : square * feel.drag);
         run_engine(multiplier);
         car_.vertical -= gravity_.scaled(1);
         if (tick_.countdown == 0 && f64(car_.brake) < 0.9_f64) {
@@ -300,6 +300,13 @@ private:
         }
         const Float32 count = f32(std::popcount(car_.chassis.contacts));
         return {sum.drag / count, sum.retention / count};
+    }
+
+    /// A material's speed factor is ours, and can give more drag than the car has speed.
+    [[nodiscard]] Float32 short_of_reversing(Float32 drag) const {
+        const bool as_in_game =
+            std::ranges::all_of(tick_.drag_factors, [](Float32 factor) { return factor == 1_f32; });
+        return as_in_game ? drag : std::clamp(drag, -abs(v_), abs(v_));
     }
 
     void slide(Float32 retention, int& aim) {

@@ -217,6 +217,17 @@ void Model::set_speed(const Tuning& tuning, State& state, Fixed speed) {
     state.speed = speed_of(tuning, state, accel);
 }
 
+void Model::scale_speed(const Tuning& tuning, State& state, Fixed kept) {
+    const auto scale = [&](Fixed& progress, Fixed half_way) {
+        progress = progress_at(progress / (progress + half_way) * kept, half_way);
+    };
+    const Fixed accel = upgraded(tuning, Part::accel);
+    scale(state.progress, accel);
+    scale(state.boost_progress, 0.5_fx);
+    state.extra_speed *= kept;
+    state.speed = speed_of(tuning, state, accel);
+}
+
 Readout Model::readout(const Tuning& /*tuning*/, const State& state) {
     return {.speed = state.speed,
             .body_yaw = state.spin.yaw(),

@@ -72,6 +72,8 @@ struct Model {
     static void suffer(const Tuning& tuning, State& state, Mishap mishap, Input input);
     static void recover(const Tuning& tuning, State& state);
     static void set_speed(const Tuning& tuning, State& state, Fixed speed);
+    /// Keeps the share `kept` of the speed, which `set_speed` cannot do in a boost or off the road.
+    static void scale_speed(const Tuning& tuning, State& state, Fixed kept);
     static Readout readout(const Tuning& tuning, const State& state);
     static bool is_spinning(const State& state) { return state.spin.active(); }
 };
