@@ -3,8 +3,8 @@
 #include "content/vehicles.hpp"
 #include "net/datagram.hpp"
 #include "net/messages.hpp"
+#include "race/classic_rules.hpp"
 #include "race/events.hpp"
-#include "race/pickups.hpp"
 
 using namespace kartstep;
 using namespace kartstep::capi;

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "codec/text.hpp"
-#include "race/pickups.hpp"
+#include "race/classic_rules.hpp"
 #include "race/state_fields.hpp"
 
 using namespace kartstep;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "math/inlining.hpp"
-#include "race/pickups.hpp"
+#include "race/classic_rules.hpp"
 #include "race/progress.hpp"
 
 namespace kartstep {

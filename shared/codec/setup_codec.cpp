@@ -9,6 +9,8 @@
 #include "codec/flat_table.hpp"
 #include "codec/integers.hpp"
 #include "handling/tuning_fields.hpp"
+#include "rules/game_file.hpp"
+#include "rules/linked_games.hpp"
 #include "setup_generated.h"
 
 namespace kartstep {
@@ -52,6 +54,35 @@ Result<Vehicle> read_vehicle(const stored::Vehicle& table, int physics_version) 
     return Vehicle{field_string(table.name()), *tuning};
 }
 
+/// One whose code this build lacks is read all the same, so that whoever refuses it can name it.
+Result<Game> read_game(const stored::Game& table) {
+    Result<std::vector<std::int64_t>> values = unpack_integers(field_bytes(table.values()));
+    if (!values) {
+        return values.problem();
+    }
+    Game game{field_string(table.name()), field_string(table.id()), table.version(), *std::move(values)};
+    if (game.id == GameFile::rules_id && game.version == GameFile::rules_version) {
+        const Result<GameFile> file = decompile(game.values);
+        return file ? compile(game.name, *file) : file.problem();
+    }
+    for (const Game& linked : linked_games()) {
+        if (linked.id == game.id && linked.version == game.version) {
+            game.make_rules = linked.make_rules;
+            game.clock_ticks = linked.clock_ticks;
+            game.teams = linked.teams;
+        }
+    }
+    return game;
+}
+
+std::uint32_t player_bits(const Setup& setup) {
+    std::uint32_t bits = 0;
+    for (std::size_t kart = 0; kart < setup.karts.size(); ++kart) {
+        bits |= setup.karts[kart].is_player ? 1U << kart : 0U;
+    }
+    return bits;
+}
+
 Result<Setup> read_setup(const stored::Setup& table) {
     if (!is_known_physics(table.physics_version())) {
         return Problem{fmt::format("the race uses physics version {}, and this build has 1 to {}",
@@ -64,7 +95,17 @@ Result<Setup> read_setup(const stored::Setup& table) {
                 .time_limit_ticks = table.time_limit_ticks(),
                 .finish_window_ticks = table.finish_window_ticks(),
                 .cheats = {has_bit(table.cheats(), 0), has_bit(table.cheats(), 1)},
-                .kart_contacts = table.kart_contacts()};
+                .kart_contacts = table.kart_contacts(),
+                .teams = table.teams(),
+                .player_window_ticks = table.player_window_ticks(),
+                .secret_draws = table.secret_draws()};
+    if (table.game() != nullptr) {
+        Result<Game> game = read_game(*table.game());
+        if (!game) {
+            return game.problem();
+        }
+        setup.game = *std::move(game);
+    }
     for (std::size_t kind = 0; kind < setup.pickups.size(); ++kind) {
         setup.pickups[kind] = has_bit(table.pickups(), kind);
     }
@@ -82,8 +123,12 @@ Result<Setup> read_setup(const stored::Setup& table) {
         }
         setup.vehicles.push_back(*std::move(vehicle));
     }
+    const ByteView teams = field_bytes(table.kart_teams());
     for (const stored::Entrant* const entrant : *table.karts()) {
-        setup.karts.push_back({entrant->vehicle(), entrant->grid_slot()});
+        const std::size_t kart = setup.karts.size();
+        setup.karts.push_back({entrant->vehicle(), entrant->grid_slot(),
+                               kart < teams.size() ? teams[kart] : std::uint8_t{0},
+                               kart < karts_max && has_bit(table.player_karts(), kart)});
     }
     if (std::optional<Problem> problem = validate(setup)) {
         return *std::move(problem);
@@ -120,6 +165,12 @@ Hasher hash_conditions(std::string_view domain, const Setup& setup) {
     hasher.add_integer(setup.kart_contacts ? 1 : 0);
     hasher.add_integer(bits_of(setup.pickups));
     hasher.add_integer(bits_of(setup.cheats));
+    if (physics_of(setup.physics_version).games) {
+        hasher.add_bytes(bytes_of(setup.game.id));
+        hasher.add_integer(setup.game.version);
+        hasher.add_bytes(pack_integers(setup.game.values));
+        hasher.add_integer(setup.teams);
+    }
     return hasher;
 }
 
@@ -173,11 +224,22 @@ Bytes encode_setup(const Setup& setup, const RaceInfo& info) {
                            [](Entrant kart) { return stored::Entrant{kart.vehicle, kart.grid_slot}; });
     const auto race_id = builder.CreateString(info.race_id);
     const auto player_list = builder.CreateVector(players);
+    flatbuffers::Offset<stored::Game> game;
+    if (!setup.game.is_classic()) {
+        const auto name = builder.CreateString(setup.game.name);
+        const auto id = builder.CreateString(setup.game.id);
+        game = stored::CreateGame(builder, name, id, setup.game.version,
+                                  builder.CreateVector(pack_integers(setup.game.values)));
+    }
+    Bytes teams(setup.karts.size());
+    std::ranges::transform(setup.karts, teams.begin(), &Entrant::team);
+    const auto team_list = setup.teams != 0 ? builder.CreateVector(teams) : 0;
     const auto root = stored::CreateSetup(
         builder, static_cast<std::uint32_t>(setup.physics_version), track_hash, setup.seed,
         static_cast<std::uint8_t>(setup.laps), setup.countdown_ticks, setup.time_limit_ticks,
         setup.finish_window_ticks, vehicle_list, kart_list, bits_of(setup.cheats), setup.kart_contacts,
-        bits_of(setup.pickups), race_id, player_list);
+        bits_of(setup.pickups), race_id, player_list, game, setup.teams, team_list, player_bits(setup),
+        setup.player_window_ticks, setup.secret_draws);
     return finish_table(builder, root, stored::SetupIdentifier());
 }
 
@@ -226,6 +288,15 @@ Digest setup_digest(const Setup& setup, const RaceInfo& info) {
     for (const Entrant entrant : setup.karts) {
         hasher.add_integer(entrant.vehicle);
         hasher.add_integer(entrant.grid_slot);
+    }
+    if (physics_of(setup.physics_version).games) {
+        hasher.add_bytes(bytes_of(setup.game.name));
+        for (const Entrant entrant : setup.karts) {
+            hasher.add_integer(entrant.team);
+        }
+        hasher.add_integer(player_bits(setup));
+        hasher.add_integer(setup.player_window_ticks);
+        hasher.add_integer(setup.secret_draws ? 1 : 0);
     }
     hasher.add_bytes(bytes_of(info.race_id));
     hasher.add_integer(std::ssize(info.players));

@@ -83,8 +83,8 @@ struct Reaction {
     Vec2 bounce;  ///< Metres a tick, added to the shove.
 };
 
-/// What can happen to a kart besides driving.
-enum class Mishap : std::uint8_t { oil, spin };
+/// What a model responds to in its own way. Only the exact ones tell the last three from a spin.
+enum class Mishap : std::uint8_t { oil, spin, blast, squash, bubble };
 
 /// Strengths of a boost: pickups give 1, and server commands any.
 inline constexpr int boost_level_max = 3;

@@ -9,7 +9,7 @@
 #include "learning/road_map.hpp"
 #include "learning/wall_map.hpp"
 #include "math/inlining.hpp"
-#include "race/pickups.hpp"
+#include "race/classic_rules.hpp"
 #include "race/progress.hpp"
 
 namespace kartstep::learning {

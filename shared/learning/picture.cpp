@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "learning/wall_map.hpp"
-#include "race/pickups.hpp"
+#include "race/classic_rules.hpp"
 
 namespace kartstep::learning {
 namespace {

@@ -8,6 +8,7 @@
 
 #include "base/hints.hpp"
 #include "codec/error.hpp"
+#include "content/games.hpp"
 #include "content/tracks.hpp"
 #include "content/vehicles.hpp"
 
@@ -35,8 +36,16 @@ VehicleSet vehicles_of(const Setup& setup) {
     return set;
 }
 
-LoadedContent::LoadedContent(std::optional<LoadedTrack> own_track, std::optional<VehicleSet> own_vehicles)
-    : own_track_{std::move(own_track)}, own_vehicles_{std::move(own_vehicles)} {
+Game Content::game(const std::optional<std::string>& name) const {
+    return LoadedContent{}.game(name);
+}
+
+LoadedContent::LoadedContent(std::optional<LoadedTrack> own_track, std::optional<VehicleSet> own_vehicles,
+                             Game own_game)
+    : own_track_{std::move(own_track)},
+      own_vehicles_{std::move(own_vehicles)},
+      own_game_{std::move(own_game)} {
+    add_game(own_game_.name, own_game_);
     if (own_track_) {
         add_track(own_track_->track->data().name, *own_track_);
     }
@@ -54,6 +63,27 @@ void LoadedContent::add_track(const std::string& name, const LoadedTrack& track)
 void LoadedContent::add_vehicle(const std::string& name, Vehicle vehicle) {
     vehicle.name = name;
     vehicles_.insert_or_assign(name, std::move(vehicle));
+}
+
+void LoadedContent::add_game(const std::string& name, Game game) {
+    game.name = game.is_classic() ? game.name : name;
+    games_.insert_or_assign(name, std::move(game));
+}
+
+std::vector<std::string> LoadedContent::game_names() const {
+    return sorted_names(builtin_game_names(), games_);
+}
+
+Game LoadedContent::game(const std::optional<std::string>& name) const {
+    if (!name) {
+        return own_game_;
+    }
+    const auto added = games_.find(*name);
+    std::optional<Game> game = added != games_.end() ? added->second : builtin_game(*name);
+    if (!game) {
+        throw not_loaded("game", *name, game_names());
+    }
+    return *std::move(game);
 }
 
 std::vector<std::string> LoadedContent::track_names() const {

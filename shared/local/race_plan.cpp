@@ -14,6 +14,8 @@ RacePlan make_race(const RaceRules& rules, const Content& content) {
     for (const std::string& setting : rules.settings) {
         apply_setting(set.vehicles, setting);
     }
+    Game game = content.game(rules.game);
+    const std::uint8_t teams = rules.teams.value_or(game.teams);
     // The track comes last, so that a mistake in another option does not wait for an import.
     std::vector<std::string> warnings;
     const LoadedTrack loaded = content.track(rules, warnings);
@@ -25,19 +27,23 @@ RacePlan make_race(const RaceRules& rules, const Content& content) {
                 .seed = rules.seed,
                 .laps = laps,
                 .countdown_ticks = rules.countdown_ticks,
-                .time_limit_ticks = rules.time_limit_ticks != 0
-                                        ? rules.time_limit_ticks
+                .time_limit_ticks = rules.time_limit_ticks != 0 ? rules.time_limit_ticks
+                                    : game.clock_ticks != 0
+                                        ? game.clock_ticks
                                         : default_time_limit_ticks(track.driveline().lap_length(), laps),
                 .finish_window_ticks = rules.finish_window_ticks,
                 .vehicles = std::move(set.vehicles),
                 .cheats = rules.cheats,
                 .kart_contacts = rules.kart_contacts,
-                .pickups = rules.pickups};
+                .pickups = rules.pickups,
+                .game = std::move(game),
+                .teams = teams};
     std::vector<BotSkill> bots;
     const std::size_t karts = rules.karts.value_or(std::min(usual_karts, track.data().grid.size()));
     for (std::size_t kart = 0; kart < karts; ++kart) {
         const std::size_t vehicle = set.order[kart % set.order.size()];
-        setup.karts.push_back({static_cast<std::uint8_t>(vehicle), static_cast<std::uint8_t>(kart)});
+        setup.karts.push_back({static_cast<std::uint8_t>(vehicle), static_cast<std::uint8_t>(kart),
+                               static_cast<std::uint8_t>(teams == 0 ? 0 : 1 + kart % teams)});
         bots.push_back(rules.bots.empty() ? BotSkill::expert : rules.bots[kart % rules.bots.size()]);
     }
     Race race = value_or_throw(Race::create(std::move(setup), loaded.track),

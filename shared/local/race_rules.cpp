@@ -86,11 +86,19 @@ RaceOption texts_option(const std::string& key, Texts RaceRules::* member, std::
             [=](RaceRules& rules, const OptionValue& value) { rules.*member = texts_in(key, value); }};
 }
 
-void set_track(RaceRules& rules, const OptionValue& value) {
+std::string name_in(std::string_view key, const OptionValue& value) {
     if (!std::holds_alternative<std::string>(value)) {
-        refuse_value("track", "a name or a path", value);
+        refuse_value(key, "a name or a path", value);
     }
-    rules.track = std::get<std::string>(value);
+    return std::get<std::string>(value);
+}
+
+void set_track(RaceRules& rules, const OptionValue& value) {
+    rules.track = name_in("track", value);
+}
+
+void set_game(RaceRules& rules, const OptionValue& value) {
+    rules.game = name_in("game", value);
 }
 
 Decimal number_in(std::string_view key, const OptionValue& value, Decimal least, Decimal most) {
@@ -120,6 +128,13 @@ void set_width(RaceRules& rules, const OptionValue& value) {
 
 void set_karts(RaceRules& rules, const OptionValue& value) {
     rules.karts = static_cast<std::size_t>(whole_in("karts", value, 1, karts_max));
+}
+
+void set_teams(RaceRules& rules, const OptionValue& value) {
+    rules.teams = static_cast<std::uint8_t>(whole_in("teams", value, 0, teams_max));
+    if (rules.teams == 1) {
+        refuse_value("teams", "0, or 2 to 8", value);
+    }
 }
 
 void set_bots(RaceRules& rules, const OptionValue& value) {
@@ -179,6 +194,10 @@ std::span<const RaceOption> race_options() {
         texts_option("settings", &RaceRules::settings, "KEY=VALUE: override a key of the vehicles"),
         {"bots", Kind::texts, "novice, skilled or expert (default); several are dealt round the grid",
          set_bots},
+        {"game", Kind::text, "The items and the mode: a built-in game (default classic) or a game file",
+         set_game},
+        {"teams", Kind::whole, "Teams to deal the karts into; 0 for none (default: as the game says)",
+         set_teams},
         {"cheats", Kind::texts, "vitaminb (20 bananas count) or bogusbananas (they slow a kart)", set_cheats},
         {"contacts", Kind::boolean, "Contacts between karts", set_contacts},
         {"pickups", Kind::text, "all (default), none, or some of banana,boost,oil", set_pickups},
@@ -230,7 +249,8 @@ RaceRules rules_of(const Setup& setup) {
             .pickups = setup.pickups,
             .cheats = setup.cheats,
             .physics = setup.physics_version,
-            .countdown_ticks = setup.countdown_ticks};
+            .countdown_ticks = setup.countdown_ticks,
+            .teams = setup.teams};
 }
 
 BotSkill parse_bot_skill(const std::string& name) {

@@ -38,9 +38,11 @@ struct RaceRules {
     std::optional<Decimal> width;
     std::vector<std::string> materials;
     std::uint32_t countdown_ticks = Setup{}.countdown_ticks;  ///< It has no option.
+    std::optional<std::string> game;                          ///< Without one, the content's own.
+    std::optional<std::uint8_t> teams;                        ///< Without it, the game's own number.
 };
 
-/// The rules that make this setup again, from content whose own track and vehicles are the setup's.
+/// The rules that make this setup again, from content whose own track, vehicles and game are the setup's.
 [[nodiscard]] RaceRules rules_of(const Setup& setup);
 
 /// What a front end was given for an option. `monostate` stands for whatever fits none of the others.

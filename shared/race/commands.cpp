@@ -36,10 +36,19 @@ Effect effect_of(const Physics& physics, const Command& command) {
 
 }  // namespace
 
-[[gnu::noinline]] void obey_commands(const Race& race, RaceState& state, const Row& row, Events& events) {
+[[gnu::noinline]] std::optional<std::uint64_t> obey_commands(const Race& race, RaceState& state,
+                                                             const Row& row, Events& events) {
+    std::optional<std::uint64_t> secret;
     for (const Command& command :
          std::span{row.commands}.first(std::min<std::size_t>(row.command_count, Row::commands_max))) {
         if (!has_command(race.physics(), command) || command.kart >= race.kart_count()) {
+            continue;
+        }
+        if (command.kind == CommandKind::reveal) {
+            const auto part = [&](std::size_t index) {
+                return std::uint64_t{static_cast<std::uint16_t>(command.values[index])};
+            };
+            secret = part(0) | part(1) << 16 | part(2) << 32;
             continue;
         }
         KartState& kart = state.karts[command.kart];
@@ -47,11 +56,12 @@ Effect effect_of(const Physics& physics, const Command& command) {
         own_events.add(EventKind::command, static_cast<std::size_t>(command.kind));
         if (command.kind != CommandKind::bananas) {
             apply_effects(race, state, std::array{effect_of(race.physics(), command)}, own_events);
-        } else if (!kart.progress.finished && !is_held(race, kart.progress)) {
+        } else if (!kart.is_out() && !is_held(race, kart.progress)) {
             kart.bananas =
                 static_cast<std::uint8_t>(std::clamp(kart.bananas + command.values[0], 0, bananas_max));
         }
     }
+    return secret;
 }
 
 }  // namespace kartstep

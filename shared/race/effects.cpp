@@ -12,10 +12,6 @@ namespace {
 /// By how much a kart's pace changes in a tick: a slow bites in a few ticks, and lifts as quickly.
 constexpr Fixed pace_step = 0.1_fx;
 
-constexpr std::uint16_t in_ticks(auto seconds) {
-    return static_cast<std::uint16_t>((seconds * ticks_per_second).round());
-}
-
 bool count_down(std::uint16_t& ticks) {
     return std::exchange(ticks, static_cast<std::uint16_t>(std::max(ticks - 1, 0))) > 0;
 }
@@ -31,7 +27,7 @@ bool is_harmful(const Effect& effect) {
 }
 
 bool is_racing(const Race& race, const KartState& kart) {
-    return !kart.progress.finished && !is_held(race, kart.progress);
+    return !kart.is_out() && !is_held(race, kart.progress);
 }
 
 /// False if a shield or the grace stops a hit.
@@ -47,7 +43,7 @@ bool takes_hit(const Race& race, std::size_t index, Effects& effects) {
     }
     with_model(race.vehicle(index).tuning, [&](auto, const auto& tuning) {
         if constexpr (requires { tuning.grace_seconds; }) {
-            effects.grace_ticks = in_ticks(tuning.grace_seconds);
+            effects.grace_ticks = static_cast<std::uint16_t>(ticks_in(tuning.grace_seconds));
             effects.just_hit = effects.grace_ticks > 0;
         }
     });
@@ -101,7 +97,8 @@ void apply_to_model(const Effect& effect, KartState& kart, const auto& tuning, a
             lose_speed();
             if constexpr (requires { tuning.stun_seconds; }) {
                 effects.stun_ticks =
-                    std::max(effects.stun_ticks, ticks != 0 ? ticks : in_ticks(tuning.stun_seconds));
+                    std::max(effects.stun_ticks,
+                             ticks != 0 ? ticks : static_cast<std::uint16_t>(ticks_in(tuning.stun_seconds)));
             } else {
                 effects.stun_ticks = std::max(effects.stun_ticks, lasting);
             }
@@ -135,20 +132,17 @@ void apply_to_model(const Effect& effect, KartState& kart, const auto& tuning, a
         case EffectKind::place:
             effects.stun_ticks = ticks;
             break;
+        case EffectKind::eliminate:
+            break;
     }
 }
 
-}  // namespace
-
-[[gnu::noinline]] bool apply_effects(const Race& race, RaceState& state, std::span<const Effect> effects,
-                                     const KartEvents& events) {
-    KartState& kart = state.karts[events.kart];
-    if (!is_racing(race, kart) ||
-        (std::ranges::any_of(effects, is_harmful) && !takes_hit(race, events.kart, kart.effects))) {
-        return false;
-    }
+void give_all(const Race& race, KartState& kart, std::span<const Effect> effects, const KartEvents& events) {
     for (const Effect& effect : effects) {
-        if (effect.kind == EffectKind::place && effect.heading) {
+        if (effect.kind == EffectKind::eliminate && !kart.is_out()) {
+            kart.tally.eliminated_tick = events.tick + 1;
+            events.add(EventKind::eliminated);
+        } else if (effect.kind == EffectKind::place && effect.heading) {
             place_at(race, kart, effect.vector, *effect.heading, events);
         } else if (effect.kind == EffectKind::place) {
             place_along(race, kart, effect.strength, events);
@@ -157,6 +151,31 @@ void apply_to_model(const Effect& effect, KartState& kart, const auto& tuning, a
             race.vehicle(events.kart).tuning, kart.model,
             [&]<class M>(M, const auto& tuning, auto& own) { apply_to_model<M>(effect, kart, tuning, own); });
     }
+}
+
+}  // namespace
+
+[[gnu::noinline]] bool apply_effects(const Race& race, RaceState& state, std::span<const Effect> effects,
+                                     const KartEvents& events) {
+    if (std::ranges::any_of(effects, is_harmful)) {
+        return apply_hit(race, state, effects, events);
+    }
+    KartState& kart = state.karts[events.kart];
+    if (!is_racing(race, kart) &&
+        (kart.is_out() || std::ranges::count(effects, EffectKind::eliminate, &Effect::kind) == 0)) {
+        return false;
+    }
+    give_all(race, kart, effects, events);
+    return true;
+}
+
+bool apply_hit(const Race& race, RaceState& state, std::span<const Effect> effects,
+               const KartEvents& events) {
+    KartState& kart = state.karts[events.kart];
+    if (!is_racing(race, kart) || !takes_hit(race, events.kart, kart.effects)) {
+        return false;
+    }
+    give_all(race, kart, effects, events);
     return true;
 }
 
@@ -166,8 +185,9 @@ void apply_to_model(const Effect& effect, KartState& kart, const auto& tuning, a
     if (!is_racing(race, kart) || !takes_hit(race, events.kart, kart.effects)) {
         return false;
     }
-    with_model(race.vehicle(events.kart).tuning, kart.model,
-               [&](auto model, const auto& tuning, auto& own) { model.suffer(tuning, own, mishap, input); });
+    with_model(race.vehicle(events.kart).tuning, kart.model, [&]<class M>(M, const auto& tuning, auto& own) {
+        M::suffer(tuning, own, ExactModel<M> || mishap == Mishap::oil ? mishap : Mishap::spin, input);
+    });
     return true;
 }
 
@@ -194,7 +214,8 @@ void apply_to_model(const Effect& effect, KartState& kart, const auto& tuning, a
     }
     effects.boost_level = boosted ? effects.boost_level : std::uint8_t{0};
     const Fixed surge = boosted ? 0.1_fx * std::max(effects.boost_level - 1, 0) : Fixed{};
-    effects.pace = approach(effects.pace, (1_fx + surge) * (1_fx - effects.slowing), pace_step);
+    effects.pace = approach(effects.pace,
+                            (1_fx + surge) * (1_fx + effects.handicap) * (1_fx - effects.slowing), pace_step);
 
     if (count_down(effects.push_ticks)) {
         push(kart.body, effects.push);

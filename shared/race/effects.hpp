@@ -29,9 +29,10 @@ enum class EffectKind : std::uint8_t {
     /// Sets the kart down at rest, `strength` metres further along the course or at that spawn point of an
     /// arena; or, with a heading, on the ground at `vector`. It is stunned for the duration.
     place,
+    eliminate,  ///< The kart is out of the game. Nothing stops that, and it works on a held kart too.
 };
-inline constexpr std::array<std::string_view, 7> effect_names{"boost",   "slow",   "spin", "stun",
-                                                              "impulse", "shield", "place"};
+inline constexpr std::array<std::string_view, 8> effect_names{"boost",   "slow",   "spin",  "stun",
+                                                              "impulse", "shield", "place", "eliminate"};
 
 /// Any values are safe: each is clamped to what it can mean.
 struct Effect {
@@ -50,6 +51,9 @@ struct Effect {
 /// or if one of them harms it and a shield or the grace after its last hit stops that.
 bool apply_effects(const Race& race, RaceState& state, std::span<const Effect> effects,
                    const KartEvents& events);
+
+/// The same for what is meant to harm, whatever its effects are.
+bool apply_hit(const Race& race, RaceState& state, std::span<const Effect> effects, const KartEvents& events);
 
 /// The same for the model's own response to a mishap.
 bool apply_mishap(const Race& race, RaceState& state, Mishap mishap, Input input, const KartEvents& events);

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -15,24 +16,33 @@ enum class EventKind : std::uint8_t {
     lap,         ///< `value` is the number of laps done.
     finish,      ///< Comes with the last lap's event.
     pickup,      ///< `value` is the index of the track's pickup; the first, if the kart took several.
-    item_used,   ///< `value` is its `PickupKind`.
+    item_used,   ///< `value` is a kind of the rules'; in the classic game, a `PickupKind`.
     wall_touch,  ///< The kart began to touch a wall.
     crash,       ///< It met one hard enough for its model to call it a crash.
     kart_touch,  ///< It began to touch other karts; `value` is one of them.
     spin_out,
     respawn,
-    command,  ///< The row had one for the kart; `value` is its `CommandKind`.
+    command,     ///< The row had one for the kart; `value` is its `CommandKind`.
+    item_ready,  ///< Its roulette stopped. Here and in the next three, `value` is a kind of the rules'.
+    hit,         ///< `other` is the kart that did it, if one did.
+    blocked,     ///< A shield or the grace stopped such a hit.
+    blast,       ///< Something of the kart's blew up.
+    score,       ///< `value` is the points gained, as 16 signed bits.
+    eliminated,
+    game,  ///< A studio's own, with a `value` that its rules define.
 };
-inline constexpr std::array<std::string_view, 10> event_names{
-    "lap",   "finish",     "pickup",   "item_used", "wall_touch",
-    "crash", "kart_touch", "spin_out", "respawn",   "command"};
+inline constexpr std::array<std::string_view, 17> event_names{
+    "lap",        "finish",   "pickup",  "item_used",  "wall_touch", "crash",
+    "kart_touch", "spin_out", "respawn", "command",    "item_ready", "hit",
+    "blocked",    "blast",    "score",   "eliminated", "game"};
 
 struct Event {
     std::uint32_t tick = 0;  ///< Of the row that caused it.
     std::uint8_t kart = 0;
     EventKind kind = EventKind::lap;
     std::uint16_t value = 0;
-    std::uint8_t repeat = 0;  ///< How many events of the tick before it are alike in all the above.
+    std::uint8_t repeat = 0;            ///< How many events of the tick before it are alike in all the above.
+    std::optional<std::uint8_t> other;  ///< A second kart.
 
     /// Unique within a race, and the same whenever the tick is simulated again with the same outcome.
     [[nodiscard]] constexpr std::uint64_t id() const {
@@ -53,7 +63,7 @@ public:
 
     void add(Event event) {
         for (const Event& earlier : *this) {
-            event.repeat = static_cast<std::uint8_t>(event.repeat + (earlier == event ? 1 : 0));
+            event.repeat = static_cast<std::uint8_t>(event.repeat + (earlier.id() == event.id() ? 1 : 0));
         }
         if (count_ < events_.size()) {
             events_[count_++] = event;
@@ -84,8 +94,9 @@ struct KartEvents {
 
     [[nodiscard]] Work& meter() const { return events.meter(); }
 
-    void add(EventKind kind, std::size_t value = 0) const {
-        events.add({tick, static_cast<std::uint8_t>(kart), kind, static_cast<std::uint16_t>(value)});
+    void add(EventKind kind, std::size_t value = 0, std::optional<std::uint8_t> other = {}) const {
+        events.add(
+            {tick, static_cast<std::uint8_t>(kart), kind, static_cast<std::uint16_t>(value), 0, other});
     }
 };
 

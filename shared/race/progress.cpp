@@ -84,7 +84,8 @@ bool follow_course(const Race& race, KartState& kart, const KartEvents& events) 
     }
     progress.place.lap = std::clamp(progress.place.lap, -lap_count_max, lap_count_max);
     progress.distance = driveline.progress(progress.place, kart.body.position);
-    if (progress.laps_done < std::min(driveline.laps_at(progress.place), race.setup().laps)) {
+    if (!kart.tally.eliminated() &&
+        progress.laps_done < std::min(driveline.laps_at(progress.place), race.setup().laps)) {
         complete_lap(race, kart, events);
     }
     return on_course;

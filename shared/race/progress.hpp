@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
+
 #include "race/events.hpp"
 #include "race/race.hpp"
 #include "race/state.hpp"
@@ -8,6 +11,11 @@ namespace kartstep {
 
 inline constexpr std::uint8_t wrong_way_ticks_max = ticks_per_second;
 inline constexpr Fixed rejoin_reach_max = lap_length_max;
+
+/// Rows applied since the start signal.
+[[nodiscard]] inline std::uint32_t ticks_raced(const Race& race, const RaceState& state) {
+    return state.tick - std::min(state.tick, race.setup().countdown_ticks);
+}
 
 /// Whether a recovered kart is still being held in place.
 [[nodiscard]] inline bool is_held(const Race& race, const Progress& progress) {

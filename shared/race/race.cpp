@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "handling/tuning_fields.hpp"
+#include "race/classic_rules.hpp"
 
 namespace kartstep {
 namespace {
@@ -24,6 +25,9 @@ std::optional<Problem> validate_ranges(const Setup& setup) {
                         setup.time_limit_ticks},
              FieldValue{field::integer("the finish window in ticks", 0, time_limit_ticks_max),
                         setup.finish_window_ticks},
+             FieldValue{field::integer("the players' window in ticks", 0, time_limit_ticks_max),
+                        setup.player_window_ticks},
+             FieldValue{field::integer("the number of teams", 0, teams_max), setup.teams},
              FieldValue{field::integer("the number of vehicles", 1, vehicles_max), size(setup.vehicles)},
              FieldValue{field::integer("the number of karts", 1, karts_max), size(setup.karts)},
          }) {
@@ -54,7 +58,30 @@ std::optional<Problem> validate_tuning(const Tuning& tuning, const Physics& phys
     return std::nullopt;
 }
 
+std::optional<Problem> validate_game(const Setup& setup) {
+    const Game& game = setup.game;
+    if (std::max(game.name.size(), game.id.size()) > name_bytes_max ||
+        game.values.size() > Game::values_max) {
+        return Problem{"the game has a name or an id of more than 128 bytes, or more than 16,384 values"};
+    }
+    if (game.is_classic() && game != Game{}) {
+        return Problem{"a game without an id must be the classic one"};
+    }
+    if (setup.teams == 1 || std::ranges::max(setup.karts, {}, &Entrant::team).team > setup.teams) {
+        return Problem{"there must be no teams or at least two, and each kart's must be one of them"};
+    }
+    if (!physics_of(setup.physics_version).games && uses_games(setup)) {
+        return Problem{"teams, marked players and games other than classic need physics version 2"};
+    }
+    return std::nullopt;
+}
+
 }  // namespace
+
+bool uses_games(const Setup& setup) {
+    return !setup.game.is_classic() || setup.teams != 0 || setup.player_window_ticks != 0 ||
+           setup.secret_draws || std::ranges::any_of(setup.karts, &Entrant::is_player);
+}
 
 std::optional<Problem> validate(const Setup& setup) {
     if (std::optional<Problem> problem = validate_ranges(setup)) {
@@ -80,7 +107,7 @@ std::optional<Problem> validate(const Setup& setup) {
         }
         taken[entrant.grid_slot] = true;
     }
-    return std::nullopt;
+    return validate_game(setup);
 }
 
 std::uint32_t default_time_limit_ticks(Fixed lap_length, int laps) {
@@ -92,6 +119,9 @@ std::uint32_t default_time_limit_ticks(Fixed lap_length, int laps) {
 Result<Race> Race::create(Setup setup, std::shared_ptr<const Track> track, Work* work) {
     if (std::optional<Problem> problem = validate(setup)) {
         return *std::move(problem);
+    }
+    if (!setup.game.is_playable()) {
+        return missing_rules(setup.game);
     }
     if (!track) {
         return Problem{"the race has no track"};
@@ -127,7 +157,17 @@ Result<Race> Race::create(Setup setup, std::shared_ptr<const Track> track, Work*
             return too_costly_to_build(meter);
         }
     }
-    return Race{std::move(setup), std::move(track), terrain};
+    Race race{std::move(setup), std::move(track), terrain};
+    Result<std::shared_ptr<const Rules>> rules =
+        race.setup_.game.is_classic() ? ClassicRules::make(race) : race.setup_.game.make_rules(race);
+    if (!rules) {
+        return rules.problem();
+    }
+    race.rules_ = *std::move(rules);
+    if (race.rules_->fields().size() > Rules::fields_max) {
+        return Problem{"the state of the game's rules has more than 2,048 fields"};
+    }
+    return race;
 }
 
 Race::Race(Setup setup, std::shared_ptr<const Track> track, const dkr::Terrain* terrain)

@@ -40,6 +40,14 @@ public:
         return ground_ratings_[material * kart_count() + kart];
     }
 
+    /// Those of its game, for this track. Include "race/rules.hpp" to ask them anything.
+    [[nodiscard]] const Rules& rules() const { return *rules_; }
+    /// Whether they are two karts of one team.
+    [[nodiscard]] bool are_team_mates(std::size_t kart, std::size_t other) const {
+        return kart != other && setup_.karts[kart].team != 0 &&
+               setup_.karts[kart].team == setup_.karts[other].team;
+    }
+
     /// Whether the kart's is an `ExactModel`.
     [[nodiscard]] bool is_exact(std::size_t kart) const { return exact_[kart]; }
     [[nodiscard]] bool flies(std::size_t kart) const { return flying_[kart]; }
@@ -62,6 +70,7 @@ private:
     std::array<bool, karts_max> exact_{};
     std::array<bool, karts_max> flying_{};
     const dkr::Terrain* terrain_;  ///< The track owns it.
+    std::shared_ptr<const Rules> rules_;
     Fixed flight_ceiling_ = -world_extent;
 };
 

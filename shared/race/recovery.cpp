@@ -55,7 +55,7 @@ const GridSlot& loneliest_spawn(const Race& race, const RaceState& state, std::s
         const GridSlot& spawn = spawns[(race.setup().karts[index].grid_slot + i) % spawns.size()];
         Wide gap{~std::uint64_t{0}, 0};
         for (std::size_t other = 0; other < race.kart_count(); ++other) {
-            if (other != index && !state.karts[other].progress.finished) {
+            if (other != index && !state.karts[other].is_out()) {
                 gap =
                     std::min(gap, squared_length(state.karts[other].body.position - spawn.ground.position()));
             }
@@ -84,7 +84,7 @@ const GridSlot& loneliest_spawn(const Race& race, const RaceState& state, std::s
         set_down_behind(race, kart, from, events);
     }
     progress.recovery_ticks = race.physics().recovery_ticks;
-    if (!progress.finished) {
+    if (!kart.is_out()) {
         progress.respawns = std::min(progress.respawns + 1, ticks_max);
     }
     events.add(EventKind::respawn);

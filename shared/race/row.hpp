@@ -15,7 +15,7 @@ namespace kartstep {
 /// Who made an input. It has no effect on the race.
 enum class InputSource : std::uint8_t { player, repeat, bot };
 
-/// All but `bananas` give the effect of their name: see `EffectKind`. Shares are in hundredths.
+/// All but `bananas` and `reveal` give the effect of their name: see `EffectKind`. Shares are in hundredths.
 enum class CommandKind : std::uint8_t {
     boost,    ///< `values[0]` is the level, clamped to 1 to 3.
     spin,     ///< `values[0]` is the share of its speed that the kart loses at once.
@@ -25,9 +25,10 @@ enum class CommandKind : std::uint8_t {
     stun,     ///< `values[0]` is the share that it loses at once.
     shield,   ///< `values[0]` is the hits that it stops; 0 for all.
     place,    ///< `values[0]` is metres along the course, or a spawn point of an arena.
+    reveal,   ///< For no kart: `values` is a secret that the rules have asked for. Only a room makes it.
 };
-inline constexpr std::array<std::string_view, 8> command_names{"boost", "spin", "impulse", "bananas",
-                                                               "slow",  "stun", "shield",  "place"};
+inline constexpr std::array<std::string_view, 9> command_names{
+    "boost", "spin", "impulse", "bananas", "slow", "stun", "shield", "place", "reveal"};
 
 /// Something that the server does to a kart: the parts from which a game builds items of its own.
 /// One for a kart that does not exist, or that is not racing just then, does nothing; nor does one that the
@@ -44,6 +45,12 @@ struct Command {
 [[nodiscard]] constexpr bool has_command(const Physics& physics, const Command& command) {
     return static_cast<std::uint8_t>(command.kind) < physics.command_kinds &&
            (command.ticks == 0 || physics.commands_have_strength);
+}
+
+/// Of the low 48 bits.
+[[nodiscard]] constexpr Command reveal_command(std::uint64_t secret) {
+    const auto part = [secret](int shift) { return static_cast<std::int16_t>(secret >> shift); };
+    return {.kind = CommandKind::reveal, .values = {part(0), part(16), part(32)}};
 }
 
 /// All that goes into one tick. Entries past the race's karts and past `command_count` stay at their

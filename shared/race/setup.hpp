@@ -8,6 +8,7 @@
 
 #include "handling/model.hpp"
 #include "math/result.hpp"
+#include "race/game.hpp"
 #include "track/limits.hpp"
 #include "track/physics.hpp"
 #include "track/track_data.hpp"
@@ -27,6 +28,8 @@ struct Vehicle {
 struct Entrant {
     std::uint8_t vehicle = 0;  ///< Index into `Setup::vehicles`.
     std::uint8_t grid_slot = 0;
+    std::uint8_t team = 0;   ///< 0 for none, or up to `Setup::teams`.
+    bool is_player = false;  ///< A person starts the race in it.
 
     friend bool operator==(Entrant, Entrant) = default;
 };
@@ -47,8 +50,20 @@ struct Setup {
     bool kart_contacts = true;
     std::array<bool, pickup_names.size()> pickups{true, true, true};  ///< By `PickupKind`.
 
+    // Physics 1 has none of these.
+    Game game;
+    std::uint8_t teams = 0;  ///< 0, or 2 to `teams_max`.
+    /// How long the others have once the first player is home, or a quarter of that player's time if that is
+    /// longer; 0 for no such end.
+    std::uint32_t player_window_ticks = 0;
+    /// The rules' draws wait for a secret in a row, and do not come from the seed, which every client knows.
+    bool secret_draws = false;
+
     friend bool operator==(const Setup&, const Setup&) = default;
 };
+
+/// Whether it sets anything that physics 1 lacks.
+[[nodiscard]] bool uses_games(const Setup& setup);
 
 /// The first limit that the setup breaks, if any. `Race::create` also checks it against the track.
 [[nodiscard]] std::optional<Problem> validate(const Setup& setup);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "race/rules.hpp"
+
 namespace kartstep {
 
 std::vector<Standing> standings(const Race& race, const RaceState& state) {
@@ -19,9 +21,17 @@ std::vector<Standing> standings(const Race& race, const RaceState& state) {
                          .respawns = progress.respawns,
                          .distance = progress.finished ? race_length : progress.distance});
     }
-    std::ranges::sort(table, {}, [](const Standing& row) {
-        return std::tuple{!row.finished, row.time, -row.distance, row.kart};
+    std::ranges::sort(table, {}, [&](const Standing& row) {
+        const Tally& tally = state.karts[row.kart].tally;
+        // An eliminated kart drives on, so its distance no longer counts.
+        return std::tuple{!row.finished,
+                          tally.eliminated(),
+                          -std::int64_t{tally.eliminated_tick},
+                          row.time,
+                          tally.eliminated() ? Fixed{} : -row.distance,
+                          row.kart};
     });
+    race.rules().rank(race, state, table);
     for (std::size_t i = 0; i < table.size(); ++i) {
         table[i].place = static_cast<std::uint8_t>(i + 1);
     }

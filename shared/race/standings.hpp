@@ -21,7 +21,8 @@ struct Standing {
     friend constexpr bool operator==(const Standing&, const Standing&) = default;
 };
 
-/// Leader first: finished karts by time, the rest by distance, and ties by kart. Once the race is over,
+/// Leader first: finished karts by time, the rest by distance, eliminated ones last, and ties by kart, unless
+/// the game ranks them otherwise. Once the race is over,
 /// these are its results.
 [[nodiscard]] std::vector<Standing> standings(const Race& race, const RaceState& state);
 

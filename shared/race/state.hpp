@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 #include <type_traits>
@@ -71,6 +72,7 @@ struct Progress {
 struct Effects {
     static constexpr std::uint16_t ticks_max = 10 * 60 * ticks_per_second;
     static constexpr Fixed slowing_max = 0.9_fx;
+    static constexpr Fixed handicap_max = 0.25_fx;
     static constexpr Fixed push_max = 11_fx;  ///< Along each axis.
 
     std::uint16_t boost_ticks = 0;
@@ -84,11 +86,26 @@ struct Effects {
     std::uint8_t shield_hits = 0;  ///< 0 for any number.
     bool just_hit = false;         ///< The grace starts with the next tick, so that hits together all count.
     Fixed slowing;
+    Fixed handicap;  ///< A share of its speed that the rules add or take, until they change it.
     Fixed pace =
         Fixed::whole(1);  ///< Scales the kart's own travel. It eases toward what slows and boosts make it.
     Vec3 push;            ///< Metres a tick, gained in each tick.
 
     friend constexpr bool operator==(const Effects&, const Effects&) = default;
+};
+
+/// What a kart has done in the game. Physics 1 keeps none.
+struct Tally {
+    static constexpr std::int32_t score_max = 1'000'000'000;
+
+    std::int32_t score = 0;
+    std::uint32_t eliminated_tick = 0;  ///< Of the first state in which it was out; 0 while it is in.
+    std::uint16_t items_used = 0;
+    std::uint16_t hits_taken = 0;
+
+    [[nodiscard]] constexpr bool eliminated() const { return eliminated_tick != 0; }
+
+    friend constexpr bool operator==(const Tally&, const Tally&) = default;
 };
 
 enum class Item : std::uint8_t { none, boost, oil };
@@ -103,6 +120,10 @@ struct KartState {
     Item item = Item::none;
     bool on_oil = false;
     Effects effects;
+    Tally tally;
+
+    /// It drives on, but passes through others and takes no more part.
+    [[nodiscard]] constexpr bool is_out() const { return progress.finished || tally.eliminated(); }
 
     friend constexpr bool operator==(const KartState&, const KartState&) = default;
 };
@@ -114,9 +135,17 @@ struct OilSlick {
     friend constexpr bool operator==(const OilSlick&, const OilSlick&) = default;
 };
 
-enum class RaceEnd : std::uint8_t { running, all_finished, time_limit, finish_window };
-inline constexpr std::array<std::string_view, 4> race_end_names{"running", "all_finished", "time_limit",
-                                                                "finish_window"};
+/// `all_finished` counts eliminated karts too, and `decided` is an end by the game's rules.
+enum class RaceEnd : std::uint8_t { running, all_finished, time_limit, finish_window, decided };
+inline constexpr std::array<std::string_view, 5> race_end_names{"running", "all_finished", "time_limit",
+                                                                "finish_window", "decided"};
+
+/// Room for the state of a game's rules, which only they can read.
+struct alignas(8) RulesState {
+    std::array<std::byte, 4096> bytes{};
+
+    friend constexpr bool operator==(const RulesState&, const RulesState&) = default;
+};
 
 /// Everything that changes in a race. Entries past the race's karts and the track's pickups are unused.
 struct RaceState {
@@ -127,6 +156,8 @@ struct RaceState {
     std::array<KartState, karts_max> karts{};
     std::array<std::uint32_t, pickups_max> pickup_return_ticks{};  ///< Each is there from this tick on.
     std::array<OilSlick, slicks_max> slicks{};
+    bool wants_secret = false;  ///< The rules wait for a `reveal_command`.
+    RulesState rules;
 
     [[nodiscard]] constexpr bool over() const { return end != RaceEnd::running; }
 

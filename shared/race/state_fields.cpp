@@ -1,11 +1,14 @@
 #include "race/state_fields.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
+#include <iterator>
 
 #include "handling/tuning_fields.hpp"
 #include "math/inlining.hpp"
 #include "race/progress.hpp"
+#include "race/rules.hpp"
 #include "race/step.hpp"
 #include "race/xxh3.hpp"
 
@@ -87,7 +90,8 @@ void describe_effects(auto& effects, auto&& visit) {
     add(field::integer("effect.shield_hits", 0, 255), effects.shield_hits);
     add(field::boolean("effect.just_hit"), effects.just_hit);
     add(field::fixed("effect.slowing", {}, Effects::slowing_max), effects.slowing);
-    add(field::fixed("effect.pace", 0.05_fx, 1.25_fx), effects.pace);
+    add(field::fixed("effect.pace", 0.05_fx, 1.6_fx), effects.pace);
+    add(field::fixed("effect.handicap", -Effects::handicap_max, Effects::handicap_max), effects.handicap);
     add(push("effect.push.x"), effects.push.x);
     add(push("effect.push.y"), effects.push.y);
     add(push("effect.push.z"), effects.push.z);
@@ -107,9 +111,14 @@ void describe_kart(const Race& race, std::size_t index, auto& kart, auto&& withi
     visit(field::choice("item", item_names), kart.item);
     visit(field::boolean("on_oil"), kart.on_oil);
     describe_effects(kart.effects, visit);
+    visit(field::integer("score", -Tally::score_max, Tally::score_max).added_in(2), kart.tally.score);
+    visit(field::integer("eliminated_tick", 0, ticks_max).added_in(2), kart.tally.eliminated_tick);
+    visit(field::integer("items_used", 0, 0xffff).added_in(2), kart.tally.items_used);
+    visit(field::integer("hits_taken", 0, 0xffff).added_in(2), kart.tally.hits_taken);
 }
 
-/// Calls `visit(owner, field, value)` for each field that the race's physics version has.
+/// Calls `visit(owner, field, value)` for each field that the race's physics version has. Those of
+/// its rules, if they are not the classic ones, come after.
 void describe_state(const Race& race, auto& state, auto&& visit) {
     // A copy, so that the compiler need not read the version again after each field is written.
     const Physics physics = race.physics();
@@ -125,6 +134,10 @@ void describe_state(const Race& race, auto& state, auto&& visit) {
     for (std::size_t i = 0; i < race.kart_count(); ++i) {
         describe_kart(race, i, state.karts[i], within);
     }
+    within({})(field::boolean("wants_secret").added_in(2), state.wants_secret);
+    if (!race.setup().game.is_classic()) {
+        return;
+    }
     for (std::size_t i = 0; i < race.track().data().pickups.size(); ++i) {
         within({"pickup", i})(field::integer("return_tick", 0, timer_max), state.pickup_return_ticks[i]);
     }
@@ -136,8 +149,15 @@ void describe_state(const Race& race, auto& state, auto&& visit) {
 
 std::string prefix_of(Owner owner) {
     return owner.list.empty()
-               ? std::string{}
+               ? std::string{owner.part}
                : std::string{owner.list} + '[' + std::to_string(owner.index) + "]." + std::string{owner.part};
+}
+
+std::vector<std::int64_t> rules_values(const Race& race, const RaceState& state) {
+    std::array<std::int64_t, Rules::fields_max>
+        values;  // NOLINT(*-member-init): only what is written is read.
+    const auto count = static_cast<std::ptrdiff_t>(race.rules().flatten(state.rules, values));
+    return {values.begin(), values.begin() + count};
 }
 
 struct OwnedValue {
@@ -151,30 +171,38 @@ std::vector<OwnedValue> owned_values(const Race& race, const RaceState& state) {
     describe_state(race, state, [&](Owner owner, const Field& field, const auto& value) {
         values.push_back({owner, field, to_raw(value)});
     });
+    const std::vector<Field> fields = race.rules().fields();
+    const std::vector<std::int64_t> own = rules_values(race, state);
+    for (std::size_t i = 0; i < fields.size(); ++i) {
+        values.push_back({{.part = "rules."}, fields[i], own[i]});
+    }
     return values;
 }
 
-constexpr std::uint64_t little_endian(std::uint64_t value) {
-    if constexpr (std::endian::native == std::endian::little) {
-        return value;
-    }
+constexpr std::int64_t with_bytes_swapped(std::int64_t value) {
     std::uint64_t swapped = 0;
     for (int byte = 0; byte < 8; ++byte) {
-        swapped = swapped << 8 | (value >> (8 * byte) & 0xff);
+        swapped = swapped << 8 | (static_cast<std::uint64_t>(value) >> (8 * byte) & 0xff);
     }
-    return swapped;
+    return static_cast<std::int64_t>(swapped);
 }
+static_assert(with_bytes_swapped(0x0102) == 0x0201'0000'0000'0000);
 
 }  // namespace
 
 KARTSTEP_FLATTEN std::uint64_t hash_state(const Race& race, const RaceState& state) {
     // Fields average well over two bytes; the assertion below guards that.
-    std::array<std::uint64_t, sizeof(RaceState) / 2> words;
+    constexpr std::size_t own_fields_max = (sizeof(RaceState) - sizeof(RulesState)) / 2;
+    std::array<std::int64_t, own_fields_max + Rules::fields_max> words;
     std::size_t count = 0;
     describe_state(race, state, [&](Owner, const Field&, const auto& value) {
-        assert(count < words.size());
-        words[count++] = little_endian(static_cast<std::uint64_t>(to_raw(value)));
+        assert(count < own_fields_max);
+        words[count++] = to_raw(value);
     });
+    count += race.rules().flatten(state.rules, std::span{words}.subspan(count).first<Rules::fields_max>());
+    if constexpr (std::endian::native != std::endian::little) {
+        std::ranges::transform(std::span{words}.first(count), words.begin(), with_bytes_swapped);
+    }
     return xxh3(std::as_bytes(std::span{words}.first(count)));
 }
 
@@ -182,6 +210,7 @@ std::vector<std::int64_t> flatten_state(const Race& race, const RaceState& state
     std::vector<std::int64_t> values;
     describe_state(race, state,
                    [&](Owner, const Field&, const auto& value) { values.push_back(to_raw(value)); });
+    std::ranges::copy(rules_values(race, state), std::back_inserter(values));
     return values;
 }
 
@@ -209,6 +238,7 @@ Result<RaceState> restore_state(const Race& race, std::span<const std::int64_t> 
     describe_state(race, state, [&]<class Value>(Owner, const Field&, Value& value) {
         value = from_raw<Value>(values[next++]);
     });
+    race.rules().restore(state.rules, values.subspan(next));
     for (std::size_t kart = 0; kart < race.kart_count(); ++kart) {
         for (const std::uint16_t material : state.karts[kart].body.wheels) {
             if (material != Body::in_air && material >= race.track().data().materials.size()) {

@@ -10,9 +10,9 @@
 #include "race/contacts.hpp"
 #include "race/effects.hpp"
 #include "race/exact_chassis.hpp"
-#include "race/pickups.hpp"
 #include "race/progress.hpp"
 #include "race/recovery.hpp"
+#include "race/rules.hpp"
 
 namespace kartstep {
 namespace {
@@ -40,7 +40,11 @@ class Tick {
 
 public:
     Tick(const Race& race, RaceState& state, const Row& row, Events& events)
-        : race_{race}, state_{state}, row_{row}, events_{events} {}
+        : race_{race}, state_{state}, row_{row}, events_{events} {
+        for (std::size_t kart = 0; kart < race.kart_count(); ++kart) {
+            karts_[kart].input = row.inputs[kart];
+        }
+    }
 
     void count_down() {
         const auto ticks_left = static_cast<int>(race_.setup().countdown_ticks - state_.tick);
@@ -61,22 +65,22 @@ public:
         for (std::size_t kart = 0; kart < count; ++kart) {
             plans_[kart].was_spinning = is_spinning(kart);
         }
-        if (row_.command_count != 0) {
-            obey_commands(race_, state_, row_, events_);
-        }
+        const std::optional<std::uint64_t> secret =
+            row_.command_count != 0 ? obey_commands(race_, state_, row_, events_) : std::nullopt;
         for (std::size_t kart = 0; kart < count; ++kart) {
-            plan(kart);
+            run_timers(kart);
         }
+        RulesContext context{race_, state_, karts_, events_, secret};
+        state_.wants_secret = false;
+        race_.rules().before_driving(context);
+
+        for_each_free([&](std::size_t kart) { plan(kart); });
         if (race_.setup().kart_contacts) {
             resolve_contacts(race_, state_, moves_, events_.meter());
         }
-        const WetSlicks slicks{state_};
-        // The first kart to move changes each tick, so that none always wins a pickup that two reach
-        // together.
-        for (std::size_t done = 0, kart = state_.tick % count; done < count; ++done) {
-            carry_out(kart, slicks);
-            kart = kart + 1 == count ? 0 : kart + 1;
-        }
+        for_each_free([&](std::size_t kart) { move(kart); });
+        race_.rules().after_moving(context);
+        for_each_free([&](std::size_t kart) { finish_tick(kart); });
     }
 
 private:
@@ -84,9 +88,17 @@ private:
         Vec2 own_travel;   ///< What the model asked for.
         Vec2 free_travel;  ///< With the shove, before any contact.
         Fixed air_pitch;
-        bool held = false;
         bool was_spinning = false;
+        bool needs_rescue = false;
     };
+
+    void for_each_free(auto&& action) {
+        for (std::size_t kart = 0; kart < race_.kart_count(); ++kart) {
+            if (!karts_[kart].held) {
+                action(kart);
+            }
+        }
+    }
 
     [[nodiscard]] bool is_spinning(std::size_t kart) const {
         return with_model(race_.vehicle(kart).tuning, state_.karts[kart].model,
@@ -96,7 +108,7 @@ private:
     [[nodiscard]] KartEvents events_of(std::size_t kart) const { return {events_, state_.tick, kart}; }
 
     [[nodiscard]] bool pressed(std::size_t kart, std::uint16_t mask) const {
-        return inputs_[kart].held(mask) && !state_.karts[kart].previous_input.held(mask);
+        return karts_[kart].input.held(mask) && !state_.karts[kart].previous_input.held(mask);
     }
 
     [[nodiscard]] Situation situation_of(std::size_t index) const {
@@ -108,7 +120,7 @@ private:
         const auto rating = [&](std::size_t wheel) {
             return wheels[wheel] != Body::in_air ? race_.ground_rating(index, wheels[wheel]) : Fixed{};
         };
-        return {.input = inputs_[index],
+        return {.input = karts_[index].input,
                 .heading = kart.body.heading,
                 .wheels = {material(0), material(1), material(2), material(3)},
                 .ground_ratings = {rating(0), rating(1), rating(2), rating(3)},
@@ -130,7 +142,7 @@ private:
             const Vec3 offset = leader.body.position - body.position;
             if (max(abs(offset.x), abs(offset.z)) > Situation::wake_length || abs(offset.y) > 3_fx ||
                 dot(flat(offset), body.travel) <= Fixed{} ||
-                dot(leader.body.travel, body.travel) <= Fixed{} || leader.progress.finished) {
+                dot(leader.body.travel, body.travel) <= Fixed{} || leader.is_out()) {
                 continue;
             }
             const Vec2 onward = normalized(leader.body.travel);
@@ -144,35 +156,33 @@ private:
         return nearest;
     }
 
-    void plan(std::size_t index) {
+    void run_timers(std::size_t index) {
         KartState& kart = state_.karts[index];
-        Plan& plan = plans_[index];
-        plan.held = is_held(race_, kart.progress);
+        karts_[index].held = is_held(race_, kart.progress);
         if (kart.progress.recovery_ticks > 0) {
             --kart.progress.recovery_ticks;
         }
-        if (plan.held) {
-            return;
+        if (!karts_[index].held && kart.effects != Effects{}) {
+            run_effects(race_, index, kart, karts_[index].input);
         }
-        if (kart.effects != Effects{}) {
-            run_effects(race_, index, kart, inputs_[index]);
-        }
-        if (pressed(index, button::item) && !kart.progress.finished) {
-            use_item(race_, state_, events_of(index));
-        }
+    }
+
+    void plan(std::size_t index) {
+        const KartState& kart = state_.karts[index];
         if (race_.is_exact(index)) {
             drive_exact(index);
         } else {
             drive_sphere(index);
         }
-        moves_[index].travel = plan.free_travel;
-        moves_[index].solid = kart.progress.recovery_ticks == 0 && !kart.progress.finished;
+        moves_[index].travel = plans_[index].free_travel;
+        moves_[index].solid = kart.progress.recovery_ticks == 0 && !kart.is_out();
     }
 
     /// The game runs its whole step during the countdown.
     void settle(std::size_t index, int ticks_left) {
         KartState& kart = state_.karts[index];
-        const ExactPlan plan = plan_exact(race_, index, kart, inputs_[index], ticks_left, events_.meter());
+        const ExactPlan plan =
+            plan_exact(race_, index, kart, karts_[index].input, ticks_left, events_.meter());
         if (move_exact(race_, index, kart, plan, plan.travel, events_.meter()).rescue) {
             set_down_exact(race_, index, kart);
         }
@@ -180,8 +190,8 @@ private:
 
     void drive_exact(std::size_t index) {
         KartState& kart = state_.karts[index];
-        const ExactPlan& exact =
-            exact_plans_[index].emplace(plan_exact(race_, index, kart, inputs_[index], 0, events_.meter()));
+        const ExactPlan& exact = exact_plans_[index].emplace(
+            plan_exact(race_, index, kart, karts_[index].input, 0, events_.meter()));
         // The model keeps what it is pushed by, so a shove acts once.
         plans_[index].free_travel = limited(exact.travel + std::exchange(kart.body.shove, {}), travel_max);
     }
@@ -213,10 +223,7 @@ private:
         }
     }
 
-    void carry_out(std::size_t index, const WetSlicks& slicks) {
-        if (plans_[index].held) {
-            return;
-        }
+    void move(std::size_t index) {
         KartState& kart = state_.karts[index];
         const KartEvents events = events_of(index);
         const std::optional<ExactPlan>& exact = exact_plans_[index];
@@ -225,14 +232,19 @@ private:
                   : move_body(race_.track(), kart.body, moves_[index].travel, plans_[index].air_pitch,
                               race_.downforce(index), events.meter());
         react(index, contact);
-        if (!kart.progress.finished) {
-            meet_pickups(race_, state_, slicks, inputs_[index], events);
-        }
+        plans_[index].needs_rescue = contact.rescue;
+        karts_[index].touched = moves_[index].touched;
+    }
+
+    void finish_tick(std::size_t index) {
+        KartState& kart = state_.karts[index];
+        const KartEvents events = events_of(index);
         if (!plans_[index].was_spinning && is_spinning(index)) {
             events.add(EventKind::spin_out);
         }
         // A kart on rescuing ground makes no progress there, so the far side of a pit is never reached.
-        if (contact.rescue || !update_progress(race_, kart, events) || pressed(index, button::recover)) {
+        if (plans_[index].needs_rescue || !update_progress(race_, kart, events) ||
+            pressed(index, button::recover)) {
             recover(race_, state_, events);
         }
     }
@@ -275,7 +287,7 @@ private:
     RaceState& state_;
     const Row& row_;
     Events& events_;
-    std::array<Input, karts_max> inputs_ = row_.inputs;  ///< Less those that effects take away.
+    std::array<KartTick, karts_max> karts_{};
     std::array<Plan, karts_max> plans_{};
     std::array<PlannedMove, karts_max> moves_{};
     std::array<std::optional<ExactPlan>, karts_max> exact_plans_;
@@ -286,11 +298,22 @@ RaceEnd end_of(const Race& race, const RaceState& state) {
     const std::int64_t raced_ticks = std::int64_t{state.tick} - setup.countdown_ticks;
     bool all_finished = true;
     bool window_closed = false;
-    for (const KartState& kart : std::span{state.karts}.first(race.kart_count())) {
-        all_finished &= kart.progress.finished;
-        window_closed |= kart.progress.finished && setup.finish_window_ticks != 0 &&
-                         (raced_ticks - setup.finish_window_ticks) * 1'000'000 >=
-                             kart.progress.lap_start * ticks_per_second;
+    for (std::size_t index = 0; index < race.kart_count(); ++index) {
+        const KartState& kart = state.karts[index];
+        all_finished &= kart.is_out();
+        if (!kart.progress.finished) {
+            continue;
+        }
+        // Microseconds times the tick rate, which makes both whole.
+        const std::int64_t taken = kart.progress.lap_start * ticks_per_second;
+        const std::int64_t since = raced_ticks * 1'000'000 - taken;
+        const auto has_closed = [&](std::int64_t ticks) { return ticks != 0 && since >= ticks * 1'000'000; };
+        window_closed |=
+            has_closed(setup.finish_window_ticks) ||
+            (setup.karts[index].is_player && has_closed(setup.player_window_ticks) && since >= taken / 4);
+    }
+    if (raced_ticks > 0 && race.rules().is_over(race, state)) {
+        return RaceEnd::decided;
     }
     if (all_finished) {
         return RaceEnd::all_finished;
@@ -319,6 +342,11 @@ RaceState initial_state(const Race& race) {
         kart.progress.last_footing = kart.progress.place;
         kart.progress.distance = track.driveline().progress(kart.progress.place, kart.body.position);
     }
+    race.rules().reset(state.rules);
+    Events unheard;
+    const std::array<KartTick, karts_max> idle{};
+    RulesContext context{race, state, idle, unheard};
+    race.rules().start(context);
     return state;
 }
 

@@ -92,6 +92,9 @@ TrackOrFault find_named_track(const ReplayHeader& header, const WorkBudget& budg
 
 std::variant<PreparedRace, Fault> prepare_race(const Replay& replay, const TrackFinder& find_track,
                                                const Expectations& expected, const BesideFinder& beside) {
+    if (const Game& game = replay.header.setup.game; !game.is_playable()) {
+        return Fault{Verdict::unsupported, missing_rules(game).message};
+    }
     const WorkBudget budget = budget_for(replay, expected);
     const TrackOrFault track = replay.embedded_track
                                    ? load_embedded_track(*replay.embedded_track, replay.header, budget.track)

@@ -28,7 +28,9 @@ void count_assistance(const Row& row, Simulated& run) {
         if (!run.state.karts[kart].progress.finished) {
             run.assistance[kart].bot_ticks += row.sources[kart] == InputSource::bot ? 1U : 0U;
             run.assistance[kart].commands +=
-                static_cast<std::uint32_t>(std::ranges::count(commands, kart, &Command::kart));
+                static_cast<std::uint32_t>(std::ranges::count_if(commands, [&](const Command& command) {
+                    return command.kart == kart && command.kind != CommandKind::reveal;
+                }));
         }
     }
 }

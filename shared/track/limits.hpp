@@ -11,8 +11,14 @@ namespace kartstep {
 
 inline constexpr int ticks_per_second = 30;
 
+/// To the nearest. `seconds` must not be negative.
+[[nodiscard]] constexpr std::uint32_t ticks_in(Fixed seconds) {
+    return static_cast<std::uint32_t>((seconds * ticks_per_second).round());
+}
+
 // A race.
 inline constexpr std::size_t karts_max = 16;
+inline constexpr int teams_max = 8;
 inline constexpr int laps_max = 99;
 inline constexpr std::size_t vehicles_max = 64;
 inline constexpr std::uint32_t countdown_ticks_max = 10 * ticks_per_second;

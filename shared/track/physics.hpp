@@ -55,6 +55,9 @@ struct Physics {
     bool rejoining = false;
     bool open_tracks = false;  ///< Sprints and arenas.
 
+    /// Games other than the classic one, teams, the players' window and tallies.
+    bool games = false;
+
     bool commands_have_strength = false;  ///< And a duration.
     /// A row may hold the first this many values of `CommandKind`.
     std::uint8_t command_kinds = 4;
@@ -77,7 +80,8 @@ struct Physics {
         physics.rejoining = true;
         physics.open_tracks = true;
         physics.commands_have_strength = true;
-        physics.command_kinds = 8;
+        physics.command_kinds = 9;
+        physics.games = true;
     }
     return physics;
 }

@@ -143,7 +143,7 @@ struct TrackData {
 };
 
 /// No fewer bytes than valid data with lists of these lengths takes, in memory or in a baked file. The same
-/// on every platform.
+/// on every platform. Markers are counted apart.
 [[nodiscard]] constexpr std::uint64_t track_data_bytes(std::uint64_t materials, std::uint64_t vertices,
                                                        std::uint64_t triangles, std::uint64_t nodes) {
     constexpr std::uint64_t short_lists = 16'384;

@@ -1,7 +1,7 @@
 #include <boost/test/unit_test.hpp>
 #include <functional>
 
-#include "race/pickups.hpp"
+#include "race/classic_rules.hpp"
 #include "tests/support/simulation.hpp"
 
 namespace kartstep::test {

@@ -440,8 +440,8 @@ void Car::hold_boost(const Tuning& /*tuning*/, State& state) {
 }
 
 void Car::suffer(const Tuning& /*tuning*/, State& state, Mishap mishap, Input /*input*/) {
-    if (mishap == Mishap::oil) {
-        state.hit = Hit::oil;
+    if (mishap != Mishap::spin) {
+        state.hit = hit_of(mishap);
     } else if (state.spin == 0) {
         state.spin = 1;
         state.yaw = std::max<std::int16_t>(state.yaw, 0);

@@ -19,6 +19,12 @@ namespace kartstep::dkr {
 enum class Hit : std::uint8_t { none, oil, blast, squash, bubble };
 inline constexpr std::array<std::string_view, 5> hit_names{"none", "oil", "blast", "squash", "bubble"};
 
+/// A plain spin is none of the game's hits.
+[[nodiscard]] constexpr Hit hit_of(Mishap mishap) {
+    constexpr std::array hits{Hit::oil, Hit::none, Hit::blast, Hit::squash, Hit::bubble};
+    return hits[static_cast<std::size_t>(mishap)];
+}
+
 /// The controller, with the stick from -70 to 70.
 struct Pad {
     bool a = false;

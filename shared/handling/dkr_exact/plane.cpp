@@ -280,8 +280,8 @@ void Plane::hold_boost(const Tuning& /*tuning*/, State& state) {
     state.boost_timer = std::max<std::int16_t>(state.boost_timer, 3);
 }
 
-void Plane::suffer(const Tuning& /*tuning*/, State& state, Mishap /*mishap*/, Input /*input*/) {
-    state.hit = Hit::oil;
+void Plane::suffer(const Tuning& /*tuning*/, State& state, Mishap mishap, Input /*input*/) {
+    state.hit = mishap == Mishap::bubble ? Hit::bubble : Hit::blast;
 }
 
 void Plane::set_speed(const Tuning& /*tuning*/, State& state, Fixed speed) {

@@ -1,0 +1,53 @@
+#include "content/games.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "codec/error.hpp"
+#include "content/game_designs.hpp"
+#include "rules/linked_games.hpp"
+
+namespace kartstep {
+namespace {
+
+struct GameDesign {
+    std::string_view name;
+    GameFile (*make)();
+};
+
+constexpr std::array<GameDesign, 4> game_designs{{{"balloons", balloons_game},
+                                                  {"party", party_game},
+                                                  {"elimination", elimination_game},
+                                                  {"battle", battle_game}}};
+
+}  // namespace
+
+std::vector<std::string> builtin_game_names() {
+    std::vector<std::string> names{Game{}.name};
+    for (const GameDesign& design : game_designs) {
+        names.emplace_back(design.name);
+    }
+    for (const Game& game : linked_games()) {
+        if (std::ranges::count(names, game.name) == 0) {
+            names.push_back(game.name);
+        }
+    }
+    return names;
+}
+
+std::optional<Game> builtin_game(std::string_view name) {
+    if (const auto* const design = std::ranges::find(game_designs, name, &GameDesign::name);
+        design != game_designs.end()) {
+        return value_or_throw(compile(std::string{name}, design->make()), "a built-in game");
+    }
+    if (name == Game{}.name) {
+        return Game{};
+    }
+    std::optional<Game> latest;
+    for (const Game& game : linked_games()) {
+        latest = game.name == name ? game : latest;
+    }
+    return latest;
+}
+
+}  // namespace kartstep

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "race/game.hpp"
+
+namespace kartstep {
+
+/// `classic` first, and those of a studio's own C++ last.
+[[nodiscard]] std::vector<std::string> builtin_game_names();
+
+[[nodiscard]] std::optional<Game> builtin_game(std::string_view name);
+
+}  // namespace kartstep

@@ -1,0 +1,1 @@
+kartstep_library(rules CORE PUBLIC kartstep::race)

@@ -1,0 +1,124 @@
+#include "track/sweep.hpp"
+
+#include <algorithm>
+
+namespace kartstep {
+namespace {
+
+constexpr Fixed sweep_stride = 0.7_fx;
+/// Metres that the steepest floor rises in a metre.
+constexpr Fixed floor_slope_max = 1.2_fx;
+static_assert(sweep_stride * 2 < Walls::reach && sweep_radius_max < Walls::reach);
+constexpr std::uint64_t sweep_stride_work = 40;
+
+Vec3 within_world(Vec3 point) {
+    const auto within = [](Fixed metres) {
+        return clamp(metres, -world_extent - 20_fx, world_extent + 20_fx);
+    };
+    return {within(point.x), within(point.y), within(point.z)};
+}
+
+struct Strides {
+    Vec3 each;
+    std::int64_t count = 1;
+
+    Strides(Vec3 way, Fixed limit) {
+        way = within_world(way / 4) * 4_fx;
+        const Fixed metres = length(way);
+        count = (min(metres, limit) / sweep_stride).floor() + 1;
+        each = (metres > limit ? normalized(way) * limit : way) / count;
+    }
+};
+
+bool crosses_wall(const Walls& walls, Vec3 from, Vec3 to, Work& work) {
+    return walls.blocks(walls.near(from), from, to, work);
+}
+
+/// Out of the wall that a stride runs into, if any.
+std::optional<Vec2> wall_in_way(const Walls& walls, Vec3 from, Vec3 to, Fixed radius, Work& work) {
+    if (walls.are_beyond_reach(to, work)) {
+        return std::nullopt;
+    }
+    const Vec2 onward = flat(to - from);
+    if (crosses_wall(walls, from, to, work)) {
+        const std::optional<WallTouch> near =
+            walls.deepest_touch(walls.near(from), from, sweep_radius_max, work);
+        return near && dot(flat(near->normal), onward) < Fixed{} ? normalized(flat(near->normal))
+                                                                 : -normalized(onward);
+    }
+    // An edge well under or over the centre is a kerb or a beam, which it passes.
+    const std::optional<WallTouch> touch = walls.deepest_touch(walls.near(to), to, radius, work);
+    if (touch && abs(touch->normal.y) < floor_normal_min && dot(flat(touch->normal), onward) < Fixed{}) {
+        return normalized(flat(touch->normal));
+    }
+    return std::nullopt;
+}
+
+/// Whether the way passes through a floor: one that is under one end and over the other.
+bool crosses_floor(const Floors& floors, Vec3 from, Vec3 to, Work& work) {
+    const Column start = floors.probe(from, work);
+    const Column end = floors.probe(to, work);
+    const Fixed step = length(flat(to - from)) * floor_slope_max + 0.001_fx;
+    return abs(end.ceiling - start.floor) <= step || abs(end.floor - start.ceiling) <= step;
+}
+
+}  // namespace
+
+SphereMove sweep_sphere(const Track& track, Vec3 from, Vec3 travel, Fixed radius, Work& work) {
+    radius = clamp(radius, sweep_radius_min, sweep_radius_max);
+    const Strides strides{travel, sweep_length_max};
+    // From this much higher, a probe finds a floor that has risen past the centre.
+    const Fixed lift = max(length(flat(strides.each)) * floor_slope_max - radius, Fixed{});
+    SphereMove move{within_world(from)};
+    for (std::int64_t done = 0; done < strides.count; ++done) {
+        work.add(sweep_stride_work);
+        Vec3 to = move.position + strides.each;
+        Column column = track.floors().probe(at_height(flat(to), move.position.y + lift), work);
+        if (column.floor > move.position.y &&
+            track.floors().probe(move.position, work).ceiling <= column.floor + lift) {
+            // That is no rising floor, but the roof that it is under.
+            column = track.floors().probe(at_height(flat(to), move.position.y), work);
+        }
+        const bool under_ceiling = to.y > column.ceiling - radius;
+        const bool on_floor = to.y <= column.floor + radius;
+        to.y = min(max(to.y, column.floor + radius), column.ceiling - radius);
+        const bool squeezed =
+            column.ceiling - column.floor < radius * 2 || abs(to.y - move.position.y) > 1.2_fx;
+        move.wall_normal = squeezed ? -normalized(flat(strides.each))
+                                    : wall_in_way(track.walls(), move.position, to, radius, work);
+        if (move.wall_normal) {
+            move.on_floor |= on_floor;
+            break;
+        }
+        move.position = to;
+        move.on_floor = on_floor;
+        move.under_ceiling = under_ceiling;
+        move.lost |= on_floor && track.data().materials[column.material].rescue;
+    }
+    const Vec3 end = move.position;
+    move.lost |= end.y < track.lowest_height() || std::max({abs(end.x), end.y, abs(end.z)}) > world_extent;
+    move.position = within_world(end);
+    return move;
+}
+
+std::optional<Vec3> cast_ray(const Track& track, Vec3 from, Vec3 to, Work& work) {
+    const auto is_blocked = [&](Vec3 start, Vec3 end) {
+        work.add(sweep_stride_work);
+        return crosses_wall(track.walls(), start, end, work) ||
+               crosses_floor(track.floors(), start, end, work);
+    };
+    Vec3 start = within_world(from);
+    const Strides strides{within_world(to) - start, ray_length_max};
+    for (std::int64_t done = 0; done < strides.count; ++done, start += strides.each) {
+        if (Vec3 end = start + strides.each; is_blocked(start, end)) {
+            for (int halving = 0; halving < 7; ++halving) {
+                const Vec3 middle = (start + end) / 2;
+                (is_blocked(start, middle) ? end : start) = middle;
+            }
+            return start;
+        }
+    }
+    return std::nullopt;
+}
+
+}  // namespace kartstep
