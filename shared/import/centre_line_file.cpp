@@ -8,8 +8,6 @@
 namespace kartstep {
 namespace {
 
-constexpr std::int64_t text_format_version = 1;
-
 /// Reads a number and multiplies it.
 struct Scaled {
     Decimal scale;
@@ -62,8 +60,11 @@ std::span<const TomlValue> tables(const TomlValue& parent, std::string_view key)
 
 /// `point` is the one before, whose values carry on unless the table changes them.
 ControlPoint read_point(const TomlValue& table, ControlPoint point, Scaled metres) {
+    if (const TomlValue* const sprint = table.find("sprint")) {
+        sprint->fail("sprint is a key of the whole track; put it above the first [[point]]");
+    }
     table.allow_keys({"x", "z", "height", "bank", "width", "surface", "verge", "verge_surface", "wall",
-                      "patch", "ramp", "pickup"});
+                      "patch", "ramp", "pickup", "checkpoint", "marker"});
     const auto read_sides = [&](std::string_view key, auto field, auto parse) {
         if (const TomlValue* const value = table.find(key)) {
             const auto [left, right] = pair(*value, parse);
@@ -129,6 +130,35 @@ PickupRow read_pickups(const TomlValue& table, std::size_t point, Scaled metres)
     return row;
 }
 
+RoadMarker read_marker(const TomlValue& table, std::size_t point, Scaled metres) {
+    table.allow_keys({"after", "name", "across", "height", "turn"});
+    RoadMarker marker{.name = table.at("name").as_string(), .place = read_anchor(table, point, metres)};
+    // A mesh writes the same marker with the sign.
+    if (marker.name.starts_with('@')) {
+        marker.name.erase(0, 1);
+    }
+    read(table, "across", marker.across, number);
+    read(table, "height", marker.height, metres);
+    read(table, "turn", marker.turn, number);
+    return marker;
+}
+
+/// `checkpoint = true` is one at the point itself.
+void read_checkpoints(const TomlValue& parent, std::size_t point, Scaled metres,
+                      std::vector<Anchor>& checkpoints) {
+    if (const TomlValue* const flag = parent.find("checkpoint");
+        flag != nullptr && flag->kind != TomlValue::Kind::table && flag->kind != TomlValue::Kind::array) {
+        if (flag->as_boolean()) {
+            checkpoints.push_back({.point = point, .line = static_cast<std::uint32_t>(flag->line)});
+        }
+        return;
+    }
+    for (const TomlValue& table : tables(parent, "checkpoint")) {
+        table.allow_keys({"after"});
+        checkpoints.push_back(read_anchor(table, point, metres));
+    }
+}
+
 /// The baker knows lines but not files.
 std::string placed_in(const std::string& file, const std::string& message) {
     constexpr std::string_view label = "line ";
@@ -141,10 +171,10 @@ CentreLine centre_line_from_toml(const TomlValue& document, Decimal scale) {
     const Scaled metres{scale};
     // First, because a later format's keys would be unknown.
     if (const TomlValue* const format = document.find("format");
-        format != nullptr && format->as_decimal() != Decimal{text_format_version, 0}) {
-        format->fail("this program reads tracks of format " + std::to_string(text_format_version));
+        format != nullptr && format->as_decimal() != Decimal{1, 0} && format->as_decimal() != Decimal{2, 0}) {
+        format->fail("this program reads tracks of format 1 or 2");
     }
-    document.allow_keys({"format", "name", "gravity", "point"});
+    document.allow_keys({"format", "name", "gravity", "sprint", "point"});
     CentreLine line;
     if (const TomlValue* const name = document.find("name")) {
         line.name = name->as_string();
@@ -154,6 +184,9 @@ CentreLine centre_line_from_toml(const TomlValue& document, Decimal scale) {
     }
     if (const TomlValue* const gravity = document.find("gravity")) {
         line.gravity = gravity->as_fixed(1_fx, 200_fx);
+    }
+    if (const TomlValue* const sprint = document.find("sprint")) {
+        line.sprint = sprint->as_boolean();
     }
     for (const TomlValue& table : document.at("point").as_array()) {
         const std::size_t point = line.points.size();
@@ -166,6 +199,10 @@ CentreLine centre_line_from_toml(const TomlValue& document, Decimal scale) {
         }
         for (const TomlValue& row : tables(table, "pickup")) {
             line.pickups.push_back(read_pickups(row, point, metres));
+        }
+        read_checkpoints(table, point, metres, line.checkpoints);
+        for (const TomlValue& marker : tables(table, "marker")) {
+            line.markers.push_back(read_marker(marker, point, metres));
         }
     }
     return line;

@@ -31,7 +31,7 @@ bool move_to_origin(std::vector<ControlPoint>& points) {
     return true;
 }
 
-void drop_repeats(std::vector<ControlPoint>& points) {
+void drop_repeats(std::vector<ControlPoint>& points, bool open) {
     const auto repeats = [](const ControlPoint& a, const ControlPoint& b) {
         return length(flat(a.position - b.position)) < node_spacing_min;
     };
@@ -42,13 +42,16 @@ void drop_repeats(std::vector<ControlPoint>& points) {
         }
     }
     // The lap closes by itself.
-    while (kept.size() > 1 && repeats(kept.back(), kept.front())) {
+    while (!open && kept.size() > 1 && repeats(kept.back(), kept.front())) {
         kept.pop_back();
     }
     points = std::move(kept);
 }
 
-bool is_kink(const std::vector<ControlPoint>& points, std::size_t i) {
+bool is_kink(const std::vector<ControlPoint>& points, std::size_t i, bool open) {
+    if (open && (i == 0 || i + 1 == points.size())) {
+        return false;
+    }
     const auto leg = [&](std::size_t from) {
         return flat(points[(from + 1) % points.size()].position - points[from % points.size()].position);
     };
@@ -58,21 +61,23 @@ bool is_kink(const std::vector<ControlPoint>& points, std::size_t i) {
     const auto [shorter, longer] = std::minmax({length(in), length(out)});
     const Fixed diameter = kink_radius * 2;
     const bool tight_bend = shorter + longer < length(normalized(out) - normalized(in)) * diameter;
-    const bool narrow_u = turns_back(leg(i + 1)) && length(out) < diameter;
+    const bool narrow_u =
+        !(open && i + 2 == points.size()) && turns_back(leg(i + 1)) && length(out) < diameter;
     const bool narrow_v = turns_back(out) && longer < spike_length_max &&
                           abs(cross(normalized(in), normalized(out))) * shorter < diameter;
     return tight_bend || narrow_u || narrow_v;
 }
 
 /// Drops kinks, but never two neighbours at once, so that a corner is cut evenly. Returns their lines.
-std::vector<std::uint32_t> cut_kinks(std::vector<ControlPoint>& points) {
+std::vector<std::uint32_t> cut_kinks(std::vector<ControlPoint>& points, bool open) {
     std::vector<std::uint32_t> lines;
     for (int round = 0; round < cutting_rounds_max; ++round) {
         const std::size_t count = points.size();
         std::vector<ControlPoint> kept;
         bool dropped_last = false;
         for (std::size_t i = 0; i < count; ++i) {
-            dropped_last = !dropped_last && kept.size() + count - i > points_left_min && is_kink(points, i);
+            dropped_last =
+                !dropped_last && kept.size() + count - i > points_left_min && is_kink(points, i, open);
             if (dropped_last) {
                 lines.push_back(points[i].line);
             } else {
@@ -83,7 +88,7 @@ std::vector<std::uint32_t> cut_kinks(std::vector<ControlPoint>& points) {
             break;
         }
         points = std::move(kept);
-        drop_repeats(points);
+        drop_repeats(points, open);
     }
     return lines;
 }
@@ -100,8 +105,8 @@ void repair_circuit(Survey& survey) {
     if (points.size() > control_points_max + 1 || !std::ranges::all_of(points, is_in_world)) {
         return;
     }
-    drop_repeats(points);
-    if (const std::vector<std::uint32_t> lines = cut_kinks(points); !lines.empty()) {
+    drop_repeats(points, survey.sprint);
+    if (const std::vector<std::uint32_t> lines = cut_kinks(points, survey.sprint); !lines.empty()) {
         survey.warnings.push_back(
             fmt::format("{}: a corner too sharp to drive is rounded off (points left out in all: {})",
                         survey.place_of({.line = lines.front()}), lines.size()));

@@ -34,19 +34,14 @@ void give_sides(Survey& survey, const std::optional<Decimal>& width) {
     }
 }
 
-/// A file that was cut short still closes into a lap, with one step far longer than the rest.
-void doubt_closing_step(Survey& survey) {
-    const std::vector<ControlPoint>& points = survey.points;
+/// The step from the last point to the first, if it is far longer than the rest.
+std::optional<Fixed> doubtful_closing_step(const std::vector<ControlPoint>& points) {
     Fixed longest;
     for (std::size_t i = 1; i < points.size(); ++i) {
         longest = std::max(longest, length(points[i].position - points[i - 1].position));
     }
     const Fixed closing = length(points.back().position - points.front().position);
-    if (closing / 4 > longest) {
-        survey.warnings.push_back(survey.place_of(points.back()) + ": the last point is " +
-                                  std::to_string(closing.round()) +
-                                  " m from the first; is the file cut short?");
-    }
+    return closing / 4 > longest ? std::optional{closing} : std::nullopt;
 }
 
 /// As `bake_from_file`, where the baker's "line 12" is the file's twelfth point.
@@ -70,6 +65,16 @@ ImportedTrack bake_numbered_points(const CentreLine& line, const std::string& fi
     return {.data = *std::move(data), .warnings = std::move(notes)};
 }
 
+ImportedTrack repair_and_bake(Survey survey) {
+    repair_circuit(survey);
+    CentreLine line{.points = std::move(survey.points), .bridge_crossings = true, .sprint = survey.sprint};
+    hold_to_polygon(line);
+    ImportedTrack imported =
+        survey.has_lines ? bake_from_file(line, survey.file) : bake_numbered_points(line, survey.file);
+    imported.warnings.insert(imported.warnings.begin(), survey.warnings.begin(), survey.warnings.end());
+    return imported;
+}
+
 }  // namespace
 
 std::string Survey::place_of(const ControlPoint& point) const {
@@ -78,14 +83,25 @@ std::string Survey::place_of(const ControlPoint& point) const {
 
 ImportedTrack bake_survey(Survey survey, const TrackOptions& options) {
     give_sides(survey, options.width);
-    doubt_closing_step(survey);
-    repair_circuit(survey);
-    CentreLine line{.points = std::move(survey.points), .bridge_crossings = true};
-    hold_to_polygon(line);
-    ImportedTrack imported =
-        survey.has_lines ? bake_from_file(line, survey.file) : bake_numbered_points(line, survey.file);
-    imported.warnings.insert(imported.warnings.begin(), survey.warnings.begin(), survey.warnings.end());
-    return imported;
+    const std::optional<Fixed> closing = survey.sprint ? std::nullopt : doubtful_closing_step(survey.points);
+    if (!closing) {
+        return repair_and_bake(std::move(survey));
+    }
+    const std::string gap = survey.place_of(survey.points.back()) + ": the last point is " +
+                            std::to_string(closing->round()) + " m from the first";
+    try {
+        Survey lap = survey;
+        lap.warnings.push_back(gap + "; is the file cut short?");
+        return repair_and_bake(std::move(lap));
+    } catch (const InputError&) {
+        if (*closing <= end_gap_max) {
+            throw;
+        }
+    }
+    // A fault that is not the closing step's is found again.
+    survey.sprint = true;
+    survey.warnings.push_back(gap + ", and no road can join them, so the line is a sprint");
+    return repair_and_bake(std::move(survey));
 }
 
 }  // namespace kartstep

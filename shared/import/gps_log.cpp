@@ -28,8 +28,6 @@ constexpr Fixed slip_base_max = 40_fx;
 constexpr Fixed gate_reach = 10_fx;
 constexpr Fixed gate_reach_wanted = 3_fx;
 constexpr std::size_t gates_max = 1000;
-/// Ends that are this close meet, however dense the points are.
-constexpr Fixed end_gap_max = 50_fx;
 /// A pass spreads a point over about 7 m. Heights get most, as a receiver knows them far less well.
 constexpr Fixed plan_passes_min = 0.5_fx;
 constexpr Fixed plan_passes_max = 24_fx;
@@ -166,8 +164,8 @@ bool jitters(const LogPoints& points) {
 }
 
 /// Moves each value toward the line between its neighbours: halfway where the lap's points are close, and
-/// less where they are far enough apart to be corners.
-std::vector<Vec3> blur_along(const LogPoints& lap, std::vector<Vec3> values, Fixed passes) {
+/// less where they are far enough apart to be corners. An open line's ends stay.
+std::vector<Vec3> blur_along(const LogPoints& lap, bool open, std::vector<Vec3> values, Fixed passes) {
     const std::size_t count = lap.size();
     std::vector<Fixed> runs(count);
     for (std::size_t i = 0; i < count; ++i) {
@@ -175,7 +173,7 @@ std::vector<Vec3> blur_along(const LogPoints& lap, std::vector<Vec3> values, Fix
     }
     for (Fixed left = passes; left > Fixed{}; left -= 1_fx) {
         const std::vector<Vec3> old = values;
-        for (std::size_t i = 0; i < count; ++i) {
+        for (std::size_t i = open ? 1 : 0; i < (open ? count - 1 : count); ++i) {
             const std::size_t before = (i + count - 1) % count;
             const Fixed span = runs[before] + runs[i];
             values[i] = lerp(old[i], lerp(old[before], old[(i + 1) % count], runs[before] / span),
@@ -199,19 +197,20 @@ Fixed roughness_of(const LogPoints& lap) {
     return differences[differences.size() / 2];
 }
 
-void smooth_lap(LogPoints& lap) {
+void smooth_lap(LogPoints& lap, bool open) {
     std::vector<Vec3> logged(lap.size());
     std::ranges::transform(lap, logged.begin(), &ControlPoint::position);
-    const std::vector<Vec3> heights = blur_along(lap, logged, height_passes);
+    const std::vector<Vec3> heights = blur_along(lap, open, logged, height_passes);
     // Just enough that what is left of the noise adds under 1% to the lap.
     const Fixed roughness = roughness_of(lap);
     const Fixed passes = clamp(roughness * roughness * 12, plan_passes_min, plan_passes_max);
-    std::vector<Vec3> plan = blur_along(lap, logged, passes);
+    std::vector<Vec3> plan = blur_along(lap, open, logged, passes);
     // Blurring cuts corners. What it took, blurred in turn, holds the corners without the noise.
     for (int round = 0; round < 2; ++round) {
         std::vector<Vec3> taken(lap.size());
         std::ranges::transform(logged, plan, taken.begin(), std::minus{});
-        std::ranges::transform(plan, blur_along(lap, std::move(taken), passes), plan.begin(), std::plus{});
+        std::ranges::transform(plan, blur_along(lap, open, std::move(taken), passes), plan.begin(),
+                               std::plus{});
     }
     for (std::size_t i = 0; i < lap.size(); ++i) {
         lap[i].position = at_height(flat(plan[i]), heights[i].y);
@@ -247,20 +246,21 @@ void take_one_lap(Survey& survey, bool timed) {
                                               survey.place_of(points.front()), lap.metres.round(),
                                               distances.back().round()));
     } else if (!closed) {
-        throw InputError{
-            survey.file,
-            fmt::format("the line never closes into a lap: it ends {} m from its start, and "
-                        "passes no place twice in one direction; if a straight joins its ends, "
-                        "repeat the first point at the end",
-                        length(step_between(survey.points.back(), survey.points.front())).round())};
-    } else if (!timed && !jitters(survey.points)) {
+        survey.sprint = true;
+        survey.warnings.push_back(fmt::format(
+            "{}: the line ends {} m from its start, so it is a sprint; if it is a lap and a straight joins "
+            "its ends, "
+            "repeat the first point at the end",
+            survey.file, length(step_between(survey.points.back(), survey.points.front())).round()));
+    }
+    if (!lapped && !timed && !jitters(survey.points)) {
         return;
     }
     // The ends of a log seldom meet exactly, and the last point may lie beside or beyond the first.
     while (points.size() > 3 && length(step_between(points.back(), points.front())) < gathering_radius) {
         points.pop_back();
     }
-    smooth_lap(points);
+    smooth_lap(points, survey.sprint);
     survey.points = std::move(points);
     survey.warnings.push_back(survey.file + ": the line is read as a GPS log, and its jitter is smoothed");
 }

@@ -6,7 +6,6 @@
 #include <cmath>
 #include <ranges>
 
-#include "base/unicode.hpp"
 #include "inspect/measures.hpp"
 #include "inspect/speed_plot.hpp"
 #include "inspect/track_map.hpp"
@@ -28,7 +27,7 @@ constexpr double race_map_height_max = 680;
 constexpr double key_left = map_width + 50;
 constexpr double key_row = 34;
 
-/// The charts have a value at this many equal steps of distance.
+/// The charts have a value at this many equal steps.
 constexpr std::size_t chart_steps = 570;
 /// Lines on the map skip ticks to stay near this, which bounds the picture's size.
 constexpr std::size_t map_points_max = 150'000;
@@ -51,11 +50,10 @@ struct Run {
     double speed_sum = 0;
     int speed_count = 0;
 
-    void pass_steps(const KartState& before, const KartState& after, double time, double step) {
+    /// For a tick that went `from` one place on the charts' axis `to` another.
+    void pass_steps(double from, double to, const KartState& after, double time, double step) {
         speed_sum += ground_speed(after);
         ++speed_count;
-        const double from = to_double(before.progress.distance);
-        const double to = to_double(after.progress.distance);
         const std::size_t known = times.size();
         const auto next_step = [&] { return step * static_cast<double>(times.size()); };
         while (times.size() <= chart_steps && next_step() <= to + 1e-6) {
@@ -70,7 +68,12 @@ struct Run {
     }
 };
 
-std::vector<Run> follow_karts(ReplayPlayer& player, const TrackMap& map, double metres) {
+bool is_in_arena(const Race& race) {
+    return race.track().data().layout == Layout::arena;
+}
+
+/// `extent` is that of the charts' axis.
+std::vector<Run> follow_karts(ReplayPlayer& player, const TrackMap& map, double extent) {
     const Setup& setup = player.race().setup();
     std::vector<Run> runs(player.race().kart_count());
     const std::size_t stride = player.replay().rows.size() * runs.size() / map_points_max + 1;
@@ -85,7 +88,12 @@ std::vector<Run> follow_karts(ReplayPlayer& player, const TrackMap& map, double 
                 continue;
             }
             Run& run = runs[kart];
-            run.pass_steps(was, now, race_seconds(setup, tick), metres / chart_steps);
+            const auto on_axis = [&](const KartState& state, std::uint32_t at) {
+                return is_in_arena(player.race()) ? race_seconds(setup, at)
+                                                  : to_double(state.progress.distance);
+            };
+            run.pass_steps(on_axis(was, before.tick), on_axis(now, tick), now, race_seconds(setup, tick),
+                           extent / chart_steps);
             if (now.progress.respawns != was.progress.respawns && !run.lines.back().empty()) {
                 run.lines.emplace_back();
             }
@@ -115,40 +123,42 @@ struct KartCurve {
     std::vector<double> values;
 };
 
-/// Something against the distance raced.
-struct DistanceChart {
+/// Something against the distance raced or, in an arena, the time.
+struct RaceChart {
     std::string_view title;
     double top = 0;
     bool downward = false;
-    double metres = 1;
-    double lap_metres = 1;
+    Layout layout = Layout::circuit;
+    double extent = 1;  ///< Metres or seconds.
+    double lap_extent = 1;
 
     [[nodiscard]] double x_at(double distance) const {
-        return std::lerp(chart_left, chart_right, distance / metres);
+        return std::lerp(chart_left, chart_right, distance / extent);
     }
     [[nodiscard]] double y_at(double share) const {
         return top + chart_height * (downward ? share : 1 - share);
     }
 
-    void draw_distances(Svg& svg) const {
+    void draw_axis(Svg& svg) const {
         const double bottom = top + chart_height;
-        const double lap_width = x_at(lap_metres) - chart_left;
-        for (int lap = 0; lap * lap_metres < metres - 0.01; ++lap) {
-            const double start = x_at(lap * lap_metres);
+        const double lap_width = x_at(lap_extent) - chart_left;
+        for (int lap = 0; lap * lap_extent < extent - 0.01; ++lap) {
+            const double start = x_at(lap * lap_extent);
             const double width = std::min(lap_width, chart_right - start);
             svg.rectangle({start, top}, width, chart_height, lap % 2 == 0 ? "fill:#fafafa" : "fill:#eef0f3");
-            if (width > 50) {
+            if (width > 50 && layout == Layout::circuit) {
                 svg.text({start + 6, downward ? bottom - 8 : top + 15}, fmt::format("lap {}", lap + 1),
                          "fill:#777;font-size:11px");
             }
         }
-        const double step = grid_step(metres);
-        for (int i = 0; i * step <= metres; ++i) {
+        const double step = grid_step(extent);
+        for (int i = 0; i * step <= extent; ++i) {
             const double x = x_at(i * step);
             svg.line(std::array{Pixel{x, bottom}, Pixel{x, bottom + 4}}, "stroke:#444");
             svg.text({x, bottom + 18}, fmt::format("{:.7g}", i * step), "text-anchor:middle");
         }
-        svg.text({x_at(metres / 2), bottom + 36}, "distance raced, m", "fill:#555;text-anchor:middle");
+        svg.text({x_at(extent / 2), bottom + 36}, layout == Layout::arena ? "time, s" : "distance raced, m",
+                 "fill:#555;text-anchor:middle");
     }
 
     void draw(Svg& svg, std::span<const KartCurve> curves) const {
@@ -159,7 +169,7 @@ struct DistanceChart {
             }
         }
         svg.text({chart_left, top - 10}, title, "font-weight:bold");
-        draw_distances(svg);
+        draw_axis(svg);
         const double step = grid_step(span);
         for (int i = 0; i * step <= span; ++i) {
             const double y = y_at(i * step / span);
@@ -172,7 +182,7 @@ struct DistanceChart {
             points.reserve(values.size());
             for (const double value : values) {
                 points.push_back(
-                    {x_at(metres * static_cast<double>(points.size()) / chart_steps), y_at(value / span)});
+                    {x_at(extent * static_cast<double>(points.size()) / chart_steps), y_at(value / span)});
             }
             if (!points.empty()) {
                 svg.line(points, kart_stroke(kart, downward || curves.size() <= 4 ? 1.6 : 1));
@@ -181,21 +191,6 @@ struct DistanceChart {
         }
     }
 };
-
-/// Characters of three bytes or more tend to be twice as wide.
-std::string shortened(const std::string& text, std::size_t letters_max) {
-    std::string start;
-    std::size_t letters = 0;
-    for (std::string_view rest = text; !rest.empty();) {
-        const std::string_view next = take_character(rest).bytes;
-        letters += next.size() >= 3 ? 2U : 1U;
-        if (letters > letters_max) {
-            return start + "…";
-        }
-        start += next;
-    }
-    return text;
-}
 
 void draw_key(Svg& svg, const ReplayPlayer& player, std::span<const Standing> order) {
     double y = race_map_top + 14;
@@ -208,11 +203,13 @@ void draw_key(Svg& svg, const ReplayPlayer& player, std::span<const Standing> or
         svg.text({key_left + 36, y}, name.empty() ? kart : shortened(name, key_letters_max));
         svg.text({key_left + 36, y + 14}, name.empty() ? vehicle : fmt::format("{}, {}", kart, vehicle),
                  "fill:#777;font-size:11px");
-        svg.text({chart_right, y},
-                 standing.finished
-                     ? clock_text(standing.time)
-                     : fmt::format("{} m", std::max<std::int64_t>(standing.distance.round(), 0)),
-                 "text-anchor:end");
+        if (!is_in_arena(player.race())) {
+            svg.text({chart_right, y},
+                     standing.finished
+                         ? clock_text(standing.time)
+                         : fmt::format("{} m", std::max<std::int64_t>(standing.distance.round(), 0)),
+                     "text-anchor:end");
+        }
         y += key_row;
     }
 }
@@ -220,8 +217,12 @@ void draw_key(Svg& svg, const ReplayPlayer& player, std::span<const Standing> or
 void draw_heading(Svg& svg, const ReplayPlayer& player) {
     const Race& race = player.race();
     svg.text({24, 32}, shortened(race.track().data().name, 60), "font-size:20px;font-weight:bold");
-    std::string facts = fmt::format("{} × {} m, seed {}", race.setup().laps,
-                                    race.track().driveline().lap_length().round(), race.setup().seed);
+    const std::int64_t metres = race.track().driveline().lap_length().round();
+    std::string facts = is_in_arena(race) ? "an arena"
+                        : race.track().data().layout == Layout::sprint
+                            ? fmt::format("a sprint of {} m", metres)
+                            : fmt::format("{} × {} m", race.setup().laps, metres);
+    facts += fmt::format(", seed {}", race.setup().seed);
     if (const std::string& id = player.replay().header.occasion.info.race_id; !id.empty()) {
         facts += ", race " + shortened(id, 48);
     }
@@ -270,12 +271,14 @@ std::string plot_race(ReplayPlayer& player, std::span<const std::size_t> karts) 
     const Race& race = player.race();
     player.seek(ticks_max);
     std::vector<Standing> order = standings(race, player.state());
-    const double metres = std::max(to_double(order.front().distance), 1.0);
+    const bool arena = is_in_arena(race);
+    const double extent = std::max(
+        arena ? race_seconds(race.setup(), player.state().tick) : to_double(order.front().distance), 1.0);
     std::erase_if(order,
                   [&](const Standing& standing) { return std::ranges::count(karts, standing.kart) == 0; });
 
     const TrackMap map{race.track(), {24, race_map_top}, map_width, race_map_height_max};
-    const std::vector<Run> runs = follow_karts(player, map, metres);
+    const std::vector<Run> runs = follow_karts(player, map, extent);
     std::vector<KartCurve> speeds;
     std::vector<KartCurve> gaps;
     // The winner is painted last.
@@ -286,13 +289,17 @@ std::string plot_race(ReplayPlayer& player, std::span<const std::size_t> karts) 
 
     const double top =
         race_map_top + std::max(map.height() + 20, key_row * static_cast<double>(order.size())) + 44;
-    const double lap_metres = to_double(race.track().driveline().lap_length());
-    Svg svg{race_page_width, top + 2 * chart_pitch - 30};
+    const Layout layout = race.track().data().layout;
+    const double lap_extent = arena ? extent : to_double(race.track().driveline().lap_length());
+    Svg svg{race_page_width, top + (arena ? 1 : 2) * chart_pitch - 30};
     draw_heading(svg, player);
     draw_lines(svg, map, runs, order);
     draw_key(svg, player, order);
-    DistanceChart{"Speed, m/s", top, false, metres, lap_metres}.draw(svg, speeds);
-    DistanceChart{"Gap to the leader, s", top + chart_pitch, true, metres, lap_metres}.draw(svg, gaps);
+    RaceChart{"Speed, m/s", top, false, layout, extent, lap_extent}.draw(svg, speeds);
+    if (!arena) {
+        RaceChart{"Gap to the leader, s", top + chart_pitch, true, layout, extent, lap_extent}.draw(svg,
+                                                                                                    gaps);
+    }
     return svg.document();
 }
 

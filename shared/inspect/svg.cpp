@@ -9,6 +9,20 @@
 
 namespace kartstep {
 
+std::string shortened(const std::string& text, std::size_t letters_max) {
+    std::string start;
+    std::size_t letters = 0;
+    for (std::string_view rest = text; !rest.empty();) {
+        const std::string_view next = take_character(rest).bytes;
+        letters += next.size() >= 3 ? 2U : 1U;
+        if (letters > letters_max) {
+            return start + "…";
+        }
+        start += next;
+    }
+    return text;
+}
+
 Svg::Svg(double width, double height) {
     pugi::xml_node root = document_.append_child("svg");
     root.append_attribute("xmlns") = "http://www.w3.org/2000/svg";

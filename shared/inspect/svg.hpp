@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <initializer_list>
 #include <pugixml.hpp>
 #include <span>
@@ -18,6 +19,9 @@ struct Pixel {
     double x = 0;
     double y = 0;
 };
+
+/// Cuts people's text to fit. A character of three bytes or more counts twice, as it tends to be that wide.
+[[nodiscard]] std::string shortened(const std::string& text, std::size_t letters_max);
 
 /// An SVG picture, painted in the order of the calls. A `style` is CSS from the program, never from a file.
 class Svg {

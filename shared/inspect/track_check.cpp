@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bitset>
 #include <optional>
+#include <span>
+#include <utility>
 
 #include "race/state.hpp"
 #include "track/steep_road.hpp"
@@ -29,6 +31,8 @@ constexpr Fixed jump_length_max = 200_fx;
 constexpr Fixed take_off_length = 2_fx;
 /// Metres that a grid slot may be above or below its floor.
 constexpr Fixed grid_tolerance = 1_fx;
+/// Metres that a checkpoint may be beyond the road's edge, or above it.
+constexpr Fixed checkpoint_reach = 20_fx;
 /// Findings of one kind this many metres apart or less are one finding.
 constexpr Fixed merge_distance = 2_fx;
 
@@ -60,6 +64,30 @@ bool is_low(const Column& column) {
     return column.ceiling - column.floor < ride_height * 2;
 }
 
+/// Metres into the lap of the nearest place on the main path; negative only before a sprint's start.
+Fixed lap_distance_near(const Track& track, Vec3 position) {
+    if (track.data().layout == Layout::arena) {
+        return {};
+    }
+    const Driveline& driveline = track.driveline();
+    const Fixed progress = driveline.progress(driveline.starting_place(position), position);
+    return progress < Fixed{} && track.data().layout == Layout::circuit ? progress + driveline.lap_length()
+                                                                        : progress;
+}
+
+/// The distances between which karts race. A sprint's road may end anyhow behind its grid and after its
+/// finish.
+std::pair<Fixed, Fixed> raced_span(const Track& track) {
+    if (track.data().layout != Layout::sprint) {
+        return {-lap_length_max, lap_length_max * 2};
+    }
+    Fixed rearmost;
+    for (const GridSlot& slot : track.data().grid) {
+        rearmost = std::min(rearmost, lap_distance_near(track, slot.ground.position()));
+    }
+    return {rearmost, track.driveline().lap_length()};
+}
+
 class PathCheck {
 public:
     PathCheck(const Track& track, std::size_t branch, Fixed spacing, std::vector<Finding>& findings)
@@ -67,12 +95,16 @@ public:
 
     void run() {
         const auto [first, end] = track_.driveline().paths()[branch_];
+        const auto [from, to] = raced_span(track_);
         Fixed travelled;
         Fixed along;
         for (const Segment& segment : track_.driveline().segments().subspan(first, end - first)) {
             for (; along < segment.length; along += spacing_, travelled += spacing_) {
-                stations_.push_back(survey(segment, along));
-                stations_.back().travelled = travelled;
+                if (const Fixed distance = segment.lap_distance + along * segment.lap_scale;
+                    distance >= from && distance <= to) {
+                    stations_.push_back(survey(segment, along));
+                    stations_.back().travelled = travelled;
+                }
             }
             along -= segment.length;
         }
@@ -264,6 +296,57 @@ std::optional<Kind> fault_of(const Track& track, const GridSlot& slot) {
     return std::nullopt;
 }
 
+void check_grid(const Track& track, std::vector<Finding>& findings) {
+    const std::span<const GridSlot> grid = track.data().grid;
+    for (std::size_t slot = 0; slot < grid.size(); ++slot) {
+        const Vec3 ground = grid[slot].ground.position();
+        const auto overlaps = [&](const GridSlot& other) {
+            return length(other.ground.position() - ground) < kart_radius * 2;
+        };
+        std::optional<Kind> kind = fault_of(track, grid[slot]);
+        if (!kind && std::ranges::any_of(grid.first(slot), overlaps)) {
+            kind = Kind::grid_overlap;
+        }
+        if (kind) {
+            findings.push_back({.kind = *kind,
+                                .position = ground,
+                                .lap_distance = lap_distance_near(track, ground),
+                                .slot = slot + 1});
+        }
+    }
+}
+
+void check_checkpoints(const Track& track, std::vector<Finding>& findings) {
+    for (const Point checkpoint : track.data().checkpoints) {
+        const Vec3 position = checkpoint.position();
+        const auto passes = [&](const Segment& segment) {
+            const Fixed along =
+                clamp(dot(flat(position - segment.start), segment.direction), {}, segment.length);
+            const Vec3 nearest = segment.start + at_height(segment.direction, segment.slope) * along;
+            return length(position - nearest) < std::max(segment.left, segment.right) + checkpoint_reach;
+        };
+        const Fixed distance = lap_distance_near(track, position);
+        if (distance <= Fixed{} || distance >= track.driveline().lap_length() ||
+            std::ranges::none_of(track.driveline().segments(), passes)) {
+            findings.push_back(
+                {.kind = Kind::stray_checkpoint, .position = position, .lap_distance = distance});
+        }
+    }
+}
+
+void check_markers(const Track& track, std::vector<Finding>& findings) {
+    for (const Marker& marker : track.data().markers) {
+        const Vec3 position = marker.position.position();
+        const Column column = track.floors().probe(position + at_height({}, ride_height));
+        if (!column.has_floor() || track.data().materials[column.material].rescue) {
+            findings.push_back({.kind = Kind::stray_marker,
+                                .position = position,
+                                .lap_distance = lap_distance_near(track, position),
+                                .marker = marker.name});
+        }
+    }
+}
+
 }  // namespace
 
 std::vector<Finding> check_track(const Track& track) {
@@ -278,17 +361,9 @@ std::vector<Finding> check_track(const Track& track) {
     }
     std::ranges::stable_sort(findings, {},
                              [](const Finding& each) { return std::pair{each.branch, each.lap_distance}; });
-    for (std::size_t slot = 0; slot < track.data().grid.size(); ++slot) {
-        if (const std::optional<Kind> kind = fault_of(track, track.data().grid[slot])) {
-            const Vec3 ground = track.data().grid[slot].ground.position();
-            const Fixed progress = driveline.progress(driveline.starting_place(ground), ground);
-            findings.push_back(
-                {.kind = *kind,
-                 .position = ground,
-                 .lap_distance = progress < Fixed{} ? progress + driveline.lap_length() : progress,
-                 .slot = slot + 1});
-        }
-    }
+    check_grid(track, findings);
+    check_checkpoints(track, findings);
+    check_markers(track, findings);
     return findings;
 }
 

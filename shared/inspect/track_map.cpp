@@ -4,7 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ranges>
+#include <iterator>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -23,6 +24,10 @@ constexpr double scenery_shade = 1.45;  ///< Paler than the highest road.
 constexpr Fixed frame_margin = 5_fx;    ///< Metres beyond the run-off.
 /// Metres above the road from which ground that no driveline uses is taken for a roof.
 constexpr Fixed roof_height = 2_fx;
+/// Metres above its highest spawn point or pickup from which an arena's mesh is taken for scenery.
+constexpr Fixed arena_roof_height = 8_fx;
+/// Metres that a map shows round an arena's spawn points and pickups, at least, if the mesh goes so far.
+constexpr Fixed arena_margin = 60_fx;
 /// Shows the edges of floors, which may be all that tells the road of a mesh with no course.
 constexpr const char* edge_style = ";stroke:white;stroke-opacity:0.35";
 constexpr double finest_step = 0.2;  ///< Pixels.
@@ -96,10 +101,15 @@ public:
     RoadFinder() = default;
 
     explicit RoadFinder(const Track& track) : segments_{track.driveline().segments()} {
+        if (segments_.empty()) {
+            roof_ =
+                std::ranges::max(driven_points(track.data()), {}, &Point::y).position().y + arena_roof_height;
+            return;
+        }
         std::vector<Corners> lines;
         Fixed reach;
         for (const Segment& segment : segments_) {
-            const Point end = Point::nearest(segments_[segment.next].start);
+            const Point end = Point::nearest(segment_end(segment));
             lines.push_back({Point::nearest(segment.start), end, end});
             reach = std::max({reach, segment.left + segment.run_off, segment.right + segment.run_off});
         }
@@ -109,31 +119,60 @@ public:
 
     /// Whether a point is on a road or its run-off, or stands on them.
     [[nodiscard]] bool holds(Vec3 point) const {
-        return !index_ ||
-               std::ranges::any_of(
-                   index_->near(Point::steps(point.x), Point::steps(point.z)), [&](std::uint32_t i) {
-                       const Segment& segment = segments_[i];
-                       const Vec2 offset = flat(point - segment.start);
-                       const Fixed along =
-                           std::clamp(dot(offset, segment.direction), Fixed{}, segment.length);
-                       const Fixed aside = length(offset - segment.direction * along);
-                       return aside < std::max(segment.left, segment.right) + segment.run_off &&
-                              abs(point.y - segment.start.y - segment.slope * along) <
-                                  roof_height + aside / 3;
-                   });
+        if (!index_) {
+            return point.y <= roof_;
+        }
+        return std::ranges::any_of(
+            index_->near(Point::steps(point.x), Point::steps(point.z)), [&](std::uint32_t i) {
+                const Segment& segment = segments_[i];
+                const Vec2 offset = flat(point - segment.start);
+                const Fixed along = std::clamp(dot(offset, segment.direction), Fixed{}, segment.length);
+                const Fixed aside = length(offset - segment.direction * along);
+                return aside < std::max(segment.left, segment.right) + segment.run_off &&
+                       abs(point.y - segment.start.y - segment.slope * along) < roof_height + aside / 3;
+            });
     }
 
 private:
     std::span<const Segment> segments_;
     std::optional<CellIndex> index_;
+    Fixed roof_ = world_extent;  ///< Where there is no driveline, all below this height is road.
 };
 
-/// The lowest and highest of the driveline, or of a mesh that has none.
+/// The corners of the box round some points, seen from above.
+std::pair<Vec2, Vec2> bounds_of(std::span<const Point> points, Fixed margin) {
+    const auto [left, right] = std::ranges::minmax(points, {}, &Point::x);
+    const auto [top, bottom] = std::ranges::minmax(points, {}, &Point::z);
+    return {{left.position().x - margin, top.position().z - margin},
+            {right.position().x + margin, bottom.position().z + margin}};
+}
+
+std::pair<Vec2, Vec2> arena_frame(const TrackData& data) {
+    const std::vector<Point> points = driven_points(data);
+    const auto [least_low, least_high] = bounds_of(points, frame_margin);
+    const auto [most_low, most_high] = bounds_of(points, arena_margin);
+    const auto [low, high] = bounds_of(data.vertices, frame_margin);
+    return {{clamp(low.x, most_low.x, least_low.x), clamp(low.z, most_low.z, least_low.z)},
+            {clamp(high.x, least_high.x, most_high.x), clamp(high.z, least_high.z, most_high.z)}};
+}
+
+std::pair<Vec2, Vec2> driveline_frame(const Driveline& driveline) {
+    Vec2 low = flat(driveline.segments().front().start);
+    Vec2 high = low;
+    for (const Segment& segment : driveline.segments()) {
+        const Fixed reach = std::max(segment.left, segment.right) + segment.run_off + frame_margin;
+        for (const Vec3 end : {segment.start, segment_end(segment)}) {
+            low = {std::min(low.x, end.x - reach), std::min(low.z, end.z - reach)};
+            high = {std::max(high.x, end.x + reach), std::max(high.z, end.z + reach)};
+        }
+    }
+    return {low, high};
+}
+
+/// The lowest and highest of where karts drive, or of a mesh that has no course.
 std::pair<double, double> height_span(const TrackData& data) {
-    const auto [low, high] =
-        data.loop.empty()
-            ? std::ranges::minmax(data.vertices, {}, &Point::y)
-            : std::ranges::minmax(data.loop | std::views::transform(&DrivelineNode::centre), {}, &Point::y);
+    const std::vector<Point> driven = driven_points(data);
+    const auto [low, high] = std::ranges::minmax(driven.empty() ? data.vertices : driven, {}, &Point::y);
     return {to_double(low.position().y), to_double(high.position().y)};
 }
 
@@ -218,6 +257,16 @@ std::string style_of(const Shape& shape) {
 
 }  // namespace
 
+std::vector<Point> driven_points(const TrackData& data) {
+    std::vector<Point> points;
+    std::ranges::transform(data.loop, std::back_inserter(points), &DrivelineNode::centre);
+    if (data.layout == Layout::arena) {
+        std::ranges::transform(data.grid, std::back_inserter(points), &GridSlot::ground);
+        std::ranges::transform(data.pickups, std::back_inserter(points), &Pickup::ground);
+    }
+    return points;
+}
+
 std::string Paint::css_colour(double height) const {
     const auto lit = [&](int part) { return part + std::lround((255 - part) * height * 0.45); };
     return fmt::format("#{:02x}{:02x}{:02x}", lit(colour[0]), lit(colour[1]), lit(colour[2]));
@@ -225,21 +274,14 @@ std::string Paint::css_colour(double height) const {
 
 TrackMap::TrackMap(const Track& track, Pixel corner, double width, double height_max)
     : data_{track.data()}, track_{&track} {
-    Vec2 low = flat(track.data().loop.front().centre.position());
-    Vec2 high = low;
-    for (const Segment& segment : track.driveline().segments()) {
-        const Fixed reach = std::max(segment.left, segment.right) + segment.run_off + frame_margin;
-        low = {std::min(low.x, segment.start.x - reach), std::min(low.z, segment.start.z - reach)};
-        high = {std::max(high.x, segment.start.x + reach), std::max(high.z, segment.start.z + reach)};
-    }
+    const auto [low, high] =
+        data_.layout == Layout::arena ? arena_frame(data_) : driveline_frame(track.driveline());
     fit(low, high, corner, width, height_max);
 }
 
 TrackMap::TrackMap(const TrackData& mesh, Pixel corner, double width, double height_max) : data_{mesh} {
-    const auto [left, right] = std::ranges::minmax(mesh.vertices, {}, &Point::x);
-    const auto [top, bottom] = std::ranges::minmax(mesh.vertices, {}, &Point::z);
-    fit({left.position().x - frame_margin, top.position().z - frame_margin},
-        {right.position().x + frame_margin, bottom.position().z + frame_margin}, corner, width, height_max);
+    const auto [low, high] = bounds_of(mesh.vertices, frame_margin);
+    fit(low, high, corner, width, height_max);
 }
 
 void TrackMap::fit(Vec2 low, Vec2 high, Pixel corner, double width, double height_max) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "codec/to_double.hpp"
 #include "inspect/svg.hpp"
@@ -29,13 +30,21 @@ inline constexpr std::array<Paint, 7> paints{{{"road", {96, 100, 108}},
                                               {"rescue", {150, 84, 190}},
                                               {"wall", {24, 24, 32}}}};
 
+[[nodiscard]] inline Vec3 segment_end(const Segment& segment) {
+    return segment.start + at_height(segment.direction, segment.slope) * segment.length;
+}
+
+/// Points that karts are meant to reach: the driveline's, or an arena's spawn points and pickups.
+[[nodiscard]] std::vector<Point> driven_points(const TrackData& data);
+
 /// A track's mesh seen from above, with X to the right and Z down the page.
 class TrackMap {
 public:
     /// A mesh that needs more shapes than this is drawn more coarsely, which bounds the picture's size.
     static constexpr std::size_t shapes_max = 50'000;
 
-    /// Fits the driveline into a box, centred across it and against its top. `track` must outlive this.
+    /// Fits the driveline, or the ground round an arena's spawn points, into a box, centred across it and
+    /// against its top. `track` must outlive this.
     TrackMap(const Track& track, Pixel corner, double width, double height_max);
 
     /// Likewise fits all of a mesh that has no course.

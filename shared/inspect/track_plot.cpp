@@ -22,6 +22,11 @@ constexpr double profile_height = 90;
 
 constexpr std::string_view driveline_style = "stroke:white;stroke-width:1;stroke-dasharray:5 5";
 constexpr std::string_view finish_style = "stroke:#e01030;stroke-width:3";
+constexpr std::string_view start_style = "stroke:#00a848;stroke-width:3";
+constexpr std::string_view checkpoint_style = "stroke:#f0a000;stroke-width:3";
+constexpr std::string_view marker_style = "fill:#d020c0;stroke:white;stroke-width:0.8";
+constexpr std::string_view map_text_style = "text-anchor:middle;font-size:11px;";
+constexpr std::size_t marker_letters_max = 20;
 constexpr std::string_view grid_style = "fill:white;stroke:black;stroke-width:0.5";
 constexpr std::string_view note_style = "fill:#555;font-size:11px";
 constexpr std::array<std::string_view, pickup_names.size()> pickup_styles{
@@ -93,27 +98,58 @@ public:
         : data_{track.data()},
           driveline_{track.driveline()},
           lap_length_{to_double(driveline_.lap_length())},
-          mark_step_{round_step(lap_length_ / 6)},
+          mark_step_{round_step(std::max(lap_length_, 1.0) / 6)},
           map_{track, {margin, map_top}, content_width, map_height_max},
           legend_y_{map_top + map_.height() + 52},
-          svg_{page_width, legend_y_ + profile_height + 100} {}
+          svg_{page_width, legend_y_ + (is_arena() ? 48 : profile_height + 100)} {}
 
     std::string draw() && {
-        add_title(svg_, data_.name,
-                  fmt::format("{:.0f} m a lap, {} triangles", lap_length_, data_.triangles.size()));
+        const std::string course = is_arena() ? "An arena"
+                                              : fmt::format("{:.0f} m {}", lap_length_,
+                                                            is_sprint() ? "from start to finish" : "a lap");
+        add_title(svg_, data_.name, fmt::format("{}, {} triangles", course, data_.triangles.size()));
         const auto used = map_.draw(svg_);
-        draw_driveline();
+        if (!is_arena()) {
+            draw_driveline();
+            draw_lines_across();
+            draw_distance_marks();
+            draw_profile();
+        }
         draw_furniture();
-        draw_distance_marks();
+        draw_markers();
         draw_legend(used);
         draw_scale();
-        draw_profile();
         return svg_.document();
     }
 
 private:
-    [[nodiscard]] std::span<const Segment> loop() const {
-        return driveline_.segments().first(data_.loop.size());
+    [[nodiscard]] bool is_arena() const { return data_.layout == Layout::arena; }
+    [[nodiscard]] bool is_sprint() const { return data_.layout == Layout::sprint; }
+
+    /// The main path, from the start line to the finish line.
+    [[nodiscard]] std::span<const Segment> course() const {
+        return driveline_.segments().subspan(
+            data_.start_node, is_sprint() ? data_.finish_node - data_.start_node : data_.loop.size());
+    }
+
+    /// Without the thirds that stand in for a track's own.
+    [[nodiscard]] std::span<const Fixed> checkpoints() const {
+        return driveline_.checkpoints().first(data_.checkpoints.size());
+    }
+
+    /// The main path's segment at a distance, made to start there.
+    [[nodiscard]] Segment segment_from(Fixed distance) const {
+        const auto [place, along] = driveline_.place_at(distance);
+        Segment segment = driveline_.segments()[place.segment];
+        segment.start += at_height(segment.direction, segment.slope) * along;
+        return segment;
+    }
+
+    /// Legible on any ground.
+    void write_on_map(Pixel middle, std::string_view words, std::string_view colour) {
+        svg_.text(
+            middle, words,
+            fmt::format("{}stroke:white;stroke-width:3;paint-order:stroke;fill:{}", map_text_style, colour));
     }
 
     [[nodiscard]] Pixel beside(const Segment& segment, Fixed rightward) const {
@@ -130,18 +166,54 @@ private:
                     points.push_back(point);
                 }
             }
-            points.push_back(map_.pixel(segments[segments[end - 1].next].start));
+            points.push_back(map_.pixel(segment_end(segments[end - 1])));
             svg_.line(points, driveline_style);
         }
     }
 
+    void draw_lines_across() {
+        const auto draw_line = [&](const Segment& segment, std::string_view style) {
+            const Fixed reach = std::max(segment.left, segment.right) + segment.run_off;
+            svg_.line(std::array{beside(segment, -reach), beside(segment, reach)}, style);
+            return reach;
+        };
+        for (const Fixed distance : checkpoints()) {
+            draw_line(segment_from(distance), checkpoint_style);
+        }
+        if (is_sprint()) {
+            draw_line(driveline_.segments()[data_.finish_node], finish_style);
+        }
+        const std::string_view style = is_sprint() ? start_style : finish_style;
+        draw_arrow(course().front(), draw_line(course().front(), style), style);
+    }
+
+    /// A short line from a dot, the way that it faces.
+    void draw_heading(Pixel at, Angle heading, std::string_view style) {
+        const Vec2 way = direction(heading);
+        svg_.line(std::array{at, Pixel{at.x + to_double(way.x) * 11, at.y + to_double(way.z) * 11}}, style);
+    }
+
+    /// One beyond the frame is drawn at its edge.
+    void draw_markers() {
+        const auto& [low, high] = map_.frame();
+        for (const Marker& marker : data_.markers) {
+            const Pixel place = map_.pixel(marker.position.position());
+            const Pixel at{std::clamp(place.x, low.x, high.x), std::clamp(place.y, low.y, high.y)};
+            draw_heading(at, marker.heading, "stroke:#ff70f0;stroke-width:2");
+            svg_.rectangle({at.x - 4, at.y - 4}, 8, 8, marker_style);
+            // On the side that the line is not.
+            write_on_map({at.x, at.y + (cos(marker.heading) < -0.5_fx ? 17 : -9)},
+                         shortened(marker.name, marker_letters_max), "#901080");
+        }
+    }
+
     void draw_furniture() {
-        const Segment& start = loop().front();
-        const Fixed reach = std::max(start.left, start.right) + start.run_off;
-        svg_.line(std::array{beside(start, -reach), beside(start, reach)}, finish_style);
-        draw_arrow(start, reach);
         const double radius = std::clamp(map_.pixels_per_metre(), 1.2, 5.0);
         for (const GridSlot& slot : data_.grid) {
+            if (is_arena()) {
+                draw_heading(map_.pixel(slot.ground.position()), slot.heading,
+                             "stroke:white;stroke-width:1.5");
+            }
             svg_.circle(map_.pixel(slot.ground.position()), radius * 0.7, grid_style);
         }
         for (const Pickup& pickup : data_.pickups) {
@@ -150,15 +222,15 @@ private:
         }
     }
 
-    /// Beside the finish line, the way the race goes.
-    void draw_arrow(const Segment& start, Fixed reach) {
+    /// Beside the start line, the way the race goes.
+    void draw_arrow(const Segment& start, Fixed reach, std::string_view style) {
         const Pixel tail = beside(start, reach);
         const Pixel forward{to_double(start.direction.x), to_double(start.direction.z)};
         const auto at = [&](double ahead, double right) {
             return Pixel{tail.x + forward.x * ahead - forward.y * right,
                          tail.y + forward.y * ahead + forward.x * right};
         };
-        svg_.line(std::array{tail, at(0, 8), at(30, 8), at(23, 3), at(30, 8), at(23, 13)}, finish_style);
+        svg_.line(std::array{tail, at(0, 8), at(30, 8), at(23, 3), at(30, 8), at(23, 13)}, style);
     }
 
     /// The same distances as on the profile, so that the two can be matched.
@@ -166,27 +238,42 @@ private:
         for (int mark = 1; mark * mark_step_ < lap_length_ - mark_step_ / 4; ++mark) {
             const double distance = mark * mark_step_;
             const Segment& segment = *std::prev(std::ranges::upper_bound(
-                loop(), distance, {}, [](const Segment& each) { return to_double(each.lap_distance); }));
+                course(), distance, {}, [](const Segment& each) { return to_double(each.lap_distance); }));
             const Pixel edge = beside(segment, segment.right + segment.run_off);
             const Vec2 outward = right_of(segment.direction);
-            svg_.text({edge.x + to_double(outward.x) * 22, edge.y + to_double(outward.z) * 8 + 4},
-                      fmt::format("{:g} m", distance),
-                      "text-anchor:middle;paint-order:stroke;stroke:white;stroke-width:3;" +
-                          std::string{note_style});
+            write_on_map({edge.x + to_double(outward.x) * 22, edge.y + to_double(outward.z) * 8 + 4},
+                         fmt::format("{:g} m", distance), "#555");
         }
     }
 
     void draw_legend(const std::array<bool, paints.size()>& used) {
-        Pixel at{margin, legend_y_};
+        Pixel at{margin, legend_y_ - 22};
         const auto label = [&](std::string_view words) { add_label(svg_, at, words); };
         add_paints(svg_, at, used);
-        add_swatch(svg_, at, paints.front());
-        svg_.line(std::array{at, Pixel{at.x + 15, at.y}}, driveline_style);
-        label("driveline");
-        svg_.line(std::array{at, Pixel{at.x + 15, at.y}}, finish_style);
-        label("finish");
+        const auto add_line = [&](std::string_view style, std::string_view words) {
+            svg_.line(std::array{at, Pixel{at.x + 15, at.y}}, style);
+            label(words);
+        };
+        if (!is_arena()) {
+            add_swatch(svg_, at, paints.front());
+            add_line(driveline_style, "driveline");
+        }
+        at = {margin, legend_y_};
+        if (is_sprint()) {
+            add_line(start_style, "start");
+        }
+        if (!data_.checkpoints.empty()) {
+            add_line(checkpoint_style, "checkpoint");
+        }
+        if (!is_arena()) {
+            add_line(finish_style, "finish");
+        }
         svg_.circle({at.x + 8, at.y}, 4, grid_style);
-        label("grid");
+        label(is_arena() ? "spawn point" : "grid");
+        if (!data_.markers.empty()) {
+            svg_.rectangle({at.x + 4, at.y - 4}, 8, 8, marker_style);
+            label("marker");
+        }
         for (std::size_t kind = 0; kind < pickup_names.size(); ++kind) {
             if (std::ranges::count(data_.pickups, static_cast<PickupKind>(kind), &Pickup::kind) > 0) {
                 svg_.circle({at.x + 8, at.y}, 5.5, pickup_styles[kind]);
@@ -210,15 +297,16 @@ private:
 
     void draw_profile() {
         const auto height_of = [](const Segment& segment) { return to_double(segment.start.y); };
-        const auto [lowest, highest] = std::ranges::minmax(loop(), {}, height_of);
-        const double low = std::floor(height_of(lowest));
-        const double high = std::max(std::ceil(height_of(highest)), low + 2);
+        const auto [lowest, highest] = std::ranges::minmax(course(), {}, height_of);
+        const double at_finish = height_of(driveline_.segments()[data_.finish_node]);
+        const double low = std::floor(std::min(height_of(lowest), at_finish));
+        const double high = std::max(std::ceil(std::max(height_of(highest), at_finish)), low + 2);
         const double top = legend_y_ + 64;
         const auto at = [&](double distance, double height) {
             return Pixel{margin + content_width * distance / lap_length_,
                          top + profile_height * (high - height) / (high - low)};
         };
-        svg_.text({margin, top - 8}, "Height along the lap");
+        svg_.text({margin, top - 8}, is_sprint() ? "Height along the course" : "Height along the lap");
         svg_.rectangle({margin, top}, content_width, profile_height, "fill:#f2f3f5");
         for (int mark = 0; mark * mark_step_ <= lap_length_; ++mark) {
             const Pixel foot = at(mark * mark_step_, low);
@@ -230,14 +318,18 @@ private:
             svg_.text({margin - 6, at(0, height).y + 4}, fmt::format("{:g} m", height),
                       "text-anchor:end;" + std::string{note_style});
         }
+        for (const Fixed distance : checkpoints()) {
+            svg_.line(std::array{at(to_double(distance), low), at(to_double(distance), high)},
+                      checkpoint_style);
+        }
         std::vector<Pixel> points;
-        for (const Segment& segment : loop()) {
+        for (const Segment& segment : course()) {
             const Pixel point = at(to_double(segment.lap_distance), height_of(segment));
             if (points.empty() || point.x - points.back().x >= 1) {
                 points.push_back(point);
             }
         }
-        points.push_back(at(lap_length_, height_of(loop().front())));
+        points.push_back(at(lap_length_, at_finish));
         svg_.line(points, "stroke:#1464c8;stroke-width:2");
     }
 

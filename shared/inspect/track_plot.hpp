@@ -6,7 +6,8 @@
 
 namespace kartstep {
 
-/// An SVG document: a map with its legend and scale, over the lap's height profile. Under 4 MB for any track.
+/// An SVG document: a map with its legend and scale, over the course's height profile. Under 4 MB for any
+/// track.
 [[nodiscard]] std::string plot_track(const Track& track);
 
 /// How a mesh's own file measures what is in metres with Y up.

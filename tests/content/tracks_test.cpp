@@ -1,7 +1,9 @@
 #include "content/tracks.hpp"
 
+#include <algorithm>
 #include <boost/test/unit_test.hpp>
 #include <set>
+#include <span>
 
 #include "codec/text.hpp"
 #include "math/random.hpp"
@@ -26,12 +28,15 @@ TrackData full_data() {
     data.branches = {{2, 9, {{Point::nearest({9_fx, 1_fx, 20_fx}), 1_fx, 2_fx, 3_fx}}, false}};
     data.pickups = {{Point::nearest({1_fx, 2_fx, 3_fx}), PickupKind::oil}};
     data.gravity = 9.8_fx;
+    data.checkpoints = {Point::nearest({50_fx, {}, {}})};
+    data.markers = {{"camera", Point::nearest({4_fx, 5_fx, 6_fx}), Angle::from_raw(7), Angle::from_raw(-8),
+                     Angle::from_raw(9)}};
     return data;
 }
 
 BOOST_AUTO_TEST_SUITE(builtin_tracks)
 
-BOOST_AUTO_TEST_CASE(each_is_a_sound_road_of_600_to_1200_m_and_the_shortest_is_the_default) {
+BOOST_AUTO_TEST_CASE(each_circuit_is_a_sound_road_of_600_to_1200_m_and_the_shortest_is_the_default) {
     BOOST_TEST(builtin_track_names(Layout::circuit).size() == 4);
     BOOST_TEST(builtin_track_names(Layout::circuit).front() == default_track_name);
     Fixed shorter = 600_fx;
@@ -79,6 +84,53 @@ BOOST_AUTO_TEST_CASE(between_them_they_have_every_feature) {
     BOOST_TEST(found == expected, boost::test_tools::per_element());
 }
 
+BOOST_AUTO_TEST_CASE(each_is_listed_under_its_own_layout) {
+    for (const std::string& name : builtin_track_names()) {
+        BOOST_TEST(std::ranges::count(builtin_track_names(builtin(name).track->data().layout), name) == 1,
+                   name);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(summit_climbs_all_the_way_through_four_hairpins) {
+    const Track& track = *builtin("summit").track;
+    BOOST_TEST(test::find_leak(track.data()) == "");
+    const std::span<const Segment> road = track.driveline().segments();
+    BOOST_TEST(std::ranges::none_of(road, [](const Segment& segment) { return segment.slope < -0.001_fx; }));
+    // A hairpin turns right round within 40 segments, which is 80 m.
+    int hairpins = 0;
+    for (std::size_t i = 0; i + 40 < road.size(); ++i) {
+        if (dot(road[i].direction, road[i + 40].direction) < -0.95_fx) {
+            ++hairpins;
+            i += 40;
+        }
+    }
+    BOOST_TEST(hairpins == 4);
+    BOOST_TEST(track.data().checkpoints.size() == 3);
+}
+
+BOOST_AUTO_TEST_CASE(bowl_has_markers_on_its_floor_and_a_pit_off_every_spawn_points_way_in) {
+    const Track& track = *builtin("bowl").track;
+    const auto column = [&](Vec3 point) { return track.floors().probe(point + Vec3{{}, 2_fx, {}}); };
+    const std::vector<Marker>& markers = track.data().markers;
+    for (const auto& [name, count] :
+         {std::pair{"itembox", 8}, std::pair{"centre", 1}, std::pair{"goal", 2}}) {
+        BOOST_TEST(std::ranges::count(markers, std::string{name}, &Marker::name) == count);
+    }
+    for (const Marker& marker : markers) {
+        const Vec3 position = marker.position.position();
+        BOOST_TEST(abs(column(position).floor - position.y) < 0.05_fx, marker.name);
+    }
+    BOOST_TEST(!column({{}, {}, -37_fx}).has_floor());
+    BOOST_TEST(track.data().grid.size() == karts_max);
+    for (const GridSlot& slot : track.data().grid) {
+        for (int metres = 0; metres <= 50; ++metres) {
+            BOOST_TEST(
+                column(slot.ground.position() + at_height(direction(slot.heading) * Fixed::whole(metres), {}))
+                    .has_floor());
+        }
+    }
+}
+
 BOOST_AUTO_TEST_CASE(they_are_found_by_hash_and_never_change) {
     // Replays name tracks by these. A change to the baker or to a track must leave them as they are.
     for (const auto& [name, hash] : {
@@ -86,6 +138,8 @@ BOOST_AUTO_TEST_CASE(they_are_found_by_hash_and_never_change) {
              std::pair{"flyover", "1b8c7c4b405a9d91f89d2a8dfa7931a1eaa89cb4f8278fbda70ef1f8fe7029b0"},
              std::pair{"dunes", "4452a3350d1e5648dac0f7efda3019a38dd730490c8413568b9022a95bc11b29"},
              std::pair{"glacier", "a3cc947b8ed54476d7c0c1cc7ff5c44ed2af0b1054422dbfb850941523e9ec84"},
+             std::pair{"summit", "1ee6769a4e60fc1824de743d394d8f2e80d0a9b1a417ab2d1d19517863f7a74f"},
+             std::pair{"bowl", "59e0eab8ca051a72920e5d04b5e6e14efd26ce5cb491fec43a7b147e366f6413"},
          }) {
         const LoadedTrack loaded = builtin(name);
         BOOST_TEST(to_hex(loaded.hash) == hash);
@@ -99,7 +153,8 @@ BOOST_AUTO_TEST_SUITE_END()
 BOOST_AUTO_TEST_SUITE(baked_tracks)
 
 BOOST_AUTO_TEST_CASE(every_field_survives_a_file_at_any_alignment) {
-    for (const TrackData& data : {full_data(), builtin("dunes").track->data()}) {
+    for (const TrackData& data : {full_data(), builtin("dunes").track->data(),
+                                  builtin("summit").track->data(), builtin("bowl").track->data()}) {
         Bytes bytes = encode_track(data);
         bytes.insert(bytes.begin(), 0);
         const LoadedTrack loaded = test::must(decode_track(ByteView{bytes}.subspan(1)));
@@ -142,6 +197,15 @@ BOOST_AUTO_TEST_CASE(the_hash_covers_every_field_but_the_name) {
              [](TrackData& data) { ++data.pickups[0].ground.x; },
              [](TrackData& data) { data.pickups[0].kind = PickupKind::boost; },
              [](TrackData& data) { data.gravity.reset(); },
+             [](TrackData& data) { data.layout = Layout::sprint; },
+             [](TrackData& data) { ++data.start_node; },
+             [](TrackData& data) { ++data.finish_node; },
+             [](TrackData& data) { ++data.checkpoints[0].x; },
+             [](TrackData& data) { data.markers[0].name = "goal"; },
+             [](TrackData& data) { ++data.markers[0].position.y; },
+             [](TrackData& data) { data.markers[0].heading = {}; },
+             [](TrackData& data) { data.markers[0].pitch = {}; },
+             [](TrackData& data) { data.markers[0].roll = {}; },
          }) {
         BOOST_TEST(changes_hash(change), "change " << hashes.size());
     }

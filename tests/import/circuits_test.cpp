@@ -146,6 +146,17 @@ BOOST_AUTO_TEST_CASE(a_needle_of_a_hairpin_is_rounded_off_and_narrowed) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_line_whose_ends_no_road_can_join_is_a_sprint) {
+    std::string rows;
+    for (int x = 0; x <= 400; x += 10) {
+        rows += row(x, 0);
+    }
+    const ImportedTrack imported = circuit(rows);
+    BOOST_TEST((imported.data.layout == Layout::sprint && warns(imported, "the line is a sprint")));
+    BOOST_TEST(abs(Driveline{imported.data}.lap_length() - 400_fx) < 0.1_fx);
+    BOOST_TEST(refuses([&] { return circuit(rows + "410,0,5,500\n"); }, "c.csv:42: the width to the left"));
+}
+
 BOOST_AUTO_TEST_CASE(model_circuits_race_at_ten_times_their_size,
                      *test::needs(test::sample_path("circuits"))) {
     for (const std::string name : {"Montreal", "Oschersleben"}) {
@@ -196,7 +207,7 @@ TrackData ring_with_slab(Fixed height, const Material& material) {
 }
 
 BOOST_AUTO_TEST_CASE(sound_tracks_pass) {
-    for (const std::string name : {"meadow", "flyover", "dunes", "glacier"}) {
+    for (const std::string name : {"meadow", "flyover", "dunes", "glacier", "summit", "bowl"}) {
         BOOST_TEST(check_track(*open_track(name).track).empty(), name);
     }
     // A wall over most of the road leaves a way round, and a high roof leaves room.
@@ -225,6 +236,35 @@ BOOST_AUTO_TEST_CASE(a_gap_is_a_jump_only_after_a_ramp) {
         BOOST_TEST(abs(findings[0].lap_distance - 22_fx) < 1_fx);
         BOOST_TEST(abs(findings[0].length - 8_fx) < 1_fx);
     }
+}
+
+BOOST_AUTO_TEST_CASE(an_arenas_spawn_points_must_be_on_ground_and_clear) {
+    TrackData data = open_track("bowl").track->data();
+    data.grid[2].ground = Point::nearest({{}, 0.5_fx, -37_fx});  // Over the pit.
+    data.grid[3].ground = Point::nearest({59.9_fx, 3.5_fx, {}});
+    data.grid[5].ground = Point::nearest(data.grid[4].ground.position() + Vec3{0.5_fx, {}, {}});
+    data.markers.push_back({.name = "lost", .position = data.grid[2].ground});
+    const std::vector<Finding> findings = check_track(must(Track::build(data)));
+    BOOST_REQUIRE(findings.size() == 4);
+    BOOST_TEST((findings[0].kind == Kind::grid_in_air && findings[0].slot == 3));
+    BOOST_TEST((findings[1].kind == Kind::grid_in_wall && findings[1].slot == 4));
+    BOOST_TEST((findings[2].kind == Kind::grid_overlap && findings[2].slot == 6));
+    BOOST_TEST((findings[3].marker == "lost" && !findings[3].is_fault()));
+}
+
+BOOST_AUTO_TEST_CASE(a_sprint_is_checked_from_its_grid_to_its_finish) {
+    TrackData data = must(bake({.points = {{}, {.position = {100_fx, {}, {}}}}, .sprint = true}));
+    for (const Fixed x : {-48_fx, -2_fx, 110_fx}) {
+        test::add_wall(data, {x, -20_fx}, {x, 20_fx});
+    }
+    for (const Vec3 position : {Vec3{50_fx, {}, 9_fx}, Vec3{60_fx, {}, 40_fx}, Vec3{120_fx, {}, {}}}) {
+        data.checkpoints.push_back(Point::nearest(position));
+    }
+    const std::vector<Finding> findings = check_track(must(Track::build(data)));
+    BOOST_REQUIRE(findings.size() == 3);
+    BOOST_TEST((findings[0].kind == Kind::blocked && abs(findings[0].lap_distance + 2_fx) < 1_fx));
+    BOOST_TEST((findings[1].kind == Kind::stray_checkpoint && findings[1].position.x == 60_fx));
+    BOOST_TEST((findings[2].kind == Kind::stray_checkpoint && findings[2].position.x == 120_fx));
 }
 
 BOOST_AUTO_TEST_CASE(misplaced_grid_slots_are_numbered) {

@@ -386,6 +386,26 @@ BOOST_AUTO_TEST_CASE(a_hairpin_in_a_sparse_log_is_no_slip) {
     BOOST_TEST(perimeter(outline_of(baked)) > perimeter(lap) * 0.97);
 }
 
+BOOST_AUTO_TEST_CASE(a_line_that_never_closes_is_a_sprint_whether_drawn_or_logged) {
+    // Half a circle of 100 m, which is 314 m long.
+    std::string drawn = "lat,lon\n";
+    std::ostringstream log;
+    for (int degrees = 0; degrees <= 180; degrees += 6) {
+        const auto [latitude, longitude] =
+            Site{}.degrees(std::polar(100.0, degrees * std::numbers::pi / 180));
+        drawn.append(latitude).append(",").append(longitude).append("\n");
+        log << "<trkpt lat='" << latitude << "' lon='" << longitude << "'><time>1</time></trkpt>";
+    }
+    for (const ImportedTrack& imported :
+         {bake_circuit(CsvTable{drawn, "c"}, {}),
+          bake_gpx("<gpx><trk><trkseg>" + log.str() + "</trkseg></trk></gpx>", "c")}) {
+        BOOST_TEST((imported.data.layout == Layout::sprint));
+        BOOST_TEST(imported.warnings.at(0).find("200 m from its start, so it is a sprint") !=
+                   std::string::npos);
+        BOOST_TEST(std::abs(real_of(Driveline{imported.data}.lap_length()) - 314) < 2);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(doubts_about_a_map_are_named) {
     const std::string ring = line_string(stadium());
     const std::string two = R"({"type":"GeometryCollection","geometries":[)" + ring + ',' + ring + "]}";
@@ -396,8 +416,6 @@ BOOST_AUTO_TEST_CASE(doubts_about_a_map_are_named) {
               "c: point 1: latitude 139 is beyond"},
              {R"({"type":"LineString","coordinates":[[5e5,5e6],[5e5,6e6]]})", "are not degrees"},
              {R"({"type":"LineString","coordinates":[[1,2],["1",2]]})", "point 2 of a line"},
-             {R"({"type":"LineString","coordinates":[[9,45],[9,45.001],[9,45.002],[9,45.003]]})",
-              "never closes"},
              {R"({"type":"LineString","coordinates":[[9,45],[9,45.001],[19,45.002]]})",
               "point 3: this is more than 300 km"},
              {ring.substr(0, 100), "is not valid JSON"},

@@ -101,7 +101,7 @@ BOOST_AUTO_TEST_CASE(toml_errors_name_the_line) {
          }) {
         BOOST_TEST(refuses([&, text = ending] { return open("t.toml", triangle_toml + text); }, expected));
     }
-    BOOST_TEST(refuses([&] { return open("t.toml", "format = 2\nloop = 1\n"); }, "reads tracks of format 1"));
+    BOOST_TEST(refuses([&] { return open("t.toml", "format = 3\nloop = 1\n"); }, "reads tracks of format 1"));
 }
 
 BOOST_AUTO_TEST_CASE(the_example_bakes) {
@@ -168,6 +168,58 @@ BOOST_AUTO_TEST_CASE(real_circuits_keep_their_length_and_width, *test::needs(tes
             return node.left + node.right > 7.4_fx;
         }));
     }
+}
+
+/// Five lines: 100 m along +X. Keys that follow belong to the first point.
+const std::string sprint_start = "sprint = true\n[[point]]\nx = 0\nz = 0\n\n";
+const std::string sprint_finish = "\n[[point]]\nx = 100\nz = 0\n";
+
+BOOST_AUTO_TEST_CASE(toml_gives_a_sprint_with_checkpoints_and_markers) {
+    const LoadedTrack loaded = open("t.toml", sprint_start + R"(checkpoint = [{after = 70}, {after = 20}]
+marker = {name = "@cam <1>", after = 30, across = -1, height = 2, turn = 90})" +
+                                                  sprint_finish);
+    const TrackData& data = loaded.track->data();
+    BOOST_TEST((data.layout == Layout::sprint));
+    const std::span<const Fixed> splits = loaded.track->driveline().checkpoints();
+    BOOST_REQUIRE(splits.size() == 2);
+    BOOST_TEST((abs(splits[0] - 20_fx) < 0.01_fx && abs(splits[1] - 70_fx) < 0.01_fx));
+    BOOST_REQUIRE(data.markers.size() == 1);
+    BOOST_TEST(data.markers[0].name == "cam <1>");
+    // The left of +X is -Z.
+    BOOST_TEST(length(data.markers[0].position.position() - Vec3{30_fx, 2_fx, -7_fx}) < 0.01_fx);
+    BOOST_TEST(direction(data.markers[0].heading).z < -0.999_fx);
+    BOOST_TEST(plot_track(*loaded.track).find(">cam &lt;1&gt;<") != std::string::npos);
+
+    const LoadedTrack lap = open("t.toml", triangle_toml + "checkpoint = true\n");
+    BOOST_TEST((lap.track->data().layout == Layout::circuit));
+    BOOST_TEST(length(lap.track->data().checkpoints.at(0).position() - Vec3{40_fx, {}, -70_fx}) < 0.1_fx);
+}
+
+BOOST_AUTO_TEST_CASE(what_is_misplaced_on_a_sprint_is_refused_with_its_line) {
+    for (const auto& [keys, expected] : std::initializer_list<std::pair<std::string, std::string>>{
+             {"checkpoint = true", "a checkpoint must be at least 1 m after the start"},
+             {"checkpoint = {after = 120}", "a checkpoint must be"},
+             {"checkpoint = [{after = 20}, {after = 20.5}]", "the checkpoint is within 1 m of another"},
+             {"marker = {name = 'm', after = 161}", "the marker lies beyond the end of the road"},
+             {"marker = {name = ''}", "a marker's name must be"},
+             {"pickup = {kind = 'oil', count = 2, after = 90, length = 80}", "a pickup lies beyond"},
+             {"patch = {after = 200, length = 5}", "the patch lies beyond"},
+             {"ramp = {after = 95}", "the ramp must end before the finish line"},
+             {"sprint = true", "sprint is a key of the whole track"},
+         }) {
+        std::string text = sprint_start;
+        text.append(keys).append(sprint_finish);
+        BOOST_TEST(refuses([&] { return open("t.toml", text); }, "t.toml:6: " + expected));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_plot_shows_what_each_layout_has) {
+    const auto has = [](const std::string& track, std::string_view words) {
+        return plot_track(*open_track(track).track).find(words) != std::string::npos;
+    };
+    const std::string ridge = test::source_path("examples/tracks/ridge.toml").string();
+    BOOST_TEST((has(ridge, ">start<") && has(ridge, ">checkpoint<") && has(ridge, ">camera<")));
+    BOOST_TEST((has("bowl", ">spawn point<") && has("bowl", ">goal<") && !has("bowl", ">finish<")));
 }
 
 BOOST_AUTO_TEST_CASE(an_unknown_track_lists_the_known_ones) {

@@ -51,6 +51,11 @@ CentreLine figure_of_eight(int height) {
                     {-60, 0}});
 }
 
+CentreLine as_sprint(CentreLine line) {
+    line.sprint = true;
+    return line;
+}
+
 Track built(const CentreLine& line) {
     return must(Track::build(must(bake(line))));
 }
@@ -300,6 +305,44 @@ BOOST_AUTO_TEST_CASE(any_centre_line_is_refused_or_gives_a_sound_road) {
         }
     }
     BOOST_TEST(accepted > cases * 2 / 3);
+}
+
+BOOST_AUTO_TEST_CASE(a_sprint_has_level_straights_beyond_its_lines_and_walls_across_its_ends) {
+    CentreLine line = as_sprint(through({{0, 0}, {100, 0, 5}}));
+    line.patches = {{.start = {1}, .length = 500_fx, .surface = Surface::sand}};
+    const Track track = built(line);
+    const TrackData& data = track.data();
+    const auto node_is_at = [&](std::size_t node, Fixed x, Fixed height) {
+        return length(data.loop[node].centre.position() - Vec3{x, height, {}}) < 0.01_fx;
+    };
+    BOOST_TEST((node_is_at(0, -50_fx, {}) && node_is_at(data.start_node, {}, {})));
+    BOOST_TEST(
+        (node_is_at(data.finish_node, 100_fx, 5_fx) && node_is_at(data.loop.size() - 1, 160_fx, 5_fx)));
+    BOOST_TEST(abs(data.grid.front().ground.position().x + 4_fx) < 0.01_fx);
+    BOOST_TEST(abs(data.grid.back().ground.position().x + 41.5_fx) < 0.01_fx);
+    BOOST_TEST(test::find_leak(data) == "");
+    // A patch stops at the end of the road, and does not come round to the grid.
+    BOOST_TEST(data.materials[column_at(track, 150_fx, {}).material].name == "sand");
+    BOOST_TEST(data.materials[column_at(track, -45_fx, {}).material].name == "road");
+}
+
+BOOST_AUTO_TEST_CASE(a_sprint_may_cross_itself_only_on_a_bridge) {
+    CentreLine line = as_sprint(figure_of_eight(0));
+    line.points.resize(8);
+    const Result<TrackData> level = bake(line);
+    BOOST_REQUIRE(!level);
+    BOOST_TEST(level.problem().message.find("runs into") != std::string::npos);
+    line.points.front().position.x = -150_fx;
+    line.points.back().position.z = 150_fx;
+    line.bridge_crossings = true;
+    BOOST_TEST(abs(column_at(built(line), {}, {}).floor - 4.5_fx) < 0.1_fx);
+}
+
+BOOST_AUTO_TEST_CASE(a_sprint_whose_added_straights_meet_the_road_is_told_so) {
+    const Result<TrackData> data = bake(as_sprint(stadium()));
+    BOOST_REQUIRE(!data);
+    BOOST_TEST(
+        data.problem().message.starts_with("point 1: the grid's 50 m straight before this point runs into"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -16,6 +16,7 @@
 #include "import/track_source.hpp"
 #include "inspect/svg.hpp"
 #include "inspect/track_check.hpp"
+#include "inspect/track_map.hpp"
 #include "inspect/track_plot.hpp"
 #include "report/json.hpp"
 #include "report/text_table.hpp"
@@ -52,10 +53,30 @@ double metres(Fixed value) {
     return static_cast<double>((value * 1000).round()) / 1000;
 }
 
+/// To a thousandth.
+double degrees(Angle angle) {
+    return metres(angle.degrees());
+}
+
 Fixed height_range(const TrackData& data) {
-    const auto [low, high] =
-        std::ranges::minmax(data.loop, {}, [](const DrivelineNode& node) { return node.centre.y; });
-    return Point::metres(std::int64_t{high.centre.y} - low.centre.y);
+    const auto [low, high] = std::ranges::minmax(driven_points(data), {}, &Point::y);
+    return Point::metres(std::int64_t{high.y} - low.y);
+}
+
+std::string layout_of(const TrackData& data) {
+    return std::string{layout_names[static_cast<std::size_t>(data.layout)]};
+}
+
+/// Metres from the start line, without the thirds that stand in for a track's own.
+std::vector<double> checkpoint_metres(const Track& track) {
+    std::vector<double> distances(track.data().checkpoints.size());
+    std::ranges::transform(track.driveline().checkpoints().first(distances.size()), distances.begin(),
+                           metres);
+    return distances;
+}
+
+std::string triple(Vec3 at) {
+    return fmt::format("({:.1f}, {:.1f}, {:.1f})", metres(at.x), metres(at.y), metres(at.z));
 }
 
 Json json_list(const std::vector<std::string>& texts) {
@@ -104,6 +125,16 @@ void add_mesh_rows(const TrackData& data, std::vector<TableRow>& rows) {
     }
 }
 
+Json describe(const Marker& marker) {
+    Json json;
+    json.set("name", marker.name)
+        .set("position", json_position(marker.position.position()))
+        .set("heading_deg", degrees(marker.heading))
+        .set("pitch_deg", degrees(marker.pitch))
+        .set("roll_deg", degrees(marker.roll));
+    return json;
+}
+
 Json describe(const LoadedTrack& loaded) {
     const TrackData& data = loaded.track->data();
     Json json;
@@ -116,23 +147,54 @@ Json describe(const LoadedTrack& loaded) {
         .set("grid_slots", std::uint64_t{data.grid.size()})
         .set("pickups", std::uint64_t{data.pickups.size()})
         .set("gravity_m_s2", data.gravity ? Json{metres(*data.gravity)} : Json{});
+    Json checkpoints = Json::array();
+    for (const double distance : checkpoint_metres(*loaded.track)) {
+        checkpoints.push(distance);
+    }
+    Json markers = Json::array();
+    for (const Marker& marker : data.markers) {
+        markers.push(describe(marker));
+    }
+    json.set("layout", layout_of(data))
+        .set("checkpoints_m", std::move(checkpoints))
+        .set("markers", std::move(markers));
     return json;
+}
+
+void add_landmark_rows(const Track& track, std::vector<TableRow>& rows) {
+    if (const std::vector<double> distances = checkpoint_metres(track); !distances.empty()) {
+        rows.push_back({"checkpoints", fmt::format("at {:.1f} m", fmt::join(distances, ", "))});
+    }
+    const char* heading = "markers";
+    for (const Marker& marker : track.data().markers) {
+        std::string text = fmt::format("{} at {}, heading {:.1f}°", marker.name,
+                                       triple(marker.position.position()), degrees(marker.heading));
+        if (marker.pitch != Angle{} || marker.roll != Angle{}) {
+            text += fmt::format(", pitch {:.1f}°, roll {:.1f}°", degrees(marker.pitch), degrees(marker.roll));
+        }
+        rows.push_back({std::exchange(heading, ""), std::move(text)});
+    }
 }
 
 void print_summary(const LoadedTrack& loaded) {
     const TrackData& data = loaded.track->data();
+    const bool arena = data.layout == Layout::arena;
     std::vector<TableRow> rows{
-        {"name", data.name},
-        {"hash", to_hex(loaded.hash)},
-        {"length", fmt::format("{:.1f} m", metres(loaded.track->driveline().lap_length()))},
-        {"height", fmt::format("{:.1f} m from lowest to highest", metres(height_range(data)))}};
+        {"name", data.name}, {"hash", to_hex(loaded.hash)}, {"layout", layout_of(data)}};
+    if (!arena) {
+        rows.push_back({"length", fmt::format("{:.1f} m", metres(loaded.track->driveline().lap_length()))});
+    }
+    rows.push_back({"height", fmt::format("{:.1f} m from lowest to highest", metres(height_range(data)))});
     add_mesh_rows(data, rows);
-    rows.push_back({"branches", std::to_string(data.branches.size())});
-    rows.push_back({"grid slots", std::to_string(data.grid.size())});
+    if (!arena) {
+        rows.push_back({"branches", std::to_string(data.branches.size())});
+    }
+    rows.push_back({arena ? "spawn points" : "grid slots", std::to_string(data.grid.size())});
     rows.push_back({"pickups", std::to_string(data.pickups.size())});
     if (data.gravity) {
         rows.push_back({"gravity", to_string(*data.gravity) + " m/s²"});
     }
+    add_landmark_rows(*loaded.track, rows);
     fmt::print("{}", text_table(std::move(rows), "<"));
 }
 
@@ -152,24 +214,37 @@ Json describe(const Finding& finding) {
         .set("position", json_position(finding.position))
         .set("blender_position", json_position(in_blender(finding.position)))
         .set("branch", unless_zero(finding.branch))
-        .set("grid_slot", unless_zero(finding.slot));
+        .set("grid_slot", unless_zero(finding.slot))
+        .set("marker", finding.marker.empty() ? Json{} : Json{finding.marker});
     return json;
 }
 
-void print_finding(const Finding& finding) {
+void print_finding(const Finding& finding, bool arena) {
     constexpr std::array<std::string_view, Finding::kind_names.size()> texts{
-        "a jump (not a fault)",   "a hole under the driveline", "the road is blocked",
-        "the road is too narrow", "the roof is too low",        "is in a wall or under the ground",
-        "has no road under it",   "the road is too steep"};
+        "a jump (not a fault)",
+        "a hole under the driveline",
+        "the road is blocked",
+        "the road is too narrow",
+        "the roof is too low",
+        "is in a wall or under the ground",
+        "has no road under it",
+        "the road is too steep",
+        "overlaps an earlier one",
+        "a checkpoint is far from the road, or not between the start and the finish",
+        "has no ground under it (not a fault)"};
     const std::string_view text = texts[static_cast<std::size_t>(finding.kind)];
-    const auto triple = [](Vec3 at) {
-        return fmt::format("({:.1f}, {:.1f}, {:.1f})", metres(at.x), metres(at.y), metres(at.z));
-    };
-    fmt::print("{:7.1f} m{} at {}, in Blender {}: {}\n", metres(finding.lap_distance),
-               finding.branch != 0 ? fmt::format(" on branch {}", finding.branch) : "",
-               triple(finding.position), triple(in_blender(finding.position)),
-               finding.slot != 0 ? fmt::format("grid slot {} {}", finding.slot, text)
-                                 : fmt::format("{} for {:.1f} m", text, metres(finding.length)));
+    std::string what{text};
+    if (finding.slot != 0) {
+        what = fmt::format("{} {} {}", arena ? "spawn point" : "grid slot", finding.slot, text);
+    } else if (!finding.marker.empty()) {
+        what = fmt::format("the marker {} {}", printable(finding.marker), text);
+    } else if (finding.length > Fixed{}) {
+        what += fmt::format(" for {:.1f} m", metres(finding.length));
+    }
+    fmt::print("{}{}at {}, in Blender {}: {}\n",
+               arena ? "" : fmt::format("{:7.1f} m ", metres(finding.lap_distance)),
+               finding.branch != 0 ? fmt::format("on branch {} ", finding.branch) : "",
+               triple(finding.position), triple(in_blender(finding.position)), what);
 }
 
 ExitStatus check(const TrackRequest& request) {
@@ -183,7 +258,9 @@ ExitStatus check(const TrackRequest& request) {
         }
         describe(opened).set("faults", faults).set("findings", std::move(list)).print();
     } else {
-        std::ranges::for_each(findings, print_finding);
+        for (const Finding& finding : findings) {
+            print_finding(finding, opened.loaded.track->data().layout == Layout::arena);
+        }
         fmt::print("{}: {} fault{}\n", printable(opened.loaded.track->data().name), faults,
                    faults == 1 ? "" : "s");
     }
@@ -252,11 +329,13 @@ ExitStatus list(const TrackRequest& request) {
         if (request.json) {
             describe(loaded).set("default", is_default).print();
         } else {
-            rows.push_back({name, fmt::format("{} m", loaded.track->driveline().lap_length().round()),
-                            to_hex(loaded.hash), is_default ? "(default)" : ""});
+            const std::int64_t length = loaded.track->driveline().lap_length().round();
+            rows.push_back({name, layout_of(loaded.track->data()),
+                            length > 0 ? fmt::format("{} m", length) : "", to_hex(loaded.hash),
+                            is_default ? "(default)" : ""});
         }
     }
-    fmt::print("{}", text_table(std::move(rows), "<><"));
+    fmt::print("{}", text_table(std::move(rows), "<<><"));
     return ExitStatus::success;
 }
 
@@ -287,7 +366,8 @@ void add_track_command(const Options& program) {
     };
     add("list", "List the built-in tracks", list);
     add_source(add("info", "Show a track's hash, length and contents", show_info));
-    add_source(add("check", "Find holes, obstacles, low roofs and misplaced grid slots", check));
+    add_source(
+        add("check", "Find holes, obstacles, low roofs and misplaced grid slots and checkpoints", check));
     add_source_and_out(add("import", "Bake a track to a file", import_track), "The .kstrack file to write");
     add_source_and_out(add("plot", "Draw a track's map and height profile, or a mesh with no course", plot),
                        "The SVG file to write");

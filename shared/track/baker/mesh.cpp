@@ -12,8 +12,6 @@ namespace {
 /// A twisted lane is two triangles with different slopes. Lanes are split to keep the difference to this.
 constexpr Fixed crease_max = 0.02_fx;
 constexpr int splits_max = 8;
-/// Metres. The walls across a sprint's ends are at least this high.
-constexpr Fixed end_wall = 6_fx;
 
 void sort_distinct(std::vector<Fixed>& values) {
     std::ranges::sort(values);
@@ -195,13 +193,7 @@ private:
 
     /// A wall across the road, which faces back along it if this is the far end.
     void close_end(const Rib& rib, bool far) {
-        const auto top_of = [&](std::size_t side) {
-            const Vec3 foot = data_.vertices[side == 0 ? rib.floor.front() : rib.floor.back()].position();
-            const bool tall = data_.vertices[rib.wall_tops[side]].position().y >= foot.y + end_wall;
-            return tall ? rib.wall_tops[side] : add_vertex(foot + at_height({}, end_wall));
-        };
-        const std::uint32_t left = top_of(0);
-        const std::uint32_t right = top_of(1);
+        const auto [left, right] = rib.wall_tops;
         const auto add = [&](std::uint32_t a, std::uint32_t b, std::uint32_t c) {
             add_triangle({a, far ? b : c, far ? c : b}, wall_material());
         };

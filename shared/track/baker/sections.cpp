@@ -17,6 +17,8 @@ constexpr Fixed flight_length = 10_fx;
 /// Walls rise along a ramp by its height and `jump_wall`, and stay so while karts may be in the air.
 constexpr Fixed jump_wall = 6_fx;
 constexpr Fixed jump_length = 100_fx;
+/// Metres. The walls across a sprint's ends are at least this high.
+constexpr Fixed end_wall = 6_fx;
 
 Fixed ramp_extent(const Ramp& ramp) {
     return ramp.length + std::max(ramp.gap, drop_length);
@@ -89,6 +91,13 @@ void set_walls(const CentreLine& centre_line, std::vector<Section>& sections) {
         section.sides[0].wall = std::max(behind.left.wall, ahead.left.wall);
         section.sides[1].wall = std::max(behind.right.wall, ahead.right.wall);
         previous = section.point;
+    }
+    if (centre_line.sprint) {
+        for (Section* const end : {&sections.front(), &sections.back()}) {
+            for (SectionSide& side : end->sides) {
+                side.wall = std::max(side.wall, end_wall);
+            }
+        }
     }
 }
 
