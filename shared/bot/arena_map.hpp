@@ -64,8 +64,9 @@ public:
     [[nodiscard]] Fixed free_run(Index from, Vec2 onward, Fixed reach) const;
 
     /// A short way that keeps clear of walls and edges, with both its ends. If a bounded search finds none,
-    /// it leads as near to `goal` as that came. It goes round `snags` if it can.
-    [[nodiscard]] std::vector<Index> way(const Track& track, Index from, Vec3 goal,
+    /// it leads as near to `goal` as that came. It would rather set off along the unit vector `onward`, and
+    /// go round `snags`.
+    [[nodiscard]] std::vector<Index> way(const Track& track, Index from, Vec2 onward, Vec3 goal,
                                          std::span<const Vec3> snags) const;
 
 private:

@@ -90,7 +90,7 @@ Fixed ArenaMap::free_run(Index from, Vec2 onward, Fixed reach) const {
 }
 
 // A*, with an estimate that is a little high: that visits far fewer nodes, for a way that is hardly longer.
-std::vector<ArenaMap::Index> ArenaMap::way(const Track& track, Index from, Vec3 goal,
+std::vector<ArenaMap::Index> ArenaMap::way(const Track& track, Index from, Vec2 onward, Vec3 goal,
                                            std::span<const Vec3> snags) const {
     struct Visit {
         std::uint32_t cost = none;
@@ -124,6 +124,7 @@ std::vector<ArenaMap::Index> ArenaMap::way(const Track& track, Index from, Vec3 
         if (node.in_play && (!nodes_[end].in_play || estimate(index) < estimate(end))) {
             end = index;
         }
+        const bool setting_off = rough_distance(nodes_[from].ground, node.ground) < 9_fx;
         for (std::size_t step = 0; step < steps.size(); ++step) {
             const Index next = node.links[step];
             if (next == none || visits[next].done) {
@@ -133,7 +134,10 @@ std::vector<ArenaMap::Index> ArenaMap::way(const Track& track, Index from, Vec3 
                 return rough_distance(snag, nodes_[next].ground) < snag_radius &&
                        abs(snag.y - nodes_[next].ground.y) < snag_radius;
             });
-            const std::uint32_t cost = visits[index].cost + (snagged ? way_cost(30_fx) : 0) +
+            const Vec2 move = flat(nodes_[next].ground - node.ground);
+            const Fixed turning = setting_off ? (length(move) - dot(move, onward)) * 2 : Fixed{};
+            const std::uint32_t cost = visits[index].cost + way_cost(abs(turning)) +
+                                       (snagged ? way_cost(30_fx) : 0) +
                                        link_cost(track, node, nodes_[next], node.level_link(step) == none);
             if (cost < visits[next].cost) {
                 visits[next] = {cost, index};

@@ -77,7 +77,7 @@ std::int8_t stick_to_steer(const CarView& car, Fixed steering, int drift) {
 /// straight.
 bool pays_to_release(const CarView& car, const Course& course) {
     if (car.boosting || car.over_15) {
-        return car.over_8 && course.sharpest(80_fx) < 0.008_fx;
+        return car.over_8 && course.has_room_to_boost() && course.sharpest(80_fx) < 0.008_fx;
     }
     return car.over_9;
 }

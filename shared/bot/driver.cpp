@@ -15,8 +15,6 @@ constexpr std::uint32_t lane_period = 3;
 /// Metres of lane changed between glances.
 constexpr Fixed lane_rate = 0.2_fx * glance_ticks;
 constexpr Fixed passing_gap = 2.2_fx;
-/// Metres a tick that there must be room for, to use a boost.
-constexpr Fixed boost_speed_min = 1.8_fx;
 constexpr int blocked_ticks_max = 25;
 constexpr int backing_ticks = 30;
 constexpr int stalled_ticks_max = 6 * ticks_per_second;
@@ -172,14 +170,14 @@ KARTSTEP_FLATTEN Controls Driver::glance(const Race& race, const RacingLine& lin
         with_model(race.vehicle(kart_).tuning, kart.model,
                    [&](auto, const auto& tuning, const auto& own) { return pilot(tuning, own, course); });
 
+    if (run_is_over) {
+        return {halting(kart.body, controls.input, race.flies(kart_))};
+    }
     if (course.countdown_ticks > 0 || is_held(race, kart.progress)) {
         lane_ = lane_goal_ = wander_ = course.offset();
         best_distance_ = kart.progress.distance;
         stalled_ticks_ = blocked_ticks_ = backing_ticks_ = 0;
         return controls;
-    }
-    if (run_is_over) {
-        return {halting(kart.body, controls.input, race.flies(kart_))};
     }
     if (++glances_ % lane_period == 0) {
         const View view{race, state, course, lane_goal_};
@@ -205,7 +203,7 @@ void Driver::watch_for_blockage(const Course& course, bool arena, std::uint32_t 
         blocked_ticks_ = 0;
         backing_ticks_ = backing_ticks;
         if (arena) {
-            roamer_.navigator().retreat(course.race.track(), course.kart.body, tick);
+            roamer_.note_blockage(course.race.track(), course.kart.body, tick);
         }
     }
 }
@@ -312,7 +310,7 @@ bool Driver::wants_item(const View& view) const {
     const Course& course = view.course;
     if (course.kart.item == Item::boost) {
         return (course.kart.body.grounded() || view.race.flies(kart_)) && course.sharpest(60_fx) < 0.012_fx &&
-               !course.ahead(10).before_gap && course.speed_max > boost_speed_min;
+               !course.ahead(10).before_gap && course.has_room_to_boost();
     }
     if (course.kart.item != Item::oil || course.ahead(0).before_gap) {
         return false;

@@ -51,6 +51,8 @@ void Navigator::head_for(const Track& track, const ArenaMap& map, const Body& bo
         }
     };
     const ArenaMap::Index at = map.nearest(track, body.position);
+    off_map_ = at == ArenaMap::none || !map.nodes()[at].in_play ||
+               length(flat(map.nodes()[at].ground - body.position)) > ArenaMap::spacing * 2;
     catch_up();
     if (const Fixed moved = length(body.position - trail_[0]); line_.empty() || moved > trail_spacing * 4) {
         trail_ = {body.position, body.position - at_height(direction(body.heading) * trail_spacing, {})};
@@ -72,8 +74,11 @@ void Navigator::retreat(const Track& track, const Body& body, std::uint32_t tick
     snags_.push_back(body.position + at_height(direction(body.heading), {}));
     retreating_ = true;
     plan_tick_ = tick;
-    aim_straight(body, trail_[1]);
-    lay_line(track);
+    // Another kart will have moved by the time that this one has backed off.
+    if (!body.touching_kart) {
+        aim_straight(body, trail_[1]);
+        lay_line(track);
+    }
 }
 
 Fixed Navigator::distance_to(Vec3 goal) const {
@@ -93,7 +98,7 @@ bool Navigator::is_outdated(const Body& body, Vec3 goal, std::uint32_t tick) con
     }
     const LinePoint& here = line_[point_];
     if (retreating_) {
-        return age > retreat_ticks_max || length(flat(body.position - line_[0].position)) > trail_spacing;
+        return age > retreat_ticks_max || length(flat(body.position - snags_.back())) > trail_spacing + 1_fx;
     }
     const Vec3 offset = body.position - here.position;
     const bool astray =
@@ -105,7 +110,8 @@ bool Navigator::is_outdated(const Body& body, Vec3 goal, std::uint32_t tick) con
 
 void Navigator::plan(const Track& track, const ArenaMap& map, const Body& body, ArenaMap::Index from) {
     const std::vector<ArenaMap::Index> way =
-        from == ArenaMap::none ? std::vector<ArenaMap::Index>{} : map.way(track, from, goal_, snags_);
+        from == ArenaMap::none ? std::vector<ArenaMap::Index>{}
+                               : map.way(track, from, direction(body.heading), goal_, snags_);
     retreating_ = false;
     if (way.size() < 2) {
         // It is off the map, or as near as the map leads.

@@ -28,6 +28,7 @@ public:
     [[nodiscard]] std::size_t point() const { return point_; }
     /// Metres a tick from which the kart can still keep off what it is heading at.
     [[nodiscard]] Fixed speed_max() const { return speed_max_; }
+    [[nodiscard]] bool is_off_map() const { return off_map_; }
     /// Metres left to `goal`, or to where the way to it ends, about. A lot if the line leads elsewhere.
     [[nodiscard]] Fixed distance_to(Vec3 goal) const;
 
@@ -46,6 +47,7 @@ private:
     std::array<Vec3, 2> trail_{};  ///< Where the kart has been, a few metres apart; the later first.
     std::vector<Vec3> snags_;      ///< The last places at which it was blocked.
     bool retreating_ = false;
+    bool off_map_ = false;
 };
 
 }  // namespace kartstep

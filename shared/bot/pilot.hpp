@@ -73,6 +73,9 @@ struct Course {
         return Fixed::whole(tick % 64) >= style.pace * 64 && !ahead(0).before_gap;
     }
 
+    /// Whether there is room for the speed that a boost gives, whatever the bends.
+    [[nodiscard]] bool has_room_to_boost() const { return speed_max > 1.8_fx; }
+
     /// The greatest curvature within `metres` ahead, without its sign.
     [[nodiscard]] Fixed sharpest(Fixed metres) const;
 };

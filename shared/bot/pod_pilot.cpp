@@ -11,7 +11,7 @@ constexpr Fixed gauge_to_stop = 2_fx;
 
 bool wants_boost(const pod::Tuning& tuning, const pod::State& state, const Course& course, Fixed turn_limit) {
     const bool boosting = state.boosting && state.free_boost_ticks == 0;
-    if (!course.style.drifts || state.boost_cancelled ||
+    if (!course.style.drifts || !course.has_room_to_boost() || state.boost_cancelled ||
         state.gauge < (boosting ? gauge_to_stop : gauge_to_start)) {
         return false;
     }
@@ -38,7 +38,14 @@ Controls pilot(const pod::Tuning& tuning, const pod::State& state, const Course&
     const Fixed speed = std::max(course.speed, 0.5_fx);
     const Angle settled_slide =
         Angle::from_radians(std::clamp(-course.in(speed * (lag / 2)).curvature * speed * lag, -1_fx, 1_fx));
-    const Vec2 travel = direction(course.kart.body.heading +
+    // A line through an arena asks for sudden turns, so there it allows for the swing that it takes to end
+    // one.
+    const Fixed turn_change = pod::upgraded(tuning, pod::Part::turning) * tuning.turn_scale;
+    const Angle swing = course.speed_max < Course::no_speed_max
+                            ? Angle::from_degrees(clamp(
+                                  state.turn_rate * abs(state.turn_rate) / (turn_change * 2), -90_fx, 90_fx))
+                            : Angle{};
+    const Vec2 travel = direction(course.kart.body.heading + swing +
                                   Angle::from_raw((settled_slide.raw() * 3 + state.slide.raw()) / 4));
     const Fixed turn = course.curvature_to_lane(travel, 4_fx + speed * 11, speed * (lag + 1.5_fx)) * speed;
     input.x = axis_from_share(-turn / full_turn);

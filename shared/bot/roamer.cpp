@@ -11,14 +11,10 @@ namespace kartstep {
 namespace {
 
 constexpr int glances_per_second = ticks_per_second / static_cast<int>(Driver::glance_period);
-/// Metres after which a kart has got somewhere.
-constexpr Fixed headway = 8_fx;
-/// Without headway, it tries another goal after this long, and in the end gives up.
-constexpr int retry_glances = 6 * glances_per_second;
-constexpr int trapped_glances = 10 * glances_per_second;
-/// It gives up sooner if it cannot even move this many metres.
+/// Metres after which a kart has got somewhere: more than it takes to turn round.
+constexpr Fixed headway = 16_fx;
+/// Metres within which it is pinned.
 constexpr Fixed wriggle = 1.5_fx;
-constexpr int pinned_glances = 5 * glances_per_second;
 constexpr std::uint32_t errand_ticks_max = 40 * ticks_per_second;
 /// Of this many spots, it takes the one that is best placed.
 constexpr int spots_drawn = 3;
@@ -28,18 +24,34 @@ constexpr int spots_drawn = 3;
 void Roamer::glance(const Race& race, const ArenaMap& map, const RaceState& state, std::size_t kart,
                     Random& random) {
     const KartState& own = state.karts[kart];
-    stalled_.count(own.body.position, headway);
-    pinned_.count(own.body.position, wriggle);
+    stalled_.count(own.body.position, headway, navigator_.is_off_map());
+    pinned_.count(own.body.position, wriggle, navigator_.is_off_map());
     if (state.tick < race.setup().countdown_ticks || is_held(race, own.progress)) {
         stalled_ = pinned_ = {own.body.position};
-    } else if (stalled_.glances == retry_glances) {
-        errand_.reset();
     }
     navigator_.head_for(race.track(), map, own.body, choose_goal(race, map, state, own, random), state.tick);
 }
 
+void Roamer::note_blockage(const Track& track, const Body& body, std::uint32_t tick) {
+    navigator_.retreat(track, body, tick);
+    if (++stalled_.blockages > 1) {
+        errand_.reset();
+    }
+}
+
+// The plainer the trouble, the sooner it gives up.
 bool Roamer::is_trapped() const {
-    return stalled_.glances > trapped_glances || pinned_.glances > pinned_glances;
+    const auto over = [](int glances, int seconds) { return glances > seconds * glances_per_second; };
+    return over(pinned_.glances, 5) || over(stalled_.glances_off_map, 6) ||
+           over(stalled_.glances, stalled_.blockages > 2 ? 9 : 18);
+}
+
+void Roamer::Stay::count(Vec3 position, Fixed radius, bool off_map) {
+    if (length(position - place) > radius) {
+        *this = {position};
+    }
+    ++glances;
+    glances_off_map += off_map ? 1 : 0;
 }
 
 Vec3 Roamer::choose_goal(const Race& race, const ArenaMap& map, const RaceState& state, const KartState& kart,
@@ -53,8 +65,11 @@ Vec3 Roamer::choose_goal(const Race& race, const ArenaMap& map, const RaceState&
 bool Roamer::is_over(const Errand& errand, const Race& race, const RaceState& state, const Body& body) const {
     // A spot is left early, while there is still room to turn for the next.
     const Fixed near = errand.pickup ? 1_fx : 4_fx + length(body.travel) * 15;
-    return navigator_.distance_to(errand.ground) < near ||
-           state.tick - errand.start_tick > errand_ticks_max ||
+    // A goal that it has just missed is not worth circling for.
+    const Fixed left = navigator_.distance_to(errand.ground);
+    const bool missed = left < 12_fx && dot(normalized(flat(errand.ground - body.position)),
+                                            direction(body.heading)) < 0.3_fx;
+    return left < near || missed || state.tick - errand.start_tick > errand_ticks_max ||
            (errand.pickup && !pickup_present(race, state, *errand.pickup));
 }
 

@@ -18,8 +18,10 @@ public:
     void glance(const Race& race, const ArenaMap& map, const RaceState& state, std::size_t kart,
                 Random& random);
 
+    /// The kart has come to a stop against something.
+    void note_blockage(const Track& track, const Body& body, std::uint32_t tick);
+
     [[nodiscard]] const Navigator& navigator() const { return navigator_; }
-    [[nodiscard]] Navigator& navigator() { return navigator_; }
     /// It has tried several ways, and got nowhere.
     [[nodiscard]] bool is_trapped() const;
 
@@ -31,14 +33,14 @@ private:
         std::uint32_t start_tick = 0;
     };
 
-    /// How long the kart has kept near one place.
+    /// What has happened since the kart came near one place.
     struct Stay {
         Vec3 place;
         int glances = 0;
+        int glances_off_map = 0;
+        int blockages = 0;
 
-        void count(Vec3 position, Fixed radius) {
-            *this = length(position - place) > radius ? Stay{position} : Stay{place, glances + 1};
-        }
+        void count(Vec3 position, Fixed radius, bool off_map);
     };
 
     /// The point to drive at. It is asked for at every glance, so it may move.

@@ -1,16 +1,31 @@
 #pragma once
 
 #include <algorithm>
+#include <boost/test/unit_test.hpp>
 #include <cstddef>
 #include <cstdint>
 #include <set>
-#include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
+#include "content/vehicles.hpp"
 #include "tests/support/bot_race.hpp"
+#include "tests/support/effort.hpp"
 
 namespace kartstep::test {
+
+/// The first built-in vehicle of each.
+inline std::vector<Vehicle> one_of_each_model() {
+    std::vector<Vehicle> vehicles;
+    std::set<std::size_t> models;
+    for (const std::string& name : builtin_vehicle_names()) {
+        if (Vehicle vehicle = builtin_vehicle(name).value(); models.insert(vehicle.tuning.index()).second) {
+            vehicles.push_back(std::move(vehicle));
+        }
+    }
+    return vehicles;
+}
 
 /// Sprints have one lap, and arenas no end but the time limit.
 inline Race open_race(const LoadedTrack& track, std::size_t karts, const Vehicle& vehicle, std::uint64_t seed,
@@ -81,6 +96,41 @@ inline Roaming roam(Simulation& simulation, const RacingLine& line) {
     roaming.respawns = simulation.count(EventKind::respawn);
     roaming.pickups = simulation.count(EventKind::pickup);
     return roaming;
+}
+
+/// Calls `check` with a race of eight karts for each model, on one seed or with more effort up to ten.
+inline void for_every_model(const LoadedTrack& track, std::uint32_t seconds, const auto& check) {
+    const RacingLine line{*track.track};
+    const auto seeds = static_cast<std::uint64_t>(std::min<std::int64_t>(cases(1), 10));
+    for (const Vehicle& vehicle : one_of_each_model()) {
+        for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
+            BOOST_TEST_INFO_SCOPE(track.track->data().name << ", " << vehicle.name << ", seed " << seed);
+            Simulation simulation{open_race(track, 8, vehicle, seed, seconds)};
+            check(simulation, line, seed);
+        }
+    }
+}
+
+inline void check_every_model_finishes(const LoadedTrack& sprint) {
+    for_every_model(sprint, 150, [](Simulation& simulation, const RacingLine& line, std::uint64_t seed) {
+        drive_to_end(simulation, line, static_cast<BotSkill>((seed + 1) % bot_skill_names.size()));
+        BOOST_TEST((simulation.state.end == RaceEnd::all_finished));
+        for (const Standing& result : standings(simulation.race, simulation.state)) {
+            BOOST_TEST(result.respawns <= 1U);
+        }
+    });
+}
+
+/// For two minutes. None is stuck: none stays within 15 m of a place for 15 s, and each is in 12 squares.
+inline void check_every_model_roams(const LoadedTrack& arena) {
+    for_every_model(arena, 120, [](Simulation& simulation, const RacingLine& line, std::uint64_t) {
+        const Roaming roaming = roam(simulation, line);
+        BOOST_TEST(roaming.longest_stay < 15U * ticks_per_second);
+        BOOST_TEST(roaming.fewest_squares >= 12U);
+        BOOST_TEST(roaming.recoveries_asked < 4);
+        BOOST_TEST(roaming.respawns < 16);
+        BOOST_TEST(roaming.pickups >= 8);
+    });
 }
 
 }  // namespace kartstep::test

@@ -3,6 +3,7 @@
 #include "content/tracks.hpp"
 #include "import/track_source.hpp"
 #include "import/vehicle_file.hpp"
+#include "tests/bot/open_tracks.hpp"
 #include "tests/support/bot_race.hpp"
 #include "tests/support/exact_races.hpp"
 #include "tests/support/network.hpp"
@@ -131,6 +132,18 @@ BOOST_AUTO_TEST_CASE(exact_cars_and_planes_finish_a_track_15_km_from_the_origin)
     LoadedTrack track;
     track.track = std::make_shared<const Track>(must(Track::build(data)));
     check_exact_grids_finish(track);
+}
+
+BOOST_AUTO_TEST_CASE(eight_bots_of_every_model_finish_summit) {
+    check_every_model_finishes(open_track("summit"));
+}
+
+BOOST_AUTO_TEST_CASE(eight_bots_of_every_model_finish_a_sprint_from_a_mesh) {
+    check_every_model_finishes(open_track(source_path("tests/data/faults/physics/sprint.glb").string()));
+}
+
+BOOST_AUTO_TEST_CASE(eight_bots_of_every_model_roam_bowl) {
+    check_every_model_roams(open_track("bowl"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -3,6 +3,7 @@
 
 #include "import/track_source.hpp"
 #include "math/random.hpp"
+#include "tests/bot/open_tracks.hpp"
 #include "tests/support/bot_race.hpp"
 #include "tests/support/exact_races.hpp"
 #include "tests/support/paths.hpp"
@@ -177,6 +178,12 @@ BOOST_AUTO_TEST_CASE(the_largest_track_and_its_terrain_are_within_the_default_bu
     Work work{track_work_default};
     const Track track = must(Track::build(installed("black_forest").track->data(), &work));
     BOOST_TEST(track.terrain(work) != nullptr);
+}
+
+BOOST_AUTO_TEST_CASE(eight_bots_of_every_model_roam_three_arenas, *needs(installed_tracks)) {
+    for (const char* const name : {"lasdunasarena", "stadium", "temple"}) {
+        check_every_model_roams(installed(name));
+    }
 }
 
 BOOST_AUTO_TEST_SUITE_END()
