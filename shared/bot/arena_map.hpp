@@ -59,6 +59,9 @@ public:
     /// The node nearest to the floor under `position`, or `none` if there is none within a few metres.
     [[nodiscard]] Index nearest(const Track& track, Vec3 position) const;
 
+    /// Whether a kart at `position`, whose `nearest` is `node`, is on a part of the map that is in play.
+    [[nodiscard]] bool is_in_play(const Track& track, Vec3 position, Index node) const;
+
     /// Metres, up to `reach`, that a kart at a node can drive straight along the unit vector `onward`. A run
     /// that ends in a fall counts half.
     [[nodiscard]] Fixed free_run(Index from, Vec2 onward, Fixed reach) const;

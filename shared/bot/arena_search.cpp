@@ -26,6 +26,13 @@ Fixed rough_distance(Vec3 from, Vec3 to) {
     return max(x, z) + min(x, z) * 0.4143_fx;
 }
 
+/// It may miss a wall that is not near `from`.
+bool is_walled_off(const Track& track, Vec3 from, Vec3 to) {
+    const Vec3 lift{{}, ride_height, {}};
+    Work uncounted;
+    return track.walls().blocks(track.walls().near(from), from + lift, to + lift, uncounted);
+}
+
 std::uint32_t link_cost(const Track& track, const ArenaMap::Node& from, const ArenaMap::Node& to, bool drop) {
     const Material& material = track.data().materials[to.material];
     const bool slow = material.surface != Surface::road || material.speed_factor < 0.95_fx;
@@ -41,8 +48,6 @@ std::uint32_t link_cost(const Track& track, const ArenaMap::Node& from, const Ar
 ArenaMap::Index ArenaMap::nearest(const Track& track, Vec3 position) const {
     const Column column = track.floors().probe(position + Vec3{{}, ride_height / 2, {}});
     const Vec3 ground = at_height(flat(position), column.has_floor() ? column.floor : position.y);
-    const Vec3 lift{{}, ride_height, {}};
-    const Walls::Candidates walls = track.walls().near(ground);
     const std::int64_t centre_x = cell_of(ground.x);
     const std::int64_t centre_z = cell_of(ground.z);
     Index best = none;
@@ -55,9 +60,7 @@ ArenaMap::Index ArenaMap::nearest(const Track& track, Vec3 position) const {
                      index = nodes_[index].next_in_bucket) {
                     const Vec3 there = nodes_[index].ground;
                     Fixed gap = rough_distance(ground, there) + abs(there.y - ground.y) * 2;
-                    Work uncounted;
-                    if (gap < best_gap &&
-                        track.walls().blocks(walls, ground + lift, there + lift, uncounted)) {
+                    if (gap < best_gap && is_walled_off(track, ground, there)) {
                         gap += spacing * nearest_cells_max;
                     }
                     if (gap < best_gap) {
@@ -69,6 +72,15 @@ ArenaMap::Index ArenaMap::nearest(const Track& track, Vec3 position) const {
         }
     }
     return best;
+}
+
+bool ArenaMap::is_in_play(const Track& track, Vec3 position, Index node) const {
+    if (node == none || !nodes_[node].in_play) {
+        return false;
+    }
+    const Vec3 ground = nodes_[node].ground;
+    return rough_distance(position, ground) < spacing * 2 &&
+           !is_walled_off(track, at_height(flat(position), ground.y), ground);
 }
 
 Fixed ArenaMap::free_run(Index from, Vec2 onward, Fixed reach) const {

@@ -39,13 +39,21 @@ Fixed wander_max(BotSkill skill) {
 }
 
 /// Keeps the pilot's steering, and stops the kart. The brake is let go at rest, where it may be the reverse.
-/// A plane lands.
-Input halting(const Body& body, Input piloted, bool flies) {
+Input halting(const Body& body, Input piloted) {
     const Fixed onward = dot(body.travel, direction(body.heading));
     Input input{.x = onward > 0.05_fx ? piloted.x : std::int8_t{0}};
-    input.y = flies && !body.grounded() ? std::int8_t{Input::axis_max / 2} : std::int8_t{0};
-    input.set(button::b, flies || onward > 0.001_fx);
+    input.set(button::b, onward > 0.001_fx);
     input.set(button::a, onward < -0.05_fx);
+    return input;
+}
+
+/// A plane idles harder than it brakes, so it lands and taxis in a tight circle.
+Input landing(const Course& course, Input piloted) {
+    const bool slow = course.speed < 0.3_fx;
+    Input input{.x = slow ? std::int8_t{Input::axis_max} : piloted.x,
+                .y = course.kart.body.grounded() ? std::int8_t{0} : std::int8_t{Input::axis_max / 2},
+                .buttons = button::b};
+    input.set(button::r, slow);
     return input;
 }
 
@@ -171,13 +179,17 @@ KARTSTEP_FLATTEN Controls Driver::glance(const Race& race, const RacingLine& lin
                    [&](auto, const auto& tuning, const auto& own) { return pilot(tuning, own, course); });
 
     if (run_is_over) {
-        return {halting(kart.body, controls.input, race.flies(kart_))};
+        return {race.flies(kart_) ? landing(course, controls.input) : halting(kart.body, controls.input)};
     }
     if (course.countdown_ticks > 0 || is_held(race, kart.progress)) {
         lane_ = lane_goal_ = wander_ = course.offset();
         best_distance_ = kart.progress.distance;
         stalled_ticks_ = blocked_ticks_ = backing_ticks_ = 0;
         return controls;
+    }
+    if (course.speed > course.speed_max && !course.backing && !race.flies(kart_)) {
+        // However slow it is already.
+        controls.input.set(button::a, false);
     }
     if (++glances_ % lane_period == 0) {
         const View view{race, state, course, lane_goal_};
@@ -195,15 +207,18 @@ KARTSTEP_FLATTEN Controls Driver::glance(const Race& race, const RacingLine& lin
 
 // In an arena, karts that meet head-on and banks that are too steep block it too.
 void Driver::watch_for_blockage(const Course& course, bool arena, std::uint32_t tick) {
+    const Body& body = course.kart.body;
+    const bool touching = body.touching_wall || (arena && body.touching_kart);
+    const bool blocked = touching ? course.speed < 0.05_fx : arena && course.speed < 0.025_fx;
     if (backing_ticks_ > 0) {
         backing_ticks_ -= glance_ticks;
-    } else if (course.speed >= 0.05_fx || !(arena || course.kart.body.touching_wall)) {
+    } else if (!blocked) {
         blocked_ticks_ = std::max(blocked_ticks_ - glance_ticks, 0);
     } else if (blocked_ticks_ += glance_ticks; blocked_ticks_ > blocked_ticks_max) {
         blocked_ticks_ = 0;
         backing_ticks_ = backing_ticks;
         if (arena) {
-            roamer_.note_blockage(course.race.track(), course.kart.body, tick);
+            roamer_.note_blockage(course.race.track(), body, tick);
         }
     }
 }

@@ -10,6 +10,8 @@ constexpr std::uint32_t plan_period = 8;
 /// Metres of clearance that neither a cut corner nor a lane uses.
 constexpr Fixed way_margin = 2.5_fx;
 constexpr int way_smoothing_rounds = 24;
+/// Radians a metre. A sharper bend is a kink of the grid, for which no kart should all but stop.
+constexpr Fixed way_curvature_max = 0.18_fx;
 /// Metres a tick at which a kart may meet anything: enough to steer, and to climb.
 constexpr Fixed crawl_speed = 0.15_fx;
 /// And at which it may pass where there is no room to spare.
@@ -51,8 +53,7 @@ void Navigator::head_for(const Track& track, const ArenaMap& map, const Body& bo
         }
     };
     const ArenaMap::Index at = map.nearest(track, body.position);
-    off_map_ = at == ArenaMap::none || !map.nodes()[at].in_play ||
-               length(flat(map.nodes()[at].ground - body.position)) > ArenaMap::spacing * 2;
+    off_map_ = !map.is_in_play(track, body.position, at);
     catch_up();
     if (const Fixed moved = length(body.position - trail_[0]); line_.empty() || moved > trail_spacing * 4) {
         trail_ = {body.position, body.position - at_height(direction(body.heading) * trail_spacing, {})};
@@ -145,6 +146,7 @@ void Navigator::lay_line(const Track& track) {
             point.position.y = column.floor;
             point.material = column.material;
         }
+        point.curvature = clamp(point.curvature, -way_curvature_max, way_curvature_max);
         point.lap_distance = distance;
         distance += point.spacing;
     }

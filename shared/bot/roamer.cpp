@@ -17,7 +17,7 @@ constexpr Fixed headway = 16_fx;
 constexpr Fixed wriggle = 1.5_fx;
 constexpr std::uint32_t errand_ticks_max = 40 * ticks_per_second;
 /// Of this many spots, it takes the one that is best placed.
-constexpr int spots_drawn = 3;
+constexpr int spots_drawn = 4;
 
 }  // namespace
 
@@ -25,9 +25,10 @@ void Roamer::glance(const Race& race, const ArenaMap& map, const RaceState& stat
                     Random& random) {
     const KartState& own = state.karts[kart];
     stalled_.count(own.body.position, headway, navigator_.is_off_map());
+    cornered_.count(own.body.position, headway / 2, navigator_.is_off_map());
     pinned_.count(own.body.position, wriggle, navigator_.is_off_map());
     if (state.tick < race.setup().countdown_ticks || is_held(race, own.progress)) {
-        stalled_ = pinned_ = {own.body.position};
+        stalled_ = cornered_ = pinned_ = {own.body.position};
     }
     navigator_.head_for(race.track(), map, own.body, choose_goal(race, map, state, own, random), state.tick);
 }
@@ -42,7 +43,7 @@ void Roamer::note_blockage(const Track& track, const Body& body, std::uint32_t t
 // The plainer the trouble, the sooner it gives up.
 bool Roamer::is_trapped() const {
     const auto over = [](int glances, int seconds) { return glances > seconds * glances_per_second; };
-    return over(pinned_.glances, 5) || over(stalled_.glances_off_map, 6) ||
+    return over(pinned_.glances, 5) || over(cornered_.glances, 9) || over(stalled_.glances_off_map, 6) ||
            over(stalled_.glances, stalled_.blockages > 2 ? 9 : 18);
 }
 
@@ -99,7 +100,7 @@ Roamer::Errand Roamer::draw_errand(const Race& race, const ArenaMap& map, const 
         // Best is a fair way off, and ahead.
         const Vec2 offset = flat(errand.ground - kart.body.position);
         const Fixed merit =
-            min(length(offset), 40_fx) + dot(normalized(offset), nose) * 12 + (errand.pickup ? 20_fx : 0_fx);
+            min(length(offset), 40_fx) + dot(normalized(offset), nose) * 20 + (errand.pickup ? 20_fx : 0_fx);
         if (!best_merit || merit > *best_merit) {
             best = errand;
             best_merit = merit;

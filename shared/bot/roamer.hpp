@@ -54,6 +54,7 @@ private:
     Navigator navigator_;
     std::optional<Errand> errand_;
     Stay stalled_;
+    Stay cornered_;
     Stay pinned_;
 };
 

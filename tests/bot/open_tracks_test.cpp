@@ -147,7 +147,9 @@ BOOST_AUTO_TEST_CASE(a_bot_of_every_model_comes_to_rest_after_a_sprint) {
         }
         BOOST_TEST(simulation.kart().progress.finished);
         BOOST_TEST(simulation.kart().progress.distance > track.track->driveline().lap_length());
-        BOOST_TEST(length(simulation.body().travel) * ticks_per_second < 0.2_fx);
+        // A plane cannot stop, and taxis.
+        BOOST_TEST(length(simulation.body().travel) * ticks_per_second <
+                   (simulation.race.flies(0) ? 3_fx : 0.2_fx));
         BOOST_TEST(simulation.count(EventKind::respawn) == 0);
     }
 }
