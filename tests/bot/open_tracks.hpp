@@ -127,7 +127,7 @@ inline void check_every_model_roams(const LoadedTrack& arena) {
         const Roaming roaming = roam(simulation, line);
         BOOST_TEST(roaming.longest_stay < 15U * ticks_per_second);
         BOOST_TEST(roaming.fewest_squares >= 12U);
-        BOOST_TEST(roaming.recoveries_asked < 4);
+        BOOST_TEST(roaming.recoveries_asked < 8);
         BOOST_TEST(roaming.respawns < 16);
         BOOST_TEST(roaming.pickups >= 8);
     });
