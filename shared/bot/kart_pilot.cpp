@@ -48,7 +48,9 @@ bool must_brake(const kart::Tuning& tuning, const kart::State& state, const Cour
     }
     const Fixed turn = rate * course.style.daring * 1.15_fx / ticks_per_second;
     const Fixed deceleration = tuning.braking * 0.6_fx / (ticks_per_second * ticks_per_second);
-    return state.speed > 8_fx &&
+    // No bend needs less than this speed, in m/s, but the driver may.
+    const Fixed least = course.speed > course.speed_max ? 1_fx : 8_fx;
+    return state.speed > least &&
            (course.must_slow(deceleration, turn * turn) || abs(curvature) * state.speed > rate * 1.8_fx);
 }
 

@@ -85,10 +85,10 @@ struct Tuning {
     Fixed slipstream_reach = 20_fx;
     Fixed slipstream_charge_seconds = 1.5_fx;
 
-    Fixed wall_scrape = 0.06_fx;
+    Fixed wall_scrape = 0.1_fx;
     Fixed wall_loss = 0.85_fx;
     Fixed wall_bounce = 0.4_fx;
-    Fixed wall_deflection = 0.8_fx;
+    Fixed wall_deflection = 0.7_fx;
     Fixed spin_seconds = 1_fx;
     Fixed spin_braking = 20_fx;
     Fixed stun_seconds = 1.2_fx;

@@ -248,6 +248,7 @@ void run_benchmarks(const Subject& subject) {
     add("hash", state_hash);
     add("dkr-speed", dkr_speed);
     add("dkr", handling<dkr::Model>, "dkr/diddy");
+    add("kart", handling<kart::Model>, "kart/medium");
     add("pod", handling<pod::Model>, "pod/ebe-endocott");
     add("grip", handling<grip::Model>, "grip/tux");
     add("momentum", handling<momentum::Model>, "momentum/runner");

@@ -22,7 +22,7 @@ FALLBACK_TRACK = "meadow"
 
 COMPARED_BENCHMARKS = ("race", "race16", "verify", "exact", "bullet")
 LONE_BENCHMARKS = ("step", "bots", "rollback", "hash", "dkr-speed")
-MODEL_BENCHMARKS = ("dkr", "pod", "grip", "momentum")
+MODEL_BENCHMARKS = ("dkr", "kart", "pod", "grip", "momentum")
 PARTS = (
     *COMPARED_BENCHMARKS,
     *LONE_BENCHMARKS,
