@@ -20,6 +20,8 @@ struct CurrentRace {
     std::uint32_t last_tick;  ///< The time limit, or the end of a replay.
     bool stopped;             ///< No more rows will come, whether or not the race is over.
     bool seed_is_fixed;       ///< For `rules_hash`.
+    /// For each kart, from confirmed ticks. A replay's go as far as it has ever been played.
+    std::span<const KartTimes> times{};
 };
 
 /// Empty until a race is loaded.
@@ -37,7 +39,8 @@ struct CurrentRace {
                        .confirmed = predictor->confirmed(),
                        .last_tick = setup.countdown_ticks + setup.time_limit_ticks,
                        .stopped = session.result() && session.result()->number == session.race_number(),
-                       .seed_is_fixed = session.seed_is_fixed()};
+                       .seed_is_fixed = session.seed_is_fixed(),
+                       .times = predictor->times()};
 }
 
 }  // namespace kartstep

@@ -65,7 +65,8 @@ void LocalSession::report_any_end() {
                                                           .state = now.latest,
                                                           .final_hash = hash_state(now.race, now.latest),
                                                           .stop_reason = stop_reason(),
-                                                          .seed_is_fixed = now.seed_is_fixed})});
+                                                          .seed_is_fixed = now.seed_is_fixed,
+                                                          .times = {now.times.begin(), now.times.end()}})});
     }
 }
 

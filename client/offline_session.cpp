@@ -37,7 +37,8 @@ CurrentRace OfflineSession::current_race() const {
             .confirmed = state_,
             .last_tick = setup.countdown_ticks + setup.time_limit_ticks,
             .stopped = state_.over(),
-            .seed_is_fixed = plan_.occasion.seed_is_fixed};
+            .seed_is_fixed = plan_.occasion.seed_is_fixed,
+            .times = timing_.karts()};
 }
 
 const Events& OfflineSession::advance() {
@@ -45,6 +46,7 @@ const Events& OfflineSession::advance() {
         return kart < plan_.seats ? players_->read(kart) : Control::bot(plan_.bots[kart]);
     }));
     step(plan_.race, state_, rows_.back(), events_);
+    timing_.record(plan_.race, state_);
     return events_;
 }
 

@@ -35,6 +35,7 @@ private:
     std::vector<std::uint8_t> karts_;
     RowFiller filler_;
     RaceState state_;
+    Timing timing_{plan_.race};
     Events events_;
     std::vector<Row> rows_;
 };

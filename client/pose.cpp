@@ -41,6 +41,15 @@ void move_swing_after_tilt(Pose& pose) {
     pose.swing = std::atan2(dot(nose, cross(up, ahead)), dot(nose, ahead));
 }
 
+/// Whether a recovering kart has not been set down again since the tick before. That winds its count up,
+/// except for a `place` just as the count passes the value that it sets, which only the jump gives away.
+bool follows(const PoseTrail::Sample& before, const PoseTrail::Sample& after) {
+    constexpr double slack_metres = 2;
+    return after.recovery_ticks < before.recovery_ticks &&
+           length(after.pose.position - before.pose.position) <
+               length(after.pose.velocity) / ticks_per_second + slack_metres;
+}
+
 }  // namespace
 
 std::array<double, 4> Pose::rotation() const {
@@ -104,9 +113,14 @@ void PoseTrail::record(const Race& race, const RaceState& state) {
     newest_ = state.over() ? state.tick : std::max(newest_, state.tick);
     oldest_ = std::max(oldest_, newest_ - std::min(newest_, ticks_kept - 1));
     for (std::size_t kart = 0; kart < kart_count_; ++kart) {
-        const std::uint32_t left = state.karts[kart].progress.recovery_ticks;
-        samples_[slot(state.tick, kart)] = {pose_of(race, state, kart),
-                                            left > 0 ? state.tick + left - race.physics().recovery_ticks : 0};
+        Sample sample{.pose = pose_of(race, state, kart),
+                      .recovery_ticks = state.karts[kart].progress.recovery_ticks};
+        if (sample.recovery_ticks > 0) {
+            const bool goes_on =
+                state.tick > oldest_ && follows(samples_[slot(state.tick - 1, kart)], sample);
+            sample.set_down = goes_on ? samples_[slot(state.tick - 1, kart)].set_down : state.tick;
+        }
+        samples_[slot(state.tick, kart)] = sample;
     }
 }
 
@@ -120,7 +134,7 @@ PoseTrail::Sample PoseTrail::at(double tick, std::size_t kart) const {
     Pose back = samples_[slot(next - 1, kart)].pose - after.pose;
     // A pivot ends by moving half a turn from the swing to the heading, and the body must not go round.
     back.swing = wrapped(back.heading + back.swing) - back.heading;
-    return {after.pose + back * (next - tick), after.set_down};
+    return {after.pose + back * (next - tick), after.set_down, after.recovery_ticks};
 }
 
 }  // namespace kartstep

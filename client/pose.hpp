@@ -63,7 +63,8 @@ public:
 
     struct Sample {
         Pose pose;
-        std::uint32_t set_down = 0;  ///< The tick of the respawn that the kart is recovering from, or 0.
+        std::uint32_t set_down = 0;  ///< The tick of the respawn or `place` that it is recovering from, or 0.
+        std::uint8_t recovery_ticks = 0;
     };
 
     PoseTrail(const Race& race, const RaceState& first);
@@ -75,7 +76,7 @@ public:
     [[nodiscard]] std::uint32_t oldest() const { return oldest_; }
     [[nodiscard]] std::uint32_t newest() const { return newest_; }
 
-    /// Between two ticks, or at the nearer end. A kart that respawns does not travel to its new place.
+    /// Between two ticks, or at the nearer end. A kart that is set down does not travel to its new place.
     [[nodiscard]] Sample at(double tick, std::size_t kart) const;
 
 private:

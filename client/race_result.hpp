@@ -8,6 +8,7 @@
 #include "net/messages.hpp"
 #include "race/race.hpp"
 #include "race/state.hpp"
+#include "race/timing.hpp"
 
 namespace kartstep {
 
@@ -21,7 +22,8 @@ struct RaceResult {
     std::uint64_t final_hash = 0;
     std::string stop_reason;  ///< The server's words; empty if the race ran to its end.
     bool another_race = false;
-    bool seed_is_fixed = false;  ///< For `rules_hash`.
+    bool seed_is_fixed = false;      ///< For `rules_hash`.
+    std::vector<KartTimes> times{};  ///< For each kart, as in `Predictor::times`.
 };
 
 }  // namespace kartstep

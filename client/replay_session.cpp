@@ -35,7 +35,8 @@ CurrentRace ReplaySession::current_race() const {
             .confirmed = player_.state(),
             .last_tick = player_.last_tick(),
             .stopped = player_.next_row() == nullptr,
-            .seed_is_fixed = occasion.seed_is_fixed};
+            .seed_is_fixed = occasion.seed_is_fixed,
+            .times = player_.times()};
 }
 
 const Events& ReplaySession::advance() {

@@ -327,3 +327,6 @@ components:
         respawns: {type: integer}
         name: {type: string}
         player_id: {type: string, description: Absent for a bot or a guest}
+        lap_times_s: {type: array, items: {type: number}}
+        splits_s: {type: array, items: {type: number, nullable: true}, description: From the start signal to each checkpoint passed}
+        distance_m: {type: number, description: Along the course; in an arena the metres driven}

@@ -5,6 +5,7 @@
 #include "net/messages.hpp"
 #include "race/classic_rules.hpp"
 #include "race/events.hpp"
+#include "race/row.hpp"
 
 using namespace kartstep;
 using namespace kartstep::capi;
@@ -40,7 +41,19 @@ static_assert(event_names[KARTSTEP_EVENT_LAP] == "lap" && event_names[KARTSTEP_E
               event_names[KARTSTEP_EVENT_CRASH] == "crash" &&
               event_names[KARTSTEP_EVENT_KART_TOUCH] == "kart_touch" &&
               event_names[KARTSTEP_EVENT_SPIN_OUT] == "spin_out" &&
-              event_names[KARTSTEP_EVENT_RESPAWN] == "respawn");
+              event_names[KARTSTEP_EVENT_RESPAWN] == "respawn" &&
+              event_names[KARTSTEP_EVENT_COMMAND] == "command");
+static_assert(command_names[KARTSTEP_COMMAND_BOOST] == "boost" &&
+              command_names[KARTSTEP_COMMAND_SPIN] == "spin" &&
+              command_names[KARTSTEP_COMMAND_IMPULSE] == "impulse" &&
+              command_names[KARTSTEP_COMMAND_BANANAS] == "bananas" &&
+              command_names[KARTSTEP_COMMAND_SLOW] == "slow" &&
+              command_names[KARTSTEP_COMMAND_STUN] == "stun" &&
+              command_names[KARTSTEP_COMMAND_SHIELD] == "shield" &&
+              command_names[KARTSTEP_COMMAND_PLACE] == "place");
+static_assert(layout_names[KARTSTEP_LAYOUT_CIRCUIT] == "circuit" &&
+              layout_names[KARTSTEP_LAYOUT_SPRINT] == "sprint" &&
+              layout_names[KARTSTEP_LAYOUT_ARENA] == "arena");
 
 uint32_t kartstep_api_version() {
     return KARTSTEP_API_VERSION;

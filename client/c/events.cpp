@@ -5,6 +5,7 @@
 #include "client/c/boundary.hpp"
 #include "client/c/session.hpp"
 #include "codec/text.hpp"
+#include "race/row.hpp"
 
 using namespace kartstep;
 using namespace kartstep::capi;
@@ -21,6 +22,9 @@ struct EventMaker {
 
     kartstep_event operator()(const notice::RaceEvent& notice) const {
         const auto& [event, certainty] = notice;
+        if (event.kind == EventKind::command) {
+            data = command_names[event.value];
+        }
         return {.kind = static_cast<std::int32_t>(event.kind),
                 .id = event.id(),
                 .certainty = certainty == Certainty::confirmed   ? KARTSTEP_CONFIRMED

@@ -1,5 +1,6 @@
 // The functions that every kind of session has.
 
+#include <span>
 #include "client/c/boundary.hpp"
 #include "client/c/session.hpp"
 #include "client/c/track.hpp"
@@ -19,6 +20,15 @@ std::int8_t axis_of(float share, std::string_view name) {
         throw ArgumentError{name, "is not a number"};
     }
     return static_cast<std::int8_t>(std::lround(std::clamp<double>(share, -1, 1) * Input::axis_max));
+}
+
+kartstep_status write_seconds(std::span<const Microseconds> times, std::size_t index, double* seconds) {
+    double& output = required(seconds, "seconds");
+    if (index >= times.size()) {
+        return KARTSTEP_NONE;
+    }
+    output = static_cast<double>(times[index]) / 1e6;
+    return KARTSTEP_OK;
 }
 
 }  // namespace
@@ -84,6 +94,17 @@ kartstep_status kartstep_session_get_standing(const kartstep_session* session, u
                                               kartstep_kart* kart) {
     return guarded(
         [&] { return Output{kart, "kart"}.write_any(required(session, "session").standing(index)); });
+}
+
+kartstep_status kartstep_session_get_lap_time(const kartstep_session* session, uint32_t kart, uint32_t index,
+                                              double* seconds) {
+    return guarded(
+        [&] { return write_seconds(required(session, "session").lap_times(kart), index, seconds); });
+}
+
+kartstep_status kartstep_session_get_split(const kartstep_session* session, uint32_t kart, uint32_t index,
+                                           double* seconds) {
+    return guarded([&] { return write_seconds(required(session, "session").splits(kart), index, seconds); });
 }
 
 kartstep_status kartstep_session_poll_event(kartstep_session* session, kartstep_event* event) {

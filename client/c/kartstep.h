@@ -98,7 +98,7 @@ enum {
     KARTSTEP_MODEL_MOMENTUM = 3,
     KARTSTEP_MODEL_DKR_EXACT = 4, /**< A car, with the controls of KARTSTEP_MODEL_DKR. */
     KARTSTEP_MODEL_DKR_PLANE = 5, /**< The one that flies. Its pose may be at any attitude. */
-    KARTSTEP_MODEL_KART = 6
+    KARTSTEP_MODEL_KART = 6       /**< It hops and drifts with KARTSTEP_BUTTON_DRIFT. */
 };
 
 typedef struct kartstep_vehicle {
@@ -109,7 +109,7 @@ typedef struct kartstep_vehicle {
 
 /** In alphabetical order. */
 KARTSTEP_API kartstep_status kartstep_builtin_vehicle(uint32_t index, kartstep_vehicle* vehicle);
-/** Shortest first. The name lasts for ever. */
+/** The circuits, shortest first, and then the others. The name lasts for ever. */
 KARTSTEP_API kartstep_status kartstep_builtin_track(uint32_t index, const char** name);
 
 /* ---- Tracks. What these functions point to lasts until the handle is freed. ---- */
@@ -124,6 +124,12 @@ KARTSTEP_API kartstep_status kartstep_track_load(const void* bytes, uint32_t byt
 /** NULL is allowed. Sessions that were given the track keep what they need. */
 KARTSTEP_API void kartstep_track_free(kartstep_track* track);
 
+enum {
+    KARTSTEP_LAYOUT_CIRCUIT = 0,
+    KARTSTEP_LAYOUT_SPRINT = 1, /**< Its one lap runs from a start line to a finish line. */
+    KARTSTEP_LAYOUT_ARENA = 2   /**< It has no path, lap or checkpoint. Its grid slots are spawn points. */
+};
+
 typedef struct kartstep_track_info {
     uint32_t size;
     float lap_length;
@@ -133,6 +139,11 @@ typedef struct kartstep_track_info {
     uint32_t path_count;
     uint32_t grid_slot_count;
     uint32_t pickup_count;
+    int32_t layout;
+    uint32_t checkpoint_count;
+    uint32_t marker_count;
+    uint32_t start_node; /**< The nodes of path 0 on the start and finish lines: both 0 on a circuit. */
+    uint32_t finish_node;
 } kartstep_track_info;
 
 KARTSTEP_API kartstep_status kartstep_track_get_info(const kartstep_track* track, kartstep_track_info* info);
@@ -172,20 +183,47 @@ typedef struct kartstep_material {
 KARTSTEP_API kartstep_status kartstep_track_get_material(const kartstep_track* track, uint32_t index,
                                                          kartstep_material* material);
 
-/** The road as a line of nodes, in racing order. Path 0 is the lap: its last node leads to its first, and
- * the finish line runs from the first's left edge to its right. The others are branches, which start and end
- * on nodes of the lap. */
+/** The road as a line of nodes, in racing order. Path 0 is the lap. On a circuit its last node leads to its
+ * first, and the finish line runs from the first's left edge to its right. On a sprint it is open, and has
+ * road before the start and beyond the finish. The others are branches, which start and end on nodes of the
+ * lap. */
 typedef struct kartstep_path {
     uint32_t size;
     uint32_t node_count;
     const float* centres;     /**< Three for each node. */
     const float* left_edges;  /**< Three for each node, level with its centre. */
     const float* right_edges; /**< Likewise. */
-    const float* distances;   /**< One for each node: metres of the lap from the finish line. */
+    const float*
+        distances;   /**< One for each node: metres of the lap from the start line; negative before it. */
+    uint32_t closed; /**< 1 if its last node leads to its first, else 0. */
 } kartstep_path;
 
 KARTSTEP_API kartstep_status kartstep_track_get_path(const kartstep_track* track, uint32_t index,
                                                      kartstep_path* path);
+
+/** Where a split is taken: on the centre line of path 0, in racing order. A track that has none of its own
+ * has them at thirds of the lap. */
+typedef struct kartstep_checkpoint {
+    uint32_t size;
+    float distance; /**< Metres into the lap. */
+    float position[3];
+    float heading; /**< Of the road, as in `kartstep_pose`. */
+} kartstep_checkpoint;
+
+KARTSTEP_API kartstep_status kartstep_track_get_checkpoint(const kartstep_track* track, uint32_t index,
+                                                           kartstep_checkpoint* checkpoint);
+
+/** A named pose, which means something only to a game. */
+typedef struct kartstep_marker {
+    uint32_t size;
+    float position[3];
+    const char* name; /**< Without its `@`. Several may share one. */
+    float rotation[4];
+    float heading; /**< As in `kartstep_pose`. */
+} kartstep_marker;
+
+KARTSTEP_API kartstep_status kartstep_track_get_marker(const kartstep_track* track, uint32_t index,
+                                                       kartstep_marker* marker);
 
 /** A level kart in that slot of the grid; 0 is pole position. */
 KARTSTEP_API kartstep_status kartstep_track_get_grid_slot(const kartstep_track* track, uint32_t index,
@@ -278,7 +316,7 @@ typedef struct kartstep_offline_options {
     uint32_t bot_count;
     uint32_t karts;           /**< Default 8, or as many as a smaller grid holds. */
     uint32_t seats;           /**< Default 1. */
-    uint32_t laps;            /**< Up to 99. Default 3. */
+    uint32_t laps;            /**< Up to 99. Default 3. Only a circuit has more than one. */
     uint32_t time_limit_s;    /**< Up to 7,200. Default: to suit the distance. */
     uint32_t finish_window_s; /**< What the others have once the winner is home. Default: the time limit. */
     uint32_t reserved;        /**< Zero. */
@@ -397,6 +435,7 @@ typedef struct kartstep_state {
     uint32_t oil_count;
     const uint8_t* pickups_present; /**< For each of the track's pickups, 1 if it is there. */
     const float* oil;               /**< Three for each slick: its centre, on the ground. */
+    int32_t layout;                 /**< The track's. */
 } kartstep_state;
 
 KARTSTEP_API kartstep_status kartstep_session_get_state(const kartstep_session* session,
@@ -440,7 +479,7 @@ typedef struct kartstep_kart {
     float input_x; /**< Its controls, as `kartstep_session_set_input` takes them. */
     float input_y;
     uint32_t buttons;
-    float distance; /**< Metres raced, over all laps; negative on the grid. */
+    float distance; /**< Metres raced, over all laps; negative on the grid. In an arena, metres driven. */
 
     /* As of the confirmed tick, so that no lap or finish is taken back. */
     uint32_t place; /**< From 1. */
@@ -450,6 +489,17 @@ typedef struct kartstep_kart {
     double lap_start; /**< The time at which its last lap ended: once it has finished, its result. */
     double last_lap;  /**< 0 until a lap is done. */
     double best_lap;
+    uint32_t split_count; /**< Checkpoints passed, over all laps. */
+
+    /* As of the latest tick. */
+    uint32_t off_course; /**< 1 while it is beyond the run-off, or back on the road after a cut, else 0. */
+    float recovery_in;   /**< While it is off the course, the seconds until it is put back. */
+    uint32_t wrong_way;  /**< 1 or 0, as are the next four. Never 1 in physics 1. */
+    uint32_t drafting;   /**< It is in another kart's slipstream. */
+    uint32_t shielded;
+    uint32_t stunned;
+    uint32_t slowed;
+    uint32_t drift_charge; /**< The mini-turbo that ending its drift would give: 0 to 3. */
 } kartstep_kart;
 
 KARTSTEP_API kartstep_status kartstep_session_get_kart(const kartstep_session* session, uint32_t index,
@@ -457,6 +507,26 @@ KARTSTEP_API kartstep_status kartstep_session_get_kart(const kartstep_session* s
 /** The karts in order of place, from 0 for the leader. Once the race has an end, these are its results. */
 KARTSTEP_API kartstep_status kartstep_session_get_standing(const kartstep_session* session, uint32_t index,
                                                            kartstep_kart* kart);
+
+/** How long a kart's lap took, from 0 for the first, as of the confirmed tick. Online, a time that fell
+ * before the session joined, or in a stretch that a snapshot skipped, is 0. */
+KARTSTEP_API kartstep_status kartstep_session_get_lap_time(const kartstep_session* session, uint32_t kart,
+                                                           uint32_t index, double* seconds);
+/** Likewise the time from the start signal to a checkpoint. The index counts on from lap to lap. */
+KARTSTEP_API kartstep_status kartstep_session_get_split(const kartstep_session* session, uint32_t kart,
+                                                        uint32_t index, double* seconds);
+
+/** What a server can do to a kart. */
+enum {
+    KARTSTEP_COMMAND_BOOST = 0,
+    KARTSTEP_COMMAND_SPIN = 1,
+    KARTSTEP_COMMAND_IMPULSE = 2,
+    KARTSTEP_COMMAND_BANANAS = 3,
+    KARTSTEP_COMMAND_SLOW = 4,
+    KARTSTEP_COMMAND_STUN = 5,
+    KARTSTEP_COMMAND_SHIELD = 6,
+    KARTSTEP_COMMAND_PLACE = 7
+};
 
 enum {
     /* What happens to a kart. */
@@ -469,6 +539,8 @@ enum {
     KARTSTEP_EVENT_KART_TOUCH = 6, /**< `value` is the other kart. */
     KARTSTEP_EVENT_SPIN_OUT = 7,
     KARTSTEP_EVENT_RESPAWN = 8,
+    /** `value` is the server's command, and `data` its name, such as "slow". A shield may have stopped it. */
+    KARTSTEP_EVENT_COMMAND = 9,
 
     /* What happens to a session. These are always confirmed. */
     KARTSTEP_EVENT_RACE_LOADED = 100,    /**< `value` is the race's number. */
@@ -662,6 +734,10 @@ typedef struct kartstep_verified_kart {
     uint32_t objection_count;
     uint32_t vehicle_changed; /**< 1 if it differs from the built-in vehicle of its name, else 0. */
     uint32_t player_id_size;  /**< Bytes, without the final zero. The id may hold zeros too. */
+    uint32_t lap_count;
+    const int64_t* lap_times_us;
+    const int64_t* splits_us; /**< From the start signal to each checkpoint, lap after lap. */
+    uint32_t split_count;
 } kartstep_verified_kart;
 
 /** A kart, by its index, of the replay that this thread verified last. */

@@ -1,10 +1,12 @@
 #include "client/c/session.hpp"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
 #include "codec/text.hpp"
 #include "race/classic_rules.hpp"
+#include "race/progress.hpp"
 #include "race/state_fields.hpp"
 
 using namespace kartstep;
@@ -91,7 +93,8 @@ kartstep_state kartstep_session::state() const {
             .pickup_count = count_of(pickups_present_),
             .oil_count = count_of(oil_) / 3,
             .pickups_present = pickups_present_.data(),
-            .oil = oil_.data()};
+            .oil = oil_.data(),
+            .layout = static_cast<std::int32_t>(now->race.track().data().layout)};
 }
 
 std::optional<kartstep_pose> kartstep_session::pose(std::size_t kart, std::int32_t which) const {
@@ -122,6 +125,7 @@ std::optional<kartstep_kart> kartstep_session::kart(std::size_t index) const {
         (flies(tuning) ? length(at_height(body.travel, body.rise)) : length(body.travel)) * ticks_per_second;
     const Progress& confirmed = now->confirmed.karts[index].progress;
     const ByteView data = now->info.player(index).data;
+    const Warnings warnings = warnings_of(now->race, latest.progress);
     const auto seat = std::ranges::find(now->karts, index);
     return kartstep_kart{
         .index = static_cast<std::uint32_t>(index),
@@ -151,7 +155,37 @@ std::optional<kartstep_kart> kartstep_session::kart(std::size_t index) const {
         .respawns = confirmed.respawns,
         .lap_start = seconds_of(confirmed.lap_start),
         .last_lap = seconds_of(confirmed.last_lap),
-        .best_lap = seconds_of(confirmed.best_lap)};
+        .best_lap = seconds_of(confirmed.best_lap),
+        .split_count = count_of(splits(index)),
+        .off_course = flag(warnings.off_course),
+        .recovery_in = static_cast<float>(warnings.ticks_to_recovery) / ticks_per_second,
+        .wrong_way = flag(warnings.wrong_way),
+        .drafting = flag(dials.drafting),
+        .shielded = flag(latest.effects.shield_ticks > 0),
+        .stunned = flag(latest.effects.stun_ticks > 0),
+        .slowed = flag(latest.effects.slow_ticks > 0),
+        .drift_charge = static_cast<std::uint32_t>(dials.drift_charge)};
+}
+
+// A replay that has gone back knows times that are yet to be set.
+
+std::span<const Microseconds> kartstep_session::lap_times(std::size_t kart) const {
+    const std::optional<CurrentRace> now = view();
+    if (!now || kart >= now->times.size()) {
+        return {};
+    }
+    const std::span<const Microseconds> laps = now->times[kart].laps;
+    return laps.first(std::min<std::size_t>(laps.size(), now->confirmed.karts[kart].progress.laps_done));
+}
+
+std::span<const Microseconds> kartstep_session::splits(std::size_t kart) const {
+    const std::optional<CurrentRace> now = view();
+    if (!now || kart >= now->times.size() || now->confirmed.tick <= now->race.setup().countdown_ticks) {
+        return {};
+    }
+    const Microseconds clock = time_within(now->race, now->confirmed.tick, {});
+    const std::vector<Microseconds>& all = now->times[kart].splits;
+    return {all.begin(), std::ranges::find_if(all, [&](Microseconds split) { return split > clock; })};
 }
 
 std::optional<kartstep_kart> kartstep_session::standing(std::size_t index) const {

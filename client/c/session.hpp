@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -40,6 +41,9 @@ struct kartstep_session {
     [[nodiscard]] std::optional<kartstep_pose> pose(std::size_t kart, std::int32_t which) const;
     [[nodiscard]] std::optional<kartstep_kart> kart(std::size_t index) const;
     [[nodiscard]] std::optional<kartstep_kart> standing(std::size_t index) const;
+    /// As of the confirmed tick. Empty for a kart that there is not.
+    [[nodiscard]] std::span<const kartstep::Microseconds> lap_times(std::size_t kart) const;
+    [[nodiscard]] std::span<const kartstep::Microseconds> splits(std::size_t kart) const;
     /// Its data lasts until the next call.
     [[nodiscard]] std::optional<kartstep_event> poll_event();
 

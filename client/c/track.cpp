@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include "client/c/boundary.hpp"
 #include "codec/error.hpp"
 #include "codec/files.hpp"
@@ -26,14 +27,25 @@ void add_node(TrackPath& path, const DrivelineNode& node, Vec2 forward, Fixed di
 std::vector<TrackPath> paths_of(const Track& track) {
     const TrackData& data = track.data();
     const Driveline& driveline = track.driveline();
-    // One past the last node is the finish line again.
+    if (data.layout == Layout::arena) {
+        return {};
+    }
     const auto add_loop_node = [&](TrackPath& path, std::size_t index) {
+        // No segment starts at a sprint's last node.
+        if (data.layout == Layout::sprint && index + 1 == data.loop.size()) {
+            const Segment& last = driveline.segments()[index - 1];
+            add_node(path, data.loop[index], last.direction,
+                     last.lap_distance + last.lap_scale * last.length);
+            return;
+        }
+        // One past a circuit's last node is the finish line again.
         const bool closes = index == data.loop.size();
         const Segment& segment = driveline.segments()[closes ? 0 : index];
         add_node(path, data.loop[closes ? 0 : index], segment.gate,
                  closes ? driveline.lap_length() : segment.lap_distance);
     };
     std::vector<TrackPath> paths(1);
+    paths.front().closed = data.layout == Layout::circuit;
     for (std::size_t index = 0; index < data.loop.size(); ++index) {
         add_loop_node(paths.front(), index);
     }
@@ -48,6 +60,27 @@ std::vector<TrackPath> paths_of(const Track& track) {
         add_loop_node(path, branch.to);
     }
     return paths;
+}
+
+kartstep_checkpoint checkpoint_at(const Driveline& driveline, Fixed distance) {
+    const auto [place, along] = driveline.place_at(distance);
+    const Segment& segment = driveline.segments()[place.segment];
+    kartstep_checkpoint result{
+        .distance = static_cast<float>(to_double(distance)),
+        .heading = static_cast<float>(to_double(heading_of(segment.direction).radians()))};
+    store(to_double(segment.start + at_height(segment.direction, segment.slope) * along), result.position);
+    return result;
+}
+
+kartstep_marker marker_of(const Marker& marker, const std::string& name) {
+    const kartstep_pose pose = to_c(Pose{.position = to_double(marker.position.position()),
+                                         .heading = to_double(marker.heading.radians()),
+                                         .pitch = to_double(marker.pitch.radians()),
+                                         .roll = to_double(marker.roll.radians())});
+    kartstep_marker result{.name = name.c_str(), .heading = pose.heading};
+    std::ranges::copy(pose.position, result.position);
+    std::ranges::copy(pose.rotation, result.rotation);
+    return result;
 }
 
 Real3 point_at(const float* parts, std::string_view name) {
@@ -73,6 +106,9 @@ kartstep_track::kartstep_track(LoadedTrack track)
       mesh{loaded.track->data()} {
     for (const Material& material : loaded.track->data().materials) {
         material_names.push_back(printable(material.name));
+    }
+    for (const Marker& marker : loaded.track->data().markers) {
+        marker_names.push_back(printable(marker.name));
     }
 }
 
@@ -112,7 +148,12 @@ kartstep_status kartstep_track_get_info(const kartstep_track* track, kartstep_tr
              .material_count = count_of(own.data().materials),
              .path_count = count_of(track->paths),
              .grid_slot_count = count_of(own.data().grid),
-             .pickup_count = count_of(own.data().pickups)});
+             .pickup_count = count_of(own.data().pickups),
+             .layout = static_cast<int32_t>(own.data().layout),
+             .checkpoint_count = count_of(own.driveline().checkpoints()),
+             .marker_count = count_of(own.data().markers),
+             .start_node = own.data().start_node,
+             .finish_node = own.data().finish_node});
     });
 }
 
@@ -142,8 +183,28 @@ kartstep_status kartstep_track_get_path(const kartstep_track* track, uint32_t in
                                                                         .centres = own.centres.data(),
                                                                         .left_edges = own.left_edges.data(),
                                                                         .right_edges = own.right_edges.data(),
-                                                                        .distances = own.distances.data()};
+                                                                        .distances = own.distances.data(),
+                                                                        .closed = flag(own.closed)};
                                                });
+    });
+}
+
+kartstep_status kartstep_track_get_checkpoint(const kartstep_track* track, uint32_t index,
+                                              kartstep_checkpoint* checkpoint) {
+    return guarded([&] {
+        const Driveline& driveline = required(track, "track").loaded.track->driveline();
+        return Output{checkpoint, "checkpoint"}.write_item(
+            driveline.checkpoints(), index,
+            [&](Fixed distance) { return checkpoint_at(driveline, distance); });
+    });
+}
+
+kartstep_status kartstep_track_get_marker(const kartstep_track* track, uint32_t index,
+                                          kartstep_marker* marker) {
+    return guarded([&] {
+        return Output{marker, "marker"}.write_item(
+            required(track, "track").loaded.track->data().markers, index,
+            [&](const Marker& own) { return marker_of(own, track->marker_names[index]); });
     });
 }
 

@@ -45,6 +45,7 @@ struct TrackPath {
     std::vector<float> left_edges;
     std::vector<float> right_edges;
     std::vector<float> distances;
+    bool closed = false;
 };
 
 }  // namespace kartstep::capi
@@ -56,6 +57,7 @@ struct kartstep_track {
     std::string name;
     std::string hash;
     std::vector<std::string> material_names;
+    std::vector<std::string> marker_names;
     std::vector<kartstep::capi::TrackPath> paths;
     kartstep::capi::TrackMesh mesh;
 };

@@ -23,6 +23,7 @@ struct VerifiedKart {
     std::string vehicle;
     bool vehicle_changed = false;
     std::string fingerprint;
+    KartTimes times;
     std::vector<const char*> objections{};
 };
 
@@ -51,7 +52,8 @@ std::vector<VerifiedKart> verified_karts(const Verification& checked) {
                         .name = printable(player.name),
                         .vehicle = printable(run.race.vehicle(index).name),
                         .vehicle_changed = is_changed(run.race.vehicle(index)),
-                        .fingerprint = fingerprint_text(run.fingerprints[index])};
+                        .fingerprint = fingerprint_text(run.fingerprints[index]),
+                        .times = run.times[index]};
         for (const Objection objection : objections_to(checked, index)) {
             // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the names are literals.
             karts[index].objections.push_back(objection_name(objection).data());
@@ -125,7 +127,11 @@ kartstep_status kartstep_get_verified_kart(uint32_t index, kartstep_verified_kar
                                           .objections = own.objections.data(),
                                           .objection_count = count_of(own.objections),
                                           .vehicle_changed = flag(own.vehicle_changed),
-                                          .player_id_size = count_of(own.player_id)};
+                                          .player_id_size = count_of(own.player_id),
+                                          .lap_count = count_of(own.times.laps),
+                                          .lap_times_us = own.times.laps.data(),
+                                          .splits_us = own.times.splits.data(),
+                                          .split_count = count_of(own.times.splits)};
         });
     });
 }

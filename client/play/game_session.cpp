@@ -156,7 +156,6 @@ void GameSession::update(double seconds, bool is_held) {
 void GameSession::seek(double time) {
     check(kartstep_session_seek(handle(), std::clamp(time, state_.start_time, state_.end_time)));
     ++cuts_;
-    wrong_way_ = {};
     read();
 }
 
@@ -175,13 +174,12 @@ void GameSession::read() {
     }
     followed_ = own_.value_or(std::min(followed_, racers_.size() - 1));
     const kartstep_kart& kart = followed().kart;
-    wrong_way_.add(kart.distance, kart.speed, kart.recovering != 0);
     if (ghost_) {
         check(kartstep_session_seek(ghost_handle_.get(), state_.time));
         ghost_ = racer_of(ghost_handle_.get(), ghost_->kart.index);
         // Distances are as of the latest tick, so the time must be too, or the gap would flicker.
         const double tick_time = state_.start_time + state_.tick * tick_seconds;
-        if (state_.time > 0) {
+        if (state_.time > 0 && !is_in_arena()) {
             gap_.add(tick_time, kart.distance, ghost_->kart.distance);
         }
     }
@@ -195,7 +193,6 @@ void GameSession::read_events() {
             replay_warning_ = "This replay is not true: " + stray_text(*event);
         } else if (event->kind == KARTSTEP_EVENT_RACE_LOADED) {
             server_remark_.clear();
-            wrong_way_ = {};
         }
     }
 }
@@ -218,7 +215,6 @@ void GameSession::sample_network(double seconds) {
 void GameSession::follow(std::size_t kart) {
     if (!is_driving() && kart < racers_.size()) {
         followed_ = kart;
-        wrong_way_ = {};
     }
 }
 
@@ -254,6 +250,15 @@ bool GameSession::has_results() const {
 
 std::vector<kartstep_kart> GameSession::standings() const {
     return get_all<kartstep_kart>(kartstep_session_get_standing, handle());
+}
+
+std::vector<double> GameSession::splits() const {
+    const kartstep_kart& kart = followed().kart;
+    std::vector<double> times(kart.split_count);
+    for (std::uint32_t index = 0; index < kart.split_count; ++index) {
+        check(kartstep_session_get_split(handle(), kart.index, index, &times[index]));
+    }
+    return times;
 }
 
 std::optional<double> GameSession::ghost_gap() const {

@@ -57,6 +57,7 @@ public:
     [[nodiscard]] bool is_online() const { return plan_.mode == Mode::join; }
     [[nodiscard]] bool can_be_saved() const { return plan_.mode == Mode::race || plan_.mode == Mode::ghost; }
     [[nodiscard]] bool is_driving() const { return own_.has_value(); }
+    [[nodiscard]] bool is_in_arena() const { return state_.layout == KARTSTEP_LAYOUT_ARENA; }
     /// Seconds for which it has been updated.
     [[nodiscard]] double age() const { return age_; }
     /// The race has ended, or the player's own has.
@@ -74,7 +75,8 @@ public:
     [[nodiscard]] std::optional<double> ghost_gap() const;
     /// Its time for the race, if it finished.
     [[nodiscard]] std::optional<double> ghost_time() const { return ghost_time_; }
-    [[nodiscard]] bool is_wrong_way() const { return wrong_way_.is_shown(); }
+    /// The followed kart's, in seconds from the start signal.
+    [[nodiscard]] std::vector<double> splits() const;
     /// Changes whenever the picture should jump, not glide.
     [[nodiscard]] unsigned cuts() const { return cuts_; }
 
@@ -110,7 +112,6 @@ private:
     unsigned cuts_ = 0;
     double age_ = 0;
     double confirmed_at_ = 0;  ///< The age at which the phase or the confirmed tick last changed.
-    WrongWay wrong_way_;
 
     SessionHandle ghost_handle_;
     std::optional<Racer> ghost_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <vector>
 
 #include "client/play/text.hpp"
 
@@ -40,34 +41,60 @@ void draw_place(const Canvas& canvas, const GameSession& session, float x) {
     }
 }
 
-void draw_times(const Canvas& canvas, const GameSession& session) {
+struct TimeRow {
+    std::string label;
+    std::string value;
+    float size = 18;
+    ImU32 colour = ink::white;
+};
+
+std::vector<TimeRow> time_rows(const GameSession& session) {
+    constexpr std::size_t splits_shown = 4;
     const kartstep_state& state = session.state();
     const kartstep_kart& kart = session.followed().kart;
+    if (session.is_in_arena()) {
+        // A replay's end may come before the time limit.
+        return {{"LEFT", clock_text(state.end_time - std::max(state.time, 0.0)), 30}};
+    }
+    std::vector<TimeRow> rows;
+    const bool has_laps = state.layout == KARTSTEP_LAYOUT_CIRCUIT;
+    if (has_laps) {
+        rows.push_back(
+            {"LAP", fmt::format("{}/{}", std::min(kart.laps_done + 1, state.laps), state.laps), 42});
+    }
+    rows.push_back({"TIME", clock_text(kart.finished != 0 ? kart.lap_start : state.time), 30});
+    if (!has_laps) {
+        const std::vector<double> splits = session.splits();
+        for (std::size_t i = splits.size() - std::min(splits.size(), splits_shown); i < splits.size(); ++i) {
+            rows.push_back({fmt::format("SPLIT {}", i + 1), splits[i] > 0 ? clock_text(splits[i]) : "-"});
+        }
+    } else if (kart.laps_done > 0) {
+        rows.push_back(
+            {"THIS", clock_text(kart.finished != 0 ? kart.last_lap : state.time - kart.lap_start)});
+        rows.push_back({"LAST", clock_text(kart.last_lap)});
+        rows.push_back({"BEST", clock_text(kart.best_lap), 18, ink::gold});
+    }
+    if (const std::optional<double> gap = session.ghost_gap()) {
+        rows.push_back({"GHOST", gap_text(*gap), 28, *gap > 0 ? ink::red : ink::green});
+    }
+    return rows;
+}
+
+void draw_times(const Canvas& canvas, const GameSession& session) {
+    constexpr float spacing = 4;
+    const std::vector<TimeRow> rows = time_rows(session);
     const float right = canvas.width() - edge - 12;
     const float left = right - 190;
-    const bool has_lap = kart.laps_done > 0;
-    const std::optional<double> gap = session.ghost_gap();
-    const float bottom = 104.0F + (has_lap ? 66.0F : 0.0F) + (gap ? 32.0F : 0.0F);
-    canvas.box({left - 12, edge - 4}, {right + 12, bottom});
-    canvas.text({left, 35}, 22, "LAP", ink::dim);
-    canvas.text({right, 20}, 42, fmt::format("{}/{}", std::min(kart.laps_done + 1, state.laps), state.laps),
-                ink::white, Align::right);
-
-    float y = 64;
-    const auto row = [&](std::string_view label, const std::string& value, float size, ImU32 colour) {
-        canvas.text({left, y + (size - 15) * 0.75F}, 15, label, ink::dim);
-        canvas.text({right, y}, size, value, colour, Align::right);
-        y += size + 4;
-    };
-    row("TIME", clock_text(kart.finished != 0 ? kart.lap_start : state.time), 30, ink::white);
-    if (has_lap) {
-        row("THIS", clock_text(kart.finished != 0 ? kart.last_lap : state.time - kart.lap_start), 18,
-            ink::white);
-        row("LAST", clock_text(kart.last_lap), 18, ink::white);
-        row("BEST", clock_text(kart.best_lap), 18, ink::gold);
+    float bottom = edge + spacing;
+    for (const TimeRow& row : rows) {
+        bottom += row.size + spacing;
     }
-    if (gap) {
-        row("GHOST", gap_text(*gap), 28, *gap > 0 ? ink::red : ink::green);
+    canvas.box({left - 12, edge - spacing}, {right + 12, bottom});
+    float y = edge;
+    for (const TimeRow& row : rows) {
+        canvas.text({left, y + (row.size - 15) * 0.75F}, 15, row.label, ink::dim);
+        canvas.text({right, y}, row.size, row.value, row.colour, Align::right);
+        y += row.size + spacing;
     }
 }
 
@@ -89,8 +116,11 @@ void draw_speed(const Canvas& canvas, const kartstep_kart& kart) {
     canvas.text({centre.x, centre.y - 28}, 44, fmt::format("{:.0f}", kilometres_an_hour), ink::white,
                 Align::centre);
     canvas.text({centre.x, centre.y + 16}, 15, "km/h", ink::dim, Align::centre);
-    const char* const cue = kart.boosting != 0   ? "BOOST"
+    const char* const cue = kart.stunned != 0    ? "STUNNED"
+                            : kart.boosting != 0 ? "BOOST"
                             : kart.drift != 0    ? "DRIFT"
+                            : kart.slowed != 0   ? "SLOWED"
+                            : kart.drafting != 0 ? "DRAFT"
                             : kart.speed < -0.5F ? "R"
                                                  : "";
     canvas.text({centre.x, centre.y + 46}, 17, cue, ink::gold, Align::centre);
@@ -149,7 +179,13 @@ void draw_call(const Canvas& canvas, const GameSession& session) {
         call("GO!", 140, ink::green, 3 * (1 - state.time));
     } else if (kart.finished != 0) {
         call("FINISH", 72, ink::gold, 2 * (2.5 - since_line));
-    } else if (session.is_wrong_way()) {
+    } else if (kart.off_course != 0) {
+        call("OFF COURSE", 72, ink::red, 1);
+        canvas.box({canvas.width() / 2 - 150, 248}, {canvas.width() / 2 + 150, 292});
+        canvas.text({canvas.width() / 2, 252}, 34,
+                    fmt::format("Recovery in {:.0f}", std::ceil(kart.recovery_in)), ink::white,
+                    Align::centre);
+    } else if (kart.wrong_way != 0) {
         call("WRONG WAY", 72, ink::red, 1);
     } else if (kart.laps_done > 0) {
         call(kart.laps_done + 1 == state.laps ? "FINAL LAP" : fmt::format("LAP {}", kart.laps_done + 1), 56,
@@ -160,6 +196,7 @@ void draw_call(const Canvas& canvas, const GameSession& session) {
 std::string driving_hints(std::int32_t model, bool has_gamepad, bool has_mouse) {
     const bool flies = model == KARTSTEP_MODEL_DKR_PLANE;
     const char* const trick = model == KARTSTEP_MODEL_DKR || model == KARTSTEP_MODEL_DKR_EXACT ? "drift"
+                              : model == KARTSTEP_MODEL_KART                                   ? "hop, drift"
                               : flies                       ? "bank, twice: trick"
                               : model == KARTSTEP_MODEL_POD ? "boost"
                                                             : "";
@@ -181,7 +218,7 @@ std::string driving_hints(std::int32_t model, bool has_gamepad, bool has_mouse) 
 }  // namespace
 
 void draw_hud(const Canvas& canvas, const GameSession& session, const Minimap& minimap, float left) {
-    if (session.racers().size() > 1) {
+    if (session.racers().size() > 1 && !session.is_in_arena()) {
         draw_place(canvas, session, left + edge);
     }
     draw_times(canvas, session);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "client/play/game_session.hpp"
@@ -16,7 +18,14 @@ public:
     void draw(const Canvas& canvas, ImVec2 bottom_left, float side, const GameSession& session) const;
 
 private:
-    std::vector<std::vector<ImVec2>> paths_;  ///< X and Z, in metres.
+    void trace_paths(const kartstep_track* track, const kartstep_track_info& info);
+    void trace_floor(const kartstep_track* track);
+
+    // Points are X and Z, in metres.
+    std::vector<std::vector<ImVec2>> paths_;
+    std::optional<ImVec2> start_;  ///< Only a sprint's.
+    std::optional<ImVec2> finish_;
+    std::vector<std::pair<ImVec2, ImVec2>> floor_;  ///< An arena's, as the corners of strips.
     ImVec2 low_;
     ImVec2 high_;
 };

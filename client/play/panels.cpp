@@ -76,8 +76,9 @@ void show_lobby(GameSession& session) {
     if (!lobby) {
         return;
     }
-    paragraph(fmt::format("Room {}, race {}: {}, {} {}", session.connection().room, lobby->race,
-                          lobby->track_name, lobby->laps, lobby->laps == 1 ? "lap" : "laps"));
+    // A sprint or an arena is one lap to the server, and none to a player.
+    paragraph(fmt::format("Room {}, race {}: {}{}", session.connection().room, lobby->race, lobby->track_name,
+                          lobby->laps > 1 ? fmt::format(", {} laps", lobby->laps) : ""));
     show_members(session, *lobby);
     if (lobby->starts_in >= 0) {
         paragraph(fmt::format("Starts when all are ready, or in {:.0f} s", std::ceil(lobby->starts_in)),
@@ -91,8 +92,22 @@ void show_lobby(GameSession& session) {
     }
 }
 
+void show_distances(const GameSession& session) {
+    if (!begin_table({"Driver", "Vehicle", "Driven"}, "Driver")) {
+        return;
+    }
+    for (const kartstep_kart& kart : session.standings()) {
+        const ImU32 colour = kart.index == session.followed().kart.index ? ink::gold : ink::white;
+        cell(session.driver_name(kart), colour);
+        cell(one_line(kart.vehicle, 20), ink::dim);
+        cell(fmt::format("{:.0f} m", kart.distance), colour);
+    }
+    ImGui::EndTable();
+}
+
 void show_standings(const GameSession& session) {
-    if (!begin_table({"", "Driver", "Vehicle", "Time", "Gap", "Best lap"}, "Driver")) {
+    const bool has_laps = session.state().layout == KARTSTEP_LAYOUT_CIRCUIT;
+    if (!begin_table({"", "Driver", "Vehicle", "Time", "Gap", has_laps ? "Best lap" : ""}, "Driver")) {
         return;
     }
     const std::vector<kartstep_kart> standings = session.standings();
@@ -108,7 +123,7 @@ void show_standings(const GameSession& session) {
                        : "racing",
              is_home ? colour : ink::dim);
         cell(is_home && kart.place > 1 ? gap_text(kart.lap_start - standings[0].lap_start) : "", ink::dim);
-        cell(kart.laps_done > 0 ? clock_text(kart.best_lap) : "", colour);
+        cell(has_laps && kart.laps_done > 0 ? clock_text(kart.best_lap) : "", colour);
     }
     ImGui::EndTable();
 }
@@ -122,7 +137,11 @@ void show_results(const GameSession& session) {
     } else {
         heading(has_placed ? fmt::format("You finished {}{}", place, ordinal_suffix(place)) : "Results");
     }
-    show_standings(session);
+    if (session.is_in_arena()) {
+        show_distances(session);
+    } else {
+        show_standings(session);
+    }
     if (has_placed && session.ghost_time()) {
         paragraph(fmt::format("Ghost: {} in {}, so you are {} s", session.driver_name(session.ghost()->kart),
                               clock_text(*session.ghost_time()), gap_text(*session.ghost_gap())));

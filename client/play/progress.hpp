@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <limits>
 #include <optional>
 #include <vector>
 
@@ -57,27 +56,6 @@ private:
     Trail own_;
     Trail ghost_;
     std::optional<double> gap_;
-};
-
-/// Notices a kart that drives, nose first, against the track. Backing out of a corner does not count.
-class WrongWay {
-public:
-    void add(float metres, float speed, bool is_recovering) {
-        if (metres > metres_ || is_recovering) {
-            lost_ = 0;
-        } else if (speed > 0) {
-            lost_ += metres_ - metres;
-        }
-        metres_ = metres;
-    }
-
-    [[nodiscard]] bool is_shown() const { return lost_ > lost_metres_max; }
-
-private:
-    static constexpr float lost_metres_max = 6;
-
-    float metres_ = std::numeric_limits<float>::lowest();
-    float lost_ = 0;
 };
 
 }  // namespace kartstep::play

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <glm/gtc/quaternion.hpp>
+#include <string_view>
 #include <utility>
 
 namespace kartstep::play {
@@ -15,8 +16,12 @@ glm::vec3 point_at(const float* xyz) {
     return {xyz[0], xyz[1], xyz[2]};
 }
 
-KartShape shape_of(std::int32_t model) {
+KartShape shape_of(std::int32_t model, std::string_view vehicle) {
     switch (model) {
+        case KARTSTEP_MODEL_KART:
+            return vehicle.ends_with("light")   ? KartShape::light_kart
+                   : vehicle.ends_with("heavy") ? KartShape::heavy_kart
+                                                : KartShape::medium_kart;
         case KARTSTEP_MODEL_POD:
             return KartShape::pod;
         case KARTSTEP_MODEL_GRIP:
@@ -34,7 +39,7 @@ SceneKart scene_kart(const kartstep_kart& kart, const kartstep_pose& pose, KartS
     const glm::quat rotation{pose.rotation[3], pose.rotation[0], pose.rotation[1], pose.rotation[2]};
     return {
         .index = kart.index,
-        .shape = shape_of(kart.model),
+        .shape = shape_of(kart.model, kart.vehicle),
         .style = style,
         .position = point_at(pose.position),
         .forward = rotation * glm::vec3{0, 0, 1},
@@ -47,6 +52,10 @@ SceneKart scene_kart(const kartstep_kart& kart, const kartstep_pose& pose, KartS
         .boosting = kart.boosting != 0,
         .spinning = kart.spinning != 0,
         .cuts = pose.cuts,
+        .drift_charge = kart.drift_charge,
+        .drafting = kart.drafting != 0,
+        .shielded = kart.shielded != 0,
+        .stunned = kart.stunned != 0,
     };
 }
 

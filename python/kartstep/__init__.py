@@ -12,6 +12,7 @@ from kartstep.rewards import Quantities, progress_reward
 from kartstep.saved_state import SavedState
 from kartstep.spaces import OBSERVATION_SIZE, OBSERVATION_SLICES, ObservationLayout
 from kartstep.tournament import Entrant, Summary, Tournament
+from kartstep.track import Marker, Pose, TrackInfo, track_info
 from kartstep.vector_env import EnvOptions, KartVectorEnv
 
 __all__ = [
@@ -23,8 +24,10 @@ __all__ = [
     "KartEnv",
     "KartVectorEnv",
     "LiveResult",
+    "Marker",
     "ObservationLayout",
     "Policy",
+    "Pose",
     "Quantities",
     "RaceOptions",
     "RaceResult",
@@ -36,8 +39,10 @@ __all__ = [
     "Standing",
     "Summary",
     "Tournament",
+    "TrackInfo",
     "join",
     "progress_reward",
+    "track_info",
 ]
 
 gymnasium.register(

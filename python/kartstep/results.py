@@ -13,6 +13,10 @@ def record_from(kind: type[_Record], keys: Mapping[str, Any], **replaced: object
     return kind(**{name: value for name, value in {**keys, **replaced}.items() if name in names})
 
 
+def _tuples_in(keys: Mapping[str, Any]) -> dict[str, tuple[Any, ...]]:
+    return {name: tuple(value) for name, value in keys.items() if isinstance(value, list)}
+
+
 @dataclass(frozen=True, kw_only=True)
 class Standing:
     """One kart's result. A time that it has not set is None."""
@@ -27,6 +31,10 @@ class Standing:
     best_lap_s: float | None
     laps_done: int
     respawns: int
+    lap_times_s: tuple[float | None, ...] = ()
+    splits_s: tuple[float | None, ...] = ()
+    """From the start signal to each checkpoint, lap after lap."""
+    distance_m: float = 0.0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,6 +55,6 @@ class RaceResult:
     @classmethod
     def from_json(cls, keys: Mapping[str, Any]) -> Self:
         """From a parsed line of `--json`."""
-        lists = {name: tuple(value) for name, value in keys.items() if isinstance(value, list)}
-        lists["results"] = tuple(record_from(Standing, row) for row in keys["results"])
+        lists = _tuples_in(keys)
+        lists["results"] = tuple(record_from(Standing, row, **_tuples_in(row)) for row in keys["results"])
         return record_from(cls, keys, **lists)

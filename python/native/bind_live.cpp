@@ -42,7 +42,7 @@ std::optional<std::string> take_result_json(LiveClient& client) {
         karts.push(kart);
     }
     const ClientStatistics statistics = client.session().statistics();
-    return race_json(result->race, result->state, result->info, result->seed_is_fixed)
+    return race_json(result->race, result->state, result->times, result->info, result->seed_is_fixed)
         .set("room", client.session().membership()->room)
         .set("race_number", result->number)
         .set("own_karts", std::move(karts))

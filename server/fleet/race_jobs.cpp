@@ -13,8 +13,11 @@ constexpr std::int64_t slice_races_max = 128;
 /// same slices.
 std::uint64_t races_in_a_slice(const Race& race) {
     constexpr std::int64_t kart_metres = 400'000;
-    const std::int64_t each = race.track().driveline().lap_length().floor() *
-                              std::int64_t{race.setup().laps} * std::ssize(race.setup().karts);
+    // In an arena a kart drives about a metre a tick.
+    const std::int64_t metres = race.track().data().layout == Layout::arena
+                                    ? std::int64_t{race.setup().time_limit_ticks}
+                                    : race.track().driveline().lap_length().floor() * race.setup().laps;
+    const std::int64_t each = metres * std::ssize(race.setup().karts);
     return static_cast<std::uint64_t>(
         std::clamp<std::int64_t>(kart_metres / std::max<std::int64_t>(each, 1), 1, slice_races_max));
 }

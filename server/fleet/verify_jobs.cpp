@@ -71,9 +71,11 @@ flatbuffers::Offset<fleet::ReplayChecked> add_checked(flatbuffers::FlatBufferBui
     if (const std::optional<Simulated>& run = checked.simulated) {
         state = encode_snapshot(run->race, run->state);
         for (std::size_t kart = 0; kart < run->race.kart_count(); ++kart) {
-            karts.push_back(fleet::CreateKartChecked(builder, run->assistance[kart].bot_ticks,
-                                                     run->assistance[kart].commands,
-                                                     add_bytes(builder, run->fingerprints[kart])));
+            const auto laps = builder.CreateVector(run->times[kart].laps);
+            const auto splits = builder.CreateVector(run->times[kart].splits);
+            karts.push_back(fleet::CreateKartChecked(
+                builder, run->assistance[kart].bot_ticks, run->assistance[kart].commands,
+                add_bytes(builder, run->fingerprints[kart]), laps, splits));
         }
     }
     const auto reason = builder.CreateString(checked.reason);
@@ -86,7 +88,17 @@ flatbuffers::Offset<fleet::ReplayChecked> add_checked(flatbuffers::FlatBufferBui
                                       time_lost);
 }
 
-/// Throws `InputError`, as does the next.
+/// Throws `InputError`, as do the next two.
+std::vector<Microseconds> read_times(const flatbuffers::Vector<Microseconds>* times) {
+    if (times == nullptr || times->size() == 0) {
+        return {};
+    }
+    if (reinterpret_cast<std::uintptr_t>(times->Data()) % sizeof(Microseconds) != 0) {
+        throw InputError{"a verdict's times are malformed"};
+    }
+    return {times->begin(), times->end()};
+}
+
 void read_verdict(const fleet::ReplayChecked& table, Verification& checked) {
     checked.verdict = static_cast<Verdict>(table.verdict());
     const bool passes = Expectations{}.accepts(checked.verdict);
@@ -100,12 +112,9 @@ void read_verdict(const fleet::ReplayChecked& table, Verification& checked) {
     if (table.signer() != nullptr) {
         checked.signer = PublicKey{digest_from(field_bytes(table.signer()))};
     }
-    if (const auto* const lost = table.time_lost(); lost != nullptr && lost->size() != 0) {
-        if (lost->size() != checked.header->setup.karts.size() ||
-            reinterpret_cast<std::uintptr_t>(lost->Data()) % sizeof(Microseconds) != 0) {
-            throw InputError{"a verdict's lost time is malformed"};
-        }
-        checked.time_lost.assign(lost->begin(), lost->end());
+    checked.time_lost = read_times(table.time_lost());
+    if (!checked.time_lost.empty() && checked.time_lost.size() != checked.header->setup.karts.size()) {
+        throw InputError{"a verdict's lost time is malformed"};
     }
 }
 
@@ -118,6 +127,7 @@ Simulated read_simulated(const fleet::ReplayChecked& table, const Race& race) {
         const fleet::KartChecked& one = *table.karts()->Get(kart);
         run.assistance[kart] = {one.bot_ticks(), one.commands()};
         run.fingerprints[kart] = digest_from(field_bytes(one.fingerprint()));
+        run.times.push_back({read_times(one.lap_times()), read_times(one.splits())});
     }
     return run;
 }

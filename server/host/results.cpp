@@ -16,7 +16,8 @@ Json result_json(const RaceRecord& record, const SavedReplay& replay) {
     for (const SeatStatistics& seat : record.seats) {
         takeovers += seat.takeovers;
     }
-    Json json = race_json(record.race, record.state, record.occasion.info, record.occasion.seed_is_fixed);
+    Json json = race_json(record.race, record.state, record.times, record.occasion.info,
+                          record.occasion.seed_is_fixed);
     json.set("room", record.room)
         .set("race_number", record.number)
         .set("started_at_ms", record.occasion.started_at)

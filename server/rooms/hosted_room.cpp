@@ -280,9 +280,9 @@ void HostedRoom::finish_race(const std::string& stop_reason) {
     count_inputs();
     std::vector<SeatStatistics> seats(match().seats().size());
     std::ranges::transform(match().seats(), seats.begin(), &Seat::statistics);
-    last_race_ = std::make_shared<const RaceRecord>(RaceRecord{spec_.id, race_number_, match().race(),
-                                                               match().state(), occasion(), std::move(seats),
-                                                               stop_reason, race_->clock.time_lost()});
+    last_race_ = std::make_shared<const RaceRecord>(
+        RaceRecord{spec_.id, race_number_, match().race(), match().state(), occasion(), std::move(seats),
+                   stop_reason, race_->clock.time_lost(), match().times()});
     ++(last_race_->state.over() ? statistics_->races_finished : statistics_->races_stopped);
     --statistics_->races_running;
     for (Member& member : roster_) {

@@ -54,6 +54,7 @@ void Match::commit() {
         row.commands[row.command_count++] = *take_front(commands_);
     }
     timeline_.advance(race_, row, events_);
+    timing_.record(race_, state());
 }
 
 }  // namespace kartstep

@@ -13,6 +13,7 @@
 #include "race/events.hpp"
 #include "race/race.hpp"
 #include "race/state.hpp"
+#include "race/timing.hpp"
 #include "server/rooms/intake.hpp"
 
 namespace kartstep {
@@ -64,6 +65,8 @@ public:
     [[nodiscard]] std::uint64_t hash_at(std::uint32_t tick) const { return timeline_.hash_at(tick); }
     /// Those of the last row.
     [[nodiscard]] const Events& events() const { return events_; }
+    /// For each kart, so far.
+    [[nodiscard]] const std::vector<KartTimes>& times() const { return timing_.karts(); }
     [[nodiscard]] std::span<const Seat> seats() const { return seats_; }
 
 private:
@@ -74,6 +77,7 @@ private:
     RowFiller filler_{*line_};
     std::deque<Command> commands_;
     Timeline timeline_;
+    Timing timing_{race_};
     Events events_;
 };
 

@@ -13,6 +13,7 @@
 #include "net/time.hpp"
 #include "race/race.hpp"
 #include "race/state.hpp"
+#include "race/timing.hpp"
 #include "replay/replay.hpp"
 #include "server/rooms/intake.hpp"
 
@@ -36,6 +37,7 @@ struct RaceRecord {
     /// For each kart, how much longer than its ticks the race really took, from the start signal until that
     /// kart finished or the race ended. A server that stalls or runs slow loses time.
     std::array<Duration, karts_max> time_lost{};
+    std::vector<KartTimes> times{};  ///< For each kart.
 };
 
 /// Who is in a room. The name and the data are the client's own, unless it had a token.

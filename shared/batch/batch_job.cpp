@@ -34,20 +34,15 @@ bool take_number(std::string_view& text, Number& number, Number most, int base =
     return error == std::errc{} && stop == end && number <= most;
 }
 
-/// Release 1's journals lack the key, which follows the rules hash.
-std::string with_physics_version(std::string json, int version) {
-    constexpr std::string_view hash_key = R"("rules_hash":")";
-    constexpr std::string_view version_key = R"(,"physics_version":)";
-    const std::size_t hash = json.rfind(hash_key);
-    const std::size_t end = hash + hash_key.size() + 2 * Digest{}.size() + 1;
-    if (hash != std::string::npos && end <= json.size() &&
-        !std::string_view{json}.substr(end).starts_with(version_key)) {
-        json.insert(end, fmt::format("{}{}", version_key, version));
-    }
-    return json;
+}  // namespace
+
+bool JobRecord::has_every_key() const {
+    return json.find(R"("lap_times_s":)") != std::string::npos;
 }
 
-}  // namespace
+bool JobRecord::agrees_with(const JobRecord& fresh) const {
+    return has_every_key() ? *this == fresh : final_hash == fresh.final_hash && karts == fresh.karts;
+}
 
 JobOutcome run_job(const BatchJob& job, std::shared_ptr<const Track> track, const RacingLine& line,
                    bool with_replay) {
@@ -59,9 +54,10 @@ JobOutcome run_job(const BatchJob& job, std::shared_ptr<const Track> track, cons
         writer.emplace(race, Occasion{.info = info});
         observe = [&](const Row& row, const RaceState& after, const Events&) { writer->add(row, after); };
     }
-    const RaceState last = run_local_race(race, line, {.bots = job.bots}, observe);
+    Timing timing{race};
+    const RaceState last = run_local_race(race, line, {.bots = job.bots}, observe, &timing);
 
-    Json json = race_json(race, last, info);
+    Json json = race_json(race, last, timing.karts(), info);
     if (!job.sweep.empty()) {
         json.set("sweep", job.sweep);
     }
@@ -104,7 +100,7 @@ std::optional<JobRecord> decode_record(std::string_view text, const BatchJob& jo
     if (!sound || !text.starts_with('{')) {
         return std::nullopt;
     }
-    record.json = with_physics_version(std::string{text}, job.setup.physics_version);
+    record.json = text;
     return record;
 }
 

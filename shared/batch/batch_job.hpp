@@ -26,6 +26,11 @@ struct JobRecord {
     std::vector<KartResult> karts;
     std::string json;  ///< The race's line, without its end.
 
+    /// False for a race of release 1's journals, whose line only racing it again can complete.
+    [[nodiscard]] bool has_every_key() const;
+    /// Whether `fresh`, which this build made, is the same race.
+    [[nodiscard]] bool agrees_with(const JobRecord& fresh) const;
+
     friend bool operator==(const JobRecord&, const JobRecord&) = default;
 };
 

@@ -109,13 +109,13 @@ bool states_comparable(const Setup& first, const Setup& second) {
 }
 
 std::string command_text(const Row& row, std::size_t index) {
-    constexpr std::array<std::string_view, 4> kinds{"boost", "spin", "impulse", "bananas"};
     if (index >= row.command_count) {
         return "none";
     }
     const Command& command = row.commands[index];
-    return fmt::format("{} {} for kart {}", kinds.at(static_cast<std::size_t>(command.kind)),
-                       fmt::join(command.values, " "), command.kart);
+    return fmt::format("{} {} for kart {}{}", command_names.at(static_cast<std::size_t>(command.kind)),
+                       fmt::join(command.values, " "), command.kart,
+                       command.ticks != 0 ? fmt::format(", lasting {} ticks", command.ticks) : "");
 }
 
 void compare_rows(Findings& findings, std::uint32_t tick, std::size_t karts, const Row& first,

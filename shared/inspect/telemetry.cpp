@@ -12,6 +12,7 @@
 #include "codec/to_double.hpp"
 #include "inspect/differences.hpp"
 #include "inspect/measures.hpp"
+#include "race/progress.hpp"
 #include "race/standings.hpp"
 #include "report/csv.hpp"
 #include "report/json.hpp"
@@ -116,6 +117,16 @@ void Telemetry::describe_line(std::size_t kart, int place, auto&& cell) const {
     cell("input_y", unless_last(int{row.inputs[kart].y}));
     cell("input_buttons", unless_last(int{row.inputs[kart].buttons}));
     cell("input_source", unless_last(source_name(row.sources[kart])));
+
+    const Warnings warnings = warnings_of(race, state.progress);
+    cell("off_course", warnings.off_course);
+    cell("wrong_way", warnings.wrong_way);
+    cell("drift_charge", model.drift_charge);
+    cell("drafting", model.drafting);
+    cell("shielded", state.effects.shield_ticks > 0);
+    cell("stunned", state.effects.stun_ticks > 0);
+    cell("slowed", state.effects.slow_ticks > 0);
+    cell("commands", std::string_view{commands_[kart]});
 }
 
 void Telemetry::add_lines() {
@@ -135,6 +146,16 @@ void Telemetry::add_lines() {
         piece_.pop_back();
         piece_ += writer.json ? "}\n" : "\n";
     }
+    commands_.fill({});
+}
+
+void Telemetry::note_commands() {
+    for (const Event& event : player_->events()) {
+        if (event.kind == EventKind::command) {
+            std::string& names = commands_[event.kart];
+            names.append(names.empty() ? "" : " ").append(command_names[event.value]);
+        }
+    }
 }
 
 std::string_view Telemetry::next_piece() {
@@ -148,6 +169,9 @@ std::string_view Telemetry::next_piece() {
             add_lines();
         }
         ended_ = !player_->advance();
+        if (!ended_) {
+            note_commands();
+        }
     }
     return piece_;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -29,6 +30,7 @@ private:
     /// Calls `cell(column, value)` for each column.
     void describe_line(std::size_t kart, int place, auto&& cell) const;
     void add_lines();
+    void note_commands();
 
     ReplayPlayer* player_;
     TelemetryFormat format_;
@@ -36,6 +38,7 @@ private:
     std::uint32_t period_;
     std::vector<std::string> drivers_;  ///< By kart, ready quoted.
     std::vector<std::string> vehicles_;
+    std::array<std::string, karts_max> commands_;  ///< The names of each kart's since its last line.
     std::string piece_;
     bool started_ = false;
     bool ended_ = false;

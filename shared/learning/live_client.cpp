@@ -60,7 +60,12 @@ void LiveClient::take_notices() {
 void LiveClient::start_race() {
     const Race& race = session_.predictor()->race();
     if (!observer_ || observed_track_ != race.setup().track_hash) {
-        observer_.emplace(race.track());
+        try {
+            observer_.emplace(race.track());
+        } catch (const InputError&) {
+            leave();
+            throw;
+        }
         observed_track_ = race.setup().track_hash;
     }
     decision_.assign(karts().size(), Input{});

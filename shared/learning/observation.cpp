@@ -6,6 +6,7 @@
 #include <tuple>
 #include <vector>
 
+#include "codec/error.hpp"
 #include "learning/road_map.hpp"
 #include "learning/wall_map.hpp"
 #include "math/inlining.hpp"
@@ -237,7 +238,12 @@ struct Observer::Survey {
     std::vector<Landmark> pickups;
 };
 
-Observer::Observer(const Track& track) : survey_{std::make_shared<const Survey>(track)} {}
+Observer::Observer(const Track& track) {
+    if (track.data().layout == Layout::arena) {
+        throw InputError{"track", "it is an arena, and observations need the road of a circuit or a sprint"};
+    }
+    survey_ = std::make_shared<const Survey>(track);
+}
 
 const WallMap& Observer::walls() const {
     return survey_->walls;

@@ -54,6 +54,7 @@ inline constexpr std::size_t observation_size = [] {
 class Observer {
 public:
     /// Takes milliseconds, to index the walls.
+    /// Throws `InputError` for an arena.
     explicit Observer(const Track& track);
 
     /// `race` must be on that track.

@@ -28,7 +28,8 @@ RoadMap::RoadMap(const Driveline& driveline) {
 
 RoadMap::Spot RoadMap::moved(Spot spot, float metres) const {
     spot.along += metres;
-    while (spot.along > pieces_[spot.piece].length) {
+    // A sprint's last piece leads to itself, and is taken to go straight on.
+    while (spot.along > pieces_[spot.piece].length && pieces_[spot.piece].next != spot.piece) {
         spot.along -= pieces_[spot.piece].length;
         spot.piece = pieces_[spot.piece].next;
     }

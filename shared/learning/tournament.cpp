@@ -68,7 +68,9 @@ Tournament::TournamentRace Tournament::start_race(std::uint64_t number) const {
                     std::move(lineup)};
     episode.skip_countdown();
     std::vector<Input> inputs(episode.learners().size());
-    return {number, std::move(drivers), std::move(episode), std::move(inputs)};
+    Timing timing{episode.race()};
+    timing.record(episode.race(), episode.state());
+    return {number, std::move(drivers), std::move(episode), std::move(timing), std::move(inputs)};
 }
 
 void Tournament::refill() {
@@ -115,6 +117,7 @@ void Tournament::step() {
         const std::uint32_t ticks = race.episode.learners_done() ? unattended_ticks : rules_.ticks_per_step;
         for (std::uint32_t tick = 0; tick < ticks && !race.episode.state().over(); ++tick) {
             race.episode.advance(race.inputs, events);
+            race.timing.record(race.episode.race(), race.episode.state());
         }
         if (race.episode.state().over()) {
             ended_.emplace(race.number, race);
@@ -144,7 +147,7 @@ std::optional<std::string> Tournament::take_result() {
                      episode.replay(info));
     }
     tally_.add(kart_results(race, episode.state(), names));
-    std::string line = race_json(race, episode.state(), info).text();
+    std::string line = race_json(race, episode.state(), found->second.timing.karts(), info).text();
     ended_.erase(found);
     ++taken_;
     return line;

@@ -13,6 +13,7 @@
 #include "batch/batch_plan.hpp"
 #include "batch/summary.hpp"
 #include "learning/episode.hpp"
+#include "race/timing.hpp"
 
 namespace kartstep::learning {
 
@@ -61,6 +62,7 @@ private:
         std::uint64_t number = 0;
         std::vector<std::size_t> drivers;  ///< The contender in each kart.
         Episode episode;
+        Timing timing;
         std::vector<Input> inputs;  ///< Of each learner.
     };
 

@@ -15,7 +15,7 @@ Input scripted_input(const std::vector<Input>& script, std::uint32_t tick, std::
 }  // namespace
 
 RaceState run_local_race(const Race& race, const RacingLine& line, const LocalDrivers& drivers,
-                         const TickObserver& observe) {
+                         const TickObserver& observe, Timing* timing) {
     assert(drivers.bots.size() == race.kart_count());
     RowFiller filler{line};
     RaceState state = initial_state(race);
@@ -27,6 +27,9 @@ RaceState run_local_race(const Race& race, const RacingLine& line, const LocalDr
                                                : Control::bot(drivers.bots[kart]);
         });
         step(race, state, row, events);
+        if (timing != nullptr) {
+            timing->record(race, state);
+        }
         if (observe) {
             observe(row, state, events);
         }

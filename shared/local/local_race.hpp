@@ -7,6 +7,7 @@
 #include "bot/driver.hpp"
 #include "race/events.hpp"
 #include "race/row.hpp"
+#include "race/timing.hpp"
 
 namespace kartstep {
 
@@ -22,8 +23,9 @@ struct LocalDrivers {
 using TickObserver = std::function<void(const Row& row, const RaceState& after, const Events& events)>;
 
 /// Runs a race from the grid to its end, as fast as it will go, and returns the last state. `line` must be
-/// that of the race's track. Threads may share the race and the line.
+/// that of the race's track. Threads may share the race and the line. `timing`, if given, is shown each
+/// state.
 [[nodiscard]] RaceState run_local_race(const Race& race, const RacingLine& line, const LocalDrivers& drivers,
-                                       const TickObserver& observe = {});
+                                       const TickObserver& observe = {}, Timing* timing = nullptr);
 
 }  // namespace kartstep

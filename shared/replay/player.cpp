@@ -42,6 +42,7 @@ bool ReplayPlayer::advance() {
     // A tick counts once, however often it is played.
     if (state_.tick > meter_.ticks()) {
         over_budget_ = meter_.add_tick(events_.work());
+        timing_.record(race_, state_);
     }
     if (state_.tick == keyframes_.size() * keyframe_period) {
         keyframes_.push_back(state_);

@@ -8,6 +8,7 @@
 #include "race/events.hpp"
 #include "race/race.hpp"
 #include "race/state.hpp"
+#include "race/timing.hpp"
 #include "replay/replay.hpp"
 #include "replay/verifier.hpp"
 
@@ -40,6 +41,8 @@ public:
     [[nodiscard]] const RaceState& state() const { return state_; }
     /// What happened in the tick that led to `state`.
     [[nodiscard]] const Events& events() const { return events_; }
+    /// For each kart, up to the furthest tick that has been played: a seek back takes none away.
+    [[nodiscard]] const std::vector<KartTimes>& times() const { return timing_.karts(); }
     /// Null once the rows have run out, the race is over or the budget is spent.
     [[nodiscard]] const Row* next_row() const;
     /// The first tick so far at which the state was not what the file says. From some time in the second
@@ -56,6 +59,7 @@ private:
     std::shared_ptr<const Replay> replay_;
     Race race_;
     RaceState state_;
+    Timing timing_{race_};
     Events events_;
     std::vector<RaceState> keyframes_;
     std::optional<std::uint32_t> first_mismatch_;

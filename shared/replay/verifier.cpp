@@ -61,6 +61,7 @@ std::optional<Mismatch> check_claim(const Replay& replay, const Simulated& run) 
 std::variant<std::monostate, Mismatch, Fault> simulate(const Replay& replay, RaceMeter meter,
                                                        Simulated& run) {
     PathFingerprints paths{run.race};
+    Timing timing{run.race};
     Events events;
     for (const Row& row : replay.rows) {
         if (run.state.over()) {
@@ -72,6 +73,7 @@ std::variant<std::monostate, Mismatch, Fault> simulate(const Replay& replay, Rac
             return *std::move(excess);
         }
         paths.add(run.state);
+        timing.record(run.race, run.state);
         if (run.state.tick % state_hash_period == 0) {
             const std::uint64_t stored = replay.state_hashes[run.state.tick / state_hash_period - 1];
             if (hash_state(run.race, run.state) != stored) {
@@ -82,6 +84,7 @@ std::variant<std::monostate, Mismatch, Fault> simulate(const Replay& replay, Rac
     for (std::size_t kart = 0; kart < run.race.kart_count(); ++kart) {
         run.fingerprints[kart] = paths.of(kart);
     }
+    run.times = timing.karts();
     if (const std::optional<Mismatch> mismatch = replay.claim ? check_claim(replay, run) : std::nullopt) {
         return *mismatch;
     }

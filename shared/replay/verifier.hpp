@@ -9,6 +9,7 @@
 
 #include "codec/track_codec.hpp"
 #include "race/race.hpp"
+#include "race/timing.hpp"
 #include "replay/expectations.hpp"
 #include "replay/preparation.hpp"
 #include "replay/replay.hpp"
@@ -34,6 +35,7 @@ struct Simulated {
     RaceState state;
     std::array<Assistance, karts_max> assistance{};
     std::array<Digest, karts_max> fingerprints{};  ///< By `PathFingerprints`.
+    std::vector<KartTimes> times{};                ///< For each kart.
 };
 
 struct Verification {

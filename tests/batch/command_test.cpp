@@ -296,16 +296,22 @@ BOOST_FIXTURE_TEST_CASE(another_builds_journal_is_checked_once_and_then_goes_on,
     BOOST_TEST(!contains(run(sprints(5) + resume).err, "are checked"));
 }
 
-BOOST_AUTO_TEST_CASE(a_race_in_release_1s_journal_gains_the_key_that_results_have_gained) {
-    RaceRules options = sprint_options();
-    options.physics = 1;
-    const BatchPlan plan{options, "weight=1"};
-    const JobRecord record =
-        run_job(plan.job(0), plan.base().track.track, RacingLine{plan.base().race.track()}, false).record;
-    const std::string key = R"(,"physics_version":1)";
-    std::string line = encode_record(record);
-    line.erase(line.find(key), key.size());
-    BOOST_TEST((decode_record(line, plan.job(0)) == record));
+BOOST_FIXTURE_TEST_CASE(a_race_in_release_1s_journal_gains_the_keys_that_results_have_gained, Journal) {
+    const Words batch{"batch", "--races", "1", "--time-limit", "2", "--json"};
+    {
+        const BatchPlan plan{{.time_limit_ticks = 2 * ticks_per_second}};
+        BatchJournal journal{path, plan};
+        journal.read(1, {});
+        JobRecord record =
+            run_job(plan.job(0), plan.base().track.track, RacingLine{plan.base().race.track()}, false).record;
+        record.json = R"({"track":"meadow"})";
+        journal.append(record);
+    }
+    forget_the_build();
+    const std::string fresh = run(batch + Words{"--no-journal"}).out;
+    BOOST_TEST(contains(fresh, "splits_s"));
+    BOOST_TEST(run(batch + resume).out == fresh);
+    BOOST_TEST(run(batch + resume).out == fresh);
 }
 
 BOOST_AUTO_TEST_CASE(abandoned_journals_leave_the_cache_when_old_or_too_many) {

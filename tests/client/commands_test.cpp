@@ -217,6 +217,20 @@ BOOST_AUTO_TEST_CASE(netsim_repeats_itself_and_saves_a_replay_that_verifies) {
     check_failure(run({"netsim", "--clients", "9"}), 2, {"--karts"});
 }
 
+BOOST_AUTO_TEST_CASE(netsim_shows_no_desync_on_a_sprint_or_in_an_arena) {
+    for (const char* const track : {"summit", "bowl"}) {
+        const Outcome outcome =
+            run({"netsim", "--track", track, "--karts", "4", "--clients", "2", "--vehicle", "kart/medium",
+                 "--vehicle", "dkr/diddy", "--time-limit", "25", "--json"});
+        BOOST_TEST_REQUIRE(outcome.status == 0, outcome.err);
+        BOOST_CHECK(outcome.json().at("clients_agreeing") == 2);
+        BOOST_CHECK(outcome.json().at("desyncs") == 0);
+        const auto leader = outcome.json().at("results").at(0);
+        BOOST_CHECK(leader.at("distance_m") > 100);
+        BOOST_TEST(leader.at("splits_s").empty() == (std::string_view{track} == "bowl"));
+    }
+}
+
 BOOST_AUTO_TEST_CASE(netsim_shows_input_at_once_and_corrects_other_karts_more_than_ones_own) {
     const auto feel = [](const char* rtt) {
         return run({"netsim", "--karts", "2", "--no-contacts", "--pickups", "none", "--time-limit", "15",

@@ -225,4 +225,49 @@ BOOST_FIXTURE_TEST_CASE(a_body_does_not_go_round_as_a_pivot_ends, Posed<dkr::Car
     }
 }
 
+BOOST_AUTO_TEST_CASE(each_place_cuts_the_pose_once_however_short_the_move) {
+    const Race race = must(Race::create(setup_for(1), ring_track().track));
+    RaceState state = initial_state(race);
+    PoseTrail trail{race, state};
+    Smoother smoother{trail};
+    Events events;
+    while (state.tick < 300) {
+        // The second comes while the kart is still recovering from the first.
+        const bool placed = state.tick == 100 || state.tick == 105;
+        step(race, state,
+             placed ? Row{.commands = {Command{CommandKind::place, 0, {1}}}, .command_count = 1} : Row{},
+             events);
+        trail.record(race, state);
+        smoother.show(trail, state.tick - 0.5, 1.0 / 30);
+        if (placed) {
+            BOOST_TEST(length(smoother.pose(0).position - pose_of(race, state, 0).position) == 0);
+        }
+    }
+    BOOST_TEST(smoother.cuts(0) == 2U);
+}
+
+BOOST_AUTO_TEST_CASE(a_client_has_the_servers_times_and_none_from_a_desynced_state) {
+    for (const bool desyncs : {false, true}) {
+        NetworkedRace race{2, 1};
+        SimulatedClient& client = race.join(clean_link);
+        std::vector<KartTimes> served;
+        race.after_row = [&](Room& room) { served = room.match().times(); };
+        // Until the bot's second split, by when the client has heard of its first.
+        for (std::uint32_t tick = 100; served.empty() || served[1].splits.size() < 2; tick += 5) {
+            race.run_to_tick(tick);
+            if (desyncs) {
+                client.session.corrupt();
+            }
+        }
+        const std::vector<KartTimes>& seen = client.session.predictor()->times();
+        BOOST_REQUIRE(!served[1].splits.empty() && !seen[1].splits.empty());
+        for (std::size_t kart = 0; kart < 2; ++kart) {
+            for (std::size_t i = 0; i < seen[kart].splits.size(); ++i) {
+                BOOST_TEST((seen[kart].splits[i] == served[kart].splits.at(i) ||
+                            (desyncs && seen[kart].splits[i] == 0)));
+            }
+        }
+    }
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -49,8 +49,10 @@ BOOST_AUTO_TEST_CASE(verify_reproduces_what_race_printed) {
         BOOST_TEST(result.at("place") == i + 1);
         BOOST_TEST(result.at("finished") == true);
         BOOST_TEST(result.at("best_lap_s") == result.at("time_s"));
+        BOOST_TEST(result.at("lap_times_s") == nlohmann::json::array({result.at("time_s")}));
+        BOOST_TEST(result.at("splits_s").size() == 2U);
         BOOST_TEST(std::exchange(time_ahead, result.at("time_s")) < result.at("time_s").get<double>());
-        for (const char* const key : {"kart", "vehicle", "time_s", "respawns"}) {
+        for (const char* const key : {"kart", "vehicle", "time_s", "respawns", "lap_times_s", "splits_s"}) {
             BOOST_TEST(verified.json().at("results").at(i).at(key) == result.at(key));
         }
     }
@@ -172,6 +174,15 @@ BOOST_AUTO_TEST_CASE(the_table_shows_times_gaps_and_names_as_text) {
                "    1     2  1:07.250          0:30.000         0  test     Zoë\n"
                "    2     0  1:08.255  +1.005  0:31.500         0  test     a\\x1b[2J\n"
                "    3     1   lap 1/2  +400 m         -         4  test\n");
+}
+
+BOOST_AUTO_TEST_CASE(a_sprint_and_an_arena_are_reported_without_laps) {
+    for (const auto& [track, heading] :
+         {std::pair{"summit", "summit, a sprint of "}, {"bowl", "bowl, 5 s of free driving"}}) {
+        const Outcome outcome = run({"race", "--track", track, "--karts", "2", "--time-limit", "5"});
+        BOOST_TEST(outcome.out.starts_with(heading), outcome.out << outcome.err);
+        BOOST_TEST(outcome.out.find("lap") == std::string::npos);
+    }
 }
 
 BOOST_AUTO_TEST_CASE(parallel_work_is_delivered_in_order_and_stops_at_a_failure) {

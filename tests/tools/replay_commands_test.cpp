@@ -158,6 +158,25 @@ BOOST_AUTO_TEST_CASE(telemetry_agrees_with_itself_and_with_the_inputs) {
     BOOST_TEST(run({"verify", file}).status == 0);
 }
 
+BOOST_AUTO_TEST_CASE(export_and_diff_name_the_servers_commands) {
+    const auto commanded = [&](const std::string& name, std::uint16_t ticks) {
+        return record(name, [=](Row& row, const RaceState& state) {
+            if (state.tick == 125) {
+                row.commands = {Command{CommandKind::slow, 1, {50}, ticks}, Command{CommandKind::shield, 1}};
+                row.command_count = 2;
+            }
+        });
+    };
+    const std::string file = commanded("a.ksr", 100);
+    // Tick 200's line is the first after them.
+    const Outcome lines = run({"replay", "export", file, "--json", "--kart", "1", "--every", "100"});
+    BOOST_CHECK(lines.json(2).at("commands") == "slow shield" && lines.json(2).at("slowed") == true);
+    BOOST_CHECK(lines.json(3).at("commands").get<std::string>().empty() &&
+                lines.json(3).at("slowed") == false);
+    BOOST_TEST(contains(run({"replay", "diff", file, commanded("b.ksr", 60)}).out,
+                        "slow 50 0 0 for kart 1, lasting 60 ticks"));
+}
+
 BOOST_AUTO_TEST_CASE(names_stay_text) {
     BOOST_TEST(csv_text("Émile, \"Jr\"") == "\"Émile, \"\"Jr\"\"\"");
     BOOST_TEST(csv_text(" =A1") == "\" '=A1\"");

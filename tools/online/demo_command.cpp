@@ -59,10 +59,10 @@ void run_race_on_loopback(const RacePlan& plan, const LinkOptions& link, std::de
     Server server{settings, observer, SecretRandom::system()};
     const std::string address = to_text(socket.local_address());
     fmt::print(stderr,
-               "Kartstep: {} networked clients race {} of the server's bots on {} ({} m).\n"
+               "Kartstep: {} networked clients race {} of the server's bots on {} ({}).\n"
                "The server is at {} over encrypted UDP, behind {}.\n",
                clients, plan.race.kart_count() - clients, printable(plan.race.track().data().name),
-               plan.race.track().driveline().lap_length().round(), address, link.text());
+               course_text(plan.race), address, link.text());
 
     const StopSignals signals;
     std::atomic<bool> stop = false;
@@ -109,8 +109,8 @@ ExitStatus run_demo(const DemoRequest& request) {
     const Verification verification = verify_replay(
         replay, [&](const Digest&) { return Result<LoadedTrack>{plan.track}; }, {.budget = budget_max});
     if (request.json) {
-        Json json =
-            race_json(record->race, record->state, record->occasion.info, record->occasion.seed_is_fixed);
+        Json json = race_json(record->race, record->state, record->times, record->occasion.info,
+                              record->occasion.seed_is_fixed);
         report.set_keys(json);
         json.set("verdict", verdict_name(verification.verdict)).print();
     } else {

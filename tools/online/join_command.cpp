@@ -291,7 +291,7 @@ private:
         for (const std::uint8_t kart : result.karts) {
             karts.push(kart);
         }
-        Json json = race_json(result.race, result.state, result.info, result.seed_is_fixed);
+        Json json = race_json(result.race, result.state, result.times, result.info, result.seed_is_fixed);
         json.set("room", session_.membership()->room)
             .set("race_number", result.number)
             .set("kart", result.karts.empty() ? Json{} : Json{result.karts.front()})

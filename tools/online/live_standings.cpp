@@ -27,25 +27,30 @@ bool stderr_is_terminal() {
     return isatty(STDERR_FILENO) != 0 && (kind == nullptr || std::string_view{kind} != "dumb");
 }
 
-std::int64_t ticks_raced(const Race& race, const RaceState& state) {
+std::int64_t ticks_since_signal(const Race& race, const RaceState& state) {
     return std::int64_t{state.tick} - race.setup().countdown_ticks;
 }
 
-/// How much of the race a kart has done, out of `whole`.
-std::int64_t share_done(const Race& race, const Standing& standing, std::int64_t whole) {
+/// How much of the race a kart has done, out of `whole`. In an arena that is the time used.
+std::int64_t share_done(const Race& race, const RaceState& state, const Standing& standing,
+                        std::int64_t whole) {
+    if (race.track().data().layout == Layout::arena) {
+        return std::clamp<std::int64_t>(
+            ticks_since_signal(race, state) * whole / race.setup().time_limit_ticks, 0, whole - 1);
+    }
     const std::int64_t metres = race.track().driveline().lap_length().round() * race.setup().laps;
     const std::int64_t share = standing.distance.round() * whole / std::max<std::int64_t>(metres, 1);
     return standing.finished ? whole : std::clamp<std::int64_t>(share, 0, whole - 1);
 }
 
 std::string table_text(const Race& race, const RaceState& state, const RaceInfo& info) {
-    const std::int64_t ticks = ticks_raced(race, state);
+    const std::int64_t ticks = ticks_since_signal(race, state);
     const std::string clock =
         ticks < 0 ? fmt::format("\n  Starting in {}\n", (ticks_per_second - 1 - ticks) / ticks_per_second)
                   : fmt::format("\n  {}\n", clock_text(ticks * 1'000'000 / ticks_per_second));
     std::vector<TableRow> rows;
     for (const Standing& standing : standings(race, state)) {
-        const auto done = static_cast<std::size_t>(share_done(race, standing, bar_width));
+        const auto done = static_cast<std::size_t>(share_done(race, state, standing, bar_width));
         const Fixed speed = length(state.karts[standing.kart].body.travel) * ticks_per_second;
         // The name is cut, because a line that wraps would not be erased.
         rows.push_back(
@@ -60,8 +65,8 @@ std::string table_text(const Race& race, const RaceState& state, const RaceInfo&
 
 std::string line_text(const Race& race, const RaceState& state, const RaceInfo& info) {
     const std::vector<Standing> table = standings(race, state);
-    std::string text = fmt::format("{:>4} s {:>4}% ", ticks_raced(race, state) / ticks_per_second,
-                                   share_done(race, table.front(), 100));
+    std::string text = fmt::format("{:>4} s {:>4}% ", ticks_since_signal(race, state) / ticks_per_second,
+                                   share_done(race, state, table.front(), 100));
     for (const Standing& standing : std::span{table}.first(std::min<std::size_t>(table.size(), 3))) {
         text += fmt::format("  {}. {} (kart {})", standing.place, printable(info.players[standing.kart].name),
                             standing.kart);
@@ -84,7 +89,7 @@ void LiveStandings::show(const Race& race, const RaceState& state, const RaceInf
         // In one write, so that it does not flicker.
         fmt::print(stderr, "{}{}", erasure(lines_drawn_), table);
         lines_drawn_ = static_cast<std::size_t>(std::ranges::count(table, '\n'));
-    } else if (const std::int64_t ticks = ticks_raced(race, state);
+    } else if (const std::int64_t ticks = ticks_since_signal(race, state);
                !on_terminal_ && ticks > 0 && ticks % line_ticks == 0) {
         fmt::print(stderr, "{}", line_text(race, state, info));
     }

@@ -99,8 +99,8 @@ ExitStatus run_netsim(const NetsimRequest& request) {
         report.add_client(client.session);
     }
     if (request.json) {
-        Json json =
-            race_json(record->race, record->state, record->occasion.info, record->occasion.seed_is_fixed);
+        Json json = race_json(record->race, record->state, record->times, record->occasion.info,
+                              record->occasion.seed_is_fixed);
         report.set_keys(json);
         meter.set_keys(json);
         json.set("down_kbit_s", trial.down_kbit_s).set("up_kbit_s", trial.up_kbit_s).print();

@@ -108,13 +108,16 @@ private:
         return std::move(outcome.record);
     }
 
-    void race_again(std::uint64_t index, const JobRecord& kept, bool with_replay) const {
-        if (race(index, with_replay) != kept) {
+    /// Brings `kept` up to date.
+    void race_again(std::uint64_t index, JobRecord& kept, bool with_replay) const {
+        JobRecord fresh = race(index, with_replay);
+        if (!kept.agrees_with(fresh)) {
             throw InputError{journal_->path().string(),
                              fmt::format("was written by a build that races differently, as seed {} shows; "
                                          "finish it with that build, or delete it",
                                          plan_.job(index).setup.seed)};
         }
+        kept = std::move(fresh);
     }
 
     /// Reads the journal a few races at a time, so that all jobs can `work` on them; `then` has each in
@@ -149,9 +152,8 @@ private:
         if (kept > 0 && !journal_->is_of_this_build()) {
             tell(fmt::format("{} is from another build, so its {} races are checked by racing them again",
                              printable(journal_->path().string()), kept));
-            for_each_kept(
-                [&](std::uint64_t index, const JobRecord& record) { race_again(index, record, false); },
-                [](const JobRecord&) {});
+            for_each_kept([&](std::uint64_t index, JobRecord& record) { race_again(index, record, false); },
+                          [](const JobRecord&) {});
             journal_->adopt();
         }
         if (kept > 0) {
@@ -206,13 +208,15 @@ private:
     }
 
     void deliver_journal() {
-        const auto make_missing_replay = [&](std::uint64_t index, const JobRecord& record) {
+        const auto make_what_is_missing = [&](std::uint64_t index, JobRecord& record) {
             if (std::error_code ignored;
                 request_.replays && !std::filesystem::exists(replay_path(index, record), ignored)) {
                 race_again(index, record, true);
+            } else if (request_.json && !record.has_every_key()) {
+                race_again(index, record, false);
             }
         };
-        for_each_kept(make_missing_replay, [&](const JobRecord& record) { deliver(record); });
+        for_each_kept(make_what_is_missing, [&](const JobRecord& record) { deliver(record); });
     }
 
     void race_the_rest() {

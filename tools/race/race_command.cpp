@@ -49,7 +49,8 @@ ExitStatus run_race(const RaceRequest& request) {
                        request.embed_track ? TrackStorage::embedded : TrackStorage::by_hash);
         record = [&](const Row& row, const RaceState& after, const Events&) { writer->add(row, after); };
     }
-    const RaceState last = run_local_race(race, RacingLine{race.track()}, drivers, record);
+    Timing timing{race};
+    const RaceState last = run_local_race(race, RacingLine{race.track()}, drivers, record, &timing);
     if (writer) {
         writer->finish(last);
         if (request.embed_track) {
@@ -60,7 +61,7 @@ ExitStatus run_race(const RaceRequest& request) {
     }
 
     if (request.json) {
-        race_json(race, last, info).print();
+        race_json(race, last, timing.karts(), info).print();
     } else {
         fmt::print("{}", race_text(race, last, info));
     }

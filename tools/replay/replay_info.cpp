@@ -155,11 +155,12 @@ ExitStatus print_replay_info(const OpenedReplay& opened, bool json) {
         ReplayPlayer player = opened.play();
         player.seek(ticks_max);
         const RaceInfo& info = opened.replay->header.occasion.info;
-        set_race_keys(facts.json, player.race(), player.state(), info,
+        set_race_keys(facts.json, player.race(), player.state(), player.times(), info,
                       opened.replay->header.occasion.seed_is_fixed);
         Json results = Json::array();
         for (const Standing& standing : standings(player.race(), player.state())) {
-            results.push(replay_standing_json(player.race(), standing, info, time_lost_in(*opened.replay)));
+            results.push(replay_standing_json(player.race(), standing, player.times()[standing.kart], info,
+                                              time_lost_in(*opened.replay)));
         }
         facts.json.set("results", std::move(results));
         text += '\n' + race_text(player.race(), player.state(), info);

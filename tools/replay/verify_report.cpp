@@ -47,8 +47,8 @@ Json verdict_json(const std::filesystem::path& path, const Verification& checked
     json.set("room_kind", room_kind_names[static_cast<std::size_t>(occasion.room)])
         .set("strict", occasion.strict)
         .set("started_at_ms", occasion.started_at != 0 ? Json{occasion.started_at} : Json{});
-    set_race_keys(json, checked.simulated->race, checked.simulated->state, occasion.info,
-                  occasion.seed_is_fixed);
+    set_race_keys(json, checked.simulated->race, checked.simulated->state, checked.simulated->times,
+                  occasion.info, occasion.seed_is_fixed);
     // The header's is signed; the name in a track's file is not.
     json.set("track", checked.header->track_name);
     return json;
@@ -88,7 +88,8 @@ VerdictReport::VerdictReport(const std::filesystem::path& path, const Verificati
                   .finished = standing.finished,
                   .submission = submission_of(path, checked, standing.kart),
                   .objections = objections_to(checked, standing.kart),
-                  .json = replay_standing_json(run.race, standing, info, checked.time_lost)};
+                  .json = replay_standing_json(run.race, standing, run.times[standing.kart], info,
+                                               checked.time_lost)};
         kart.submission.rankable = kart.objections.empty();
         kart.json.set("bot_ticks", run.assistance[standing.kart].bot_ticks)
             .set("commands", run.assistance[standing.kart].commands)

@@ -20,6 +20,12 @@ public:
     [[nodiscard]] Input drive(const Race& race, const RaceState& state) {
         const KartState& kart = state.karts[kart_];
         const Fixed speed = length(kart.body.travel) * ticks_per_second;  // Metres a second.
+        if (race.track().data().layout == Layout::arena) {
+            // There is no road to follow, so it drives in circles.
+            Input circling{.x = axis_from_share(0.5_fx)};
+            circling.set(button::a, true);
+            return circling;
+        }
         const Vec2 target = road_ahead(race.track().driveline(), kart, 5_fx + speed * 0.5_fx);
         // Positive when the target is to the left.
         const Fixed degrees_off =
@@ -41,7 +47,8 @@ private:
     static Vec2 road_ahead(const Driveline& driveline, const KartState& kart, Fixed metres) {
         const Segment* segment = &driveline.segments()[kart.progress.place.segment];
         Fixed along = dot(flat(kart.body.position - segment->start), segment->direction) + metres;
-        while (along > segment->length) {
+        // A sprint's last segment leads to itself.
+        while (along > segment->length && segment != &driveline.segments()[segment->next]) {
             along -= segment->length;
             segment = &driveline.segments()[segment->next];
         }

@@ -171,7 +171,11 @@ Sprites Actors::effect_sprites(const SceneFrame& frame) const {
     }
     effects_.draw(sprites);
     for (const KartMotion& motion : motions_) {
-        if (motion.kart.style == KartStyle::solid && motion.kart.boosting) {
+        if (motion.kart.style != KartStyle::solid) {
+            continue;
+        }
+        draw_conditions(sprites, motion, time_);
+        if (motion.kart.boosting) {
             for (const vec3 exhaust : meshes(motion.kart.shape).model.exhausts) {
                 draw_flame(sprites, body_frame(motion) * vec4{exhaust, 1}, -motion.kart.forward, time_);
             }

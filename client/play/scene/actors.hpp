@@ -63,9 +63,10 @@ private:
     std::vector<KartMotion> motions_;  ///< In the order of the frame's karts.
     float time_ = 0;
     Mesh outline_{outline_model()};
-    std::array<KartMeshes, 5> karts_{KartMeshes{KartShape::car}, KartMeshes{KartShape::pod},
-                                     KartMeshes{KartShape::grip}, KartMeshes{KartShape::runner},
-                                     KartMeshes{KartShape::plane}};
+    std::array<KartMeshes, 8> karts_{KartMeshes{KartShape::car},         KartMeshes{KartShape::pod},
+                                     KartMeshes{KartShape::grip},        KartMeshes{KartShape::runner},
+                                     KartMeshes{KartShape::plane},       KartMeshes{KartShape::light_kart},
+                                     KartMeshes{KartShape::medium_kart}, KartMeshes{KartShape::heavy_kart}};
     std::array<Mesh, 3> pickups_{Mesh{pickup_model(PickupShape::banana)},
                                  Mesh{pickup_model(PickupShape::boost)},
                                  Mesh{pickup_model(PickupShape::oil)}};

@@ -122,8 +122,8 @@ void Camera::chase(const World& world, const SceneKart& kart, float elapsed, flo
 void Camera::circle_finish(const World& world, float time) {
     constexpr float seconds_a_turn = 50;
     const float angle = turn * time / seconds_a_turn;
-    const vec3 centre = world.finish() * vec4{0, 2.5F, -8, 1};
-    const vec3 place = world.finish() * vec4{5 * std::sin(angle), 4, -8 - 22 * std::cos(angle), 1};
+    const vec3 centre = world.start() * vec4{0, 2.5F, -8, 1};
+    const vec3 place = world.start() * vec4{5 * std::sin(angle), 4, -8 - 22 * std::cos(angle), 1};
     eye_ = mix(centre, place, clear_share(world, centre, place));
     forward_ = normalize(centre - place);
     cut();

@@ -16,6 +16,34 @@ bool is_loose(Pattern pattern) {
     return pattern == Pattern::grass || pattern == Pattern::sand;
 }
 
+/// Blue, orange and purple for the charges 1 to 3.
+vec4 charge_colour(std::uint32_t charge) {
+    constexpr std::array colours{rgb(0x2090ff), rgb(0xff7010), rgb(0xd030ff)};
+    return colours[std::clamp(charge, 1U, 3U) - 1];
+}
+
+vec4 spark_colour(const SceneKart& kart, Pattern ground, float dice) {
+    if (kart.drift_charge > 0) {
+        return mix(charge_colour(kart.drift_charge), vec4{1}, 0.25F * dice);
+    }
+    // A kart that can charge keeps its colours for that.
+    const bool charges = kart.shape >= KartShape::light_kart;
+    return charges || ground == Pattern::ice ? rgb(0xe0f8ff) : mix(rgb(0xff8a1c), rgb(0xffe880), dice);
+}
+
+void draw_slipstream(Sprites& sprites, const SceneKart& kart, float time) {
+    constexpr std::uint32_t lines = 14;
+    const vec3 ahead = unit(kart.velocity, kart.forward);
+    const vec3 across = unit(cross(ahead, kart.up), {1, 0, 0});
+    for (std::uint32_t line = 0; line < lines; ++line) {
+        const float angle = turn * (0.6F * static_cast<float>(line) / (lines - 1) - 0.05F);
+        const float passed = glm::fract(3 * time + scatter(line));
+        const vec3 out = (across * std::cos(angle) + kart.up * std::sin(angle)) * (0.7F + 0.6F * passed);
+        const vec3 head = kart.position - kart.up * 0.35F + out + ahead * (3 - 4.5F * passed);
+        sprites.streak(head, head - ahead * 1.3F, 0.02F, rgb(0xe8f4ff, 0.8F * std::sin(passed * turn / 2)));
+    }
+}
+
 }  // namespace
 
 Sprites::Sprites(const Camera& camera)
@@ -48,6 +76,17 @@ void Sprites::strip(vec3 from, vec3 to, vec3 across, vec4 colour, float glow) {
 
 void Sprites::streak(vec3 from, vec3 to, float radius, vec4 colour) {
     strip(from, to, unit(cross(to - from, eye_ - from), right_) * radius, colour, 0.5F);
+}
+
+void Sprites::ring(vec3 centre, float radius, float thickness, vec4 colour) {
+    constexpr int sides = 32;
+    const auto point = [&](int side) {
+        const float angle = turn * static_cast<float>(side) / sides;
+        return centre + (right_ * std::cos(angle) + up_ * std::sin(angle)) * radius;
+    };
+    for (int side = 0; side < sides; ++side) {
+        streak(point(side), point(side + 1), thickness, colour);
+    }
 }
 
 void Effects::age(float elapsed) {
@@ -116,12 +155,10 @@ void Effects::throw_up(const SceneKart& kart, const World::Ground& ground, float
              .colour = loose ? dust : rgb(0xf0f0f4, 0.2F),
              .lifetime = 0.55F});
     }
-    for (int i = 0; i < 2 && !loose && kart.drift != 0; ++i) {
+    for (int i = 0; i < 2 && (!loose || kart.drift_charge > 0) && kart.drift != 0; ++i) {
         const vec3 flight = spray() * 5.F - unit(kart.velocity, {}) * 3.F;
-        const vec4 colour =
-            ground.pattern == Pattern::ice ? rgb(0xe0f8ff) : mix(rgb(0xff8a1c), rgb(0xffe880), dice());
         add({.velocity = kart.velocity + flight,
-             .colour = colour,
+             .colour = spark_colour(kart, ground.pattern, dice()),
              .lifetime = 0.15F + 0.2F * dice(),
              .spark = true,
              .streak = flight * 0.045F});
@@ -146,6 +183,32 @@ void Effects::draw(Sprites& sprites) const {
             sprites.spot(particle.position, 0.18F + 0.5F * spent, particle.colour * vec4{1, 1, 1, 1 - spent},
                          0);
         }
+    }
+}
+
+void draw_conditions(Sprites& sprites, const KartMotion& motion, float time) {
+    const SceneKart& kart = motion.kart;
+    if (kart.drift_charge > 0) {
+        for (const float side : {-0.66F, 0.66F}) {
+            const vec3 wheel = motion.frame() * vec4{side, 0.22F, -1, 1};
+            const float radius = 0.17F + 0.05F * static_cast<float>(kart.drift_charge) +
+                                 0.03F * std::sin(turn * 9 * time + 3 * side);
+            sprites.spot(wheel, radius, charge_colour(kart.drift_charge), 0.3F);
+            sprites.spot(wheel, radius * 0.35F, vec4{1}, 0.7F);
+        }
+    }
+    if (kart.drafting) {
+        draw_slipstream(sprites, kart, time);
+    }
+    if (kart.shielded) {
+        const float radius = 1.05F + 0.03F * std::sin(turn * 2 * time);
+        sprites.spot(kart.position - kart.up * 0.15F, radius * 1.2F, rgb(0x60e0ff, 0.3F), 0.5F);
+        sprites.ring(kart.position - kart.up * 0.15F, radius, 0.06F, rgb(0x60e0ff, 0.8F));
+    }
+    for (int star = 0; kart.stunned && star < 4; ++star) {
+        const float angle = turn * (time + static_cast<float>(star) / 4);
+        sprites.spot(kart.position + vec3{0.4F * std::cos(angle), 0.45F, 0.4F * std::sin(angle)}, 0.09F,
+                     rgb(0xffe040), 0.4F);
     }
 }
 

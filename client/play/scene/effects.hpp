@@ -40,6 +40,9 @@ public:
     /// A glowing strip that faces the camera.
     void streak(vec3 from, vec3 to, float radius, vec4 colour);
 
+    /// A glowing circle that faces the camera.
+    void ring(vec3 centre, float radius, float thickness, vec4 colour);
+
     std::vector<Face> faces;
 
 private:
@@ -83,6 +86,9 @@ private:
     std::deque<Mark> marks_;
     std::uint32_t throws_ = 0;
 };
+
+/// What shows of a drift's charge, a slipstream, a shield and a stun.
+void draw_conditions(Sprites& sprites, const KartMotion& motion, float time);
 
 /// The flames of a boost, from an exhaust that points along `backward`.
 void draw_flame(Sprites& sprites, vec3 exhaust, vec3 backward, float time);

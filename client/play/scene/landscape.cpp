@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <vector>
 
 #include "client/play/scene/face_tree.hpp"
 
@@ -32,12 +33,29 @@ Look ground_look(Climate climate) {
     return looks[static_cast<std::size_t>(climate)];
 }
 
+/// Metres by which the ground under an arena is lowered, so that a hole in its floor looks like one.
+float pit_depth(const TrackPlan& plan) {
+    return plan.loop.empty() ? 10 : 0;
+}
+
 Box bounds_of(const TrackPlan& plan) {
     Box box;
     for (const vec3 vertex : plan.vertices) {
         box.add(vertex);
     }
     return box;
+}
+
+/// The points that the land and its plants follow: the road's nodes, or a sample of an arena's floor.
+std::vector<vec3> anchors_of(const TrackPlan& plan) {
+    constexpr std::size_t arena_anchors = 300;
+    std::vector<vec3> anchors(plan.loop.size());
+    std::ranges::transform(plan.loop, anchors.begin(), &PlanNode::centre);
+    for (std::size_t i = 0; plan.loop.empty() && i < arena_anchors; ++i) {
+        const auto [a, b, c] = plan.corners(plan.triangles[i * plan.triangles.size() / arena_anchors]);
+        anchors.emplace_back(a.x, std::min({a.y, b.y, c.y}), a.z);
+    }
+    return anchors;
 }
 
 /// Smooth, from 0 to 1, with features one unit apart.
@@ -82,17 +100,18 @@ public:
 
     Land(const TrackPlan& plan, const Box& bounds, float relief)
         : xs_{lines(bounds.low.x, bounds.high.x)}, zs_{lines(bounds.low.z, bounds.high.z)} {
-        const std::size_t stride = plan.loop.size() / 150 + 1;
+        const std::vector<vec3> anchors = anchors_of(plan);
+        const std::size_t stride = anchors.size() / 150 + 1;
         for (const float z : zs_) {
             for (const float x : xs_) {
                 float weights = 0;
                 float height = 0;
                 float nearest = land_margin;
-                for (std::size_t i = 0; i < plan.loop.size(); i += stride) {
-                    const float away = distance(flat(plan.loop[i].centre), vec2{x, z}) + 1;
+                for (std::size_t i = 0; i < anchors.size(); i += stride) {
+                    const float away = distance(flat(anchors[i]), vec2{x, z}) + 1;
                     const float weight = 1 / (away * away * away * away);
                     weights += weight;
-                    height += weight * plan.loop[i].centre.y;
+                    height += weight * anchors[i].y;
                     nearest = std::min(nearest, away);
                 }
                 const vec2 at{x, z};
@@ -101,11 +120,11 @@ public:
                          glm::smoothstep(22.F, 80.F, nearest) * 9 * rolling(at / 45.F) +
                          glm::smoothstep(90.F, 380.F, nearest) * relief * ridges * ridges;
                 const bool rim = x == xs_.front() || x == xs_.back() || z == zs_.front() || z == zs_.back();
-                posts_.push_back({{x, rim ? bounds.low.y - 3 : height, z}});
+                posts_.push_back({{x, rim ? bounds.low.y - 3 - pit_depth(plan) : height, z}});
             }
         }
         for (const PlanTriangle& triangle : plan.triangles) {
-            keep_under(plan.corners(triangle));
+            keep_under(plan.corners(triangle), land_clearance + pit_depth(plan));
         }
     }
 
@@ -143,13 +162,13 @@ private:
                1;
     }
 
-    void keep_under(const std::array<vec3, 3>& corners) {
+    void keep_under(const std::array<vec3, 3>& corners, float clearance) {
         const vec3 low = min(corners[0], min(corners[1], corners[2]));
         const vec3 high = max(corners[0], max(corners[1], corners[2]));
         for (std::size_t z = cell(zs_, low.z); z <= cell(zs_, high.z) + 1; ++z) {
             for (std::size_t x = cell(xs_, low.x); x <= cell(xs_, high.x) + 1; ++x) {
                 Post& corner = posts_[z * xs_.size() + x];
-                corner.position.y = std::min(corner.position.y, low.y - land_clearance);
+                corner.position.y = std::min(corner.position.y, low.y - clearance);
                 corner.by_track = true;
             }
         }
@@ -201,11 +220,12 @@ void add_plant(Shape& shape, Climate climate, float kind, float shade) {
 }
 
 void add_plants(Shape& shape, const Land& land, const TrackPlan& plan, Climate climate) {
-    const std::uint32_t tries = std::min(
-        static_cast<std::uint32_t>(plan.loop.size()) * (climate == Climate::desert ? 1U : 2U), 6000U);
+    const std::vector<vec3> anchors = anchors_of(plan);
+    const std::uint32_t tries =
+        std::min(static_cast<std::uint32_t>(anchors.size()) * (climate == Climate::desert ? 1U : 2U), 6000U);
     for (std::uint32_t plant = 0; plant < tries; ++plant) {
         const auto dice = [&](std::uint32_t which) { return scatter(plant * 8 + which); };
-        const vec3 origin = plan.loop[plant * plan.loop.size() / tries].centre;
+        const vec3 origin = anchors[plant * anchors.size() / tries];
         const vec3 way{std::sin(turn * dice(0)), 0, std::cos(turn * dice(0))};
         const Land::Post foot = land.lowest_near(origin + way * (22 + 110 * dice(1) * dice(1)));
         if (!foot.by_track && rolling(flat(foot.position) / 40.F) > 0.3F) {
@@ -260,7 +280,7 @@ void add_plain(Layers& layers, const TrackPlan& plan) {
     const Box bounds = bounds_of(plan);
     const Look look =
         layers[Pattern::water].empty() ? ground_look(climate_of(plan)) : Look{Pattern::water, rgb(0x2478ad)};
-    add_level_ground(layers, bounds, bounds.low.y - 1, look);
+    add_level_ground(layers, bounds, bounds.low.y - 1 - pit_depth(plan), look);
 }
 
 }  // namespace kartstep::play::scene

@@ -81,6 +81,91 @@ KartModel car_model() {
             .lean = -0.05F};
 }
 
+/// A bare frame with its engine at the side, and a pennant.
+KartModel light_kart_model() {
+    Shape shape;
+    shape.box({0, 0.13F, 0.05F}, {0.3F, 0.02F, 0.72F}, carbon);
+    shape.hull({{0.55F, 0.3F, 0.12F, 0.3F}, {0.85F, 0.42F, 0.1F, 0.26F}, {1, 0.3F, 0.1F, 0.17F}}, livery);
+    shape.hull({{0.3F, 0.12F, 0.2F, 0.6F}, {0.62F, 0.15F, 0.2F, 0.32F}}, ivory);
+    shape.hull({{-0.6F, 0.22F, 0.16F, 0.66F}, {-0.42F, 0.27F, 0.14F, 0.56F}}, livery);
+    shape.rod({-0.62F, 0.24F, -0.55F}, {0.62F, 0.24F, -0.55F}, 0.035F, steel);
+    shape.rod({-0.5F, 0.19F, 0.55F}, {0.5F, 0.19F, 0.55F}, 0.03F, steel);
+    shape.rod({-0.58F, 0.22F, -0.88F}, {0.58F, 0.22F, -0.88F}, 0.05F, livery);
+    shape.box({-0.36F, 0.36F, -0.4F}, {0.1F, 0.14F, 0.14F}, steel);
+    shape.rod({-0.36F, 0.42F, -0.5F}, {-0.3F, 0.46F, -0.95F}, 0.06F, steel, 8);
+    shape.rod({0.34F, 0.2F, -0.85F}, {0.34F, 1.45F, -0.95F}, 0.012F, carbon, 4);
+    shape.triangle({0.34F, 1.45F, -0.95F}, {0.34F, 1.2F, -0.93F}, {0.56F, 1.33F, -1.25F}, livery);
+    for (const float side : sides) {
+        shape.rod({0.28F * side, 0.15F, -0.88F}, {0.3F * side, 0.15F, 0.6F}, 0.03F, steel);
+        shape.hull({{-0.25F, 0.09F, 0.11F, 0.26F}, {0.3F, 0.07F, 0.11F, 0.22F}}, livery, 0.47F * side);
+    }
+    add_driver(shape, {0, 0.3F, -0.2F});
+    return {.body = shape.faces,
+            .limb = wheel_faces(),
+            .limbs = four_wheels({0.52F, 0.19F, 0.55F}, {0.6F, 0.24F, -0.55F}),
+            .exhausts = {{-0.3F, 0.46F, -1}},
+            .lean = 0.1F};
+}
+
+/// A round roadster with a roll hoop and two upswept pipes.
+KartModel medium_kart_model() {
+    Shape shape;
+    shape.tube({{{0, 0.4F, -0.85F}, 0.16F},
+                {{0, 0.42F, -0.55F}, 0.33F},
+                {{0, 0.4F, 0.3F}, 0.31F},
+                {{0, 0.34F, 0.85F}, 0.22F},
+                {{0, 0.3F, 1.05F}, 0.08F}},
+               10, livery);
+    shape.rod({-0.52F, 0.2F, 0.98F}, {0.52F, 0.2F, 0.98F}, 0.07F, ivory, 8);
+    shape.hull({{0.3F, 0.2F, 0.66F, 0.88F}, {0.5F, 0.17F, 0.62F, 0.7F}}, visor);
+    shape.rod({-0.62F, 0.3F, -0.55F}, {0.62F, 0.3F, -0.55F}, 0.04F, steel);
+    shape.rod({-0.55F, 0.23F, 0.6F}, {0.55F, 0.23F, 0.6F}, 0.035F, steel);
+    shape.rod({-0.2F, 0.98F, -0.52F}, {0.2F, 0.98F, -0.52F}, 0.035F, steel);
+    for (const float side : sides) {
+        shape.tube({{{0.42F * side, 0.28F, -0.22F}, 0.15F},
+                    {{0.42F * side, 0.28F, 0.15F}, 0.14F},
+                    {{0.38F * side, 0.26F, 0.36F}, 0.05F}},
+                   8, ivory);
+        shape.hull(
+            {{-0.92F, 0.18F, 0.5F, 0.55F}, {-0.62F, 0.19F, 0.63F, 0.69F}, {-0.3F, 0.17F, 0.57F, 0.62F}},
+            livery, 0.62F * side);
+        shape.rod({0.27F * side, 0.55F, -0.55F}, {0.2F * side, 0.98F, -0.52F}, 0.035F, steel);
+        shape.tube({{{0.2F * side, 0.4F, -0.7F}, 0.06F}, {{0.27F * side, 0.6F, -1.05F}, 0.11F}}, 8, steel);
+        shape.rod({0.26F * side, 0.58F, -1.01F}, {0.273F * side, 0.606F, -1.06F}, 0.08F, rubber, 8);
+    }
+    add_driver(shape, {0, 0.48F, -0.18F});
+    return {.body = shape.faces,
+            .limb = wheel_faces(),
+            .limbs = four_wheels({0.56F, 0.23F, 0.6F}, {0.62F, 0.3F, -0.55F}),
+            .exhausts = {{-0.28F, 0.62F, -1.1F}, {0.28F, 0.62F, -1.1F}},
+            .lean = 0.06F};
+}
+
+/// A square truck on fat wheels, with a bull bar and two stacks.
+KartModel heavy_kart_model() {
+    Shape shape;
+    shape.hull({{-0.95F, 0.46F, 0.32F, 0.74F}, {0.2F, 0.48F, 0.26F, 0.76F}, {0.92F, 0.44F, 0.28F, 0.7F}},
+               livery);
+    shape.box({0, 0.8F, 0.55F}, {0.18F, 0.08F, 0.2F}, steel);
+    shape.box({0, 0.5F, 0.93F}, {0.3F, 0.14F, 0.02F}, carbon);
+    shape.box({0, 0.84F, -0.7F}, {0.24F, 0.11F, 0.17F}, carbon);
+    for (const float z : {-1.02F, 1.02F}) {
+        shape.box({0, 0.32F, z}, {0.62F, 0.08F, 0.07F}, steel);
+    }
+    for (const float side : sides) {
+        shape.rod({0.25F * side, 0.32F, 1.05F}, {0.25F * side, 0.76F, 1}, 0.04F, steel);
+        shape.rod({0.4F * side, 0.7F, -0.7F}, {0.42F * side, 1.25F, -0.85F}, 0.075F, steel, 8);
+        shape.box({0.68F * side, 0.86F, -0.52F}, {0.22F, 0.025F, 0.4F}, dark_livery);
+        shape.box({0.32F * side, 0.58F, -0.96F}, {0.08F, 0.05F, 0.02F}, rgb(0xff3020));
+    }
+    add_driver(shape, {0, 0.66F, -0.15F});
+    return {.body = shape.faces,
+            .limb = wheel_faces(),
+            .limbs = four_wheels({0.64F, 0.33F, 0.58F}, {0.68F, 0.4F, -0.52F}),
+            .exhausts = {{-0.42F, 1.27F, -0.9F}, {0.42F, 1.27F, -0.9F}},
+            .lean = -0.07F};
+}
+
 KartModel grip_model() {
     Shape shape;
     shape.hull({{-0.75F, 0.42F, 0.34F, 0.6F},
@@ -205,6 +290,12 @@ KartModel kart_model(KartShape shape) {
             return runner_model();
         case KartShape::plane:
             return plane_model();
+        case KartShape::light_kart:
+            return light_kart_model();
+        case KartShape::medium_kart:
+            return medium_kart_model();
+        case KartShape::heavy_kart:
+            return heavy_kart_model();
         case KartShape::car:
             break;
     }

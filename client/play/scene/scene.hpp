@@ -14,7 +14,7 @@
 
 namespace kartstep::play {
 
-enum class KartShape : std::uint8_t { car, pod, grip, runner, plane };
+enum class KartShape : std::uint8_t { car, pod, grip, runner, plane, light_kart, medium_kart, heavy_kart };
 
 enum class KartStyle : std::uint8_t {
     solid,
@@ -37,7 +37,11 @@ struct SceneKart {
     bool grounded = true;
     bool boosting = false;
     bool spinning = false;
-    std::uint32_t cuts = 0;  ///< As in `kartstep_pose`.
+    std::uint32_t cuts = 0;          ///< As in `kartstep_pose`.
+    std::uint32_t drift_charge = 0;  ///< 0 to 3.
+    bool drafting = false;
+    bool shielded = false;
+    bool stunned = false;
 };
 
 enum class PickupShape : std::uint8_t { banana, boost, oil };

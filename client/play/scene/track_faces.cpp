@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "client/play/scene/face_tree.hpp"
 
@@ -24,7 +26,7 @@ struct RoadPlace {
 /// starts where the last one ended.
 class RoadRuler {
 public:
-    explicit RoadRuler(const TrackPlan& plan) : loop_{plan.loop} {
+    explicit RoadRuler(const TrackPlan& plan) : loop_{plan.loop}, closed_{plan.closed} {
         for (std::size_t i = 0; i < loop_.size(); ++i) {
             headings_.push_back(plan.heading(i));
             distances_.push_back(distances_.back() + distance(loop_[i].centre, loop_[next(i)].centre));
@@ -36,10 +38,14 @@ public:
         const auto nearest = std::ranges::min_element(
             loop_, {}, [&](const PlanNode& node) { return dot(node.centre - point, node.centre - point); });
         node_ = static_cast<std::size_t>(nearest - loop_.begin());
+        node_ -= !closed_ && node_ + 1 == loop_.size() ? 1U : 0U;
     }
 
     [[nodiscard]] std::array<RoadPlace, 3> measure(const std::array<vec3, 3>& corners) {
         std::array places{measure(corners[0]), measure(corners[1]), measure(corners[2])};
+        if (!closed_) {
+            return places;
+        }
         // A triangle on the finish line must not span the whole lap.
         const float lap = distances_.back();
         for (RoadPlace& place : places) {
@@ -52,12 +58,16 @@ private:
     [[nodiscard]] std::size_t next(std::size_t i) const { return (i + 1) % loop_.size(); }
 
     RoadPlace measure(vec3 point) {
+        if (loop_.empty()) {
+            return {.along = point.z, .across = point.x};
+        }
         constexpr int steps_max = 64;
         const auto past = [&](std::size_t i) { return dot(point - loop_[i].centre, headings_[i]); };
-        for (int step = 0; step < steps_max && past(node_) < 0; ++step) {
+        for (int step = 0; step < steps_max && (closed_ || node_ > 0) && past(node_) < 0; ++step) {
             node_ = (node_ + loop_.size() - 1) % loop_.size();
         }
-        for (int step = 0; step < steps_max && past(next(node_)) > 0; ++step) {
+        for (int step = 0; step < steps_max && (closed_ || node_ + 2 < loop_.size()) && past(next(node_)) > 0;
+             ++step) {
             node_ = next(node_);
         }
         const std::size_t to = next(node_);
@@ -73,6 +83,7 @@ private:
     }
 
     const std::vector<PlanNode>& loop_;
+    bool closed_;
     std::vector<vec3> headings_;
     std::vector<float> distances_{0};  ///< To each node, and then round the lap.
     std::size_t node_ = 0;
@@ -106,6 +117,17 @@ void add_fenced_wall(Layers& layers, const std::array<vec3, 3>& corners,
     }
 }
 
+/// Whether a triangle stands across an end of a sprint's road.
+bool is_end_wall(const TrackPlan& plan, const std::array<vec3, 3>& corners) {
+    const auto stands_at = [&](std::size_t node) {
+        return std::ranges::all_of(corners, [&](vec3 corner) {
+            const vec3 offset = corner - plan.loop[node].centre;
+            return std::abs(dot(offset, plan.heading(node))) < 0.1F;
+        });
+    };
+    return !plan.closed && (stands_at(0) || stands_at(plan.loop.size() - 1));
+}
+
 /// Measures each zipper's faces from the middle of its own pad, so that its arrows are centred.
 void centre_zippers(std::vector<Face>& faces) {
     const auto box_of = [](const Face& face) {
@@ -135,14 +157,59 @@ void centre_zippers(std::vector<Face>& faces) {
     }
 }
 
+/// Fences an arena that has no scenery of its own, and paints what stands in it, which would be lost against
+/// the floor. Returns the triangles that are left.
+std::vector<PlanTriangle> dress_arena(Layers& layers, const TrackPlan& plan) {
+    constexpr float rim_height_min = 6;
+    std::vector<PlanTriangle> floors;
+    std::vector<bool> on_obstacle(plan.vertices.size());
+    for (const PlanTriangle& triangle : plan.triangles) {
+        if (!triangle.wall) {
+            floors.push_back(triangle);
+            continue;
+        }
+        std::array<vec3, 3> corners = plan.corners(triangle);
+        std::ranges::sort(corners, {}, [](vec3 corner) { return corner.y; });
+        const float lower = corners[1].y - corners[0].y;
+        const float upper = corners[2].y - corners[1].y;
+        // The rim is upright rectangles, and the half with both feet stands for each.
+        const bool upright = flat(corners[0]) == flat(corners[1]) || flat(corners[0]) == flat(corners[2]) ||
+                             flat(corners[1]) == flat(corners[2]);
+        if (!upright || std::max(lower, upper) < rim_height_min || std::min(lower, upper) > 0.01F) {
+            layers[Pattern::plain].push_back(make_face(corners, rgb(0xd8342c)));
+            for (const std::uint32_t corner : triangle.corners) {
+                on_obstacle[corner] = true;
+            }
+        } else if (upper > lower) {
+            if (flat(corners[0]) == flat(corners[2])) {
+                std::swap(corners[0], corners[1]);
+            }
+            add_fenced_wall(layers, corners, {RoadPlace{}, RoadPlace{.along = 8}, RoadPlace{}});
+        }
+    }
+    std::erase_if(floors, [&](const PlanTriangle& triangle) {
+        const bool is_top = std::ranges::all_of(
+            triangle.corners, [&](std::uint32_t corner) -> bool { return on_obstacle[corner]; });
+        if (is_top) {
+            layers[Pattern::rough].push_back(make_face(plan.corners(triangle), rgb(0xf0b830)));
+        }
+        return is_top;
+    });
+    return floors;
+}
+
 }  // namespace
 
-bool is_ribbon(const TrackPlan& plan) {
+bool has_baked_materials(const TrackPlan& plan) {
     const auto baked = [](const Material& material) {
         constexpr std::array<std::string_view, 5> names{"road", "grass", "sand", "ice", "wall"};
         return material.zipper || std::ranges::find(names, material.name) != names.end();
     };
-    if (!std::ranges::all_of(plan.materials, baked) || plan.triangles.size() < 2 * plan.loop.size()) {
+    return std::ranges::all_of(plan.materials, baked);
+}
+
+bool is_ribbon(const TrackPlan& plan) {
+    if (plan.loop.empty() || !has_baked_materials(plan) || plan.triangles.size() < 2 * plan.loop.size()) {
         return false;
     }
     // A modelled track may use the same names, but its vertices do not sit abreast of the driveline's nodes.
@@ -159,7 +226,7 @@ bool is_ribbon(const TrackPlan& plan) {
     const auto upright_if_wall = [&](const PlanTriangle& triangle) {
         const auto [a, b, top] = plan.corners(triangle);
         return plan.materials[triangle.material].name != "wall" || flat(top) == flat(a) ||
-               flat(top) == flat(b);
+               flat(top) == flat(b) || is_end_wall(plan, {a, b, top});
     };
     return node + 1 == plan.loop.size() && std::ranges::all_of(plan.triangles, upright_if_wall);
 }
@@ -174,7 +241,9 @@ Layers track_faces(const TrackPlan& plan, bool ribbon) {
     Layers layers;
     RoadRuler ruler{plan};
     std::optional<vec3> last_sought;
-    for (const PlanTriangle& triangle : plan.triangles) {
+    const bool bare_arena = plan.loop.empty() && has_baked_materials(plan);
+    const std::vector<PlanTriangle> triangles = bare_arena ? dress_arena(layers, plan) : plan.triangles;
+    for (const PlanTriangle& triangle : triangles) {
         const std::optional<MaterialLooks>& both = looks[triangle.material];
         if (!both) {
             continue;
@@ -182,7 +251,7 @@ Layers track_faces(const TrackPlan& plan, bool ribbon) {
         const std::array<vec3, 3> corners = plan.corners(triangle);
         const std::string& name = plan.materials[triangle.material].name;
         Look look = triangle.wall ? both->wall : both->floor;
-        if (!ribbon && look.pattern != Pattern::zipper) {
+        if (ribbon ? triangle.wall && is_end_wall(plan, corners) : look.pattern != Pattern::zipper) {
             layers[look.pattern].push_back(make_face(corners, look.colour));
             continue;
         }

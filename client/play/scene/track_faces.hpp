@@ -24,4 +24,7 @@ private:
 
 [[nodiscard]] Layers track_faces(const TrackPlan& plan, bool ribbon);
 
+/// Whether it has only the materials that the baker makes, and so no scenery of its own.
+[[nodiscard]] bool has_baked_materials(const TrackPlan& plan);
+
 }  // namespace kartstep::play::scene

@@ -1,5 +1,6 @@
 #include "client/play/scene/track_plan.hpp"
 
+#include <cmath>
 #include <stdexcept>
 
 namespace kartstep::play::scene {
@@ -27,12 +28,20 @@ SurfaceClass class_of(std::int32_t surface) {
 TrackPlan read_plan(const kartstep_track* track) {
     kartstep_mesh mesh{.size = sizeof mesh};
     kartstep_path lap{.size = sizeof lap};
+    kartstep_track_info info{.size = sizeof info};
+    kartstep_pose slot{.size = sizeof slot};
     if (kartstep_track_get_mesh(track, &mesh) != KARTSTEP_OK ||
-        kartstep_track_get_path(track, 0, &lap) != KARTSTEP_OK) {
+        kartstep_track_get_info(track, &info) != KARTSTEP_OK ||
+        kartstep_track_get_grid_slot(track, 0, &slot) != KARTSTEP_OK ||
+        kartstep_track_get_path(track, 0, &lap) < 0) {
         throw std::runtime_error{kartstep_last_error()};
     }
 
-    TrackPlan plan;
+    TrackPlan plan{.closed = lap.closed != 0,
+                   .start_node = info.start_node,
+                   .finish_node = info.finish_node,
+                   .first_slot = placement(point_at(slot.position, 0) - upward * KARTSTEP_RIDE_HEIGHT,
+                                           {std::sin(slot.heading), 0, std::cos(slot.heading)})};
     kartstep_material material{.size = sizeof material};
     for (std::uint32_t i = 0; kartstep_track_get_material(track, i, &material) == KARTSTEP_OK; ++i) {
         plan.materials.push_back(

@@ -27,7 +27,11 @@ struct TrackPlan {
     std::vector<Material> materials;
     std::vector<vec3> vertices;
     std::vector<PlanTriangle> triangles;
-    std::vector<PlanNode> loop;  ///< Closed, from the finish line on.
+    std::vector<PlanNode> loop;  ///< The main path. An arena has none.
+    bool closed = true;
+    std::size_t start_node = 0;
+    std::size_t finish_node = 0;
+    mat4 first_slot{1};  ///< On the ground under pole position, or an arena's first spawn point.
 
     [[nodiscard]] std::array<vec3, 3> corners(const PlanTriangle& triangle) const {
         return {vertices[triangle.corners[0]], vertices[triangle.corners[1]], vertices[triangle.corners[2]]};
@@ -38,6 +42,9 @@ struct TrackPlan {
             return unit(level(loop[(from + 1) % loop.size()].centre - loop[from % loop.size()].centre),
                         {0, 0, 1});
         };
+        if (!closed && (node == 0 || node + 1 == loop.size())) {
+            return way(node == 0 ? 0 : node - 1);
+        }
         return unit(way(node + loop.size() - 1) + way(node), way(node));
     }
 };

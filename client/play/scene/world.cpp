@@ -10,12 +10,20 @@ namespace {
 
 constexpr float chequer_size = 0.8F;
 
-vec4 chequer(int column, int row) {
+/// A sprint's start has plain stripes instead.
+vec4 chequer(int column, int row, bool is_finish) {
+    if (!is_finish) {
+        return row == 1 ? rgb(0xf4f4f4) : rgb(0x22a84a);
+    }
     return (column + row) % 2 == 0 ? rgb(0xf4f4f4) : rgb(0x1c1d22);
 }
 
+mat4 frame_at(const TrackPlan& plan, std::size_t node) {
+    return placement(plan.loop[node].centre, plan.heading(node));
+}
+
 /// From x = -`right` to `left`, high enough for the camera to pass under.
-void add_gantry(Shape& shape, float left, float right) {
+void add_gantry(Shape& shape, float left, float right, bool is_finish) {
     constexpr float clearance = 6;
     constexpr int rows = 3;
     constexpr float top = clearance + rows * 0.6F;
@@ -34,7 +42,7 @@ void add_gantry(Shape& shape, float left, float right) {
             const float x = width * static_cast<float>(column) - right;
             const float y = clearance + 0.6F * static_cast<float>(row);
             shape.quad({x, y, 0}, {x + width, y, 0}, {x + width, y + 0.6F, 0}, {x, y + 0.6F, 0},
-                       chequer(column, row));
+                       chequer(column, row, is_finish));
         }
     }
 }
@@ -42,10 +50,10 @@ void add_gantry(Shape& shape, float left, float right) {
 }  // namespace
 
 World::World(const TrackPlan& plan, Layers& layers)
-    : finish_{placement(plan.loop.front().centre, plan.heading(0))} {
+    : start_{plan.loop.empty() ? plan.first_slot : frame_at(plan, plan.start_node)} {
     const bool ribbon = is_ribbon(plan);
     layers = track_faces(plan, ribbon);
-    if (ribbon) {
+    if (ribbon || (plan.loop.empty() && has_baked_materials(plan))) {
         add_landscape(layers, plan);
     }
     add_plain(layers, plan);
@@ -53,20 +61,29 @@ World::World(const TrackPlan& plan, Layers& layers)
         trees_.emplace_back(layers[static_cast<Pattern>(i)]);
     }
 
-    // The finish is fitted to the rest by casting rays.
+    if (plan.loop.empty()) {
+        return;
+    }
+    // The lines are fitted to the rest by casting rays.
     std::vector<Face>& plain = layers[Pattern::plain];
-    Shape shape{.faces = std::move(plain)};
-    add_finish(shape, plan.loop.front(), ribbon);
-    plain = std::move(shape.faces);
+    Shape shape;
+    add_line(shape, plan, plan.finish_node, ribbon);
+    if (!plan.closed) {
+        add_line(shape, plan, plan.start_node, ribbon);
+    }
+    plain.insert(plain.end(), shape.faces.begin(), shape.faces.end());
     trees_[static_cast<std::size_t>(Pattern::plain)] = FaceTree{plain};
 }
 
-void World::add_finish(Shape& shape, const PlanNode& node, bool ribbon) const {
+void World::add_line(Shape& shape, const TrackPlan& plan, std::size_t index, bool ribbon) const {
+    const PlanNode& node = plan.loop[index];
+    const mat4 frame = frame_at(plan, index);
+    const bool is_finish = index == plan.finish_node;
     const int columns = std::max(2, static_cast<int>((node.left + node.right) / chequer_size));
     const auto corner = [&](int column, int row) {
         const float x =
             std::lerp(-node.right, node.left, static_cast<float>(column) / static_cast<float>(columns));
-        const vec3 at = finish_ * vec4{x, 0, chequer_size * static_cast<float>(row), 1};
+        const vec3 at = frame * vec4{x, 0, chequer_size * static_cast<float>(row), 1};
         // A banked road's edges are above and below its centre.
         const float reach = 1.5F + 0.7F * std::abs(x);
         const std::optional<Hit> hit = cast(at + upward * std::min(reach, 3.F), at - upward * reach);
@@ -79,7 +96,7 @@ void World::add_finish(Shape& shape, const PlanNode& node, bool ribbon) const {
             const auto c = corner(column + 1, row + 1);
             const auto d = corner(column, row + 1);
             if (a && b && c && d && std::abs(a->y - c->y) + std::abs(b->y - d->y) < 2 * chequer_size) {
-                shape.quad(*a, *b, *c, *d, chequer(column, row));
+                shape.quad(*a, *b, *c, *d, chequer(column, row, is_finish));
             }
         }
     }
@@ -87,13 +104,14 @@ void World::add_finish(Shape& shape, const PlanNode& node, bool ribbon) const {
     // Karts would drive through the legs, so those stand behind the walls where there are any.
     const auto leg = [&](float side, float width) {
         const float reach = width + (ribbon ? 15.F : 4.F);
-        const auto wall = cast(finish_ * vec4{0, 1, 0, 1}, finish_ * vec4{side * reach, 1, 0, 1});
+        const auto wall = cast(frame * vec4{0, 1, 0, 1}, frame * vec4{side * reach, 1, 0, 1});
         return std::max(wall ? wall->share * reach : width + 1, width) + 0.35F;
     };
     const float left = leg(1, node.left);
     const float right = leg(-1, node.right);
-    shape.transform = finish_;
-    add_gantry(shape, left, right);
+    shape.transform = frame;
+    add_gantry(shape, left, right, is_finish);
+    shape.transform = mat4{1};
 }
 
 std::optional<Hit> World::look(vec3 from, vec3 to) const {

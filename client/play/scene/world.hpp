@@ -17,8 +17,8 @@ public:
     [[nodiscard]] const FaceTree& tree(Pattern pattern) const {
         return trees_[static_cast<std::size_t>(pattern)];
     }
-    /// On the finish line, facing along the race.
-    [[nodiscard]] const mat4& finish() const { return finish_; }
+    /// On the start line, facing along the race; in an arena, at a spawn point.
+    [[nodiscard]] const mat4& start() const { return start_; }
 
     [[nodiscard]] std::optional<Hit> cast(vec3 from, vec3 to) const;
     /// As `cast`, but through fences.
@@ -32,9 +32,10 @@ public:
     [[nodiscard]] std::optional<Ground> ground_below(vec3 point, float depth) const;
 
 private:
-    void add_finish(Shape& shape, const PlanNode& node, bool ribbon) const;
+    /// A line across the road at a node, and a gantry over it.
+    void add_line(Shape& shape, const TrackPlan& plan, std::size_t index, bool ribbon) const;
 
-    mat4 finish_;
+    mat4 start_;
     std::vector<FaceTree> trees_;
 };
 

@@ -63,7 +63,8 @@ BOOST_AUTO_TEST_CASE(every_function_refuses_null_pointers) {
         kartstep_session_set_ready, kartstep_session_send_message, kartstep_session_leave,
         kartstep_session_get_network, kartstep_session_impair, kartstep_session_put_datagram,
         kartstep_session_take_datagram, kartstep_session_encode_replay, kartstep_session_save_replay,
-        kartstep_verify_replay, kartstep_get_verified_kart);
+        kartstep_verify_replay, kartstep_get_verified_kart, kartstep_track_get_checkpoint,
+        kartstep_track_get_marker, kartstep_session_get_lap_time, kartstep_session_get_split);
     kartstep_track_free(nullptr);
     kartstep_session_free(nullptr);
 }

@@ -314,4 +314,59 @@ BOOST_AUTO_TEST_CASE(release_1s_options_end_before_the_options_by_key) {
     kartstep_session_free(session);
 }
 
+BOOST_AUTO_TEST_CASE(laps_and_splits_are_the_same_live_verified_and_in_a_replay_that_goes_back) {
+    const auto times = [](auto function, const Session& session) {
+        std::vector<double> all;
+        for (double seconds = 0;
+             function(session.get(), 0, static_cast<std::uint32_t>(all.size()), &seconds) == KARTSTEP_OK;) {
+            all.push_back(seconds);
+        }
+        return all;
+    };
+    const TrackHandle track = track_from(encode_track(ring_data()));
+    const Session live = Session::offline({.track = track.get(), .karts = 1, .laps = 2});
+    live.hand_to_bot();
+    live.update(100);
+    const std::vector<double> laps = times(kartstep_session_get_lap_time, live);
+    const std::vector<double> splits = times(kartstep_session_get_split, live);
+    BOOST_REQUIRE(laps.size() == 2U && splits.size() == 4U);
+    BOOST_TEST(std::abs(laps[0] + laps[1] - live.kart().lap_start) < 1e-9);
+    BOOST_TEST((splits[1] < laps[0] && laps[0] < splits[2]));
+
+    const void* bytes = nullptr;
+    std::uint32_t size = 0;
+    ok(kartstep_session_encode_replay(live.get(), &bytes, &size));
+    const kartstep_replay_source source = source_of({static_cast<const std::uint8_t*>(bytes), size});
+    BOOST_REQUIRE(verification_of(source).kart_count == 1U);
+    const auto verified = filled<kartstep_verified_kart>(kartstep_get_verified_kart, 0U);
+    BOOST_REQUIRE(verified.lap_count == 2U && verified.split_count == 4U);
+    BOOST_TEST(verified.lap_times_us[1] == std::llround(laps[1] * 1e6));
+    BOOST_TEST(verified.splits_us[3] == std::llround(splits[3] * 1e6));
+
+    const Session replay = Session::replay(source);
+    ok(kartstep_session_seek(replay.get(), 100));
+    BOOST_TEST(times(kartstep_session_get_split, replay) == splits);
+    ok(kartstep_session_seek(replay.get(), splits[0] + 0.1));
+    BOOST_TEST(times(kartstep_session_get_split, replay) == std::vector{splits[0]});
+    BOOST_TEST(times(kartstep_session_get_lap_time, replay).empty());
+    ok(kartstep_session_seek(replay.get(), 100));
+    BOOST_TEST(times(kartstep_session_get_lap_time, replay) == laps);
+}
+
+BOOST_AUTO_TEST_CASE(a_kart_off_the_course_is_told_when_it_will_be_put_back) {
+    const TrackHandle track = track_from(encode_track(ring_data(50_fx, false)));
+    const Session session = Session::offline({.track = track.get(), .karts = 1});
+    session.press(KARTSTEP_BUTTON_ACCELERATE);
+    for (int tick = 0; tick < 600 && session.kart().off_course == 0; ++tick) {
+        session.update(one_tick);
+    }
+    const double seconds = session.kart().recovery_in;
+    BOOST_TEST(seconds > 4);
+    session.update(seconds - one_tick);
+    BOOST_TEST(session.kart().respawns == 0U);
+    session.update(one_tick);
+    BOOST_TEST(session.kart().respawns == 1U);
+    BOOST_TEST(session.kart().off_course == 0U);
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -409,4 +409,35 @@ BOOST_AUTO_TEST_CASE(a_race_by_the_rules_of_a_fixed_seed_room_has_the_servers_ru
     BOOST_CHECK(rules_hash(rules.race.setup(), true) != rules_hash(rules.race.setup(), false));
 }
 
+BOOST_AUTO_TEST_CASE(each_command_arrives_by_name_and_shows_in_the_kart) {
+    NetworkedRace race{4, 1};
+    race.after_row = [&](Room& room) {
+        if (race.tick() == 150) {
+            BOOST_TEST(room.issue({CommandKind::slow, 1, {50}, 300}));
+            BOOST_TEST(room.issue({CommandKind::stun, 2, {}, 300}));
+            BOOST_TEST(room.issue({CommandKind::shield, 3, {}, 300}));
+            BOOST_TEST(room.issue({CommandKind::place, 0, {20}}));
+        }
+    };
+    Game game{race, clean_link};
+    game.play_to_time(0);
+    const std::uint32_t cuts = game.session.pose().cuts;
+    game.play_to_time(4);
+    std::string names;
+    for (const auto& event : game.events) {
+        if (event.kind == KARTSTEP_EVENT_COMMAND && event.fresh == 1) {
+            BOOST_TEST(event.text == command_names.at(event.value));
+            names += std::to_string(event.kart) + event.text + ' ';
+        }
+    }
+    BOOST_TEST(names == "1slow 2stun 3shield 0place ");
+    BOOST_TEST(game.session.pose().cuts == cuts + 1);
+    for (std::uint32_t index = 0; index < 4; ++index) {
+        const kartstep_kart kart = game.session.kart(index);
+        BOOST_TEST((kart.slowed == 1) == (index == 1));
+        BOOST_TEST((kart.stunned == 1) == (index == 2));
+        BOOST_TEST((kart.shielded == 1) == (index == 3));
+    }
+}
+
 BOOST_AUTO_TEST_SUITE_END()

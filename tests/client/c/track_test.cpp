@@ -108,4 +108,48 @@ BOOST_AUTO_TEST_CASE(a_file_opens_by_a_utf8_path_unless_it_is_missing_or_cut_sho
                    .grid_slot_count == 16U);
 }
 
+BOOST_AUTO_TEST_CASE(markers_keep_their_poses_and_checkpoints_lie_at_thirds_of_a_ring) {
+    TrackData data = ring_data();
+    const Angle quarter = Angle::from_degrees(90_fx);
+    data.markers = {{"goal\n", Point::nearest({1_fx, 2_fx, 3_fx}), quarter, Angle::from_degrees(30_fx), {}}};
+    const TrackHandle track = track_from(encode_track(data));
+    const auto info = filled<kartstep_track_info>(kartstep_track_get_info, track.get());
+    BOOST_TEST(info.layout == KARTSTEP_LAYOUT_CIRCUIT);
+    BOOST_TEST(info.marker_count == 1U);
+    BOOST_TEST(filled<kartstep_path>(kartstep_track_get_path, track.get(), 0U).closed == 1U);
+
+    auto marker = filled<kartstep_marker>(kartstep_track_get_marker, track.get(), 0U);
+    BOOST_TEST(marker.name == "goal\\x0a");
+    BOOST_TEST(length(point(marker.position) - Real3{1, 2, 3}) == 0);
+    const Real3 nose = turned_by(point(marker.rotation), marker.rotation[3], {0, 0, 1});
+    BOOST_TEST(length(nose - Real3{std::numbers::sqrt3 / 2, 0.5, 0}) < 1e-3);
+    BOOST_TEST(kartstep_track_get_marker(track.get(), 1, &marker) == KARTSTEP_NONE);
+
+    BOOST_REQUIRE(info.checkpoint_count == 2U);
+    const auto first = filled<kartstep_checkpoint>(kartstep_track_get_checkpoint, track.get(), 0U);
+    const auto second = filled<kartstep_checkpoint>(kartstep_track_get_checkpoint, track.get(), 1U);
+    BOOST_TEST(std::abs(first.distance - info.lap_length / 3) < 0.01);
+    // The side of a triangle in a circle of 50 m.
+    BOOST_TEST(std::abs(length(point(first.position) - point(second.position)) - 50 * std::numbers::sqrt3) <
+               0.2);
+}
+
+BOOST_AUTO_TEST_CASE(a_sprints_path_is_open_and_an_arena_has_none) {
+    const TrackHandle sprint = open_track("summit");
+    const auto info = filled<kartstep_track_info>(kartstep_track_get_info, sprint.get());
+    auto path = filled<kartstep_path>(kartstep_track_get_path, sprint.get(), 0U);
+    BOOST_TEST(info.layout == KARTSTEP_LAYOUT_SPRINT);
+    BOOST_TEST(path.closed == 0U);
+    BOOST_TEST(path.distances[0] < 0);
+    BOOST_TEST(path.distances[info.start_node] == 0);
+    BOOST_TEST(path.distances[info.finish_node] == info.lap_length);
+    BOOST_TEST(path.distances[path.node_count - 1] > path.distances[path.node_count - 2]);
+
+    const TrackHandle arena = open_track("bowl");
+    const auto facts = filled<kartstep_track_info>(kartstep_track_get_info, arena.get());
+    BOOST_TEST(facts.layout == KARTSTEP_LAYOUT_ARENA);
+    BOOST_TEST(facts.path_count + facts.checkpoint_count == 0U);
+    BOOST_TEST(kartstep_track_get_path(arena.get(), 0, &path) == KARTSTEP_NONE);
+}
+
 BOOST_AUTO_TEST_SUITE_END()

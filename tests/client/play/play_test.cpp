@@ -268,19 +268,6 @@ BOOST_AUTO_TEST_CASE(the_gap_is_how_long_ago_the_leader_was_here) {
     BOOST_TEST(ahead.seconds().value() == -4.5);
 }
 
-BOOST_AUTO_TEST_CASE(only_driving_forward_against_the_track_is_the_wrong_way) {
-    const auto is_shown_after = [](float speed, bool is_recovering) {
-        WrongWay way;
-        for (int metres = 100; metres > 80; --metres) {
-            way.add(static_cast<float>(metres), speed, is_recovering);
-        }
-        return way.is_shown();
-    };
-    BOOST_TEST(is_shown_after(10, false));
-    BOOST_TEST(!is_shown_after(-10, false));
-    BOOST_TEST(!is_shown_after(10, true));
-}
-
 BOOST_AUTO_TEST_SUITE_END()
 BOOST_AUTO_TEST_SUITE(game_sessions)
 

@@ -154,6 +154,21 @@ BOOST_FIXTURE_TEST_CASE(the_camera_stays_behind_a_plane_through_a_loop, Yard) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_sprint_has_a_gantry_at_either_end_and_an_arena_has_scenery) {
+    const TrackPlan sprint = built_in_plan("summit");
+    BOOST_TEST(is_ribbon(sprint));
+    Layers layers;
+    const World hill{sprint, layers};
+    for (const std::size_t node : {sprint.start_node, sprint.finish_node}) {
+        const vec3 banner = sprint.loop[node].centre + upward * 6.9F;
+        BOOST_TEST(hill.cast(banner - sprint.heading(node), banner + sprint.heading(node)).has_value());
+    }
+
+    const World arena{built_in_plan("bowl"), layers};
+    BOOST_TEST(arena.ground_below({450, 400, 0}, 395).has_value());
+    BOOST_TEST(std::abs(arena.ground_below({0, 400, 0}, 500).value().point.y) < 4);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace kartstep::play::scene
