@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "bot/driver.hpp"
-#include "race/pickups.hpp"
+#include "race/classic_rules.hpp"
 #include "race/progress.hpp"
 
 namespace kartstep {
