@@ -33,7 +33,7 @@ static_assert(surface_names[KARTSTEP_SURFACE_ROAD] == "road" &&
 static_assert(race_end_names[KARTSTEP_END_ALL_FINISHED] == "all_finished" &&
               race_end_names[KARTSTEP_END_TIME_LIMIT] == "time_limit" &&
               race_end_names[KARTSTEP_END_FINISH_WINDOW] == "finish_window" &&
-              race_end_names.size() == KARTSTEP_END_STOPPED);
+              race_end_names.size() == KARTSTEP_END_DECIDED);
 static_assert(event_names[KARTSTEP_EVENT_LAP] == "lap" && event_names[KARTSTEP_EVENT_FINISH] == "finish" &&
               event_names[KARTSTEP_EVENT_PICKUP] == "pickup" &&
               event_names[KARTSTEP_EVENT_ITEM_USED] == "item_used" &&

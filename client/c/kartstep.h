@@ -414,7 +414,8 @@ enum {
     KARTSTEP_END_ALL_FINISHED = 1,
     KARTSTEP_END_TIME_LIMIT = 2,
     KARTSTEP_END_FINISH_WINDOW = 3,
-    KARTSTEP_END_STOPPED = 4 /**< By the server, or where a replay of an unfinished race runs out. */
+    KARTSTEP_END_STOPPED = 4, /**< By the server, or where a replay of an unfinished race runs out. */
+    KARTSTEP_END_DECIDED = 5  /**< By the game's rules. */
 };
 
 /** All but the phase is of the race last loaded, and zero until there is one. */

@@ -31,6 +31,10 @@ std::int32_t material_under(const Body& body) {
     return -1;
 }
 
+std::int32_t end_constant(RaceEnd end) {
+    return end == RaceEnd::decided ? KARTSTEP_END_DECIDED : static_cast<std::int32_t>(end);
+}
+
 std::int32_t held_item(Item item) {
     constexpr std::array<std::int32_t, item_names.size()> items{KARTSTEP_ITEM_NONE, KARTSTEP_ITEM_BOOST,
                                                                 KARTSTEP_ITEM_OIL};
@@ -87,7 +91,7 @@ kartstep_state kartstep_session::state() const {
             .kart_count = count_of(names_),
             .laps = static_cast<std::uint32_t>(now->race.setup().laps),
             .end = now->stopped && !now->confirmed.over() ? KARTSTEP_END_STOPPED
-                                                          : static_cast<std::int32_t>(now->confirmed.end),
+                                                          : end_constant(now->confirmed.end),
             .tick = now->latest.tick,
             .confirmed_tick = now->confirmed.tick,
             .pickup_count = count_of(pickups_present_),

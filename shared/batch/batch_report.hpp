@@ -27,7 +27,7 @@ public:
 private:
     struct Variant {
         std::string setting;
-        Tally tally;
+        BatchTally tally;
         Comparison with_first;
     };
 

@@ -86,7 +86,7 @@ const std::vector<EntrantSummary>& Summary::by(Grouping grouping) const {
     return grouping == Grouping::driver ? drivers : grouping == Grouping::vehicle ? vehicles : grid_slots;
 }
 
-void Tally::add(std::span<const KartResult> race) {
+void BatchTally::add(std::span<const KartResult> race) {
     check_places(race);
     ++races_;
     races_without_winner_ += std::ranges::find(race, 1, &KartResult::place)->finished ? 0U : 1U;
@@ -119,7 +119,7 @@ void Tally::add(std::span<const KartResult> race) {
     }
 }
 
-std::vector<EntrantSummary> Tally::summarise(Grouping grouping) const {
+std::vector<EntrantSummary> BatchTally::summarise(Grouping grouping) const {
     const std::map<std::string, Account>& accounts = accounts_[static_cast<std::size_t>(grouping)];
     std::vector<EntrantSummary> entrants;
     std::vector<std::vector<double>> wins;
@@ -150,7 +150,7 @@ std::vector<EntrantSummary> Tally::summarise(Grouping grouping) const {
     return entrants;
 }
 
-Summary Tally::summary() const {
+Summary BatchTally::summary() const {
     return {races_, races_without_winner_, summarise(Grouping::driver), summarise(Grouping::vehicle),
             summarise(Grouping::grid_slot)};
 }

@@ -80,7 +80,7 @@ struct Summary {
 };
 
 /// Takes races in any order. Its memory grows with the entrants and not with the races.
-class Tally {
+class BatchTally {
 public:
     /// Throws `InputError`, and counts nothing, unless there are 1 to 16 karts with places from 1 to their
     /// number, each once.

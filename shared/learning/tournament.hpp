@@ -83,7 +83,7 @@ private:
     std::map<std::uint64_t, TournamentRace> ended_;  ///< By number, until those before them have ended too.
     std::uint64_t started_ = 0;
     std::uint64_t taken_ = 0;
-    Tally tally_;
+    BatchTally tally_;
 };
 
 }  // namespace kartstep::learning

@@ -33,7 +33,7 @@ std::string_view end_name(RaceEnd end) {
 
 std::string_view end_words(RaceEnd end) {
     constexpr std::array<std::string_view, race_end_names.size()> words{
-        "Stopped", "All finished", "Time ran out", "The finish window closed"};
+        "Stopped", "All finished", "Time ran out", "The finish window closed", "The game was decided"};
     return words[static_cast<std::size_t>(end)];
 }
 

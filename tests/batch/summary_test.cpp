@@ -27,7 +27,7 @@ Results finish_order(const std::vector<std::string>& drivers, bool finished = tr
 }
 
 Summary summary_of(const std::vector<std::pair<int, Results>>& repeated) {
-    Tally tally;
+    BatchTally tally;
     for (const auto& [times, race] : repeated) {
         for (int i = 0; i < times; ++i) {
             tally.add(race);
@@ -102,7 +102,7 @@ BOOST_AUTO_TEST_CASE(equals_with_unequal_numbers_of_karts_are_inside_their_inter
     int wins_covered = 0;
     int places_covered = 0;
     for (int batch = 0; batch < batches; ++batch) {
-        Tally tally;
+        BatchTally tally;
         for (int race = 0; race < 30; ++race) {
             std::vector<std::string> order(4, "many");
             order[static_cast<std::size_t>(random.between(0, 3))] = "one";
@@ -157,7 +157,7 @@ BOOST_AUTO_TEST_CASE(a_race_that_nobody_finishes_has_places_but_no_winner) {
 }
 
 BOOST_AUTO_TEST_CASE(impossible_places_are_refused) {
-    Tally tally;
+    BatchTally tally;
     Results race = finish_order({"a", "b"});
     for (const int place : {0, 1, 3}) {
         race[1].place = place;
