@@ -145,7 +145,13 @@ private:
                 dot(leader.body.travel, body.travel) <= Fixed{} || leader.is_out()) {
                 continue;
             }
-            const Vec2 onward = normalized(leader.body.travel);
+            // Most karts are to one side, which shows without a square root.
+            const Vec2 travel = leader.body.travel;
+            if (abs(cross(flat(offset), travel)) >
+                (abs(travel.x) + abs(travel.z)) * Situation::wake_half_width) {
+                continue;
+            }
+            const Vec2 onward = normalized(travel);
             const Fixed behind = dot(flat(offset), onward);
             if (behind > kart_radius && behind <= Situation::wake_length &&
                 (nearest == Fixed{} || behind < nearest) &&
