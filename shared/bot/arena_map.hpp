@@ -50,6 +50,18 @@ public:
         }
     };
 
+    /// Room for `way` to work in, so that it allocates nothing once warm.
+    struct Search {
+        struct Visit {
+            std::uint32_t cost = none;
+            Index previous = none;
+            bool done = false;
+        };
+        std::vector<Visit> visits;
+        std::vector<std::uint64_t> queue;
+        std::vector<Index> found;
+    };
+
     explicit ArenaMap(const Track& track);
 
     [[nodiscard]] std::span<const Node> nodes() const { return nodes_; }
@@ -68,9 +80,9 @@ public:
 
     /// A short way that keeps clear of walls and edges, with both its ends. If a bounded search finds none,
     /// it leads as near to `goal` as that came. It would rather set off along the unit vector `onward`, and
-    /// go round `snags`.
-    [[nodiscard]] std::vector<Index> way(const Track& track, Index from, Vec2 onward, Vec3 goal,
-                                         std::span<const Vec3> snags) const;
+    /// go round `snags`. It is kept in `search`.
+    [[nodiscard]] std::span<const Index> way(const Track& track, Index from, Vec2 onward, Vec3 goal,
+                                             std::span<const Vec3> snags, Search& search) const;
 
 private:
     [[nodiscard]] static std::int64_t cell_of(Fixed metres) { return (metres * (1_fx / spacing)).round(); }

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <functional>
-#include <queue>
 
 #include "bot/arena_map.hpp"
 #include "race/state.hpp"
@@ -102,27 +101,23 @@ Fixed ArenaMap::free_run(Index from, Vec2 onward, Fixed reach) const {
 }
 
 // A*, with an estimate that is a little high: that visits far fewer nodes, for a way that is hardly longer.
-std::vector<ArenaMap::Index> ArenaMap::way(const Track& track, Index from, Vec2 onward, Vec3 goal,
-                                           std::span<const Vec3> snags) const {
-    struct Visit {
-        std::uint32_t cost = none;
-        Index previous = none;
-        bool done = false;
-    };
+std::span<const ArenaMap::Index> ArenaMap::way(const Track& track, Index from, Vec2 onward, Vec3 goal,
+                                               std::span<const Vec3> snags, Search& search) const {
+    auto& [visits, queue, found] = search;
     const Index target = nearest(track, goal);
     const auto estimate = [&](Index index) {
         const Vec3 ground = nodes_[index].ground;
         return way_cost(rough_distance(ground, goal) * 1.4_fx + abs(ground.y - goal.y) * 2);
     };
-    std::vector<Visit> visits(nodes_.size());
+    visits.assign(nodes_.size(), {});
     // Each entry is a cost and then a node, so none tie, and every library gives the same order.
-    std::priority_queue<std::uint64_t, std::vector<std::uint64_t>, std::greater<>> queue;
+    queue.assign(1, from);
     visits[from].cost = 0;
-    queue.push(from);
     Index end = from;
     for (int visited = 0; !queue.empty() && visited < search_visits_max;) {
-        const auto index = static_cast<Index>(queue.top());
-        queue.pop();
+        std::ranges::pop_heap(queue, std::greater{});
+        const auto index = static_cast<Index>(queue.back());
+        queue.pop_back();
         if (index == target) {
             end = index;
             break;
@@ -153,11 +148,12 @@ std::vector<ArenaMap::Index> ArenaMap::way(const Track& track, Index from, Vec2 
                                        link_cost(track, node, nodes_[next], node.level_link(step) == none);
             if (cost < visits[next].cost) {
                 visits[next] = {cost, index};
-                queue.push(std::uint64_t{cost + estimate(next)} << 32 | next);
+                queue.push_back(std::uint64_t{cost + estimate(next)} << 32 | next);
+                std::ranges::push_heap(queue, std::greater{});
             }
         }
     }
-    std::vector<Index> found;
+    found.clear();
     for (Index index = end; index != none; index = visits[index].previous) {
         found.push_back(index);
     }

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "bot/lanes.hpp"
 #include "math/inlining.hpp"
-#include "race/classic_rules.hpp"
 #include "race/progress.hpp"
 
 namespace kartstep {
@@ -14,7 +14,8 @@ constexpr int glance_ticks = Driver::glance_period;
 constexpr std::uint32_t lane_period = 3;
 /// Metres of lane changed between glances.
 constexpr Fixed lane_rate = 0.2_fx * glance_ticks;
-constexpr Fixed passing_gap = 2.2_fx;
+/// Metres from the line at which an eliminated kart drives, if the road is that wide.
+constexpr Fixed verge_lane = 8_fx;
 constexpr int blocked_ticks_max = 25;
 constexpr int backing_ticks = 30;
 constexpr int stalled_ticks_max = 6 * ticks_per_second;
@@ -63,98 +64,24 @@ std::string bot_name(BotSkill skill) {
     return std::string{bot_skill_names[static_cast<std::size_t>(skill)]} + " bot";
 }
 
-/// The race as one bot sees it.
-struct Driver::View {
-    const Race& race;
-    const RaceState& state;
-    const Course& course;
-    Fixed lane_goal;
-
-    struct Bearing {
-        Fixed ahead;  ///< Metres.
-        Fixed lane;   ///< Metres to the right of the line, where the thing is.
-    };
-
-    /// Where something is, if it is on the road within `range` metres ahead.
-    [[nodiscard]] std::optional<Bearing> bearing_of(Vec3 position, Fixed range) const {
-        const Vec3 offset = position - course.kart.body.position;
-        if (abs(offset.x) > range || abs(offset.z) > range || abs(offset.y) > 4_fx) {
-            return std::nullopt;
-        }
-        const Fixed ahead = project(flat(offset), course.ahead(0).direction);
-        if (ahead < -kart_radius || ahead > range) {
-            return std::nullopt;
-        }
-        const LinePoint& point = course.ahead(static_cast<std::size_t>((ahead / 2).floor() + 1));
-        const Fixed lane = project(flat(position - point.position), right_of(point.direction));
-        if (lane < -point.room_left - 2_fx || lane > point.room_right + 2_fx) {
-            return std::nullopt;
-        }
-        return Bearing{ahead, lane};
-    }
-
-    /// Metres by which the kart is ahead of another. In an arena, only one that is on its tail is behind it.
-    [[nodiscard]] Fixed lead_over(const KartState& other) const {
-        if (race.track().data().layout != Layout::arena) {
-            return course.kart.progress.distance - other.progress.distance;
-        }
-        const Vec2 offset = flat(course.kart.body.position - other.body.position);
-        const Vec2 onward = course.ahead(0).direction;
-        return abs(cross(offset, onward)) < 4_fx ? dot(offset, onward) : Fixed{};
-    }
-
-    /// The lane nearest to `lane` that clears an obstacle by `gap` and stays on the road.
-    [[nodiscard]] Fixed around(Fixed lane, Bearing obstacle, Fixed gap) const {
-        const LinePoint& point = course.ahead(static_cast<std::size_t>((obstacle.ahead / 2).floor() + 1));
-        lane = clamp(lane, -point.room_left, point.room_right);
-        // It keeps to the side that it is on or heading for, since crossing over would take it through the
-        // obstacle.
-        const bool on_left = (course.offset() + lane_goal) / 2 < obstacle.lane;
-        if ((on_left ? obstacle.lane - lane : lane - obstacle.lane) >= gap) {
-            return lane;
-        }
-        const bool left_fits = obstacle.lane - gap >= -point.room_left;
-        const bool right_fits = obstacle.lane + gap <= point.room_right;
-        const bool left = left_fits == right_fits ? on_left : left_fits;
-        return left ? obstacle.lane - gap : obstacle.lane + gap;
-    }
-
-    /// The lane of the nearest pickup that is worth a small swerve.
-    [[nodiscard]] std::optional<Fixed> pickup_lane() const {
-        std::optional<Bearing> nearest;
-        const std::size_t look = static_cast<std::size_t>((course.speed * 5).floor()) + 4;
-        for (const std::size_t count : {look / 2, look + 3}) {
-            for (const std::uint32_t index : race.track().pickups_near(course.ahead(count).position)) {
-                const Pickup& pickup = race.track().data().pickups[index];
-                const std::optional<Bearing> bearing =
-                    wants_pickup(course.kart, pickup) && pickup_present(race, state, index) &&
-                            Track::within_pickup_reach(course.ahead(count).position, pickup)
-                        ? bearing_of(pickup.ground.position(), 40_fx)
-                        : std::nullopt;
-                if (bearing && abs(bearing->lane - course.lane) < pickup_radius + bearing->ahead / 6 &&
-                    (!nearest || bearing->ahead < nearest->ahead)) {
-                    nearest = bearing;
-                }
-            }
-        }
-        return nearest ? std::optional{approach(nearest->lane, {}, pickup_radius / 2)} : std::nullopt;
-    }
-};
-
 Driver::Driver(const Race& race, std::size_t kart, BotSkill skill)
-    : kart_{kart}, skill_{skill}, random_{race.setup().seed, kart}, style_{style_of(skill, random_)} {}
+    : kart_{kart},
+      skill_{skill},
+      random_{race.setup().seed, kart},
+      style_{style_of(skill, random_)},
+      item_user_{skill} {}
 
 KARTSTEP_FLATTEN Controls Driver::glance(const Race& race, const RacingLine& line, const RaceState& state) {
     const KartState& kart = state.karts[kart_];
     const ArenaMap* const arena = line.arena();
     if (arena != nullptr) {
-        roamer_.glance(race, *arena, state, kart_, random_);
+        roamer_.glance({race, state, kart_, objects_}, *arena, random_);
     } else {
         locate(race, line, kart);
         learn_from_respawns(kart);
     }
     const Navigator& navigator = roamer_.navigator();
-    const bool run_is_over = kart.progress.finished && line.is_open();
+    const bool run_is_over = kart.is_out() && line.is_open();
     Style style = style_;
     style.pace = attempt_ ? attempt_->pace : style.pace;
     const std::uint32_t start_tick = race.setup().countdown_ticks;
@@ -191,10 +118,10 @@ KARTSTEP_FLATTEN Controls Driver::glance(const Race& race, const RacingLine& lin
         // However slow it is already.
         controls.input.set(button::a, false);
     }
-    if (++glances_ % lane_period == 0) {
-        const View view{race, state, course, lane_goal_};
-        lane_goal_ = choose_lane(view);
-        controls.input.set(button::item, wants_item(view));
+    if (const bool attentive = ++glances_ % lane_period == 0; attentive || !item_user_.is_idle()) {
+        const Sight sight{race, state, kart_, objects_};
+        item_user_.glance(sight, course, attentive, controls.input);
+        lane_goal_ = attentive ? next_lane(sight, course) : lane_goal_;
     }
     lane_ = approach(lane_, lane_goal_, lane_rate);
 
@@ -287,57 +214,29 @@ void Driver::learn_from_respawns(const KartState& kart) {
     furthest_distance_ = max(furthest_distance_, progress.distance);
 }
 
-Fixed Driver::choose_lane(const View& view) {
-    const Course& course = view.course;
+Fixed Driver::next_lane(const Sight& sight, const Course& course) {
+    if (course.kart.tally.eliminated()) {
+        return attempt_ ? attempt_->lane : min(verge_lane, course.ahead(0).room_right * 0.7_fx);
+    }
     if (abs(wander_) > wander_max(skill_)) {
         wander_ = approach(wander_, {}, 0.22_fx);
     } else if (random_.chance(1, 11)) {
         wander_ = random_.between(-wander_max(skill_), wander_max(skill_));
     }
-    Fixed lane = attempt_ ? attempt_->lane : view.pickup_lane().value_or(wander_);
-    for (std::size_t other = 0; view.race.setup().kart_contacts && other < view.race.kart_count(); ++other) {
-        const KartState& rival = view.state.karts[other];
-        if (other == kart_ || rival.progress.finished) {
-            continue;
-        }
-        const std::optional<View::Bearing> bearing =
-            view.bearing_of(rival.body.position, 4_fx + course.speed * 16);
-        if (!bearing) {
-            continue;
-        }
-        const Fixed closing = dot(course.kart.body.travel - rival.body.travel, course.ahead(0).direction);
-        if (bearing->ahead < 3_fx + closing * 45) {
-            lane = view.around(lane, *bearing, passing_gap);
-        }
+    const bool chasing = roamer_.is_chasing();
+    const LaneChoice choice = choose_lane(sight, course,
+                                          {.skill = skill_,
+                                           .previous = lane_goal_,
+                                           .usual = attempt_  ? attempt_->lane
+                                                    : chasing ? Fixed{}
+                                                              : wander_,
+                                           .fetches = !attempt_ && !chasing,
+                                           .passes = !chasing,
+                                           .box_awaited = item_user_.box_awaited()});
+    if (choice.box) {
+        item_user_.note_box(*choice.box);
     }
-    for (const OilSlick& slick : view.state.slicks) {
-        if (view.state.tick < slick.dry_tick && skill_ != BotSkill::novice) {
-            if (const std::optional<View::Bearing> bearing =
-                    view.bearing_of(slick.ground, 8_fx + course.speed * 32)) {
-                lane = view.around(lane, *bearing, slick_radius + 0.9_fx);
-            }
-        }
-    }
-    return lane;
-}
-
-bool Driver::wants_item(const View& view) const {
-    const Course& course = view.course;
-    if (course.kart.item == Item::boost) {
-        return (course.kart.body.grounded() || view.race.flies(kart_)) && course.sharpest(60_fx) < 0.012_fx &&
-               !course.ahead(10).before_gap && course.has_room_to_boost();
-    }
-    if (course.kart.item != Item::oil || course.ahead(0).before_gap) {
-        return false;
-    }
-    // Oil is for a rival close behind; with none, it is dropped in the end to make room for another item.
-    for (std::size_t other = 0; other < view.race.kart_count(); ++other) {
-        const Fixed lead = view.lead_over(view.state.karts[other]);
-        if (lead > 6_fx && lead < 30_fx) {
-            return true;
-        }
-    }
-    return glances_ % (40 * lane_period) == 0;
+    return choice.lane;
 }
 
 bool Driver::is_hopeless(const KartState& kart) {

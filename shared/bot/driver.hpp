@@ -1,22 +1,21 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <string_view>
+#include <vector>
 
+#include "bot/item_user.hpp"
 #include "bot/pilot.hpp"
 #include "bot/racing_line.hpp"
 #include "bot/roamer.hpp"
+#include "bot/sight.hpp"
+#include "bot/skill.hpp"
 #include "math/random.hpp"
 #include "race/race.hpp"
 #include "race/state.hpp"
 
 namespace kartstep {
-
-enum class BotSkill : std::uint8_t { novice, skilled, expert };
-inline constexpr std::array<std::string_view, 3> bot_skill_names{"novice", "skilled", "expert"};
 
 /// What results call a bot, such as `expert bot`.
 [[nodiscard]] std::string bot_name(BotSkill skill);
@@ -46,8 +45,6 @@ public:
     }
 
 private:
-    struct View;
-
     /// Another way to take a stretch on which it keeps being recovered.
     struct Attempt {
         Fixed lane;
@@ -60,8 +57,7 @@ private:
     void choose_route(const Race& race, const RacingLine& line, const KartState& kart);
     void locate(const Race& race, const RacingLine& line, const KartState& kart);
     void learn_from_respawns(const KartState& kart);
-    [[nodiscard]] Fixed choose_lane(const View& view);
-    [[nodiscard]] bool wants_item(const View& view) const;
+    [[nodiscard]] Fixed next_lane(const Sight& sight, const Course& course);
     void watch_for_blockage(const Course& course, bool arena, std::uint32_t tick);
     [[nodiscard]] bool is_hopeless(const KartState& kart);
 
@@ -69,6 +65,8 @@ private:
     BotSkill skill_;
     Random random_;
     Style style_;
+    ItemUser item_user_;
+    std::vector<GameObject> objects_;  ///< `Sight::room`.
     Controls controls_;
     std::uint32_t held_tick_ = no_tick;  ///< The tick in which `controls_` may be used again.
     std::uint32_t glances_ = 0;

@@ -21,6 +21,10 @@ constexpr int stopping_ticks = 30;
 constexpr Fixed trail_spacing = 3_fx;
 constexpr std::uint32_t retreat_ticks_max = 3 * ticks_per_second;
 constexpr std::size_t snags_max = 4;
+/// Metres from which it drives straight at a goal that is in the open.
+constexpr Fixed charge_reach = 40_fx;
+/// Metres across the circle in which a slow kart turns, about.
+constexpr Fixed turning_width = 9_fx;
 
 /// Rounds a way's corners, as far as each node's clearance allows.
 void smooth_way(const ArenaMap& map, std::span<const ArenaMap::Index> way, std::span<LinePoint> line) {
@@ -43,7 +47,7 @@ void smooth_way(const ArenaMap& map, std::span<const ArenaMap::Index> way, std::
 }  // namespace
 
 void Navigator::head_for(const Track& track, const ArenaMap& map, const Body& body, Vec3 goal,
-                         std::uint32_t tick) {
+                         std::uint32_t tick, bool through) {
     const auto catch_up = [&] {
         for (int step = 0; step < 8 && point_ + 1 < line_.size(); ++step, ++point_) {
             const LinePoint& next = line_[point_ + 1];
@@ -60,7 +64,9 @@ void Navigator::head_for(const Track& track, const ArenaMap& map, const Body& bo
     } else if (moved > trail_spacing) {
         trail_ = {body.position, trail_[0]};
     }
-    if (is_outdated(body, goal, tick)) {
+    const bool was_charging = charging_ && !retreating_;
+    charging_ = through && !retreating_ && !off_map_ && charge(track, map, body, at, goal);
+    if (!charging_ && (was_charging || is_outdated(body, goal, tick))) {
         goal_ = goal;
         plan_tick_ = tick;
         plan(track, map, body, at);
@@ -110,9 +116,9 @@ bool Navigator::is_outdated(const Body& body, Vec3 goal, std::uint32_t tick) con
 }
 
 void Navigator::plan(const Track& track, const ArenaMap& map, const Body& body, ArenaMap::Index from) {
-    const std::vector<ArenaMap::Index> way =
-        from == ArenaMap::none ? std::vector<ArenaMap::Index>{}
-                               : map.way(track, from, direction(body.heading), goal_, snags_);
+    const std::span<const ArenaMap::Index> way =
+        from == ArenaMap::none ? std::span<const ArenaMap::Index>{}
+                               : map.way(track, from, direction(body.heading), goal_, snags_, search_);
     retreating_ = false;
     if (way.size() < 2) {
         // It is off the map, or as near as the map leads.
@@ -125,6 +131,31 @@ void Navigator::plan(const Track& track, const ArenaMap& map, const Body& body, 
         smooth_way(map, way, line_);
     }
     lay_line(track);
+}
+
+bool Navigator::charge(const Track& track, const ArenaMap& map, const Body& body, ArenaMap::Index from,
+                       Vec3 goal) {
+    const Vec3 offset = goal - body.position;
+    const Fixed gap = length(flat(offset));
+    if (gap > charge_reach || abs(offset.y) > 2_fx + gap / 8) {
+        return false;
+    }
+    // Turning at once for what is close beside or behind it would only take it round and round.
+    const Vec2 nose = direction(body.heading);
+    const Vec2 toward = normalized(flat(offset));
+    const bool runs_on = gap < turning_width * abs(cross(nose, toward)) || gap < 0.5_fx;
+    const Vec2 onward = runs_on ? nose : toward;
+    const Fixed run = runs_on ? turning_width : gap - ArenaMap::spacing;
+    if (map.free_run(from, onward, run) < run) {
+        return false;
+    }
+    goal_ = goal;
+    aim_straight(body, body.position + at_height(onward * charge_reach, {}));
+    for (LinePoint& point : line_) {
+        point.room_left = point.room_right = clamp(map.nodes()[from].clearance - way_margin, {}, 4_fx);
+    }
+    lay_line(track);
+    return true;
 }
 
 void Navigator::aim_straight(const Body& body, Vec3 at) {

@@ -15,8 +15,10 @@ namespace kartstep {
 /// Turns a goal in an arena into an open line for a pilot, and keeps that up to date.
 class Navigator {
 public:
-    /// For every glance. The goal may move, and the state may jump.
-    void head_for(const Track& track, const ArenaMap& map, const Body& body, Vec3 goal, std::uint32_t tick);
+    /// For every glance. The goal may move, and the state may jump. With `through`, the line passes
+    /// right through the goal once the way there is open, and not just near it.
+    void head_for(const Track& track, const ArenaMap& map, const Body& body, Vec3 goal, std::uint32_t tick,
+                  bool through = false);
 
     /// The kart is blocked by something that the line does not allow for. It goes back the way it came, and
     /// then keeps away from this place.
@@ -35,6 +37,8 @@ public:
 private:
     [[nodiscard]] bool is_outdated(const Body& body, Vec3 goal, std::uint32_t tick) const;
     void plan(const Track& track, const ArenaMap& map, const Body& body, ArenaMap::Index from);
+    /// False if the way is not open.
+    bool charge(const Track& track, const ArenaMap& map, const Body& body, ArenaMap::Index from, Vec3 goal);
     void aim_straight(const Body& body, Vec3 at);
     void lay_line(const Track& track);
     void limit_speed(const ArenaMap& map, const Body& body, ArenaMap::Index at);
@@ -46,6 +50,8 @@ private:
     Fixed speed_max_;
     std::array<Vec3, 2> trail_{};  ///< Where the kart has been, a few metres apart; the later first.
     std::vector<Vec3> snags_;      ///< The last places at which it was blocked.
+    ArenaMap::Search search_;
+    bool charging_ = false;
     bool retreating_ = false;
     bool off_map_ = false;
 };

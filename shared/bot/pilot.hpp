@@ -80,10 +80,6 @@ struct Course {
     [[nodiscard]] Fixed sharpest(Fixed metres) const;
 };
 
-[[nodiscard]] constexpr bool wants_pickup(const KartState& kart, const Pickup& pickup) {
-    return pickup.kind == PickupKind::banana ? kart.bananas < 10 : kart.item == Item::none;
-}
-
 [[nodiscard]] constexpr Fixed radians_per_tick(Fixed degrees_per_second) {
     return degrees_per_second * (pi / (180 * ticks_per_second));
 }

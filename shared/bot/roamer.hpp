@@ -6,6 +6,7 @@
 
 #include "bot/arena_map.hpp"
 #include "bot/navigator.hpp"
+#include "bot/sight.hpp"
 #include "math/random.hpp"
 #include "race/race.hpp"
 #include "race/state.hpp"
@@ -15,13 +16,14 @@ namespace kartstep {
 /// Decides where a bot goes in an arena.
 class Roamer {
 public:
-    void glance(const Race& race, const ArenaMap& map, const RaceState& state, std::size_t kart,
-                Random& random);
+    void glance(const Sight& sight, const ArenaMap& map, Random& random);
 
     /// The kart has come to a stop against something.
     void note_blockage(const Track& track, const Body& body, std::uint32_t tick);
 
     [[nodiscard]] const Navigator& navigator() const { return navigator_; }
+    /// It is after a rival, or the goal that the rules give.
+    [[nodiscard]] bool is_chasing() const { return chasing_; }
     /// It has tried several ways, and got nowhere.
     [[nodiscard]] bool is_trapped() const;
 
@@ -29,7 +31,7 @@ private:
     /// A place to drive to.
     struct Errand {
         Vec3 ground;
-        std::optional<std::size_t> pickup;  ///< The one that is there.
+        std::optional<std::uint32_t> object;  ///< The id of what it fetches there.
         std::uint32_t start_tick = 0;
     };
 
@@ -44,15 +46,18 @@ private:
     };
 
     /// The point to drive at. It is asked for at every glance, so it may move.
-    [[nodiscard]] Vec3 choose_goal(const Race& race, const ArenaMap& map, const RaceState& state,
-                                   const KartState& kart, Random& random);
-    [[nodiscard]] bool is_over(const Errand& errand, const Race& race, const RaceState& state,
-                               const Body& body) const;
-    [[nodiscard]] static Errand draw_errand(const Race& race, const ArenaMap& map, const RaceState& state,
-                                            const KartState& kart, Random& random);
+    [[nodiscard]] Vec3 choose_goal(const Sight& sight, const ArenaMap& map, Random& random);
+    /// Where to drive at the rival that it hunts, if it has a weapon and there is one.
+    [[nodiscard]] std::optional<Vec3> hunt(const Sight& sight);
+    [[nodiscard]] bool is_over(const Errand& errand, const Sight& sight) const;
+    [[nodiscard]] static Errand draw_errand(const Sight& sight, const ArenaMap& map, Random& random);
 
     Navigator navigator_;
     std::optional<Errand> errand_;
+    std::optional<std::size_t> quarry_;
+    std::uint32_t blockage_tick_ = 0;  ///< When it last gave up a way that was blocked; 0 for never.
+    bool chasing_ = false;
+    bool wanted_box_ = false;
     Stay stalled_;
     Stay cornered_;
     Stay pinned_;

@@ -28,8 +28,10 @@ TrackData decked_arena() {
 std::vector<Vec3> way_between(const TrackData& data, Vec3 from, Vec3 to) {
     const Track track = must(Track::build(data));
     const ArenaMap map{track};
+    ArenaMap::Search search;
     std::vector<Vec3> way;
-    for (const ArenaMap::Index index : map.way(track, map.nearest(track, from), {0_fx, 1_fx}, to, {})) {
+    for (const ArenaMap::Index index :
+         map.way(track, map.nearest(track, from), {0_fx, 1_fx}, to, {}, search)) {
         way.push_back(map.nodes()[index].ground);
     }
     return way;

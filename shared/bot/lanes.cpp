@@ -1,0 +1,147 @@
+#include "bot/lanes.hpp"
+
+#include <cstddef>
+#include <span>
+
+namespace kartstep {
+namespace {
+
+constexpr Fixed passing_gap = 2.2_fx;
+/// Metres that it leaves between itself and a danger.
+constexpr Fixed danger_margin = 0.9_fx;
+/// Ticks for which it trusts a danger to move as it does.
+constexpr Fixed foresight_ticks = 30_fx;
+
+/// The road ahead of one kart.
+struct Road {
+    const Course& course;
+    Fixed lane_goal;
+
+    struct Bearing {
+        Fixed ahead;  ///< Metres.
+        Fixed lane;   ///< Metres to the right of the line, where the thing is.
+    };
+
+    /// Where something is, if it is on the road within `range` metres ahead.
+    [[nodiscard]] std::optional<Bearing> bearing_of(Vec3 position, Fixed range) const {
+        const Vec3 offset = position - course.kart.body.position;
+        if (abs(offset.x) > range || abs(offset.z) > range || abs(offset.y) > 4_fx) {
+            return std::nullopt;
+        }
+        const Fixed ahead = project(flat(offset), course.ahead(0).direction);
+        if (ahead < -kart_radius || ahead > range) {
+            return std::nullopt;
+        }
+        const LinePoint& point = course.ahead(static_cast<std::size_t>((ahead / 2).floor() + 1));
+        const Fixed lane = project(flat(position - point.position), right_of(point.direction));
+        if (lane < -point.room_left - 2_fx || lane > point.room_right + 2_fx) {
+            return std::nullopt;
+        }
+        return Bearing{ahead, lane};
+    }
+
+    /// The lane nearest to `lane` that clears an obstacle by `gap` and stays on the road.
+    [[nodiscard]] Fixed around(Fixed lane, Bearing obstacle, Fixed gap) const {
+        const LinePoint& point = course.ahead(static_cast<std::size_t>((obstacle.ahead / 2).floor() + 1));
+        lane = clamp(lane, -point.room_left, point.room_right);
+        // It keeps to the side that it is on or heading for, since crossing over would take it through the
+        // obstacle.
+        const bool on_left = (course.offset() + lane_goal) / 2 < obstacle.lane;
+        if ((on_left ? obstacle.lane - lane : lane - obstacle.lane) >= gap) {
+            return lane;
+        }
+        const bool left_fits = obstacle.lane - gap >= -point.room_left;
+        const bool right_fits = obstacle.lane + gap <= point.room_right;
+        const bool left = left_fits == right_fits ? on_left : left_fits;
+        return left ? obstacle.lane - gap : obstacle.lane + gap;
+    }
+};
+
+/// The lane of the nearest thing that is worth a small swerve.
+LaneChoice lane_to_fetch(const Sight& sight, const Road& road, std::span<const GameObject> objects,
+                         Fixed range, const LaneWish& wish) {
+    LaneChoice choice{wish.usual, {}};
+    for (const GameObject& object : objects) {
+        if (!sight.wants(object) && object.kind != wish.box_awaited) {
+            continue;
+        }
+        const Fixed radius = sight.kinds[object.kind].radius;
+        const std::optional<Road::Bearing> bearing = road.bearing_of(object.position, range);
+        if (bearing && abs(bearing->lane - road.course.lane) < radius + bearing->ahead / 6) {
+            range = bearing->ahead;
+            choice.lane = approach(bearing->lane, {}, radius / 2);
+            choice.box = sight.role_of(object) == Role::item_box ? std::optional{object.kind} : std::nullopt;
+        }
+    }
+    return choice;
+}
+
+Fixed round_karts(const Sight& sight, const Road& road, Fixed lane) {
+    const Course& course = road.course;
+    for (std::size_t index = 0; index < sight.race.kart_count(); ++index) {
+        const KartState& other = sight.state.karts[index];
+        if (index == sight.kart || other.is_out()) {
+            continue;
+        }
+        const std::optional<Road::Bearing> bearing =
+            road.bearing_of(other.body.position, 4_fx + course.speed * 16);
+        if (!bearing) {
+            continue;
+        }
+        const Fixed closing = dot(course.kart.body.travel - other.body.travel, course.ahead(0).direction);
+        if (bearing->ahead < 3_fx + closing * 45) {
+            lane = road.around(lane, *bearing, passing_gap);
+        }
+    }
+    return lane;
+}
+
+/// Where a danger will be when the kart draws level with it. Nothing if they are parting.
+std::optional<Vec3> meeting_place(const Course& course, const GameObject& danger) {
+    if (flat(danger.travel) == Vec2{}) {
+        return danger.position;
+    }
+    const Vec2 onward = course.ahead(0).direction;
+    const Fixed gap = dot(flat(danger.position - course.kart.body.position), onward);
+    const Fixed closing = dot(course.kart.body.travel - flat(danger.travel), onward);
+    if (gap * closing <= Fixed{} || abs(gap) > abs(closing) * foresight_ticks) {
+        return std::nullopt;
+    }
+    return danger.position + at_height(flat(danger.travel) * (gap / closing), {});
+}
+
+Fixed round_dangers(const Sight& sight, const Road& road, std::span<const GameObject> objects, Fixed range,
+                    Fixed lane) {
+    for (const GameObject& object : objects) {
+        // There is no dodging what is after it.
+        const std::optional<Vec3> place = sight.can_hit_it(object) && object.target != sight.kart
+                                              ? meeting_place(road.course, object)
+                                              : std::nullopt;
+        if (const std::optional<Road::Bearing> bearing =
+                place ? road.bearing_of(*place, range) : std::nullopt) {
+            lane = road.around(lane, *bearing, sight.kinds[object.kind].radius + danger_margin);
+        }
+    }
+    return lane;
+}
+
+}  // namespace
+
+LaneChoice choose_lane(const Sight& sight, const Course& course, const LaneWish& wish) {
+    const Road road{course, wish.previous};
+    const Fixed range = 8_fx + course.speed * 32;
+    const std::span<const GameObject> objects = sight.objects(
+        {flat(course.kart.body.position) + course.ahead(0).direction * (range / 2), range / 2 + 6_fx});
+    LaneChoice choice = wish.fetches
+                            ? lane_to_fetch(sight, road, objects, min(range, 20_fx + course.speed * 10), wish)
+                            : LaneChoice{wish.usual, {}};
+    if (wish.passes && sight.race.setup().kart_contacts) {
+        choice.lane = round_karts(sight, road, choice.lane);
+    }
+    // A novice sees a danger late.
+    choice.lane =
+        round_dangers(sight, road, objects, wish.skill == BotSkill::novice ? range / 4 : range, choice.lane);
+    return choice;
+}
+
+}  // namespace kartstep
