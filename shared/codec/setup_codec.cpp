@@ -8,6 +8,7 @@
 #include "codec/digest.hpp"
 #include "codec/flat_table.hpp"
 #include "codec/integers.hpp"
+#include "codec/setup_tables.hpp"
 #include "handling/tuning_fields.hpp"
 #include "rules/game_file.hpp"
 #include "rules/linked_games.hpp"
@@ -42,6 +43,23 @@ Bytes packed_tuning(const Tuning& tuning, int physics_version) {
     return pack_integers(values);
 }
 
+}  // namespace
+
+flatbuffers::Offset<stored::Vehicle> add_vehicle_table(flatbuffers::FlatBufferBuilder& builder,
+                                                       const Vehicle& vehicle, int physics_version) {
+    const Bytes tuning = packed_tuning(vehicle.tuning, physics_version);
+    const auto name = builder.CreateString(vehicle.name);
+    return stored::CreateVehicle(builder, name, static_cast<std::uint8_t>(vehicle.tuning.index()),
+                                 builder.CreateVector(tuning));
+}
+
+flatbuffers::Offset<stored::Game> add_game_table(flatbuffers::FlatBufferBuilder& builder, const Game& game) {
+    const auto name = builder.CreateString(game.name);
+    const auto id = builder.CreateString(game.id);
+    return stored::CreateGame(builder, name, id, game.version,
+                              builder.CreateVector(pack_integers(game.values)));
+}
+
 Result<Vehicle> read_vehicle(const stored::Vehicle& table, int physics_version) {
     const Result<std::vector<std::int64_t>> values = unpack_integers(field_bytes(table.tuning()));
     if (!values) {
@@ -54,7 +72,6 @@ Result<Vehicle> read_vehicle(const stored::Vehicle& table, int physics_version) 
     return Vehicle{field_string(table.name()), *tuning};
 }
 
-/// One whose code this build lacks is read all the same, so that whoever refuses it can name it.
 Result<Game> read_game(const stored::Game& table) {
     Result<std::vector<std::int64_t>> values = unpack_integers(field_bytes(table.values()));
     if (!values) {
@@ -74,6 +91,8 @@ Result<Game> read_game(const stored::Game& table) {
     }
     return game;
 }
+
+namespace {
 
 std::uint32_t player_bits(const Setup& setup) {
     std::uint32_t bits = 0;
@@ -203,10 +222,7 @@ Bytes encode_setup(const Setup& setup, const RaceInfo& info) {
     std::vector<flatbuffers::Offset<stored::Vehicle>> vehicles;
     vehicles.reserve(setup.vehicles.size());
     for (const Vehicle& vehicle : setup.vehicles) {
-        const Bytes tuning = packed_tuning(vehicle.tuning, setup.physics_version);
-        const auto name = builder.CreateString(vehicle.name);
-        vehicles.push_back(stored::CreateVehicle(
-            builder, name, static_cast<std::uint8_t>(vehicle.tuning.index()), builder.CreateVector(tuning)));
+        vehicles.push_back(add_vehicle_table(builder, vehicle, setup.physics_version));
     }
     std::vector<flatbuffers::Offset<stored::Player>> players;
     players.reserve(info.players.size());
@@ -224,13 +240,7 @@ Bytes encode_setup(const Setup& setup, const RaceInfo& info) {
                            [](Entrant kart) { return stored::Entrant{kart.vehicle, kart.grid_slot}; });
     const auto race_id = builder.CreateString(info.race_id);
     const auto player_list = builder.CreateVector(players);
-    flatbuffers::Offset<stored::Game> game;
-    if (!setup.game.is_classic()) {
-        const auto name = builder.CreateString(setup.game.name);
-        const auto id = builder.CreateString(setup.game.id);
-        game = stored::CreateGame(builder, name, id, setup.game.version,
-                                  builder.CreateVector(pack_integers(setup.game.values)));
-    }
+    const auto game = setup.game.is_classic() ? 0 : add_game_table(builder, setup.game);
     Bytes teams(setup.karts.size());
     std::ranges::transform(setup.karts, teams.begin(), &Entrant::team);
     const auto team_list = setup.teams != 0 ? builder.CreateVector(teams) : 0;
