@@ -19,6 +19,8 @@ namespace {
 
 /// Units of work for the fixed cost of a kart's tick: its model, wheels and oil.
 constexpr std::uint64_t kart_work = 200;
+/// Metres a tick that a state can hold. Hits after a kart has moved can add up to more.
+constexpr Fixed climb_max = 16_fx;
 
 /// One tick of a race that is under way, phase by phase.
 class Tick {
@@ -169,6 +171,8 @@ private:
             --kart.progress.recovery_ticks;
         }
         if (!karts_[index].held && kart.effects != Effects{}) {
+            // A stun lets go of no button: it would fire an item that is used on release.
+            kart.previous_input = kart.effects.stun_ticks > 0 ? Input{} : kart.previous_input;
             run_effects(race_, index, kart, karts_[index].input);
         }
     }
@@ -245,6 +249,7 @@ private:
     void finish_tick(std::size_t index) {
         KartState& kart = state_.karts[index];
         const KartEvents events = events_of(index);
+        kart.body.climb = clamp(kart.body.climb, -climb_max, climb_max);
         if (!plans_[index].was_spinning && is_spinning(index)) {
             events.add(EventKind::spin_out);
         }

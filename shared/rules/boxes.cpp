@@ -66,18 +66,24 @@ void FileRules::meet_spots(RulesContext& context, std::size_t kart) const {
     for (const Spot& spot : spots_across(body.position.x - reach, body.position.x + reach)) {
         context.work().add(spot_work);
         const auto index = static_cast<std::size_t>(&spot - spots_.data());
-        if (tick < state.return_ticks[index] || !passed_over(body, spot.ground, pickup_radius)) {
+        if (!passed_over(body, spot.ground, pickup_radius)) {
             continue;
         }
-        if (spot.box == nobody) {
+        const bool is_banana = spot.box == nobody;
+        const bool levels = !is_banana && file_.boxes[spot.box].levels;
+        const std::uint32_t away = is_banana ? banana_return_ticks : ticks_in(file_.boxes[spot.box].return_seconds);
+        // A box that levels waits until every kart has left it, or one would take it again and again.
+        const std::uint32_t back = tick + std::max<std::uint32_t>(away, levels ? 2 : 0);
+        if (tick < state.return_ticks[index]) {
+            state.return_ticks[index] = levels ? back : state.return_ticks[index];
+            continue;
+        }
+        if (is_banana) {
             context.add_bananas(kart, 1);
         } else if (!take_box(state.hands[kart], spot.box)) {
             continue;
         }
-        // At least until the kart has left it, or a box that levels would be taken again and again.
-        const std::uint32_t away =
-            spot.box == nobody ? banana_return_ticks : ticks_in(file_.boxes[spot.box].return_seconds);
-        state.return_ticks[index] = tick + std::max<std::uint32_t>(away, ticks_per_second / 3);
+        state.return_ticks[index] = back;
         context.add_event(kart, EventKind::pickup, spot.number);
     }
 }
@@ -105,7 +111,7 @@ bool FileRules::take_box(Hand& hand, std::size_t box) const {
 // long had that row, so it predicts the item's use.
 void FileRules::run_roulette(RulesContext& context, std::size_t kart) const {
     Hand& hand = state_of(context).hands[kart];
-    if (hand.drawing_from < file_.boxes.size()) {
+    if (hand.drawing_from < file_.boxes.size() && !file_.boxes[hand.drawing_from].levels) {
         std::optional<Random> random = context.secret_random(static_cast<std::uint32_t>(kart));
         if (!random) {
             hand.roulette_ticks = static_cast<std::uint16_t>(std::max(hand.roulette_ticks - 1, 1));
@@ -133,7 +139,7 @@ void FileRules::run_roulette(RulesContext& context, std::size_t kart) const {
         hand.count = file_.items[hand.item].count;
         hand.drawing_from = nobody;
     }
-    if (--hand.roulette_ticks == 0) {
+    if (--hand.roulette_ticks == 0 && hand.item < file_.items.size()) {
         context.add_event(kart, EventKind::item_ready, hand.item);
     }
 }

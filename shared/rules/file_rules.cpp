@@ -117,21 +117,24 @@ void FileRules::after_moving(RulesContext& context) const {
         }
         meet_spots(context, kart);
     });
-    context.for_each_active([&](std::size_t kart) {
-        const std::optional<std::uint8_t> other = context.tick_of(kart).touched;
-        if (!other) {
-            return;
+    const auto touch = [&](std::uint8_t user, std::size_t kart) {
+        const std::uint8_t item = state.hands[user].active_item;
+        if (item < file_.items.size() && file_.items[item].hits_on_touch && may_hit(context, user, kart)) {
+            hit(context, kart, {file_.items[item].hit, item, user, context.kart(user).body.position});
         }
-        const std::uint8_t item = state.hands[*other].active_item;
-        if (item < file_.items.size() && file_.items[item].hits_on_touch && may_hit(context, other, kart)) {
-            hit(context, kart, {file_.items[item].hit, item, other, context.kart(*other).body.position});
+    };
+    context.for_each_active([&](std::size_t kart) {
+        // Both ways, since in a pile each kart notes only one of those that it met.
+        if (const std::optional<std::uint8_t> other = context.tick_of(kart).touched) {
+            touch(*other, kart);
+            touch(static_cast<std::uint8_t>(kart), *other);
         }
     });
     move_launched(context);
     meet_hazards(context);
 }
 
-void FileRules::list_objects(const Race& /*race*/, const RaceState& state, const Area& area,
+void FileRules::list_objects(const Race& race, const RaceState& state, const Area& area,
                              std::vector<GameObject>& objects) const {
     const FileState& own = state_of(state);
     const auto add = [&](std::size_t id, std::size_t kind, Vec3 position, Vec3 travel) -> GameObject& {
@@ -155,28 +158,30 @@ void FileRules::list_objects(const Race& /*race*/, const RaceState& state, const
         }
     }
     for (const Launched& object : std::span{own.launched}.first(own.launched_count)) {
-        if (object.item < file_.items.size() && area.holds(object.position.position())) {
+        if (object.item < file_.items.size() && object.owner < race.kart_count() && area.holds(object.position.position())) {
             // A kart launches once in a tick at most, so this id outlives a rollback.
             GameObject& added = add(first_launched_id + object.launch_tick * karts_max + object.owner,
                                     object.item, object.position.position(), object.travel.position());
             added.owner = object.owner;
-            added.target = object.target < karts_max ? std::optional{object.target} : std::nullopt;
+            added.target = object.target < race.kart_count() ? std::optional{object.target} : std::nullopt;
         }
     }
 }
 
 KartView FileRules::view_of(const Race& /*race*/, const RaceState& state, std::size_t kart) const {
     const Hand& hand = state_of(state).hands[kart];
-    KartView view{.drawing = hand.roulette_ticks > 0};
-    if (!view.drawing && hand.item < file_.items.size()) {
+    // What a kart had when it went out is never run again.
+    const bool is_in = !state.karts[kart].is_out();
+    KartView view{.drawing = is_in && hand.roulette_ticks > 0};
+    if (is_in && !view.drawing && hand.item < file_.items.size()) {
         view.item = hand.item;
         view.item_count = hand.count;
     }
-    view.wants_box = !view.drawing && !view.item;
+    view.wants_box = is_in && !view.drawing && !view.item;
     if (file_.mode == Mode::battle && file_.lives != 0) {
         view.lives = hand.lives;
     }
-    if (hand.active_item < file_.items.size()) {
+    if (is_in && hand.active_item < file_.items.size()) {
         view.aura = hand.active_item;
     }
     return view;

@@ -8,6 +8,12 @@ namespace {
 /// Units of work to place a hazard, and to try whether it met a kart.
 constexpr std::uint64_t hazard_work = 20;
 
+/// Only coming within reach counts, or a kart that a hazard has stopped would be hit for ever.
+bool began_within(const Body& body, Vec3 point, Fixed metres) {
+    constexpr Fixed rounding = 0.01_fx;
+    return length(body.position - at_height(body.travel, body.rise) - point) < metres - rounding;
+}
+
 }  // namespace
 
 void FileRules::place_hazards(const Race& race) {
@@ -42,9 +48,11 @@ void FileRules::meet_hazards(RulesContext& context) const {
         const HazardSpec& spec = file_.hazards[hazard.kind];
         const Vec3 from = hazard_position(hazard, tick);
         const Vec3 to = hazard_position(hazard, tick + 1);
+        const Fixed reach = spec.radius + kart_radius;
         context.work().add(hazard_work * context.race().kart_count());
         for (std::size_t kart = 0; kart < context.race().kart_count(); ++kart) {
-            if (came_within(context.kart(kart).body, to, to - from, spec.radius + kart_radius) &&
+            const Body& body = context.kart(kart).body;
+            if (came_within(body, to, to - from, reach) && !began_within(body, from, reach) &&
                 may_hit(context, {}, kart)) {
                 hit(context, kart, {spec.hit, first_hazard_kind() + hazard.kind, {}, from});
             }

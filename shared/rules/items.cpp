@@ -43,7 +43,11 @@ bool FileRules::may_hit(const RulesContext& context, std::optional<std::uint8_t>
 
 void FileRules::hit(RulesContext& context, std::size_t kart, const Blow& blow) const {
     Hand& hand = state_of(context).hands[kart];
+    const bool lingers = blow.kind >= file_.items.size() || file_.items[blow.kind].hits_on_touch;
     if (hand.safe_ticks > 0) {
+        if (!lingers) {
+            context.add_event(kart, EventKind::blocked, blow.kind, blow.by);
+        }
         return;
     }
     context.work().add(hit_work);
@@ -53,7 +57,6 @@ void FileRules::hit(RulesContext& context, std::size_t kart, const Blow& blow) c
                             : give_effects(context, kart, blow.spec.effects, away, true);
     // Long enough for the kart to be clear of a hazard or of another kart, so that one meeting is one hit.
     constexpr std::uint32_t meeting_ticks = ticks_per_second / 2;
-    const bool lingers = blow.kind >= file_.items.size() || file_.items[blow.kind].hits_on_touch;
     hand.safe_ticks = static_cast<std::uint16_t>(
         std::max(landed ? ticks_in(file_.safe_seconds) : 0, lingers ? meeting_ticks : 0));
     if (!landed) {
@@ -117,6 +120,14 @@ void FileRules::use_item(RulesContext& context, std::size_t kart) const {
     const Vec2 nose = direction(body.heading);
     const Vec2 facing = item.backwards && context.tick_of(kart).input.y <= pulled_back ? -nose : nose;
     const std::optional<std::uint8_t> target = choose_target(context, kart, item, facing);
+    // Chosen before any is hit, since a battle's points change who is ahead.
+    std::array<bool, karts_max> struck{};
+    for (std::size_t other = 0; item.strikes && other < context.race().kart_count(); ++other) {
+        struck[other] = item.aim == Aim::all ? other != kart
+                              : item.aim == Aim::all_ahead
+                                  ? leads(context.race(), context.state(), other, kart)
+                                  : target == other;
+    }
     const Blow blow{item.hit, kind, static_cast<std::uint8_t>(kart), body.position};
     if (item.flight != Flight::none) {
         launch(context, kart, kind, facing, target);
@@ -124,12 +135,8 @@ void FileRules::use_item(RulesContext& context, std::size_t kart) const {
         context.add_event(kart, EventKind::blast, kind);
         blast(context, blow, item.blast, kart);
     }
-    for (std::size_t other = 0; item.strikes && other < context.race().kart_count(); ++other) {
-        const bool aimed_at = item.aim == Aim::all ? other != kart
-                              : item.aim == Aim::all_ahead
-                                  ? leads(context.race(), context.state(), other, kart)
-                                  : target == other;
-        if (aimed_at && may_hit(context, blow.by, other)) {
+    for (std::size_t other = 0; other < context.race().kart_count(); ++other) {
+        if (struck[other] && may_hit(context, blow.by, other)) {
             hit(context, other, blow);
         }
     }
@@ -159,7 +166,9 @@ void FileRules::run_active_item(RulesContext& context, std::size_t kart) const {
             // A third of the way each tick to the velocity that closes the gap, which no chassis overshoots.
             const Vec2 wanted =
                 anchor.travel * Fixed::whole(ticks_per_second) + normalized(apart) * item.pull_speed;
-            const Vec2 change = (wanted - moved.travel * Fixed::whole(ticks_per_second)) / 3;
+            // What has faded of the earlier pushes is made good, or it would never get there.
+            const Vec2 faded = moved.shove * (1_fx / context.race().physics().shove_retention - 1_fx);
+            const Vec2 change = wanted / 3 + (faded - moved.travel / 3) * Fixed::whole(ticks_per_second);
             context.apply(mover, Effect{.kind = EffectKind::impulse, .vector = at_height(change, {})});
         }
     }

@@ -27,6 +27,19 @@ Point stored_travel(Vec3 travel) {
     return Point::nearest({within(travel.x), within(travel.y), within(travel.z)});
 }
 
+/// After a tick of gravity. It is never nothing at the top of a throw, which would be taken for resting.
+Point fallen(Vec3 travel, const ItemSpec& spec) {
+    travel.y -= spec.gravity / (ticks_per_second * ticks_per_second);
+    const Point stored = stored_travel(travel);
+    return stored == Point{} && spec.gravity > Fixed{} ? Point{.y = -1} : stored;
+}
+
+/// Whether a wall or a floor is between a kart and both ends of a move.
+bool is_hidden(RulesContext& context, std::size_t kart, Vec3 from, Vec3 to) {
+    const Vec3 centre = context.kart(kart).body.position;
+    return context.cast_ray(from, centre) && (from == to || context.cast_ray(to, centre));
+}
+
 /// A point over the road a little further on. It moves `segment` along to the position.
 Vec3 point_on_course(const Driveline& driveline, std::uint32_t& segment, Vec3 position, Work& work) {
     const std::span<const Segment> segments = driveline.segments();
@@ -70,7 +83,9 @@ void FileRules::launch(RulesContext& context, std::size_t kart, std::uint8_t ite
     const bool seeks = spec.flight == Flight::home || spec.flight == Flight::course;
     // What a plane drops hangs where it was left, so that other planes can meet it.
     const bool hangs = spec.flight == Flight::drop && spec.speed <= Fixed{} && context.race().flies(kart);
-    const Fixed climb = spec.up / ticks_per_second - spec.gravity / (ticks_per_second * ticks_per_second);
+    // A shot leaves along the pitched nose, so that a plane can aim it.
+    const Fixed nose_slope = spec.speed > Fixed{} ? user.body.pitch * dot(facing, direction(user.body.heading)) : Fixed{};
+    const Fixed climb = spec.up / ticks_per_second + speed * nose_slope;
 
     FileState& state = state_of(context);
     if (state.launched_count == state.launched.size()) {
@@ -79,7 +94,7 @@ void FileRules::launch(RulesContext& context, std::size_t kart, std::uint8_t ite
     }
     state.launched[state.launched_count++] = {
         .position = Point::nearest(start.position),
-        .travel = hangs ? Point{} : stored_travel(at_height(facing * speed, climb)),
+        .travel = hangs ? Point{} : fallen(at_height(facing * speed, climb), spec),
         .segment = user.progress.place.segment,
         .launch_tick = context.state().tick,
         .item = item,
@@ -126,15 +141,15 @@ bool FileRules::advance(RulesContext& context, Launched& object) const {
         if (move.on_floor || move.under_ceiling) {
             travel.y = {};
         }
-        travel.y -= spec.gravity / (ticks_per_second * ticks_per_second);
-        if (spec.flight == Flight::drop) {
-            travel = move.on_floor ? Vec3{} : move.wall_normal ? at_height({}, travel.y) : travel;
+        const bool drops = spec.flight == Flight::drop;
+        if (move.wall_normal && drops) {
+            travel = at_height({}, travel.y);
         } else if (move.wall_normal) {
             travel = off_wall(travel, *move.wall_normal);
             ends |= !on_course && object.bounces++ >= spec.bounces;
         }
         object.position = Point::nearest(position);
-        object.travel = stored_travel(travel);
+        object.travel = drops && move.on_floor ? Point{} : fallen(travel, spec);
     }
 
     const Blow blow{spec.hit, object.item, object.owner, spec.blast > Fixed{} ? position : from};
@@ -146,7 +161,8 @@ bool FileRules::advance(RulesContext& context, Launched& object) const {
     for (std::size_t kart = 0; kart < race.kart_count(); ++kart) {
         if (came_within(context.kart(kart).body, position, position - from, spec.radius + kart_radius) &&
             (kart != object.owner || (age >= owner_safe_ticks && object.target == nobody)) &&
-            (!passes_others || kart == object.target) && may_hit(context, object.owner, kart)) {
+            (!passes_others || kart == object.target) && may_hit(context, object.owner, kart) &&
+            !is_hidden(context, kart, from, position)) {
             hit(context, kart, blow);
             if (spec.blast == Fixed{}) {
                 return false;

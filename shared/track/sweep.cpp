@@ -8,6 +8,8 @@ namespace {
 constexpr Fixed sweep_stride = 0.7_fx;
 /// Metres that the steepest floor rises in a metre.
 constexpr Fixed floor_slope_max = 1.2_fx;
+/// Metres by which a floor or a ceiling may move a sphere in a stride, which keeps that within the walls' reach.
+constexpr Fixed stride_rise_max = 1.2_fx;
 static_assert(sweep_stride * 2 < Walls::reach && sweep_radius_max < Walls::reach);
 constexpr std::uint64_t sweep_stride_work = 40;
 
@@ -43,7 +45,7 @@ std::optional<Vec2> wall_in_way(const Walls& walls, Vec3 from, Vec3 to, Fixed ra
     if (crosses_wall(walls, from, to, work)) {
         const std::optional<WallTouch> near =
             walls.deepest_touch(walls.near(from), from, sweep_radius_max, work);
-        return near && dot(flat(near->normal), onward) < Fixed{} ? normalized(flat(near->normal))
+        return near && dot(flat(near->normal), onward) <= Fixed{} ? normalized(flat(near->normal))
                                                                  : -normalized(onward);
     }
     // An edge well under or over the centre is a kerb or a beam, which it passes.
@@ -54,12 +56,20 @@ std::optional<Vec2> wall_in_way(const Walls& walls, Vec3 from, Vec3 to, Fixed ra
     return std::nullopt;
 }
 
-/// Whether the way passes through a floor: one that is under one end and over the other.
-bool crosses_floor(const Floors& floors, Vec3 from, Vec3 to, Work& work) {
-    const Column start = floors.probe(from, work);
-    const Column end = floors.probe(to, work);
-    const Fixed step = length(flat(to - from)) * floor_slope_max + 0.001_fx;
-    return abs(end.ceiling - start.floor) <= step || abs(end.floor - start.ceiling) <= step;
+/// The most that a floor rises or falls along a way.
+Fixed floor_change_max(Vec3 way) {
+    return length(flat(way)) * floor_slope_max + 0.001_fx;
+}
+
+/// Whether a floor is under one end of a way and over the other.
+bool crosses_floor(const Column& start, const Column& end, Fixed change_max) {
+    return abs(end.ceiling - start.floor) <= change_max || abs(end.floor - start.ceiling) <= change_max;
+}
+
+/// A height near `y` that is still between the column's floor and its ceiling when both have changed.
+Fixed height_between(const Column& column, Fixed y, Fixed change_max) {
+    const Fixed margin = min(change_max, (column.ceiling - column.floor) / 2);
+    return clamp(y, column.floor + margin, column.ceiling - margin);
 }
 
 }  // namespace
@@ -67,29 +77,27 @@ bool crosses_floor(const Floors& floors, Vec3 from, Vec3 to, Work& work) {
 SphereMove sweep_sphere(const Track& track, Vec3 from, Vec3 travel, Fixed radius, Work& work) {
     radius = clamp(radius, sweep_radius_min, sweep_radius_max);
     const Strides strides{travel, sweep_length_max};
-    // From this much higher, a probe finds a floor that has risen past the centre.
-    const Fixed lift = max(length(flat(strides.each)) * floor_slope_max - radius, Fixed{});
+    const Fixed change_max = floor_change_max(strides.each);
     SphereMove move{within_world(from)};
+    Column here = track.floors().probe(move.position, work);
     for (std::int64_t done = 0; done < strides.count; ++done) {
         work.add(sweep_stride_work);
+        const Fixed y = move.position.y;
         Vec3 to = move.position + strides.each;
-        Column column = track.floors().probe(at_height(flat(to), move.position.y + lift), work);
-        if (column.floor > move.position.y &&
-            track.floors().probe(move.position, work).ceiling <= column.floor + lift) {
-            // That is no rising floor, but the roof that it is under.
-            column = track.floors().probe(at_height(flat(to), move.position.y), work);
-        }
+        const Column column =
+            track.floors().probe(at_height(flat(to), height_between(here, y, change_max)), work);
         const bool under_ceiling = to.y > column.ceiling - radius;
         const bool on_floor = to.y <= column.floor + radius;
-        to.y = min(max(to.y, column.floor + radius), column.ceiling - radius);
-        const bool squeezed =
-            column.ceiling - column.floor < radius * 2 || abs(to.y - move.position.y) > 1.2_fx;
+        to.y = clamp(min(max(to.y, column.floor + radius), column.ceiling - radius), y - stride_rise_max,
+                     y + stride_rise_max);
+        const bool squeezed = column.ceiling - column.floor < radius * 2 || to.y <= column.floor ||
+                              to.y >= column.ceiling || crosses_floor(here, column, change_max);
         move.wall_normal = squeezed ? -normalized(flat(strides.each))
                                     : wall_in_way(track.walls(), move.position, to, radius, work);
         if (move.wall_normal) {
-            move.on_floor |= on_floor;
             break;
         }
+        here = column;
         move.position = to;
         move.on_floor = on_floor;
         move.under_ceiling = under_ceiling;
@@ -105,7 +113,8 @@ std::optional<Vec3> cast_ray(const Track& track, Vec3 from, Vec3 to, Work& work)
     const auto is_blocked = [&](Vec3 start, Vec3 end) {
         work.add(sweep_stride_work);
         return crosses_wall(track.walls(), start, end, work) ||
-               crosses_floor(track.floors(), start, end, work);
+               crosses_floor(track.floors().probe(start, work), track.floors().probe(end, work),
+                             floor_change_max(end - start));
     };
     Vec3 start = within_world(from);
     const Strides strides{within_world(to) - start, ray_length_max};

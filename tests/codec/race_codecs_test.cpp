@@ -35,9 +35,10 @@ Row next_row(Row row, std::size_t karts, Random& random) {
     row.commands = {};
     row.command_count = static_cast<std::uint8_t>(random.chance(1, 4) ? random.between(1, 4) : 0);
     for (Command& command : std::span{row.commands}.first(row.command_count)) {
-        command = {static_cast<CommandKind>(random.between(0, 3)),
+        command = {static_cast<CommandKind>(random.between(0, std::ssize(command_names) - 1)),
                    any<std::uint8_t>(random),
-                   {any<std::int16_t>(random), static_cast<std::int16_t>(random.between(-1, 1)), 0}};
+                   {any<std::int16_t>(random), static_cast<std::int16_t>(random.between(-1, 1)), 0},
+                   random.chance(1, 2) ? any<std::uint16_t>(random) : std::uint16_t{0}};
     }
     return row;
 }
@@ -63,10 +64,14 @@ SetupAndInfo unusual_race() {
                 .time_limit_ticks = 1234,
                 .finish_window_ticks = 56,
                 .vehicles = {{.name = "plain"}, {.name = "tuned"}},
-                .karts = {{1, 15}, {0, 3}},
+                .karts = {{1, 15, 2, true}, {0, 3, 1}},
                 .cheats = {.bogus_bananas = true},
                 .kart_contacts = false,
-                .pickups = {false, true, false}};
+                .pickups = {false, true, false},
+                .game = {"ball", "studio.ball", 3, {-1, std::int64_t{1} << 62}},
+                .teams = 2,
+                .player_window_ticks = 78,
+                .secret_draws = true};
     tune(setup.vehicles[1], "accel[3]", "0.123");
     return {setup, {"race-1", {{"id-1", "Zoë", {0, 255}}, {}}}};
 }
@@ -103,7 +108,7 @@ BOOST_AUTO_TEST_CASE(the_costliest_row_takes_the_stated_maximum) {
     Row row{.command_count = Row::commands_max};
     row.inputs.fill({-128, 127, 0xffff});
     row.sources.fill(InputSource::bot);
-    row.commands.fill({CommandKind::impulse, 255, {-32768, 1, 32767}});
+    row.commands.fill({CommandKind::impulse, 255, {-32768, 1, 32767}, 0xffff});
     Bytes buffer(1000);
     RowPacker packer{buffer, karts_max};
     BOOST_REQUIRE(packer.add(row));
@@ -137,7 +142,10 @@ BOOST_AUTO_TEST_CASE(bytes_and_counts_that_disagree_are_refused) {
     bytes.push_back(0);
     BOOST_TEST(!decode_rows(bytes, 10, 4));
     BOOST_TEST(!decode_rows(Bytes{0b100}, 1, 1));
-    BOOST_TEST(decode_rows(Bytes{0b1'0010, 0, 0}, 1, 1).problem().message == "a row has an unknown command");
+    // An unchanged kart 0, a command 1, and its kind: the first that there is not, or a duration of nothing.
+    const auto unknown = static_cast<std::uint8_t>(command_names.size() << 2 | 0b10);
+    BOOST_TEST(decode_rows(Bytes{unknown, 0, 0}, 1, 1).problem().message == "a row has an unknown command");
+    BOOST_TEST(decode_rows(Bytes{0b11'1110, 0, 0, 0, 0}, 1, 1).problem().message == "a row has an unknown command");
     BOOST_TEST(decode_rows(Bytes{2, 0, 2, 0, 2, 0, 2, 0, 2, 0, 0}, 1, 1).problem().message ==
                "a row has too many commands");
 }
@@ -170,10 +178,17 @@ BOOST_AUTO_TEST_CASE(a_setup_comes_back_the_same_at_any_alignment) {
     BOOST_TEST((must(decode_setup(encode_setup(setup_for(1)))).setup == setup_for(1)));
 }
 
+BOOST_AUTO_TEST_CASE(a_game_whose_code_is_missing_is_read_and_then_refused_by_name) {
+    const Setup setup = must(decode_setup(encode_setup(unusual_race().setup))).setup;
+    BOOST_TEST(Race::create(setup, nullptr).problem().message ==
+               "this build lacks the rules 'studio.ball' version 3 of the game 'ball'");
+}
+
 BOOST_AUTO_TEST_CASE(the_largest_setup_fits_the_limit) {
     const std::string name(name_bytes_max, 'n');
     Setup setup = setup_for(karts_max);
     setup.vehicles.assign(vehicles_max, {.name = name});
+    setup.game = {name, name, 1, std::vector<std::int64_t>(Game::values_max, 255)};
     RaceInfo info{name, {karts_max, {name, name, Bytes(name_bytes_max)}}};
     BOOST_TEST((must(decode_setup(encode_setup(setup, info))).info == info));
 }
@@ -240,6 +255,15 @@ BOOST_AUTO_TEST_CASE(the_digest_covers_everything_and_the_rules_hash_only_the_ru
         {"bogus bananas", true, [](Setup& s, RaceInfo&) { s.cheats.bogus_bananas = false; }},
         {"tuning", true, [](Setup& s, RaceInfo&) { tune(s.vehicles[0], "drag.road", "0.0039"); }},
         {"fewer vehicles", true, [](Setup& s, RaceInfo&) { s.vehicles.pop_back(); }},
+        {"teams", true, [](Setup& s, RaceInfo&) { ++s.teams; }},
+        {"game id", true, [](Setup& s, RaceInfo&) { s.game.id = "other"; }},
+        {"game version", true, [](Setup& s, RaceInfo&) { ++s.game.version; }},
+        {"game values", true, [](Setup& s, RaceInfo&) { ++s.game.values[1]; }},
+        {"game name", false, [](Setup& s, RaceInfo&) { s.game.name = "other"; }},
+        {"team chosen", false, [](Setup& s, RaceInfo&) { s.karts[0].team = 1; }},
+        {"player's mark", false, [](Setup& s, RaceInfo&) { s.karts[1].is_player = true; }},
+        {"players' window", false, [](Setup& s, RaceInfo&) { ++s.player_window_ticks; }},
+        {"secret draws", false, [](Setup& s, RaceInfo&) { s.secret_draws = false; }},
         {"seed", false, [](Setup& s, RaceInfo&) { --s.seed; }},
         {"time limit", false, [](Setup& s, RaceInfo&) { ++s.time_limit_ticks; }},
         {"finish window", false, [](Setup& s, RaceInfo&) { ++s.finish_window_ticks; }},

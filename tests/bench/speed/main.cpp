@@ -13,6 +13,7 @@
 #include <string>
 
 #include "codec/error.hpp"
+#include "content/games.hpp"
 #include "content/vehicles.hpp"
 #include "handling/dkr/speed.hpp"
 #include "import/file_content.hpp"
@@ -53,8 +54,9 @@ public:
 
     /// The race that `kartstep race` would run with these options: 3 laps, with contacts and pickups.
     [[nodiscard]] Recording record_one(std::uint64_t seed, std::uint8_t karts = 8,
-                                       std::string_view vehicle = default_vehicle_name) const {
+                                       std::string_view vehicle = default_vehicle_name, std::string_view game = "classic") const {
         Setup setup = plan_.race.setup();
+        setup.game = builtin_game(game).value();
         setup.seed = seed;
         setup.vehicles = {builtin_vehicle(vehicle).value()};
         setup.karts.clear();
@@ -67,10 +69,10 @@ public:
 
     /// Throws unless every kart finishes, since a stuck one is no measure of a race.
     [[nodiscard]] std::vector<Recording> record_all(std::uint8_t karts = 8,
-                                                    std::string_view vehicle = default_vehicle_name) const {
+                                                    std::string_view vehicle = default_vehicle_name, std::string_view game = "classic") const {
         std::vector<Recording> recordings;
         for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
-            recordings.push_back(record_one(seed, karts, vehicle));
+            recordings.push_back(record_one(seed, karts, vehicle, game));
             require(recordings.back().last.end == RaceEnd::all_finished, "not every bot finishes this track");
         }
         return recordings;
@@ -102,8 +104,8 @@ void time_races(benchmark::State& timer, const std::vector<Recording>& recording
 }
 
 void whole_race(benchmark::State& timer, const Subject& subject, std::uint8_t karts,
-                std::string_view vehicle) {
-    time_races(timer, subject.record_all(karts, vehicle), [&](const Recording& recording) {
+                std::string_view vehicle, std::string_view game) {
+    time_races(timer, subject.record_all(karts, vehicle, game), [&](const Recording& recording) {
         require(run_local_race(recording.race, subject.line(), experts(recording.race)) == recording.last,
                 "the race ended differently when run again");
     });
@@ -237,9 +239,10 @@ void run_benchmarks(const Subject& subject) {
     const auto add = [&](const char* name, auto function, auto... arguments) {
         benchmark::RegisterBenchmark(name, function, std::cref(subject), arguments...);
     };
-    add("race", whole_race, std::uint8_t{8}, default_vehicle_name);
-    add("race16", whole_race, std::uint8_t{16}, default_vehicle_name);
-    add("exact", whole_race, std::uint8_t{8}, "dkr/exact");
+    add("race", whole_race, std::uint8_t{8}, default_vehicle_name, "classic");
+    add("race16", whole_race, std::uint8_t{16}, default_vehicle_name, "classic");
+    add("exact", whole_race, std::uint8_t{8}, "dkr/exact", "classic");
+    add("party", whole_race, std::uint8_t{8}, default_vehicle_name, "party");
     add("verify", verification);
     add("bullet", bullet);
     add("step", step_alone);

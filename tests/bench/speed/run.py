@@ -20,7 +20,7 @@ from subjects import SUPERTUXKART_TRACKS, Figures, SubjectError, Subjects
 DEFAULT_TRACK = SUPERTUXKART_TRACKS / "lighthouse"
 FALLBACK_TRACK = "meadow"
 
-COMPARED_BENCHMARKS = ("race", "race16", "verify", "exact", "bullet")
+COMPARED_BENCHMARKS = ("race", "race16", "verify", "exact", "party", "bullet")
 LONE_BENCHMARKS = ("step", "bots", "rollback", "hash", "dkr-speed")
 MODEL_BENCHMARKS = ("dkr", "kart", "pod", "grip", "momentum")
 PARTS = (
@@ -38,6 +38,7 @@ FIGURES = {
     "race16_ms": ("16-kart race", "ms"),
     "race16": ("16-kart race", "ns per kart-tick"),
     "exact": ("8-kart race in dkr/exact", "ns per kart-tick"),
+    "party_ms": ("8-kart party race", "ms"),
     "verify_ms": ("Verification", "ms"),
     "step": ("Step alone", "ns per kart-tick"),
     "bots": ("Bots alone", "ns per kart-tick"),
@@ -92,6 +93,7 @@ TARGETS = (
     Target("exact", "Exact kart-tick / Bullet's", "exact", "bullet", at_most=0.5),
     Target("verify", "Race / verification", "race_ms", "verify_ms", at_least=1),
     Target("race16", "16 karts / 8", "race16_ms", "race_ms", at_most=2.3),
+    Target("party", "Party race / classic", "party_ms", "race_ms", at_most=1.4),
     Target("jobs", "2 jobs' speed / 1's", "jobs2", "jobs1", at_least=1.8),
     Target("memory", "Memory, 10,000 / 100", "memory10000", "memory100", at_most=1.1),
     Target("python", "Python learner steps per s", "python", None, at_least=300_000),
