@@ -71,7 +71,8 @@ void FileRules::meet_spots(RulesContext& context, std::size_t kart) const {
         }
         const bool is_banana = spot.box == nobody;
         const bool levels = !is_banana && file_.boxes[spot.box].levels;
-        const std::uint32_t away = is_banana ? banana_return_ticks : ticks_in(file_.boxes[spot.box].return_seconds);
+        const std::uint32_t away =
+            is_banana ? banana_return_ticks : ticks_in(file_.boxes[spot.box].return_seconds);
         // A box that levels waits until every kart has left it, or one would take it again and again.
         const std::uint32_t back = tick + std::max<std::uint32_t>(away, levels ? 2 : 0);
         if (tick < state.return_ticks[index]) {

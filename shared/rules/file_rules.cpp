@@ -158,7 +158,8 @@ void FileRules::list_objects(const Race& race, const RaceState& state, const Are
         }
     }
     for (const Launched& object : std::span{own.launched}.first(own.launched_count)) {
-        if (object.item < file_.items.size() && object.owner < race.kart_count() && area.holds(object.position.position())) {
+        if (object.item < file_.items.size() && object.owner < race.kart_count() &&
+            area.holds(object.position.position())) {
             // A kart launches once in a tick at most, so this id outlives a rollback.
             GameObject& added = add(first_launched_id + object.launch_tick * karts_max + object.owner,
                                     object.item, object.position.position(), object.travel.position());

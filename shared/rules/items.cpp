@@ -123,10 +123,9 @@ void FileRules::use_item(RulesContext& context, std::size_t kart) const {
     // Chosen before any is hit, since a battle's points change who is ahead.
     std::array<bool, karts_max> struck{};
     for (std::size_t other = 0; item.strikes && other < context.race().kart_count(); ++other) {
-        struck[other] = item.aim == Aim::all ? other != kart
-                              : item.aim == Aim::all_ahead
-                                  ? leads(context.race(), context.state(), other, kart)
-                                  : target == other;
+        struck[other] = item.aim == Aim::all         ? other != kart
+                        : item.aim == Aim::all_ahead ? leads(context.race(), context.state(), other, kart)
+                                                     : target == other;
     }
     const Blow blow{item.hit, kind, static_cast<std::uint8_t>(kart), body.position};
     if (item.flight != Flight::none) {
@@ -163,12 +162,11 @@ void FileRules::run_active_item(RulesContext& context, std::size_t kart) const {
             hand.pull_target = nobody;
             hand.active_ticks = item.hits_on_touch ? hand.active_ticks : std::uint16_t{1};
         } else {
-            // A third of the way each tick to the velocity that closes the gap, which no chassis overshoots.
-            const Vec2 wanted =
-                anchor.travel * Fixed::whole(ticks_per_second) + normalized(apart) * item.pull_speed;
+            // Most of the way each tick to the velocity that closes the gap, which no chassis overshoots.
+            const Vec2 wanted = anchor.travel + normalized(apart) * item.pull_speed / ticks_per_second;
             // What has faded of the earlier pushes is made good, or it would never get there.
             const Vec2 faded = moved.shove * (1_fx / context.race().physics().shove_retention - 1_fx);
-            const Vec2 change = wanted / 3 + (faded - moved.travel / 3) * Fixed::whole(ticks_per_second);
+            const Vec2 change = ((wanted - moved.travel) * 0.75_fx + faded) * Fixed::whole(ticks_per_second);
             context.apply(mover, Effect{.kind = EffectKind::impulse, .vector = at_height(change, {})});
         }
     }

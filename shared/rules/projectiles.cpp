@@ -84,7 +84,8 @@ void FileRules::launch(RulesContext& context, std::size_t kart, std::uint8_t ite
     // What a plane drops hangs where it was left, so that other planes can meet it.
     const bool hangs = spec.flight == Flight::drop && spec.speed <= Fixed{} && context.race().flies(kart);
     // A shot leaves along the pitched nose, so that a plane can aim it.
-    const Fixed nose_slope = spec.speed > Fixed{} ? user.body.pitch * dot(facing, direction(user.body.heading)) : Fixed{};
+    const Fixed nose_slope =
+        spec.speed > Fixed{} ? user.body.pitch * dot(facing, direction(user.body.heading)) : Fixed{};
     const Fixed climb = spec.up / ticks_per_second + speed * nose_slope;
 
     FileState& state = state_of(context);

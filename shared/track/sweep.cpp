@@ -8,7 +8,8 @@ namespace {
 constexpr Fixed sweep_stride = 0.7_fx;
 /// Metres that the steepest floor rises in a metre.
 constexpr Fixed floor_slope_max = 1.2_fx;
-/// Metres by which a floor or a ceiling may move a sphere in a stride, which keeps that within the walls' reach.
+/// Metres by which a floor or a ceiling may move a sphere in a stride, which keeps that within the walls'
+/// reach.
 constexpr Fixed stride_rise_max = 1.2_fx;
 static_assert(sweep_stride * 2 < Walls::reach && sweep_radius_max < Walls::reach);
 constexpr std::uint64_t sweep_stride_work = 40;
@@ -46,7 +47,7 @@ std::optional<Vec2> wall_in_way(const Walls& walls, Vec3 from, Vec3 to, Fixed ra
         const std::optional<WallTouch> near =
             walls.deepest_touch(walls.near(from), from, sweep_radius_max, work);
         return near && dot(flat(near->normal), onward) <= Fixed{} ? normalized(flat(near->normal))
-                                                                 : -normalized(onward);
+                                                                  : -normalized(onward);
     }
     // An edge well under or over the centre is a kerb or a beam, which it passes.
     const std::optional<WallTouch> touch = walls.deepest_touch(walls.near(to), to, radius, work);
@@ -61,15 +62,32 @@ Fixed floor_change_max(Vec3 way) {
     return length(flat(way)) * floor_slope_max + 0.001_fx;
 }
 
-/// Whether a floor is under one end of a way and over the other.
+/// Whether a floor may be under one end of a way and over the other. In a narrow slot it says yes in error.
 bool crosses_floor(const Column& start, const Column& end, Fixed change_max) {
-    return abs(end.ceiling - start.floor) <= change_max || abs(end.floor - start.ceiling) <= change_max;
+    return end.ceiling <= start.floor + change_max || end.floor >= start.ceiling - change_max;
 }
 
 /// A height near `y` that is still between the column's floor and its ceiling when both have changed.
 Fixed height_between(const Column& column, Fixed y, Fixed change_max) {
     const Fixed margin = min(change_max, (column.ceiling - column.floor) / 2);
     return clamp(y, column.floor + margin, column.ceiling - margin);
+}
+
+/// The start of the first blocked part of a stride. Halving finds it, and also clears a narrow slot.
+// NOLINTNEXTLINE(misc-no-recursion): `halvings` bounds it.
+std::optional<Vec3> first_block(const Track& track, Vec3 from, Vec3 to, int halvings, Work& work) {
+    work.add(sweep_stride_work);
+    if (!crosses_wall(track.walls(), from, to, work) &&
+        !crosses_floor(track.floors().probe(from, work), track.floors().probe(to, work),
+                       floor_change_max(to - from))) {
+        return std::nullopt;
+    }
+    if (halvings == 0) {
+        return from;
+    }
+    const Vec3 middle = (from + to) / 2;
+    const std::optional<Vec3> early = first_block(track, from, middle, halvings - 1, work);
+    return early ? early : first_block(track, middle, to, halvings - 1, work);
 }
 
 }  // namespace
@@ -110,21 +128,11 @@ SphereMove sweep_sphere(const Track& track, Vec3 from, Vec3 travel, Fixed radius
 }
 
 std::optional<Vec3> cast_ray(const Track& track, Vec3 from, Vec3 to, Work& work) {
-    const auto is_blocked = [&](Vec3 start, Vec3 end) {
-        work.add(sweep_stride_work);
-        return crosses_wall(track.walls(), start, end, work) ||
-               crosses_floor(track.floors().probe(start, work), track.floors().probe(end, work),
-                             floor_change_max(end - start));
-    };
     Vec3 start = within_world(from);
     const Strides strides{within_world(to) - start, ray_length_max};
     for (std::int64_t done = 0; done < strides.count; ++done, start += strides.each) {
-        if (Vec3 end = start + strides.each; is_blocked(start, end)) {
-            for (int halving = 0; halving < 7; ++halving) {
-                const Vec3 middle = (start + end) / 2;
-                (is_blocked(start, middle) ? end : start) = middle;
-            }
-            return start;
+        if (const std::optional<Vec3> block = first_block(track, start, start + strides.each, 7, work)) {
+            return block;
         }
     }
     return std::nullopt;

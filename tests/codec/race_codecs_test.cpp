@@ -145,7 +145,8 @@ BOOST_AUTO_TEST_CASE(bytes_and_counts_that_disagree_are_refused) {
     // An unchanged kart 0, a command 1, and its kind: the first that there is not, or a duration of nothing.
     const auto unknown = static_cast<std::uint8_t>(command_names.size() << 2 | 0b10);
     BOOST_TEST(decode_rows(Bytes{unknown, 0, 0}, 1, 1).problem().message == "a row has an unknown command");
-    BOOST_TEST(decode_rows(Bytes{0b11'1110, 0, 0, 0, 0}, 1, 1).problem().message == "a row has an unknown command");
+    BOOST_TEST(decode_rows(Bytes{0b11'1110, 0, 0, 0, 0}, 1, 1).problem().message ==
+               "a row has an unknown command");
     BOOST_TEST(decode_rows(Bytes{2, 0, 2, 0, 2, 0, 2, 0, 2, 0, 0}, 1, 1).problem().message ==
                "a row has too many commands");
 }

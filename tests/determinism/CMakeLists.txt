@@ -1,4 +1,4 @@
-add_library(kartstep_corpus STATIC corpus.cpp coverage.cpp)
+add_library(kartstep_corpus STATIC corpus.cpp coverage.cpp game_coverage.cpp)
 kartstep_configure(kartstep_corpus)
 target_link_libraries(kartstep_corpus PUBLIC kartstep::content kartstep::replay fmt::fmt)
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <array>
 #include <string_view>
 #include <utility>
@@ -10,6 +11,7 @@
 
 #include "content/tracks.hpp"
 #include "race/step.hpp"
+#include "tests/determinism/game_coverage.hpp"
 
 namespace kartstep::determinism {
 namespace {
@@ -18,7 +20,8 @@ std::string label(std::string_view group, std::string_view name) {
     return std::string{group} + ' ' + std::string{name};
 }
 
-constexpr std::array<std::string_view, 4> command_names{"boost", "spin", "impulse", "bananas"};
+/// The events before this one need no game file.
+constexpr auto first_game_event = static_cast<std::size_t>(EventKind::item_ready);
 
 struct Coverage {
     Happenings seen;
@@ -83,6 +86,9 @@ private:
 
     void watch_event(const Race& race, const Event& event) {
         note(race, event.kart, event_names[static_cast<std::size_t>(event.kind)]);
+        if (!race.setup().game.is_classic()) {
+            return;
+        }
         if (event.kind == EventKind::pickup) {
             const PickupKind kind = race.track().data().pickups[event.value].kind;
             note(race, event.kart, label("takes", pickup_names[static_cast<std::size_t>(kind)]));
@@ -111,8 +117,11 @@ Happenings all_that_can_happen(const Physics& physics) {
             wanted.insert(label(group, name));
         }
     };
-    want("end", race_end_names);
-    want("track", builtin_track_names(Layout::circuit));
+    want("end", std::span{race_end_names}.first(static_cast<std::size_t>(RaceEnd::decided)));
+    want("track", physics.open_tracks ? builtin_track_names() : builtin_track_names(Layout::circuit));
+    if (physics.games) {
+        wanted.merge(all_that_games_can_do());
+    }
     for (std::size_t index = 0; index < Models::names.size(); ++index) {
         if (!physics.has(Models::since[index])) {
             continue;
@@ -126,11 +135,13 @@ Happenings all_that_can_happen(const Physics& physics) {
         if (model == dkr::Car::name || (model == dkr::Model::name && physics.dkr_follows_exact)) {
             want(model, std::array{"drifts", "spin-turns"});
         }
-        want(model, event_names);
+        want(model, std::span{event_names}.first(first_game_event));
         want(label(model, "on"), surface_names);
         want(label(model, "takes"), pickup_names);
         want(label(model, "uses"), std::span{item_names}.subspan(1));
-        want(label(model, "obeys"), command_names);
+        want(label(model, "obeys"),
+             std::span{command_names}.first(std::min<std::size_t>(
+                 physics.command_kinds, static_cast<std::size_t>(CommandKind::reveal))));
         want(model,
              std::array{"on a zipper", "on slow ground", "on oil", "with vitamin B", "with bogus bananas"});
     }
@@ -140,6 +151,9 @@ Happenings all_that_can_happen(const Physics& physics) {
 Happenings happenings_in(const Race& race, std::span<const Row> rows) {
     Coverage coverage;
     coverage.watch(race, rows);
+    if (!race.setup().game.is_classic()) {
+        coverage.seen.merge(game_happenings_in(race, rows));
+    }
     return std::move(coverage.seen);
 }
 

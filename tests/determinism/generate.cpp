@@ -6,6 +6,7 @@
 #include "bot/driver.hpp"
 #include "codec/error.hpp"
 #include "codec/files.hpp"
+#include "content/game_designs.hpp"
 #include "content/tracks.hpp"
 #include "content/vehicles.hpp"
 #include "race/step.hpp"
@@ -30,7 +31,7 @@ void repaint(TrackData& data, Surface surface, std::array<Fixed, 2> range, const
 }
 
 /// A short oval with what the built-in tracks lack, and with everything laid across the whole road.
-LoadedTrack yard(std::optional<Fixed> gravity) {
+LoadedTrack yard(std::optional<Fixed> gravity, std::vector<Marker> markers = {}) {
     CentreLine line{.name = "yard", .gravity = gravity};
     for (const auto& [x, z] : std::initializer_list<std::array<int, 2>>{{0, 0},
                                                                         {50, 0},
@@ -59,6 +60,7 @@ LoadedTrack yard(std::optional<Fixed> gravity) {
     line.pickups = {row({0, 10_fx}, PickupKind::oil), row({1, 15_fx}, PickupKind::banana),
                     row({4}, PickupKind::boost), row({10}, PickupKind::boost)};
     TrackData data = value_or_throw(bake(line), line.name);
+    data.markers = std::move(markers);
     repaint(data, Surface::road, {-70_fx, -60_fx},
             {.name = "mud", .friction = {25, -2}, .speed_factor = 0.6_fx});
     repaint(data, Surface::grass, {-100_fx, -50_fx}, {.name = "pit", .rescue = true});
@@ -69,6 +71,43 @@ LoadedTrack yard(std::optional<Fixed> gravity) {
         branch.nodes.back().centre.z += Point::steps(3_fx);
     }
     return value_or_throw(load_track(std::move(data)), line.name);
+}
+
+/// A battle with each part that an item can have. All reach far, so that they hit without luck.
+GameFile every_item_game() {
+    using enum EffectKind;
+    const HitSpec slowed{{{slow, 0.2_fx, 0.5_fx}}};
+    const HitSpec spun{{{spin, 0.1_fx}}};
+    const HitSpec thrown{{{stun, 0.1_fx, 0.2_fx}, {.effect = impulse, .forward = 3_fx, .up = 4_fx}}};
+    GameFile game{.mode = Mode::battle, .clock = 30_fx, .friendly_fire = true, .roulette = 0.2_fx};
+    game.items = {
+        {.user = {{boost, 2_fx, 1_fx}, {shield, 1_fx, 3_fx}}},
+        {.hit = slowed,
+         .flight = Flight::straight,
+         .speed = 40_fx,
+         .radius = 2_fx,
+         .bounces = 9,
+         .backwards = true},
+        {.hit = spun, .flight = Flight::drop, .radius = 3_fx},
+        {.hit = thrown,
+         .flight = Flight::drop,
+         .speed = 15_fx,
+         .up = 10_fx,
+         .lifetime = 1_fx,
+         .blast = 12_fx},
+        {.hit = slowed, .flight = Flight::home, .speed = 30_fx},
+        {.hit = {{{place, -5_fx}}}, .aim = Aim::leader, .flight = Flight::course, .speed = 60_fx},
+        {.hit = slowed, .aim = Aim::all_ahead, .strikes = true},
+        {.hit = slowed, .pull = Pull::user, .hits_on_touch = true, .active_seconds = 6_fx},
+        {.pull = Pull::target, .active_seconds = 1_fx},
+    };
+    BoxSpec& box = game.boxes.emplace_back(BoxSpec{.appearance = {"box"}, .return_seconds = {}});
+    for (ItemSpec& item : game.items) {
+        item.appearance.name = std::to_string(box.gives.size());
+        box.gives.push_back({item.appearance.name, 2, 3, 2});
+    }
+    game.hazards = {{{"rock"}, "rock", {{.right = -4_fx}, {.right = 4_fx, .up = 1_fx}}, 3_fx, 4_fx, slowed}};
+    return game;
 }
 
 struct Recipe {
@@ -82,10 +121,14 @@ struct Recipe {
 };
 
 Race race_of(const Recipe& recipe) {
-    // Any six in a row have one of each model.
-    constexpr std::array names{
-        "dkr/diddy",        "pod/anakin-skywalker", "grip/tux", "momentum/runner", "dkr/exact", "dkr/plane",
-        "dkr/velocity-101", "pod/sebulba",          "grip/tux", "momentum/runner", "dkr/exact", "dkr/plane"};
+    // Any seven in a row have one of each model.
+    constexpr std::array names{"dkr/diddy",       "pod/anakin-skywalker",
+                               "grip/tux",        "momentum/runner",
+                               "dkr/exact",       "dkr/plane",
+                               "kart/light",      "dkr/velocity-101",
+                               "pod/sebulba",     "grip/tux",
+                               "momentum/runner", "dkr/exact",
+                               "dkr/plane",       "kart/heavy"};
     Setup setup = recipe.setup;
     setup.track_hash = recipe.track.hash;
     for (std::size_t kart = 0; kart < recipe.karts; ++kart) {
@@ -94,8 +137,10 @@ Race race_of(const Recipe& recipe) {
             throw InputError{recipe.name, "a vehicle is no longer built in"};
         }
         setup.vehicles.push_back(*vehicle);
-        setup.karts.push_back(
-            {static_cast<std::uint8_t>(kart), static_cast<std::uint8_t>(recipe.karts - 1 - kart)});
+        setup.karts.push_back({static_cast<std::uint8_t>(kart),
+                               static_cast<std::uint8_t>(recipe.karts - 1 - kart),
+                               static_cast<std::uint8_t>(setup.teams != 0 ? 1 + kart % setup.teams : 0),
+                               setup.player_window_ticks != 0 && kart == 0});
     }
     return value_or_throw(Race::create(setup, recipe.track.track), recipe.name);
 }
@@ -148,8 +193,15 @@ private:
         return static_cast<Value>(random_.between(low, high));
     }
 
+    /// Each kind goes to every kart in turn.
     Command command() {
-        Command order{draw<CommandKind>(0, 3), draw<std::uint8_t>(0, std::ssize(spells_) - 1)};
+        const std::size_t turn = commands_++;
+        Command order{
+            static_cast<CommandKind>(turn / spells_.size() % static_cast<std::size_t>(CommandKind::reveal)),
+            static_cast<std::uint8_t>(turn % spells_.size())};
+        order.ticks = random_.chance(1, 3)
+                          ? draw<std::uint16_t>(1, order.kind == CommandKind::impulse ? 2 : 20)
+                          : std::uint16_t{0};
         if (order.kind == CommandKind::impulse) {
             order.values = {draw<std::int16_t>(-6000, 6000), draw<std::int16_t>(-500, 1500),
                             draw<std::int16_t>(-6000, 6000)};
@@ -162,7 +214,20 @@ private:
 
     Random random_;
     std::vector<Spell> spells_;
+    std::size_t commands_ = 0;
 };
+
+/// Uses what karts hold without waiting for a bot's good moment, and reveals secrets late, as a server does.
+void play_items(const Race& race, const RaceState& state, Row& row) {
+    for (std::size_t kart = 0; kart < race.kart_count(); ++kart) {
+        const std::size_t phase = (state.tick + kart * 7) % 50;
+        row.inputs[kart].set(button::item, phase % 25 == 0);
+        row.inputs[kart].y = phase == 0 ? std::int8_t{-128} : row.inputs[kart].y;
+    }
+    if (state.wants_secret && state.tick % 4 == 0) {
+        row.commands[row.command_count++] = reveal_command(Random{state.tick}.next());
+    }
+}
 
 struct Recording {
     std::string name;
@@ -191,7 +256,9 @@ Recording record(const Recipe& recipe) {
             row.inputs[kart] = drivers[kart].drive(race, line, state);
             row.sources[kart] = InputSource::bot;
         }
-        if (recipe.wild) {
+        if (!race.setup().game.is_classic()) {
+            play_items(race, state, row);
+        } else if (recipe.wild) {
             mischief.spoil(row);
         }
         step(race, state, row, events);
@@ -203,7 +270,31 @@ Recording record(const Recipe& recipe) {
 
 std::vector<Recipe> recipes() {
     const auto builtin = [](std::string_view name) { return builtin_track(name).value_or(LoadedTrack{}); };
+    const auto game = [](const GameFile& file) { return value_or_throw(compile("corpus", file), "a game"); };
+    GameFile red_balloons = balloons_game();
+    red_balloons.boxes.resize(1);
+    GameFile elimination = elimination_game();
+    elimination.interval = 2_fx;
+    elimination.catch_up = CatchUp::bots;
     return {
+        {.name = "yard-every-item",
+         .track = yard({}, {{"rock", Point::nearest({40_fx, {}, {}}), Angle::from_degrees(90_fx)}}),
+         .karts = 14,
+         .setup = {.seed = 7,
+                   .countdown_ticks = 0,
+                   .game = game(every_item_game()),
+                   .teams = 2,
+                   .secret_draws = true}},
+        {.name = "yard-balloons",
+         .track = yard({}),
+         .karts = 14,
+         .setup = {.seed = 8, .countdown_ticks = 0, .time_limit_ticks = 300, .game = game(red_balloons)}},
+        {.name = "summit-elimination",
+         .track = builtin("summit"),
+         .setup = {.seed = 9, .laps = 1, .game = game(elimination), .player_window_ticks = 30}},
+        {.name = "bowl-battle",
+         .track = builtin("bowl"),
+         .setup = {.seed = 10, .laps = 1, .time_limit_ticks = 450, .game = game(battle_game())}},
         {.name = "meadow-all-finish",
          .track = builtin("meadow"),
          .setup = {.seed = 1, .laps = 1, .time_limit_ticks = 3000},
@@ -223,12 +314,12 @@ std::vector<Recipe> recipes() {
          .stop_tick = 500},
         {.name = "yard-vitamin-b",
          .track = yard({}),
-         .karts = 12,
+         .karts = 14,
          .setup = {.seed = 5, .laps = 2, .time_limit_ticks = 1200, .cheats = {.vitamin_b = true}},
          .wild = true},
         {.name = "yard-bogus-low-gravity",
          .track = yard(12_fx),
-         .karts = 12,
+         .karts = 14,
          .setup = {.seed = 6, .laps = 2, .time_limit_ticks = 900, .cheats = {.bogus_bananas = true}},
          .wild = true},
     };

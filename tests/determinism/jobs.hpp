@@ -56,7 +56,7 @@ inline Hashes run(const TraceJob& job) {
     return hashes;
 }
 
-/// Of the state, the events, the standings, and what a bot would do next in each kart.
+/// Of the state, the events, the objects, the standings, and what a bot would do next in each kart.
 inline Hashes run(const RaceJob& job) {
     Result<Track> track = Track::build(job.track);
     if (!track) {
@@ -74,12 +74,18 @@ inline Hashes run(const RaceJob& job) {
     }
     RaceState state = initial_state(*race);
     Events events;
+    std::vector<GameObject> objects;
     Hashes hashes;
     for (const Row& row : job.rows) {
         step(*race, state, row, events);
         std::uint64_t& hash = hashes.emplace_back(hash_state(*race, state));
         for (const Event& event : events) {
-            mix(hash, event.id());
+            mix(hash, event.id(), event.other.value_or(nobody));
+        }
+        objects.clear();
+        race->rules().list_objects(*race, state, {}, objects);
+        for (const GameObject& object : objects) {
+            mix(hash, object.id, object.position.x, object.position.y, object.position.z, object.heading);
         }
         for (const Standing& standing : standings(*race, state)) {
             const Input input = drivers[standing.kart].drive(*race, line, state);

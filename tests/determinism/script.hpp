@@ -10,6 +10,7 @@
 #include "handling/bench.hpp"
 #include "race/row.hpp"
 #include "race/setup.hpp"
+#include "rules/file_rules.hpp"
 
 // Work for a platform that has only the core, as a list of integers. One function for each type both writes
 // and reads it. A script is made and used by one version of the source, so it is no stable format.
@@ -126,19 +127,25 @@ private:
     void transfer(Branch& it) { (*this)(it.from, it.to, it.nodes, it.for_bots); }
     void transfer(GridSlot& it) { (*this)(it.ground, it.heading); }
     void transfer(Pickup& it) { (*this)(it.ground, it.kind); }
+    void transfer(Marker& it) { (*this)(it.name, it.position, it.heading, it.pitch, it.roll); }
     void transfer(TrackData& it) {
         (*this)(it.materials, it.vertices, it.triangles, it.loop, it.branches, it.grid, it.pickups,
-                it.gravity);
+                it.gravity, it.layout, it.start_node, it.finish_node, it.checkpoints, it.markers);
     }
     void transfer(Cheats& it) { (*this)(it.vitamin_b, it.bogus_bananas); }
     void transfer(Vehicle& it) { (*this)(it.tuning); }
-    void transfer(Entrant& it) { (*this)(it.vehicle, it.grid_slot); }
+    void transfer(Entrant& it) { (*this)(it.vehicle, it.grid_slot, it.team, it.is_player); }
+    void transfer(Game& it) {
+        (*this)(it.name, it.id, it.version, it.values);
+        it.make_rules = it.id == GameFile::rules_id ? FileRules::make : nullptr;
+    }
     void transfer(Setup& it) {
         (*this)(it.physics_version, it.seed, it.laps, it.countdown_ticks, it.time_limit_ticks,
-                it.finish_window_ticks, it.vehicles, it.karts, it.cheats, it.kart_contacts, it.pickups);
+                it.finish_window_ticks, it.vehicles, it.karts, it.cheats, it.kart_contacts, it.pickups,
+                it.game, it.teams, it.player_window_ticks, it.secret_draws);
     }
     void transfer(Input& it) { (*this)(it.x, it.y, it.buttons); }
-    void transfer(Command& it) { (*this)(it.kind, it.kart, it.values); }
+    void transfer(Command& it) { (*this)(it.kind, it.kart, it.values, it.ticks); }
     void transfer(Row& it) { (*this)(it.inputs, it.commands, it.command_count); }
     void transfer(BenchTick& it) {
         (*this)(it.input, it.pitch, it.bananas, it.boost, it.on_oil, it.boost_start, it.start_speed,

@@ -54,7 +54,8 @@ public:
 
     /// The race that `kartstep race` would run with these options: 3 laps, with contacts and pickups.
     [[nodiscard]] Recording record_one(std::uint64_t seed, std::uint8_t karts = 8,
-                                       std::string_view vehicle = default_vehicle_name, std::string_view game = "classic") const {
+                                       std::string_view vehicle = default_vehicle_name,
+                                       std::string_view game = "classic") const {
         Setup setup = plan_.race.setup();
         setup.game = builtin_game(game).value();
         setup.seed = seed;
@@ -69,7 +70,8 @@ public:
 
     /// Throws unless every kart finishes, since a stuck one is no measure of a race.
     [[nodiscard]] std::vector<Recording> record_all(std::uint8_t karts = 8,
-                                                    std::string_view vehicle = default_vehicle_name, std::string_view game = "classic") const {
+                                                    std::string_view vehicle = default_vehicle_name,
+                                                    std::string_view game = "classic") const {
         std::vector<Recording> recordings;
         for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
             recordings.push_back(record_one(seed, karts, vehicle, game));
@@ -103,8 +105,8 @@ void time_races(benchmark::State& timer, const std::vector<Recording>& recording
                                      static_cast<double>(recordings[0].race.kart_count());
 }
 
-void whole_race(benchmark::State& timer, const Subject& subject, std::uint8_t karts,
-                std::string_view vehicle, std::string_view game) {
+void whole_race(benchmark::State& timer, const Subject& subject, std::uint8_t karts, std::string_view vehicle,
+                std::string_view game) {
     time_races(timer, subject.record_all(karts, vehicle, game), [&](const Recording& recording) {
         require(run_local_race(recording.race, subject.line(), experts(recording.race)) == recording.last,
                 "the race ended differently when run again");
