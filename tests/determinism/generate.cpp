@@ -97,7 +97,7 @@ GameFile every_item_game() {
          .blast = 12_fx},
         {.hit = slowed, .flight = Flight::home, .speed = 30_fx},
         {.hit = {{{place, -5_fx}}}, .aim = Aim::leader, .flight = Flight::course, .speed = 60_fx},
-        {.hit = slowed, .aim = Aim::all_ahead, .strikes = true},
+        {.hit = {slowed.effects, DkrHit::oil, 1}, .aim = Aim::all_ahead, .strikes = true},
         {.hit = slowed, .pull = Pull::user, .hits_on_touch = true, .active_seconds = 6_fx},
         {.pull = Pull::target, .active_seconds = 1_fx},
     };
@@ -288,7 +288,7 @@ std::vector<Recipe> recipes() {
         {.name = "yard-balloons",
          .track = yard({}),
          .karts = 14,
-         .setup = {.seed = 8, .countdown_ticks = 0, .time_limit_ticks = 300, .game = game(red_balloons)}},
+         .setup = {.seed = 8, .countdown_ticks = 0, .time_limit_ticks = 450, .game = game(red_balloons)}},
         {.name = "summit-elimination",
          .track = builtin("summit"),
          .setup = {.seed = 9, .laps = 1, .game = game(elimination), .player_window_ticks = 30}},

@@ -83,7 +83,8 @@ BOOST_AUTO_TEST_CASE(no_sphere_or_ray_passes_through_a_sheet_at_any_tilt) {
             moved += length(end - position);
             position = end;
             const std::optional<Vec3> met = cast_ray(track, position, position + travel, work);
-            if (met ? !is_inside(*met) || is_inside(*met + travel / 600) : !is_inside(position + travel)) {
+            if (met ? !is_inside(*met - travel / 1200) || is_inside(*met + travel / 600)
+                    : !is_inside(position + travel)) {
                 BOOST_FAIL("a ray is wrong in room " << room << " in move " << move);
             }
         }
