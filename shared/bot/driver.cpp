@@ -84,6 +84,8 @@ KARTSTEP_FLATTEN Controls Driver::glance(const Race& race, const RacingLine& lin
     const bool run_is_over = kart.is_out() && line.is_open();
     Style style = style_;
     style.pace = attempt_ ? attempt_->pace : style.pace;
+    // A drift cannot be aimed.
+    style.drifts = style.drifts && !roamer_.is_chasing();
     const std::uint32_t start_tick = race.setup().countdown_ticks;
     const Course course{
         .kart = kart,

@@ -1,5 +1,7 @@
 #include "bot/lanes.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <span>
 
@@ -8,7 +10,11 @@ namespace {
 
 constexpr Fixed passing_gap = 2.2_fx;
 /// Metres that it leaves between itself and a danger.
-constexpr Fixed danger_margin = 0.9_fx;
+constexpr Fixed danger_margin = 1.4_fx;
+/// It weighs this many, the nearest.
+constexpr std::size_t dangers_max = 6;
+/// Metres that it can move aside in each metre forward.
+constexpr Fixed swerve_slope = 0.14_fx;
 /// Ticks for which it trusts a danger to move as it does.
 constexpr Fixed foresight_ticks = 30_fx;
 
@@ -110,19 +116,64 @@ std::optional<Vec3> meeting_place(const Course& course, const GameObject& danger
     return danger.position + at_height(flat(danger.travel) * (gap / closing), {});
 }
 
+/// The lane beside a danger, or else `wanted`, that is least in harm's way and least out of its own.
 Fixed round_dangers(const Sight& sight, const Road& road, std::span<const GameObject> objects, Fixed range,
-                    Fixed lane) {
+                    Fixed wanted) {
+    struct Danger {
+        Road::Bearing bearing;
+        Fixed gap;
+    };
+    std::array<Danger, dangers_max> room;
+    std::size_t count = 0;
     for (const GameObject& object : objects) {
         // There is no dodging what is after it.
         const std::optional<Vec3> place = sight.can_hit_it(object) && object.target != sight.kart
                                               ? meeting_place(road.course, object)
                                               : std::nullopt;
-        if (const std::optional<Road::Bearing> bearing =
-                place ? road.bearing_of(*place, range) : std::nullopt) {
-            lane = road.around(lane, *bearing, sight.kinds[object.kind].radius + danger_margin);
+        const std::optional<Road::Bearing> bearing = place ? road.bearing_of(*place, range) : std::nullopt;
+        if (!bearing) {
+            continue;
+        }
+        const Danger danger{*bearing, sight.kinds[object.kind].radius + danger_margin};
+        const auto ahead = [](const Danger& one) { return one.bearing.ahead; };
+        if (count < room.size()) {
+            room[count++] = danger;
+        } else if (Danger& furthest = *std::ranges::max_element(room, {}, ahead);
+                   ahead(danger) < ahead(furthest)) {
+            furthest = danger;
         }
     }
-    return lane;
+    if (count == 0) {
+        return wanted;
+    }
+
+    const std::span<const Danger> dangers{room.data(), count};
+    const Course& course = road.course;
+    const Fixed offset = course.offset();
+    const auto cost_of = [&](Fixed lane) {
+        Fixed cost = abs(lane - wanted) / 4 + abs(lane - road.lane_goal) / 2;
+        for (const auto& [bearing, gap] : dangers) {
+            // It may not get to the lane in time, nor have room for it there.
+            const LinePoint& point = course.in(bearing.ahead);
+            const Fixed reached = approach(offset, clamp(lane, -point.room_left, point.room_right),
+                                           max(bearing.ahead, {}) * swerve_slope);
+            cost +=
+                (max(gap - abs(reached - bearing.lane), {}) * 2 + max(gap - abs(lane - bearing.lane), {})) *
+                3;
+        }
+        return cost;
+    };
+    Fixed best = wanted;
+    Fixed least = cost_of(wanted);
+    for (const auto& [bearing, gap] : dangers) {
+        for (const Fixed lane : {bearing.lane - gap, bearing.lane + gap}) {
+            if (const Fixed cost = cost_of(lane); cost < least) {
+                best = lane;
+                least = cost;
+            }
+        }
+    }
+    return best;
 }
 
 }  // namespace

@@ -25,6 +25,8 @@ constexpr std::size_t snags_max = 4;
 constexpr Fixed charge_reach = 40_fx;
 /// Metres across the circle in which a slow kart turns, about.
 constexpr Fixed turning_width = 9_fx;
+/// Radians a tick that any kart can turn.
+constexpr Fixed charge_turn = 0.03_fx;
 
 /// Rounds a way's corners, as far as each node's clearance allows.
 void smooth_way(const ArenaMap& map, std::span<const ArenaMap::Index> way, std::span<LinePoint> line) {
@@ -72,6 +74,14 @@ void Navigator::head_for(const Track& track, const ArenaMap& map, const Body& bo
         plan(track, map, body, at);
     }
     limit_speed(map, body, at);
+    if (charging_) {
+        // No faster than it can turn onto the goal.
+        const Vec2 offset = flat(goal - body.position);
+        const Vec2 nose = direction(body.heading);
+        const Fixed sine = dot(nose, offset) < Fixed{} ? 1_fx : abs(cross(nose, normalized(offset)));
+        speed_max_ =
+            min(speed_max_, max(length(offset) * charge_turn / max(sine * 2, 0.01_fx), crawl_speed * 2));
+    }
 }
 
 void Navigator::retreat(const Track& track, const Body& body, std::uint32_t tick) {

@@ -15,6 +15,15 @@
 
 namespace kartstep::test {
 
+/// A level square with no walls round it, and a spawn point near one corner.
+inline TrackData square_arena(Fixed half_width = 40_fx) {
+    TrackData data{.name = "square", .materials = {default_material(Surface::road)}, .layout = Layout::arena};
+    const Fixed edge = half_width;
+    add_quad(data, {{{-edge, {}, -edge}, {-edge, {}, edge}, {edge, {}, edge}, {edge, {}, -edge}}});
+    data.grid.push_back({Point::nearest({-21_fx, {}, -21_fx}), {}});
+    return data;
+}
+
 /// The first built-in vehicle of each.
 inline std::vector<Vehicle> one_of_each_model() {
     std::vector<Vehicle> vehicles;

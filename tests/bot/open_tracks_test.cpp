@@ -8,15 +8,6 @@
 namespace kartstep::test {
 namespace {
 
-/// A level square with no walls round it, and a spawn point near one corner.
-TrackData square_arena(Fixed half_width = 40_fx) {
-    TrackData data{.name = "square", .materials = {default_material(Surface::road)}, .layout = Layout::arena};
-    const Fixed edge = half_width;
-    add_quad(data, {{{-edge, {}, -edge}, {-edge, {}, edge}, {edge, {}, edge}, {edge, {}, -edge}}});
-    data.grid.push_back({Point::nearest({-21_fx, {}, -21_fx}), {}});
-    return data;
-}
-
 /// A deck 4 m up over x and z from 0 to 24, with a ramp that comes down to the ground at z = -18.
 TrackData decked_arena() {
     TrackData data = square_arena();
