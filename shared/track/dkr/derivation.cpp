@@ -22,6 +22,10 @@ constexpr Fixed kerb_height_max = 0.35_fx;
 /// An edge of its own stops only a wheel whose centre is at most 4 units over it: a step of about a kerb.
 constexpr std::int32_t wall_drop = 2;
 
+/// The cosine of 30°. Rounding that turns a triangle further has collapsed it: a sliver of floor may stand
+/// on edge, and would be a wall. It is a few units wide at most, which its neighbours' fences reach across.
+constexpr Fixed rounded_facing_min = 0.866_fx;
+
 Point in_units(Point point) {
     const auto whole = [](std::int32_t steps) {
         return static_cast<std::int32_t>((Point::metres(steps) * units_per_metre).round());
@@ -72,11 +76,13 @@ std::vector<TerrainTriangle> derive_triangles(const Track& track, Work& work) {
         const Facet source{{data.vertices[corners[0]], data.vertices[corners[1]], data.vertices[corners[2]]},
                            material};
         const auto add = [&](std::vector<TerrainTriangle>& list, Facet facet, std::int32_t drop) {
+            const Vec3 facing = normalized(facet.area());
             for (Point& corner : facet.corners) {
                 corner = in_units(corner);
                 corner.y -= drop;
             }
-            if (Terrain::has_plane(facet.corners)) {
+            if (dot(normalized(facet.area()), facing) >= rounded_facing_min &&
+                Terrain::has_plane(facet.corners)) {
                 work.add_memory(1, sizeof(TerrainTriangle));
                 list.push_back({facet, ground_of(data.materials[facet.material])});
             }
