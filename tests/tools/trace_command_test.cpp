@@ -169,6 +169,16 @@ BOOST_AUTO_TEST_CASE(an_ordinary_scripts_columns_keep_their_meaning) {
     BOOST_TEST((traced("dkr/diddy", "# seed=4 world=mine\na,surface\n1,tar") == traced("dkr/diddy", "a\n1")));
 }
 
+BOOST_AUTO_TEST_CASE(physics_1_gives_release_1s_columns_and_has_no_later_model) {
+    const std::string script = saved("a\n1\n");
+    const Outcome earlier = run({"trace", "--physics", "1", script});
+    BOOST_TEST((earlier.status == 0 && contains(earlier.out, ",shakes,revved\n")),
+               earlier.out << earlier.err);
+    const Outcome refused = run({"trace", "--physics", "1", "--vehicle", "dkr/exact", script});
+    BOOST_TEST((refused.status == 2 && contains(refused.err, "--physics: the model dkr-exact needs")),
+               refused.err);
+}
+
 BOOST_AUTO_TEST_CASE(a_trace_for_another_vehicle_says_what_to_pass) {
     const std::string car = reference_trace("car/oil");
     const std::string plane = reference_trace("plane/level");

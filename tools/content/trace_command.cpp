@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "base/input_error.hpp"
 #include "import/input_script.hpp"
 #include "import/material_list.hpp"
 #include "import/vehicle_file.hpp"
@@ -17,6 +18,7 @@ struct TraceRequest {
     std::vector<std::string> materials;
     std::vector<std::string> settings;
     std::string inputs;
+    int physics = physics_version_latest;
 };
 
 /// A binary32 value is shown as its bit pattern, so that equal text means equal bits. So is a seed.
@@ -36,6 +38,11 @@ std::string cell_of(const FieldValue& value) {
 
 ExitStatus trace(const TraceRequest& request) {
     Vehicle vehicle = open_one_vehicle(request.vehicles, {});
+    const Physics physics = physics_of(request.physics);
+    if (const std::size_t model = vehicle.tuning.index(); !physics.has(Models::since[model])) {
+        throw OptionError{"physics", fmt::format("the model {} needs physics version {}",
+                                                 Models::names[model], Models::since[model])};
+    }
     const InputScript script = open_input_script(request.inputs, vehicle.tuning, ScriptUse::bench,
                                                  MaterialList::read(request.materials).materials());
     vehicle.tuning = script.tuning;
@@ -44,7 +51,7 @@ ExitStatus trace(const TraceRequest& request) {
     }
     warn(script.warnings);
 
-    Bench bench{vehicle.tuning, script.cheats, script.world};
+    Bench bench{vehicle.tuning, script.cheats, script.world, physics};
     std::string line = "tick,speed";
     for (const FieldValue& value : bench.fields()) {
         line += ',' + field_key(value.field);
@@ -74,6 +81,8 @@ void add_trace_command(const Options& program) {
                   "A built-in vehicle, a TOML file, or SuperTuxKart's kart file and stk_config.data");
     declare_materials_option(options, request->materials);
     options.texts("--set", request->settings, "KEY=VALUE: override a key of the vehicle");
+    options.integer("--physics", request->physics, 1, physics_version_latest,
+                    "The physics version (default: the latest)");
     options.text("inputs", request->inputs,
                  "A CSV file with a row of inputs a tick, or a Mupen64 .m64 movie");
     options.on_run([request] { return trace(*request); });
