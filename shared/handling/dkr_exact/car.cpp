@@ -375,7 +375,7 @@ bool try_crash(CarState& car, const Float3& wall_normal, int face) {
 
 void apply_twist(CarState& car, int face, int twist) {
     if (car.crash == 7 && twist != 0) {
-        car.crash_turn = wrap(2048 * sign_of(twist));
+        car.crash_turn = wrap(twist > 0 ? 2048 : -2048);
     }
     twist = car.crash != 0 ? car.crash_turn : twist;
     if (size_of(twist) > 500) {

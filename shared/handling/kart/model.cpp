@@ -24,7 +24,7 @@ constexpr Fixed per_tick(Fixed per_second) {
 }
 
 constexpr std::uint8_t ticks_of(Fixed seconds) {
-    return static_cast<std::uint8_t>((seconds * ticks_per_second).round());
+    return static_cast<std::uint8_t>(ticks_in(seconds));
 }
 
 constexpr void count_up(std::uint8_t& ticks) {

@@ -21,7 +21,7 @@ constexpr double dt = 1.0 / ticks_per_second;
 constexpr double degree = std::numbers::pi / 180;
 constexpr std::uint16_t drifting = button::a | button::r;
 
-int ticks_in(Fixed seconds) {
+int ticks_for(Fixed seconds) {
     return static_cast<int>(std::lround(real(seconds) / dt));
 }
 
@@ -83,7 +83,7 @@ struct Rig {
 
     /// Hops, and drives the first tick of a drift to the right with the stick centred.
     void start_drift() {
-        run(ticks_in(tuning.hop_seconds) - 1, drifting);
+        run(ticks_for(tuning.hop_seconds) - 1, drifting);
         run(1, drifting, 30);
     }
 
@@ -92,7 +92,7 @@ struct Rig {
         const kart::Boost& boost = tuning.boosts[from];
         state.steering = {};
         state.speed = tuning.top_speed + boost.speed;
-        BOOST_TEST(about(run(ticks_in(boost.seconds) - ticks_spent), real(tuning.top_speed + boost.speed)));
+        BOOST_TEST(about(run(ticks_for(boost.seconds) - ticks_spent), real(tuning.top_speed + boost.speed)));
         BOOST_TEST(about(run(1), real(tuning.top_speed + boost.speed) - real(tuning.boost_fade) * dt));
     }
 
@@ -124,7 +124,7 @@ double snaking_speed(const kart::Tuning& tuning, int level, int inward, bool ste
         }
         const int side = drift % 2 == 0 ? 1 : -1;
         for (int held = 1; rig.readout().drift_charge < level; ++held, ++ticks) {
-            const bool choosing = steers_in_hop || held >= ticks_in(tuning.hop_seconds);
+            const bool choosing = steers_in_hop || held >= ticks_for(tuning.hop_seconds);
             rig.run(1, drifting, side * (rig.state.drift != 0 ? inward : choosing ? 127 : 0));
         }
         rig.run(1);
@@ -253,7 +253,7 @@ BOOST_AUTO_TEST_CASE(a_hop_is_the_same_under_any_tracks_gravity) {
         Simulation simulation = alone_on(data, keys);
         const Fixed rest = simulation.body().position.y;
         Fixed peak;
-        for (int tick = 0; tick < ticks_in(keys.hop_seconds); ++tick) {
+        for (int tick = 0; tick < ticks_for(keys.hop_seconds); ++tick) {
             simulation.run(1, {.buttons = button::r});
             peak = max(peak, simulation.body().position.y - rest);
         }
@@ -265,7 +265,7 @@ BOOST_AUTO_TEST_CASE(a_hop_is_the_same_under_any_tracks_gravity) {
 BOOST_AUTO_TEST_CASE(a_drift_follows_a_hop_and_the_stick_sets_its_radius) {
     for (const kart::Tuning& keys : karts()) {
         Rig rig{keys};
-        rig.run(ticks_in(keys.hop_seconds) - 1, drifting, -127);
+        rig.run(ticks_for(keys.hop_seconds) - 1, drifting, -127);
         BOOST_TEST(rig.readout().drift == 0);
         rig.run(1, drifting, -127);
         BOOST_TEST(rig.readout().drift == -1);
@@ -293,7 +293,7 @@ BOOST_AUTO_TEST_CASE(each_charge_gives_its_mini_turbo) {
         for (std::size_t charge = 0; charge < kart::charge_count; ++charge) {
             Rig rig{keys};
             rig.start_drift();
-            rig.run(ticks_in(keys.charge_seconds[charge]) - 2, drifting);
+            rig.run(ticks_for(keys.charge_seconds[charge]) - 2, drifting);
             BOOST_TEST(rig.readout().drift_charge == static_cast<int>(charge));
             rig.run(1, drifting);
             BOOST_TEST(rig.readout().drift_charge == static_cast<int>(charge) + 1);
@@ -360,7 +360,7 @@ BOOST_AUTO_TEST_CASE(a_weaker_boost_never_cuts_a_stronger_one_short_and_outlasts
     Model::boost(keys, rig.state, 3);
     rig.run(20);
     Model::boost(keys, rig.state, 1);
-    BOOST_TEST(about(rig.run(ticks_in(strong.seconds) - 20), real(keys.top_speed + strong.speed)));
+    BOOST_TEST(about(rig.run(ticks_for(strong.seconds) - 20), real(keys.top_speed + strong.speed)));
     BOOST_TEST(about(rig.run(60), real(keys.top_speed) + 3));
 }
 
@@ -376,13 +376,13 @@ BOOST_AUTO_TEST_CASE(the_start_gives_a_boost_nothing_or_a_burn_out) {
             return rig;
         };
         started(1).expect_boost(source::start);
-        started(ticks_in(keys.start_window_seconds)).expect_boost(source::start);
+        started(ticks_for(keys.start_window_seconds)).expect_boost(source::start);
         for (const int early :
-             {0, ticks_in(keys.start_window_seconds) + 1, ticks_in(keys.burnout_after_seconds)}) {
+             {0, ticks_for(keys.start_window_seconds) + 1, ticks_for(keys.burnout_after_seconds)}) {
             BOOST_TEST(about(started(early).run(1), real(keys.acceleration) * dt));
         }
-        Rig burnt = started(ticks_in(keys.burnout_after_seconds) + 1);
-        BOOST_TEST(burnt.run(ticks_in(keys.burnout_seconds)) == 0);
+        Rig burnt = started(ticks_for(keys.burnout_after_seconds) + 1);
+        BOOST_TEST(burnt.run(ticks_for(keys.burnout_seconds)) == 0);
         BOOST_TEST(burnt.run(1) > 0);
     }
 }
@@ -402,8 +402,8 @@ BOOST_AUTO_TEST_CASE(a_trick_needs_a_ramp_a_press_in_time_and_a_flight) {
             rig.run(1);
             return rig;
         };
-        const int window = ticks_in(keys.trick_window_seconds);
-        const int flight = ticks_in(keys.trick_air_seconds);
+        const int window = ticks_for(keys.trick_window_seconds);
+        const int flight = ticks_for(keys.trick_air_seconds);
         landed(keys.trick_climb * 1.01_fx, window - 1, flight).expect_boost(source::trick, 1);
         BOOST_TEST(!landed(keys.trick_climb * 0.99_fx, 1, 30).readout().boosting);
         BOOST_TEST(!landed(keys.trick_climb * 2, window, 30).readout().boosting);
@@ -417,7 +417,7 @@ BOOST_AUTO_TEST_CASE(a_wake_charges_a_slipstream) {
         rig.situation.wake_distance = keys.slipstream_reach + 0.1_fx;
         BOOST_TEST(rig.run(100) == real(keys.top_speed));
         rig.situation.wake_distance = keys.slipstream_reach;
-        BOOST_TEST(rig.run(ticks_in(keys.slipstream_charge_seconds) - 1) == real(keys.top_speed));
+        BOOST_TEST(rig.run(ticks_for(keys.slipstream_charge_seconds) - 1) == real(keys.top_speed));
         BOOST_TEST(rig.readout().drafting);
         rig.run(1);
         rig.situation.wake_distance = {};
@@ -449,7 +449,7 @@ BOOST_AUTO_TEST_CASE(oil_and_hits_spin_it_and_take_its_boosts) {
             Rig rig{keys};
             Model::boost(keys, rig.state, 3);
             Model::suffer(keys, rig.state, mishap, {});
-            const int ticks = ticks_in(keys.spin_seconds);
+            const int ticks = ticks_for(keys.spin_seconds);
             BOOST_TEST(about(rig.run(ticks - 1, button::a, 127),
                              real(keys.top_speed) - real(keys.spin_braking) * (ticks - 1) * dt));
             BOOST_TEST((rig.readout().spinning && !rig.readout().boosting && rig.turn_rate == 0));
@@ -468,11 +468,11 @@ BOOST_AUTO_TEST_CASE(a_stun_and_the_grace_after_it_last_as_the_keys_say) {
                                  {simulation.latest, simulation.state.tick, 0});
         };
         BOOST_TEST(stun());
-        simulation.run(ticks_in(keys.stun_seconds), accelerate);
+        simulation.run(ticks_for(keys.stun_seconds), accelerate);
         BOOST_TEST(real(simulation.readout().speed) == 0);
         simulation.run(1, accelerate);
         BOOST_TEST(real(simulation.readout().speed) > 0);
-        simulation.run(ticks_in(keys.grace_seconds) - 2, accelerate);
+        simulation.run(ticks_for(keys.grace_seconds) - 2, accelerate);
         BOOST_TEST(!stun());
         simulation.run(1, accelerate);
         BOOST_TEST(stun());
