@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,9 @@ struct RaceResult {
     bool another_race = false;
     bool seed_is_fixed = false;      ///< For `rules_hash`.
     std::vector<KartTimes> times{};  ///< For each kart, as in `Predictor::times`.
+    /// By the host or the backend, which `stop_reason` names. The room goes on as after any other race.
+    bool was_ended = false;
+    std::optional<CupTable> cup{};  ///< After this race.
 };
 
 }  // namespace kartstep

@@ -37,6 +37,15 @@ struct ClientSettings {
 
     /// The track with this hash, or null to have the server send it. It may be left empty.
     std::function<std::shared_ptr<const Track>(const Digest&)> find_track{};
+
+    /// Opens a private room, unless there is a ticket. Its code is then the membership's `room`.
+    bool opens_room = false;
+    /// For that room, each as KEY=VALUE: up to `room_options_bytes_max`, with a byte between each two.
+    std::vector<std::string> room_options{};
+    /// Teams to wish for, from 1, dealt round the seats. Without any, the room chooses.
+    Bytes teams{};
+    /// Names of tracks. In each lobby, the client votes for the first of them that is on the ballot.
+    std::vector<std::string> votes{};
 };
 
 /// The first limit that the settings break, if any.

@@ -91,6 +91,26 @@ paths:
       responses:
         "204": {description: Closed}
         default: {$ref: "#/components/responses/Error"}
+  /v1/rooms/{room}/start:
+    parameters:
+      - $ref: "#/components/parameters/room"
+    post:
+      operationId: startRace
+      summary: End the lobby, whoever is missing or not ready
+      description: Without a lobby that has a player in it, the answer is `wrong_phase`.
+      responses:
+        "200": {$ref: "#/components/responses/Room"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/rooms/{room}/end:
+    parameters:
+      - $ref: "#/components/parameters/room"
+    post:
+      operationId: endRace
+      summary: Stop the race, which a cup scores as it stands, and let the room go on
+      description: Unless the room is `racing`, the answer is `wrong_phase`.
+      responses:
+        "200": {$ref: "#/components/responses/Room"}
+        default: {$ref: "#/components/responses/Error"}
   /v1/rooms/{room}/members/{member}:
     parameters:
       - $ref: "#/components/parameters/room"
@@ -189,7 +209,7 @@ components:
           type: string
           description: >-
             bad_request (400, 405, 415), unauthorized (401), web_page or foreign_host (403), not_found (404),
-            id_taken or open_server (409), too_large (413, 414), internal (500), or server_full, draining,
+            id_taken, open_server or wrong_phase (409), too_large (413, 414), internal (500), or server_full, draining,
             overloaded, unhealthy or busy (503). After `busy` the operation may yet take place.
         message: {type: string, description: For people}
     Server:
@@ -204,6 +224,7 @@ components:
         draining: {type: boolean}
         tracks: {type: array, items: {type: string}}
         vehicles: {type: array, items: {type: string}}
+        games: {type: array, items: {type: string}}
     RoomRequest:
       type: object
       description: >-
@@ -220,6 +241,8 @@ components:
         settings: {oneOf: [{type: array, maxItems: 256, items: {type: string}}, {type: string}], description: Each KEY=VALUE overrides a key of the vehicles}
         bots: {oneOf: [{type: array, maxItems: 256, items: {type: string, enum: [novice, skilled, expert]}}, {type: string, enum: [novice, skilled, expert]}]}
         cheats: {oneOf: [{type: array, maxItems: 256, items: {type: string, enum: [vitaminb, bogusbananas]}}, {type: string, enum: [vitaminb, bogusbananas]}]}
+        game: {type: string, description: One of the server's `games`; never a path}
+        teams: {type: integer, minimum: 0, maximum: 8, description: 0 for none or else at least 2; by default as the game says}
         physics: {type: integer, minimum: 1, description: The physics version; an earlier one lets earlier clients join}
         karts: {type: integer, minimum: 1, maximum: 16}
         seats: {type: integer, minimum: 1, maximum: 16, description: Karts for players; bots drive the rest}
@@ -230,7 +253,7 @@ components:
         finish_window_s: {type: integer, minimum: 0, maximum: 7200, description: What the others have once the winner is home; 0 waits for the time limit}
         contacts: {type: boolean}
         pickups: {oneOf: [{type: array, items: {type: string, enum: [banana, boost, oil]}}, {type: string}], description: "A string is `all`, `none`, or names with commas between"}
-        races: {type: integer, minimum: 0, maximum: 1000000, description: 0 goes on while anyone stays}
+        races: {type: integer, minimum: 0, maximum: 1000000, description: 0 goes on while anyone stays; a `cup` has one for each track by default}
         strict: {type: boolean, description: Step as soon as every input is in}
         strict_timeout_ms: {type: integer, minimum: 1, maximum: 60000}
         spectators_max: {type: integer, minimum: 0, description: Up to the server's `--max-spectators`}
@@ -239,6 +262,23 @@ components:
         ready_time_s: {type: integer, minimum: 0, maximum: 86400, description: How long a full lobby waits for everyone to be ready}
         results_time_s: {type: integer, minimum: 0, maximum: 3600, description: From a race's end to the next lobby}
         idle_time_s: {type: integer, minimum: 1, maximum: 86400, description: How long the room stays open with nobody in it}
+        player_window_s: {type: integer, minimum: 0, maximum: 7200, description: "What the others have once the first player is home, or a quarter of its time if that is longer; 0 waits"}
+        cup: {type: array, maxItems: 32, items: {type: string}, description: Tracks to race for points in place of `track`}
+        vote: {type: boolean, description: Players vote for each of the cup's tracks}
+        points: {type: array, minItems: 1, maxItems: 16, items: {type: integer, minimum: 0, maximum: 1000}, description: By place}
+        grid: {type: string, enum: [standing, reverse, given], description: For a cup's later races}
+        lineup: {type: array, maxItems: 128, items: {$ref: "#/components/schemas/LineupEntry"}, description: Needs a token key}
+        host: {type: string, description: The `player_id` that may start and end races; needs a token key}
+        takeover: {type: boolean, description: A newcomer may take a free seat's kart from its bot during a race}
+        room_data: {type: string, description: Up to 1024 bytes of the game's own in hexadecimal; clients see it}
+    LineupEntry:
+      type: object
+      additionalProperties: false
+      required: [player_id]
+      properties:
+        player_id: {type: string}
+        team: {type: integer, minimum: 1, maximum: 8, description: Without it the player chooses}
+        grid_slot: {type: integer, minimum: 0, maximum: 15, description: 0 is pole position}
     Room:
       type: object
       properties:
@@ -255,6 +295,10 @@ components:
         races: {type: integer}
         race_id: {type: string, nullable: true}
         tick: {type: integer}
+        private: {type: boolean, description: A client opened it and its `id` is the code; do not show that to other players}
+        host_member: {type: integer, nullable: true}
+        room_data: {type: string}
+        cup: {$ref: "#/components/schemas/Cup"}
         members: {type: array, items: {$ref: "#/components/schemas/Member"}}
     Member:
       type: object
@@ -265,6 +309,7 @@ components:
         player_id: {type: string, description: Empty unless a token gave it}
         seats: {type: integer, description: 0 for a spectator}
         karts: {type: array, items: {type: integer}}
+        teams: {type: array, items: {type: integer}, description: One for each seat; empty in a room without teams}
         connected: {type: boolean}
         ready: {type: boolean}
         address: {type: string, nullable: true}
@@ -311,9 +356,45 @@ components:
         stop_reason: {type: string, nullable: true}
         late_input_ratio: {type: number}
         bot_takeovers: {type: integer}
+        takeovers: {type: array, items: {$ref: "#/components/schemas/Takeover"}, description: The `results` name those who started}
+        cup: {$ref: "#/components/schemas/Cup"}
         replay: {type: string, nullable: true, description: The file on the server if it is whole}
         replay_error: {type: string, nullable: true, description: Why the file is missing or stops short}
         sequence: {type: integer, format: int64, description: Counts this process's results from 1}
+    Takeover:
+      type: object
+      properties:
+        tick: {type: integer}
+        kart: {type: integer}
+        name: {type: string}
+        player_id: {type: string, nullable: true}
+    Cup:
+      type: object
+      nullable: true
+      description: The standings after the latest race to be scored, leaders first; null if the room runs no cup.
+      properties:
+        races_run: {type: integer, description: Those that were scored}
+        races: {type: integer}
+        karts: {type: array, items: {$ref: "#/components/schemas/CupKart"}}
+        teams: {type: array, items: {$ref: "#/components/schemas/CupTeam"}}
+    CupKart:
+      type: object
+      properties:
+        place: {type: integer}
+        kart: {type: integer, description: In that race}
+        member: {type: integer, nullable: true, description: Null for a bot}
+        name: {type: string}
+        player_id: {type: string, nullable: true}
+        team: {type: integer, nullable: true}
+        points: {type: integer}
+        points_gained: {type: integer, description: In that race}
+    CupTeam:
+      type: object
+      properties:
+        place: {type: integer}
+        team: {type: integer}
+        points: {type: integer}
+        points_gained: {type: integer}
     Standing:
       type: object
       properties:

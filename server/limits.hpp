@@ -26,6 +26,13 @@ struct Limits {
     Duration loading_time_max = std::chrono::seconds{120};
     /// How long clients have to catch up with the end of a race.
     Duration linger_time_max = std::chrono::seconds{15};
+
+    /// Private rooms at once, over all shards: in all, opened from one address, and opened by one player.
+    std::size_t private_rooms_max = 256;
+    std::size_t private_rooms_per_address_max = 4;
+    std::size_t private_rooms_per_player_max = 1;
+    /// Codes of no room that one address or player may try at once. It gets one more each second.
+    std::uint32_t wrong_codes_max = 10;
 };
 
 }  // namespace kartstep

@@ -3,6 +3,15 @@
 #include <utility>
 
 namespace kartstep {
+namespace {
+
+void add_new_takeovers(const Match& match, ReplayWriter& writer) {
+    while (writer.takeover_count() < match.takeovers().size()) {
+        writer.add_takeover(match.takeovers()[writer.takeover_count()]);
+    }
+}
+
+}  // namespace
 
 void Recorder::hand_out(const Room& room, ReplayWriter& writer) {
     if (Bytes bytes = writer.take(); !bytes.empty()) {
@@ -29,6 +38,7 @@ void Recorder::on_start(Room& room) {
 
 void Recorder::on_row(Room& room) {
     ReplayWriter& writer = writers_.at(&room);
+    add_new_takeovers(room.match(), writer);
     writer.add(room.match().rows().last(), room.match().state());
     hand_out(room, writer);
 }
@@ -39,6 +49,7 @@ void Recorder::on_finish(Room& room, const std::shared_ptr<const RaceRecord>& re
     for (std::size_t kart = 0; kart < time_lost.size(); ++kart) {
         time_lost[kart] = record->time_lost[kart].count();
     }
+    add_new_takeovers(room.match(), entry.mapped());
     entry.mapped().finish(record->state, record->stop_reason, recording_.witness, time_lost);
     hand_out(room, entry.mapped());
     on_recorded(room, record);

@@ -1,11 +1,17 @@
 #include "server/room_spec.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
+#include <set>
 #include <utility>
 
+#include "codec/error.hpp"
+#include "codec/text_input.hpp"
 #include "codec/track_codec.hpp"
 #include "net/messages.hpp"
+#include "net/token.hpp"
 
 namespace kartstep {
 namespace {
@@ -19,11 +25,94 @@ std::optional<Problem> check_time(std::string_view what, Duration time, Duration
         fmt::format("{} must be from {} to {} ms, not {}", what, least / ms, most / ms, time / ms)};
 }
 
+std::optional<Problem> check_cup(const RoomSpec& spec) {
+    if (spec.cup.size() > cup_tracks_max) {
+        return Problem{
+            fmt::format("a `cup` may have at most {} tracks, not {}", cup_tracks_max, spec.cup.size())};
+    }
+    if (spec.vote && spec.cup.empty()) {
+        return Problem{"`vote` needs a `cup` of tracks to choose among"};
+    }
+    if (spec.points.empty() || spec.points.size() > karts_max ||
+        std::ranges::max(spec.points) > place_points_max) {
+        return Problem{
+            fmt::format("`points` must be 1 to {} numbers from 0 to {}", karts_max, place_points_max)};
+    }
+    const Setup& first = spec.race.setup();
+    for (const auto& [race, arena] : spec.cup) {
+        const Setup& setup = race.setup();
+        if (setup.karts.size() != first.karts.size() || setup.vehicles != first.vehicles ||
+            setup.teams != first.teams || setup.physics_version != first.physics_version) {
+            return Problem{"a cup's races must have the same karts, vehicles, teams and physics"};
+        }
+        if (arena && arena->track != race.shared_track()) {
+            return Problem{"the arena was made from another track than the race's"};
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<Problem> check_lineup(const RoomSpec& spec) {
+    if (spec.lineup.size() > lineup_entries_max) {
+        return Problem{fmt::format("a lineup may have at most {} players", lineup_entries_max)};
+    }
+    std::set<std::string_view> ids;
+    std::set<std::uint8_t> slots;
+    for (const auto& [id, team, slot] : spec.lineup) {
+        if (id.empty() || id.size() > Token::player_bytes_max || !ids.insert(id).second) {
+            return Problem{fmt::format("each player of a lineup needs an id of its own, of up to {} bytes",
+                                       Token::player_bytes_max)};
+        }
+        if (team > spec.race.setup().teams) {
+            return Problem{fmt::format("the lineup has team {}, and the race has {} `teams`", team,
+                                       spec.race.setup().teams)};
+        }
+        if (slot && (*slot >= spec.race.kart_count() || !slots.insert(*slot).second)) {
+            return Problem{fmt::format("each grid slot of the lineup must be a different one from 0 to {}",
+                                       spec.race.kart_count() - 1)};
+        }
+    }
+    if (spec.host.size() > Token::player_bytes_max) {
+        return Problem{fmt::format("the host's id may have at most {} bytes", Token::player_bytes_max)};
+    }
+    return std::nullopt;
+}
+
 }  // namespace
 
 Arena::Arena(std::shared_ptr<const Track> arena_track) : track{std::move(arena_track)}, line{*track} {
     const Bytes baked = encode_track(track->data());
     track_message = std::make_shared<const Bytes>(encode(Message{message::TrackFile{baked}}));
+}
+
+GridOrder read_grid_order(std::string_view name) {
+    const auto found = std::ranges::find(grid_order_names, name);
+    if (found == grid_order_names.end()) {
+        throw OptionError{"grid", fmt::format("must be one of {}", fmt::join(grid_order_names, ", "))};
+    }
+    return static_cast<GridOrder>(found - grid_order_names.begin());
+}
+
+Bytes read_room_data(std::string_view hexadecimal) {
+    Bytes data(hexadecimal.size() / 2);
+    if (data.size() > room_data_bytes_max || (!hexadecimal.empty() && !read_hex(hexadecimal, data))) {
+        throw OptionError{"room_data",
+                          fmt::format("must be up to {} pairs of hexadecimal digits", room_data_bytes_max)};
+    }
+    return data;
+}
+
+void supply_arenas(RoomSpec& spec) {
+    if (!spec.arena) {
+        spec.arena = std::make_shared<const Arena>(spec.race.shared_track());
+    }
+    for (auto& [race, arena] : spec.cup) {
+        if (!arena) {
+            arena = race.shared_track() == spec.arena->track
+                        ? spec.arena
+                        : std::make_shared<const Arena>(race.shared_track());
+        }
+    }
 }
 
 std::optional<Problem> validate(const RoomSpec& spec, const Limits& limits) {
@@ -48,7 +137,13 @@ std::optional<Problem> validate(const RoomSpec& spec, const Limits& limits) {
         return Problem{fmt::format("a room may have at most {} spectators, not {}", limits.spectators_max,
                                    spec.spectators_max)};
     }
+    if (spec.data.size() > room_data_bytes_max) {
+        return Problem{fmt::format("a room's data may have at most {} bytes", room_data_bytes_max)};
+    }
     for (const std::optional<Problem>& problem : {
+             check_cup(spec),
+             check_lineup(spec),
+             check_time("the players' window", spec.player_window, 0ms, 2h),
              check_time("the spectators' delay", spec.spectator_delay, 0ms, limits.spectator_delay_max),
              check_time("a strict room's timeout", spec.strict_timeout, 1ms, 60s),
              check_time("the time to gather", spec.gather_time.value_or(0ms), 0ms, 24h),

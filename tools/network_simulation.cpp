@@ -54,10 +54,16 @@ ServerSettings NetworkSimulation::share_arena(ServerSettings settings) {
 }
 
 void NetworkSimulation::share_arena(RoomSpec& spec) {
-    if (!spec.arena) {
-        spec.arena = std::make_shared<const Arena>(spec.race.shared_track());
+    supply_arenas(spec);
+    arenas_[spec.race.setup().track_hash] = spec.arena;
+    for (const auto& [race, arena] : spec.cup) {
+        arenas_[race.setup().track_hash] = arena;
     }
-    arena_ = spec.arena;
+}
+
+std::shared_ptr<const Arena> NetworkSimulation::find_arena(const Digest& track_hash) const {
+    const auto found = arenas_.find(track_hash);
+    return found != arenas_.end() ? found->second : nullptr;
 }
 
 std::optional<RoomRefusal> NetworkSimulation::create_room(RoomSpec spec) {
@@ -73,15 +79,18 @@ Address NetworkSimulation::new_address() {
 
 SimulatedClient& NetworkSimulation::add_client(const LinkProfile& link, ClientSettings settings,
                                                BotSkill skill) {
-    std::shared_ptr<const RacingLine> line;
-    if (arena_) {
-        line = {arena_, &arena_->line};
-        if (!settings.find_track) {
-            settings.find_track = [track = arena_->track](const Digest&) { return track; };
-        }
+    if (!settings.find_track) {
+        settings.find_track = [this](const Digest& hash) {
+            const std::shared_ptr<const Arena> arena = find_arena(hash);
+            return arena ? arena->track : nullptr;
+        };
     }
-    SimulatedClient& client = clients_.emplace_back(now_, std::move(settings), Autopilot{skill, line}, link,
-                                                    Random{random_.next()});
+    SimulatedClient& client =
+        clients_.emplace_back(now_, std::move(settings), Autopilot{skill}, link, Random{random_.next()});
+    client.pilot.set_line_finder([this](const Digest& hash) {
+        const std::shared_ptr<const Arena> arena = find_arena(hash);
+        return arena ? std::shared_ptr<const RacingLine>{arena, &arena->line} : nullptr;
+    });
     client.address = new_address();
     return client;
 }

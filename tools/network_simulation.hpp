@@ -60,7 +60,7 @@ public:
     NetworkSimulation(ServerSettings settings, RoomObserver& observer, std::uint64_t seed);
 
     [[nodiscard]] std::optional<RoomRefusal> create_room(RoomSpec spec);
-    /// Bots drive it. It has the latest room's track unless `settings.find_track` says otherwise.
+    /// Bots drive it. It has the rooms' tracks unless `settings.find_track` says otherwise.
     SimulatedClient& add_client(const LinkProfile& link, ClientSettings settings = {},
                                 BotSkill skill = BotSkill::expert);
 
@@ -97,9 +97,10 @@ private:
         SimulatedLink up;
     };
 
-    /// Makes the rules' arena if they have none, and keeps it for the clients' bots.
+    /// Makes the arenas that the rules lack, and keeps them all for the clients' bots.
     [[nodiscard]] ServerSettings share_arena(ServerSettings settings);
     void share_arena(RoomSpec& spec);
+    [[nodiscard]] std::shared_ptr<const Arena> find_arena(const Digest& track_hash) const;
     [[nodiscard]] Address new_address();
     void run_until(Instant end);
     [[nodiscard]] Instant next_server_wake() const;
@@ -108,7 +109,7 @@ private:
     void carry(SimulatedLink& link, Instant cut_until, const Bytes& datagram, std::uint64_t& bytes_sent);
 
     Random random_;
-    std::shared_ptr<const Arena> arena_;
+    std::map<Digest, std::shared_ptr<const Arena>> arenas_;
     Server server_;
     Instant server_paused_until_;
     std::deque<SimulatedClient> clients_;

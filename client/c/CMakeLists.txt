@@ -5,6 +5,7 @@ add_library(kartstep_c SHARED
   frame.cpp
   offline.cpp
   online.cpp
+  online_lobby.cpp
   online_session.cpp
   replay_source.cpp
   replays.cpp

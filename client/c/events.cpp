@@ -61,6 +61,9 @@ struct EventMaker {
         data = text_of(notice.data);
         return of_session(KARTSTEP_EVENT_MESSAGE);
     }
+    kartstep_event operator()(notice::SeatingChanged /*notice*/) const {
+        return of_session(KARTSTEP_EVENT_SEATING_CHANGED);
+    }
 };
 
 }  // namespace

@@ -261,7 +261,10 @@ typedef struct kartstep_session kartstep_session;
 enum {
     KARTSTEP_ONLINE_SPECTATE = 1,       /**< Watch, without a seat. */
     KARTSTEP_ONLINE_READY_MANUALLY = 2, /**< Wait in each lobby for `kartstep_session_set_ready`. */
-    KARTSTEP_ONLINE_OWN_TRANSPORT = 4   /**< No socket and no clock: see `kartstep_session_put_datagram`. */
+    KARTSTEP_ONLINE_OWN_TRANSPORT = 4,  /**< No socket and no clock: see `kartstep_session_put_datagram`. */
+    /** Open a private room, unless there is a ticket. Friends give its `kartstep_connection.room` as theirs.
+     */
+    KARTSTEP_ONLINE_OPEN_ROOM = 8
 };
 
 /** Every pointer may be NULL, except that there is either an address or KARTSTEP_ONLINE_OWN_TRANSPORT. */
@@ -281,6 +284,11 @@ typedef struct kartstep_online_options {
     uint32_t vehicle_count;
     uint32_t seats;    /**< Default 1. */
     uint32_t reserved; /**< Zero. */
+    /** For KARTSTEP_ONLINE_OPEN_ROOM, as "cup=meadow" or "laps=2"; repeat a key for a list. 320 bytes in all.
+     */
+    const char* const* room_options;
+    uint32_t room_option_count;
+    uint32_t team; /**< The team to wish for, from 1. Default: the room chooses. */
 } kartstep_online_options;
 
 /** Starts to connect. It blocks only to look up a host's name. A refusal or a timeout comes later, as
@@ -544,14 +552,18 @@ enum {
     KARTSTEP_EVENT_COMMAND = 9,
 
     /* What happens to a session. These are always confirmed. */
-    KARTSTEP_EVENT_RACE_LOADED = 100,    /**< `value` is the race's number. */
-    KARTSTEP_EVENT_RACE_ENDED = 101,     /**< Likewise. `data` is text: why it was stopped, if it was. */
-    KARTSTEP_EVENT_JOINED = 102,         /**< The connection has its room and its ticket. */
-    KARTSTEP_EVENT_LOBBY_CHANGED = 103,  /**< See `kartstep_session_get_lobby`. */
-    KARTSTEP_EVENT_CHOICE_REFUSED = 104, /**< Choose other vehicles to become ready. `data` is text: why. */
-    KARTSTEP_EVENT_MESSAGE = 105,        /**< `data` is from the game's own code on the server. */
-    KARTSTEP_EVENT_DESYNCED = 106,       /**< The state at `tick` is wrong. Online, repair is automatic. */
-    KARTSTEP_EVENT_RESTORED = 107 /**< A snapshot of `tick` came. Events just before it may be missing. */
+    KARTSTEP_EVENT_RACE_LOADED = 100,   /**< `value` is the race's number. */
+    KARTSTEP_EVENT_RACE_ENDED = 101,    /**< Likewise. `data` is text: why it was stopped, if it was. */
+    KARTSTEP_EVENT_JOINED = 102,        /**< The connection has its room and its ticket. */
+    KARTSTEP_EVENT_LOBBY_CHANGED = 103, /**< See `kartstep_session_get_lobby`. */
+    KARTSTEP_EVENT_CHOICE_REFUSED =
+        104,                       /**< Choose vehicles to become ready. `data` is text: what was wrong. */
+    KARTSTEP_EVENT_MESSAGE = 105,  /**< `data` is from the game's own code on the server. */
+    KARTSTEP_EVENT_DESYNCED = 106, /**< The state at `tick` is wrong. Online, repair is automatic. */
+    KARTSTEP_EVENT_RESTORED = 107, /**< A snapshot of `tick` came. Events just before it may be missing. */
+    /** During a race, the room has another host, or a newcomer has taken a kart over and given it its name.
+     */
+    KARTSTEP_EVENT_SEATING_CHANGED = 108
 };
 
 /** Each prediction is followed by one confirmation or cancellation with the same id. An event that was not
@@ -591,6 +603,10 @@ typedef struct kartstep_connection {
     const char* close_reason;
     const char* close_text; /**< For the player. */
     float spectator_delay;  /**< Seconds by which the room keeps spectators behind. */
+    const void* data;       /**< The game's own, for the whole room. */
+    uint32_t data_size;
+    uint32_t is_private; /**< 1 if a client opened the room, and `room` is its code. */
+    uint32_t is_host;    /**< 1 while this session may start and end races. */
 } kartstep_connection;
 
 KARTSTEP_API kartstep_status kartstep_session_get_connection(const kartstep_session* session,
@@ -606,6 +622,11 @@ typedef struct kartstep_lobby {
     uint32_t seats; /**< For players, taken or not. */
     uint32_t member_count;
     float starts_in; /**< Seconds until the race starts whoever is ready; negative if it waits. */
+    const char* game;
+    uint32_t
+        track_count;   /**< Of a cup, or 0. `track_name` and `laps` are of the one that would be raced now. */
+    uint32_t has_vote; /**< 1 if players choose among them. */
+    uint32_t teams;    /**< How many, or 0. */
 } kartstep_lobby;
 
 /** The latest that the server has sent, or KARTSTEP_NONE. */
@@ -623,11 +644,25 @@ typedef struct kartstep_member {
     uint32_t seats;
     uint32_t ready; /**< 1 or 0, as are the next two. */
     uint32_t connected;
-    uint32_t local; /**< It is this session. */
+    uint32_t local;       /**< It is this session. */
+    const uint8_t* teams; /**< For each of its seats, its team from 1; NULL in a room without teams. */
+    int32_t vote;         /**< The index of the lobby's track that it has voted for, or -1. */
+    uint32_t is_host;     /**< 1 or 0. */
 } kartstep_member;
 
 KARTSTEP_API kartstep_status kartstep_session_get_member(const kartstep_session* session, uint32_t index,
                                                          kartstep_member* member);
+
+/** One of a cup's tracks, in the lobby. */
+typedef struct kartstep_lobby_track {
+    uint32_t size;
+    uint32_t is_open; /**< 1 if it may be the next. No track comes again until all have been raced. */
+    const char* name;
+    uint32_t votes;
+} kartstep_lobby_track;
+
+KARTSTEP_API kartstep_status kartstep_session_get_lobby_track(const kartstep_session* session, uint32_t index,
+                                                              kartstep_lobby_track* track);
 
 /** Deals the lobby's vehicles round the seats, by name, for this race and later ones. Only in the lobby. */
 KARTSTEP_API kartstep_status kartstep_session_choose_vehicles(kartstep_session* session,
@@ -635,12 +670,56 @@ KARTSTEP_API kartstep_status kartstep_session_choose_vehicles(kartstep_session* 
 /** For the coming race. It does nothing outside the lobby, or for a spectator. */
 KARTSTEP_API kartstep_status kartstep_session_set_ready(kartstep_session* session, uint32_t ready);
 
+/** Deals wishes for teams round the seats: from 1, or 0 for any. Only in the lobby, whose members then show
+ * what was granted: a team may be full, and the backend or a cup's first race may have fixed it. */
+KARTSTEP_API kartstep_status kartstep_session_choose_teams(kartstep_session* session, const uint8_t* teams,
+                                                           uint32_t count);
+/** For one of the lobby's open tracks. To leave people time for it, use KARTSTEP_ONLINE_READY_MANUALLY. */
+KARTSTEP_API kartstep_status kartstep_session_vote(kartstep_session* session, uint32_t track);
+
+/** For the host, in the lobby: the race starts, whoever is missing or not ready. */
+KARTSTEP_API kartstep_status kartstep_session_start_race(kartstep_session* session);
+/** For the host, in a race: it ends as KARTSTEP_END_STOPPED, a cup scores it as it stands, and the room goes
+ * on. */
+KARTSTEP_API kartstep_status kartstep_session_end_race(kartstep_session* session);
+
+typedef struct kartstep_cup {
+    uint32_t size;
+    uint32_t races_run;
+    uint32_t races;      /**< 0 for no end. */
+    uint32_t kart_count; /**< Both are 0 until a race has been scored. */
+    uint32_t team_count;
+} kartstep_cup;
+
+/** As of the latest race to end, or KARTSTEP_NONE if the room runs no cup. */
+KARTSTEP_API kartstep_status kartstep_session_get_cup(const kartstep_session* session, kartstep_cup* cup);
+
+/** A kart's or a team's line in a cup's standings. */
+typedef struct kartstep_cup_standing {
+    uint32_t size;
+    int32_t kart;     /**< In the latest race to be scored; -1 for a team. */
+    const char* name; /**< These two are as in `kartstep_kart`, and "" for a team. */
+    const char* player_id;
+    uint32_t member; /**< Its `kartstep_member.id`; 0 for a bot or a team. */
+    uint32_t team;   /**< From 1, or 0. */
+    uint32_t points;
+    uint32_t points_gained; /**< In that race. */
+    uint32_t local;         /**< 1 for a kart of this session's. */
+} kartstep_cup_standing;
+
+/** From 0 for the leader. */
+KARTSTEP_API kartstep_status kartstep_session_get_cup_kart(const kartstep_session* session, uint32_t index,
+                                                           kartstep_cup_standing* standing);
+KARTSTEP_API kartstep_status kartstep_session_get_cup_team(const kartstep_session* session, uint32_t index,
+                                                           kartstep_cup_standing* standing);
+
 /** To the game's own code on the server, reliably and in order. It is KARTSTEP_ERROR_STATE while there is no
  * connection, or too many are undelivered. */
 KARTSTEP_API kartstep_status kartstep_session_send_message(kartstep_session* session, const void* bytes,
                                                            uint32_t byte_count);
 
 /** Tells the server at once, and closes. In a lobby the seats are freed; in a race, bots take them over.
+ * A cup keeps them until a newcomer needs them.
  * A transport of the caller's has one more round of datagrams to take. */
 KARTSTEP_API kartstep_status kartstep_session_leave(kartstep_session* session);
 

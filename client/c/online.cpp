@@ -21,6 +21,12 @@ ClientSettings settings_from(const kartstep_online_options& options) {
                             .vehicles = texts_of(options.vehicles, options.vehicle_count, "vehicles"),
                             .ready_automatically = (options.flags & KARTSTEP_ONLINE_READY_MANUALLY) == 0,
                             .keep_trail = true};
+    settings.opens_room = (options.flags & KARTSTEP_ONLINE_OPEN_ROOM) != 0;
+    settings.room_options = texts_of(options.room_options, options.room_option_count, "room_options");
+    require_within(options.team, 0, teams_max, "team");
+    if (options.team != 0) {
+        settings.teams = {static_cast<std::uint8_t>(options.team)};
+    }
     if (const std::string_view key = text_or_empty(options.server_key); !key.empty()) {
         settings.server_key = value_or_throw(parse_public_key(key), "server_key");
     }
@@ -50,7 +56,7 @@ kartstep_status kartstep_session_open_online(const kartstep_online_options* opti
     return guarded([&] {
         required(session, "session") = nullptr;
         const kartstep_online_options known = read_struct(options, "options");
-        require_within(known.flags, 0, 2 * KARTSTEP_ONLINE_OWN_TRANSPORT - 1, "flags");
+        require_within(known.flags, 0, 2 * KARTSTEP_ONLINE_OPEN_ROOM - 1, "flags");
         require_unset(known.reserved, "options");
         const std::string_view address = text_or_empty(known.address);
         if (((known.flags & KARTSTEP_ONLINE_OWN_TRANSPORT) != 0) != address.empty()) {
@@ -81,6 +87,42 @@ kartstep_status kartstep_session_choose_vehicles(kartstep_session* session, cons
 
 kartstep_status kartstep_session_set_ready(kartstep_session* session, uint32_t ready) {
     return guarded([&] { online(session).set_ready(ready != 0); });
+}
+
+kartstep_status kartstep_session_get_lobby_track(const kartstep_session* session, uint32_t index,
+                                                 kartstep_lobby_track* track) {
+    return guarded([&] { return Output{track, "track"}.write_any(online(session).lobby_track(index)); });
+}
+
+kartstep_status kartstep_session_choose_teams(kartstep_session* session, const uint8_t* teams,
+                                              uint32_t count) {
+    return guarded([&] { online(session).choose_teams(bytes_at(teams, count, "teams")); });
+}
+
+kartstep_status kartstep_session_vote(kartstep_session* session, uint32_t track) {
+    return guarded([&] { online(session).vote(track); });
+}
+
+kartstep_status kartstep_session_start_race(kartstep_session* session) {
+    return guarded([&] { online(session).start_race(); });
+}
+
+kartstep_status kartstep_session_end_race(kartstep_session* session) {
+    return guarded([&] { online(session).end_race(); });
+}
+
+kartstep_status kartstep_session_get_cup(const kartstep_session* session, kartstep_cup* cup) {
+    return guarded([&] { return Output{cup, "cup"}.write_any(online(session).cup()); });
+}
+
+kartstep_status kartstep_session_get_cup_kart(const kartstep_session* session, uint32_t index,
+                                              kartstep_cup_standing* standing) {
+    return guarded([&] { return Output{standing, "standing"}.write_any(online(session).cup_kart(index)); });
+}
+
+kartstep_status kartstep_session_get_cup_team(const kartstep_session* session, uint32_t index,
+                                              kartstep_cup_standing* standing) {
+    return guarded([&] { return Output{standing, "standing"}.write_any(online(session).cup_team(index)); });
 }
 
 kartstep_status kartstep_session_send_message(kartstep_session* session, const void* bytes,

@@ -5,13 +5,6 @@
 #include "codec/text.hpp"
 
 namespace kartstep::capi {
-namespace {
-
-float float_seconds(Duration duration) {
-    return std::chrono::duration<float>{duration}.count();
-}
-
-}  // namespace
 
 OnlineSession::OnlineSession(ClientSettings settings, std::string_view address)
     : udp_{address.empty() ? std::nullopt : std::make_optional<UdpTransport>(address)},
@@ -63,6 +56,14 @@ void OnlineSession::collect_notices() {
             const std::optional<SeatTicket>& ticket = client_.membership().value().ticket;
             texts_.server_key = to_text(client_.server_key().value());
             texts_.ticket = ticket ? to_text(*ticket) : "";
+        } else if (std::holds_alternative<notice::SeatingChanged>(*notice)) {
+            forget_names();
+            copy_race();
+        }
+        if (std::holds_alternative<notice::LobbyChanged>(*notice) ||
+            std::holds_alternative<notice::Loaded>(*notice) ||
+            std::holds_alternative<notice::Finished>(*notice)) {
+            copy_cup();
         }
         events.push(*notice);
     }
@@ -71,19 +72,6 @@ void OnlineSession::collect_notices() {
         texts_.close_text = printable(closed->text);
         events.cancel_predictions();
     }
-}
-
-void OnlineSession::copy_lobby(const message::Lobby& lobby) {
-    lobby_heard_ = now_;
-    texts_.track_name = printable(lobby.track_name);
-    texts_.vehicles.resize(lobby.vehicles.size());
-    std::ranges::transform(lobby.vehicles, texts_.vehicles.begin(), printable);
-    texts_.vehicle_pointers.clear();
-    for (const std::string& vehicle : texts_.vehicles) {
-        texts_.vehicle_pointers.push_back(vehicle.c_str());
-    }
-    texts_.members.resize(lobby.members.size());
-    std::ranges::transform(lobby.members, texts_.members.begin(), printable, &message::LobbyMember::name);
 }
 
 std::int32_t OnlineSession::phase() const {
@@ -102,40 +90,11 @@ kartstep_connection OnlineSession::connection() const {
             .close_reason = texts_.close_reason.c_str(),
             .close_text = texts_.close_text.c_str(),
             .spectator_delay =
-                float_seconds(duration_of_ticks(membership ? membership->spectator_delay_ticks : 0))};
-}
-
-std::optional<kartstep_lobby> OnlineSession::lobby() const {
-    const std::optional<message::Lobby>& lobby = client_.lobby();
-    if (!lobby) {
-        return std::nullopt;
-    }
-    const Instant start = lobby_heard_ + std::chrono::milliseconds{lobby->starts_in_ms.value_or(0)};
-    return kartstep_lobby{
-        .race = lobby->race,
-        .track_name = texts_.track_name.c_str(),
-        .vehicles = texts_.vehicle_pointers.data(),
-        .vehicle_count = count_of(texts_.vehicles),
-        .laps = lobby->laps,
-        .seats = lobby->seats,
-        .member_count = count_of(texts_.members),
-        .starts_in = lobby->starts_in_ms ? float_seconds(std::max(start - now_, Duration{})) : -1};
-}
-
-std::optional<kartstep_member> OnlineSession::member(std::size_t index) const {
-    if (index >= texts_.members.size()) {
-        return std::nullopt;
-    }
-    const message::LobbyMember& own = client_.lobby().value().members.at(index);
-    return kartstep_member{.id = own.id,
-                           .name = texts_.members[index].c_str(),
-                           .data = own.data.data(),
-                           .vehicles = own.vehicles.data(),
-                           .data_size = count_of(own.data),
-                           .seats = count_of(own.vehicles),
-                           .ready = flag(own.ready),
-                           .connected = flag(own.connected),
-                           .local = flag(own.id == client_.membership().value().id)};
+                float_seconds(duration_of_ticks(membership ? membership->spectator_delay_ticks : 0)),
+            .data = membership ? membership->data.data() : nullptr,
+            .data_size = membership ? count_of(membership->data) : 0,
+            .is_private = flag(membership && membership->is_private),
+            .is_host = flag(client_.is_host())};
 }
 
 kartstep_network OnlineSession::network() const {
@@ -157,28 +116,15 @@ kartstep_network OnlineSession::network() const {
             .datagrams_rejected = own.datagrams_rejected};
 }
 
-void OnlineSession::choose_vehicles(std::vector<std::string> names) {
-    const bool may_choose =
-        client_.phase() == SessionPhase::lobby && client_.membership().value().ticket.has_value();
-    if (const std::optional<Problem> problem = client_.choose_vehicles(now_, std::move(names))) {
-        if (may_choose) {
-            throw InputError{problem->message};
-        }
+void OnlineSession::send_request(const std::optional<Problem>& problem) {
+    if (problem) {
         throw StateError{problem->message};
     }
-    send();
-}
-
-void OnlineSession::set_ready(bool ready) {
-    client_.set_ready(now_, ready);
     send();
 }
 
 void OnlineSession::send_message(ByteView data) {
-    if (const std::optional<Problem> problem = client_.send_game_message(now_, data)) {
-        throw StateError{problem->message};
-    }
-    send();
+    send_request(client_.send_game_message(now_, data));
 }
 
 void OnlineSession::leave() {

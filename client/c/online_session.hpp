@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -10,6 +11,10 @@
 #include "client/udp_transport.hpp"
 
 namespace kartstep::capi {
+
+[[nodiscard]] inline float float_seconds(Duration duration) {
+    return std::chrono::duration<float>{duration}.count();
+}
 
 /// A `ClientSession`, carried over UDP in real time or by the caller in the caller's time.
 class OnlineSession final : public kartstep_session {
@@ -25,10 +30,18 @@ public:
     [[nodiscard]] kartstep_connection connection() const;
     [[nodiscard]] std::optional<kartstep_lobby> lobby() const;
     [[nodiscard]] std::optional<kartstep_member> member(std::size_t index) const;
+    [[nodiscard]] std::optional<kartstep_lobby_track> lobby_track(std::size_t index) const;
+    [[nodiscard]] std::optional<kartstep_cup> cup() const;
+    [[nodiscard]] std::optional<kartstep_cup_standing> cup_kart(std::size_t index) const;
+    [[nodiscard]] std::optional<kartstep_cup_standing> cup_team(std::size_t index) const;
     [[nodiscard]] kartstep_network network() const;
 
     void choose_vehicles(std::vector<std::string> names);
     void set_ready(bool ready);
+    void choose_teams(ByteView teams);
+    void vote(std::size_t track);
+    void start_race();
+    void end_race();
     void send_message(ByteView data);
     void leave();
     void impair(const LinkProfile& profile);
@@ -47,12 +60,21 @@ private:
         std::vector<std::string> vehicles;
         std::vector<const char*> vehicle_pointers;
         std::vector<std::string> members;
+        std::string game;
+        std::vector<std::string> tracks;
+        std::vector<CupKart> cup_karts;
     };
 
     void receive(double seconds);
     void send();
     void collect_notices();
     void copy_lobby(const message::Lobby& lobby);
+    void copy_cup();
+    /// Sends a choice, or throws: `InputError` if it was wrong, and `StateError` if none can be made just
+    /// now.
+    void send_choice(const std::optional<Problem>& problem);
+    /// Sends a request, or throws `StateError`.
+    void send_request(const std::optional<Problem>& problem);
     void require_own_transport() const;
 
     std::optional<UdpTransport> udp_;

@@ -56,7 +56,7 @@ void kartstep_session::copy_race() {
         return;
     }
     const CurrentRace& race = *now;
-    if (std::exchange(race_, race.number) != race.number) {
+    if (std::exchange(race_, race.number) != race.number || names_.empty()) {
         names_.resize(race.race.kart_count());
         for (std::size_t kart = 0; kart < names_.size(); ++kart) {
             const Player& player = race.info.player(kart);

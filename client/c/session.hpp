@@ -53,6 +53,8 @@ struct kartstep_session {
 protected:
     /// Renews what the C structs point to. It follows every change to the race.
     void copy_race();
+    /// Makes the next `copy_race` take the names again, as after a takeover.
+    void forget_names() { names_.clear(); }
 
 private:
     /// After `printable`.

@@ -35,7 +35,7 @@ bool another_server_may_grant(OperationError::Code code) {
 }
 
 bool awaits_first_race(const RoomStatus& room) {
-    return !room.quick_match && room.race == 1 &&
+    return !room.quick_match && !room.is_private && room.race == 1 &&
            (room.phase == RoomPhase::lobby || room.phase == RoomPhase::loading);
 }
 
@@ -63,6 +63,8 @@ RoomOffer::RoomOffer(Settings settings, Broker& broker, Host& host, const Catalo
       log_{&log},
       relays_{relay_threads, waiting_relays_max},
       status_{broker, status_subject, [this](const BrokerMessage&) { return status(); }},
+      control_{broker, rooms_subject(host.run_id()),
+               [this](const BrokerMessage& request) { return control(text_of(request.data)); }},
       thread_{{}, [this](const std::stop_token& stop) { run(stop); }} {}
 
 FleetStatistics RoomOffer::statistics() const {
@@ -201,6 +203,15 @@ std::string RoomOffer::grant(std::string_view request) {
         .set("run_id", host_->run_id())
         .set("players", std::move(players))
         .text();
+}
+
+std::string RoomOffer::control(std::string_view request) const {
+    try {
+        const auto [room, starts] = read_race_control(request);
+        return room_json(starts ? host_->start_race(room) : host_->end_race(room)).text();
+    } catch (const OperationError& error) {
+        return refusal_text(error.code_name(), error.what());
+    }
 }
 
 // As a request of its own, since only the asker hears from the broker that nobody is left.

@@ -53,6 +53,8 @@ private:
     [[nodiscard]] std::optional<BrokerMessage> next_request();
     void answer(const BrokerMessage& request);
     [[nodiscard]] std::string grant(std::string_view request);
+    /// Answers a request to this server alone, to start or end a race.
+    [[nodiscard]] std::string control(std::string_view request) const;
     void pass_on(const BrokerMessage& request);
     void reply(const BrokerMessage& request, const std::string& text) const;
     /// As the status gives it.
@@ -84,6 +86,7 @@ private:
 
     Workers relays_;
     Responder status_;
+    Responder control_;
     Thread thread_;
 };
 

@@ -104,7 +104,8 @@ HttpResponse get_server(const AdminApi& api, const HttpRequest&, Arguments) {
                              .set("needs_tokens", host.needs_tokens())
                              .set("draining", host.is_draining())
                              .set("tracks", json_list(api.catalog().track_names()))
-                             .set("vehicles", json_list(api.catalog().vehicle_names())));
+                             .set("vehicles", json_list(api.catalog().vehicle_names()))
+                             .set("games", json_list(api.catalog().game_names())));
 }
 
 HttpResponse get_rooms(const AdminApi& api, const HttpRequest&, Arguments) {
@@ -130,6 +131,14 @@ HttpResponse get_room(const AdminApi& api, const HttpRequest&, Arguments argumen
 HttpResponse delete_room(const AdminApi& api, const HttpRequest&, Arguments arguments) {
     api.host().close_room(arguments[0]);
     return {.status = 204};
+}
+
+HttpResponse post_start(const AdminApi& api, const HttpRequest&, Arguments arguments) {
+    return json_response(room_json(api.host().start_race(arguments[0])));
+}
+
+HttpResponse post_end(const AdminApi& api, const HttpRequest&, Arguments arguments) {
+    return json_response(room_json(api.host().end_race(arguments[0])));
 }
 
 HttpResponse delete_member(const AdminApi& api, const HttpRequest&, Arguments arguments) {
@@ -217,6 +226,8 @@ constexpr auto admin_routes = std::to_array<AdminApi::Route>({
     {"POST", "/v1/rooms", post_room},
     {"GET", "/v1/rooms/{room}", get_room},
     {"DELETE", "/v1/rooms/{room}", delete_room},
+    {"POST", "/v1/rooms/{room}/start", post_start},
+    {"POST", "/v1/rooms/{room}/end", post_end},
     {"DELETE", "/v1/rooms/{room}/members/{member}", delete_member},
     {"POST", "/v1/tokens", post_token},
     {"GET", "/v1/results", get_results},
@@ -247,6 +258,7 @@ int http_status_of(ErrorCode code) {
             return 404;
         case ErrorCode::id_taken:
         case ErrorCode::open_server:
+        case ErrorCode::wrong_phase:
             return 409;
         case ErrorCode::server_full:
         case ErrorCode::draining:

@@ -8,7 +8,6 @@
 
 #include "base/hints.hpp"
 #include "codec/error.hpp"
-#include "net/udp/socket.hpp"
 #include "server/host/operation_error.hpp"
 
 namespace kartstep {
@@ -102,6 +101,26 @@ public:
         return read<std::string>(key, &nlohmann::json::is_string, "a string");
     }
 
+    [[nodiscard]] std::optional<std::vector<std::string>> texts(const char* key) const {
+        const auto fits = [](const nlohmann::json& list) {
+            return list.is_array() &&
+                   std::all_of(list.begin(), list.end(), [](const auto& item) { return item.is_string(); });
+        };
+        return read<std::vector<std::string>>(key, fits, "a list of strings");
+    }
+
+    [[nodiscard]] std::optional<std::vector<std::uint16_t>> numbers(const char* key,
+                                                                    std::uint16_t max) const {
+        const auto is_in_range = [&](const nlohmann::json& item) {
+            return item.is_number_unsigned() && item.get<std::uint64_t>() <= max;
+        };
+        const auto fits = [&](const nlohmann::json& list) {
+            return list.is_array() && std::all_of(list.begin(), list.end(), is_in_range);
+        };
+        return read<std::vector<std::uint16_t>>(key, fits,
+                                                fmt::format("a list of whole numbers from 0 to {}", max));
+    }
+
     /// Moves them out, since copying recurses as deep as they nest.
     [[nodiscard]] std::vector<nlohmann::json> take_objects(const char* key, std::size_t count_max) {
         nlohmann::json& list = object_[key];
@@ -141,35 +160,6 @@ Bytes read_game_data(const std::string& hex) {
     return data;
 }
 
-double milliseconds_in(Duration time) {
-    return static_cast<double>(time.count()) / 1e3;
-}
-
-Json member_json(const MemberStatus& member) {
-    Json karts = Json::array();
-    for (const std::uint8_t kart : member.info.karts) {
-        karts.push(kart);
-    }
-    const auto while_connected = [&](Json value) { return member.connected ? std::move(value) : Json{}; };
-    Json json;
-    json.set("member", member.info.id)
-        .set("name", member.info.player.name)
-        .set("player_id", member.info.player.id)
-        .set("seats", std::uint64_t{member.info.seats})
-        .set("karts", std::move(karts))
-        .set("connected", member.connected)
-        .set("ready", member.ready)
-        .set("address", while_connected(to_text(member.address)))
-        .set("round_trip_ms", while_connected(milliseconds_in(member.round_trip)))
-        .set("loss_ratio", while_connected(member.loss / 65'536.0))
-        .set("input_margin_ms", while_connected(milliseconds_in(member.input_margin)))
-        .set("rollback_depth", while_connected(member.rollback_depth))
-        .set("inputs_due", member.inputs.due_ticks)
-        .set("inputs_late", member.inputs.late_ticks)
-        .set("bot_takeovers", member.inputs.takeovers);
-    return json;
-}
-
 std::vector<std::string> room_request_keys() {
     std::vector<std::string> keys{"id",
                                   "seats",
@@ -182,7 +172,16 @@ std::vector<std::string> room_request_keys() {
                                   "gather_time_s",
                                   "ready_time_s",
                                   "results_time_s",
-                                  "idle_time_s"};
+                                  "idle_time_s",
+                                  "cup",
+                                  "vote",
+                                  "points",
+                                  "grid",
+                                  "lineup",
+                                  "host",
+                                  "room_data",
+                                  "takeover",
+                                  "player_window_s"};
     std::ranges::transform(race_options(), std::back_inserter(keys), &RaceOption::key);
     return keys;
 }
@@ -198,14 +197,42 @@ RoomSpec room_with_race(const RequestFields& fields, const Catalog& catalog, std
     }
     try {
         fields.apply_to(rules);
-        return catalog.room(rules);
+        const std::optional<std::vector<std::string>> cup = fields.texts("cup");
+        if (rules.track && cup && !cup->empty()) {
+            refuse_request("give 'track' or 'cup', not both");
+        }
+        RoomSpec spec =
+            rules.track ? catalog.room(rules) : catalog.room(rules, cup.value_or(catalog.usual_cup()));
+        if (const std::optional<std::string> grid = fields.text("grid")) {
+            spec.grid = read_grid_order(*grid);
+        }
+        if (const std::optional<std::string> data = fields.text("room_data")) {
+            spec.data = read_room_data(*data);
+        }
+        return spec;
     } catch (const InputError& error) {
         refuse_request(error.what());
     }
 }
 
-RoomSpec read_room(const RequestFields& fields, const Catalog& catalog,
-                   std::optional<std::size_t> seats_needed) {
+std::vector<LineupEntry> read_lineup(RequestFields& request) {
+    std::vector<LineupEntry> lineup;
+    for (nlohmann::json& player : request.take_objects("lineup", lineup_entries_max)) {
+        try {
+            const RequestFields fields{std::move(player), {"player_id", "team", "grid_slot"}};
+            const std::optional<int> slot = fields.number("grid_slot", 0, static_cast<int>(karts_max) - 1);
+            lineup.push_back(
+                {fields.text("player_id").value_or(""),
+                 static_cast<std::uint8_t>(fields.number("team", 1, static_cast<int>(teams_max)).value_or(0)),
+                 slot ? std::optional{static_cast<std::uint8_t>(*slot)} : std::nullopt});
+        } catch (const OperationError& error) {
+            refuse_request(fmt::format("lineup[{}]: {}", lineup.size(), error.what()));
+        }
+    }
+    return lineup;
+}
+
+RoomSpec read_room(RequestFields& fields, const Catalog& catalog, std::optional<std::size_t> seats_needed) {
     const bool seed_is_fixed = fields.boolean("seed_is_fixed").value_or(catalog.usual().seed_is_fixed);
     const std::optional<std::size_t> asked = fields.number<std::size_t>("seats", 1, karts_max);
     const std::optional<std::size_t> seats = asked ? asked : seats_needed;
@@ -232,6 +259,12 @@ RoomSpec read_room(const RequestFields& fields, const Catalog& catalog,
     spec.ready_time = fields.seconds("ready_time_s").value_or(spec.ready_time);
     spec.results_time = fields.seconds("results_time_s").value_or(spec.results_time);
     spec.idle_time = fields.seconds("idle_time_s", 1).value_or(spec.idle_time);
+    spec.vote = fields.boolean("vote").value_or(spec.vote);
+    spec.points = fields.numbers("points", place_points_max).value_or(spec.points);
+    spec.lineup = read_lineup(fields);
+    spec.host = fields.text("host").value_or("");
+    spec.takeover = fields.boolean("takeover").value_or(spec.takeover);
+    spec.player_window = fields.seconds("player_window_s").value_or(spec.player_window);
     return spec;
 }
 
@@ -270,7 +303,8 @@ std::vector<Token> read_players(RequestFields& request, WallTime now) {
 }  // namespace
 
 RoomSpec read_room_request(std::string_view json, const Catalog& catalog) {
-    return read_room({parse_request(json), room_request_keys()}, catalog, std::nullopt);
+    RequestFields fields{parse_request(json), room_request_keys()};
+    return read_room(fields, catalog, std::nullopt);
 }
 
 Token read_token_request(std::string_view json, WallTime now) {
@@ -298,27 +332,14 @@ MatchRequest read_match_request(std::string_view json, const Catalog& catalog, W
     return {std::move(room), std::move(tokens)};
 }
 
-Json room_json(const RoomStatus& room) {
-    Json members = Json::array();
-    for (const MemberStatus& member : room.members) {
-        members.push(member_json(member));
+RaceControl read_race_control(std::string_view json) {
+    const RequestFields fields{parse_request(json), {"room", "action"}};
+    const std::string room = fields.text("room").value_or("");
+    const std::string action = fields.text("action").value_or("");
+    if (!is_room_id(room) || (action != "start" && action != "end")) {
+        refuse_request("'room' must be a room's id, and 'action' start or end");
     }
-    Json json;
-    json.set("id", room.id)
-        .set("phase", room_phase_names[static_cast<std::size_t>(room.phase)])
-        .set("quick_match", room.quick_match)
-        .set("strict", room.strict)
-        .set("track", room.track_name)
-        .set("laps", room.laps)
-        .set("karts", std::uint64_t{room.karts})
-        .set("seats", std::uint64_t{room.seats})
-        .set("free_seats", std::uint64_t{room.free_seats})
-        .set("race_number", room.race)
-        .set("races", room.races)
-        .set("race_id", room.race_id.empty() ? Json{} : Json{room.race_id})
-        .set("tick", room.tick)
-        .set("members", std::move(members));
-    return json;
+    return {room, action == "start"};
 }
 
 }  // namespace kartstep

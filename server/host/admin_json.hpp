@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -23,6 +24,13 @@ struct MatchRequest {
     std::vector<Token> tokens;  ///< All but the server's key and the room.
 };
 [[nodiscard]] MatchRequest read_match_request(std::string_view json, const Catalog& catalog, WallTime now);
+
+/// A fleet's request to start or end a room's race.
+struct RaceControl {
+    std::string room;
+    bool starts = true;
+};
+[[nodiscard]] RaceControl read_race_control(std::string_view json);
 
 [[nodiscard]] Json room_json(const RoomStatus& room);
 

@@ -88,8 +88,9 @@ std::variant<std::size_t, Close> GateThread::place(const Applicant& applicant) {
     const auto& application = std::get<Application>(reading);
     const std::string room =
         application.room.empty() ? held_room(application, *held_).value_or("") : application.room;
-    const std::optional<std::size_t> shard =
-        room.empty() ? place_quick_match(application.seats) : shard_of_room(room, shards_.size());
+    const std::optional<std::size_t> shard = !room.empty()            ? shard_of_room(room, shards_.size())
+                                             : application.opens_room ? place_private_room()
+                                                                      : place_quick_match(application.seats);
     if (!shard) {
         return Close{CloseReason::overloaded, overloaded_text};
     }
@@ -117,6 +118,16 @@ std::optional<std::size_t> GateThread::place_quick_match(std::size_t seats) {
     }
     quick_seats_left_ -= std::min(seats, quick_seats_left_);
     return quick_shard_;
+}
+
+std::optional<std::size_t> GateThread::place_private_room() {
+    for (std::size_t step = 0; step < shards_.size(); ++step) {
+        private_shard_ = (private_shard_ + 1) % shards_.size();
+        if (!shards_[private_shard_]->is_full()) {
+            return private_shard_;
+        }
+    }
+    return std::nullopt;
 }
 
 bool GateThread::choose_quick_shard() {

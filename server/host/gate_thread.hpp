@@ -35,6 +35,8 @@ private:
     [[nodiscard]] std::variant<std::size_t, Close> place(const Applicant& applicant);
     /// Empty if no shard has a seat free or can open a room.
     [[nodiscard]] std::optional<std::size_t> place_quick_match(std::size_t seats);
+    /// The next in turn that can open a room, if any can.
+    [[nodiscard]] std::optional<std::size_t> place_private_room();
     [[nodiscard]] bool choose_quick_shard();
 
     Gate gate_;
@@ -44,6 +46,7 @@ private:
     std::size_t quick_seats_;
     std::size_t quick_shard_;
     std::size_t quick_seats_left_ = 0;  ///< In that shard's room, once it has seated those on their way.
+    std::size_t private_shard_ = 0;
     mutable std::mutex statistics_mutex_;
     Statistics statistics_;
     Thread thread_;

@@ -69,6 +69,23 @@ RoomStatus open_room_on(ShardThread& thread, const RoomSpec& spec) {
     });
 }
 
+/// `change` says whether the room was in a phase for it; `needed` is what that is.
+template <class Change>
+RoomStatus change_phase(ShardThread& thread, const std::string& id, Change change, std::string_view needed) {
+    return ask_shard(thread, [id, change, needed](Instant now, Shard& shard, const UdpSocket&) {
+        const bool changed = change(now, shard);
+        std::optional<RoomStatus> status = shard.room_status(id);
+        if (!status) {
+            throw no_such_room(id);
+        }
+        if (!changed) {
+            throw OperationError{OperationError::Code::wrong_phase,
+                                 fmt::format("room '{}' has no {}", id, needed)};
+        }
+        return *std::move(status);
+    });
+}
+
 }  // namespace
 
 /// Each member uses only those above it, so they end in a safe order.
@@ -157,8 +174,8 @@ Host::Host(HostSettings settings, Log& log) : parts_{std::make_unique<Parts>(std
     shard.name = parts.run_id;
     shard.count = parts.settings.threads;
     shard.date_ms = unix_time_ms;
-    if (shard.quick_match && !shard.quick_match->arena) {
-        shard.quick_match->arena = std::make_shared<const Arena>(shard.quick_match->race.shared_track());
+    if (shard.quick_match) {
+        supply_arenas(*shard.quick_match);
     }
     for (shard.index = 0; shard.index < shard.count; ++shard.index) {
         parts.shards.push_back(std::make_unique<ShardThread>(
@@ -191,10 +208,13 @@ const std::string& Host::run_id() const {
 }
 
 RoomStatus Host::create_room(RoomSpec spec) {
-    // Here, because it would hold up the shard's ticks.
-    if (!spec.arena) {
-        spec.arena = std::make_shared<const Arena>(spec.race.shared_track());
+    if (!needs_tokens() && (!spec.host.empty() || !spec.lineup.empty())) {
+        throw OperationError{
+            OperationError::Code::open_server,
+            "the server has no token key (`token_key`), so no player has an id for 'host' or 'lineup'"};
     }
+    // Here, because it would hold up the shard's ticks.
+    supply_arenas(spec);
     if (!spec.id.empty()) {
         return open_room_on(parts_->shard_of(spec.id), spec);
     }
@@ -242,6 +262,19 @@ void Host::close_room(const std::string& id) {
                    [id](Instant now, Shard& shard, const UdpSocket&) { return shard.close_room(now, id); })) {
         throw no_such_room(id);
     }
+}
+
+RoomStatus Host::start_race(const std::string& room) {
+    return change_phase(
+        parts_->shard_of(room), room,
+        [room](Instant now, Shard& shard) { return shard.start_race(now, room); },
+        "lobby with a player in it");
+}
+
+RoomStatus Host::end_race(const std::string& room) {
+    return change_phase(
+        parts_->shard_of(room), room, [room](Instant now, Shard& shard) { return shard.end_race(now, room); },
+        "race running");
 }
 
 void Host::kick(const std::string& room, MemberId member) {

@@ -90,6 +90,9 @@ public:
     [[nodiscard]] std::vector<RoomStatus> rooms() const;
     [[nodiscard]] RoomStatus room(const std::string& id) const;
     void close_room(const std::string& id);
+    /// As the `Shard`'s. They return the room as it then is.
+    RoomStatus start_race(const std::string& room);
+    RoomStatus end_race(const std::string& room);
     void kick(const std::string& room, MemberId member);
     /// Fills in the server's key. A room that it names must exist.
     [[nodiscard]] std::string issue_token(Token token) const;

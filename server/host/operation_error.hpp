@@ -20,7 +20,8 @@ public:
         server_full,
         draining,
         busy,
-        overloaded
+        overloaded,
+        wrong_phase
     };
 
     OperationError(Code code, const std::string& message) : InputError{message}, code_{code} {}
@@ -28,8 +29,9 @@ public:
     [[nodiscard]] Code code() const { return code_; }
     /// As spelled above.
     [[nodiscard]] std::string_view code_name() const {
-        constexpr std::array<std::string_view, 8> names{"bad_request", "not_found", "id_taken", "open_server",
-                                                        "server_full", "draining",  "busy",     "overloaded"};
+        constexpr std::array<std::string_view, 9> names{"bad_request", "not_found",   "id_taken",
+                                                        "open_server", "server_full", "draining",
+                                                        "busy",        "overloaded",  "wrong_phase"};
         return names[static_cast<std::size_t>(code_)];
     }
 

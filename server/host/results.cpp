@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "report/race_report.hpp"
+#include "report/takeover_report.hpp"
+#include "server/host/cup_report.hpp"
 
 namespace kartstep {
 namespace {
@@ -25,6 +27,8 @@ Json result_json(const RaceRecord& record, const SavedReplay& replay) {
         .set("stop_reason", text_or_null(record.stop_reason))
         .set("late_input_ratio", late_input_ratio(record))
         .set("bot_takeovers", takeovers)
+        .set("takeovers", takeovers_json(record.takeovers))
+        .set("cup", cup_json(record.cup))
         .set("replay", text_or_null(replay.error.empty() ? replay.path.string() : ""))
         .set("replay_error", text_or_null(replay.error));
     return json;

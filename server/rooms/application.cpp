@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <sstream>
+
 #include "codec/digest.hpp"
 #include "net/messages.hpp"
 
@@ -43,6 +45,10 @@ std::optional<Close> first_fault(const Application& application) {
         return Close{CloseReason::bad_seat_secret,
                      fmt::format("a seat's secret has {} bytes, and needs its room's id", seat_secret_bytes)};
     }
+    if (application.opens_room && (!application.room.empty() || application.seats == 0)) {
+        return Close{CloseReason::bad_message,
+                     "only a player can open a room, and not one who names a room or whose token does"};
+    }
     return std::nullopt;
 }
 
@@ -54,10 +60,23 @@ std::variant<Application, Close> read_application(const Applicant& applicant) {
     if (join == nullptr) {
         return Close{CloseReason::bad_message, "the client did not ask to join"};
     }
+    if (join->room_options.size() > room_options_bytes_max) {
+        return Close{
+            CloseReason::bad_message,
+            fmt::format("a private room's options may have at most {} bytes", room_options_bytes_max)};
+    }
     Application application{.room = join->room,
                             .seats = join->seats,
                             .player = {.name = join->name, .data = join->data},
-                            .seat_secret = join->seat_secret};
+                            .seat_secret = join->seat_secret,
+                            .opens_room = join->opens_room};
+    std::istringstream options{join->room_options};
+    for (std::string line; std::getline(options, line);) {
+        application.room_options.push_back(line);
+    }
+    if (!applicant.is_exempt) {
+        application.parties.emplace_back(subscriber_of(applicant.peer));
+    }
     if (const std::optional<Token>& token = applicant.token) {
         application.quick_rooms_only = token->room.empty();
         if (!token->room.empty()) {
@@ -66,6 +85,7 @@ std::variant<Application, Close> read_application(const Applicant& applicant) {
         application.seats = static_cast<std::size_t>(token->seats);
         application.player = {token->player, token->name, token->game_data};
         application.bearer = bearer_of(*token);
+        application.parties.emplace_back(*application.bearer);
     }
     if (const std::optional<Close> fault = first_fault(application)) {
         return *fault;
@@ -84,7 +104,7 @@ std::optional<std::string> held_room(const Application& application, const Quick
 }
 
 Close already_seated() {
-    return {CloseReason::already_seated, "you hold a seat in another quick match: name no room to go back"};
+    return {CloseReason::already_seated, "you hold a seat in another room: name no room to go back"};
 }
 
 }  // namespace kartstep

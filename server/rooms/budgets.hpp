@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "server/limits.hpp"
+#include "server/rooms/private_rooms.hpp"
 #include "server/rooms/quick_seats.hpp"
 
 namespace kartstep {
@@ -61,7 +62,8 @@ struct Budgets {
     explicit Budgets(const Limits& limits)
         : rooms{limits.rooms_max},
           connections{limits.connections_max},
-          races{limits.races_max != 0 ? limits.races_max : UINT64_MAX} {}
+          races{limits.races_max != 0 ? limits.races_max : UINT64_MAX},
+          private_rooms{limits} {}
 
     /// Every race that the server was to host has been run, and its room has closed.
     [[nodiscard]] bool all_races_done() const { return races.all_spent() && rooms.taken() == 0; }
@@ -72,6 +74,7 @@ struct Budgets {
     std::atomic<std::uint64_t> quick_rooms_opened = 0;
     std::atomic<std::uint64_t> races_offered = 0;
     QuickSeats quick_seats;
+    PrivateRooms private_rooms;
 };
 
 }  // namespace kartstep

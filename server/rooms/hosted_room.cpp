@@ -7,7 +7,6 @@
 #include <utility>
 #include <vector>
 
-#include "codec/error.hpp"
 #include "net/prefetch.hpp"
 
 namespace kartstep {
@@ -18,53 +17,11 @@ Duration tick_phase_of(std::uint64_t serial) {
     return tick_period * static_cast<std::int64_t>(serial * 40'503 % 65'536) / 65'536;
 }
 
-/// Gives each player its karts, in the order in which they came, with the vehicles that it chose.
-Match make_match(const RoomSpec& spec, Roster& roster, std::uint64_t seed) {
-    Setup setup = spec.race.setup();
-    setup.seed = seed;
-    std::uint8_t kart = 0;
-    for (Member& member : roster) {
-        for (const std::uint8_t vehicle : member.vehicles) {
-            setup.karts[kart].vehicle = vehicle;
-            member.info.karts.push_back(kart++);
-        }
-    }
-    return {value_or_throw(Race::create(std::move(setup), spec.race.shared_track()), "a room's race"),
-            {spec.arena, &spec.arena->line},
-            spec.skills,
-            kart};
-}
-
-Occasion occasion_of(const RoomSpec& spec, const Roster& roster, std::string race_id) {
-    Occasion occasion{.info = {.race_id = std::move(race_id)},
-                      .room = RoomKind::token,
-                      .strict = spec.strict,
-                      .seed_is_fixed = spec.seed_is_fixed};
-    std::vector<Player>& players = occasion.info.players;
-    for (const Member& member : roster) {
-        players.insert(players.end(), member.info.seats, member.info.player);
-        if (!member.info.has_token) {
-            occasion.room = RoomKind::open;
-        }
-    }
-    while (players.size() < spec.skills.size()) {
-        players.push_back({.name = bot_name(spec.skills[players.size()])});
-    }
-    return occasion;
-}
-
 }  // namespace
 
-RoomRace::RoomRace(const RoomSpec& spec, Roster& roster, RaceNumber number, std::uint64_t seed,
-                   std::string id, ShardStatistics& statistics)
-    : occasion{occasion_of(spec, roster, std::move(id))},
-      match{make_match(spec, roster, seed)},
-      clock{spec, statistics},
-      sender{spec, number, match, clock, roster, statistics},
-      encoded_setup{encode_setup(match.race().setup(), occasion.info)} {}
-
 HostedRoom::HostedRoom(Instant now, RoomSpec spec, RoomGrant grant, const ShardSettings& settings,
-                       Budgets& budgets, RoomObserver& observer, ShardStatistics& statistics)
+                       Budgets& budgets, RoomObserver& observer, ShardStatistics& statistics,
+                       SecretRandom random)
     : settings_{&settings},
       budgets_{&budgets},
       observer_{&observer},
@@ -74,13 +31,10 @@ HostedRoom::HostedRoom(Instant now, RoomSpec spec, RoomGrant grant, const ShardS
       now_{now},
       phase_began_{now},
       idle_ends_{now + spec_.idle_time},
+      random_{std::move(random)},
       roster_{settings.limits.bans_max},
-      lobby_{std::in_place, now, spec_, roster_, race_number_} {
+      lobby_{std::in_place, now, spec_, roster_, cup_, host_, race_number_} {
     update_workload();
-}
-
-std::size_t HostedRoom::free_seats() const {
-    return phase_ == RoomPhase::lobby ? spec_.seats - roster_.seats_taken() : 0;
 }
 
 bool HostedRoom::issue(const Command& command) {
@@ -171,9 +125,12 @@ void HostedRoom::proceed() {
 
 void HostedRoom::update_idle_deadline() {
     // Spectators are reason enough to finish a race, but not to keep a lobby.
-    const bool wanted = phase_ == RoomPhase::lobby ? roster_.seats_taken() > 0 : roster_.is_anyone_present();
-    // A named room waits for the players that it was made for. An empty quick-match lobby has none.
-    const Duration wait = phase_ == RoomPhase::lobby && grant_.quick_match ? Duration{} : spec_.idle_time;
+    const bool wanted =
+        phase_ == RoomPhase::lobby ? roster_.is_any_player_present() : roster_.is_anyone_present();
+    // A named room waits for the players that it was made for, and a cup for those who are away.
+    const bool awaits_nobody =
+        phase_ == RoomPhase::lobby && (grant_.quick_match || is_private()) && roster_.seats_held() == 0;
+    const Duration wait = awaits_nobody ? Duration{} : spec_.idle_time;
     idle_ends_ = wanted ? never : std::min(idle_ends_, now_ + wait);
 }
 
@@ -181,8 +138,9 @@ void HostedRoom::update_workload() {
     workload_ = {};
     if (phase_ != RoomPhase::closed) {
         // Free seats count for as long as someone may yet take them.
-        const std::size_t seats =
-            phase_ == RoomPhase::lobby || !is_last_race() ? spec_.seats : roster_.seats_taken();
+        const std::size_t seats = phase_ == RoomPhase::lobby || !is_last_race() || spec_.takeover
+                                      ? spec_.seats
+                                      : roster_.seats_taken();
         workload_.karts = static_cast<std::int64_t>(spec_.race.kart_count());
         (spec_.strict ? workload_.strict_clients : workload_.clients) =
             static_cast<std::int64_t>(seats + roster_.spectator_count());
@@ -204,19 +162,48 @@ void HostedRoom::offer_race() {
     phase_began_ = now_;
     lobby_.reset();
     update_workload();
-    race_ = std::make_unique<RoomRace>(
-        spec_, roster_, race_number_, grant_.seed + (spec_.seed_is_fixed ? 0 : race_number_ - 1),
-        fmt::format("{}-{}", settings_->name, ++budgets_->races_offered), *statistics_);
-    for (Member& member : roster_) {
-        send_offer(member);
+    const Digest last_track = spec_.race.setup().track_hash;
+    if (cup_.table()) {
+        const CupTrack& next = cup_.take_next_track(roster_);
+        spec_.race = next.race;
+        spec_.arena = next.arena;
     }
+    RaceGrant grant{.number = race_number_,
+                    .id = fmt::format("{}-{}", settings_->name, ++budgets_->races_offered),
+                    .seed = grant_.seed + (spec_.seed_is_fixed ? 0 : race_number_ - 1),
+                    .secrets = random_.fork()};
+    race_ = std::make_unique<RoomRace>(spec_, roster_, cup_, std::move(grant), *statistics_);
+    for (Member& member : roster_) {
+        if (member.presence) {
+            member.presence->track_sent &= spec_.race.setup().track_hash == last_track;
+            send_offer(member);
+        }
+    }
+}
+
+bool HostedRoom::start_now(Instant now) {
+    now_ = now;
+    if (phase_ != RoomPhase::lobby || !roster_.is_any_player_present()) {
+        return false;
+    }
+    offer_race();
+    return true;
+}
+
+bool HostedRoom::end_now(Instant now, std::string_view reason) {
+    now_ = now;
+    if (phase_ != RoomPhase::racing) {
+        return false;
+    }
+    finish_race(std::string{reason}, true);
+    return true;
 }
 
 void HostedRoom::send_offer(Member& member) const {
     member.presence->sync = {};
     member.presence->connection->send_message(
         now_, shared_message(message::Offer{race_number_, race_->encoded_setup, member.info.karts,
-                                            spec_.seed_is_fixed}));
+                                            spec_.seed_is_fixed, race_->cup_before}));
 }
 
 void HostedRoom::note_loaded(Member& member) {
@@ -249,13 +236,11 @@ void HostedRoom::run_race() {
         count_inputs();
         observer_->on_row(*this);
         if (match().state().over()) {
-            if (!draining_ && !is_last_race()) {
-                grant_.race = budgets_->races.take();
-            }
-            finish_race({});
+            finish_race({}, true);
         }
     }
     if (race_->clock.take_due_send()) {
+        send_seating();
         race_->sender.send(now_);
     }
 }
@@ -271,18 +256,27 @@ void HostedRoom::count_inputs() {
     statistics_->takeovers += total.takeovers - counted.takeovers;
 }
 
-void HostedRoom::finish_race(const std::string& stop_reason) {
+void HostedRoom::finish_race(const std::string& stop_reason, bool goes_on) {
     phase_ = RoomPhase::results;
     phase_began_ = now_;
     race_->clock.stop();
-    race_->sender.finish(now_, stop_reason, static_cast<bool>(grant_.race));
+    const RaceState& state = match().state();
+    if (goes_on && !draining_ && !is_last_race()) {
+        grant_.race = budgets_->races.take();
+    }
+    // Until the start signal, places are only those of the grid.
+    if (goes_on && state.tick > spec_.race.setup().countdown_ticks) {
+        cup_.score(match(), roster_);
+    }
+    race_->sender.finish(now_, {race_number_, state.tick, match().hash_at(state.tick), stop_reason,
+                                static_cast<bool>(grant_.race), goes_on && !state.over(), cup_.table()});
     race_->match.count_silence();
     count_inputs();
     std::vector<SeatStatistics> seats(match().seats().size());
     std::ranges::transform(match().seats(), seats.begin(), &Seat::statistics);
-    last_race_ = std::make_shared<const RaceRecord>(
-        RaceRecord{spec_.id, race_number_, match().race(), match().state(), occasion(), std::move(seats),
-                   stop_reason, race_->clock.time_lost(), match().times()});
+    last_race_ = std::make_shared<const RaceRecord>(RaceRecord{
+        spec_.id, race_number_, match().race(), match().state(), occasion(), std::move(seats), stop_reason,
+        race_->clock.time_lost(), match().times(), match().takeovers(), cup_.table()});
     ++(last_race_->state.over() ? statistics_->races_finished : statistics_->races_stopped);
     --statistics_->races_running;
     for (Member& member : roster_) {
@@ -305,13 +299,25 @@ void HostedRoom::proceed_from_results() {
             close(now_, {CloseReason::draining, "the server is closing, and starts no more races"});
             return;
         }
-        phase_ = RoomPhase::lobby;
-        race_->sender.send_held_messages(now_, race_->clock.ticks());
-        race_.reset();
-        roster_.remove_absent();
-        lobby_.emplace(now_, spec_, roster_, ++race_number_);
-        update_idle_deadline();
+        open_next_lobby();
     }
+}
+
+void HostedRoom::open_next_lobby() {
+    phase_ = RoomPhase::lobby;
+    race_->sender.send_held_messages(now_, race_->clock.ticks());
+    race_.reset();
+    if (!cup_.table()) {
+        roster_.remove_absent();
+    }
+    for (Member& member : roster_) {
+        // A cup without an end would otherwise fill with those who never come back.
+        member.yields |= spec_.races == 0 && member.is_away_since_lobby;
+        member.is_away_since_lobby = !member.presence;
+        release_if_done(member);
+    }
+    lobby_.emplace(now_, spec_, roster_, cup_, host_, ++race_number_);
+    update_idle_deadline();
 }
 
 void HostedRoom::drain(Instant now) {
@@ -324,7 +330,7 @@ void HostedRoom::drain(Instant now) {
 void HostedRoom::close(Instant now, const Close& close) {
     now_ = now;
     if (phase_ == RoomPhase::racing) {
-        finish_race(close.text.empty() ? "the room was closed" : close.text);
+        finish_race(close.text.empty() ? "the room was closed" : close.text, false);
     }
     phase_ = RoomPhase::closed;
     update_workload();

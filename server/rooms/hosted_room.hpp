@@ -4,11 +4,12 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "codec/secret_random.hpp"
 #include "server/room.hpp"
 #include "server/rooms/lobby.hpp"
-#include "server/rooms/row_sender.hpp"
+#include "server/rooms/room_race.hpp"
 #include "server/rooms/shard_settings.hpp"
 #include "server/rooms/workload.hpp"
 
@@ -21,40 +22,23 @@ struct RoomGrant {
     std::uint64_t serial = 0;  ///< Counts the shard's rooms.
     std::uint64_t seed = 0;    ///< Of the first race.
     bool quick_match = false;
-};
-
-/// One of a room's races, from its offer until everyone has seen its end.
-struct RoomRace {
-    /// Gives the first karts to the roster's players. `roster` and `statistics` must outlive it.
-    RoomRace(const RoomSpec& spec, Roster& roster, RaceNumber number, std::uint64_t seed, std::string id,
-             ShardStatistics& statistics);
-    /// The sender points at the match and the clock.
-    RoomRace(const RoomRace&) = delete;
-    RoomRace& operator=(const RoomRace&) = delete;
-
-    Occasion occasion;
-    Match match;
-    RaceClock clock;
-    RowSender sender;
-    Bytes encoded_setup;
-    SeatStatistics counted;  ///< The part of the seats' statistics that is in the shard's.
+    PrivateRooms::Lease private_lease{};  ///< Null unless a client opened the room.
 };
 
 /// A room's members and its phases: lobby, loading, race, results, and round again. After each call that
 /// takes the time, the shard reads `next_deadline`, and removes the room if it has closed.
 class HostedRoom final : public Room {
 public:
-    /// The references must outlive it, and the spec must be valid and have its arena.
+    /// The references must outlive it, and the spec must be valid and have its arenas.
     HostedRoom(Instant now, RoomSpec spec, RoomGrant grant, const ShardSettings& settings, Budgets& budgets,
-               RoomObserver& observer, ShardStatistics& statistics);
+               RoomObserver& observer, ShardStatistics& statistics, SecretRandom random);
     /// Its parts point at one another.
     HostedRoom(const HostedRoom&) = delete;
     HostedRoom& operator=(const HostedRoom&) = delete;
 
     /// Empty if the connection is now a member's. An overloaded shard takes no new spectator.
     [[nodiscard]] std::optional<Close> admit(Instant now, MemberConnection& connection,
-                                             const Application& application, bool overloaded,
-                                             SecretRandom& random);
+                                             const Application& application, bool overloaded);
     /// The member's connection has ended.
     void leave(Instant now, Member& member, const Close& close);
     bool kick(Instant now, MemberId id, const Close& close);
@@ -64,6 +48,10 @@ public:
     /// A hint that `handle_live` is about to be called.
     void prefetch_seats(const Member& member) const;
     void handle_timeout(Instant now);
+    /// Ends the lobby, whoever is missing or not ready. False if there is none, or no player is in it.
+    bool start_now(Instant now);
+    /// Stops the race, which is scored as it stands; the room goes on. False if none is running.
+    bool end_now(Instant now, std::string_view reason);
     /// Closes the room unless its race has started. If it has, no other follows and nobody new enters.
     void drain(Instant now);
     /// Stops a race that is under way, and closes the room and its connections.
@@ -72,6 +60,9 @@ public:
     [[nodiscard]] Instant next_deadline() const;
     [[nodiscard]] const RoomGrant& grant() const { return grant_; }
     [[nodiscard]] const Workload& workload() const { return workload_; }
+    [[nodiscard]] bool is_private() const { return grant_.private_lease != nullptr; }
+    /// Whether the applicant is a member already.
+    [[nodiscard]] bool knows(const Application& application);
     [[nodiscard]] bool has_banned(const Application& application) const {
         return roster_.is_banned(application);
     }
@@ -88,17 +79,25 @@ public:
     bool broadcast(ByteView data) override { return send_game_message(std::nullopt, data); }
 
 private:
-    // Members, in hosted_room_members.cpp.
+    // Coming and going, in hosted_room_members.cpp.
     [[nodiscard]] std::optional<Close> refusal_of_newcomer(const Application& application,
                                                            bool overloaded) const;
+    /// Puts out whichever yielding members are in its way.
+    Member& add_newcomer(const Application& application);
     void connect(Member& member, MemberConnection& connection, Budget::Share share, bool returning);
     /// Returns the connection's share of the budget.
     Budget::Share disconnect(Member& member, const Close& close);
     void remove(Member& member);
     /// Lets a player who has no more racing to do here enter another quick match.
     void release_if_done(Member& member) const;
+    /// Needed after a change of members.
+    void update_host();
+
+    // What members say and are told, in hosted_room_messages.cpp.
     void act_on(Member& member, const Message& message);
     bool send_game_message(std::optional<MemberId> to, ByteView data);
+    /// To those who have not seen it as it is.
+    void send_seating();
 
     // Phases.
     /// Does whatever has become due.
@@ -111,8 +110,10 @@ private:
     /// Commits the rows that are due, and sends them.
     void run_race();
     void count_inputs();
-    void finish_race(const std::string& stop_reason);
+    /// `goes_on` unless the room is closing.
+    void finish_race(const std::string& stop_reason, bool goes_on);
     void proceed_from_results();
+    void open_next_lobby();
     void update_idle_deadline();
     [[nodiscard]] bool is_last_race() const { return spec_.races != 0 && race_number_ >= spec_.races; }
     /// Needed after a change of phase or members.
@@ -131,7 +132,10 @@ private:
     Instant idle_ends_;  ///< `never` while the room is wanted.
     RaceNumber race_number_ = 1;
     Workload workload_;
+    SecretRandom random_;
     Roster roster_;
+    MemberId host_ = 0;  ///< 0 while none is there.
+    Cup cup_{spec_};
     std::optional<Lobby> lobby_;
     std::unique_ptr<RoomRace> race_;  ///< Null in the lobby.
     std::shared_ptr<const RaceRecord> last_race_;

@@ -5,8 +5,9 @@
 #include <utility>
 
 #include "server/rooms/hosted_room.hpp"
+#include "server/rooms/lineup.hpp"
 
-// The half of `HostedRoom` that deals with members: who comes, who goes, and what they say.
+// The part of `HostedRoom` that deals with who comes and who goes.
 
 namespace kartstep {
 namespace {
@@ -24,6 +25,9 @@ MemberStatus status_of(const Member& member, const RoomRace* race) {
     if (race != nullptr) {
         for (const std::uint8_t kart : member.info.karts) {
             status.inputs += race->match.seats()[kart].statistics();
+            if (const std::uint8_t team = race->match.race().setup().karts[kart].team; team != 0) {
+                status.teams.push_back(team);
+            }
         }
     }
     return status;
@@ -31,13 +35,33 @@ MemberStatus status_of(const Member& member, const RoomRace* race) {
 
 }  // namespace
 
+std::size_t HostedRoom::free_seats() const {
+    if (phase_ == RoomPhase::lobby) {
+        return spec_.seats - roster_.seats_held();
+    }
+    std::size_t free = 0;
+    if (spec_.takeover && !draining_ && (phase_ == RoomPhase::loading || phase_ == RoomPhase::racing)) {
+        while (race_->find_free_karts(spec_, roster_, free + 1)) {
+            ++free;
+        }
+    }
+    return free;
+}
+
+bool HostedRoom::knows(const Application& application) {
+    const std::variant<Member*, Close> recognized = roster_.recognize(application);
+    const auto* const member = std::get_if<Member*>(&recognized);
+    return member != nullptr && *member != nullptr;
+}
+
 RoomStatus HostedRoom::status() const {
+    const Race& race = lobby_ ? cup_.next_race(roster_) : spec_.race;
     RoomStatus status{.id = spec_.id,
                       .phase = phase_,
                       .quick_match = grant_.quick_match,
                       .strict = spec_.strict,
-                      .track_name = spec_.race.track().data().name,
-                      .laps = spec_.race.setup().laps,
+                      .track_name = race.track().data().name,
+                      .laps = race.setup().laps,
                       .karts = spec_.race.kart_count(),
                       .seats = spec_.seats,
                       .free_seats = free_seats(),
@@ -45,9 +69,16 @@ RoomStatus HostedRoom::status() const {
                       .races = spec_.races,
                       .race_id = race_ ? occasion().info.race_id : "",
                       .tick = race_ ? match().state().tick : 0,
-                      .last_race = last_race_};
+                      .last_race = last_race_,
+                      .is_private = is_private(),
+                      .host = host_,
+                      .data = spec_.data,
+                      .cup = cup_.table()};
     for (const Member& member : roster_) {
         status.members.push_back(status_of(member, race_.get()));
+        if (lobby_) {
+            status.members.back().teams = teams_of(spec_, roster_, member);
+        }
     }
     return status;
 }
@@ -64,7 +95,7 @@ std::optional<Close> HostedRoom::refusal_of_newcomer(const Application& applicat
         if (overloaded) {
             return Close{CloseReason::overloaded, overloaded_text};
         }
-    } else if (phase_ != RoomPhase::lobby) {
+    } else if (phase_ != RoomPhase::lobby && free_seats() == 0) {
         return Close{CloseReason::room_full, "the room's race is under way"};
     } else if (application.seats > free_seats()) {
         return Close{CloseReason::room_full,
@@ -75,8 +106,7 @@ std::optional<Close> HostedRoom::refusal_of_newcomer(const Application& applicat
 }
 
 std::optional<Close> HostedRoom::admit(Instant now, MemberConnection& connection,
-                                       const Application& application, bool overloaded,
-                                       SecretRandom& random) {
+                                       const Application& application, bool overloaded) {
     now_ = now;
     const std::variant<Member*, Close> recognized = roster_.recognize(application);
     if (const auto* const refusal = std::get_if<Close>(&recognized)) {
@@ -100,28 +130,71 @@ std::optional<Close> HostedRoom::admit(Instant now, MemberConnection& connection
     if (!share) {
         return Close{CloseReason::server_full, "the server has all the connections that it takes"};
     }
-    if (!returning) {
-        QuickSeats::Hold hold;
-        if (application.is_quick_player()) {
-            hold = budgets_->quick_seats.hold(*application.bearer, spec_.id);
-            if (!hold) {
-                return already_seated();
-            }
+    QuickSeats::Hold hold;
+    // One who left a cup was set free, and may have entered another room since.
+    if (application.is_quick_player() && (!returning || (!member->hold && (lobby_ || !is_last_race())))) {
+        hold = budgets_->quick_seats.hold(*application.bearer, spec_.id);
+        if (!hold) {
+            return already_seated();
         }
-        Bytes secret(application.seats > 0 ? seat_secret_bytes : 0);
-        random.fill(secret);
-        member = &roster_.add(application, std::move(secret));
+    }
+    if (!returning) {
+        member = &add_newcomer(application);
+    }
+    if (hold) {
         member->hold = std::move(hold);
-        update_workload();
     }
     connect(*member, connection, std::move(share), returning);
     proceed();
     return std::nullopt;
 }
 
+Member& HostedRoom::add_newcomer(const Application& application) {
+    std::optional<std::uint8_t> first_kart;
+    if (race_ && application.seats > 0) {
+        first_kart = race_->find_free_karts(spec_, roster_, application.seats).value();
+        for (std::size_t seat = 0; seat < application.seats; ++seat) {
+            if (const Member* const driver = roster_.driver_of(*first_kart + seat)) {
+                roster_.remove(*driver);
+            }
+        }
+    }
+    while (roster_.seats_taken() + application.seats > spec_.seats) {
+        roster_.remove(*std::ranges::find_if(roster_, &Member::yields));
+    }
+    Bytes secret(application.seats > 0 ? seat_secret_bytes : 0);
+    random_.fill(secret);
+    Member& member = roster_.add(application, std::move(secret));
+    apply_lineup(spec_, member);
+    if (first_kart) {
+        race_->hand_over(*first_kart, member);
+        roster_.note_change();
+    }
+    update_workload();
+    return member;
+}
+
+void HostedRoom::update_host() {
+    // The opener of a private room is first in its roster.
+    const auto host = std::ranges::find_if(roster_, [&](const Member& member) {
+        return member.presence && (is_private() ? !member.is_spectator()
+                                                : !spec_.host.empty() && member.info.player.id == spec_.host);
+    });
+    const MemberId id = host != roster_.end() ? host->info.id : 0;
+    if (std::exchange(host_, id) == id) {
+        return;
+    }
+    roster_.note_change();
+    if (lobby_) {
+        lobby_->recount(now_);
+    }
+}
+
 void HostedRoom::connect(Member& member, MemberConnection& connection, Budget::Share share, bool returning) {
     const std::uint32_t rate = settings_->limits.messages_per_second_max;
     member.presence = Presence{&connection, std::move(share), RateLimit{now_, {rate, 2 * rate}}};
+    member.yields = member.is_away_since_lobby = false;
+    update_host();
     connection.room = this;
     connection.member = &member;
     ++(member.is_spectator() ? statistics_->spectators : statistics_->players);
@@ -129,7 +202,7 @@ void HostedRoom::connect(Member& member, MemberConnection& connection, Budget::S
 
     connection.send_message(
         now_, shared_message(message::Welcome{spec_.id, member.info.id, member.seat_secret, spec_.strict,
-                                              spectator_delay_ticks(spec_)}));
+                                              spectator_delay_ticks(spec_), spec_.data, is_private()}));
     if (lobby_) {
         lobby_->greet(now_, member);
     } else {
@@ -151,6 +224,7 @@ Budget::Share HostedRoom::disconnect(Member& member, const Close& close) {
     if (race_) {
         std::ranges::for_each(race_->match.seats_of(member.info.karts), &Seat::vacate);
     }
+    update_host();
     observer_->on_leave(*this, member.info, close);
     return std::move(presence.share);
 }
@@ -165,12 +239,10 @@ void HostedRoom::remove(Member& member) {
 }
 
 void HostedRoom::release_if_done(Member& member) const {
-    const auto has_finished = [&](std::uint8_t kart) {
-        return match().state().karts[kart].progress.finished;
-    };
-    if (phase_ == RoomPhase::results
-            ? !grant_.race
-            : is_last_race() && std::ranges::all_of(member.info.karts, has_finished)) {
+    const auto is_out = [&](std::uint8_t kart) { return match().state().karts[kart].is_out(); };
+    if (phase_ == RoomPhase::lobby     ? member.yields
+        : phase_ == RoomPhase::results ? !grant_.race
+                                       : is_last_race() && std::ranges::all_of(member.info.karts, is_out)) {
         member.hold.reset();
     }
 }
@@ -178,10 +250,16 @@ void HostedRoom::release_if_done(Member& member) const {
 void HostedRoom::leave(Instant now, Member& member, const Close& close) {
     now_ = now;
     disconnect(member, close);
-    if (lobby_ || member.is_spectator()) {
+    // A cup holds seats in the lobbies between its races too.
+    if ((lobby_ && (race_number_ == 1 || !cup_.table())) || member.is_spectator()) {
         remove(member);
     } else {
+        member.yields = close.reason == CloseReason::done;
+        member.vote.reset();
         release_if_done(member);
+        if (lobby_) {
+            lobby_->recount(now_);
+        }
     }
     update_idle_deadline();
     proceed();
@@ -200,68 +278,6 @@ bool HostedRoom::kick(Instant now, MemberId id, const Close& close) {
     update_idle_deadline();
     proceed();
     return true;
-}
-
-void HostedRoom::handle_message(Instant now, Member& member, const Bytes& bytes) {
-    now_ = now;
-    if (!member.presence->messages.allow(now)) {
-        leave(now, member,
-              {CloseReason::rate_limited, fmt::format("the client sent more than {} messages a second",
-                                                      settings_->limits.messages_per_second_max)});
-        return;
-    }
-    const std::optional<Message> message = decode_message(bytes);
-    const auto* const game = message ? std::get_if<message::Game>(&*message) : nullptr;
-    if (!message || (game != nullptr && game->data.size() > game_message_bytes_max)) {
-        ++statistics_->bad_payloads;
-        leave(now, member, {CloseReason::bad_message, "the client sent a malformed message"});
-        return;
-    }
-    act_on(member, *message);
-    proceed();
-}
-
-void HostedRoom::act_on(Member& member, const Message& message) {
-    Presence& presence = *member.presence;
-    // A message about another race, or for another phase, may have been sent before the client heard of the
-    // change.
-    if (const auto* const choice = std::get_if<message::Choose>(&message)) {
-        if (lobby_ && choice->race == race_number_ && !lobby_->choose(member, *choice)) {
-            ++statistics_->bad_payloads;
-        }
-    } else if (const auto* const loaded = std::get_if<message::Loaded>(&message)) {
-        if (race_ && loaded->race == race_number_) {
-            note_loaded(member);
-        }
-    } else if (const auto* const request = std::get_if<message::SnapshotRequest>(&message)) {
-        presence.sync.wants_snapshot |= request->race == race_number_;
-    } else if (std::holds_alternative<message::TrackRequest>(message)) {
-        if (!std::exchange(presence.track_sent, true)) {
-            presence.connection->send_message(now_, spec_.arena->track_message);
-        }
-    } else if (const auto* const game = std::get_if<message::Game>(&message)) {
-        observer_->on_message(*this, member.info, game->data);
-    }
-}
-
-bool HostedRoom::send_game_message(std::optional<MemberId> to, ByteView data) {
-    if (data.size() > game_message_bytes_max) {
-        return false;
-    }
-    const SharedBytes message = shared_message(message::Game{data});
-    bool sent = false;
-    bool is_for_delayed = false;
-    for (Member& member : roster_) {
-        if (to && to != member.info.id) {
-            continue;
-        }
-        if (race_ && race_->sender.is_delayed(member)) {
-            is_for_delayed = true;
-        } else {
-            sent |= member.send_game_message(now_, *message);
-        }
-    }
-    return (is_for_delayed && race_->sender.hold_message(to, message)) || sent || !to;
 }
 
 }  // namespace kartstep

@@ -54,6 +54,13 @@ SeatStatistics& SeatStatistics::operator+=(const SeatStatistics& other) {
     return *this;
 }
 
+Seat Seat::opening_at(std::uint32_t tick) {
+    Seat seat;
+    seat.next_tick_ = tick;
+    seat.missed_ticks_ = takeover_ticks + 1;
+    return seat;
+}
+
 void Seat::vacate() {
     expected_ = false;
     uncounted_ticks_ = 0;

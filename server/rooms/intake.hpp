@@ -41,6 +41,9 @@ public:
         InputSource source = InputSource::player;
     };
 
+    /// One that opens during a race, whose bot drives on until the player is heard.
+    [[nodiscard]] static Seat opening_at(std::uint32_t tick);
+
     /// Inputs are due from now on. The first `offer` implies it.
     void expect_player() { expected_ = true; }
     /// The player has gone, and no more are due.

@@ -3,26 +3,23 @@
 #include <algorithm>
 #include <utility>
 
+#include "server/rooms/lineup.hpp"
+
 namespace kartstep {
-namespace {
 
-void send_lobby(Instant now, Presence& presence, SharedBytes lobby) {
-    presence.lobby_is_stale = false;
-    presence.last_lobby = lobby;
-    presence.connection->send_message(now, std::move(lobby));
-}
-
-}  // namespace
-
-Lobby::Lobby(Instant now, const RoomSpec& spec, Roster& roster, RaceNumber race)
-    : spec_{&spec}, roster_{&roster}, race_{race}, next_announcement_{now} {
+Lobby::Lobby(Instant now, const RoomSpec& spec, Roster& roster, const Cup& cup, const MemberId& host,
+             RaceNumber race)
+    : spec_{&spec}, roster_{&roster}, cup_{&cup}, host_{&host}, race_{race}, next_announcement_{now} {
     for (Member& member : roster) {
         member.ready = false;
+        member.vote.reset();
         member.info.karts.clear();
     }
     recount(now);
     for (Member& member : roster) {
-        send_lobby(now, *member.presence, describe(now));
+        if (member.presence) {
+            member.presence->send_news(now, describe(now));
+        }
     }
 }
 
@@ -36,12 +33,12 @@ void Lobby::greet(Instant now, Member& member) {
         member.ready = false;
         recount(now);
     }
-    send_lobby(now, *member.presence, describe(now));
+    member.presence->send_news(now, describe(now));
 }
 
 void Lobby::recount(Instant now) {
     const std::size_t taken = roster_->seats_taken();
-    const bool enough = race_ == 1 ? taken == spec_->seats : taken > 0;
+    const bool enough = race_ == 1 ? taken == spec_->seats : roster_->is_any_player_present();
     readying_ends_ = enough ? std::min(readying_ends_, now + spec_->ready_time) : never;
     gathering_ends_ = race_ == 1 && taken > 0 && spec_->gather_time
                           ? std::min(gathering_ends_, now + *spec_->gather_time)
@@ -53,13 +50,25 @@ bool Lobby::choose(Member& member, const message::Choose& choice) {
     const auto is_allowed = [&](std::size_t vehicle) {
         return vehicle < spec_->race.setup().vehicles.size();
     };
-    if ((!choice.vehicles.empty() && choice.vehicles.size() != member.info.seats) ||
-        !std::ranges::all_of(choice.vehicles, is_allowed)) {
+    const auto is_team = [&](std::uint8_t team) { return team <= spec_->race.setup().teams; };
+    const auto suits_seats = [&](const Bytes& list) {
+        return list.empty() || list.size() == member.info.seats;
+    };
+    if (!suits_seats(choice.vehicles) || !std::ranges::all_of(choice.vehicles, is_allowed) ||
+        !suits_seats(choice.teams) || !std::ranges::all_of(choice.teams, is_team) ||
+        (choice.vote && !(spec_->vote && *choice.vote < spec_->cup.size() && cup_->is_open(*choice.vote)))) {
         return false;
     }
     if (!member.is_spectator()) {
         if (!choice.vehicles.empty()) {
             member.vehicles = choice.vehicles;
+        }
+        if (!choice.teams.empty() && !member.teams_are_fixed &&
+            teams_have_room(*spec_, *roster_, member, choice.teams)) {
+            member.teams = choice.teams;
+        }
+        if (choice.vote) {
+            member.vote = choice.vote;
         }
         member.ready = choice.ready;
         note_change();
@@ -69,11 +78,7 @@ bool Lobby::choose(Member& member, const message::Choose& choice) {
 
 void Lobby::note_change() {
     has_changed_ = true;
-    for (Member& member : *roster_) {
-        if (member.presence) {
-            member.presence->lobby_is_stale = true;
-        }
-    }
+    roster_->note_change();
 }
 
 void Lobby::announce(Instant now) {
@@ -83,12 +88,11 @@ void Lobby::announce(Instant now) {
     has_changed_ = false;
     next_announcement_ = now + announcement_period;
     for (Member& member : *roster_) {
-        if (!member.presence || !member.presence->lobby_is_stale) {
+        if (!member.presence || !member.presence->news_is_due) {
             continue;
         }
-        // One at a time, so that they cannot pile up before a slow client.
-        if (member.presence->last_lobby.expired()) {
-            send_lobby(now, *member.presence, describe(now));
+        if (member.presence->can_take_news()) {
+            member.presence->send_news(now, describe(now));
         } else {
             has_changed_ = true;
         }
@@ -96,19 +100,29 @@ void Lobby::announce(Instant now) {
 }
 
 SharedBytes Lobby::describe(Instant now) const {
-    const Setup& setup = spec_->race.setup();
+    const Race& next = cup_->next_race(*roster_);
+    const Setup& setup = next.setup();
     message::Lobby lobby{.race = race_,
-                         .track_name = spec_->race.track().data().name,
+                         .track_name = next.track().data().name,
                          .laps = static_cast<std::uint8_t>(setup.laps),
                          .seats = static_cast<std::uint8_t>(spec_->seats),
-                         .track_hash = setup.track_hash};
+                         .track_hash = setup.track_hash,
+                         .has_vote = spec_->vote,
+                         .teams = setup.teams,
+                         .host = *host_,
+                         .game = setup.game.name,
+                         .cup = cup_->table()};
+    for (std::size_t track = 0; track < spec_->cup.size(); ++track) {
+        lobby.tracks.push_back({spec_->cup[track].race.track().data().name, cup_->is_open(track)});
+    }
     for (const Vehicle& vehicle : setup.vehicles) {
         lobby.vehicles.push_back(vehicle.name);
     }
     for (const Member& member : *roster_) {
         if (!member.is_spectator()) {
             lobby.members.push_back({member.info.id, member.info.player.name, member.vehicles, member.ready,
-                                     member.presence.has_value(), member.info.player.data});
+                                     member.presence.has_value(), member.info.player.data,
+                                     teams_of(*spec_, *roster_, member), member.vote});
         }
     }
     if (starts_at() != never) {
@@ -121,7 +135,7 @@ SharedBytes Lobby::describe(Instant now) const {
 bool Lobby::should_start(Instant now) const {
     return now >= starts_at() ||
            (readying_ends_ != never && std::ranges::all_of(*roster_, [](const Member& member) {
-                return member.ready || member.is_spectator();
+                return member.ready || !member.is_present_player();
             }));
 }
 

@@ -20,22 +20,30 @@ void Timeline::advance(const Race& race, const Row& row, Events& events) {
 }
 
 Match::Match(Race race, std::shared_ptr<const RacingLine> line, std::vector<BotSkill> skills,
-             std::size_t seat_count)
+             std::size_t seat_count, SecretRandom secrets)
     : race_{std::move(race)},
       line_{std::move(line)},
       skills_{std::move(skills)},
       seats_(seat_count),
+      secrets_{std::move(secrets)},
       timeline_{race_} {
     assert(seat_count <= race_.kart_count() && skills_.size() == race_.kart_count());
 }
 
 bool Match::issue(const Command& command) {
-    if (!has_command(race_.physics(), command) || command.kart >= race_.kart_count() ||
-        commands_.size() >= waiting_commands_max) {
+    if (!has_command(race_.physics(), command) || command.kind == CommandKind::reveal ||
+        command.kart >= race_.kart_count() || commands_.size() >= waiting_commands_max) {
         return false;
     }
     commands_.push_back(command);
     return true;
+}
+
+void Match::hand_over(std::uint8_t kart, const Player& player) {
+    if (kart >= seats_.size()) {
+        seats_.resize(kart + 1U, Seat::opening_at(state().tick));
+    }
+    takeovers_.push_back({state().tick, kart, player});
 }
 
 void Match::count_silence() {
@@ -50,6 +58,9 @@ void Match::commit() {
             kart < seats_.size() ? seats_[kart].commit() : Seat::Decision{{}, InputSource::bot};
         return Control{source, input, skills_[kart]};
     });
+    if (state().wants_secret) {
+        row.commands[row.command_count++] = reveal_command(secrets_.next());
+    }
     while (!commands_.empty() && row.command_count < Row::commands_max) {
         row.commands[row.command_count++] = *take_front(commands_);
     }

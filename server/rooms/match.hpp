@@ -8,6 +8,8 @@
 #include <span>
 #include <vector>
 
+#include "codec/secret_random.hpp"
+#include "codec/takeover.hpp"
 #include "local/row_filler.hpp"
 #include "net/row_history.hpp"
 #include "race/events.hpp"
@@ -43,17 +45,20 @@ public:
     static constexpr std::size_t waiting_commands_max = 64;
 
     /// `skills` has an entry for each kart; a player's is for the bot that may have to take over.
+    /// `secrets` gives what the rows reveal to a game that draws.
     Match(Race race, std::shared_ptr<const RacingLine> line, std::vector<BotSkill> skills,
-          std::size_t seat_count);
+          std::size_t seat_count, SecretRandom secrets);
 
     /// Of one member, whose karts are consecutive.
     [[nodiscard]] std::span<Seat> seats_of(const Bytes& karts) {
         return std::span{seats_}.subspan(karts.empty() ? 0 : karts.front(), karts.size());
     }
+    /// Gives the kart a seat, if it has none, and records who takes it.
+    void hand_over(std::uint8_t kart, const Player& player);
     /// As `Seat::count_silence`, for every seat.
     void count_silence();
-    /// Puts a command into the next row that has room. False if it is of no known kind or kart, or too many
-    /// wait.
+    /// Puts a command into the next row that has room. False if it is of no known kind or kart, is a
+    /// `reveal`, or too many wait.
     [[nodiscard]] bool issue(const Command& command);
     /// Makes the next row from whatever has arrived, and applies it. The race must not be over.
     void commit();
@@ -68,12 +73,15 @@ public:
     /// For each kart, so far.
     [[nodiscard]] const std::vector<KartTimes>& times() const { return timing_.karts(); }
     [[nodiscard]] std::span<const Seat> seats() const { return seats_; }
+    [[nodiscard]] const std::vector<Takeover>& takeovers() const { return takeovers_; }
 
 private:
     Race race_;
     std::shared_ptr<const RacingLine> line_;
     std::vector<BotSkill> skills_;
     std::vector<Seat> seats_;
+    SecretRandom secrets_;
+    std::vector<Takeover> takeovers_;
     RowFiller filler_{*line_};
     std::deque<Command> commands_;
     Timeline timeline_;

@@ -15,6 +15,12 @@ bool secrets_match(const Bytes& kept, const Bytes& shown) {
 
 }  // namespace
 
+void Presence::send_news(Instant now, SharedBytes news) {
+    news_is_due = false;
+    last_news = news;
+    connection->send_message(now, std::move(news));
+}
+
 bool Member::send_game_message(Instant now, const Bytes& message) {
     if (!presence) {
         return false;
@@ -76,6 +82,14 @@ void Roster::remove_absent() {
     members_.remove_if([](const Member& member) { return !member.presence; });
 }
 
+void Roster::note_change() {
+    for (Member& member : members_) {
+        if (member.presence) {
+            member.presence->news_is_due = true;
+        }
+    }
+}
+
 void Roster::ban(const Member& member) {
     bans_.push_back({member.seat_secret, member.bearer});
     if (bans_.size() > bans_max_) {
@@ -88,6 +102,20 @@ Member* Roster::find(MemberId id) {
     return found != members_.end() ? &*found : nullptr;
 }
 
+const Member* Roster::driver_of(std::size_t kart) const {
+    const auto found = std::ranges::find_if(
+        members_, [&](const Member& member) { return std::ranges::count(member.info.karts, kart) != 0; });
+    return found != members_.end() ? &*found : nullptr;
+}
+
+std::size_t Roster::seats_held() const {
+    std::size_t seats = 0;
+    for (const Member& member : members_) {
+        seats += member.yields ? 0 : member.info.seats;
+    }
+    return seats;
+}
+
 std::size_t Roster::seats_taken() const {
     std::size_t seats = 0;
     for (const Member& member : members_) {
@@ -98,6 +126,10 @@ std::size_t Roster::seats_taken() const {
 
 std::size_t Roster::spectator_count() const {
     return static_cast<std::size_t>(std::ranges::count_if(members_, &Member::is_spectator));
+}
+
+bool Roster::is_any_player_present() const {
+    return std::ranges::any_of(members_, &Member::is_present_player);
 }
 
 bool Roster::is_anyone_present() const {

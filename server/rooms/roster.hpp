@@ -54,12 +54,17 @@ struct Presence {
     RateLimit messages;
     SyncState sync{};
     bool track_sent = false;
-    bool lobby_is_stale = true;
-    std::weak_ptr<const Bytes> last_lobby{};  ///< The connection lets go of a message once it is delivered.
+    /// It has yet to be sent the `Lobby` or, during a race, the `Seating` as it is now.
+    bool news_is_due = true;
+    std::weak_ptr<const Bytes> last_news{};  ///< The connection lets go of a message once it is delivered.
     std::vector<std::weak_ptr<const Bytes>> game_messages{};
+
+    void send_news(Instant now, SharedBytes news);
+    /// News goes one at a time, so that it cannot pile up before a slow client.
+    [[nodiscard]] bool can_take_news() const { return last_news.expired(); }
 };
 
-/// A player, who keeps its seats through a race even while it is away; or a spectator.
+/// A player, who keeps its seats through a race or a cup even while it is away; or a spectator.
 struct Member {
     /// The rest of the connection's queue is for the room's own messages, which must never find it full.
     static constexpr std::size_t undelivered_game_messages_max = ReliableChannel::queued_messages_max * 3 / 4;
@@ -67,6 +72,7 @@ struct Member {
     /// False if it is away, or too many are undelivered.
     bool send_game_message(Instant now, const Bytes& message);
     [[nodiscard]] bool is_spectator() const { return info.seats == 0; }
+    [[nodiscard]] bool is_present_player() const { return presence && !is_spectator(); }
 
     MemberInfo info;
     std::optional<Presence> presence{};
@@ -75,6 +81,11 @@ struct Member {
     Bytes vehicles{};                ///< One for each seat.
     bool ready = false;
     QuickSeats::Hold hold{};  ///< Keeps a quick-match player out of other quick matches.
+    Bytes teams{};            ///< A wish for each seat; 0 for any.
+    bool teams_are_fixed = false;
+    std::optional<std::uint8_t> vote{};  ///< An index into the cup's tracks.
+    bool is_away_since_lobby = false;    ///< It has not been there since the latest lobby opened.
+    bool yields = false;  ///< It is away, and may come back only until a newcomer needs its seats.
 };
 
 /// Who is in a room, who may come back to it and who may not.
@@ -91,13 +102,20 @@ public:
     Member& add(const Application& application, Bytes seat_secret);
     void remove(const Member& member);
     void remove_absent();
+    /// Makes news due to everyone who is there.
+    void note_change();
     /// Refuses its secret and its token from now on.
     void ban(const Member& member);
 
     [[nodiscard]] Member* find(MemberId id);
+    /// The member that has the kart in this race, or null.
+    [[nodiscard]] const Member* driver_of(std::size_t kart) const;
     [[nodiscard]] std::size_t seats_taken() const;
+    /// Those of members who do not yield.
+    [[nodiscard]] std::size_t seats_held() const;
     [[nodiscard]] std::size_t spectator_count() const;
     [[nodiscard]] bool is_anyone_present() const;
+    [[nodiscard]] bool is_any_player_present() const;
 
     /// In the order in which they came.
     [[nodiscard]] auto begin() { return members_.begin(); }

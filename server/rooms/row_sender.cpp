@@ -55,10 +55,7 @@ private:
 };
 
 std::uint32_t spectator_delay_ticks(const RoomSpec& spec) {
-    using Ticks = std::chrono::duration<std::int64_t, std::ratio<1, ticks_per_second>>;
-    return spec.spectators_max == 0
-               ? 0
-               : static_cast<std::uint32_t>(std::chrono::ceil<Ticks>(spec.spectator_delay).count());
+    return spec.spectators_max == 0 ? 0 : static_cast<std::uint32_t>(ticks_in(spec.spectator_delay));
 }
 
 RowSender::RowSender(const RoomSpec& spec, RaceNumber number, const Match& match, const RaceClock& clock,
@@ -99,7 +96,7 @@ void RowSender::send(Instant now) {
             continue;
         }
         Connection& connection = *member.presence->connection;
-        if (outcome_ && timeline_for(member).state().over() &&
+        if (outcome_ && timeline_for(member).rows().end() == match_->rows().end() &&
             !std::exchange(member.presence->sync.outcome_sent, true)) {
             connection.send_message(now, outcome_);
         }
@@ -181,11 +178,9 @@ void RowSender::send_held_messages(Instant now, std::int32_t up_to_tick) {
     }
 }
 
-void RowSender::finish(Instant now, const std::string& stop_reason, bool another_race) {
-    const RaceState& state = match_->state();
-    outcome_ = shared_message(
-        message::Outcome{number_, state.tick, match_->hash_at(state.tick), stop_reason, another_race});
-    if (!state.over()) {
+void RowSender::finish(Instant now, const message::Outcome& outcome) {
+    outcome_ = shared_message(outcome);
+    if (!match_->state().over() && !outcome.was_ended) {
         // The room is closing, so it is now or never. Delayed spectators must not learn what is ahead of
         // them.
         for (const Member& member : *roster_) {

@@ -5,7 +5,6 @@
 #include <deque>
 #include <memory>
 #include <optional>
-#include <string>
 
 #include "server/rooms/race_clock.hpp"
 #include "server/rooms/roster.hpp"
@@ -31,7 +30,7 @@ public:
     /// Sends each member what it lacks, if its turn has come.
     void send(Instant now);
     /// Each member is sent the outcome when it has been sent the last row.
-    void finish(Instant now, const std::string& stop_reason, bool another_race);
+    void finish(Instant now, const message::Outcome& outcome);
     /// Keeps a game's message for one delayed spectator, or for all, until they reach this moment. False if
     /// too many wait.
     [[nodiscard]] bool hold_message(std::optional<MemberId> to, const SharedBytes& message);

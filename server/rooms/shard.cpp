@@ -17,12 +17,6 @@ namespace {
 
 constexpr std::size_t server_name_bytes_max = 64;
 
-void supply_arena(RoomSpec& spec) {
-    if (!spec.arena) {
-        spec.arena = std::make_shared<const Arena>(spec.race.shared_track());
-    }
-}
-
 ShardSettings checked(ShardSettings settings) {
     if (settings.count > shards_max || settings.index >= settings.count) {
         throw InputError{"the server", fmt::format("it cannot have shard {} of {}; the most is {}",
@@ -40,24 +34,9 @@ ShardSettings checked(ShardSettings settings) {
         if (const std::optional<Problem> problem = validate(*spec, settings.limits)) {
             throw InputError{"quick matches", problem->message};
         }
-        supply_arena(*spec);
+        supply_arenas(*spec);
     }
     return settings;
-}
-
-std::optional<Close> physics_refusal(const RoomSpec& spec, VersionRange physics) {
-    const int version = spec.race.setup().physics_version;
-    if (physics.contains(version)) {
-        return std::nullopt;
-    }
-    return version_refusal(CloseReason::physics_mismatch, "the room uses physics", version, physics);
-}
-
-CloseReason close_reason_of(RoomRefusal::Reason reason) {
-    if (reason == RoomRefusal::Reason::overloaded) {
-        return CloseReason::overloaded;
-    }
-    return reason == RoomRefusal::Reason::draining ? CloseReason::draining : CloseReason::server_full;
 }
 
 }  // namespace
@@ -78,12 +57,15 @@ void Shard::refile(const HostedRoom& room) {
     statistics_.rooms = rooms_->size();
 }
 
-std::variant<HostedRoom*, RoomRefusal> Shard::open(Instant now, RoomSpec spec, bool quick_match) {
+std::variant<HostedRoom*, RoomRefusal> Shard::open(Instant now, RoomSpec spec, bool quick_match,
+                                                   PrivateRooms::Lease private_lease) {
     if (draining_) {
         return RoomRefusal{RoomRefusal::Reason::draining, "the server is closing, and opens no more rooms"};
     }
-    RoomGrant grant{
-        .room = budgets_->rooms.take(), .seed = spec.race.setup().seed, .quick_match = quick_match};
+    RoomGrant grant{.room = budgets_->rooms.take(),
+                    .seed = spec.race.setup().seed,
+                    .quick_match = quick_match,
+                    .private_lease = std::move(private_lease)};
     if (!grant.room) {
         return RoomRefusal{
             RoomRefusal::Reason::server_full,
@@ -100,85 +82,13 @@ std::variant<HostedRoom*, RoomRefusal> Shard::open(Instant now, RoomSpec spec, b
         grant.seed += budgets_->quick_rooms_opened++;
     }
     grant.serial = ++statistics_.rooms_opened;
-    supply_arena(spec);
-    HostedRoom& room = rooms_->add(std::make_unique<HostedRoom>(
-        now, std::move(spec), std::move(grant), settings_, *budgets_, *observer_, statistics_));
+    supply_arenas(spec);
+    HostedRoom& room =
+        rooms_->add(std::make_unique<HostedRoom>(now, std::move(spec), std::move(grant), settings_, *budgets_,
+                                                 *observer_, statistics_, random_.fork()));
     statistics_.rooms = rooms_->size();
     observer_->on_open(room);
     return &room;
-}
-
-std::variant<HostedRoom*, Close> Shard::open_quick_room(Instant now) {
-    if (budgets_->connections.exhausted()) {
-        return Close{CloseReason::server_full, "the server has all the connections that it takes"};
-    }
-    RoomSpec spec = *settings_.quick_match;
-    do {
-        spec.id = fmt::format("quick-{}", ++quick_names_);
-    } while (shard_of_room(spec.id, settings_.count) != settings_.index || rooms_->find(spec.id) != nullptr);
-    const std::variant<HostedRoom*, RoomRefusal> opened = open(now, std::move(spec), true);
-    if (const auto* const refusal = std::get_if<RoomRefusal>(&opened)) {
-        return Close{close_reason_of(refusal->reason), refusal->message};
-    }
-    return std::get<HostedRoom*>(opened);
-}
-
-std::variant<HostedRoom*, Close> Shard::room_for(Instant now, const Application& application,
-                                                 VersionRange physics) {
-    if (!application.room.empty()) {
-        HostedRoom* const room = rooms_->find(application.room);
-        if (room == nullptr || (application.quick_rooms_only && !room->grant().quick_match)) {
-            return Close{CloseReason::no_such_room, fmt::format("there is no room '{}'", application.room)};
-        }
-        return room;
-    }
-    if (const std::optional<std::string> held = held_room(application, budgets_->quick_seats)) {
-        // It is on another shard only if the player has joined twice at once.
-        if (HostedRoom* const room = rooms_->find(*held)) {
-            return room;
-        }
-        return already_seated();
-    }
-    const std::optional<RoomSpec>& spec = settings_.quick_match;
-    if (!spec) {
-        return Close{CloseReason::no_such_room, "this server has no quick matches: name a room"};
-    }
-    // Before a room is opened for a client that could not enter it.
-    if (std::optional<Close> refusal = physics_refusal(*spec, physics)) {
-        return *std::move(refusal);
-    }
-    if (application.seats > spec->seats) {
-        return Close{CloseReason::room_full, fmt::format("a quick match has {} seats, and you need {}",
-                                                         spec->seats, application.seats)};
-    }
-    if (HostedRoom* const room =
-            application.seats == 0 ? rooms_->newest_quick_room() : rooms_->vacancy_for(application)) {
-        return room;
-    }
-    if (application.seats == 0) {
-        return Close{CloseReason::no_such_room, "there is no quick match to watch"};
-    }
-    return open_quick_room(now);
-}
-
-std::optional<Close> Shard::enter_room(Instant now, MemberConnection& connection,
-                                       const Applicant& applicant) {
-    const std::variant<Application, Close> read = read_application(applicant);
-    if (const auto* const refusal = std::get_if<Close>(&read)) {
-        return *refusal;
-    }
-    const auto& application = std::get<Application>(read);
-    const std::variant<HostedRoom*, Close> found = room_for(now, application, applicant.physics);
-    if (const auto* const refusal = std::get_if<Close>(&found)) {
-        return *refusal;
-    }
-    HostedRoom& room = *std::get<HostedRoom*>(found);
-    std::optional<Close> refusal = physics_refusal(room.spec(), applicant.physics);
-    if (!refusal) {
-        refusal = room.admit(now, connection, application, overloaded_, random_);
-    }
-    refile(room);
-    return refusal;
 }
 
 void Shard::receive(Instant now, MemberConnection& connection, const Datagram& datagram) {
@@ -291,6 +201,24 @@ bool Shard::close_room(Instant now, std::string_view id, std::string_view text) 
         return false;
     }
     room->close(now, {CloseReason::room_closed, std::string{text}});
+    refile(*room);
+    return true;
+}
+
+bool Shard::start_race(Instant now, std::string_view id) {
+    HostedRoom* const room = rooms_->find(id);
+    if (room == nullptr || !room->start_now(now)) {
+        return false;
+    }
+    refile(*room);
+    return true;
+}
+
+bool Shard::end_race(Instant now, std::string_view id, std::string_view text) {
+    HostedRoom* const room = rooms_->find(id);
+    if (room == nullptr || !room->end_now(now, text)) {
+        return false;
+    }
     refile(*room);
     return true;
 }

@@ -66,6 +66,10 @@ public:
     [[nodiscard]] std::optional<RoomRefusal> create_room(Instant now, RoomSpec spec);
     /// Stops its race. `text` is for the players. False if there is no such room.
     bool close_room(Instant now, std::string_view id, std::string_view text = "the room was closed");
+    /// Ends the room's lobby, whoever is missing or not ready. False unless it has one, with a player in it.
+    bool start_race(Instant now, std::string_view id);
+    /// Stops the room's race, which a cup scores as it stands, and lets the room go on. False if none runs.
+    bool end_race(Instant now, std::string_view id, std::string_view text = "the race was ended");
     /// The member's seat secret and token no longer work in that room. False if there is no such member.
     bool kick(Instant now, std::string_view room, MemberId member,
               std::string_view text = "you were removed from the room");
@@ -92,7 +96,12 @@ private:
     [[nodiscard]] std::variant<HostedRoom*, Close> room_for(Instant now, const Application& application,
                                                             VersionRange physics);
     [[nodiscard]] std::variant<HostedRoom*, Close> open_quick_room(Instant now);
-    [[nodiscard]] std::variant<HostedRoom*, RoomRefusal> open(Instant now, RoomSpec spec, bool quick_match);
+    [[nodiscard]] std::variant<HostedRoom*, Close> open_private_room(Instant now,
+                                                                     const Application& application,
+                                                                     VersionRange physics);
+    [[nodiscard]] std::variant<HostedRoom*, Close> named_room(Instant now, const Application& application);
+    [[nodiscard]] std::variant<HostedRoom*, RoomRefusal> open(Instant now, RoomSpec spec, bool quick_match,
+                                                              PrivateRooms::Lease private_lease = {});
     void receive(Instant now, MemberConnection& connection, const Datagram& datagram);
     void leave_if_closed(Instant now, const MemberConnection& connection);
     /// Needed after each call to a room. It destroys one that has closed.

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "net/rate_limit.hpp"
@@ -23,6 +24,10 @@ struct ShardSettings {
     std::size_t count = 1;
     /// Milliseconds since 1970, for `Occasion::started_at`.
     std::function<std::int64_t()> date_ms{};
+    /// The rules of the private room that a client's options ask for, each as KEY=VALUE; or what to tell the
+    /// client. It runs on each shard's thread, so it must be quick, and return a spec with its arenas. The id
+    /// is not used. Without it, clients open no rooms.
+    std::function<Result<RoomSpec>(std::span<const std::string> options)> private_room{};
 };
 
 /// Goes with `overloaded`, to a client or to whoever asked for a room.

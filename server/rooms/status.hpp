@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -37,7 +38,9 @@ struct RaceRecord {
     /// For each kart, how much longer than its ticks the race really took, from the start signal until that
     /// kart finished or the race ended. A server that stalls or runs slow loses time.
     std::array<Duration, karts_max> time_lost{};
-    std::vector<KartTimes> times{};  ///< For each kart.
+    std::vector<KartTimes> times{};     ///< For each kart.
+    std::vector<Takeover> takeovers{};  ///< The occasion has the players who started.
+    std::optional<CupTable> cup{};      ///< After this race.
 };
 
 /// Who is in a room. The name and the data are the client's own, unless it had a token.
@@ -59,6 +62,7 @@ struct MemberStatus {
     Duration input_margin{};           ///< How long before its row the newest input came; negative if late.
     std::uint32_t rollback_depth = 0;  ///< In ticks, as the client reports it.
     SeatStatistics inputs;             ///< Of its karts in this race, summed.
+    Bytes teams{};                     ///< One for each seat; none in a room without teams.
 };
 
 struct RoomStatus {
@@ -77,6 +81,10 @@ struct RoomStatus {
     std::uint32_t tick = 0;
     std::vector<MemberStatus> members;
     std::shared_ptr<const RaceRecord> last_race;  ///< Null until one has ended.
+    bool is_private = false;
+    MemberId host = 0;
+    Bytes data{};
+    std::optional<CupTable> cup{};
 };
 
 /// How long after its time each row was committed.

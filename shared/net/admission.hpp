@@ -18,6 +18,7 @@ struct Applicant {
     std::optional<Token> token;  ///< Empty on an open server.
     Bytes request;               ///< For the layer above, and unchecked.
     VersionRange physics;        ///< What it can simulate.
+    bool is_exempt = false;      ///< Its address is shared by many, and no limit for each address applies.
 };
 
 /// What a handshake leaves each end with. Make only one `Connection` from it: two would repeat nonces.

@@ -12,7 +12,8 @@ std::string_view name_of(CloseReason reason) {
          "server_full",  "shutting_down", "bad_message",       "overloaded",
          "bad_token",    "token_expired", "wrong_server_key",  "no_such_room",
          "room_full",    "kicked",        "replaced",          "draining",
-         "rate_limited", "room_closed",   "bad_seat_secret",   "already_seated"});
+         "rate_limited", "room_closed",   "bad_seat_secret",   "already_seated",
+         "room_refused"});
     const auto index = static_cast<std::size_t>(reason);
     return index < names.size() ? names[index] : "unknown";
 }

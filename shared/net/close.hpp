@@ -29,6 +29,7 @@ enum class CloseReason : std::uint8_t {
     room_closed,
     bad_seat_secret,
     already_seated,
+    room_refused,
 };
 
 /// As spelled above, for logs and JSON; `unknown` for any other.

@@ -117,7 +117,8 @@ void Gate::handle_connect(Instant now, WallTime date, const Datagram& datagram,
     Admission admission{.applicant = {.peer = datagram.peer,
                                       .local = datagram.local,
                                       .request = {credentials->request.begin(), credentials->request.end()},
-                                      .physics = credentials->physics}};
+                                      .physics = credentials->physics,
+                                      .is_exempt = is_exempt(datagram.peer)}};
     const std::optional<Close> refusal = judge(date, *credentials, admission);
     handshake::Answer answer = handshake::seal_answer(
         opened->opening, encode(Decision{admission.terms.id, admission.terms.first_counter, refusal}),
@@ -132,8 +133,12 @@ void Gate::handle_connect(Instant now, WallTime date, const Datagram& datagram,
     answers_.emplace(digest, KeptAnswer{std::move(answer.bytes), now + cookie_lifetime});
 }
 
+bool Gate::is_exempt(const Address& peer) const {
+    return settings_.limits.exempt_loopback && is_loopback(peer);
+}
+
 bool Gate::allow_handshake(Instant now, const Address& peer) {
-    if (settings_.limits.exempt_loopback && is_loopback(peer)) {
+    if (is_exempt(peer)) {
         return handshakes_.allow(now);
     }
     // An address that is over its own limit must not use up the total, and one that the total turns away

@@ -105,6 +105,8 @@ private:
     [[nodiscard]] std::uint64_t cookie_time(Instant now) const;
     [[nodiscard]] handshake::Cookie cookie(std::uint64_t time, const Address& peer,
                                            const handshake::Nonce& nonce) const;
+    /// From the limits for each address.
+    [[nodiscard]] bool is_exempt(const Address& peer) const;
     [[nodiscard]] bool allow_handshake(Instant now, const Address& peer);
     /// Returns a refusal, or else fills in all of `admission` but the keys.
     [[nodiscard]] std::optional<Close> judge(WallTime date, const Credentials& credentials,

@@ -1,8 +1,8 @@
 #include "net/messages.hpp"
 
 #include <algorithm>
-#include <cassert>
 #include <limits>
+#include <utility>
 
 #include "codec/flat_table.hpp"
 #include "wire_generated.h"
@@ -22,27 +22,70 @@ struct MessageWriter {
         return wire::CreateMessage(builder, wire::BodyTraits<Table>::enum_value, body.Union());
     }
 
+    [[nodiscard]] static std::int8_t vote_of(std::optional<std::uint8_t> vote) {
+        return vote ? static_cast<std::int8_t>(*vote) : std::int8_t{-1};
+    }
+
+    [[nodiscard]] flatbuffers::Offset<wire::CupTable> add_cup(const std::optional<CupTable>& cup) const {
+        if (!cup) {
+            return 0;
+        }
+        std::vector<flatbuffers::Offset<wire::CupKart>> karts;
+        for (const CupKart& row : cup->karts) {
+            const auto name = builder.CreateString(row.name);
+            const auto id = builder.CreateString(row.player_id);
+            karts.push_back(wire::CreateCupKart(builder, row.kart, row.member, row.seat, name, id, row.team,
+                                                row.points, row.gained));
+        }
+        std::vector<wire::CupTeam> teams;
+        teams.reserve(cup->teams.size());
+        for (const CupTeam& row : cup->teams) {
+            teams.emplace_back(row.team, row.points, row.gained);
+        }
+        const auto kart_list = builder.CreateVector(karts);
+        return wire::CreateCupTable(builder, cup->races_run, cup->races, kart_list,
+                                    builder.CreateVectorOfStructs(teams));
+    }
+
     Root operator()(const message::Unknown&) const { return wire::CreateMessage(builder); }
     Root operator()(const message::Join& join) const {
         const auto name = builder.CreateString(join.name);
         const auto room = builder.CreateString(join.room);
         const auto secret = add_bytes(builder, join.seat_secret);
-        return root(wire::CreateJoin(builder, name, join.seats, room, secret, add_bytes(builder, join.data)));
+        const auto data = add_bytes(builder, join.data);
+        flatbuffers::Offset<flatbuffers::String> options;
+        if (join.opens_room) {
+            options = builder.CreateString(join.room_options);
+        }
+        return root(
+            wire::CreateJoin(builder, name, join.seats, room, secret, data, join.opens_room, options));
     }
     Root operator()(const message::Welcome& welcome) const {
         const auto room = builder.CreateString(welcome.room);
-        return root(wire::CreateWelcome(builder, room, welcome.member,
-                                        add_bytes(builder, welcome.seat_secret), welcome.strict,
-                                        welcome.spectator_delay_ticks));
+        const auto secret = add_bytes(builder, welcome.seat_secret);
+        return root(wire::CreateWelcome(builder, room, welcome.member, secret, welcome.strict,
+                                        welcome.spectator_delay_ticks, add_bytes(builder, welcome.data),
+                                        welcome.is_private));
     }
     Root operator()(const message::Lobby& lobby) const {
         std::vector<flatbuffers::Offset<wire::LobbyMember>> tables;
         for (const message::LobbyMember& member : lobby.members) {
             const auto name = builder.CreateString(member.name);
             const auto vehicles = add_bytes(builder, member.vehicles);
+            const auto data = add_bytes(builder, member.data);
             tables.push_back(wire::CreateLobbyMember(builder, member.id, name, vehicles, member.ready,
-                                                     member.connected, add_bytes(builder, member.data)));
+                                                     member.connected, data, add_bytes(builder, member.teams),
+                                                     vote_of(member.vote)));
         }
+        std::vector<flatbuffers::Offset<wire::LobbyTrack>> ballot;
+        ballot.reserve(lobby.tracks.size());
+        for (const message::LobbyTrack& track : lobby.tracks) {
+            ballot.push_back(
+                wire::CreateLobbyTrack(builder, builder.CreateString(track.name), track.is_open));
+        }
+        const auto tracks = builder.CreateVector(ballot);
+        const auto game = builder.CreateString(lobby.game);
+        const auto cup = add_cup(lobby.cup);
         const auto members = builder.CreateVector(tables);
         const auto track_name = builder.CreateString(lobby.track_name);
         const auto vehicles = builder.CreateVectorOfStrings(lobby.vehicles);
@@ -50,16 +93,19 @@ struct MessageWriter {
         const auto wait =
             lobby.starts_in_ms ? static_cast<std::int32_t>(std::min(*lobby.starts_in_ms, wait_max)) : -1;
         return root(wire::CreateLobby(builder, lobby.race, track_name, lobby.laps, vehicles, lobby.seats,
-                                      members, wait, add_bytes(builder, lobby.track_hash)));
+                                      members, wait, add_bytes(builder, lobby.track_hash), tracks,
+                                      lobby.has_vote, lobby.teams, lobby.host, game, cup));
     }
     Root operator()(const message::Choose& choose) const {
-        return root(
-            wire::CreateChoose(builder, choose.race, add_bytes(builder, choose.vehicles), choose.ready));
+        const auto vehicles = add_bytes(builder, choose.vehicles);
+        return root(wire::CreateChoose(builder, choose.race, vehicles, choose.ready,
+                                       add_bytes(builder, choose.teams), vote_of(choose.vote)));
     }
     Root operator()(const message::Offer& offer) const {
         const auto setup = add_bytes(builder, offer.setup);
+        const auto cup = add_cup(offer.cup);
         return root(wire::CreateOffer(builder, offer.race, setup, add_bytes(builder, offer.karts),
-                                      offer.seed_is_fixed));
+                                      offer.seed_is_fixed, cup));
     }
     Root operator()(const message::TrackRequest&) const { return root(wire::CreateTrackRequest(builder)); }
     Root operator()(const message::TrackFile& track) const {
@@ -77,11 +123,29 @@ struct MessageWriter {
             wire::CreateSnapshot(builder, snapshot.race, state, add_bytes(builder, snapshot.last_row)));
     }
     Root operator()(const message::Outcome& outcome) const {
+        const auto cup = add_cup(outcome.cup);
         return root(wire::CreateOutcome(builder, outcome.race, outcome.ticks, outcome.final_hash,
-                                        builder.CreateString(outcome.stop_reason), outcome.another_race));
+                                        builder.CreateString(outcome.stop_reason), outcome.another_race,
+                                        outcome.was_ended, cup));
     }
     Root operator()(const message::Game& game) const {
         return root(wire::CreateGame(builder, add_bytes(builder, game.data)));
+    }
+    Root operator()(const message::StartRace& start) const {
+        return root(wire::CreateStartRace(builder, start.race));
+    }
+    Root operator()(const message::EndRace& end) const {
+        return root(wire::CreateEndRace(builder, end.race));
+    }
+    Root operator()(const message::Seating& seating) const {
+        std::vector<flatbuffers::Offset<wire::Takeover>> tables;
+        for (const auto& [tick, kart, player] : seating.takeovers) {
+            const auto id = builder.CreateString(player.id);
+            const auto name = builder.CreateString(player.name);
+            tables.push_back(
+                wire::CreateTakeover(builder, tick, kart, id, name, add_bytes(builder, player.data)));
+        }
+        return root(wire::CreateSeating(builder, seating.race, seating.host, builder.CreateVector(tables)));
     }
 };
 
@@ -90,12 +154,72 @@ Bytes copied_field(const flatbuffers::Vector<std::uint8_t>* field) {
     return {bytes.begin(), bytes.end()};
 }
 
-/// The entries of a list may all point at one long string, so sizes are checked before anything is copied.
+// The entries of a list may all point at one long string, so sizes are checked before anything is copied.
+
+std::size_t field_size(const auto* field) {
+    return field != nullptr ? field->size() : 0;
+}
+
+std::optional<std::uint8_t> read_vote(std::int8_t vote) {
+    return vote >= 0 ? std::optional{static_cast<std::uint8_t>(vote)} : std::nullopt;
+}
+
+/// The message with the table, if there is one; nothing if that breaks a limit.
+template <class Kind>
+std::optional<Message> with_cup(Kind message, const wire::CupTable* table) {
+    if (table == nullptr) {
+        return message;
+    }
+    if (field_size(table->karts()) > karts_max || field_size(table->teams()) > karts_max) {
+        return std::nullopt;
+    }
+    CupTable cup{.races_run = table->races_run(), .races = table->races()};
+    for (flatbuffers::uoffset_t i = 0; i < field_size(table->karts()); ++i) {
+        const wire::CupKart& row = *table->karts()->Get(i);
+        if (field_size(row.name()) > name_bytes_max || field_size(row.player_id()) > name_bytes_max) {
+            return std::nullopt;
+        }
+        cup.karts.push_back({row.kart(), row.member(), row.seat(), field_string(row.name()),
+                             field_string(row.player_id()), row.team(), row.points(), row.gained()});
+    }
+    for (flatbuffers::uoffset_t i = 0; i < field_size(table->teams()); ++i) {
+        const wire::CupTeam& row = *table->teams()->Get(i);
+        cup.teams.push_back({row.team(), row.points(), row.gained()});
+    }
+    message.cup = std::move(cup);
+    return message;
+}
+
+std::optional<Message> read_seating(const wire::Seating& table) {
+    if (field_size(table.takeovers()) > karts_max) {
+        return std::nullopt;
+    }
+    message::Seating seating{.race = table.race(), .host = table.host()};
+    for (flatbuffers::uoffset_t i = 0; i < field_size(table.takeovers()); ++i) {
+        const wire::Takeover& entry = *table.takeovers()->Get(i);
+        if (std::max({field_size(entry.player_id()), field_size(entry.name()), field_size(entry.data())}) >
+            name_bytes_max) {
+            return std::nullopt;
+        }
+        seating.takeovers.push_back(
+            {entry.tick(),
+             entry.kart(),
+             {field_string(entry.player_id()), field_string(entry.name()), copied_field(entry.data())}});
+    }
+    return seating;
+}
+
 std::optional<Message> read_lobby(const wire::Lobby& table) {
-    const auto size = [](const auto* field) -> std::size_t { return field != nullptr ? field->size() : 0; };
-    message::Lobby lobby{.race = table.race(), .laps = table.laps(), .seats = table.seats()};
-    if (size(table.vehicles()) > vehicles_max || size(table.members()) > karts_max ||
-        size(table.track_hash()) != lobby.track_hash.size()) {
+    message::Lobby lobby{.race = table.race(),
+                         .laps = table.laps(),
+                         .seats = table.seats(),
+                         .has_vote = table.has_vote(),
+                         .teams = table.teams(),
+                         .host = table.host(),
+                         .game = field_string(table.game())};
+    if (field_size(table.vehicles()) > vehicles_max || field_size(table.members()) > karts_max ||
+        field_size(table.tracks()) > cup_tracks_max ||
+        field_size(table.track_hash()) != lobby.track_hash.size()) {
         return std::nullopt;
     }
     lobby.track_name = field_string(table.track_name());
@@ -103,45 +227,63 @@ std::optional<Message> read_lobby(const wire::Lobby& table) {
     if (table.starts_in_ms() >= 0) {
         lobby.starts_in_ms = static_cast<std::uint32_t>(table.starts_in_ms());
     }
-    for (flatbuffers::uoffset_t i = 0; i < size(table.vehicles()); ++i) {
-        if (size(table.vehicles()->Get(i)) > name_bytes_max) {
+    for (flatbuffers::uoffset_t i = 0; i < field_size(table.vehicles()); ++i) {
+        if (field_size(table.vehicles()->Get(i)) > name_bytes_max) {
             return std::nullopt;
         }
         lobby.vehicles.push_back(field_string(table.vehicles()->Get(i)));
     }
+    for (flatbuffers::uoffset_t i = 0; i < field_size(table.tracks()); ++i) {
+        const wire::LobbyTrack& track = *table.tracks()->Get(i);
+        if (field_size(track.name()) > name_bytes_max) {
+            return std::nullopt;
+        }
+        lobby.tracks.push_back({field_string(track.name()), track.is_open()});
+    }
     const auto is_allowed = [&](std::size_t vehicle) { return vehicle < lobby.vehicles.size(); };
-    for (flatbuffers::uoffset_t i = 0; i < size(table.members()); ++i) {
+    for (flatbuffers::uoffset_t i = 0; i < field_size(table.members()); ++i) {
         const wire::LobbyMember& member = *table.members()->Get(i);
-        if (size(member.name()) > name_bytes_max || size(member.data()) > player_data_bytes_max ||
-            size(member.vehicles()) > seats_max ||
+        if (field_size(member.name()) > name_bytes_max || field_size(member.data()) > player_data_bytes_max ||
+            field_size(member.vehicles()) > seats_max ||
+            field_size(member.teams()) != (lobby.teams != 0 ? field_size(member.vehicles()) : 0) ||
+            std::cmp_greater_equal(int{member.vote()}, lobby.tracks.size()) ||
             !std::ranges::all_of(field_bytes(member.vehicles()), is_allowed)) {
             return std::nullopt;
         }
         lobby.members.push_back({member.id(), field_string(member.name()), copied_field(member.vehicles()),
-                                 member.ready(), member.connected(), copied_field(member.data())});
+                                 member.ready(), member.connected(), copied_field(member.data()),
+                                 copied_field(member.teams()), read_vote(member.vote())});
     }
-    return lobby;
+    return with_cup(std::move(lobby), table.cup());
 }
 
 std::optional<Message> read_message(const wire::Message& root) {
     if (const auto* const join = root.body_as_Join()) {
-        return message::Join{field_string(join->name()), join->seats(), field_string(join->room()),
-                             copied_field(join->seat_secret()), copied_field(join->data())};
+        return message::Join{field_string(join->name()),        join->seats(),
+                             field_string(join->room()),        copied_field(join->seat_secret()),
+                             copied_field(join->data()),        join->opens_room(),
+                             field_string(join->room_options())};
     }
     if (const auto* const welcome = root.body_as_Welcome()) {
-        return message::Welcome{field_string(welcome->room()), welcome->member(),
-                                copied_field(welcome->seat_secret()), welcome->strict(),
-                                welcome->spectator_delay_ticks()};
+        return message::Welcome{field_string(welcome->room()),
+                                welcome->member(),
+                                copied_field(welcome->seat_secret()),
+                                welcome->strict(),
+                                welcome->spectator_delay_ticks(),
+                                copied_field(welcome->data()),
+                                welcome->is_private()};
     }
     if (const auto* const lobby = root.body_as_Lobby()) {
         return read_lobby(*lobby);
     }
     if (const auto* const choose = root.body_as_Choose()) {
-        return message::Choose{choose->race(), copied_field(choose->vehicles()), choose->ready()};
+        return message::Choose{choose->race(), copied_field(choose->vehicles()), choose->ready(),
+                               copied_field(choose->teams()), read_vote(choose->vote())};
     }
     if (const auto* const offer = root.body_as_Offer()) {
-        return message::Offer{offer->race(), field_bytes(offer->setup()), field_bytes(offer->karts()),
-                              offer->seed_is_fixed()};
+        return with_cup(message::Offer{offer->race(), field_bytes(offer->setup()),
+                                       field_bytes(offer->karts()), offer->seed_is_fixed()},
+                        offer->cup());
     }
     if (root.body_as_TrackRequest() != nullptr) {
         return message::TrackRequest{};
@@ -160,74 +302,24 @@ std::optional<Message> read_message(const wire::Message& root) {
                                  field_bytes(snapshot->last_row())};
     }
     if (const auto* const outcome = root.body_as_Outcome()) {
-        return message::Outcome{outcome->race(), outcome->ticks(), outcome->final_hash(),
-                                field_string(outcome->stop_reason()), outcome->another_race()};
+        return with_cup(message::Outcome{outcome->race(), outcome->ticks(), outcome->final_hash(),
+                                         field_string(outcome->stop_reason()), outcome->another_race(),
+                                         outcome->was_ended()},
+                        outcome->cup());
     }
     if (const auto* const game = root.body_as_Game()) {
         return message::Game{field_bytes(game->data())};
     }
+    if (const auto* const start = root.body_as_StartRace()) {
+        return message::StartRace{start->race()};
+    }
+    if (const auto* const end = root.body_as_EndRace()) {
+        return message::EndRace{end->race()};
+    }
+    if (const auto* const seating = root.body_as_Seating()) {
+        return read_seating(*seating);
+    }
     return message::Unknown{};
-}
-
-/// A builder whose only memory is a `LiveBuffer`, which no live payload outgrows.
-class LiveBuilder final : flatbuffers::Allocator {
-public:
-    explicit LiveBuilder(LiveBuffer& buffer) : buffer_{&buffer} {}
-
-    template <class Table>
-    [[nodiscard]] ByteView finish(flatbuffers::Offset<Table> root) {
-        builder.Finish(root);
-        return {builder.GetBufferPointer(), builder.GetSize()};
-    }
-
-    flatbuffers::FlatBufferBuilder builder{sizeof(LiveBuffer), this};
-
-private:
-    std::uint8_t* allocate([[maybe_unused]] std::size_t size) override {
-        assert(size == buffer_->bytes.size());
-        return buffer_->bytes.data();
-    }
-    void deallocate(std::uint8_t* /*bytes*/, std::size_t /*size*/) override {}
-
-    LiveBuffer* buffer_;
-};
-
-/// A live payload's root, read from an aligned copy, since the payload may lie anywhere in a datagram.
-template <class Table>
-class LiveTable {
-public:
-    explicit LiveTable(ByteView payload) : payload_{payload} {
-        if (payload.size() >= 2 * sizeof(flatbuffers::uoffset_t) && payload.size() <= payload_bytes_max) {
-            std::ranges::copy(payload, copy_.bytes.begin());
-            flatbuffers::Verifier verifier{copy_.bytes.data(), payload.size()};
-            if (verifier.VerifyBuffer<Table>(nullptr)) {
-                root_ = flatbuffers::GetRoot<Table>(copy_.bytes.data());
-            }
-        }
-    }
-
-    explicit operator bool() const { return root_ != nullptr; }
-    const Table* operator->() const { return root_; }
-
-    /// The field's bytes where they are in the payload.
-    [[nodiscard]] ByteView view(const flatbuffers::Vector<std::uint8_t>* field) const {
-        return field != nullptr
-                   ? payload_.subspan(static_cast<std::size_t>(field->data() - copy_.bytes.data()),
-                                      field->size())
-                   : ByteView{};
-    }
-
-private:
-    ByteView payload_;
-    LiveBuffer copy_;
-    const Table* root_ = nullptr;
-};
-
-template <class Live>
-Bytes live_bytes(const Live& live) {
-    LiveBuffer buffer;
-    const ByteView bytes = encode(live, buffer);
-    return {bytes.begin(), bytes.end()};
 }
 
 }  // namespace
@@ -237,58 +329,6 @@ bool is_room_id(std::string_view text) {
         return (c >= 'A' && c <= 'Z') || (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '_' ||
                c == '-';
     });
-}
-
-ByteView encode(const Up& up, LiveBuffer& buffer) {
-    assert(up.inputs.size() <= payload_bytes_max);
-    LiveBuilder live{buffer};
-    const wire::UpHeader header{up.rows_received, up.first_tick, up.tick_count, up.race, up.rollback_depth};
-    return live.finish(wire::CreateUp(live.builder, &header, add_bytes(live.builder, up.inputs)));
-}
-
-Bytes encode(const Up& up) {
-    return live_bytes(up);
-}
-
-std::optional<Up> decode_up(ByteView payload) {
-    const LiveTable<wire::Up> up{payload};
-    if (!up) {
-        return std::nullopt;
-    }
-    const wire::UpHeader& header = *up->header();
-    return Up{header.rows_received(), header.first_tick(), header.tick_count(),
-              up.view(up->inputs()),  header.race(),       header.rollback_depth()};
-}
-
-ByteView encode(const Down& down, LiveBuffer& buffer) {
-    assert(down.rows.size() <= payload_bytes_max);
-    LiveBuilder live{buffer};
-    const wire::DownHeader header{down.first_tick, down.hash,      down.inputs_received,
-                                  down.lead_ms,    down.row_count, down.loss};
-    return live.finish(wire::CreateDown(live.builder, &header, add_bytes(live.builder, down.rows),
-                                        down.clock_ahead, down.race, down.stride));
-}
-
-Bytes encode(const Down& down) {
-    return live_bytes(down);
-}
-
-std::optional<Down> decode_down(ByteView payload) {
-    const LiveTable<wire::Down> down{payload};
-    if (!down) {
-        return std::nullopt;
-    }
-    const wire::DownHeader& header = *down->header();
-    return Down{header.first_tick(),
-                header.hash(),
-                header.inputs_received(),
-                header.lead_ms(),
-                header.row_count(),
-                header.loss(),
-                down->clock_ahead(),
-                down.view(down->rows()),
-                down->race(),
-                std::clamp<std::uint8_t>(down->stride(), 1, stride_max)};
 }
 
 Bytes encode(const Message& message) {

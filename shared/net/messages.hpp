@@ -10,7 +10,9 @@
 #include <vector>
 
 #include "base/bytes.hpp"
+#include "codec/takeover.hpp"
 #include "codec/track_codec.hpp"
+#include "net/cup_table.hpp"
 #include "net/packets.hpp"
 #include "race/setup.hpp"
 
@@ -24,6 +26,9 @@ inline constexpr std::size_t seats_max = 4;
 inline constexpr std::size_t player_name_bytes_max = 32;
 inline constexpr std::size_t player_data_bytes_max = 128;
 inline constexpr std::size_t room_id_bytes_max = 64;
+inline constexpr std::size_t room_data_bytes_max = 1024;
+/// Of `message::Join::room_options`, which must fit a handshake.
+inline constexpr std::size_t room_options_bytes_max = 320;
 inline constexpr std::size_t seat_secret_bytes = 16;
 inline constexpr std::size_t game_message_bytes_max = 1024;
 /// A tap still fires if it arrives up to this long after its row. So an `Up` repeats unacknowledged inputs
@@ -81,10 +86,12 @@ namespace message {
 /// The handshake's request.
 struct Join {
     std::string name;
-    std::uint8_t seats = 1;  ///< 0 to watch.
-    std::string room;        ///< Empty for a quick match.
-    Bytes seat_secret;       ///< With `room`, from an earlier `Welcome`: takes those seats back.
-    Bytes data;              ///< The game's own, such as a paint job.
+    std::uint8_t seats = 1;      ///< 0 to watch.
+    std::string room;            ///< Empty for a quick match.
+    Bytes seat_secret;           ///< With `room`, from an earlier `Welcome`: takes those seats back.
+    Bytes data;                  ///< The game's own, such as a paint job.
+    bool opens_room = false;     ///< A private one, instead of entering any.
+    std::string room_options{};  ///< For that room: lines of KEY=VALUE.
 };
 /// The server's first message. A `Lobby` follows or, if a race is under way, its `Offer`.
 struct Welcome {
@@ -93,6 +100,8 @@ struct Welcome {
     Bytes seat_secret;  ///< Empty for a spectator.
     bool strict = false;
     std::uint32_t spectator_delay_ticks = 0;
+    Bytes data{};             ///< The game's own, for the whole room.
+    bool is_private = false;  ///< A client opened the room, and `room` is its code.
 };
 struct LobbyMember {
     MemberId id = 0;
@@ -101,6 +110,12 @@ struct LobbyMember {
     bool ready = false;
     bool connected = true;
     Bytes data;
+    Bytes teams{};                       ///< For each of its seats, from 1; empty in a room without teams.
+    std::optional<std::uint8_t> vote{};  ///< An index into `Lobby::tracks`.
+};
+struct LobbyTrack {
+    std::string name;
+    bool is_open = true;  ///< It may be the next: it has not been raced in this round of the list.
 };
 /// Sent when it changes, until the race's `Offer`. One with a new number ends the race before.
 struct Lobby {
@@ -112,18 +127,28 @@ struct Lobby {
     std::vector<LobbyMember> members;           ///< Those who have seats.
     std::optional<std::uint32_t> starts_in_ms;  ///< Until the race starts whoever is ready.
     Digest track_hash{};
+    /// A cup's. `track_name`, `track_hash` and `laps` are of the one that would be raced now.
+    std::vector<LobbyTrack> tracks{};
+    bool has_vote = false;
+    std::uint8_t teams = 0;  ///< How many.
+    MemberId host = 0;       ///< Who may start and end races, if anyone.
+    std::string game{};
+    std::optional<CupTable> cup{};
 };
 /// One that breaks the room's rules is ignored.
 struct Choose {
     RaceNumber race = 1;
     Bytes vehicles;  ///< One for each seat, or none to keep them.
     bool ready = false;
+    Bytes teams{};                       ///< A wish for each seat, 0 for any; or none to keep them.
+    std::optional<std::uint8_t> vote{};  ///< An index into `Lobby::tracks`; or none to keep it.
 };
 struct Offer {
     RaceNumber race = 1;
     ByteView setup;
     ByteView karts;  ///< None for a spectator.
     bool seed_is_fixed = false;
+    std::optional<CupTable> cup{};  ///< Before this race.
 };
 struct TrackRequest {};
 struct TrackFile {
@@ -144,22 +169,37 @@ struct Outcome {
     RaceNumber race = 1;
     std::uint32_t ticks = 0;
     std::uint64_t final_hash = 0;
-    std::string stop_reason;    ///< Empty if the race ran to its end.
-    bool another_race = false;  ///< A `Lobby` follows; otherwise the client leaves once it has caught up.
+    std::string stop_reason;        ///< Empty if the race ran to its end.
+    bool another_race = false;      ///< A `Lobby` follows; otherwise the client leaves once it has caught up.
+    bool was_ended = false;         ///< By the host or the backend. The room goes on as after any other race.
+    std::optional<CupTable> cup{};  ///< After this race.
 };
 /// A game's own, either way: up to `game_message_bytes_max`.
 struct Game {
     ByteView data;
+};
+/// These two are ignored from anyone but the host.
+struct StartRace {
+    RaceNumber race = 1;
+};
+struct EndRace {
+    RaceNumber race = 1;
+};
+/// What may change between a race's `Offer` and its end. Only a room with a host or takeovers sends it.
+struct Seating {
+    RaceNumber race = 1;
+    MemberId host = 0;
+    std::vector<Takeover> takeovers{};  ///< The latest for each kart that has had one.
 };
 /// From a newer peer, and skipped.
 struct Unknown {};
 
 }  // namespace message
 
-using Message =
-    std::variant<message::Unknown, message::Join, message::Welcome, message::Lobby, message::Choose,
-                 message::Offer, message::TrackRequest, message::TrackFile, message::Loaded,
-                 message::SnapshotRequest, message::Snapshot, message::Outcome, message::Game>;
+using Message = std::variant<message::Unknown, message::Join, message::Welcome, message::Lobby,
+                             message::Choose, message::Offer, message::TrackRequest, message::TrackFile,
+                             message::Loaded, message::SnapshotRequest, message::Snapshot, message::Outcome,
+                             message::Game, message::StartRace, message::EndRace, message::Seating>;
 
 /// Room in which to build an `Up` or a `Down` without allocating.
 struct alignas(8) LiveBuffer {

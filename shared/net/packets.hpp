@@ -71,7 +71,7 @@ struct Packet {
 // ---- What is sealed. schema/connection.fbs describes the fields.
 
 /// The most that a client may say in its handshake, besides its token.
-inline constexpr std::size_t request_bytes_max = 512;
+inline constexpr std::size_t request_bytes_max = 640;
 
 struct Credentials {
     VersionRange protocol;

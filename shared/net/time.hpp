@@ -22,6 +22,11 @@ inline constexpr Instant never = Instant::max();
     return Duration{ticks * 1'000'000 / ticks_per_second};
 }
 
+/// Rounded up.
+[[nodiscard]] constexpr std::int64_t ticks_in(Duration duration) {
+    return (duration.count() * ticks_per_second + 999'999) / 1'000'000;
+}
+
 inline constexpr Duration tick_period = duration_of_ticks(1);
 
 /// For the loops that own sockets.

@@ -62,6 +62,7 @@ std::optional<std::size_t> content_bytes_max(ChunkKind kind, std::size_t frame_b
         case ChunkKind::rows:
         case ChunkKind::end:
         case ChunkKind::timed_end:
+        case ChunkKind::takeover:
             return table_bytes_max;
     }
     return std::nullopt;

@@ -32,6 +32,7 @@ enum class ChunkKind : std::uint8_t {
     /// An end with `Claim::time_lost`. A reader that would leave that out of the digest does not know the
     /// kind, and so says `unsupported` and not `mismatch`.
     timed_end = 'F',
+    takeover = 'P',
 };
 
 struct Chunk {

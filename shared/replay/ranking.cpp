@@ -41,6 +41,7 @@ std::vector<Objection> objections_to(const Verification& checked, std::size_t ka
     object_if(run.race.kart_count() > checked.karts_expected, Objection::other_karts);
     object_if(occasion.info.player(kart).id.empty(), Objection::no_player_id);
     object_if(ran_slow(checked, kart), Objection::slow_room);
+    object_if(std::ranges::count(checked.takeovers, kart, &Takeover::kart) != 0, Objection::taken_over);
     return objections;
 }
 

@@ -79,6 +79,24 @@ std::optional<Fault> read_rows(const Bytes& content, Replay& replay) {
     return std::nullopt;
 }
 
+std::optional<Fault> read_takeover(const Bytes& content, Replay& replay) {
+    const auto* const table = verified_table<stored::ReplayTakeover>(content);
+    if (table == nullptr || table->kart() >= replay.header.setup.karts.size() ||
+        (!replay.takeovers.empty() && table->tick() < replay.takeovers.back().tick)) {
+        return corrupt("a takeover is malformed");
+    }
+    const ByteView data = field_bytes(table->data());
+    Player player{field_string(table->player_id()), field_string(table->name()), {data.begin(), data.end()}};
+    if (const std::optional<Problem> problem = validate(RaceInfo{.players = {player}}, 1)) {
+        return corrupt("a takeover is malformed: " + problem->message);
+    }
+    if (replay.takeovers.size() == takeovers_max) {
+        return corrupt(fmt::format("a race may have at most {} takeovers", takeovers_max));
+    }
+    replay.takeovers.push_back({table->tick(), table->kart(), std::move(player)});
+    return std::nullopt;
+}
+
 std::optional<Fault> read_claim(const Chunk& chunk, Replay& replay) {
     const auto* const table = verified_table<stored::ReplayEnd>(chunk.content);
     if (table == nullptr || table->end() >= race_end_names.size() ||
@@ -86,6 +104,9 @@ std::optional<Fault> read_claim(const Chunk& chunk, Replay& replay) {
         table->digest()->size() != Digest{}.size() ||
         table->standings()->size() != replay.header.setup.karts.size() || !is_aligned(*table->standings())) {
         return corrupt("the result is malformed");
+    }
+    if (!replay.takeovers.empty() && replay.takeovers.back().tick > replay.rows.size()) {
+        return corrupt("a takeover comes after the race's end");
     }
     Claim claim{.end = static_cast<RaceEnd>(table->end()),
                 .stop_reason = field_string(table->stop_reason()),
@@ -123,7 +144,7 @@ std::optional<Fault> read_claim(const Chunk& chunk, Replay& replay) {
     return std::nullopt;
 }
 
-/// The order is a header, perhaps a track, any number of chunks of rows, and the end.
+/// The order is a header, perhaps a track, any number of chunks of rows and takeovers, and the end.
 std::optional<Fault> read_chunk(Chunk chunk, std::optional<Replay>& replay) {
     if (chunk.kind == ChunkKind::header && !replay) {
         return read_header(chunk.content, replay);
@@ -134,6 +155,9 @@ std::optional<Fault> read_chunk(Chunk chunk, std::optional<Replay>& replay) {
     }
     if (chunk.kind == ChunkKind::rows && replay) {
         return read_rows(chunk.content, *replay);
+    }
+    if (chunk.kind == ChunkKind::takeover && replay) {
+        return read_takeover(chunk.content, *replay);
     }
     if ((chunk.kind == ChunkKind::end || chunk.kind == ChunkKind::timed_end) && replay) {
         return read_claim(chunk, *replay);

@@ -45,6 +45,15 @@ void RunningDigest::add_state_hash(std::uint64_t hash) {
     hasher_.add_integer(static_cast<std::int64_t>(hash));
 }
 
+void RunningDigest::add_takeover(const Takeover& takeover) {
+    Hasher& hasher = takeovers_ ? *takeovers_ : takeovers_.emplace("kartstep replay takeovers 1");
+    hasher.add_integer(takeover.tick);
+    hasher.add_integer(takeover.kart);
+    hasher.add_bytes(bytes_of(takeover.player.id));
+    hasher.add_bytes(bytes_of(takeover.player.name));
+    hasher.add_bytes(takeover.player.data);
+}
+
 Digest RunningDigest::finish(const Claim& claim) const {
     Hasher hasher = hasher_;
     // No row is empty, so this marks the end of them.
@@ -63,7 +72,13 @@ Digest RunningDigest::finish(const Claim& claim) const {
     for (const Microseconds lost : claim.time_lost) {
         hasher.add_integer(lost);
     }
-    return hasher.digest();
+    if (!takeovers_) {
+        return hasher.digest();
+    }
+    // In a domain of its own, so that no replay without takeovers has the digest of one with them.
+    Hasher outer = *takeovers_;
+    outer.add_bytes(hasher.digest());
+    return outer.digest();
 }
 
 bool has_true_digest(const Replay& replay) {
@@ -77,6 +92,9 @@ bool has_true_digest(const Replay& replay) {
         if (++tick % state_hash_period == 0) {
             digest.add_state_hash(replay.state_hashes.at(tick / state_hash_period - 1));
         }
+    }
+    for (const Takeover& takeover : replay.takeovers) {
+        digest.add_takeover(takeover);
     }
     return digest.finish(*replay.claim) == replay.claim->digest;
 }

@@ -10,6 +10,7 @@
 #include "codec/digest.hpp"
 #include "codec/setup_codec.hpp"
 #include "codec/signature.hpp"
+#include "codec/takeover.hpp"
 #include "race/row.hpp"
 #include "race/standings.hpp"
 
@@ -63,6 +64,7 @@ struct Replay {
     std::vector<Row> rows;
     std::vector<std::uint64_t> state_hashes;  ///< At ticks 30, 60 and so on, as far as the rows go.
     std::optional<Claim> claim;               ///< Empty if the file stops short.
+    std::vector<Takeover> takeovers{};        ///< In order. The header has the players who started.
 };
 
 /// BLAKE2b over all that a replay says, whichever way it is cut into chunks and compressed: what a server
@@ -74,6 +76,8 @@ public:
     void add_row(const Row& row);
     /// After every `state_hash_period` rows.
     void add_state_hash(std::uint64_t hash);
+    /// In their own order, at any point among the rows.
+    void add_takeover(const Takeover& takeover);
 
     /// With every field of the claim but its own digest and signature.
     [[nodiscard]] Digest finish(const Claim& claim) const;
@@ -82,6 +86,7 @@ private:
     Hasher hasher_{"kartstep replay 1"};
     std::size_t kart_count_;
     Bytes scratch_;
+    std::optional<Hasher> takeovers_;
 };
 
 /// Whether the claim's digest is that of all else that the replay says. Nothing is raced.

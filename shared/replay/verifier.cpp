@@ -165,6 +165,7 @@ Verification verify_replay(ByteView file, const TrackFinder& find_track, const E
                                                        mismatch->ticks.last, mismatch->cause));
     }
     result.simulated = std::move(run);
+    result.takeovers = replay->takeovers;
     if (fault) {
         return conclude(fault->verdict,
                         fmt::format("{}, after {} ticks", fault->reason, replay->rows.size()));

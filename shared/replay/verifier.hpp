@@ -50,6 +50,7 @@ struct Verification {
     std::vector<Microseconds> time_lost{};  ///< As in the `Claim` of a reproduced race.
     bool rules_were_expected = false;       ///< Its rules hash is one of `Expectations::rules`.
     std::size_t karts_expected = 1;         ///< From `Expectations::karts`.
+    std::vector<Takeover> takeovers{};      ///< As the file has them, whenever there is `simulated`.
 };
 
 /// What the header alone shows. Its verdict is `wrong_rules`, or else is not yet settled.

@@ -81,6 +81,19 @@ void ReplayWriter::add(const Row& row, const RaceState& after) {
     }
 }
 
+void ReplayWriter::add_takeover(const Takeover& takeover) {
+    assert(takeover_count_ < takeovers_max && takeover.kart < race_.kart_count());
+    ++takeover_count_;
+    digest_.add_takeover(takeover);
+    flatbuffers::FlatBufferBuilder builder;
+    const auto id = builder.CreateString(takeover.player.id);
+    const auto name = builder.CreateString(takeover.player.name);
+    const auto data = add_bytes(builder, takeover.player.data);
+    chunks_.add(ChunkKind::takeover,
+                finish_table(builder, stored::CreateReplayTakeover(builder, takeover.tick, takeover.kart, id,
+                                                                   name, data)));
+}
+
 void ReplayWriter::finish(const RaceState& last, std::string_view stop_reason,
                           const std::optional<ServerKey>& witness, std::span<const Microseconds> time_lost) {
     assert(time_lost.empty() || time_lost.size() == race_.kart_count());

@@ -28,6 +28,10 @@ public:
     /// Each row of the race in turn, with the state that `step` made of it.
     void add(const Row& row, const RaceState& after);
 
+    /// In the order of their ticks, up to `takeovers_max`; none may be later than the last row's end.
+    void add_takeover(const Takeover& takeover);
+    [[nodiscard]] std::size_t takeover_count() const { return takeover_count_; }
+
     /// Ends the file with the result; nothing may be added afterwards. If the race is not over, it is
     /// recorded as stopped, with up to `name_bytes_max` bytes of the reason. With `witness`, it is signed.
     /// A server gives `time_lost`, with an entry for each kart: see `Claim::time_lost`.
@@ -47,6 +51,7 @@ private:
     std::vector<Row> rows_;
     std::vector<std::uint64_t> state_hashes_;
     std::uint32_t tick_ = 0;
+    std::size_t takeover_count_ = 0;
 };
 
 }  // namespace kartstep

@@ -8,8 +8,10 @@
 #include <malloc.h>
 #endif
 
+#include "content/games.hpp"
 #include "content/tracks.hpp"
 #include "content/vehicles.hpp"
+#include "local/race_plan.hpp"
 #include "tests/support/effort.hpp"
 #include "tests/support/network.hpp"
 
@@ -34,6 +36,22 @@ std::int64_t heap_bytes() {
 #endif
 }
 
+/// Gives the setup one of the built-in games, with or without teams.
+void draw_game(Setup& setup, const LoadedTrack& track, Random& random) {
+    const std::vector<std::string> games = builtin_game_names();
+    RaceRules asked{.karts = setup.karts.size()};
+    race_option("game").set(asked, games[static_cast<std::size_t>(random.between(0, std::ssize(games) - 1))]);
+    if (setup.karts.size() > 1 && random.chance(1, 3)) {
+        race_option("teams").set(asked, std::uint64_t{2});
+    }
+    const Setup made = make_race(asked, LoadedContent{track}).race.setup();
+    setup.game = made.game;
+    setup.teams = made.teams;
+    for (std::size_t kart = 0; kart < setup.karts.size(); ++kart) {
+        setup.karts[kart].team = made.karts[kart].team;
+    }
+}
+
 RoomSpec draw_rules(std::uint64_t seed) {
     static const std::vector<Vehicle> vehicles{
         *builtin_vehicle("dkr/diddy"), *builtin_vehicle("pod/ebe-endocott"), *builtin_vehicle("grip/tux"),
@@ -53,6 +71,8 @@ RoomSpec draw_rules(std::uint64_t seed) {
     // One draw a statement, since compilers work out a call's arguments in different orders.
     const LoadedTrack& track = random.chance(1, 2) ? short_ring : meadow;
     const std::int64_t seats = random.between(1, std::min<std::int64_t>(karts, 8));
+    Random extras{seed, 4};
+    draw_game(setup, track, extras);
     RoomSpec rules = room_rules(setup, static_cast<std::size_t>(seats), track);
     rules.races = random.chance(1, 5) ? 2 : 1;
     rules.strict = random.chance(1, 8);
@@ -60,6 +80,16 @@ RoomSpec draw_rules(std::uint64_t seed) {
     rules.spectator_delay = random.chance(1, 2) ? random.between(1, 60) * 100ms : 0ms;
     rules.results_time = random.between(0, 2) * 1s;
     rules.gather_time = 20s;
+    rules.takeover = extras.chance(1, 3);
+    if (extras.chance(1, 4)) {
+        for (const LoadedTrack* const each : {&short_ring, &meadow}) {
+            const RoomSpec there = room_rules(setup, rules.seats, *each);
+            rules.cup.push_back({there.race, there.arena});
+        }
+        rules.races = static_cast<std::uint32_t>(extras.between(2, 3));
+        rules.vote = extras.chance(1, 2);
+        rules.grid = static_cast<GridOrder>(extras.between(0, 2));
+    }
     return rules;
 }
 
@@ -94,13 +124,32 @@ class Scenario {
 public:
     Scenario(std::uint64_t seed, Counts& tally)
         : tally_{&tally}, random_{seed, 3}, rules_{draw_rules(seed)}, race_{rules_, draw_server(seed)} {
-        for (std::size_t free = rules_.seats; free > 0;) {
+        // With a seat left free, the race starts once the time to gather is up, or the backend says so.
+        const bool leaves_a_seat = rules_.takeover && rules_.seats > 1;
+        if (leaves_a_seat) {
+            network().after(2s, [this] { network().server().shard().start_race(network().now(), "room"); });
+            network().after(random_.between(20, 60) * 100ms, [this] { admit({}); });
+        }
+        for (std::size_t free = rules_.seats - (leaves_a_seat ? 1 : 0); free > 0;) {
             const std::int64_t most = static_cast<std::int64_t>(std::min(free, seats_max));
             const auto seats = static_cast<std::uint8_t>(random_.chance(1, 3) ? random_.between(1, most) : 1);
             free -= seats;
             count("split screens", seats > 1);
-            admit({.seats = seats, .vehicles = {pick(rules_.race.setup().vehicles).name}});
+            ClientSettings settings{.seats = seats, .vehicles = {pick(rules_.race.setup().vehicles).name}};
+            if (rules_.vote) {
+                settings.votes = {pick(rules_.cup).race.track().data().name};
+            }
+            if (rules_.race.setup().teams != 0) {
+                settings.teams = {static_cast<std::uint8_t>(random_.between(0, 2))};
+            }
+            admit(std::move(settings));
         }
+        for (const std::string& game : builtin_game_names()) {
+            count("races of " + game, rules_.race.setup().game.name == game);
+        }
+        count("cups", !rules_.cup.empty());
+        count("votes", rules_.vote);
+        count("rooms with teams", rules_.race.setup().teams != 0);
         count("strict rooms", rules_.strict);
         race_.after_row = [this](Room& room) { after_row(room); };
         const Setup& setup = rules_.race.setup();
@@ -152,7 +201,9 @@ private:
         const LinkProfile link{delay_ms * 1ms, random_.between(0, std::min<std::int64_t>(delay_ms, 40)) * 1ms,
                                draw_ppm(150'000), draw_ppm(200'000), draw_ppm(100'000)};
         if (rules_.race.track().data().name == "ring" && random_.chance(1, 4)) {
-            settings.find_track = [](const Digest&) { return nullptr; };
+            settings.find_track = [](const Digest& hash) {
+                return builtin_track(default_track_name)->hash == hash ? builtin_track(hash)->track : nullptr;
+            };
             count("tracks sent");
         }
         Guest& guest = guests_.emplace_back(
@@ -183,6 +234,9 @@ private:
             std::ranges::for_each(guests_,
                                   [&](Guest& each) { trouble(each, duration_of_ticks(stride_max)); });
             count("changes of stride");
+        }
+        if (!rules_.cup.empty() && random_.chance(1, 12)) {
+            count("races ended early", network().server().shard().end_race(now, "room"));
         }
         const std::int64_t kind = random_.between(0, 12);
         if (kind == 0) {
@@ -280,7 +334,8 @@ private:
         } else if (const auto* const finished = std::get_if<notice::Finished>(&notice)) {
             const RaceResult& result = *finished->result;
             BOOST_REQUIRE(result.state == race_.races().at(result.number - 1).record->state);
-            BOOST_CHECK(guest.open_predictions.empty());
+            BOOST_CHECK(result.cup == race_.races().at(result.number - 1).record->cup);
+            BOOST_CHECK(guest.open_predictions.empty() || result.was_ended);
             count("races seen to the end");
             count("second races", result.number == 2);
             count("races ended at the line", result.state.end == RaceEnd::all_finished);
@@ -319,6 +374,9 @@ private:
         count("rows", statistics.ticks);
         count("rows checked for lateness", calm_rows_);
         count("rejoins", statistics.rejoins);
+        for (const RecordedRace& each : race_.races()) {
+            count("newcomers' takeovers", each.record->takeovers.size());
+        }
         count("snapshots", statistics.snapshots);
         count("bot takeovers", statistics.takeovers);
     }
@@ -335,10 +393,12 @@ private:
         if (!session.membership()) {
             // It came too late, or its faults took up the handshake's time.
             BOOST_CHECK(
-                close->reason == CloseReason::no_such_room || close->reason == CloseReason::bad_seat_secret ||
+                close->reason == CloseReason::no_such_room ||
+                (close->reason == CloseReason::room_full && rules_.takeover) ||
+                close->reason == CloseReason::bad_seat_secret ||
                 (close->reason == CloseReason::timed_out && guest.outages > Dialer::handshake_time_max / 2));
             count("clients turned away");
-        } else if (!race_.races().empty() && race_.result().stop_reason.empty() &&
+        } else if (!race_.races().empty() && race_.result().stop_reason != "everybody left" &&
                    race_.result().number == rules_.races) {
             BOOST_CHECK(close->reason == CloseReason::done);
             BOOST_CHECK(session.result() && session.result()->number == rules_.races);

@@ -51,20 +51,40 @@ ServerSettings settings_from(unsigned flags) {
     setup.countdown_ticks = 5;
     setup.time_limit_ticks = (flags & 1U) != 0 ? 20 : 200;
     setup.vehicles.push_back({.name = "other"});
-    const RoomSpec rules{.race = test::must(Race::create(setup, ring().track)),
-                         .skills = std::vector(3, BotSkill::novice),
-                         .arena = arena,
-                         .seats = (flags & 2U) != 0 ? 2U : 1U,
-                         .races = 2,
-                         .strict = (flags & 4U) != 0,
-                         .strict_timeout = 100ms,
-                         .spectator_delay = (flags & 8U) != 0 ? 500ms : 0ms,
-                         .ready_time = 1s,
-                         .results_time = 100ms,
-                         .idle_time = 1s};
+    if ((flags & 64U) != 0) {
+        setup.teams = 2;
+        setup.karts = {{0, 0, 1}, {0, 1, 2}, {0, 2, 1}};
+    }
+    RoomSpec rules{.race = test::must(Race::create(setup, ring().track)),
+                   .skills = std::vector(3, BotSkill::novice),
+                   .arena = arena,
+                   .seats = (flags & 2U) != 0 ? 2U : 1U,
+                   .races = 2,
+                   .strict = (flags & 4U) != 0,
+                   .strict_timeout = 100ms,
+                   .spectator_delay = (flags & 8U) != 0 ? 500ms : 0ms,
+                   .ready_time = 1s,
+                   .results_time = 100ms,
+                   .idle_time = 1s};
+    if ((flags & 16U) != 0) {
+        rules.cup = {{rules.race, arena}, {rules.race, arena}};
+        rules.vote = true;
+        rules.races = (flags & 128U) != 0 ? 0 : 3;
+    }
+    if ((flags & 32U) != 0) {
+        rules.takeover = true;
+        rules.seats = 3;
+        rules.gather_time = 100ms;
+    }
+    rules.host = "p";
+    rules.lineup = {{"pp", setup.teams, 2}};
+    const auto private_room = [rules](std::span<const std::string> options) {
+        return options.size() < 2 ? Result{rules} : Result<RoomSpec>{Problem{"too many options"}};
+    };
     return {.gate = {.key = ServerKey{KeyBytes{}}},
             .shard = {.quick_match = rules,
-                      .limits = {.rooms_max = 2, .loading_time_max = 1s, .linger_time_max = 1s}}};
+                      .limits = {.rooms_max = 2, .loading_time_max = 1s, .linger_time_max = 1s},
+                      .private_room = private_room}};
 }
 
 struct Peer {
@@ -121,6 +141,12 @@ void Siege::join(Peer& peer, ByteView bytes) {
         join.room = peer.welcome.room;
         join.seat_secret = peer.welcome.seat_secret;
     }
+    if ((how & 4U) != 0) {
+        join.opens_room = true;
+        join.room_options = text_of(bytes);
+    } else if ((how & 8U) != 0) {
+        join.room = peers[how >> 4 & 3U].welcome.room;
+    }
     const Token token{.seats = seats, .player = std::string(how >> 6, 'p')};
     admit(peer, encode(Message{join}), (how & 2U) != 0 ? std::optional{token} : std::nullopt);
 }
@@ -167,7 +193,10 @@ void Siege::wait(Duration duration, bool stalled) {
 
 void Siege::operate(const Peer& peer, std::uint8_t what) {
     Shard& shard = server_.shard();
-    if (what % 4 == 0) {
+    if (what >= 128) {
+        static_cast<void>(what % 2 == 0 ? shard.start_race(now_, peer.welcome.room)
+                                        : shard.end_race(now_, peer.welcome.room));
+    } else if (what % 4 == 0) {
         shard.kick(now_, peer.welcome.room, peer.welcome.member);
     } else if (what % 4 == 1) {
         shard.close_room(now_, peer.welcome.room);
@@ -180,6 +209,13 @@ void Siege::operate(const Peer& peer, std::uint8_t what) {
 Message message_from(ByteView bytes) {
     const std::uint8_t kind = take_byte(bytes);
     const RaceNumber race = take_byte(bytes);
+    if (kind >= 128 && kind % 4 < 2) {
+        return kind % 4 == 0 ? Message{message::StartRace{race}} : Message{message::EndRace{race}};
+    }
+    if (kind >= 128) {
+        const std::uint8_t vote = take_byte(bytes);
+        return message::Choose{race, {}, kind % 4 == 2, {bytes.begin(), bytes.end()}, vote};
+    }
     switch (kind % 6) {
         case 0:
         case 1:
@@ -268,6 +304,7 @@ void Siege::check_the_end() {
         const Verification verification = verify_replay(replay, [](const Digest&) { return Result{ring()}; });
         require(verification.simulated && verification.simulated->state == record->state,
                 "a replay does not reproduce its race");
+        require(verification.takeovers == record->takeovers, "a replay has other takeovers than its race");
     }
 }
 

@@ -217,7 +217,7 @@ BOOST_AUTO_TEST_CASE(the_layer_above_refuses_in_its_own_words) {
     full.run_for(100ms);
     BOOST_TEST(full.closed_for(CloseReason::server_full));
     BOOST_TEST(full.dialer.closed()->text == std::string(159, 'x'));
-    check_refused(Rig{{}, {.request = Bytes(request_bytes_max + 1)}}, CloseReason::bad_message, "512 bytes");
+    check_refused(Rig{{}, {.request = Bytes(request_bytes_max + 1)}}, CloseReason::bad_message, "640 bytes");
 }
 
 BOOST_AUTO_TEST_CASE(a_shards_refusal_arrives_though_it_overtakes_the_answer_or_is_lost) {

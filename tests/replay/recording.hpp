@@ -56,6 +56,9 @@ struct Recording {
         for (std::size_t tick = 0; tick < rows.size(); ++tick) {
             writer.add(rows[tick], states[tick]);
         }
+        for (const Takeover& takeover : takeovers) {
+            writer.add_takeover(takeover);
+        }
         writer.finish(last, "closed by the operator", witness, time_lost);
         return writer.take();
     }
@@ -64,6 +67,7 @@ struct Recording {
     Occasion occasion;
     std::optional<ServerKey> witness;
     std::vector<Microseconds> time_lost;
+    std::vector<Takeover> takeovers;
     std::vector<Row> rows;
     std::vector<RaceState> states;
     RaceState last;

@@ -282,6 +282,33 @@ BOOST_AUTO_TEST_CASE(lost_time_can_be_neither_stripped_nor_changed) {
     BOOST_TEST(judged(file_of(chunks)) == "corrupt: the lost time is malformed");
 }
 
+BOOST_AUTO_TEST_CASE(a_takeover_can_be_neither_stripped_nor_changed_nor_added) {
+    Recording recording = as_served(short_race());
+    const std::vector<Chunk> plain = chunks_of(recording.file());
+    const Takeover real{30, 1, {"p-3", "Green", {7}}};
+    recording.takeovers = {real};
+    const std::vector<Chunk> honest = chunks_of(recording.file());
+    BOOST_TEST(verdict_under_trust(file_of(honest)) == "witnessed");
+    BOOST_CHECK(under_trust(file_of(honest)).takeovers == recording.takeovers);
+
+    const auto with_end = [](std::vector<Chunk> chunks, const std::vector<Chunk>& other) {
+        chunks.back() = other.back();
+        return verdict_under_trust(file_of(chunks));
+    };
+    BOOST_TEST(with_end(plain, honest) == "mismatch");
+    BOOST_TEST(with_end(honest, plain) == "mismatch");
+    for (const Takeover& other :
+         {Takeover{31, 1, real.player}, Takeover{30, 0, real.player}, Takeover{30, 1, {"p-4", "Green", {7}}},
+          Takeover{30, 1, {"p-3", "Grey", {7}}}, Takeover{30, 1, {"p-3", "Green", {}}}}) {
+        recording.takeovers = {other};
+        BOOST_TEST(with_end(chunks_of(recording.file()), honest) == "mismatch");
+    }
+    recording.takeovers = {{71, 1, real.player}};
+    BOOST_TEST(judged(recording.file()) == "corrupt: a takeover comes after the race's end");
+    recording.takeovers = {real, {29, 0, real.player}};
+    BOOST_TEST(judged(recording.file()) == "corrupt: a takeover is malformed");
+}
+
 BOOST_AUTO_TEST_CASE(a_fingerprint_follows_the_driving_and_nothing_else) {
     const std::size_t winner = standings(served_race().race, served_race().last)[0].kart;
     const auto fingerprints = [](const Change& change) {

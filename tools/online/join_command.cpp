@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <array>
 #include <cstdlib>
 #include <filesystem>
 #include <memory>
@@ -9,6 +10,7 @@
 #include "codec/files.hpp"
 #include "codec/text.hpp"
 #include "report/race_report.hpp"
+#include "server/host/cup_report.hpp"
 #include "tools/cli/link_options.hpp"
 #include "tools/cli/race_options.hpp"
 #include "tools/cli/stop_signals.hpp"
@@ -33,6 +35,11 @@ struct JoinRequest {
     int seats = 1;
     bool spectate = false;
     std::vector<std::string> vehicles;
+    int team = 0;
+    std::vector<std::string> votes;
+    bool open = false;
+    std::vector<std::string> room_options;
+    int start_at = 0;
     std::uint64_t races = 0;
     std::string bot = "expert";
     std::string name = "guest";
@@ -82,9 +89,27 @@ ClientSettings join_settings(const JoinRequest& request) {
     if (request.room && !is_room_id(*request.room)) {
         throw InputError{"--room", fmt::format("must be 1 to {} letters, digits, _ or -", room_id_bytes_max)};
     }
-    if (request.spectate && (request.seats != 1 || !request.vehicles.empty() || request.seat_file)) {
-        throw InputError{"--spectate", "cannot be used with --seats, --vehicle or --seat-file"};
+    if (request.spectate && (request.seats != 1 || !request.vehicles.empty() || request.seat_file ||
+                             request.team != 0 || !request.votes.empty() || request.open)) {
+        throw InputError{
+            "--spectate",
+            "cannot be used with --seats, --vehicle or --seat-file, nor --team, --vote or --open"};
     }
+    if (request.open && request.room) {
+        throw InputError{"--open", "cannot be used with --room"};
+    }
+    if (!request.open && !request.room_options.empty()) {
+        throw InputError{"--room-option", "needs --open"};
+    }
+    settings.opens_room = request.open;
+    settings.room_options = request.room_options;
+    if (const std::optional<Problem> problem = validate(settings)) {
+        throw InputError{"--room-option", problem->message};
+    }
+    if (request.team != 0) {
+        settings.teams = {static_cast<std::uint8_t>(request.team)};
+    }
+    settings.votes = request.votes;
     settings.room = request.room.value_or("");
     settings.seats = static_cast<std::uint8_t>(request.spectate ? 0 : request.seats);
     settings.vehicles = request.vehicles;
@@ -132,7 +157,7 @@ std::string_view remedy_for(CloseReason reason, bool had_ticket) {
         case CloseReason::replaced:
             return "Another client came with this seat's secret or token.";
         case CloseReason::already_seated:
-            return "Leave out --room.";
+            return "Leave out --room and --open.";
         case CloseReason::server_full:
         case CloseReason::overloaded:
         case CloseReason::rate_limited:
@@ -169,7 +194,9 @@ public:
 
     [[nodiscard]] ExitStatus conclude() const {
         if (refused_choice_) {
-            throw InputError{"--vehicle", refused_choice_->message};
+            constexpr std::array<std::string_view, 3> flags{"--vehicle", "--team", "--vote"};
+            throw InputError{flags.at(static_cast<std::size_t>(refused_choice_->setting)),
+                             refused_choice_->problem.message};
         }
         const std::shared_ptr<const RaceResult>& result = session_.result();
         const bool saw_the_end = result && result->number == session_.race_number();
@@ -184,7 +211,8 @@ public:
             std::error_code ignored;  // A stale ticket does no harm.
             std::filesystem::remove(*request_->seat_file, ignored);
         }
-        return saw_the_end && result->stop_reason.empty() && session_.statistics().desyncs == 0
+        return saw_the_end && (result->stop_reason.empty() || result->was_ended) &&
+                       session_.statistics().desyncs == 0
                    ? ExitStatus::success
                    : ExitStatus::check_failed;
     }
@@ -194,6 +222,9 @@ private:
         const Membership& membership = *session_.membership();
         fmt::print(stderr, "{} room {} of the server with key {}\n", had_ticket_ ? "back in" : "joined",
                    membership.room, to_text(*session_.server_key()));
+        if (membership.is_private) {
+            fmt::print(stderr, "it is private: others join with --room {}\n", membership.room);
+        }
         if (!request_->seat_file || !membership.ticket) {
             return;
         }
@@ -218,10 +249,19 @@ private:
             fmt::print(stderr, "{}\n", line);
             lobby_line_ = std::move(line);
         }
+        // Bots are ready as soon as their choices are in, which the race must not start without.
+        const auto has_chosen = [](const message::LobbyMember& member) {
+            return member.ready || !member.connected;
+        };
+        if (request_->start_at != 0 && std::cmp_greater_equal(taken, request_->start_at) &&
+            std::ranges::all_of(lobby.members, has_chosen)) {
+            // It is refused unless this client is the host, which it may yet become.
+            static_cast<void>(session_.start_race(real_time()));
+        }
     }
 
     void handle(const notice::ChoiceRefused& refused) {
-        refused_choice_ = refused.problem;
+        refused_choice_ = refused;
         session_.leave(real_time());
     }
 
@@ -261,6 +301,7 @@ private:
     }
 
     static void handle(const notice::GameMessage& /*message*/) {}
+    static void handle(const notice::SeatingChanged& /*changed*/) {}
 
     void handle(const notice::Finished& finished) {
         if (!finished.result->stop_reason.empty()) {
@@ -295,7 +336,8 @@ private:
         json.set("room", session_.membership()->room)
             .set("race_number", result.number)
             .set("kart", result.karts.empty() ? Json{} : Json{result.karts.front()})
-            .set("own_karts", std::move(karts));
+            .set("own_karts", std::move(karts))
+            .set("cup", cup_json(result.cup));
         set_prediction_keys(json, statistics);
         json.set("late_input_ratio", share(statistics.inputs_late, statistics.inputs_due))
             .set("round_trip_ms", milliseconds(statistics.round_trip))
@@ -311,6 +353,7 @@ private:
                    race_text(result.race, result.state, result.info), role(result.karts, "Drove", "Watched"),
                    milliseconds(statistics.round_trip), 100 * statistics.loss_down,
                    100 * share(statistics.inputs_late, statistics.inputs_due), prediction_text(statistics));
+        fmt::print("{}", cup_text(result.cup));
         std::fflush(stdout);
     }
 
@@ -321,7 +364,7 @@ private:
     bool ticket_saved_ = false;
     bool dump_saved_ = false;
     std::string lobby_line_;
-    std::optional<Problem> refused_choice_;
+    std::optional<notice::ChoiceRefused> refused_choice_;
     std::uint64_t races_ = 0;
 };
 
@@ -356,6 +399,15 @@ void add_join_command(const Options& program) {
     options.integer("--seats", request->seats, 1, static_cast<int>(seats_max), "Karts to drive");
     options.texts("--vehicle", request->vehicles,
                   "One that the room allows; repeat it to deal several round the seats");
+    options.integer("--team", request->team, 0, static_cast<int>(teams_max),
+                    "The team to ask for; 0 lets the room choose");
+    options.texts("--vote", request->votes,
+                  "A track to vote for; repeat it to say what to vote for once that has been raced");
+    options.flag("--open", request->open, "Open a private room, and print its code");
+    options.texts("--room-option", request->room_options,
+                  "KEY=VALUE for that room, such as cup=meadow or laps=2; repeat it");
+    options.integer("--start-at", request->start_at, 0, static_cast<int>(karts_max),
+                    "As the host, start once this many seats are taken and ready; 0 waits for them all");
     options.flag("--spectate", request->spectate, "Watch, without a seat");
     options.text("--seat-file", request->seat_file,
                  "Keep the seat's secret here, and take the seat back if it is there already");

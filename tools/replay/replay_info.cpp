@@ -9,6 +9,7 @@
 #include "codec/text.hpp"
 #include "content/changed_vehicles.hpp"
 #include "report/race_report.hpp"
+#include "report/takeover_report.hpp"
 #include "report/text_table.hpp"
 
 namespace kartstep {
@@ -111,6 +112,7 @@ Facts facts_of(const OpenedReplay& opened) {
     facts.add_switches("pickups", "Pickups", pickup_names, setup.pickups);
     facts.add_switches("cheats", "Cheats", cheat_names,
                        std::array{setup.cheats.vitamin_b, setup.cheats.bogus_bananas});
+    facts.json.set("takeovers", takeovers_json(replay.takeovers));
     facts.json.set("changed_vehicles", changed_vehicles_json(setup));
     for (const std::string& name : changed_vehicle_names(setup)) {
         facts.say("Changed", name + " differs from the built-in vehicle of that name");
@@ -148,7 +150,7 @@ ExitStatus print_replay_info(const OpenedReplay& opened, bool json) {
     Facts facts = facts_of(opened);
     const Fault* const obstacle = std::get_if<Fault>(&opened.prepared);
     add_entrants(facts, *opened.replay, obstacle != nullptr);
-    std::string text = text_table(facts.lines, "<");
+    std::string text = text_table(facts.lines, "<") + takeovers_text(opened.replay->takeovers);
     ExitStatus status = ExitStatus::success;
     // For a replay that is over its budget, `play` throws.
     if (obstacle == nullptr || obstacle->verdict == Verdict::over_budget) {

@@ -6,6 +6,7 @@
 #include "content/changed_vehicles.hpp"
 #include "replay/fingerprint.hpp"
 #include "report/race_report.hpp"
+#include "report/takeover_report.hpp"
 #include "tools/replay/verify_inputs.hpp"
 
 namespace kartstep {
@@ -46,6 +47,7 @@ Json verdict_json(const std::filesystem::path& path, const Verification& checked
     const Occasion& occasion = checked.header->occasion;
     json.set("room_kind", room_kind_names[static_cast<std::size_t>(occasion.room)])
         .set("strict", occasion.strict)
+        .set("takeovers", takeovers_json(checked.takeovers))
         .set("started_at_ms", occasion.started_at != 0 ? Json{occasion.started_at} : Json{});
     set_race_keys(json, checked.simulated->race, checked.simulated->state, checked.simulated->times,
                   occasion.info, occasion.seed_is_fixed);
@@ -79,6 +81,7 @@ VerdictReport::VerdictReport(const std::filesystem::path& path, const Verificati
     if (!checked.simulated) {
         return;
     }
+    verdict_line_ += takeovers_text(checked.takeovers);
     const Simulated& run = *checked.simulated;
     const RaceInfo& info = checked.header->occasion.info;
     details_ =

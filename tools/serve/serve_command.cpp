@@ -6,10 +6,13 @@
 #include <utility>
 
 #include "codec/text.hpp"
+#include "import/file_content.hpp"
 #include "import/track_source.hpp"
 #include "import/vehicle_file.hpp"
 #include "replay/track_shelf.hpp"
 #include "report/race_report.hpp"
+#include "report/takeover_report.hpp"
+#include "server/host/cup_report.hpp"
 #include "server/host/metrics.hpp"
 #include "tools/cli/stop_signals.hpp"
 #include "tools/commands.hpp"
@@ -17,6 +20,7 @@
 #include "tools/serve/serve_config.hpp"
 #include "tools/serve/serve_fleet.hpp"
 #include "tools/serve/serve_options.hpp"
+#include "tools/serve/serve_rooms.hpp"
 
 namespace kartstep {
 namespace {
@@ -30,13 +34,16 @@ void stock_catalog(Catalog& catalog, const ServeContent& content) {
     for (const auto& [name, path] : content.vehicles) {
         catalog.add_vehicle(name, open_vehicle(path));
     }
+    for (const auto& [name, path] : content.games) {
+        catalog.add_game(name, FileContent{}.game(path));
+    }
 }
 
 void save_served_tracks(const std::filesystem::path& folder, const Catalog& catalog,
                         const ServeContent& content) {
     save_track_for_replays(folder, catalog.usual().race);
     for (const auto& [name, path] : content.tracks) {
-        save_track_for_replays(folder, make_race({.track = name}, catalog).race);
+        save_track_for_replays(folder, make_race({.track = name, .game = Game{}.name}, catalog).race);
     }
 }
 
@@ -44,6 +51,7 @@ std::string served_race_text(const RaceRecord& record, const PublishedResult& re
     std::string text = fmt::format("Room {}: {}Inputs:  {:.2f}% late\n", record.room,
                                    race_text(record.race, record.state, record.occasion.info),
                                    100 * late_input_ratio(record));
+    text += takeovers_text(record.takeovers) + cup_text(record.cup);
     if (!result.replay.error.empty()) {
         text += fmt::format("Replay:  not saved in full: {}\n", result.replay.error);
     } else if (!result.replay.path.empty()) {
@@ -134,9 +142,10 @@ ExitStatus run_serve(const ServeOptions& options, const ServeContent& content) {
     check_fleet_options(options);
     const LogSettings logging = log_settings(options);
     const std::optional<HttpSettings> http = admin_settings(options);
-    Catalog catalog{usual_room(options), options.race.time_limit_ticks == 0};
+    Catalog catalog{usual_room(options), options.race.time_limit_ticks == 0, options.race.laps};
     stock_catalog(catalog, content);
-    HostSettings settings = host_settings(options, catalog.usual());
+    add_usual_cup(options, catalog);
+    HostSettings settings = host_settings(options, catalog);
 
     StopSignals signals;
     // A log rotator that expects a reload must not end running races. A terminal that closes still does.

@@ -7,6 +7,7 @@
 
 #include "base/hints.hpp"
 #include "codec/error.hpp"
+#include "content/games.hpp"
 #include "content/tracks.hpp"
 #include "content/vehicles.hpp"
 #include "import/text_file.hpp"
@@ -16,8 +17,8 @@ namespace kartstep {
 namespace {
 
 constexpr auto config_path_keys = std::to_array<std::string_view>(
-    {"key", "token_key", "replays", "track", "vehicle", "materials", "admin_token_file", "admin_tls_cert",
-     "admin_tls_key", "outbox", "nats_creds", "nats_ca", "nats_cert", "nats_key"});
+    {"key", "token_key", "replays", "track", "vehicle", "game", "materials", "admin_token_file",
+     "admin_tls_cert", "admin_tls_key", "outbox", "nats_creds", "nats_ca", "nats_cert", "nats_key"});
 
 std::string config_key_of(const Options::Declared& option) {
     std::string key = option.name.substr(2);
@@ -32,7 +33,7 @@ std::string placed_in(const std::filesystem::path& folder, std::string_view key,
         value.fail(fmt::format("'{}' must not be empty", value.key));
     }
     const bool builtin = (key == "track" && std::ranges::count(builtin_track_names(), text) != 0) ||
-                         (key == "vehicle" && builtin_vehicle(text));
+                         (key == "vehicle" && builtin_vehicle(text)) || (key == "game" && builtin_game(text));
     return builtin || std::ranges::count(config_path_keys, key) == 0 ? text : (folder / text).string();
 }
 
@@ -53,7 +54,8 @@ std::vector<std::string> as_typed(const TomlValue& value, Options::Kind kind,
     std::vector<std::string> values;
     values.reserve(value.children.size());
     for (const TomlValue& item : value.children) {
-        values.push_back(placed_in(folder, value.key, item));
+        const bool is_points = value.key == "points" && item.kind == TomlValue::Kind::number;
+        values.push_back(is_points ? item.text : placed_in(folder, value.key, item));
     }
     return values;
 }
@@ -74,7 +76,7 @@ std::map<std::string, std::string> named_files(const TomlValue& table, std::stri
 
 ServeContent apply_serve_config(const std::filesystem::path& file, const Options& command) {
     std::map<std::string, Options::Declared> options;
-    std::vector<std::string> keys{"tracks", "vehicles"};
+    std::vector<std::string> keys{"tracks", "vehicles", "games"};
     for (const Options::Declared& option : command.declared()) {
         if (option.name != "--config") {
             options.emplace(keys.emplace_back(config_key_of(option)), option);
@@ -88,6 +90,8 @@ ServeContent apply_serve_config(const std::filesystem::path& file, const Options
             content.tracks = named_files(entry, "track", folder);
         } else if (entry.key == "vehicles") {
             content.vehicles = named_files(entry, "vehicle", folder);
+        } else if (entry.key == "games") {
+            content.games = named_files(entry, "game", folder);
         } else if (const auto option = options.find(entry.key); option != options.end()) {
             const std::vector<std::string> values = as_typed(entry, option->second.kind, folder);
             try {

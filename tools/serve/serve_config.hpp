@@ -12,6 +12,7 @@ namespace kartstep {
 struct ServeContent {
     std::map<std::string, std::string> tracks;
     std::map<std::string, std::string> vehicles;
+    std::map<std::string, std::string> games;
 };
 
 /// Gives each option of `command` that was not typed the value that the TOML file has for it: the key of

@@ -9,11 +9,11 @@
 #include "codec/files.hpp"
 #include "server/host/admin_api.hpp"
 #include "tools/cli/fleet_options.hpp"
+#include "tools/serve/serve_rooms.hpp"
 
 namespace kartstep {
 namespace {
 
-constexpr int day_seconds = 24 * 60 * 60;
 constexpr int serve_count_max = 10'000'000;
 
 /// Every limit that an option sets.
@@ -53,6 +53,13 @@ void for_each_limit(ServeLimits& limits, Visit visit) {
     visit("--max-address-burst", limits.gate.handshakes_per_address.burst, 1, many, "The same, at once");
     visit("--max-address-connections", limits.gate.connections_per_address_max, 1, many,
           "Clients at once from one address");
+    visit("--max-private-rooms", limits.rooms.private_rooms_max, 1, many, "Private rooms at once");
+    visit("--max-address-rooms", limits.rooms.private_rooms_per_address_max, 1, many,
+          "Those opened from one address");
+    visit("--max-player-rooms", limits.rooms.private_rooms_per_player_max, 1, many,
+          "Those opened by one player");
+    visit("--max-wrong-codes", limits.rooms.wrong_codes_max, 1, many,
+          "Codes of no room that one address or player may try at once; then one a second");
     visit("--max-results", limits.host.results_max, 1, 1'000'000,
           "The latest results, kept for the admin API");
     visit("--max-shard-queue", limits.host.shard_queue_max, 1, many, "New clients that wait for one thread");
@@ -112,30 +119,6 @@ std::string read_bearer_token(const std::string& path) {
                                      bearer_token_bytes_min)};
     }
     return token;
-}
-
-void declare_room_options(const Options& command, ServeOptions& target) {
-    command.integer("--players", target.players, 1, static_cast<int>(karts_max),
-                    "A race starts when this many have joined, and bots fill the grid");
-    declare_race_options(command, target.race);
-    command.flag("--fixed-seed", target.fixed_seed, "Every race has the same seed, as a time trial does");
-    command.flag("--no-quick-match", target.no_quick_match, "Open only the rooms that are asked for");
-    command.flag("--strict", target.strict, "Step as soon as every input is in, for remote bots");
-    command.integer("--strict-timeout", target.strict_timeout_ms, 1, 60'000,
-                    "Milliseconds that a strict room waits for an input");
-    command.integer("--room-races", target.room_races, 0, 1'000'000,
-                    "Races in one room; 0 goes on while anyone stays");
-    command.integer("--spectators", target.spectators, 0, 65'536, "Spectators in one room");
-    command.integer("--spectator-delay", target.spectator_delay_s, 0, 3600,
-                    "Seconds that spectators are behind");
-    command.integer("--gather-time", target.gather_time_s, 0, day_seconds,
-                    "Seconds from the first player until a race starts with seats free; 0 waits");
-    command.integer("--ready-time", target.ready_time_s, 0, day_seconds,
-                    "Seconds that a full lobby waits for everyone to be ready");
-    command.integer("--results-time", target.results_time_s, 0, 3600,
-                    "Seconds from a race's end to the next lobby");
-    command.integer("--idle-time", target.idle_time_s, 1, day_seconds,
-                    "Seconds that a room stays open with nobody in it");
 }
 
 void declare_admin_options(const Options& command, ServeOptions& target) {
@@ -203,58 +186,42 @@ void declare_serve_options(const Options& command, ServeOptions& target) {
     command.flag("--limit-loopback", target.limit_loopback, "Apply the limits per address to loopback too");
 }
 
-RoomSpec usual_room(const ServeOptions& options) {
-    using std::chrono::seconds;
-    const Limits limits = limits_in(options).rooms;
-    // Only the default gives way to a lower limit.
-    const auto spectators = static_cast<std::size_t>(options.spectators);
-    const bool usual_spectators = options.spectators == ServeOptions{}.spectators;
-    RacePlan plan = plan_race(options.race);
-    check_players_fit("--players", options.players, plan.race);
-    RoomSpec spec{
-        .id = "usual",
-        .race = std::move(plan.race),
-        .skills = std::move(plan.bots),
-        .seats = static_cast<std::size_t>(options.players),
-        .races = static_cast<std::uint32_t>(options.room_races),
-        .seed_is_fixed = options.fixed_seed,
-        .strict = options.strict,
-        .strict_timeout = std::chrono::milliseconds{options.strict_timeout_ms},
-        .spectators_max = usual_spectators ? std::min(spectators, limits.spectators_max) : spectators,
-        .spectator_delay = seconds{options.spectator_delay_s},
-        .ready_time = seconds{options.ready_time_s},
-        .results_time = seconds{options.results_time_s},
-        .idle_time = seconds{options.idle_time_s}};
-    if (options.gather_time_s != 0) {
-        spec.gather_time = seconds{options.gather_time_s};
-    }
-    if (const std::optional<Problem> problem = validate(spec, limits)) {
-        throw InputError{"the rooms' options", problem->message};
-    }
-    return spec;
+Limits room_limits(const ServeOptions& options) {
+    return limits_in(options).rooms;
 }
 
-HostSettings host_settings(const ServeOptions& options, const RoomSpec& usual) {
-    if (options.no_quick_match && !options.admin && !options.broker.url) {
-        throw InputError{"--no-quick-match", "without --admin or --nats no room could ever open"};
+HostSettings host_settings(const ServeOptions& options, const Catalog& catalog) {
+    if (options.no_quick_match && !options.admin && !options.broker.url && !options.private_rooms) {
+        throw InputError{"--no-quick-match",
+                         "without --admin, --nats or --private-rooms no room could ever open"};
     }
     if (options.embed_track && !options.replays && !options.broker.url) {
         throw InputError{"--embed-track", "needs --replays or --nats"};
     }
     const ServeLimits limits = limits_in(options);
+    const PrivateRoomRules& choices = options.private_rules;
+    if (!options.private_rooms &&
+        !(choices.tracks.empty() && choices.games.empty() && choices.vehicles.empty())) {
+        throw InputError{"--private-track, --private-game and --private-vehicle need --private-rooms"};
+    }
     SecretRandom random = SecretRandom::system();
-    return {.gate = {.key = options.key ? read_server_key(*options.key) : ServerKey::generate(random),
-                     .token_key =
-                         options.token_key ? std::optional{read_token_key(*options.token_key)} : std::nullopt,
-                     .limits = limits.gate},
-            .shard = {.quick_match = options.no_quick_match ? std::nullopt : std::optional{usual},
-                      .limits = limits.rooms,
-                      .packets = limits.packets},
-            .listen = options.listen,
-            .threads = static_cast<std::size_t>(options.threads),
-            .replays = serve_path("--replays", options.replays),
-            .limits = limits.host,
-            .embed_tracks = options.embed_track};
+    HostSettings settings{
+        .gate = {.key = options.key ? read_server_key(*options.key) : ServerKey::generate(random),
+                 .token_key =
+                     options.token_key ? std::optional{read_token_key(*options.token_key)} : std::nullopt,
+                 .limits = limits.gate},
+        .shard = {.quick_match = options.no_quick_match ? std::nullopt : std::optional{catalog.usual()},
+                  .limits = limits.rooms,
+                  .packets = limits.packets},
+        .listen = options.listen,
+        .threads = static_cast<std::size_t>(options.threads),
+        .replays = serve_path("--replays", options.replays),
+        .limits = limits.host,
+        .embed_tracks = options.embed_track};
+    if (options.private_rooms) {
+        settings.shard.private_room = PrivateRoomMaker{catalog, choices};
+    }
+    return settings;
 }
 
 LogSettings log_settings(const ServeOptions& options) {

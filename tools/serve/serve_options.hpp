@@ -9,9 +9,12 @@
 #include "server/host/catalog.hpp"
 #include "server/host/host.hpp"
 #include "server/host/http_server.hpp"
+#include "server/host/private_room_maker.hpp"
 #include "tools/cli/race_options.hpp"
 
 namespace kartstep {
+
+inline constexpr int day_seconds = 24 * 60 * 60;
 
 /// The options of `serve`, as typed. Those of the limits take their defaults from the library's.
 struct ServeOptions {
@@ -38,13 +41,24 @@ struct ServeOptions {
     bool strict = false;
     bool fixed_seed = false;
     int strict_timeout_ms = 1000;
-    int room_races = 1;
+    std::optional<std::uint32_t> room_races;
     int spectators = 16;
     int spectator_delay_s = 0;
     int gather_time_s = 0;
     int ready_time_s = 30;
     int results_time_s = 5;
     int idle_time_s = 60;
+    int player_window_s = 45;
+    bool takeover = false;
+    std::string room_data;
+
+    std::vector<std::string> cup;
+    bool vote = false;
+    std::vector<std::string> points;
+    std::string grid = "standing";
+
+    bool private_rooms = false;
+    PrivateRoomRules private_rules;
 
     std::optional<std::string> admin;
     std::optional<std::string> admin_token_file;
@@ -70,9 +84,9 @@ void declare_serve_options(const Options& command, ServeOptions& target);
 
 // What the options come to. These throw `InputError`.
 
-/// The rules of quick matches, which are also the defaults of the admin API's rooms.
-[[nodiscard]] RoomSpec usual_room(const ServeOptions& options);
-[[nodiscard]] HostSettings host_settings(const ServeOptions& options, const RoomSpec& usual);
+[[nodiscard]] Limits room_limits(const ServeOptions& options);
+/// `catalog` must have its usual cup, and outlive the settings.
+[[nodiscard]] HostSettings host_settings(const ServeOptions& options, const Catalog& catalog);
 [[nodiscard]] LogSettings log_settings(const ServeOptions& options);
 /// Empty without `--admin`. Its token is empty without `--admin-token-file`.
 [[nodiscard]] std::optional<HttpSettings> admin_settings(const ServeOptions& options);

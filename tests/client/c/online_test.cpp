@@ -440,4 +440,68 @@ BOOST_AUTO_TEST_CASE(each_command_arrives_by_name_and_shows_in_the_kart) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_game_opens_a_private_cup_and_is_its_host) {
+    Setup setup = setup_for(4, 9);
+    setup.countdown_ticks = 0;
+    setup.teams = 2;
+    for (Entrant& entrant : setup.karts) {
+        entrant.team = static_cast<std::uint8_t>(entrant.grid_slot % 2 + 1);
+    }
+    RoomSpec rules = room_rules(setup, 4);
+    rules.cup = {{rules.race, rules.arena}, {rules.race, rules.arena}};
+    rules.races = 2;
+    rules.vote = rules.takeover = true;
+    rules.data = {4, 2};
+    ServerSettings server = bare_server();
+    server.shard.private_room = [&](std::span<const std::string> options) {
+        BOOST_TEST((options.size() == 1 && options[0] == "laps=2"));
+        return Result{rules};
+    };
+    NetworkedRace race{rules, server};
+    const char* const option = "laps=2";
+    Game game{race,
+              clean_link,
+              {.flags = KARTSTEP_ONLINE_OPEN_ROOM | KARTSTEP_ONLINE_READY_MANUALLY,
+               .room = "",
+               .name = "A\n",
+               .room_options = &option,
+               .room_option_count = 1,
+               .team = 2}};
+    kartstep_session* const session = game.session.get();
+    const auto own = [&] { return filled<kartstep_member>(kartstep_session_get_member, session, 0U); };
+    game.play_to_phase(KARTSTEP_PHASE_LOBBY);
+    const kartstep_connection connection = game.session.connection();
+    BOOST_TEST((connection.is_private == 1 && connection.is_host == 1 && connection.data_size == 2));
+    const auto lobby = filled<kartstep_lobby>(kartstep_session_get_lobby, session);
+    BOOST_TEST(
+        (lobby.track_count == 2 && lobby.has_vote == 1 && lobby.teams == 2 && lobby.game == setup.game.name));
+    BOOST_TEST((own().vote == -1 && own().is_host == 1));
+    game.play_until([&] { return own().teams[0] == 2; });
+    BOOST_TEST(fails(kartstep_session_vote(session, 2), KARTSTEP_ERROR_INPUT, "ballot"));
+    BOOST_TEST(fails(kartstep_session_end_race(session), KARTSTEP_ERROR_STATE, "running"));
+    const std::uint8_t team = 1;
+    ok(kartstep_session_choose_teams(session, &team, 1));
+    ok(kartstep_session_vote(session, 1));
+    game.play_until([&] { return own().vote == 1 && own().teams[0] == 1; });
+    BOOST_TEST(filled<kartstep_lobby_track>(kartstep_session_get_lobby_track, session, 1U).votes == 1U);
+
+    ok(kartstep_session_start_race(session));
+    game.play_to_time(3);
+    race.network.add_client(clean_link, {.room = game.session.connection().room, .name = "Bo"});
+    game.play_until([&] { return game.session.kart(1).name == std::string_view{"Bo"}; });
+    ok(kartstep_session_end_race(session));
+    BOOST_TEST(game.play_to_event(KARTSTEP_EVENT_RACE_ENDED) == "the host ended the race");
+    const auto cup = filled<kartstep_cup>(kartstep_session_get_cup, session);
+    BOOST_TEST((cup.races_run == 1 && cup.races == 2 && cup.kart_count == 4 && cup.team_count == 2));
+    // Its kart never moved.
+    const auto last = filled<kartstep_cup_standing>(kartstep_session_get_cup_kart, session, 3U);
+    BOOST_TEST(
+        (last.kart == 0 && last.local == 1 && last.team == 1 && last.points == 9 && last.points_gained == 9));
+    BOOST_TEST(last.name == "A\\x0a");
+    BOOST_TEST(filled<kartstep_cup_standing>(kartstep_session_get_cup_team, session, 0U).points ==
+               race.result().cup->teams[0].points);
+    game.play_to_phase(KARTSTEP_PHASE_LOBBY);
+    BOOST_TEST(filled<kartstep_lobby_track>(kartstep_session_get_lobby_track, session, 1U).is_open == 0U);
+}
+
 BOOST_AUTO_TEST_SUITE_END()

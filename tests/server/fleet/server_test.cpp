@@ -43,6 +43,26 @@ BOOST_FIXTURE_TEST_CASE(a_drained_server_gets_no_rooms_and_its_race_finishes_and
     BOOST_TEST(files_in("old", ".result") + files_in("old", ".ksr") == 0);
 }
 
+BOOST_FIXTURE_TEST_CASE(a_backend_starts_and_ends_a_race_through_the_servers_own_subject, RoomFleet) {
+    const RoomServer server{url, folder, "only"};
+    const Object room =
+        room_on(server, R"({"cup": ["meadow"], "seats": 2, "players": [{"player_id": "p-1"}]})");
+    const auto control = [&](const std::string& action) {
+        return ask(Object{{"room", room.at("id")}, {"action", action}}.dump(), room.at("run_id"));
+    };
+    BOOST_TEST(control("end").at("error") == "wrong_phase");
+    BOOST_TEST(control("pause").at("error") == "bad_request");
+    Guests guests{resolve(server.address).front()};
+    Guest& guest = guests.add({.token = room.at("players").at(0).at("token")});
+    guest.driving = false;
+    BOOST_REQUIRE(guests.run_until([&] { return guest.session.lobby().has_value(); }));
+    BOOST_TEST(control("start").at("phase") == "loading");
+    BOOST_REQUIRE(guests.run_until([&] { return guest.session.wants_input(real_time()); }));
+    BOOST_TEST(control("end").at("phase") == "results");
+    BOOST_REQUIRE(guests.run_until_closed());
+    BOOST_TEST(guest.session.result()->stop_reason == "the race was ended");
+}
+
 BOOST_FIXTURE_TEST_CASE(requests_that_reach_a_server_as_it_fills_are_passed_on, RoomFleet) {
     const RoomServer small{url, folder, "small", {"--max-rooms", "2"}};
     static_cast<void>(room_on(small));

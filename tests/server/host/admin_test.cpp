@@ -7,6 +7,7 @@
 #include "server/host/admin_api.hpp"
 #include "server/host/admin_json.hpp"
 #include "server/host/metrics.hpp"
+#include "server/host/private_room_maker.hpp"
 #include "tests/server/host/live.hpp"
 #include "tests/support/errors.hpp"
 
@@ -172,6 +173,86 @@ BOOST_FIXTURE_TEST_CASE(a_request_sets_the_rules_that_it_names, AdminRig) {
     BOOST_TEST((!spec.strict && spec.races == 1 && spec.gather_time == std::chrono::seconds{3}));
 }
 
+BOOST_FIXTURE_TEST_CASE(a_backend_asks_for_a_cup_and_starts_and_ends_its_races, AdminRig) {
+    const std::vector<std::string> tracks = builtin_track_names();
+    const nlohmann::json request{
+        {"id", "a"},           {"cup", {tracks[1], tracks[0]}},
+        {"seats", 2},          {"teams", 2},
+        {"points", {5, 2}},    {"room_data", "0aFF"},
+        {"host", "p"},         {"time_limit_s", 60},
+        {"results_time_s", 0}, {"lineup", {{{"player_id", "p"}, {"team", 2}, {"grid_slot", 1}}}}};
+    const nlohmann::json room = call(201, "POST", "/v1/rooms", request.dump());
+    BOOST_TEST((room.at("races") == 2 && room.at("track") == tracks[1] && room.at("room_data") == "0aff"));
+    BOOST_TEST(call(409, "POST", "/v1/rooms/a/start").at("error") == "wrong_phase");
+    call(404, "POST", "/v1/rooms/b/end");
+    Guest& guest =
+        guests.add({.token = call(201, "POST", "/v1/tokens", R"({"room":"a","player_id":"p"})").at("token")});
+    BOOST_REQUIRE(guests.run_until([&] { return guest.session.is_host(); }));
+    const nlohmann::json started = call(200, "POST", "/v1/rooms/a/start");
+    BOOST_TEST((started.at("host_member") == 1 && started.at("members").at(0).at("teams").at(0) == 2));
+    BOOST_REQUIRE(
+        guests.run_until([&] { return guest.racing() && guest.session.predictor()->confirmed().tick > 10; }));
+    BOOST_TEST(guest.session.predictor()->race().setup().karts[0].grid_slot == 1);
+    const nlohmann::json cup = call(200, "POST", "/v1/rooms/a/end").at("cup");
+    check_keys(cup, "Cup");
+    check_keys(cup.at("karts").at(0), "CupKart");
+    check_keys(cup.at("teams").at(0), "CupTeam");
+    BOOST_TEST((cup.at("karts").at(0).at("points") == 5 && cup.at("teams").at(1).at("points") == 2));
+    BOOST_REQUIRE(guests.run_until(
+        [&] { return guest.session.race_number() == 2 && host.results().last_sequence() == 1; }));
+    BOOST_TEST(call(200, "GET", "/v1/results").at("results").at(0).at("cup") == cup);
+
+    for (const auto& [body, words] : std::vector<std::pair<std::string, std::string>>{
+             {R"({"cup":["medow"]})", "cup: 'medow' is neither"},
+             {R"({"cup":["meadow"],"track":"meadow"})", "not both"},
+             {R"({"vote":true})", "needs a `cup`"},
+             {R"({"points":[]})", "1 to 16 numbers"},
+             {R"({"grid":"random"})", "standing, reverse, given"},
+             {R"({"room_data":"abc"})", "pairs of hexadecimal"},
+             {R"({"lineup":[{"player_id":"p","team":1}]})", "the race has 0"},
+             {R"({"lineup":[{"player_id":"p","grid_slot":2}]})", "from 0 to 1"},
+             {R"({"lineup":[{"player_id":"p"},{"player_id":"p"}]})", "an id of its own"}}) {
+        const std::string message = call(400, "POST", "/v1/rooms", body).at("message");
+        BOOST_TEST(has(message, words), message);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_client_chooses_its_private_room_within_the_servers_rules_on_any_thread) {
+    const Catalog catalog{brief_room(30, true), false};
+    const PrivateRoomMaker maker{
+        catalog, {.tracks = {"meadow"}, .games = {"classic"}, .vehicles = {"grip/tux"}, .laps_max = 2}};
+    using Texts = std::vector<std::string>;
+    const RoomSpec spec =
+        *maker(Texts{"cup=meadow", "cup=meadow", "vote=true", "laps=2", "vehicles=grip/tux", "room_data=07"});
+    BOOST_TEST(
+        (spec.cup.size() == 2 && spec.races == 2 && spec.vote && spec.seats == 2 && spec.data == Bytes{7}));
+    BOOST_TEST((spec.race.setup().laps == 2 && spec.race.vehicle(0).name == "grip/tux"));
+    BOOST_TEST(spec.arena == catalog.usual().arena);
+    for (const std::string option :
+         {"track=flyover", "cup=flyover", "game=party", "vehicles=pod/ebe-endocott", "laps=3", "karts=3",
+          "seats=3", "cheats=vitaminb", "settings=weight=2", "seed=1", "vote=1", "laps"}) {
+        const Result<RoomSpec> refused = maker(Texts{option});
+        BOOST_TEST((!refused && has(refused.problem().message, option.substr(0, option.find('=')))), option);
+    }
+
+    LogFile log;
+    HostSettings settings = open_host(brief_room(30, true));
+    settings.threads = 3;
+    settings.shard.private_room = maker;
+    const Host host{settings, log.log};
+    Guests guests{host.address()};
+    std::set<std::size_t> shards;
+    for (int count = 0; count < 3; ++count) {
+        const Guest& opener = guests.add({.opens_room = true});
+        BOOST_REQUIRE(guests.run_until([&] { return opener.session.is_host(); }));
+        const std::string code = opener.session.membership()->room;
+        const Guest& guest = guests.add({.room = code});
+        BOOST_REQUIRE(guests.run_until([&] { return guest.session.membership().has_value(); }));
+        shards.insert(shard_of_room(code, 3));
+    }
+    BOOST_TEST(shards.size() == 3U);
+}
+
 BOOST_AUTO_TEST_CASE(a_room_has_the_servers_fixed_seed_unless_the_request_says_otherwise) {
     RoomSpec usual = brief_room(30, true);
     Setup setup = usual.race.setup();
@@ -218,7 +299,8 @@ BOOST_AUTO_TEST_CASE(each_poller_is_waited_for_until_it_has_what_it_asks_for_or_
     using namespace std::chrono_literals;
     const Race race = brief_room(30, true).race;
     ResultShelf results{8};
-    results.add({.room = "a", .race = race, .occasion = {.info = {.race_id = "first"}}}, {});
+    results.add({.room = "a", .race = race, .occasion = {.info = {.race_id = "first"}}, .times = {{}, {}}},
+                {});
     ResultPollers pollers;
     const auto waiting_at = [&](Duration time) { return pollers.are_waiting(Instant{time}, results); };
     BOOST_TEST(!waiting_at(0s));

@@ -208,6 +208,34 @@ BOOST_AUTO_TEST_CASE(the_operators_page_names_every_option_and_metric) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(join_opens_a_private_room_and_stays_for_the_cup_of_the_config_file) {
+    const TemporaryFolder folder;
+    write_file(folder / "cup.toml", bytes_of(R"(cup = ["meadow", "flyover"]
+        vote = true
+        points = [5, 2]
+        teams = 2
+        results_time = 0
+        private_rooms = true
+        private_track = ["meadow"]
+        private_vehicle = ["dkr/diddy"])"));
+    const Script server{folder, serve_briefly + "--config cup.toml --time-limit 1 --no-quick-match"};
+    const std::string join =
+        "kartstep join " + server.line(0).at("listening").get<std::string>() + " --open ";
+    const Script player{folder, join + "--start-at 1 --vote flyover --team 2 --json"};
+    BOOST_TEST(player.status() == 0, player.err());
+    BOOST_TEST(has(player.err(), "others join with --room " + server.line(1).at("room").get<std::string>()));
+    BOOST_TEST((server.line(1).at("track") == "flyover" && server.line(2).at("track") == "meadow"));
+    const nlohmann::json cup = server.line(2).at("cup");
+    BOOST_TEST(player.line(1).at("cup") == cup);
+    BOOST_TEST(
+        cup.at("karts").at(0).at("points").get<int>() + cup.at("karts").at(1).at("points").get<int>() == 14);
+
+    const Script greedy{folder, join + "--room-option laps=11"};
+    BOOST_TEST((greedy.status() == 1 && has(greedy.err(), "from 1 to 10")), greedy.err());
+    const Script misspelt{folder, join + "--vote flyer"};
+    BOOST_TEST((misspelt.status() == 2 && has(misspelt.err(), "--vote: ")), misspelt.err());
+}
+
 BOOST_AUTO_TEST_CASE(sigterm_lets_the_race_finish_and_its_result_be_fetched) {
     HeldRace race{"--admin 127.0.0.1:0 --exit-delay 600 --poller-time 0"};
     race.begin_draining();
