@@ -10,7 +10,7 @@ constexpr Fixed sweep_stride = 0.7_fx;
 constexpr Fixed floor_slope_max = 1.2_fx;
 /// Metres by which a floor or a ceiling may move a sphere in a stride, which keeps that within the walls'
 /// reach.
-constexpr Fixed stride_rise_max = 1.2_fx;
+constexpr Fixed sweep_rise_max = 1.2_fx;
 static_assert(sweep_stride * 2 < Walls::reach && sweep_radius_max < Walls::reach);
 constexpr std::uint64_t sweep_stride_work = 40;
 
@@ -33,7 +33,7 @@ struct Strides {
     }
 };
 
-bool crosses_wall(const Walls& walls, Vec3 from, Vec3 to, Work& work) {
+bool passes_a_wall(const Walls& walls, Vec3 from, Vec3 to, Work& work) {
     return walls.blocks(walls.near(from), from, to, work);
 }
 
@@ -43,7 +43,7 @@ std::optional<Vec2> wall_in_way(const Walls& walls, Vec3 from, Vec3 to, Fixed ra
         return std::nullopt;
     }
     const Vec2 onward = flat(to - from);
-    if (crosses_wall(walls, from, to, work)) {
+    if (passes_a_wall(walls, from, to, work)) {
         const std::optional<WallTouch> near =
             walls.deepest_touch(walls.near(from), from, sweep_radius_max, work);
         return near && dot(flat(near->normal), onward) <= Fixed{} ? normalized(flat(near->normal))
@@ -77,7 +77,7 @@ Fixed height_between(const Column& column, Fixed y, Fixed change_max) {
 // NOLINTNEXTLINE(misc-no-recursion): `halvings` bounds it.
 std::optional<Vec3> first_block(const Track& track, Vec3 from, Vec3 to, int halvings, Work& work) {
     work.add(sweep_stride_work);
-    if (!crosses_wall(track.walls(), from, to, work) &&
+    if (!passes_a_wall(track.walls(), from, to, work) &&
         !crosses_floor(track.floors().probe(from, work), track.floors().probe(to, work),
                        floor_change_max(to - from))) {
         return std::nullopt;
@@ -106,8 +106,8 @@ SphereMove sweep_sphere(const Track& track, Vec3 from, Vec3 travel, Fixed radius
             track.floors().probe(at_height(flat(to), height_between(here, y, change_max)), work);
         const bool under_ceiling = to.y > column.ceiling - radius;
         const bool on_floor = to.y <= column.floor + radius;
-        to.y = clamp(min(max(to.y, column.floor + radius), column.ceiling - radius), y - stride_rise_max,
-                     y + stride_rise_max);
+        to.y = clamp(min(max(to.y, column.floor + radius), column.ceiling - radius), y - sweep_rise_max,
+                     y + sweep_rise_max);
         const bool squeezed = column.ceiling - column.floor < radius * 2 || to.y <= column.floor ||
                               to.y >= column.ceiling || crosses_floor(here, column, change_max);
         move.wall_normal = squeezed ? -normalized(flat(strides.each))
