@@ -21,6 +21,7 @@ void add_replay_command(const Options& program);
 void add_trace_command(const Options& program);
 void add_track_command(const Options& program);
 void add_vehicle_command(const Options& program);
+void add_game_command(const Options& program);
 
 // These add theirs to `fleet`.
 

@@ -19,6 +19,7 @@ int main(int argc, char** argv) try {
         add_trace_command(program);
         add_track_command(program);
         add_vehicle_command(program);
+        add_game_command(program);
     });
 } catch (...) {
     // Not even the error could be reported.

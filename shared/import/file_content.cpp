@@ -7,6 +7,7 @@
 
 #include "codec/error.hpp"
 #include "content/tracks.hpp"
+#include "import/game_source.hpp"
 #include "import/material_list.hpp"
 #include "import/track_source.hpp"
 #include "import/vehicle_file.hpp"
@@ -27,6 +28,10 @@ LoadedTrack FileContent::track(const RaceRules& rules, std::vector<std::string>&
 
 VehicleSet FileContent::vehicles(std::span<const std::string> names) const {
     return open_vehicles(names, {});
+}
+
+Game FileContent::game(const std::optional<std::string>& name) const {
+    return name ? open_game(*name) : Game{};
 }
 
 void override_materials(std::span<Material> materials, std::span<const std::string> files,

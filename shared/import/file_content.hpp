@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -14,6 +15,7 @@ public:
     [[nodiscard]] LoadedTrack track(const RaceRules& rules,
                                     std::vector<std::string>& warnings) const override;
     [[nodiscard]] VehicleSet vehicles(std::span<const std::string> names) const override;
+    [[nodiscard]] Game game(const std::optional<std::string>& name) const override;
 };
 
 /// Applies the `materials.dat` files, and adds a warning if they list none of `materials`. Throws

@@ -7,6 +7,8 @@
 
 #include "base/hints.hpp"
 #include "codec/error.hpp"
+#include "codec/files.hpp"
+#include "codec/vehicle_codec.hpp"
 #include "content/vehicles.hpp"
 #include "handling/tuning_fields.hpp"
 #include "import/legacy_kart.hpp"
@@ -81,6 +83,9 @@ Source open_source(const std::string& name) {
     }
     if (lower_case(path.filename().string()) == "materials.dat") {
         throw InputError{name, "lists materials and is no vehicle; give it with `materials`"};
+    }
+    if (lower_case(path.extension().string()) == ".ksvehicle") {
+        return {name, value_or_throw(decode_vehicle(read_file(path, toml_bytes_max)), name)};
     }
     const std::string text = read_text(path, toml_bytes_max);
     if (is_legacy(path, text)) {

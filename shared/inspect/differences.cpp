@@ -4,13 +4,16 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <concepts>
 #include <span>
 #include <tuple>
 #include <utility>
 
 #include "codec/text.hpp"
+#include "content/changed_game.hpp"
 #include "handling/tuning_fields.hpp"
 #include "race/state_fields.hpp"
+#include "rules/game_file.hpp"
 
 namespace kartstep {
 namespace {
@@ -67,16 +70,74 @@ void compare_tunings(Findings& findings, const Findings::Spot& spot, const std::
     }
 }
 
+/// A key's path and its value.
+using GameKey = std::pair<std::string, std::string>;
+
+/// A list's length comes before its entries, so two games have the same paths up to their first difference.
+template <class Entry>
+void list_game_keys(const Entry& entry, const std::string& prefix, std::vector<GameKey>& keys) {
+    Entry::describe(entry, [&]<class Key>(const Key& key, const auto& value) {
+        const std::string path = prefix + std::string{key.name};
+        if constexpr (std::same_as<Key, ListKey>) {
+            keys.emplace_back(path, fmt::format("a list of {}", value.size()));
+            for (std::size_t i = 0; i < value.size(); ++i) {
+                list_game_keys(value[i], fmt::format("{}[{}].", path, i), keys);
+            }
+        } else if constexpr (std::same_as<Key, TextKey>) {
+            keys.emplace_back(path, value);
+        } else {
+            keys.emplace_back(path, field_text(key, to_raw(value)));
+        }
+    });
+}
+
+/// None unless it is a game file.
+std::vector<GameKey> keys_of(const Game& game) {
+    std::vector<GameKey> keys;
+    if (const Result<GameFile> file = decompile(game.values); file && game.id == GameFile::rules_id) {
+        list_game_keys(*file, "game.", keys);
+    }
+    return keys;
+}
+
+bool have_same_rules(const Game& first, const Game& second) {
+    return first.id == second.id && first.version == second.version && first.values == second.values;
+}
+
+void compare_games(Findings& findings, const Findings::Spot& spot, const Game& first, const Game& second) {
+    if (have_same_rules(first, second)) {
+        return;
+    }
+    if (first.name != second.name) {
+        findings.add(spot, "game", game_label(first), game_label(second));
+    }
+    findings.compare(spot, "game.rules", first.id, second.id);
+    findings.compare(spot, "game.version", first.version, second.version);
+    const std::vector<GameKey> ours = keys_of(first);
+    const std::vector<GameKey> theirs = keys_of(second);
+    for (std::size_t i = 0; i < std::min(ours.size(), theirs.size()); ++i) {
+        findings.compare(spot, ours[i].first, ours[i].second, theirs[i].second);
+    }
+    findings.compare(spot, "game.values", first.values.size(), second.values.size());
+    for (std::size_t i = 0; i < std::min(first.values.size(), second.values.size()); ++i) {
+        findings.compare(spot, fmt::format("game.values[{}]", i), first.values[i], second.values[i]);
+    }
+}
+
 void compare_setups(Findings& findings, const Setup& first, const Setup& second) {
     const Findings::Spot spot{DifferenceKind::setup};
     findings.compare(spot, "physics_version", first.physics_version, second.physics_version);
     findings.compare(spot, "track_hash", to_hex(first.track_hash), to_hex(second.track_hash));
+    compare_games(findings, spot, first.game, second.game);
+    findings.compare(spot, "teams", first.teams, second.teams);
     findings.compare(spot, "karts", first.karts.size(), second.karts.size());
     findings.compare(spot, "laps", first.laps, second.laps);
     findings.compare(spot, "seed", first.seed, second.seed);
     findings.compare(spot, "countdown_ticks", first.countdown_ticks, second.countdown_ticks);
     findings.compare(spot, "time_limit_ticks", first.time_limit_ticks, second.time_limit_ticks);
     findings.compare(spot, "finish_window_ticks", first.finish_window_ticks, second.finish_window_ticks);
+    findings.compare(spot, "player_window_ticks", first.player_window_ticks, second.player_window_ticks);
+    findings.compare(spot, "secret_draws", first.secret_draws, second.secret_draws);
     findings.compare(spot, "cheats.vitaminb", first.cheats.vitamin_b, second.cheats.vitamin_b);
     findings.compare(spot, "cheats.bogusbananas", first.cheats.bogus_bananas, second.cheats.bogus_bananas);
     findings.compare(spot, "contacts", first.kart_contacts, second.kart_contacts);
@@ -88,6 +149,8 @@ void compare_setups(Findings& findings, const Setup& first, const Setup& second)
         const Entrant ours = first.karts[kart];
         const Entrant theirs = second.karts[kart];
         findings.compare(spot.of(kart), "grid_slot", ours.grid_slot, theirs.grid_slot);
+        findings.compare(spot.of(kart), "team", ours.team, theirs.team);
+        findings.compare(spot.of(kart), "is_player", ours.is_player, theirs.is_player);
         compare_tunings(findings, spot.of(kart), "tuning.", first.vehicles[ours.vehicle].tuning,
                         second.vehicles[theirs.vehicle].tuning);
     }
@@ -102,6 +165,7 @@ void compare_setups(Findings& findings, const Setup& first, const Setup& second)
 /// Whether the two races' states have the same fields.
 bool states_comparable(const Setup& first, const Setup& second) {
     return first.physics_version == second.physics_version && first.track_hash == second.track_hash &&
+           have_same_rules(first.game, second.game) &&
            std::ranges::equal(first.karts, second.karts, [&](Entrant ours, Entrant theirs) {
                return first.vehicles[ours.vehicle].tuning.index() ==
                       second.vehicles[theirs.vehicle].tuning.index();
@@ -211,6 +275,7 @@ void compare_labels(Findings& findings, const ReplayPlayer& first, const ReplayP
         findings.compare(spot.of(kart), "vehicle", first.race().vehicle(kart).name,
                          second.race().vehicle(kart).name);
     }
+    findings.compare(spot, "game", first.race().setup().game.name, second.race().setup().game.name);
     findings.compare(spot, "race_id", ours.info.race_id, theirs.info.race_id);
     findings.compare(spot, "started_at_ms", ours.started_at, theirs.started_at);
     findings.compare(spot, "room_kind", room_kind_names[static_cast<std::size_t>(ours.room)],

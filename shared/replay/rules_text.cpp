@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "codec/text.hpp"
+#include "content/changed_game.hpp"
 
 namespace kartstep {
 namespace {
@@ -33,11 +34,14 @@ std::string rules_text(const ReplayHeader& header) {
     for (const Vehicle& vehicle : setup.vehicles) {
         vehicles.emplace_back(vehicle.name);
     }
+    std::string game = setup.game.is_classic() ? "" : "; game " + game_label(setup.game);
+    game += setup.teams == 0 ? "" : fmt::format("; teams {}", setup.teams);
     return fmt::format(
-        "track '{}' with hash {}; laps {}; vehicles {}; contacts {}; pickups {}; cheats {}; seed {}; "
+        "track '{}' with hash {}; laps {}{}; vehicles {}; contacts {}; pickups {}; cheats {}; seed {}; "
         "countdown {} ticks; physics {}",
-        header.track_name, to_hex(ByteView{setup.track_hash}.first(4)), setup.laps, fmt::join(vehicles, ", "),
-        setup.kart_contacts ? "on" : "off", names_switched_on(pickup_names, setup.pickups),
+        header.track_name, to_hex(ByteView{setup.track_hash}.first(4)), setup.laps, game,
+        fmt::join(vehicles, ", "), setup.kart_contacts ? "on" : "off",
+        names_switched_on(pickup_names, setup.pickups),
         names_switched_on(cheat_names, std::array{setup.cheats.vitamin_b, setup.cheats.bogus_bananas}),
         header.occasion.seed_is_fixed ? fmt::format("fixed at {}", setup.seed) : "not fixed",
         setup.countdown_ticks, setup.physics_version);

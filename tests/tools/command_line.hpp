@@ -86,6 +86,7 @@ inline Outcome run(const Words& words) {
                                               add_trace_command(program);
                                               add_track_command(program);
                                               add_vehicle_command(program);
+                                              add_game_command(program);
                                           });
     }
     outcome.out = file_text(folder / "out");

@@ -6,6 +6,8 @@
 #include "codec/error.hpp"
 #include "codec/files.hpp"
 #include "codec/text.hpp"
+#include "codec/vehicle_codec.hpp"
+#include "content/changed_vehicles.hpp"
 #include "content/vehicles.hpp"
 #include "handling/tuning_fields.hpp"
 #include "import/file_content.hpp"
@@ -85,6 +87,22 @@ ExitStatus show(const VehicleRequest& request) {
         vehicle_json(vehicle, grounds_of(request)).print();
     } else {
         fmt::print("{}", vehicle_toml(vehicle, grounds_of(request)));
+    }
+    return ExitStatus::success;
+}
+
+ExitStatus import_vehicle(const VehicleRequest& request) {
+    // `--vehicle` goes by the extension.
+    if (!lower_case(request.out).ends_with(".ksvehicle")) {
+        throw InputError{request.out, "the name of a baked vehicle must end in .ksvehicle"};
+    }
+    const Vehicle vehicle = open_one_vehicle(request.vehicles, request.settings);
+    write_output(request.out, baked_vehicle_file, encode_vehicle(vehicle));
+    const std::string_view model = Models::names[vehicle.tuning.index()];
+    if (request.json) {
+        Json{}.set("name", vehicle.name).set("model", model).set("changed", is_changed(vehicle)).print();
+    } else {
+        fmt::print("{}", text_table({{"name", vehicle_label(vehicle)}, {"model", std::string{model}}}, "<"));
     }
     return ExitStatus::success;
 }
@@ -189,7 +207,7 @@ void declare_plot_options(const Options& options, VehicleRequest& request) {
 
 void add_vehicle_command(const Options& program) {
     const auto request = std::make_shared<VehicleRequest>();
-    const Options vehicle = program.subcommand("vehicle", "List, inspect and compare vehicles");
+    const Options vehicle = program.subcommand("vehicle", "List, inspect, compare and bake vehicles");
     const auto add = [&](const std::string& name, const std::string& help,
                          ExitStatus (*action)(const VehicleRequest&)) {
         const Options options = vehicle.subcommand(name, help);
@@ -198,9 +216,13 @@ void add_vehicle_command(const Options& program) {
         options.on_run([request, action] { return action(*request); });
         return options;
     };
+    const auto declare_vehicles = [&](const Options& options) {
+        options.texts(
+            "vehicle,--vehicle", request->vehicles,
+            "A built-in name, a TOML or .ksvehicle file, or SuperTuxKart's kart file and stk_config.data");
+    };
     const auto with_vehicles = [&](const Options& options) {
-        options.texts("vehicle,--vehicle", request->vehicles,
-                      "A built-in name, a TOML file, or SuperTuxKart's kart file and stk_config.data");
+        declare_vehicles(options);
         declare_materials_option(options, request->materials);
         return options;
     };
@@ -208,6 +230,11 @@ void add_vehicle_command(const Options& program) {
     with_vehicles(add("show", "Print a vehicle's tuning as a TOML file, with how it performs", show));
     declare_plot_options(with_vehicles(add("plot", "Draw vehicles' speed against time", plot_vehicles)),
                          *request);
+    const Options baking = add("import", "Bake a vehicle to a file", import_vehicle);
+    declare_vehicles(baking);
+    baking.require("vehicle");
+    baking.text("--out", request->out, "The .ksvehicle file to write");
+    baking.require("--out");
 }
 
 }  // namespace kartstep

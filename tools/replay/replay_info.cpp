@@ -7,6 +7,7 @@
 #include <span>
 
 #include "codec/text.hpp"
+#include "content/changed_game.hpp"
 #include "content/changed_vehicles.hpp"
 #include "report/race_report.hpp"
 #include "report/takeover_report.hpp"
@@ -105,6 +106,14 @@ Facts facts_of(const OpenedReplay& opened) {
     facts.add("track_embedded", "Embedded", replay.embedded_track.has_value());
     facts.add("physics_version", "Physics", setup.physics_version);
     facts.add_text("rules_hash", "Rules hash", to_hex(rules_hash(setup, occasion.seed_is_fixed)));
+    facts.add_text("game", "Game", setup.game.name);
+    facts.json.set("game_changed", is_changed(setup.game)).set("teams", setup.teams);
+    if (is_changed(setup.game)) {
+        facts.say("Changed", setup.game.name + " differs from the built-in game of that name");
+    }
+    if (setup.teams != 0) {
+        facts.say("Teams", std::to_string(setup.teams));
+    }
     facts.add("laps", "Laps", setup.laps);
     facts.add("seed", "Seed", setup.seed);
     facts.add("seed_is_fixed", "Fixed seed", occasion.seed_is_fixed);
@@ -133,6 +142,7 @@ void add_entrants(Facts& facts, const Replay& replay, bool spoken) {
             .set("vehicle_changed", is_changed(vehicle))
             .set("model", Models::names[vehicle.tuning.index()])
             .set("grid_slot", setup.karts[kart].grid_slot)
+            .set("team", setup.teams != 0 ? Json{setup.karts[kart].team} : Json{})
             .set("name", player.name.empty() ? Json{} : Json{player.name})
             .set("player_id", player.id.empty() ? Json{} : Json{player.id});
         list.push(std::move(entry));
