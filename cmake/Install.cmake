@@ -32,7 +32,18 @@ endfunction()
 kartstep_install_libraries(c INCLUDES ${CMAKE_INSTALL_INCLUDEDIR} TARGETS c)
 install(FILES client/c/kartstep.h TYPE INCLUDE COMPONENT Kartstep_Development)
 
-kartstep_install_libraries(client INCLUDES ${header_folders} TARGETS ${KARTSTEP_CLIENT_FOLDERS} client udp xxh3 schema asio)
+# kartstep_archive_objects(NAME PRODUCT): the static library kartstep_NAME, of the objects of a program or a shared
+# library, from which package/Relink.cmake links it again.
+function(kartstep_archive_objects name product)
+  add_library(kartstep_${name} STATIC $<TARGET_OBJECTS:${product}>)
+  set_target_properties(kartstep_${name} PROPERTIES LINKER_LANGUAGE CXX)
+  get_target_property(libraries ${product} LINK_LIBRARIES)
+  target_link_libraries(kartstep_${name} PRIVATE ${libraries})
+endfunction()
+
+kartstep_archive_objects(c_objects kartstep_c)
+kartstep_install_libraries(client INCLUDES ${header_folders}
+  TARGETS ${KARTSTEP_CLIENT_FOLDERS} client udp xxh3 schema asio c_objects)
 
 if(KARTSTEP_BUILD_IMPORT)
   kartstep_install_libraries(import INCLUDES ${header_folders} TARGETS import)
@@ -45,6 +56,9 @@ endif()
 
 if(KARTSTEP_BUILD_TOOLS)
   kartstep_install_libraries(netsim INCLUDES ${header_folders} TARGETS netsim)
+  kartstep_archive_objects(command kartstep)
+  kartstep_install_libraries(command INCLUDES ${header_folders}
+    TARGETS command tools batch inspect leaderboard fleet fleet_server)
   install(TARGETS kartstep COMPONENT Kartstep_Runtime)
   add_dependencies(kartstep_installed kartstep)
 endif()
@@ -65,7 +79,7 @@ install(DIRECTORY schema DESTINATION ${data_folder} COMPONENT Kartstep_Developme
 
 # Apart from the manual, which slim container images leave out.
 install(DIRECTORY examples/deployment examples/tracks DESTINATION ${data_folder}/examples COMPONENT Kartstep_Runtime)
-install(DIRECTORY client/examples/bot DESTINATION ${data_folder}/examples COMPONENT Kartstep_Development
+install(DIRECTORY client/examples/bot examples/ball DESTINATION ${data_folder}/examples COMPONENT Kartstep_Development
   PATTERN build EXCLUDE)
 install(FILES client/examples/racer.c server/examples/thunderbolt.cpp
   DESTINATION ${data_folder}/examples COMPONENT Kartstep_Development)
@@ -75,6 +89,7 @@ install(DIRECTORY python/examples/ DESTINATION ${data_folder}/examples/python CO
 # What is released keeps working, so any later version will do.
 write_basic_package_version_file(${staging}/KartstepConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/package/KartstepConfig.cmake ${staging}/KartstepConfigVersion.cmake
+  cmake/package/Relink.cmake cmake/Studio.cmake cmake/no-floating-point.specs client/c/exports.map
   DESTINATION ${package_folder} COMPONENT Kartstep_Development)
 
 # Relative to the file itself, so that the prefix may move.

@@ -24,6 +24,11 @@ function(kartstep_configure target)
     target_compile_options(${target} PRIVATE -Wno-shadow
       $<$<CXX_COMPILER_ID:GNU>:-Wshadow=local -Wno-subobject-linkage>)
   endif()
+  kartstep_instrument(${target})
+endfunction()
+
+# Sanitizers and the fuzzer's coverage.
+function(kartstep_instrument target)
   if(KARTSTEP_SANITIZE)
     target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)
     target_compile_options(${target} PRIVATE -fsanitize=${KARTSTEP_SANITIZERS} -fno-sanitize-recover=all)
@@ -53,16 +58,27 @@ function(kartstep_library name)
   set_target_properties(${target} PROPERTIES
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
-  if(arg_CORE AND NOT MSVC)
-    target_compile_options(${target} PRIVATE -fno-exceptions)
-    if(KARTSTEP_SANITIZE)
+  if(arg_CORE)
+    kartstep_core_options(${target})
+    if(KARTSTEP_SANITIZE AND NOT MSVC)
       # Whole races are too slow to test unoptimised.
       target_compile_options(${target} PRIVATE -O1)
     endif()
-    # Only GCC turns -mgeneral-regs-only into an error at the offending line. A specs file hides the
-    # flag from clang-tidy and clangd, which could not parse the standard library with it.
-    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|aarch64")
-      target_compile_options(${target} PRIVATE -specs=${PROJECT_SOURCE_DIR}/cmake/no-floating-point.specs)
-    endif()
+  endif()
+endfunction()
+
+# kartstep_studio_part(PART STAND_IN)
+# Puts the studio's folder PART into kartstep::PART, in place of the source STAND_IN. Otherwise that stays an
+# object of its own, so that a studio can displace it in an installed library.
+function(kartstep_studio_part part stand_in)
+  set(studio kartstep_studio_${part})
+  set_source_files_properties(${stand_in} TARGET_DIRECTORY kartstep_${part} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  if(KARTSTEP_STUDIO)
+    kartstep_studio_objects(${part} ${KARTSTEP_PUBLISHED_HEADERS}/kartstep ${KARTSTEP_PUBLISHED_HEADERS})
+  endif()
+  if(TARGET ${studio})
+    kartstep_instrument(${studio})
+    set_source_files_properties(${stand_in} TARGET_DIRECTORY kartstep_${part} PROPERTIES HEADER_FILE_ONLY ON)
+    target_link_libraries(kartstep_${part} PRIVATE $<BUILD_INTERFACE:${studio}>)
   endif()
 endfunction()

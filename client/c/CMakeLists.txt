@@ -31,11 +31,4 @@ set_target_properties(kartstep_c PROPERTIES
 target_compile_definitions(kartstep_c PRIVATE KARTSTEP_RELEASE="${PROJECT_VERSION}")
 target_link_libraries(kartstep_c PRIVATE kartstep::client kartstep::content kartstep::replay fmt::fmt)
 
-# Hidden visibility leaves the standard library's templates and GCC's ifunc resolvers exported.
-if(APPLE)
-  target_link_options(kartstep_c PRIVATE "LINKER:-exported_symbol,_kartstep_*")
-elseif(NOT WIN32)
-  set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-  target_link_options(kartstep_c PRIVATE LINKER:--version-script=${exports} LINKER:--gc-sections)
-  set_target_properties(kartstep_c PROPERTIES LINK_DEPENDS ${exports})
-endif()
+kartstep_export_only_c_api(kartstep_c ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

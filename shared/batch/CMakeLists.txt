@@ -1,6 +1,6 @@
 kartstep_library(batch
   PUBLIC kartstep::bot kartstep::import kartstep::report
-  PRIVATE kartstep::replay Boost::headers fmt::fmt)
+  PRIVATE kartstep::replay $<BUILD_INTERFACE:Boost::headers> fmt::fmt)
 
 # The sources behind `build_edition`.
 kartstep_folders(deciding edition)

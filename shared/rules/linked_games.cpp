@@ -2,6 +2,7 @@
 
 namespace kartstep {
 
+// A studio's own takes the place of this whole file, so it must define nothing else.
 std::vector<Game> linked_games() {
     return {};
 }

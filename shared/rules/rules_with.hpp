@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <new>
@@ -11,11 +12,19 @@
 
 namespace kartstep {
 
+/// What a `RollbackCheck` asks of any `RulesWith`.
+class StatefulRules : public Rules {
+public:
+    /// False if some member differs, described or not.
+    [[nodiscard]] virtual bool are_same(const RulesState& first, const RulesState& second) const = 0;
+};
+
 /// Rules with a state of their own, which lies in the `RaceState`. `State` lists its fields in a static
 /// `describe(self, visit)`, as a handling model's does, and any values within their ranges must be safe to
-/// step. A field that it leaves out is neither hashed nor restored.
+/// step. A field that it leaves out is neither hashed nor restored: a defaulted `operator==` lets a
+/// `RollbackCheck` find such a one at once.
 template <class State>
-class RulesWith : public Rules {
+class RulesWith : public StatefulRules {
     static_assert(std::is_trivially_copyable_v<State> && std::is_trivially_destructible_v<State>);
     static_assert(sizeof(State) <= sizeof(RulesState) && alignof(State) <= alignof(RulesState));
 
@@ -45,6 +54,15 @@ public:
         State::describe(within(state), [&]<class Value>(const Field&, Value& value) {
             value = from_raw<Value>(values[next++]);
         });
+    }
+
+    [[nodiscard]] bool are_same(const RulesState& first, const RulesState& second) const final {
+        if constexpr (std::equality_comparable<State>) {
+            return within(first) == within(second);
+        } else {
+            // Padding may hold anything, so the bytes tell only if there is none.
+            return !std::has_unique_object_representations_v<State> || first == second;
+        }
     }
 
 private:

@@ -23,11 +23,20 @@ add_executable(example_bot ${PROJECT_SOURCE_DIR}/client/examples/bot/main.cpp)
 kartstep_configure(example_bot)
 target_link_libraries(example_bot PRIVATE kartstep::client kartstep::content)
 
+# Likewise the studio's example, which is only compiled.
+add_library(example_ball OBJECT
+  ${PROJECT_SOURCE_DIR}/examples/ball/rules/ball.cpp ${PROJECT_SOURCE_DIR}/examples/ball/server/announcer.cpp)
+kartstep_configure(example_ball)
+target_include_directories(example_ball SYSTEM PRIVATE ${KARTSTEP_PUBLISHED_HEADERS})
+target_compile_options(example_ball PRIVATE ${quick_test_options})
+target_link_libraries(example_ball PRIVATE fmt::fmt)
+set_target_properties(example_ball PROPERTIES UNITY_BUILD OFF)
+
 # The quick steps of `./dev check-package`.
 set(steps bot subproject)
 add_custom_target(test_parts_package DEPENDS example_bot kartstep)
 if(KARTSTEP_INSTALL)
-  list(APPEND steps install)
+  list(APPEND steps install studio)
   add_dependencies(test_parts_package kartstep_installed)
 endif()
 add_test(NAME parts_package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-package.sh --build ${PROJECT_BINARY_DIR} ${steps})

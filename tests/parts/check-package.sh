@@ -4,7 +4,7 @@
 set -euo pipefail
 here=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
 root=$(readlink -f "$here/../..")
-all_steps=(bot subproject install components deb fetch pip windows)
+all_steps=(bot subproject install studio components deb fetch studio_source pip windows)
 jobs=${KARTSTEP_JOBS:-$(getconf _NPROCESSORS_ONLN)}
 
 say() { printf 'check-package: %s\n' "$*" >&2; }
@@ -133,6 +133,74 @@ check_install() {
   ! cmake -S "$here/cpp_user" -B cpp_user -DCOMPONENT=host \
     -DCMAKE_PREFIX_PATH="$PWD/moved here" "$(without OpenSSL)" >log 2>&1 || fail "host was found without OpenSSL"
   tr -s '\n ' ' ' <log | grep -q "'host' needs .*: OpenSSL" || fail "the missing library was not named: $(<log)"
+}
+
+# says STATUS PATTERN COMMAND...: it exits with that status, and prints a match.
+says() {
+  local status=0
+  timeout 120 "${@:3}" >log 2>&1 || status=$?
+  if ((status != $1)) || ! grep -q -E -e "$2" log; then
+    fail "${*:3} gave status $status and not $1, or did not say '$2': $(<log)"
+  fi
+}
+
+# plant EDIT PATTERN: the checking mode says that of the example, once sed has made the edit.
+plant() {
+  sed "$1" "$root/examples/ball/rules/ball.cpp" >ball/rules/ball.cpp
+  quietly cmake --build built --target kartstep
+  says 1 "$2" built/bin/kartstep race --game ball --track bowl --check-rollback
+}
+
+check_studio() {
+  local stock="moved here/bin/kartstep" own=built/bin/kartstep listening address first
+  local game=(--game ball --track bowl --karts 4) lacks="lacks the rules 'example.ball' version 1"
+  install_and_move "$PWD/moved here"
+  cp -r "moved here/share/kartstep/examples/ball" ball
+  make_project ball built -DCMAKE_PREFIX_PATH="$PWD/moved here" -DCMAKE_BUILD_TYPE=None \
+    "$(without FlatBuffers)" "$(without CLI11)" "$(without Boost)"
+
+  says 0 'ticks came out the same' "$own" race "${game[@]}" --time-limit 90 --check-rollback --out offline.ksr
+  says 0 '"score": ?-?[1-9]' "$own" race "${game[@]}" --json
+  says 2 'such as bowl' "$own" race --game ball
+  says 0 . "$own" netsim "${game[@]}" --time-limit 20
+
+  exec 3< <(exec timeout 120 "$own" serve --listen 127.0.0.1:0 --strict --players 2 --races 1 "${game[@]}" \
+    --time-limit 30 --replays replays --json 2>server.log)
+  server=$!
+  trap 'kill "$server" 2>/dev/null || true' EXIT
+  read -r listening <&3 || fail "the server did not start: $(<server.log)"
+  address=$(grep -o '127.0.0.1:[0-9]*' <<<"$listening" | head -1)
+  # `join` fails if it is ever out of step.
+  timeout 120 "$own" join "$address" >first.log 2>&1 &
+  first=$!
+  says 1 "$lacks" "$stock" join "$address"
+  wait "$first" || fail "the studio's client failed: $(<first.log)"
+  cat <&3 >results
+  grep -q '^full time in ' server.log || fail "the observer was not called: $(<server.log)"
+
+  says 0 "witnessed|reproduced" "$own" verify replays/*.ksr
+  says 1 "unsupported.*$lacks" "$stock" verify replays/*.ksr
+
+  quietly "${CC:-cc}" "$here/verify.c" -I"moved here/include" -Lbuilt/lib -lkartstep -o verify
+  LD_LIBRARY_PATH=built/lib says 0 reproduced ./verify offline.ksr
+  LD_LIBRARY_PATH=$(dirname "$(find "moved here" -name libkartstep.so)") says 1 "$lacks" ./verify offline.ksr
+
+  # A journal names the edition.
+  quietly "$own" batch --races 1 --laps 1 --karts 1 --journal own.journal
+  quietly "$stock" batch --races 1 --laps 1 --karts 1 --journal stock.journal
+  [[ $(grep -h '^build ' ./*.journal | sort -u | wc -l) == 2 ]] || fail "the edition leaves out the studio's games"
+
+  plant '/visit.*"kicker"/d' 'tick [0-9]+: a member .* is left out of describe'
+  plant 's/^ *ball.position = move.position;/& static int n; ball.climb += Fixed::from_raw(++n);/' \
+    'tick [0-9]+: rules.climb is not deterministic'
+}
+
+# The other route: Kartstep's own build, given the example's folder. Unoptimised and joined, only to save time.
+check_studio_source() {
+  quietly cmake -S "$root" -B built -DKARTSTEP_STUDIO="$root/examples/ball" -DKARTSTEP_BUILD_TESTS=OFF \
+    -DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD=ON "-DCMAKE_PREFIX_PATH=$(cached CMAKE_PREFIX_PATH)"
+  quietly cmake --build built --parallel "$jobs" --target kartstep
+  says 0 'ticks came out the same' built/bin/kartstep race --game ball --track bowl --time-limit 5 --check-rollback
 }
 
 # Every header that the manual supports compiles, with the libraries of its component alone.

@@ -1,10 +1,13 @@
 #include <fmt/format.h>
 
 #include <memory>
+#include <optional>
+#include <stdexcept>
 
 #include "codec/error.hpp"
 #include "import/input_script.hpp"
 #include "local/local_race.hpp"
+#include "local/rollback_check.hpp"
 #include "replay/replay_file.hpp"
 #include "replay/track_shelf.hpp"
 #include "replay/writer.hpp"
@@ -20,10 +23,16 @@ struct RaceRequest {
     std::optional<std::string> out;
     std::optional<std::string> inputs;
     bool embed_track = false;
+    bool check_rollback = false;
     bool json = false;
 };
 
-ExitStatus run_race(const RaceRequest& request) {
+/// Ends a race at its first `RollbackFault`.
+struct RollbackFailure : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+ExitStatus run_race(const RaceRequest& request) try {
     if (request.out) {
         check_output(*request.out, replay_file);
     } else if (request.embed_track) {
@@ -42,15 +51,26 @@ ExitStatus run_race(const RaceRequest& request) {
     }
 
     std::optional<ReplayWriter> writer;
-    TickObserver record;
     if (request.out) {
         // With no time and no race id, the same command writes the same replay.
         writer.emplace(race, Occasion{.info = info},
                        request.embed_track ? TrackStorage::embedded : TrackStorage::by_hash);
-        record = [&](const Row& row, const RaceState& after, const Events&) { writer->add(row, after); };
     }
+    const auto check = request.check_rollback ? std::make_unique<RollbackCheck>(race) : nullptr;
+    const auto observe = [&](const Row& row, const RaceState& after, const Events& events) {
+        if (const std::optional<RollbackFault> fault =
+                check ? check->add(row, after, events) : std::nullopt) {
+            throw RollbackFailure{fault->message};
+        }
+        if (writer) {
+            writer->add(row, after);
+        }
+    };
     Timing timing{race};
-    const RaceState last = run_local_race(race, RacingLine{race.track()}, drivers, record, &timing);
+    const RaceState last = run_local_race(race, RacingLine{race.track()}, drivers, observe, &timing);
+    if (check) {
+        fmt::print(stderr, "all {} ticks came out the same after rolling back\n", last.tick);
+    }
     if (writer) {
         writer->finish(last);
         if (request.embed_track) {
@@ -66,6 +86,9 @@ ExitStatus run_race(const RaceRequest& request) {
         fmt::print("{}", race_text(race, last, info));
     }
     return ExitStatus::success;
+} catch (const RollbackFailure& failure) {
+    fmt::print(stderr, "kartstep: {}\n", failure.what());
+    return ExitStatus::check_failed;
 }
 
 }  // namespace
@@ -78,6 +101,8 @@ void add_race_command(const Options& program) {
     options.flag("--embed-track", request->embed_track, "Put the track inside the replay");
     options.text("--inputs", request->inputs,
                  "A CSV file or Mupen64 movie that drives the first kart from the start signal on");
+    options.flag("--check-rollback", request->check_rollback,
+                 "Roll back every tick, and name the first field that is not restored or not deterministic");
     options.flag("--json", request->json, "Print the results as one line of JSON");
     options.on_run([request] { return run_race(*request); });
 }

@@ -14,6 +14,7 @@
 #include "report/takeover_report.hpp"
 #include "server/host/cup_report.hpp"
 #include "server/host/metrics.hpp"
+#include "server/linked_observer.hpp"
 #include "tools/cli/stop_signals.hpp"
 #include "tools/commands.hpp"
 #include "tools/serve/serve_admin.hpp"
@@ -169,6 +170,7 @@ ExitStatus run_serve(const ServeOptions& options, const ServeContent& content) {
             fleet->publisher.add(result);
         }
     };
+    settings.make_observer = linked_observer;
     Host host{std::move(settings), log};
     if (options.replays) {
         save_served_tracks(*options.replays, catalog, content);
