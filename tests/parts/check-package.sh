@@ -159,8 +159,10 @@ check_studio() {
   make_project ball built -DCMAKE_PREFIX_PATH="$PWD/moved here" -DCMAKE_BUILD_TYPE=None \
     "$(without FlatBuffers)" "$(without CLI11)" "$(without Boost)"
 
-  says 0 'ticks came out the same' "$own" race "${game[@]}" --time-limit 90 --check-rollback --out offline.ksr
-  says 0 '"score": ?-?[1-9]' "$own" race "${game[@]}" --json
+  says 0 'ticks came out the same' "$own" race "${game[@]}" --check-rollback --out offline.ksr
+  # Only the kick-off after a goal stuns a kart once play has begun.
+  "$own" replay export offline.ksr --kart 0 --json | jq -e -s 'any(.time_s > 2 and .stunned)' >/dev/null ||
+    fail "the bots scored no goal"
   says 2 'such as bowl' "$own" race --game ball
   says 0 . "$own" netsim "${game[@]}" --time-limit 20
 
@@ -182,7 +184,7 @@ check_studio() {
   says 1 "unsupported.*$lacks" "$stock" verify replays/*.ksr
 
   quietly "${CC:-cc}" "$here/verify.c" -I"moved here/include" -Lbuilt/lib -lkartstep -o verify
-  LD_LIBRARY_PATH=built/lib says 0 reproduced ./verify offline.ksr
+  LD_LIBRARY_PATH=built/lib says 0 'give the stored result' ./verify offline.ksr
   LD_LIBRARY_PATH=$(dirname "$(find "moved here" -name libkartstep.so)") says 1 "$lacks" ./verify offline.ksr
 
   # A journal names the edition.

@@ -107,7 +107,7 @@ public:
         Ball& ball = state_of(context);
         kick(context, ball);
         if (!roll(context, ball)) {
-            drop(ball);
+            drop(context);
         }
         for (std::size_t side = 0; side < goals_.size(); ++side) {
             if (length(flat(ball.position - goal(side))) < goal_radius) {
@@ -163,11 +163,16 @@ public:
 private:
     [[nodiscard]] Vec3 goal(std::size_t side) const { return goals_[side].position.position(); }
 
-    void drop(Ball& ball) const { ball = {.position = centre_ + Vec3{.y = 4_fx}}; }
+    /// Somewhere on the half-way line, so that no two kick-offs are alike.
+    void drop(RulesContext& context) const {
+        const Vec2 across = right_of(direction(goals_[0].heading));
+        const Fixed aside = context.random().between(-6_fx, 6_fx);
+        state_of(context) = {.position = centre_ + at_height(across * aside, 4_fx)};
+    }
 
     /// Lines each team up in its own half, facing as its goal does, and holds it there for a second.
     void kick_off(RulesContext& context) const {
-        drop(state_of(context));
+        drop(context);
         std::array<int, 2> placed{};
         for (std::size_t kart = 0; kart < context.race().kart_count(); ++kart) {
             const std::size_t side = side_of(context.race(), kart);
