@@ -200,9 +200,11 @@ void HostedRoom::connect(Member& member, MemberConnection& connection, Budget::S
     ++(member.is_spectator() ? statistics_->spectators : statistics_->players);
     ++(returning ? statistics_->rejoins : statistics_->joins);
 
+    const Game& game = spec_.race.setup().game;
     connection.send_message(
         now_, shared_message(message::Welcome{spec_.id, member.info.id, member.seat_secret, spec_.strict,
-                                              spectator_delay_ticks(spec_), spec_.data, is_private()}));
+                                              spectator_delay_ticks(spec_), spec_.data, is_private(),
+                                              game.name, game.id, game.version}));
     if (lobby_) {
         lobby_->greet(now_, member);
     } else {

@@ -13,7 +13,7 @@ std::string_view name_of(CloseReason reason) {
          "bad_token",    "token_expired", "wrong_server_key",  "no_such_room",
          "room_full",    "kicked",        "replaced",          "draining",
          "rate_limited", "room_closed",   "bad_seat_secret",   "already_seated",
-         "room_refused"});
+         "room_refused", "missing_rules"});
     const auto index = static_cast<std::size_t>(reason);
     return index < names.size() ? names[index] : "unknown";
 }

@@ -30,6 +30,7 @@ enum class CloseReason : std::uint8_t {
     bad_seat_secret,
     already_seated,
     room_refused,
+    missing_rules,
 };
 
 /// As spelled above, for logs and JSON; `unknown` for any other.

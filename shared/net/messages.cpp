@@ -63,9 +63,11 @@ struct MessageWriter {
     Root operator()(const message::Welcome& welcome) const {
         const auto room = builder.CreateString(welcome.room);
         const auto secret = add_bytes(builder, welcome.seat_secret);
+        const auto game = builder.CreateString(welcome.game);
+        const auto rules_id = builder.CreateString(welcome.rules_id);
         return root(wire::CreateWelcome(builder, room, welcome.member, secret, welcome.strict,
                                         welcome.spectator_delay_ticks, add_bytes(builder, welcome.data),
-                                        welcome.is_private));
+                                        welcome.is_private, game, rules_id, welcome.rules_version));
     }
     Root operator()(const message::Lobby& lobby) const {
         std::vector<flatbuffers::Offset<wire::LobbyMember>> tables;
@@ -271,7 +273,10 @@ std::optional<Message> read_message(const wire::Message& root) {
                                 welcome->strict(),
                                 welcome->spectator_delay_ticks(),
                                 copied_field(welcome->data()),
-                                welcome->is_private()};
+                                welcome->is_private(),
+                                field_string(welcome->game()),
+                                field_string(welcome->rules_id()),
+                                welcome->rules_version()};
     }
     if (const auto* const lobby = root.body_as_Lobby()) {
         return read_lobby(*lobby);

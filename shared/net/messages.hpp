@@ -102,6 +102,9 @@ struct Welcome {
     std::uint32_t spectator_delay_ticks = 0;
     Bytes data{};             ///< The game's own, for the whole room.
     bool is_private = false;  ///< A client opened the room, and `room` is its code.
+    std::string game{};       ///< With the next two, the `name`, `id` and `version` of the room's game.
+    std::string rules_id{};
+    std::uint32_t rules_version = 0;
 };
 struct LobbyMember {
     MemberId id = 0;

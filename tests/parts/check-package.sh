@@ -173,9 +173,10 @@ check_studio() {
   read -r listening <&3 || fail "the server did not start: $(<server.log)"
   address=$(grep -o '127.0.0.1:[0-9]*' <<<"$listening" | head -1)
   # `join` fails if it is ever out of step.
+  says 1 "$lacks.*missing_rules" "$stock" join "$address"
   timeout 120 "$own" join "$address" >first.log 2>&1 &
   first=$!
-  says 1 "$lacks" "$stock" join "$address"
+  says 0 'Drove kart' "$own" join "$address"
   wait "$first" || fail "the studio's client failed: $(<first.log)"
   cat <&3 >results
   grep -q '^full time in ' server.log || fail "the observer was not called: $(<server.log)"

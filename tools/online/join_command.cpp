@@ -142,6 +142,8 @@ std::string_view remedy_for(CloseReason reason, bool had_ticket) {
         case CloseReason::protocol_mismatch:
         case CloseReason::physics_mismatch:
             return "Use the release of Kartstep that the server runs.";
+        case CloseReason::missing_rules:
+            return "Use a build that has the same game as the server.";
         case CloseReason::bad_token:
             return "Get a token for this server, and give it with --token, --token-file or KARTSTEP_TOKEN.";
         case CloseReason::token_expired:
