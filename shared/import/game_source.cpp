@@ -110,6 +110,9 @@ Result<GameFile> file_of(const Game& game) {
 }
 
 Game game_from_toml(const TomlValue& document, std::string_view name) {
+    if (document.as_table().empty()) {
+        document.fail("the file has no keys; 'kartstep game show party' prints a game to start from");
+    }
     if (const TomlValue* const own = document.find("name")) {
         name = own->as_string();
         if (name.empty() || name.size() > name_bytes_max) {

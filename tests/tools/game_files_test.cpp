@@ -184,6 +184,7 @@ BOOST_AUTO_TEST_CASE(a_mistake_has_its_line_and_cause) {
         {item + "[[boxes]]\nname = 'box'\ngives = ['y']", "g:7: item names 'y'"},
         {"\nlives = 3", "g:2: lives has no effect without mode"},
         {"\nmode = 'battle'", "g:2: mode is a battle, but"},
+        {"# Nothing.", "g:1: the file has no keys"},
         {"base = 'prty'", "g:1: base 'prty' is unknown; the nearest is 'party'"},
         {"base = 'classic'", "g:1: 'classic' is the engine's own"},
     };
