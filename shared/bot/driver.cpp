@@ -69,7 +69,9 @@ Driver::Driver(const Race& race, std::size_t kart, BotSkill skill)
       skill_{skill},
       random_{race.setup().seed, kart},
       style_{style_of(skill, random_)},
-      item_user_{skill} {}
+      item_user_{skill} {
+    objects_.reserve(GameObject::count_max);
+}
 
 KARTSTEP_FLATTEN Controls Driver::glance(const Race& race, const RacingLine& line, const RaceState& state) {
     const KartState& kart = state.karts[kart_];

@@ -25,6 +25,9 @@ constexpr Fixed level_gap = 5_fx;
 
 /// Ticks after which an item is used with no good moment, to make room for another.
 std::uint32_t patience(Use use, bool arena) {
+    if (use == Use::boost) {
+        return (arena ? 8U : 15U) * ticks_per_second;
+    }
     const bool hunts = arena && (use == Use::shot || use == Use::seeker || use == Use::burst);
     return (hunts ? 20U : arena ? 3U : use == Use::trap || use == Use::anytime ? 5U : 8U) * ticks_per_second;
 }
@@ -92,7 +95,7 @@ bool suits_boost(const Sight& sight, const Course& course, std::uint32_t overdue
     }
     const Fixed bend_max = 0.012_fx * (1 + std::int64_t{overdue});
     const bool has_room =
-        course.has_room_to_boost() || (overdue > 0 && course.speed_max > 1_fx) || overdue > 3;
+        course.has_room_to_boost() || (overdue > 0 && course.speed_max > 1.3_fx) || overdue > 2;
     return has_room && !course.ahead(10).before_gap && course.sharpest(60_fx) < bend_max;
 }
 

@@ -8,17 +8,13 @@ namespace kartstep {
 namespace {
 
 /// Lays a smooth path for planes, low enough to meet pickups, between the ground and any roof.
-void plan_flight(const Track& track, std::span<LinePoint> line, LineOrder order) {
+void plan_flight(const Track& track, std::span<LinePoint> line, LineOrder order,
+                 std::vector<FlightRoom>& rooms) {
     // Metres of air under the wheels.
     constexpr Fixed cruising_air = 1_fx;
     constexpr Fixed air_min = 0.5_fx;
     constexpr int smoothing_rounds = 24;
-    struct Room {
-        Fixed low;
-        Fixed best;
-        Fixed high;
-    };
-    std::vector<Room> rooms;
+    rooms.clear();
     rooms.reserve(line.size());
     for (LinePoint& point : line) {
         const Fixed resting = point.position.y + ride_height;
@@ -61,7 +57,7 @@ void measure_line(std::span<LinePoint> line, bool open) {
     }
 }
 
-void complete_line(const Track& track, std::span<LinePoint> line, bool open) {
+void complete_line(const Track& track, std::span<LinePoint> line, bool open, std::vector<FlightRoom>& rooms) {
     const LineOrder order{line.size(), open};
     for (std::size_t i = 0; i < line.size(); ++i) {
         Stretch& stretch = line[i].stretch;
@@ -70,7 +66,7 @@ void complete_line(const Track& track, std::span<LinePoint> line, bool open) {
             stretch = {stretch.metres + point.spacing, std::max(stretch.sharpest, abs(point.curvature))};
         }
     }
-    plan_flight(track, line, order);
+    plan_flight(track, line, order, rooms);
 }
 
 }  // namespace kartstep

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "track/track.hpp"
 
@@ -60,7 +61,15 @@ struct LineOrder {
 /// Sets each point's direction, spacing and curvature from the positions.
 void measure_line(std::span<LinePoint> line, bool open);
 
-/// Sets each point's stretch and flight, once the line is measured and lies on the ground.
-void complete_line(const Track& track, std::span<LinePoint> line, bool open);
+/// The heights of a plane's centre over one point.
+struct FlightRoom {
+    Fixed low;
+    Fixed best;
+    Fixed high;
+};
+
+/// Sets each point's stretch and flight, once the line is measured and lies on the ground. It works in
+/// `rooms`.
+void complete_line(const Track& track, std::span<LinePoint> line, bool open, std::vector<FlightRoom>& rooms);
 
 }  // namespace kartstep

@@ -191,7 +191,7 @@ void Navigator::lay_line(const Track& track) {
         point.lap_distance = distance;
         distance += point.spacing;
     }
-    complete_line(track, line_, true);
+    complete_line(track, line_, true, flight_rooms_);
 }
 
 // The line's bends tell a pilot when to slow only while the kart is on the line and facing along it.

@@ -50,6 +50,7 @@ private:
     Fixed speed_max_;
     std::array<Vec3, 2> trail_{};  ///< Where the kart has been, a few metres apart; the later first.
     std::vector<Vec3> snags_;      ///< The last places at which it was blocked.
+    std::vector<FlightRoom> flight_rooms_;
     ArenaMap::Search search_;
     bool charging_ = false;
     bool retreating_ = false;

@@ -251,7 +251,8 @@ std::vector<LinePoint> line_through(const Track& track, const std::vector<Statio
             line[order.before(i, back)].before_gap = true;
         }
     }
-    complete_line(track, line, open);
+    std::vector<FlightRoom> rooms;
+    complete_line(track, line, open, rooms);
     return line;
 }
 

@@ -18,6 +18,7 @@ constexpr Fixed wriggle = 1.5_fx;
 constexpr std::uint32_t errand_ticks_max = 40 * ticks_per_second;
 /// Of this many spots, it takes the one that is best placed.
 constexpr int spots_drawn = 4;
+constexpr int lingering_seconds = 5;
 /// Ticks for which it leaves off a chase that keeps being blocked.
 constexpr std::uint32_t detour_ticks = 3 * ticks_per_second;
 
@@ -38,11 +39,12 @@ void Roamer::glance(const Sight& sight, const ArenaMap& map, Random& random) {
     const Race& race = sight.race;
     const RaceState& state = sight.state;
     const KartState& own = sight.own();
+    lingering_.count(own.body.position, headway * 2, navigator_.is_off_map());
     stalled_.count(own.body.position, headway, navigator_.is_off_map());
     cornered_.count(own.body.position, headway / 2, navigator_.is_off_map());
     pinned_.count(own.body.position, wriggle, navigator_.is_off_map());
     if (state.tick < race.setup().countdown_ticks || is_held(race, own.progress)) {
-        stalled_ = cornered_ = pinned_ = {own.body.position};
+        lingering_ = stalled_ = cornered_ = pinned_ = {own.body.position};
     }
     const Vec3 goal = choose_goal(sight, map, random);
     // Play round a ball may stay in one place.
@@ -87,8 +89,11 @@ Vec3 Roamer::choose_goal(const Sight& sight, const ArenaMap& map, Random& random
     }
     const bool wants_box = sight.view.wants_box && !sight.view.item;
     const bool just_emptied = !std::exchange(wanted_box_, wants_box) && wants_box;
-    if (!errand_ || just_emptied || is_over(*errand_, sight)) {
-        errand_ = draw_errand(sight, map, random);
+    // Boxes that lie close together would keep it turning from one to the next.
+    const bool lingers = lingering_.glances > lingering_seconds * glances_per_second;
+    if (!errand_ || ((just_emptied || lingers) && !errand_->gets_away) || is_over(*errand_, sight)) {
+        errand_ = draw_errand(sight, map, lingers, random);
+        lingering_.glances = lingers ? 0 : lingering_.glances;
     }
     return errand_->ground;
 }
@@ -133,11 +138,11 @@ bool Roamer::is_over(const Errand& errand, const Sight& sight) const {
            (errand.object && std::ranges::none_of(sight.objects({flat(errand.ground), 2_fx}), is_there));
 }
 
-Roamer::Errand Roamer::draw_errand(const Sight& sight, const ArenaMap& map, Random& random) {
+Roamer::Errand Roamer::draw_errand(const Sight& sight, const ArenaMap& map, bool gets_away, Random& random) {
     const Body& body = sight.own().body;
     const std::uint32_t tick = sight.state.tick;
     const Vec2 nose = direction(body.heading);
-    Errand best{body.position + at_height(nose * 20_fx, {}), std::nullopt, tick};
+    Errand best{body.position + at_height(nose * 20_fx, {}), std::nullopt, tick, gets_away};
 
     // Chance has a say, so that bots spread out and none keeps trying for what it cannot get.
     const Role sought = sight.view.wants_box && !sight.view.item ? Role::item_box : Role::collectible;
@@ -148,11 +153,13 @@ Roamer::Errand Roamer::draw_errand(const Sight& sight, const ArenaMap& map, Rand
                 continue;
             }
             const Vec2 offset = flat(object.position - body.position);
-            const bool too_near = length(offset) < 12_fx && dot(normalized(offset), nose) < 0.7_fx;
+            const bool too_near =
+                gets_away ? length(offset) < headway * 3
+                          : length(offset) < headway * 1.5_fx && dot(normalized(offset), nose) < 0.7_fx;
             const Fixed effort = effort_to_reach(body, object.position) + random.between(0_fx, 40_fx);
             if (!too_near && (!least || effort < *least) &&
                 is_within_reach(sight.race.track(), map, object.position)) {
-                best = {object.position - Vec3{{}, ride_height, {}}, object.id, tick};
+                best = {object.position - Vec3{{}, ride_height, {}}, object.id, tick, gets_away};
                 least = effort;
             }
         }

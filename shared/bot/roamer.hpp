@@ -33,6 +33,7 @@ private:
         Vec3 ground;
         std::optional<std::uint32_t> object;  ///< The id of what it fetches there.
         std::uint32_t start_tick = 0;
+        bool gets_away = false;  ///< From where it has lingered.
     };
 
     /// What has happened since the kart came near one place.
@@ -50,7 +51,8 @@ private:
     /// Where to drive at the rival that it hunts, if it has a weapon and there is one.
     [[nodiscard]] std::optional<Vec3> hunt(const Sight& sight);
     [[nodiscard]] bool is_over(const Errand& errand, const Sight& sight) const;
-    [[nodiscard]] static Errand draw_errand(const Sight& sight, const ArenaMap& map, Random& random);
+    [[nodiscard]] static Errand draw_errand(const Sight& sight, const ArenaMap& map, bool gets_away,
+                                            Random& random);
 
     Navigator navigator_;
     std::optional<Errand> errand_;
@@ -58,6 +60,7 @@ private:
     std::uint32_t blockage_tick_ = 0;  ///< When it last gave up a way that was blocked; 0 for never.
     bool chasing_ = false;
     bool wanted_box_ = false;
+    Stay lingering_;
     Stay stalled_;
     Stay cornered_;
     Stay pinned_;

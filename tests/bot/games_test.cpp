@@ -237,7 +237,7 @@ BOOST_AUTO_TEST_CASE(a_boost_is_for_a_straight) {
     bend.hold(Use::boost);
     BOOST_TEST(straight.uses());
     BOOST_TEST(!bend.uses(5 * ticks_per_second));
-    BOOST_TEST(bend.uses(40 * ticks_per_second));
+    BOOST_TEST(bend.uses(60 * ticks_per_second));
 }
 
 BOOST_AUTO_TEST_CASE(nothing_is_held_for_ever_unless_the_kart_is_out) {
