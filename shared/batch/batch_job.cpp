@@ -34,10 +34,27 @@ bool take_number(std::string_view& text, Number& number, Number most, int base =
     return error == std::errc{} && stop == end && number <= most;
 }
 
+/// Scores are stored with this added, so that none is negative.
+constexpr std::int64_t stored_score_offset = Tally::score_max;
+
+bool take_game_figures(std::string_view& text, KartResult& kart) {
+    Tally& tally = kart.tally.emplace();
+    std::int64_t score = 0;
+    int decided = 0;
+    constexpr std::uint16_t count_most = std::numeric_limits<std::uint16_t>::max();
+    const bool sound = take_number(text, score, 2 * stored_score_offset) &&
+                       take_number(text, tally.eliminated_tick, ticks_max) &&
+                       take_number(text, tally.items_used, count_most) &&
+                       take_number(text, tally.hits_taken, count_most) && take_number(text, decided, 1);
+    tally.score = static_cast<std::int32_t>(score - stored_score_offset);
+    kart.decided = decided != 0;
+    return sound;
+}
+
 }  // namespace
 
 bool JobRecord::has_every_key() const {
-    return json.find(R"("lap_times_s":)") != std::string::npos;
+    return json.find(R"("team_results":)") != std::string::npos;
 }
 
 bool JobRecord::agrees_with(const JobRecord& fresh) const {
@@ -76,6 +93,10 @@ std::string encode_record(const JobRecord& record) {
     for (const KartResult& kart : record.karts) {
         text += fmt::format("{} {:d} {} {} {} {} ", kart.place, kart.finished, kart.laps_done, kart.time,
                             kart.best_lap, kart.respawns);
+        if (const std::optional<Tally>& tally = kart.tally) {
+            text += fmt::format("{} {} {} {} {:d} ", tally->score + stored_score_offset,
+                                tally->eliminated_tick, tally->items_used, tally->hits_taken, kart.decided);
+        }
     }
     return text + record.json;
 }
@@ -88,12 +109,14 @@ std::optional<JobRecord> decode_record(std::string_view text, const BatchJob& jo
         const Entrant& entrant = job.setup.karts[index];
         KartResult kart{.driver = skill_name(job.bots[index]),
                         .vehicle = job.setup.vehicles[entrant.vehicle].name,
-                        .grid_slot = entrant.grid_slot};
+                        .grid_slot = entrant.grid_slot,
+                        .has_game = !job.setup.game.is_classic()};
         int finished = 0;
         sound = take_number(text, kart.place, static_cast<int>(job.bots.size())) &&
                 take_number(text, finished, 1) && take_number(text, kart.laps_done, job.setup.laps) &&
                 take_number(text, kart.time, time_most) && take_number(text, kart.best_lap, time_most) &&
-                take_number(text, kart.respawns, ticks_max);
+                take_number(text, kart.respawns, ticks_max) &&
+                (!physics_of(job.setup.physics_version).games || take_game_figures(text, kart));
         kart.finished = finished != 0;
         record.karts.push_back(std::move(kart));
     }

@@ -119,7 +119,7 @@ std::vector<BatchTrait> BatchPlan::traits() const {
         {"vehicles", "`vehicles`, `settings` or what a vehicle's file says", short_hex(vehicles.digest())},
         {"sweep", "`sweep`", short_hex(sweep.digest())},
         // The whole setup, so it comes last: any difference but these has been found by then.
-        {"setup", "`cheats`, `contacts`, `pickups`, `time_limit_s` or `finish_window_s`",
+        {"setup", "`game`, `teams`, `cheats`, `contacts`, `pickups`, `time_limit_s` or `finish_window_s`",
          short_hex(setup_digest(setup))}};
 }
 

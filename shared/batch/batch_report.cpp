@@ -121,17 +121,18 @@ std::string BatchReport::csv() const {
     }
     std::string csv = fmt::format(
         "sweep,{},verdict,win_rate_change,win_rate_change_low,win_rate_change_high,mean_place_change,"
-        "mean_place_change_low,mean_place_change_high\n",
-        summary_csv_heading());
+        "mean_place_change_low,mean_place_change_high,{}\n",
+        summary_csv_heading(), game_csv_heading());
     for (const Variant& variant : variants_) {
         const bool first = &variant == &variants_.front();
         const Summary summary = variant.tally.summary();
         for (const Grouping grouping : groupings) {
             for (const EntrantSummary& entrant : summary.by(grouping)) {
                 const Change change = first ? Change{} : variant.with_first.change(grouping, entrant.name);
-                csv += fmt::format("{},{},{},{},{}\n", csv_text(variant.setting),
+                csv += fmt::format("{},{},{},{},{},{}\n", csv_text(variant.setting),
                                    entrant_csv(grouping, entrant), first ? "" : change.verdict(),
-                                   estimate_csv(change.win_rate), estimate_csv(change.mean_place));
+                                   estimate_csv(change.win_rate), estimate_csv(change.mean_place),
+                                   game_csv(entrant));
             }
         }
     }

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "codec/error.hpp"
+#include "race/rules.hpp"
 #include "race/standings.hpp"
 
 namespace kartstep {
@@ -49,6 +50,7 @@ std::vector<KartResult> kart_results(const Race& race, const RaceState& last,
                                      std::span<const std::string> drivers) {
     assert(drivers.size() == race.kart_count());
     std::vector<KartResult> results(race.kart_count());
+    const bool decided = last.end == RaceEnd::decided || race.rules().view(race, last).ranks_by_score;
     for (const Standing& standing : standings(race, last)) {
         const std::size_t kart = standing.kart;
         results[kart] = {.driver = drivers[kart],
@@ -59,7 +61,10 @@ std::vector<KartResult> kart_results(const Race& race, const RaceState& last,
                          .laps_done = standing.laps_done,
                          .time = last.karts[kart].progress.lap_start,
                          .best_lap = standing.best_lap,
-                         .respawns = standing.respawns};
+                         .respawns = standing.respawns,
+                         .tally = race.physics().games ? std::optional{last.karts[kart].tally} : std::nullopt,
+                         .has_game = !race.setup().game.is_classic(),
+                         .decided = decided};
     }
     return results;
 }
@@ -69,12 +74,19 @@ std::map<std::string, Showing> showings(std::span<const KartResult> race, Groupi
     for (const KartResult& kart : race) {
         Showing& showing = by_name[entrant_name(kart, grouping)];
         ++showing.karts;
-        showing.wins += kart.place == 1 && kart.finished ? 1 : 0;
+        showing.wins += kart.won() ? 1 : 0;
         showing.places += kart.place;
         showing.finishes += kart.finished ? 1 : 0;
         showing.laps += kart.laps_done;
         showing.time += kart.laps_done > 0 ? kart.time : 0;
         showing.respawns += kart.respawns;
+        if (kart.tally) {
+            ++showing.tallies;
+            showing.score += kart.tally->score;
+            showing.items_used += kart.tally->items_used;
+            showing.hits_taken += kart.tally->hits_taken;
+            showing.eliminations += kart.tally->eliminated() ? 1 : 0;
+        }
         if (kart.best_lap > 0 && (showing.best_lap == 0 || kart.best_lap < showing.best_lap)) {
             showing.best_lap = kart.best_lap;
         }
@@ -89,7 +101,8 @@ const std::vector<EntrantSummary>& Summary::by(Grouping grouping) const {
 void BatchTally::add(std::span<const KartResult> race) {
     check_places(race);
     ++races_;
-    races_without_winner_ += std::ranges::find(race, 1, &KartResult::place)->finished ? 0U : 1U;
+    races_without_winner_ += std::ranges::find(race, 1, &KartResult::place)->won() ? 0U : 1U;
+    has_game_ |= race.front().has_game;
     karts_most_ = std::max(karts_most_, race.size());
     for (const Grouping grouping : groupings) {
         std::map<std::string, Account>& accounts = accounts_[static_cast<std::size_t>(grouping)];
@@ -101,6 +114,11 @@ void BatchTally::add(std::span<const KartResult> race) {
             counts.wins += static_cast<std::uint64_t>(showing.wins);
             counts.finishes += static_cast<std::uint64_t>(showing.finishes);
             counts.respawns += showing.respawns;
+            counts.eliminations += static_cast<std::uint64_t>(showing.eliminations);
+            account.tallies += static_cast<std::uint64_t>(showing.tallies);
+            account.score += showing.score;
+            account.items_used += showing.items_used;
+            account.hits_taken += showing.hits_taken;
             if (showing.best_lap > 0) {
                 counts.best_lap_s = std::fmin(counts.best_lap_s, in_seconds(showing.best_lap));
             }
@@ -132,6 +150,12 @@ std::vector<EntrantSummary> BatchTally::summarise(Grouping grouping) const {
         entrant.mean_place =
             account.places.estimate_within(1 + spread, static_cast<double>(karts_most_) - spread);
         entrant.mean_lap_s = account.laps.estimate();
+        if (account.tallies != 0) {
+            const auto starts = static_cast<double>(account.tallies);
+            entrant.mean_score = static_cast<double>(account.score) / starts;
+            entrant.mean_items_used = static_cast<double>(account.items_used) / starts;
+            entrant.mean_hits_taken = static_cast<double>(account.hits_taken) / starts;
+        }
         std::vector<double>& row = wins.emplace_back();
         for (const auto& rival : accounts) {
             const auto found = account.beaten.find(rival.first);
@@ -151,8 +175,12 @@ std::vector<EntrantSummary> BatchTally::summarise(Grouping grouping) const {
 }
 
 Summary BatchTally::summary() const {
-    return {races_, races_without_winner_, summarise(Grouping::driver), summarise(Grouping::vehicle),
-            summarise(Grouping::grid_slot)};
+    return {races_,
+            races_without_winner_,
+            summarise(Grouping::driver),
+            summarise(Grouping::vehicle),
+            summarise(Grouping::grid_slot),
+            has_game_};
 }
 
 }  // namespace kartstep

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -28,6 +29,11 @@ struct KartResult {
     Microseconds time = 0;      ///< Of the laps done, whether or not it finished.
     Microseconds best_lap = 0;  ///< 0 until a lap is done.
     std::uint32_t respawns = 0;
+    std::optional<Tally> tally{};  ///< If its physics keeps one.
+    bool has_game = false;         ///< One other than the classic game.
+    bool decided = false;          ///< The game's rules or scores settled the places, whoever finished.
+
+    [[nodiscard]] bool won() const { return place == 1 && (finished || decided); }
 
     friend bool operator==(const KartResult&, const KartResult&) = default;
 };
@@ -43,13 +49,18 @@ inline constexpr std::array groupings{Grouping::driver, Grouping::vehicle, Group
 /// Sums over one entrant's karts in one race.
 struct Showing {
     int karts = 0;
-    int wins = 0;  ///< 0 or 1. A race that nobody finishes has no winner.
+    int wins = 0;  ///< 0 or 1. See `KartResult::won`.
     int places = 0;
     int finishes = 0;
     int laps = 0;
     Microseconds time = 0;
     std::uint64_t respawns = 0;
     Microseconds best_lap = 0;
+    int tallies = 0;  ///< Its karts that kept the next four.
+    std::int64_t score = 0;
+    int items_used = 0;
+    int hits_taken = 0;
+    int eliminations = 0;
 };
 
 /// By the entrants' names.
@@ -67,6 +78,10 @@ struct EntrantSummary {
     double rating = no_figure;
     Estimate mean_lap_s;
     double best_lap_s = no_figure;
+    std::uint64_t eliminations = 0;
+    double mean_score = no_figure;  ///< This and the next two are per start.
+    double mean_items_used = no_figure;
+    double mean_hits_taken = no_figure;
 };
 
 struct Summary {
@@ -75,6 +90,7 @@ struct Summary {
     std::vector<EntrantSummary> drivers;     ///< Highest rating first.
     std::vector<EntrantSummary> vehicles;    ///< Likewise.
     std::vector<EntrantSummary> grid_slots;  ///< Pole position first; named from "0".
+    bool has_game = false;
 
     [[nodiscard]] const std::vector<EntrantSummary>& by(Grouping grouping) const;
 };
@@ -94,6 +110,10 @@ private:
         int karts_least = karts_max;  ///< In one race.
         ClusteredMean places;
         ClusteredMean laps;
+        std::uint64_t tallies = 0;
+        std::int64_t score = 0;
+        std::int64_t items_used = 0;
+        std::int64_t hits_taken = 0;
         std::map<std::string, std::uint64_t> beaten;  ///< Rivals' karts that one of its own came before.
     };
 
@@ -102,6 +122,7 @@ private:
     std::uint64_t races_ = 0;
     std::uint64_t races_without_winner_ = 0;
     std::size_t karts_most_ = 0;
+    bool has_game_ = false;
     std::array<std::map<std::string, Account>, groupings.size()> accounts_;
 };
 

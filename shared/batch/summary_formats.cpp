@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "report/csv.hpp"
@@ -35,24 +36,61 @@ Json entrant_json(const EntrantSummary& entrant) {
     set_estimate(json, "mean_place", entrant.mean_place);
     json.set("rating", figure_json(entrant.rating));
     set_estimate(json, "mean_lap", entrant.mean_lap_s, "_s");
-    json.set("best_lap_s", figure_json(entrant.best_lap_s));
+    json.set("best_lap_s", figure_json(entrant.best_lap_s))
+        .set("eliminations", entrant.eliminations)
+        .set("mean_score", figure_json(entrant.mean_score))
+        .set("mean_items_used", figure_json(entrant.mean_items_used))
+        .set("mean_hits_taken", figure_json(entrant.mean_hits_taken));
     return json;
 }
 
-TableRow entrant_row(const EntrantSummary& entrant) {
+/// A game's table leaves out what never happened in it.
+struct SummaryColumns {
+    bool laps = true;
+    bool score = false;
+    bool items = false;
+    bool eliminations = false;
+};
+
+SummaryColumns columns_for(const Summary& summary) {
+    SummaryColumns columns{.laps = !summary.has_game, .items = summary.has_game};
+    for (const EntrantSummary& entrant : summary.grid_slots) {
+        columns.laps |= !std::isnan(entrant.best_lap_s);
+        columns.score |= std::abs(entrant.mean_score) > 0;
+        columns.eliminations |= entrant.eliminations != 0;
+    }
+    return columns;
+}
+
+/// Its cells, or else their headings.
+TableRow entrant_row(const EntrantSummary& entrant, const SummaryColumns& columns, bool as_headings = false) {
+    TableRow row{entrant.name};
+    const auto add = [&](bool shown, const char* heading, const std::string& cell) {
+        if (shown) {
+            row.push_back(as_headings ? heading : cell);
+        }
+    };
+    const auto of_starts = [&](std::uint64_t count) {
+        return percent_text(static_cast<double>(count) /
+                            static_cast<double>(std::max<std::uint64_t>(entrant.starts, 1)));
+    };
     const Estimate& wins = entrant.win_rate;
     const Estimate& place = entrant.mean_place;
-    return {entrant.name,
-            std::to_string(entrant.starts),
-            std::to_string(entrant.wins),
-            percent_text(wins.value),
-            fmt::format("({:.1f}-{:.1f})", 100 * wins.low, 100 * wins.high),
-            figure_text(place.value, 2),
-            fmt::format("({:.2f}-{:.2f})", place.low, place.high),
-            figure_text(entrant.rating, 0),
-            figure_text(entrant.mean_lap_s.value, 3),
-            figure_text(entrant.best_lap_s, 3),
-            percent_text(static_cast<double>(entrant.finishes) / static_cast<double>(entrant.starts))};
+    add(true, "Starts", std::to_string(entrant.starts));
+    add(true, "Wins", std::to_string(entrant.wins));
+    add(true, "Win rate", percent_text(wins.value));
+    add(true, "", fmt::format("({:.1f}-{:.1f})", 100 * wins.low, 100 * wins.high));
+    add(true, "Place", figure_text(place.value, 2));
+    add(true, "", fmt::format("({:.2f}-{:.2f})", place.low, place.high));
+    add(true, "Rating", figure_text(entrant.rating, 0));
+    add(columns.laps, "Mean lap", figure_text(entrant.mean_lap_s.value, 3));
+    add(columns.laps, "Best lap", figure_text(entrant.best_lap_s, 3));
+    add(columns.laps, "Finished", of_starts(entrant.finishes));
+    add(columns.eliminations, "Put out", of_starts(entrant.eliminations));
+    add(columns.score, "Score", figure_text(entrant.mean_score, 2));
+    add(columns.items, "Items", figure_text(entrant.mean_items_used, 1));
+    add(columns.items, "Hits taken", figure_text(entrant.mean_hits_taken, 1));
+    return row;
 }
 
 }  // namespace
@@ -73,13 +111,13 @@ std::string percent_text(double share) {
 }
 
 std::string summary_rows(const Summary& summary) {
+    const SummaryColumns columns = columns_for(summary);
     std::vector<TableRow> rows;
     for (const Grouping grouping : {Grouping::driver, Grouping::vehicle}) {
         rows.emplace_back();
-        rows.push_back({std::string{names_of(grouping).heading}, "Starts", "Wins", "Win rate", "", "Place",
-                        "", "Rating", "Mean lap", "Best lap", "Finished"});
+        rows.push_back(entrant_row({.name = std::string{names_of(grouping).heading}}, columns, true));
         for (const EntrantSummary& entrant : summary.by(grouping)) {
-            rows.push_back(entrant_row(entrant));
+            rows.push_back(entrant_row(entrant, columns));
         }
     }
     const std::uint64_t unwon = summary.races_without_winner;
@@ -114,11 +152,20 @@ std::string entrant_csv(Grouping grouping, const EntrantSummary& entrant) {
                        estimate_csv(entrant.mean_lap_s), figure_csv(entrant.best_lap_s));
 }
 
+std::string_view game_csv_heading() {
+    return "eliminations,mean_score,mean_items_used,mean_hits_taken";
+}
+
+std::string game_csv(const EntrantSummary& entrant) {
+    return fmt::format("{},{},{},{}", entrant.eliminations, figure_csv(entrant.mean_score),
+                       figure_csv(entrant.mean_items_used), figure_csv(entrant.mean_hits_taken));
+}
+
 std::string summary_csv(const Summary& summary) {
-    std::string csv = std::string{summary_csv_heading()} + '\n';
+    std::string csv = fmt::format("{},{}\n", summary_csv_heading(), game_csv_heading());
     for (const Grouping grouping : groupings) {
         for (const EntrantSummary& entrant : summary.by(grouping)) {
-            csv += entrant_csv(grouping, entrant) + '\n';
+            csv += fmt::format("{},{}\n", entrant_csv(grouping, entrant), game_csv(entrant));
         }
     }
     return csv;

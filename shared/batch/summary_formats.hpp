@@ -29,6 +29,9 @@ struct GroupingNames {
 /// Neither ends its line.
 [[nodiscard]] std::string_view summary_csv_heading();
 [[nodiscard]] std::string entrant_csv(Grouping grouping, const EntrantSummary& entrant);
+/// The columns that end every row.
+[[nodiscard]] std::string_view game_csv_heading();
+[[nodiscard]] std::string game_csv(const EntrantSummary& entrant);
 /// Three cells.
 [[nodiscard]] std::string estimate_csv(const Estimate& estimate);
 

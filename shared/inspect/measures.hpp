@@ -2,9 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "codec/to_double.hpp"
+#include "race/events.hpp"
 #include "race/state.hpp"
 #include "replay/replay.hpp"
 
@@ -15,6 +17,14 @@ namespace kartstep {
 /// People's text; empty if the replay names nobody.
 [[nodiscard]] inline std::string driver_name(const Replay& replay, std::size_t kart) {
     return replay.header.occasion.info.player(kart).name;
+}
+
+/// The kind of the rules' that the event is about, if it is about one.
+[[nodiscard]] inline std::optional<std::uint16_t> kind_in(const Event& event) {
+    const bool has_kind = event.kind == EventKind::item_used || event.kind == EventKind::item_ready ||
+                          event.kind == EventKind::hit || event.kind == EventKind::blocked ||
+                          event.kind == EventKind::blast;
+    return has_kind ? std::optional{event.value} : std::nullopt;
 }
 
 /// Metres a second over the ground.

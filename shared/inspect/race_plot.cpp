@@ -4,11 +4,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <ranges>
 
+#include "inspect/game_marks.hpp"
 #include "inspect/measures.hpp"
 #include "inspect/speed_plot.hpp"
 #include "inspect/track_map.hpp"
+#include "race/rules.hpp"
 #include "race/standings.hpp"
 #include "report/race_report.hpp"
 
@@ -42,11 +45,12 @@ std::string kart_stroke(std::size_t kart, double width) {
     return fmt::format("stroke:{};stroke-width:{};stroke-opacity:0.85", kart_colours[kart], width);
 }
 
-/// One kart's race, up to its finish.
+/// One kart's race, up to its finish or elimination.
 struct Run {
     std::vector<std::vector<Pixel>> lines{1};  ///< A respawn starts a new one.
     std::vector<double> times;                 ///< When it first reached each step, from the start line on.
     std::vector<double> speeds;                ///< The mean since the step before.
+    std::vector<double> scores;
     double speed_sum = 0;
     int speed_count = 0;
 
@@ -59,6 +63,7 @@ struct Run {
         while (times.size() <= chart_steps && next_step() <= to + 1e-6) {
             const double share = to > from ? std::clamp((to - next_step()) / (to - from), 0.0, 1.0) : 0;
             speeds.push_back(times.empty() ? ground_speed(after) : speed_sum / speed_count);
+            scores.push_back(after.tally.score);
             times.push_back(time - share / ticks_per_second);
         }
         if (times.size() > known) {
@@ -72,25 +77,31 @@ bool is_in_arena(const Race& race) {
     return race.track().data().layout == Layout::arena;
 }
 
-/// `extent` is that of the charts' axis.
-std::vector<Run> follow_karts(ReplayPlayer& player, const TrackMap& map, double extent) {
+Pixel pixel_within(const TrackMap& map, Vec3 position) {
+    const auto& [low, high] = map.frame();
+    const Pixel point = map.pixel(position);
+    return {std::clamp(point.x, low.x, high.x), std::clamp(point.y, low.y, high.y)};
+}
+
+/// `extent` is that of the charts' axis: seconds if it goes `by_time`, and otherwise metres.
+std::vector<Run> follow_karts(ReplayPlayer& player, const TrackMap& map, double extent, bool by_time,
+                              std::vector<GameMark>& marks) {
     const Setup& setup = player.race().setup();
     std::vector<Run> runs(player.race().kart_count());
     const std::size_t stride = player.replay().rows.size() * runs.size() / map_points_max + 1;
-    const auto& [low, high] = map.frame();
     player.seek(setup.countdown_ticks);
     for (RaceState before = player.state(); player.advance(); before = player.state()) {
         const std::uint32_t tick = player.state().tick;
+        note_marks(player, marks);
         for (std::size_t kart = 0; kart < runs.size(); ++kart) {
             const KartState& was = before.karts[kart];
             const KartState& now = player.state().karts[kart];
-            if (was.progress.finished) {
+            if (was.is_out()) {
                 continue;
             }
             Run& run = runs[kart];
             const auto on_axis = [&](const KartState& state, std::uint32_t at) {
-                return is_in_arena(player.race()) ? race_seconds(setup, at)
-                                                  : to_double(state.progress.distance);
+                return by_time ? race_seconds(setup, at) : to_double(state.progress.distance);
             };
             run.pass_steps(on_axis(was, before.tick), on_axis(now, tick), now, race_seconds(setup, tick),
                            extent / chart_steps);
@@ -98,9 +109,7 @@ std::vector<Run> follow_karts(ReplayPlayer& player, const TrackMap& map, double 
                 run.lines.emplace_back();
             }
             if (tick % stride == 0) {
-                const Pixel point = map.pixel(now.body.position);
-                run.lines.back().push_back(
-                    {std::clamp(point.x, low.x, high.x), std::clamp(point.y, low.y, high.y)});
+                run.lines.back().push_back(pixel_within(map, now.body.position));
             }
         }
     }
@@ -163,16 +172,19 @@ struct RaceChart {
 
     void draw(Svg& svg, std::span<const KartCurve> curves) const {
         double span = 1;
+        double least = 0;
         for (const KartCurve& curve : curves) {
             for (const double value : curve.values) {
                 span = std::max(span, value * 1.1);
+                least = std::min(least, value * 1.1);
             }
         }
         svg.text({chart_left, top - 10}, title, "font-weight:bold");
         draw_axis(svg);
-        const double step = grid_step(span);
-        for (int i = 0; i * step <= span; ++i) {
-            const double y = y_at(i * step / span);
+        const double step = grid_step(span - least);
+        const auto y_of = [&](double value) { return y_at((value - least) / (span - least)); };
+        for (auto i = static_cast<int>(least / step); i * step <= span; ++i) {
+            const double y = y_of(i * step);
             svg.line(std::array{Pixel{chart_left, y}, Pixel{chart_right, y}},
                      i == 0 ? "stroke:#444" : "stroke:#dcdcdc");
             svg.text({chart_left - 8, y + 4}, fmt::format("{:g}", i * step), "text-anchor:end");
@@ -182,7 +194,7 @@ struct RaceChart {
             points.reserve(values.size());
             for (const double value : values) {
                 points.push_back(
-                    {x_at(extent * static_cast<double>(points.size()) / chart_steps), y_at(value / span)});
+                    {x_at(extent * static_cast<double>(points.size()) / chart_steps), y_of(value)});
             }
             if (!points.empty()) {
                 svg.line(points, kart_stroke(kart, downward || curves.size() <= 4 ? 1.6 : 1));
@@ -192,7 +204,23 @@ struct RaceChart {
     }
 };
 
-void draw_key(Svg& svg, const ReplayPlayer& player, std::span<const Standing> order) {
+std::string key_result(const ReplayPlayer& player, const Standing& standing, bool by_score) {
+    const std::optional<Microseconds> out = elimination_time(player.race(), player.state(), standing.kart);
+    if (by_score) {
+        return fmt::format("{}score {}", out ? "out, " : "", player.state().karts[standing.kart].tally.score);
+    }
+    if (out) {
+        return "out at " + clock_text(*out);
+    }
+    if (standing.finished) {
+        return clock_text(standing.time);
+    }
+    return is_in_arena(player.race())
+               ? ""
+               : fmt::format("{} m", std::max<std::int64_t>(standing.distance.round(), 0));
+}
+
+void draw_key(Svg& svg, const ReplayPlayer& player, std::span<const Standing> order, bool by_score) {
     double y = race_map_top + 14;
     for (const Standing& standing : order) {
         const std::string name = driver_name(player.replay(), standing.kart);
@@ -203,12 +231,10 @@ void draw_key(Svg& svg, const ReplayPlayer& player, std::span<const Standing> or
         svg.text({key_left + 36, y}, name.empty() ? kart : shortened(name, key_letters_max));
         svg.text({key_left + 36, y + 14}, name.empty() ? vehicle : fmt::format("{}, {}", kart, vehicle),
                  "fill:#777;font-size:11px");
-        if (!is_in_arena(player.race())) {
-            svg.text({chart_right, y},
-                     standing.finished
-                         ? clock_text(standing.time)
-                         : fmt::format("{} m", std::max<std::int64_t>(standing.distance.round(), 0)),
-                     "text-anchor:end");
+        svg.text({chart_right, y}, key_result(player, standing, by_score), "text-anchor:end");
+        if (const int team = player.race().setup().karts[standing.kart].team; team != 0) {
+            svg.text({chart_right, y + 14}, fmt::format("team {}", team),
+                     "fill:#777;font-size:11px;text-anchor:end");
         }
         y += key_row;
     }
@@ -222,6 +248,9 @@ void draw_heading(Svg& svg, const ReplayPlayer& player) {
                         : race.track().data().layout == Layout::sprint
                             ? fmt::format("a sprint of {} m", metres)
                             : fmt::format("{} × {} m", race.setup().laps, metres);
+    if (!race.setup().game.is_classic()) {
+        facts += ", " + shortened(race.setup().game.name, 32);
+    }
     facts += fmt::format(", seed {}", race.setup().seed);
     if (const std::string& id = player.replay().header.occasion.info.race_id; !id.empty()) {
         facts += ", race " + shortened(id, 48);
@@ -271,34 +300,55 @@ std::string plot_race(ReplayPlayer& player, std::span<const std::size_t> karts) 
     const Race& race = player.race();
     player.seek(ticks_max);
     std::vector<Standing> order = standings(race, player.state());
-    const bool arena = is_in_arena(race);
-    const double extent = std::max(
-        arena ? race_seconds(race.setup(), player.state().tick) : to_double(order.front().distance), 1.0);
-    std::erase_if(order,
-                  [&](const Standing& standing) { return std::ranges::count(karts, standing.kart) == 0; });
+    const bool by_score = race.rules().view(race, player.state()).ranks_by_score;
+    const bool by_time = by_score || is_in_arena(race);
+    const double seconds = std::max(race_seconds(race.setup(), player.state().tick), 1.0);
+    const double extent = by_time ? seconds : std::max(to_double(order.front().distance), 1.0);
+    const auto is_hidden = [&](const auto& entry) { return std::ranges::count(karts, entry.kart) == 0; };
+    std::erase_if(order, is_hidden);
 
     const TrackMap map{race.track(), {24, race_map_top}, map_width, race_map_height_max};
-    const std::vector<Run> runs = follow_karts(player, map, extent);
+    std::vector<GameMark> marks;
+    const std::vector<Run> runs = follow_karts(player, map, extent, by_time, marks);
+    std::erase_if(marks, is_hidden);
     std::vector<KartCurve> speeds;
-    std::vector<KartCurve> gaps;
+    std::vector<KartCurve> standing_curves;
     // The winner is painted last.
     for (const Standing& standing : order | std::views::reverse) {
-        speeds.push_back({standing.kart, runs[standing.kart].speeds});
-        gaps.push_back({standing.kart, gaps_of(runs[standing.kart], runs)});
+        const Run& run = runs[standing.kart];
+        speeds.push_back({standing.kart, run.speeds});
+        standing_curves.push_back({standing.kart, by_score ? run.scores : gaps_of(run, runs)});
     }
+    std::vector<std::size_t> rows(order.size());
+    std::ranges::transform(order, rows.begin(), &Standing::kart);
+    const Timeline timeline{race, rows, marks, chart_left, chart_right, seconds};
+    const bool has_game = !race.setup().game.is_classic();
 
-    const double top =
+    const double timeline_top =
         race_map_top + std::max(map.height() + 20, key_row * static_cast<double>(order.size())) + 44;
-    const Layout layout = race.track().data().layout;
-    const double lap_extent = arena ? extent : to_double(race.track().driveline().lap_length());
-    Svg svg{race_page_width, top + (arena ? 1 : 2) * chart_pitch - 30};
+    const double top = timeline_top + (has_game ? timeline.height() + 30 : 0);
+    const Layout layout = by_time ? Layout::arena : race.track().data().layout;
+    const double lap_extent = by_time ? extent : to_double(race.track().driveline().lap_length());
+    const bool has_second_chart = by_score || !by_time;
+    Svg svg{race_page_width, top + (has_second_chart ? 2 : 1) * chart_pitch - 30};
     draw_heading(svg, player);
     draw_lines(svg, map, runs, order);
-    draw_key(svg, player, order);
+    draw_key(svg, player, order, by_score);
+    if (has_game) {
+        for (const GameMark& mark : marks) {
+            draw_mark(svg, pixel_within(map, mark.position), mark.event, kart_colours[mark.kart]);
+        }
+        timeline.draw(svg, timeline_top, kart_colours);
+    }
     RaceChart{"Speed, m/s", top, false, layout, extent, lap_extent}.draw(svg, speeds);
-    if (!arena) {
-        RaceChart{"Gap to the leader, s", top + chart_pitch, true, layout, extent, lap_extent}.draw(svg,
-                                                                                                    gaps);
+    if (has_second_chart) {
+        RaceChart{by_score ? "Score" : "Gap to the leader, s",
+                  top + chart_pitch,
+                  !by_score,
+                  layout,
+                  extent,
+                  lap_extent}
+            .draw(svg, standing_curves);
     }
     return svg.document();
 }

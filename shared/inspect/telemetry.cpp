@@ -6,6 +6,7 @@
 #include <cmath>
 #include <iterator>
 #include <optional>
+#include <span>
 #include <utility>
 
 #include "codec/text.hpp"
@@ -13,6 +14,7 @@
 #include "inspect/differences.hpp"
 #include "inspect/measures.hpp"
 #include "race/progress.hpp"
+#include "race/rules.hpp"
 #include "race/standings.hpp"
 #include "report/csv.hpp"
 #include "report/json.hpp"
@@ -64,11 +66,15 @@ std::string_view surface_under(const Race& race, const Body& body) {
     return "air";
 }
 
+std::optional<Quoted> quoted_kind(std::span<const std::string> names, std::optional<std::uint16_t> kind) {
+    return kind && *kind < names.size() ? std::optional{Quoted{names[*kind]}} : std::nullopt;
+}
+
 }  // namespace
 
 Telemetry::Telemetry(ReplayPlayer& player, TelemetryFormat format, std::vector<std::size_t> karts,
-                     std::uint32_t period)
-    : player_{&player}, format_{format}, karts_{std::move(karts)}, period_{period} {
+                     std::uint32_t period, TelemetryTable table)
+    : player_{&player}, format_{format}, table_{table}, karts_{std::move(karts)}, period_{period} {
     const auto quote = [&](const std::string& text) {
         return format == TelemetryFormat::json ? Json{text}.text() : csv_text(text);
     };
@@ -76,13 +82,19 @@ Telemetry::Telemetry(ReplayPlayer& player, TelemetryFormat format, std::vector<s
         drivers_.push_back(quote(driver_name(player.replay(), kart)));
         vehicles_.push_back(quote(player.race().vehicle(kart).name));
     }
+    // The classic game's names are the program's own words, which CSV has always had bare.
+    const bool bare = format == TelemetryFormat::csv && player.race().setup().game.is_classic();
+    for (const ObjectKind& kind : player.race().rules().kinds()) {
+        kinds_.push_back(bare ? kind.name : quote(kind.name));
+    }
 }
 
-void Telemetry::describe_line(std::size_t kart, int place, auto&& cell) const {
+void Telemetry::describe_kart(std::size_t kart, int place, auto&& cell) const {
     const Race& race = player_->race();
     const std::uint32_t tick = player_->state().tick;
     const KartState& state = player_->state().karts[kart];
     const Readout model = readout(race.vehicle(kart).tuning, state.model);
+    const KartView view = race.rules().view_of(race, player_->state(), kart);
     cell("tick", tick);
     cell("time_s", race_seconds(race.setup(), tick));
     cell("kart", kart);
@@ -105,7 +117,8 @@ void Telemetry::describe_line(std::size_t kart, int place, auto&& cell) const {
     cell("boosting", model.boosting);
     cell("spinning", model.spinning);
     cell("bananas", int{state.bananas});
-    cell("item", item_names[static_cast<std::size_t>(state.item)]);
+    cell("item", quoted_kind(kinds_, view.item)
+                     .value_or(Quoted{format_ == TelemetryFormat::json ? R"("none")" : "none"}));
     cell("respawns", state.progress.respawns);
 
     const Row* const next = player_->next_row();
@@ -127,26 +140,109 @@ void Telemetry::describe_line(std::size_t kart, int place, auto&& cell) const {
     cell("stunned", state.effects.stun_ticks > 0);
     cell("slowed", state.effects.slow_ticks > 0);
     cell("commands", std::string_view{commands_[kart]});
+
+    const auto if_kept = [&](int count) {
+        return race.physics().games ? std::optional{count} : std::nullopt;
+    };
+    const int team = race.setup().karts[kart].team;
+    cell("item_count", int{view.item_count});
+    cell("drawing", view.drawing);
+    cell("active_item", quoted_kind(kinds_, view.aura));
+    cell("team", team != 0 ? std::optional{team} : std::nullopt);
+    cell("score", if_kept(state.tally.score));
+    cell("lives", std::optional<int>{view.lives});
+    cell("items_used", if_kept(state.tally.items_used));
+    cell("hits_taken", if_kept(state.tally.hits_taken));
+    cell("eliminated", state.tally.eliminated());
 }
 
-void Telemetry::add_lines() {
+void Telemetry::describe_object(const GameObject& object, auto&& cell) const {
+    const std::span<const ObjectKind> kinds = player_->race().rules().kinds();
+    const ObjectKind kind = object.kind < kinds.size() ? kinds[object.kind] : ObjectKind{};
+    const Vec3 velocity = object.travel * Fixed::whole(ticks_per_second);
+    cell("tick", player_->state().tick);
+    cell("time_s", race_seconds(player_->race().setup(), player_->state().tick));
+    cell("id", object.id);
+    cell("kind", quoted_kind(kinds_, object.kind));
+    cell("role", role_names[static_cast<std::size_t>(kind.role)]);
+    cell("owner", std::optional<int>{object.owner});
+    cell("target", std::optional<int>{object.target});
+    cell("x_m", object.position.x);
+    cell("y_m", object.position.y);
+    cell("z_m", object.position.z);
+    cell("heading_deg", object.heading.degrees());
+    cell("x_m_s", velocity.x);
+    cell("y_m_s", velocity.y);
+    cell("z_m_s", velocity.z);
+    cell("radius_m", kind.radius);
+}
+
+void Telemetry::describe_event(const Event& event, auto&& cell) const {
+    const Vec3 position = player_->state().karts[event.kart].body.position;
+    cell("tick", player_->state().tick);
+    cell("time_s", race_seconds(player_->race().setup(), player_->state().tick));
+    cell("kart", int{event.kart});
+    cell("name", Quoted{drivers_[event.kart]});
+    cell("event", event_names[static_cast<std::size_t>(event.kind)]);
+    cell("kind", quoted_kind(kinds_, kind_in(event)));
+    cell("value",
+         event.kind == EventKind::score ? int{static_cast<std::int16_t>(event.value)} : int{event.value});
+    cell("other", std::optional<int>{event.other});
+    cell("x_m", position.x);
+    cell("y_m", position.y);
+    cell("z_m", position.z);
+}
+
+void Telemetry::add_line(auto&& describe) {
     const CellWriter writer{piece_, format_ == TelemetryFormat::json};
+    piece_ += writer.json ? "{" : "";
+    describe([&](std::string_view column, const auto& value) {
+        if (writer.json) {
+            writer.write(column);
+            piece_ += ':';
+        }
+        writer.write(value);
+        piece_ += ',';
+    });
+    piece_.pop_back();
+    piece_ += writer.json ? "}\n" : "\n";
+}
+
+void Telemetry::add_heading() {
+    const auto name = [&](std::string_view column, const auto&) { piece_.append(column) += ','; };
+    if (table_ == TelemetryTable::karts) {
+        describe_kart(0, 0, name);
+    } else if (table_ == TelemetryTable::objects) {
+        describe_object({}, name);
+    } else {
+        describe_event({}, name);
+    }
+    piece_.back() = '\n';
+}
+
+void Telemetry::add_karts() {
     const std::vector<Standing> order = standings(player_->race(), player_->state());
     for (const std::size_t kart : karts_) {
-        piece_ += writer.json ? "{" : "";
-        describe_line(kart, std::ranges::find(order, kart, &Standing::kart)->place,
-                      [&](std::string_view column, const auto& value) {
-                          if (writer.json) {
-                              writer.write(column);
-                              piece_ += ':';
-                          }
-                          writer.write(value);
-                          piece_ += ',';
-                      });
-        piece_.pop_back();
-        piece_ += writer.json ? "}\n" : "\n";
+        const int place = std::ranges::find(order, kart, &Standing::kart)->place;
+        add_line([&](auto&& cell) { describe_kart(kart, place, cell); });
     }
     commands_.fill({});
+}
+
+void Telemetry::add_objects() {
+    std::vector<GameObject> objects;
+    player_->race().rules().list_objects(player_->race(), player_->state(), {}, objects);
+    for (const GameObject& object : objects) {
+        add_line([&](auto&& cell) { describe_object(object, cell); });
+    }
+}
+
+void Telemetry::add_events() {
+    for (const Event& event : player_->events()) {
+        if (std::ranges::count(karts_, event.kart) != 0) {
+            add_line([&](auto&& cell) { describe_event(event, cell); });
+        }
+    }
 }
 
 void Telemetry::note_commands() {
@@ -161,15 +257,19 @@ void Telemetry::note_commands() {
 std::string_view Telemetry::next_piece() {
     piece_.clear();
     if (!std::exchange(started_, true) && format_ == TelemetryFormat::csv) {
-        describe_line(0, 0, [&](std::string_view column, const auto&) { piece_.append(column) += ','; });
-        piece_.back() = '\n';
+        add_heading();
     }
     while (!ended_ && piece_.size() < piece_bytes) {
-        if (player_->state().tick % period_ == 0 || player_->next_row() == nullptr) {
-            add_lines();
+        const bool due = player_->state().tick % period_ == 0 || player_->next_row() == nullptr;
+        if (table_ == TelemetryTable::events) {
+            add_events();
+        } else if (due && table_ == TelemetryTable::objects) {
+            add_objects();
+        } else if (due) {
+            add_karts();
         }
         ended_ = !player_->advance();
-        if (!ended_) {
+        if (!ended_ && table_ == TelemetryTable::karts) {
             note_commands();
         }
     }

@@ -116,6 +116,10 @@ std::string success_reason(const Claim& claim) {
 
 }  // namespace
 
+bool has_secret_luck(const Setup& setup) {
+    return setup.secret_draws && !setup.game.is_classic();
+}
+
 Verification verify_header(const ReplayHeader& header, const Expectations& expected) {
     const Digest rules = rules_hash(header.setup, header.occasion.seed_is_fixed);
     Verification result{.header = header,
@@ -177,7 +181,10 @@ Verification verify_replay(ByteView file, const TrackFinder& find_track, const E
     result.time_lost = replay->claim->time_lost;
     const bool trusted = result.signer && std::ranges::count(expected.trusted, *result.signer) != 0;
     return conclude(trusted ? Verdict::witnessed : Verdict::reproduced,
-                    success_reason(*replay->claim) + signature_words(result.signer, trusted, expected));
+                    success_reason(*replay->claim) + signature_words(result.signer, trusted, expected) +
+                        (!trusted && has_secret_luck(replay->header.setup)
+                             ? "; whoever made it could choose its item draws"
+                             : ""));
 }
 
 }  // namespace kartstep

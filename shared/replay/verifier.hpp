@@ -53,6 +53,9 @@ struct Verification {
     std::vector<Takeover> takeovers{};      ///< As the file has them, whenever there is `simulated`.
 };
 
+/// Whether the race's draws come from secrets in its rows, which whoever wrote the file could choose.
+[[nodiscard]] bool has_secret_luck(const Setup& setup);
+
 /// What the header alone shows. Its verdict is `wrong_rules`, or else is not yet settled.
 [[nodiscard]] Verification verify_header(const ReplayHeader& header, const Expectations& expected);
 

@@ -9,8 +9,9 @@
 #include "codec/text.hpp"
 #include "codec/to_double.hpp"
 #include "content/changed_vehicles.hpp"
+#include "race/rules.hpp"
 #include "race/state_fields.hpp"
-#include "report/text_table.hpp"
+#include "report/team_results.hpp"
 
 namespace kartstep {
 namespace {
@@ -37,25 +38,25 @@ std::string_view end_words(RaceEnd end) {
     return words[static_cast<std::size_t>(end)];
 }
 
-/// The finishing time, or how far the kart has got.
-std::string outcome_text(const Race& race, const Standing& standing) {
-    if (standing.finished) {
-        return clock_text(standing.time);
+Json teams_json(const Race& race, const RaceState& state) {
+    Json teams = Json::array();
+    int place = 0;
+    for (const TeamResult& team : team_results(race, state)) {
+        Json karts = Json::array();
+        for (const std::uint8_t kart : team.karts) {
+            karts.push(kart);
+        }
+        Json json;
+        json.set("team", team.team)
+            .set("place", ++place)
+            .set("karts", std::move(karts))
+            .set("score", team.score)
+            .set("items_used", team.items_used)
+            .set("hits_taken", team.hits_taken)
+            .set("mean_place", std::round(team.mean_place * 1000) / 1000);
+        teams.push(std::move(json));
     }
-    return race.track().data().layout == Layout::circuit
-               ? fmt::format("lap {}/{}", standing.laps_done + 1, race.setup().laps)
-               : fmt::format("{} m", std::max<std::int64_t>(standing.distance.round(), 0));
-}
-
-std::string gap_text(const Standing& standing, const Standing& leader) {
-    if (standing.kart == leader.kart) {
-        return {};
-    }
-    if (!standing.finished) {
-        return fmt::format("+{} m", std::max<std::int64_t>((leader.distance - standing.distance).round(), 0));
-    }
-    const std::int64_t milliseconds = standing.time / 1000 - leader.time / 1000;
-    return fmt::format("+{}.{:03}", milliseconds / 1000, milliseconds % 1000);
+    return teams;
 }
 
 }  // namespace
@@ -71,7 +72,7 @@ void set_race_keys(Json& json, const Race& race, const RaceState& state, std::sp
                    const RaceInfo& info, bool seed_is_fixed) {
     Json results = Json::array();
     for (const Standing& standing : standings(race, state)) {
-        results.push(standing_json(race, standing, times[standing.kart], info));
+        results.push(standing_json(race, state, standing, times[standing.kart], info));
     }
     if (!info.race_id.empty()) {
         json.set("race_id", info.race_id);
@@ -85,10 +86,14 @@ void set_race_keys(Json& json, const Race& race, const RaceState& state, std::sp
         .set("final_hash", to_hex(hash_state(race, state)))
         .set("results", std::move(results))
         .set("rules_hash", to_hex(rules_hash(race.setup(), seed_is_fixed)))
-        .set("physics_version", race.setup().physics_version);
+        .set("physics_version", race.setup().physics_version)
+        .set("game", race.setup().game.name)
+        .set("ranked_by_score", race.rules().view(race, state).ranks_by_score)
+        .set("team_results", teams_json(race, state));
 }
 
-Json standing_json(const Race& race, const Standing& standing, const KartTimes& times, const RaceInfo& info) {
+Json standing_json(const Race& race, const RaceState& state, const Standing& standing, const KartTimes& times,
+                   const RaceInfo& info) {
     Json json;
     json.set("kart", standing.kart)
         .set("vehicle", race.vehicle(standing.kart).name)
@@ -108,12 +113,26 @@ Json standing_json(const Race& race, const Standing& standing, const KartTimes& 
     json.set("lap_times_s", seconds_list(times.laps))
         .set("splits_s", seconds_list(times.splits))
         .set("distance_m", std::round(to_double(standing.distance) * 1000) / 1000 + 0.0);
+
+    const Tally& tally = state.karts[standing.kart].tally;
+    const auto if_kept = [&](std::int64_t count) { return race.physics().games ? Json{count} : Json{}; };
+    const std::uint8_t team = race.setup().karts[standing.kart].team;
+    const std::optional<std::uint8_t> lives = race.rules().view_of(race, state, standing.kart).lives;
+    const std::optional<Microseconds> out = elimination_time(race, state, standing.kart);
+    json.set("score", if_kept(tally.score))
+        .set("team", team != 0 ? Json{team} : Json{})
+        .set("items_used", if_kept(tally.items_used))
+        .set("hits_taken", if_kept(tally.hits_taken))
+        .set("lives", lives ? Json{*lives} : Json{})
+        .set("eliminated", tally.eliminated())
+        .set("eliminated_s", out ? Json{static_cast<double>(*out) / 1e6} : Json{});
     return json;
 }
 
-Json replay_standing_json(const Race& race, const Standing& standing, const KartTimes& times,
-                          const RaceInfo& info, std::span<const Microseconds> time_lost) {
-    Json json = standing_json(race, standing, times, info);
+Json replay_standing_json(const Race& race, const RaceState& state, const Standing& standing,
+                          const KartTimes& times, const RaceInfo& info,
+                          std::span<const Microseconds> time_lost) {
+    Json json = standing_json(race, state, standing, times, info);
     json.set("vehicle_changed", is_changed(race.vehicle(standing.kart)))
         .set("time_lost_s",
              time_lost.empty() ? Json{} : Json{static_cast<double>(time_lost[standing.kart]) / 1e6});
@@ -128,23 +147,11 @@ Json changed_vehicles_json(const Setup& setup) {
     return names;
 }
 
-std::string standings_table(const Race& race, const RaceState& state, const RaceInfo& info) {
-    const Layout layout = race.track().data().layout;
-    std::vector<TableRow> rows{{"Place", "Kart", layout == Layout::arena ? "Driven" : "Time", "Gap",
-                                "Best lap", "Respawns", "Vehicle", info.players.empty() ? "" : "Driver"}};
-    const std::vector<Standing> table = standings(race, state);
-    for (const Standing& row : table) {
-        rows.push_back({std::to_string(row.place), std::to_string(row.kart), outcome_text(race, row),
-                        gap_text(row, table.front()), row.best_lap > 0 ? clock_text(row.best_lap) : "-",
-                        std::to_string(row.respawns), vehicle_label(race.vehicle(row.kart)),
-                        info.player(row.kart).name});
-    }
-    // Only a circuit has a best lap, and an arena has no gaps either.
-    const std::ptrdiff_t dropped = layout == Layout::circuit ? 0 : layout == Layout::sprint ? 1 : 2;
-    for (TableRow& row : rows) {
-        row.erase(row.begin() + 5 - dropped, row.begin() + 5);
-    }
-    return text_table(std::move(rows), std::string_view{">>>>>><"}.substr(static_cast<std::size_t>(dropped)));
+std::optional<Microseconds> elimination_time(const Race& race, const RaceState& state, std::size_t kart) {
+    const Tally& tally = state.karts[kart].tally;
+    const std::int64_t ticks = std::int64_t{tally.eliminated_tick} - race.setup().countdown_ticks;
+    return tally.eliminated() ? std::optional{std::max<std::int64_t>(ticks, 0) * 1'000'000 / ticks_per_second}
+                              : std::nullopt;
 }
 
 std::string course_text(const Race& race) {
@@ -152,7 +159,9 @@ std::string course_text(const Race& race) {
     const std::int64_t metres = race.track().driveline().lap_length().round();
     const int laps = race.setup().laps;
     if (layout == Layout::arena) {
-        return fmt::format("{} s of free driving", race.setup().time_limit_ticks / ticks_per_second);
+        const std::uint32_t seconds = race.setup().time_limit_ticks / ticks_per_second;
+        return race.setup().game.is_classic() ? fmt::format("{} s of free driving", seconds)
+                                              : fmt::format("up to {} s", seconds);
     }
     return layout == Layout::sprint ? fmt::format("a sprint of {} m", metres)
                                     : fmt::format("{} {} of {} m", laps, laps == 1 ? "lap" : "laps", metres);
@@ -160,9 +169,10 @@ std::string course_text(const Race& race) {
 
 std::string race_text(const Race& race, const RaceState& state, const RaceInfo& info) {
     const Setup& setup = race.setup();
-    return fmt::format("{}, {}, seed {}\n{}{} after {} ticks; final hash {}\n",
-                       printable(race.track().data().name), course_text(race), setup.seed,
-                       standings_table(race, state, info), end_words(state.end), state.tick,
+    return fmt::format("{}, {}{}, seed {}\n{}{} after {} ticks; final hash {}\n",
+                       printable(race.track().data().name),
+                       setup.game.is_classic() ? "" : printable(setup.game.name) + ", ", course_text(race),
+                       setup.seed, standings_table(race, state, info), end_words(state.end), state.tick,
                        to_hex(hash_state(race, state)));
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -21,18 +23,25 @@ namespace kartstep {
 void set_race_keys(Json& json, const Race& race, const RaceState& state, std::span<const KartTimes> times,
                    const RaceInfo& info, bool seed_is_fixed);
 
-/// One entry of `results`. A time that the kart has not set, or that nobody saw, is null.
-[[nodiscard]] Json standing_json(const Race& race, const Standing& standing, const KartTimes& times,
-                                 const RaceInfo& info);
+/// One entry of `results`. A time that the kart has not set, or that nobody saw, is null, and so is a count
+/// that its physics does not keep.
+[[nodiscard]] Json standing_json(const Race& race, const RaceState& state, const Standing& standing,
+                                 const KartTimes& times, const RaceInfo& info);
 
 /// The same for a replay, with `vehicle_changed` and `time_lost_s`. `time_lost` is empty or has every kart's.
-[[nodiscard]] Json replay_standing_json(const Race& race, const Standing& standing, const KartTimes& times,
-                                        const RaceInfo& info, std::span<const Microseconds> time_lost);
+[[nodiscard]] Json replay_standing_json(const Race& race, const RaceState& state, const Standing& standing,
+                                        const KartTimes& times, const RaceInfo& info,
+                                        std::span<const Microseconds> time_lost);
 
 /// The `changed_vehicles` of a replay.
 [[nodiscard]] Json changed_vehicles_json(const Setup& setup);
 
-/// A heading and a line for each kart, the leader first. It suits a race that is under way too.
+/// From the start signal; empty for a kart that is still in.
+[[nodiscard]] std::optional<Microseconds> elimination_time(const Race& race, const RaceState& state,
+                                                           std::size_t kart);
+
+/// A heading and a line for each kart, the leader first, and then the teams. It suits a race that is under
+/// way too.
 [[nodiscard]] std::string standings_table(const Race& race, const RaceState& state,
                                           const RaceInfo& info = {});
 

@@ -34,6 +34,8 @@ BOOST_AUTO_TEST_CASE(the_track_and_vehicle_files_still_give_that_replays_rules) 
     const TemporaryFolder folder;
     const std::string replay = folder / "again.ksr";
     Words race{"race",
+               "--physics",
+               "1",
                "--karts",
                "4",
                "--laps",

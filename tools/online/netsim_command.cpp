@@ -98,16 +98,21 @@ ExitStatus run_netsim(const NetsimRequest& request) {
     for (const SimulatedClient& client : trial.network.clients()) {
         report.add_client(client.session);
     }
+    const bool has_game = !record->race.setup().game.is_classic();
     if (request.json) {
         Json json = race_json(record->race, record->state, record->times, record->occasion.info,
                               record->occasion.seed_is_fixed);
         report.set_keys(json);
         meter.set_keys(json);
+        if (has_game) {
+            meter.item_figures().set_keys(json);
+        }
         json.set("down_kbit_s", trial.down_kbit_s).set("up_kbit_s", trial.up_kbit_s).print();
     } else {
-        fmt::print("{}{}{}Link:    {}; {:.1f} kbit/s down and {:.1f} up for each client\n",
+        fmt::print("{}{}{}{}Link:    {}; {:.1f} kbit/s down and {:.1f} up for each client\n",
                    race_text(record->race, record->state, record->occasion.info), report.text(), meter.text(),
-                   request.link.text(), trial.down_kbit_s, trial.up_kbit_s);
+                   has_game ? meter.item_figures().text() : "", request.link.text(), trial.down_kbit_s,
+                   trial.up_kbit_s);
     }
     if (request.out) {
         save_replay(*request.out, record->race, replay);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <variant>
 
 #include "tools/online/network_report.hpp"
 
@@ -25,9 +26,15 @@ double LengthTally::percentile(std::uint64_t percent) const {
 }
 
 void PredictionMeter::watch(SimulatedClient& client) {
+    ItemMeter& items = items_.emplace_back();
+    client.on_notice = [&items](const Notice& heard) {
+        if (const auto* const event = std::get_if<notice::RaceEvent>(&heard)) {
+            items.hear(*event);
+        }
+    };
     // A client takes its datagrams just before it drives, so whatever changed since it last drove is a
     // correction.
-    client.drive = [this, &client, shown = RaceState{}, rollbacks = std::uint64_t{0}](
+    client.drive = [this, &client, &items, shown = RaceState{}, rollbacks = std::uint64_t{0}](
                        Instant now, ClientSession& session) mutable {
         const Predictor* const predictor = session.predictor();
         if (predictor == nullptr) {
@@ -37,8 +44,10 @@ void PredictionMeter::watch(SimulatedClient& client) {
             rollbacks = count;
             measure_correction(*predictor, shown);
         }
+        items.look(*predictor);
         while (session.wants_input(now)) {
             submit(now, client);
+            items.look(*predictor);
         }
         shown = predictor->predicted();
     };
@@ -69,6 +78,14 @@ void PredictionMeter::submit(Instant now, SimulatedClient& client) {
             next.tick == tick + 1 && next.karts[predictor.karts()[seat]].previous_input == inputs[seat] ? 1U
                                                                                                         : 0U;
     }
+}
+
+ItemFigures PredictionMeter::item_figures() const {
+    ItemFigures figures;
+    for (const ItemMeter& items : items_) {
+        items.add_to(figures);
+    }
+    return figures;
 }
 
 void PredictionMeter::set_keys(Json& json) const {

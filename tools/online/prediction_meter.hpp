@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <string>
 
 #include "report/json.hpp"
 #include "tools/network_simulation.hpp"
+#include "tools/online/item_meter.hpp"
 
 namespace kartstep {
 
@@ -25,16 +27,18 @@ private:
 /// karts.
 class PredictionMeter {
 public:
-    /// Takes over the client's `drive`. The meter must outlive the client's runs.
+    /// Takes over the client's `drive` and `on_notice`. The meter must outlive the client's runs.
     void watch(SimulatedClient& client);
 
     void set_keys(Json& json) const;
     [[nodiscard]] std::string text() const;
+    [[nodiscard]] ItemFigures item_figures() const;
 
 private:
     void measure_correction(const Predictor& predictor, const RaceState& before);
     void submit(Instant now, SimulatedClient& client);
 
+    std::deque<ItemMeter> items_;  ///< One for each client.
     LengthTally local_;
     LengthTally remote_;
     std::uint64_t inputs_ = 0;

@@ -29,6 +29,8 @@ struct ReplayRequest {
     std::vector<std::string> karts;
     std::optional<std::string> out;
     int every = 1;
+    bool objects = false;
+    bool events = false;
     bool json = false;
 };
 
@@ -55,14 +57,27 @@ ExitStatus plot_replay(const ReplayRequest& request) {
     return opened.status_after(player);
 }
 
+TelemetryTable chosen_table(const ReplayRequest& request) {
+    if (request.objects && (request.events || !request.karts.empty())) {
+        throw InputError{"--objects", "lists every object, so it goes with neither --events nor --kart"};
+    }
+    if (request.events && request.every != 1) {
+        throw InputError{"--events", "lists every event, so it does not go with --every"};
+    }
+    return request.objects  ? TelemetryTable::objects
+           : request.events ? TelemetryTable::events
+                            : TelemetryTable::karts;
+}
+
 ExitStatus export_replay(const ReplayRequest& request) {
+    const TelemetryTable table = chosen_table(request);
     const OpenedReplay opened = open_replay(request.path, request.opening);
     ReplayPlayer player = opened.play();
     const std::string out = request.out.value_or("");
     const bool json = request.json || out.ends_with(".json") || out.ends_with(".jsonl");
     Telemetry telemetry{player, json ? TelemetryFormat::json : TelemetryFormat::csv,
                         chosen_karts(request.karts, player.race().kart_count()),
-                        static_cast<std::uint32_t>(request.every)};
+                        static_cast<std::uint32_t>(request.every), table};
     deliver_pieces(request, json ? telemetry_json_file : telemetry_csv_file, [&] {
         const ByteView piece = bytes_of(telemetry.next_piece());
         opened.require_within_budget(player);
@@ -185,6 +200,8 @@ void add_replay_command(const Options& program) {
     telemetry.text("--out", request->out, "The file to write; without it, stdout");
     telemetry.texts("--kart", request->karts, kart_help);
     telemetry.integer("--every", request->every, 1, static_cast<int>(ticks_max), "Ticks from line to line");
+    telemetry.flag("--objects", request->objects, "List the game's objects by tick, and not the karts");
+    telemetry.flag("--events", request->events, "List what happened, such as items used and hits");
     telemetry.flag("--json", request->json,
                    "A JSON object a line, not CSV; --out F.json or F.jsonl implies it");
 

@@ -171,7 +171,8 @@ ExitStatus print_replay_info(const OpenedReplay& opened, bool json) {
                       opened.replay->header.occasion.seed_is_fixed);
         Json results = Json::array();
         for (const Standing& standing : standings(player.race(), player.state())) {
-            results.push(replay_standing_json(player.race(), standing, player.times()[standing.kart], info,
+            results.push(replay_standing_json(player.race(), player.state(), standing,
+                                              player.times()[standing.kart], info,
                                               time_lost_in(*opened.replay)));
         }
         facts.json.set("results", std::move(results));

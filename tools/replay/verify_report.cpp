@@ -91,7 +91,7 @@ VerdictReport::VerdictReport(const std::filesystem::path& path, const Verificati
                   .finished = standing.finished,
                   .submission = submission_of(path, checked, standing.kart),
                   .objections = objections_to(checked, standing.kart),
-                  .json = replay_standing_json(run.race, standing, run.times[standing.kart], info,
+                  .json = replay_standing_json(run.race, run.state, standing, run.times[standing.kart], info,
                                                checked.time_lost)};
         kart.submission.rankable = kart.objections.empty();
         kart.json.set("bot_ticks", run.assistance[standing.kart].bot_ticks)
