@@ -7,8 +7,8 @@ from kartstep.env import KartEnv
 from kartstep.live import LiveResult, Room, RoomError, RoomTimeoutError, SeatOptions, join
 from kartstep.options import RaceOptions
 from kartstep.policy import Policy
-from kartstep.results import RaceResult, Standing
-from kartstep.rewards import Quantities, progress_reward
+from kartstep.results import RaceResult, Standing, TeamResult
+from kartstep.rewards import Quantities, progress_reward, score_reward
 from kartstep.saved_state import SavedState
 from kartstep.spaces import OBSERVATION_SIZE, OBSERVATION_SLICES, ObservationLayout
 from kartstep.tournament import Entrant, Summary, Tournament
@@ -38,10 +38,12 @@ __all__ = [
     "SeatOptions",
     "Standing",
     "Summary",
+    "TeamResult",
     "Tournament",
     "TrackInfo",
     "join",
     "progress_reward",
+    "score_reward",
     "track_info",
 ]
 

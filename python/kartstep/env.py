@@ -18,7 +18,7 @@ def _single(info: Info) -> Info:
 
 
 class KartEnv(gymnasium.Env[Observations, ArrayLike]):
-    """A learner against bots. Finishing is `terminated`, and the time limit `truncated`."""
+    """A learner against bots. An end by the rules is `terminated`, and the time limit `truncated`."""
 
     metadata: dict[str, Any] = {  # noqa: RUF012 (as Gymnasium declares it)
         "render_modes": ["rgb_array"],

@@ -13,7 +13,7 @@ from kartstep._native import InputError
 from kartstep.options import check_names, text, texts, whole_number
 from kartstep.policy import Policy, action_array
 from kartstep.results import RaceResult, Standing
-from kartstep.spaces import ObservationLayout
+from kartstep.spaces import asked_version
 from kartstep.vector_env import TICKS_PER_STEP_MAX
 
 
@@ -67,7 +67,7 @@ class SeatOptions(TypedDict, total=False):
     seats: int
     vehicles: str | Sequence[str]
     ticks_per_step: int
-    observation_version: int
+    observation_version: int | None
 
 
 class Room:
@@ -79,7 +79,6 @@ class Room:
     def __init__(self, address: str, **options: Unpack[SeatOptions]) -> None:
         check_names(options, SeatOptions)
         self._address = address
-        self._layout = ObservationLayout(options.get("observation_version", 1))
         # The client runs without the GIL, and is not safe for two threads.
         self._lock = threading.Lock()
         self._client = _native.LiveClient(
@@ -93,6 +92,7 @@ class Room:
             ticks_per_step=whole_number(
                 "ticks_per_step", options.get("ticks_per_step", 1), 1, TICKS_PER_STEP_MAX
             ),
+            observation_version=asked_version(options.get("observation_version")),
         )
 
     def race(self, policy: Policy, *, timeout_s: float | None = None) -> LiveResult:
@@ -113,7 +113,7 @@ class Room:
                 if client.racing:
                     deadline = math.inf
             if observations is not None:
-                actions = action_array(policy(self._layout.trim(observations)), len(observations))
+                actions = action_array(policy(observations), len(observations))
                 with self._lock:
                     client.decide(actions)
             elif result is not None:

@@ -27,6 +27,8 @@ class RaceOptions(TypedDict, total=False):
     laps: int
     vehicles: Source | Sequence[Source]
     bots: str | Sequence[str]
+    game: Source
+    teams: int
     settings: Mapping[str, bool | float | str]
     materials: Source | Sequence[Source]
     cheats: str | Sequence[str]

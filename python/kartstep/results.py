@@ -35,6 +35,29 @@ class Standing:
     splits_s: tuple[float | None, ...] = ()
     """From the start signal to each checkpoint, lap after lap."""
     distance_m: float = 0.0
+    score: int | None = None
+    """This and the next two are None in physics 1, which does not count them."""
+    items_used: int | None = None
+    hits_taken: int | None = None
+    team: int | None = None
+    """From 1."""
+    lives: int | None = None
+    eliminated: bool = False
+    eliminated_s: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class TeamResult:
+    """Totals over a team's karts. Teams are placed by their best karts."""
+
+    team: int
+    place: int
+    karts: tuple[int, ...]
+    """Best first."""
+    score: int
+    items_used: int
+    hits_taken: int
+    mean_place: float
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,16 +68,21 @@ class RaceResult:
     seed: int
     ticks: int
     end: str
-    """`all_finished`, `time_limit`, `finish_window` or `stopped`."""
+    """`all_finished`, `time_limit`, `finish_window`, `decided` or `stopped`."""
     final_hash: str
     rules_hash: str = ""
     physics_version: int = 1
     results: tuple[Standing, ...]
     """The winner first."""
+    game: str = "classic"
+    ranked_by_score: bool = False
+    team_results: tuple[TeamResult, ...] = ()
 
     @classmethod
     def from_json(cls, keys: Mapping[str, Any]) -> Self:
         """From a parsed line of `--json`."""
         lists = _tuples_in(keys)
         lists["results"] = tuple(record_from(Standing, row, **_tuples_in(row)) for row in keys["results"])
+        teams = keys.get("team_results", ())
+        lists["team_results"] = tuple(record_from(TeamResult, row, **_tuples_in(row)) for row in teams)
         return record_from(cls, keys, **lists)

@@ -1,12 +1,17 @@
 """What a step measures, and how that becomes a reward."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Values = NDArray[np.float64]
+
+
+def _zero() -> Values:
+    """For a field that whoever makes the quantities by hand may leave out; it broadcasts."""
+    return np.zeros(())
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -18,7 +23,7 @@ class Quantities:
 
     # In the order of `Quantity` in race_set.hpp. First, sums over the step's ticks:
     seconds: Values
-    """Raced in the step; 0 for a learner that had finished, or has just been reset."""
+    """Raced in the step; 0 for a learner that was already out, or has just been reset."""
     progress: Values
     """Metres beyond the furthest that the kart had been; never negative."""
     advance: Values
@@ -31,6 +36,14 @@ class Quantities:
     kart_touches: Values
     spin_outs: Values
     pickups: Values
+    items_used: Values = field(default_factory=_zero)
+    hits_taken: Values = field(default_factory=_zero)
+    eliminations: Values = field(default_factory=_zero)
+    """1 in the step in which the kart is put out."""
+    points: Values = field(default_factory=_zero)
+    """Added to its score."""
+    team_points: Values = field(default_factory=_zero)
+    """Added to its team's; without teams, to its own."""
     # Then, as things stand after it:
     speed: Values
     """Metres a second over the ground, in any direction."""
@@ -39,18 +52,24 @@ class Quantities:
     laps_done: Values
     place: Values
     """From 1."""
+    score: Values = field(default_factory=_zero)
     time_s: Values
-    """Since the start signal; for a kart that has finished, its time."""
+    """Since the start signal; for a kart that is out, when it finished or was eliminated."""
     observations: NDArray[np.float32]
     """A row for each learner."""
 
 
 #: The fields that are rows of a frame's quantities, in their order.
-QUANTITY_ROWS = tuple(field.name for field in fields(Quantities) if field.name != "observations")
+QUANTITY_ROWS = tuple(row.name for row in fields(Quantities) if row.name != "observations")
 
 Reward = Callable[[Quantities], ArrayLike]
 
 
 def progress_reward(step: Quantities) -> Values:
-    """The default: a point for each metre, paid only the first time that it is driven."""
+    """The default in a race: a point for each metre, paid only the first time that it is driven."""
     return step.progress
+
+
+def score_reward(step: Quantities) -> Values:
+    """The default in a game that ranks by score: its side's points, less one for each hit taken."""
+    return step.team_points - step.hits_taken

@@ -12,8 +12,14 @@ from kartstep._native import DISCRETE_ACTIONS, OBSERVATION_PARTS, InputError
 from kartstep.options import whole_number
 from kartstep.policy import ACTION_SHAPES, ActionKind
 
-#: Values in each row that `_native` writes, which are those of the latest layout.
-NATIVE_OBSERVATION_SIZE = sum(size for _, size, *_ in OBSERVATION_PARTS)
+
+def asked_version(version: object) -> int | None:
+    """An `observation_version`, checked. None leaves the choice to the race."""
+    return (
+        None
+        if version is None
+        else whole_number("observation_version", version, 1, OBSERVATION_PARTS[-1][-1])
+    )
 
 
 class ObservationLayout:
@@ -49,7 +55,7 @@ class ObservationLayout:
         return np.ascontiguousarray(observations[..., : self.size])
 
 
-#: These two describe version 1, which is what everything gives unless it is asked for another.
+#: These two describe version 1, which the classic game gives on a course unless it is asked for another.
 OBSERVATION_SIZE: int = ObservationLayout().size
 OBSERVATION_SLICES: Mapping[str, slice] = ObservationLayout().slices
 

@@ -13,7 +13,7 @@ from kartstep import _native
 from kartstep.options import SEED_MAX, RaceOptions, Source, race_rules, whole_number
 from kartstep.policy import Policy, action_array
 from kartstep.results import RaceResult, record_from
-from kartstep.spaces import ObservationLayout
+from kartstep.spaces import asked_version
 from kartstep.vector_env import TICKS_PER_STEP_MAX
 
 RACES_AT_ONCE_MAX = 4096
@@ -43,6 +43,10 @@ class Entrant:
     mean_lap_low_s: float | None
     mean_lap_high_s: float | None
     best_lap_s: float | None
+    eliminations: int = 0
+    mean_score: float | None = None
+    mean_items_used: float | None = None
+    mean_hits_taken: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,7 +73,7 @@ class Tournament:
     """Races between `policies`, by name, and the built-in `bots`, with the grid rotated as in a batch.
 
     Up to `races_at_once` are stepped together, and each policy is called once a step with a row for every kart
-    that it has in them and that has yet to finish.
+    that it has in them and that is not yet out.
     """
 
     results: list[RaceResult]
@@ -82,7 +86,7 @@ class Tournament:
         races: int,
         seed: int = 1,
         ticks_per_step: int = 1,
-        observation_version: int = 1,
+        observation_version: int | None = None,
         races_at_once: int = 64,
         replays: Source | None = None,
         **options: Unpack[RaceOptions],
@@ -96,7 +100,6 @@ class Tournament:
         rules.set("seed", whole_number("seed", seed, 0, SEED_MAX))
         self.results = []
         self._taken: list[str] = []  # A race that the summary counts, until it is in `results` too.
-        self._layout = ObservationLayout(observation_version)
         self._policies = list(policies.items())
         # The races run without the GIL, and are not safe for two threads.
         self._lock = threading.RLock()
@@ -107,6 +110,7 @@ class Tournament:
             races_at_once=whole_number("races_at_once", races_at_once, 1, RACES_AT_ONCE_MAX),
             ticks_per_step=whole_number("ticks_per_step", ticks_per_step, 1, TICKS_PER_STEP_MAX),
             replays=None if replays is None else os.fspath(replays),
+            observation_version=asked_version(observation_version),
         )
         for warning in self._native.warnings:
             warnings.warn(warning, stacklevel=2)
@@ -160,7 +164,7 @@ class Tournament:
 
     def _step(self) -> None:
         for index, (name, policy) in enumerate(self._policies):
-            observations = self._layout.trim(self._native.observe(index))
+            observations = self._native.observe(index)
             if len(observations) == 0:
                 continue
             try:

@@ -24,9 +24,9 @@ from kartstep.options import (
     whole_number,
 )
 from kartstep.policy import ActionKind, checked_actions
-from kartstep.rewards import QUANTITY_ROWS, Quantities, Reward, Values, progress_reward
+from kartstep.rewards import QUANTITY_ROWS, Quantities, Reward, Values, progress_reward, score_reward
 from kartstep.saved_state import SavedState
-from kartstep.spaces import NATIVE_OBSERVATION_SIZE, ObservationLayout, action_space
+from kartstep.spaces import ObservationLayout, action_space, asked_version
 
 Observations = NDArray[np.float32]
 Flags = NDArray[np.bool_]
@@ -46,7 +46,7 @@ class EnvOptions(RaceOptions, total=False):
     """Keyword arguments of both environments; see docs/python.md."""
 
     actions: ActionKind
-    observation_version: int
+    observation_version: int | None
     ticks_per_step: int
     reward: Reward
     shuffle_grid: bool
@@ -81,8 +81,8 @@ def _autoreset_mode(mode: AutoresetMode | str) -> AutoresetMode:
 class KartVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
     """`num_envs` learners, `learners` to a race; bots drive the other karts.
 
-    The learners of a race end their episodes together, when the last has finished or time
-    is up. One that is home early waits with a reward of 0 and `info["active"]` false.
+    The learners of a race end their episodes together, when the last is out or the race
+    is over. One that is out early waits with a reward of 0 and `info["active"]` false.
     """
 
     metadata: dict[str, Any] = {  # noqa: RUF012 (as Gymnasium declares it)
@@ -110,6 +110,7 @@ class KartVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         self.render_mode = options.pop("render_mode", None)
         if self.render_mode not in (None, "rgb_array"):
             raise InputError(f"render_mode: must be None or 'rgb_array', not {self.render_mode!r}")
+        has_own_reward = "reward" in options
         self.reward = options.pop("reward", progress_reward)
         if not callable(self.reward):
             raise InputError(f"reward: must be a function, not {self.reward!r}")
@@ -122,24 +123,30 @@ class KartVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
 
         self.action_kind = options.pop("actions", "continuous")
         self.single_action_space = action_space(self.action_kind)
-        self.observation_layout = ObservationLayout(options.pop("observation_version", 1))
-        self.single_observation_space = self.observation_layout.space()
         self.action_space = batch_space(self.single_action_space, self.num_envs)
-        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
 
+        version = asked_version(options.pop("observation_version", None))
         shuffle_grid = flag("shuffle_grid", options.pop("shuffle_grid", True))
         countdown = flag("countdown", options.pop("countdown", False))
+        threads = whole_number("threads", threads, 1, THREADS_MAX)
         rules = race_rules(options)
+        plan = plan_race(rules)
         self._races = _native.Races(
             races=self.num_races,
             learners=self.learners,
             ticks_per_step=ticks,
-            threads=whole_number("threads", threads, 1, THREADS_MAX),
+            threads=threads,
             shuffle_grid=shuffle_grid,
             countdown=countdown,
             settings=rules.settings,
-            plan=plan_race(rules),
+            plan=plan,
+            observation_version=version,
         )
+        if plan.ranks_by_score and not has_own_reward:
+            self.reward = score_reward
+        self.observation_layout = ObservationLayout(self._races.observation_version)
+        self.single_observation_space = self.observation_layout.space()
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self._everyone = np.ones(self.num_envs, np.bool_)
         self._begun = False
         self._resets_itself = self.autoreset_mode is AutoresetMode.NEXT_STEP
@@ -266,7 +273,7 @@ class KartVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
     ) -> "_native.Frame":
         """What a call into C++ makes of the races, in new arrays that the caller may keep."""
         count = self.num_envs
-        observations = np.empty((count, NATIVE_OBSERVATION_SIZE), np.float32)
+        observations = np.empty((count, self.observation_layout.size), np.float32)
         quantities = np.empty((len(QUANTITY_ROWS), count))
         terminated, truncated = np.empty(count, np.bool_), np.empty(count, np.bool_)
         fill(argument, (observations, quantities, terminated, truncated))
@@ -274,7 +281,7 @@ class KartVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         if not self._resets_itself:
             ended = terminated | truncated
             self._ended = ended if np.count_nonzero(ended) else None
-        return self.observation_layout.trim(observations), quantities, terminated, truncated
+        return observations, quantities, terminated, truncated
 
     def _rewards(self, observations: Observations, quantities: Values, active: Flags) -> Values:
         # A copy, so that `step.distance -= 1` cannot change `info`.

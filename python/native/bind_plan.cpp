@@ -8,6 +8,8 @@
 #include "import/file_content.hpp"
 #include "local/race_plan.hpp"
 #include "python/native/bindings.hpp"
+#include "race/rules.hpp"
+#include "race/step.hpp"
 #include "report/json.hpp"
 
 namespace kartstep::python {
@@ -77,6 +79,10 @@ void bind_plan(nb::module_& module) {
     nb::class_<RacePlan>(module, "RacePlan")
         .def_ro("warnings", &RacePlan::warnings)
         .def_prop_ro("track_facts", &track_facts)
+        .def_prop_ro("ranks_by_score",
+                     [](const RacePlan& plan) {
+                         return plan.race.rules().view(plan.race, initial_state(plan.race)).ranks_by_score;
+                     })
         .def_prop_ro("karts", [](const RacePlan& plan) { return plan.race.kart_count(); });
 
     // By value, so that no other thread can change the rules meanwhile.

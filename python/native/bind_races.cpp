@@ -54,6 +54,8 @@ public:
 
     [[nodiscard]] std::size_t learner_count() const { return races_.learner_count(); }
 
+    [[nodiscard]] int observation_version() const { return races_.observation_version(); }
+
     /// Returns `work(races)`, which must not touch Python.
     auto use(const auto& work) {
         if (busy_.test_and_set()) {
@@ -75,7 +77,7 @@ public:
         const Borrowed<double> quantities{arrays[1]};
         const Borrowed<bool> terminated{arrays[2]};
         const Borrowed<bool> truncated{arrays[3]};
-        const Frame frame{observations.values(count * observation_size),
+        const Frame frame{observations.values(count * observation_size(observation_version())),
                           quantities.values(quantity_count * count), terminated.values(count),
                           truncated.values(count)};
         use([&](RaceSet& races) { fill(races, frame); });
@@ -159,14 +161,16 @@ void bind_races(nb::module_& module) {
             "__init__",
             [](GuardedRaces* self, const RacePlan& plan, std::size_t races, std::size_t learners,
                int ticks_per_step, std::size_t threads, bool shuffle_grid, bool countdown,
-               std::vector<std::string> settings) {
+               std::vector<std::string> settings, std::optional<int> observation_version) {
                 const nb::gil_scoped_release released;
-                new (self) GuardedRaces{
-                    plan,
-                    {races, learners, ticks_per_step, threads, shuffle_grid, countdown, std::move(settings)}};
+                new (self) GuardedRaces{plan,
+                                        {races, learners, ticks_per_step, threads, shuffle_grid, countdown,
+                                         std::move(settings), observation_version}};
             },
             nb::arg("plan"), nb::arg("races"), nb::arg("learners"), nb::arg("ticks_per_step"),
-            nb::arg("threads"), nb::arg("shuffle_grid"), nb::arg("countdown"), nb::arg("settings"))
+            nb::arg("threads"), nb::arg("shuffle_grid"), nb::arg("countdown"), nb::arg("settings"),
+            nb::arg("observation_version").none())
+        .def_prop_ro("observation_version", &GuardedRaces::observation_version)
         .def("start", &start_races)
         .def("step", &step_races)
         .def("restore", &restore_races)

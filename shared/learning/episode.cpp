@@ -73,7 +73,7 @@ void Episode::fill_row(std::span<const Input> inputs) {
             return Control::bot(*skill);
         }
         const Input input = *next++;
-        return Control::person(state_.karts[kart].progress.finished ? Input{} : input);
+        return Control::person(state_.karts[kart].is_out() ? Input{} : input);
     });
 }
 
@@ -81,7 +81,9 @@ void Episode::play_row(Events& events) {
     history_.append(std::span{row_.inputs}.first(race().kart_count()));
     step(race(), state_, row_, events);
     for (std::size_t kart = 0; kart < race().kart_count(); ++kart) {
-        furthest_[kart] = max(furthest_[kart], distance_of(race(), state_.karts[kart]));
+        if (!state_.karts[kart].tally.eliminated()) {
+            furthest_[kart] = max(furthest_[kart], distance_of(race(), state_.karts[kart]));
+        }
     }
 }
 
@@ -94,17 +96,16 @@ void Episode::skip_countdown() {
 }
 
 void Episode::observe(std::span<float> values) const {
-    assert(values.size() == learners().size() * observation_size);
+    const std::size_t size = values.size() / std::max<std::size_t>(learners().size(), 1);
     for (const std::size_t kart : learners()) {
-        entry_->analysis->observer.observe(race(), state_, kart, values.first<observation_size>());
-        values = values.subspan(observation_size);
+        entry_->analysis->observer.observe(race(), state_, kart, values.first(size));
+        values = values.subspan(size);
     }
 }
 
 bool Episode::learners_done() const {
-    return state_.over() || std::ranges::all_of(learners(), [&](std::size_t kart) {
-               return state_.karts[kart].progress.finished;
-           });
+    return state_.over() ||
+           std::ranges::all_of(learners(), [&](std::size_t kart) { return state_.karts[kart].is_out(); });
 }
 
 Bytes Episode::replay(const std::optional<RaceInfo>& info) const {
@@ -122,11 +123,24 @@ Bytes Episode::replay(const std::optional<RaceInfo>& info) const {
         writer.add(row, again);
     }
     assert(again == state_);
-    writer.finish(state_, learners_done() ? "every learner had finished" : "saved before its end");
+    const bool any_eliminated = std::ranges::any_of(
+        learners(), [&](std::size_t kart) { return state_.karts[kart].tally.eliminated(); });
+    const char* const ending = any_eliminated ? "every learner was out" : "every learner had finished";
+    writer.finish(state_, learners_done() ? ending : "saved before its end");
     return writer.take();
 }
 
+void mark_players(Setup& setup, const Lineup& lineup) {
+    // The classic game ignores the mark, and its saved states lack it.
+    for (std::size_t kart = 0; !setup.game.is_classic() && kart < lineup.size(); ++kart) {
+        setup.karts[kart].is_player = !lineup[kart];
+    }
+}
+
 Fixed distance_of(const Race& race, const KartState& kart) {
+    if (race.track().data().layout == Layout::arena) {
+        return kart.progress.distance;
+    }
     const Fixed race_length = race.track().driveline().lap_length() * race.setup().laps;
     return kart.progress.finished ? race_length : min(kart.progress.distance, race_length);
 }

@@ -34,7 +34,7 @@ public:
     /// `analysis` must be that of the race's track, and `lineup` as long as its grid.
     Episode(std::shared_ptr<const TrackAnalysis> analysis, Race race, Lineup lineup);
 
-    /// One tick, with an input for each learner; that of one who has finished counts as released. It
+    /// One tick, with an input for each learner; that of one who is out counts as released. It
     /// replaces `events` with what happened, and does nothing once the race is over.
     void advance(std::span<const Input> inputs, Events& events);
 
@@ -45,10 +45,10 @@ public:
     /// Runs what is left of the countdown with the learners' controls released.
     void skip_countdown();
 
-    /// `observation_size` values for each learner.
+    /// An observation for each learner, of the version that fills `values`.
     void observe(std::span<float> values) const;
 
-    /// Whether the race is over, or every learner has finished.
+    /// Whether the race is over, or every learner has finished or been eliminated.
     [[nodiscard]] bool learners_done() const;
 
     [[nodiscard]] const Race& race() const { return entry_->race; }
@@ -57,7 +57,7 @@ public:
     [[nodiscard]] const Lineup& lineup() const { return entry_->lineup; }
     /// The kart of each learner.
     [[nodiscard]] std::span<const std::size_t> learners() const { return entry_->learners; }
-    /// The furthest that a kart has got, in metres, up to the race's length.
+    /// The furthest that a kart has got, in metres, up to the race's length and until it is out.
     [[nodiscard]] Fixed furthest(std::size_t kart) const { return furthest_[kart]; }
     /// Every kart's input in the first tick, then in the second, and so on.
     [[nodiscard]] std::vector<Input> history() const { return history_.all(); }
@@ -89,7 +89,11 @@ private:
     InputHistory history_;
 };
 
-/// Metres raced, as in `standings`: negative before the line, and the race's length once finished.
+/// Marks the learners' karts as players', for a game that treats bots differently.
+void mark_players(Setup& setup, const Lineup& lineup);
+
+/// Metres raced, as in `standings`: negative before the line, and the race's length once finished. In an
+/// arena, metres driven.
 [[nodiscard]] Fixed distance_of(const Race& race, const KartState& kart);
 
 }  // namespace kartstep::learning

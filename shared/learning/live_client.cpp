@@ -23,10 +23,12 @@ ClientSettings with_builtin_tracks(ClientSettings settings) {
 
 }  // namespace
 
-LiveClient::LiveClient(std::string_view host_and_port, ClientSettings settings, std::uint32_t ticks_per_step)
+LiveClient::LiveClient(std::string_view host_and_port, ClientSettings settings, std::uint32_t ticks_per_step,
+                       std::optional<int> observation_version)
     : transport_{host_and_port},
       session_{real_time(), with_builtin_tracks(std::move(settings))},
-      ticks_per_step_{ticks_per_step} {
+      ticks_per_step_{ticks_per_step},
+      version_asked_{observation_version} {
     if (const std::optional<Close>& close = session_.closed()) {
         throw InputError{printable(close->text)};
     }
@@ -59,13 +61,14 @@ void LiveClient::take_notices() {
 
 void LiveClient::start_race() {
     const Race& race = session_.predictor()->race();
+    try {
+        observation_version_ = observation_version_for(race, version_asked_);
+    } catch (const InputError&) {
+        leave();
+        throw;
+    }
     if (!observer_ || observed_track_ != race.setup().track_hash) {
-        try {
-            observer_.emplace(race.track());
-        } catch (const InputError&) {
-            leave();
-            throw;
-        }
+        observer_.emplace(race.track());
         observed_track_ = race.setup().track_hash;
     }
     decision_.assign(karts().size(), Input{});
@@ -83,7 +86,7 @@ bool LiveClient::submit_due(Instant now) {
         std::array<Input, seats_max> inputs{};
         bool racing = false;
         for (std::size_t seat = 0; seat < decision_.size(); ++seat) {
-            if (!predictor.predicted().karts[karts()[seat]].progress.finished) {
+            if (!predictor.predicted().karts[karts()[seat]].is_out()) {
                 inputs[seat] = decision_[seat];
                 racing = true;
             }
@@ -102,10 +105,11 @@ std::span<const std::uint8_t> LiveClient::karts() const {
 }
 
 void LiveClient::observe(std::span<float> values) const {
+    const std::size_t size = observation_size(observation_version_);
     for (const std::uint8_t kart : karts()) {
         const Predictor& predictor = *session_.predictor();
-        observer_->observe(predictor.race(), predictor.predicted(), kart, values.first<observation_size>());
-        values = values.subspan(observation_size);
+        observer_->observe(predictor.race(), predictor.predicted(), kart, values.first(size));
+        values = values.subspan(size);
     }
 }
 

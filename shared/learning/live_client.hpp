@@ -15,20 +15,23 @@
 namespace kartstep::learning {
 
 /// Seats in a server's room, driven a decision at a time. As in an `Episode`, the controls are released
-/// during the countdown and once a kart has finished. It belongs to one thread at a time.
+/// during the countdown and once a kart is out. It belongs to one thread at a time.
 class LiveClient {
 public:
     /// Resolves the address, which may block, and starts to connect. Throws `InputError`.
-    LiveClient(std::string_view host_and_port, ClientSettings settings, std::uint32_t ticks_per_step);
+    LiveClient(std::string_view host_and_port, ClientSettings settings, std::uint32_t ticks_per_step,
+               std::optional<int> observation_version = {});
 
     /// Runs the connection until a decision is wanted, which it says by returning true, a race has ended or
     /// the session has closed, but for no longer than `patience`. Throws `InputError`, and leaves, if the
-    /// room does not allow the vehicles.
+    /// room does not allow the vehicles, or its race needs a later version of observations.
     [[nodiscard]] bool run(Duration patience);
 
     /// The karts that it drives; none until a race is loaded.
     [[nodiscard]] std::span<const std::uint8_t> karts() const;
-    /// `observation_size` values for each of `karts`, from the predicted state.
+    /// That of the race that is loaded.
+    [[nodiscard]] int observation_version() const { return observation_version_; }
+    /// An observation for each of `karts`, from the predicted state.
     void observe(std::span<float> values) const;
     /// An input for each of `karts`, or else it throws `InputError`. They hold for `ticks_per_step` ticks,
     /// and for any more that fell due meanwhile, so that a slow policy's inputs still arrive in time.
@@ -50,6 +53,8 @@ private:
     UdpTransport transport_;
     ClientSession session_;
     std::uint32_t ticks_per_step_;
+    std::optional<int> version_asked_;
+    int observation_version_ = 1;
     std::optional<Observer> observer_;
     Digest observed_track_{};
     std::vector<Input> decision_;

@@ -1,5 +1,7 @@
 #include "learning/observation.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cassert>
 #include <concepts>
@@ -7,17 +9,18 @@
 #include <vector>
 
 #include "codec/error.hpp"
+#include "codec/text.hpp"
+#include "learning/game_observation.hpp"
 #include "learning/road_map.hpp"
 #include "learning/wall_map.hpp"
 #include "math/inlining.hpp"
 #include "race/classic_rules.hpp"
 #include "race/progress.hpp"
+#include "race/standings.hpp"
 
 namespace kartstep::learning {
 namespace {
 
-/// Turns metres a tick into the observation's unit of velocity, 50 m/s.
-constexpr float velocity_scale = ticks_per_second / 50.0F;
 constexpr float road_unit = 10;  ///< Metres.
 /// Metres within which karts, pickups and slicks are seen, and the unit of their positions.
 constexpr float sight = 50;
@@ -31,14 +34,25 @@ constexpr std::array<float, 8> ray_cosines{0, 0.70710678F, 0.96592583F, 1, 0.965
 /// The rays take the mean slope of the road up to this one of the horizons.
 constexpr std::size_t slope_horizon = 3;
 
-constexpr std::array<float, observation_size> bounds(float ObservationPart::* end) {
-    std::array<float, observation_size> values{};
+using Bounds = std::array<float, observation_size(observation_version_latest)>;
+
+constexpr Bounds bounds(float ObservationPart::* end) {
+    Bounds values{};
     std::size_t filled = 0;
     for (const ObservationPart& part : observation_parts) {
         std::ranges::fill(std::span{values}.subspan(filled, part.size), part.*end);
         filled += part.size;
     }
     return values;
+}
+
+void keep_in_bounds(std::span<float> values) {
+    static constexpr Bounds lows = bounds(&ObservationPart::low);
+    static constexpr Bounds highs = bounds(&ObservationPart::high);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        const float raised = values[i] > lows[i] ? values[i] : lows[i];
+        values[i] = raised < highs[i] ? raised : highs[i];
+    }
 }
 
 struct Landmark {
@@ -48,11 +62,10 @@ struct Landmark {
     [[nodiscard]] static Landmark of(Vec3 point) { return {Flat::of(point), to_float(point.y)}; }
 };
 
-/// Writes one observation, part by part.
+/// Writes the parts of version 1.
 class Lookout {
 public:
-    Lookout(const Race& race, const RaceState& state, std::size_t kart,
-            std::span<float, observation_size> values)
+    Lookout(const Race& race, const RaceState& state, std::size_t kart, std::span<float> values)
         : race_{race}, state_{state}, index_{kart}, kart_{state.karts[kart]}, values_{values} {}
 
     void motion() {
@@ -83,6 +96,13 @@ public:
     }
 
     void road_and_walls(const RoadMap& roads, const WallMap& walls) {
+        if (in_arena()) {
+            for (std::size_t i = 0; i <= RoadMap::horizons.size(); ++i) {
+                put(0, 0, 0, 0);
+            }
+            put_walls(walls, {}, 0);
+            return;
+        }
         const RoadMap::View road = roads.view(kart_.progress.place.segment, position_);
         const float offset = dot(position_ - road.here.middle, road.here.direction.right());
         const float half_width = road.here.width / 2;
@@ -97,11 +117,7 @@ public:
 
         const float slope =
             (road.ahead[slope_horizon].height - road.here.height) / RoadMap::horizons[slope_horizon];
-        for (std::size_t ray = 0; ray < ray_sines.size(); ++ray) {
-            const Flat direction = forward_ * ray_cosines[ray] + right_ * ray_sines[ray];
-            put(walls.range({position_, direction, ground_, slope * dot(direction, road.here.direction)}) /
-                WallMap::range_max);
-        }
+        put_walls(walls, road.here.direction, slope);
     }
 
     void rivals() {
@@ -113,7 +129,7 @@ public:
             const KartState& rival = state_.karts[other];
             const Vec3 offset = rival.body.position - kart_.body.position;
             const float square = dot(Flat::of(offset), Flat::of(offset));
-            if (other == index_ || rival.progress.finished || square >= sight * sight ||
+            if (other == index_ || rival.is_out() || square >= sight * sight ||
                 std::abs(to_float(offset.y)) > sight_height) {
                 continue;
             }
@@ -177,19 +193,13 @@ public:
         const std::int64_t raced_ticks = std::int64_t{state_.tick} - setup.countdown_ticks;
         // The bounds make the first 0 in the race, and the second in the countdown.
         put(share(-raced_ticks, setup.countdown_ticks), share(raced_ticks, setup.time_limit_ticks),
-            kart_.progress.finished ? 1 : share(kart_.progress.distance.raw(), race_length.raw()),
+            kart_.progress.finished ? 1
+            : in_arena()            ? 0
+                                    : share(kart_.progress.distance.raw(), race_length.raw()),
             share(place_of(race_, state_, index_) - 1, race_.kart_count() - 1), kart_.progress.finished);
     }
 
-    void keep_in_bounds() {
-        static constexpr std::array<float, observation_size> lows = bounds(&ObservationPart::low);
-        static constexpr std::array<float, observation_size> highs = bounds(&ObservationPart::high);
-        assert(count_ == observation_size);
-        for (std::size_t i = 0; i < observation_size; ++i) {
-            const float raised = values_[i] > lows[i] ? values_[i] : lows[i];
-            values_[i] = raised < highs[i] ? raised : highs[i];
-        }
-    }
+    [[nodiscard]] std::size_t count() const { return count_; }
 
 private:
     struct Nearest {
@@ -209,6 +219,17 @@ private:
         }
     }
 
+    [[nodiscard]] bool in_arena() const { return race_.track().data().layout == Layout::arena; }
+
+    /// The rays follow ground that rises by `slope` along `uphill`.
+    void put_walls(const WallMap& walls, Flat uphill, float slope) {
+        for (std::size_t ray = 0; ray < ray_sines.size(); ++ray) {
+            const Flat direction = forward_ * ray_cosines[ray] + right_ * ray_sines[ray];
+            put(walls.range({position_, direction, ground_, slope * dot(direction, uphill)}) /
+                WallMap::range_max);
+        }
+    }
+
     void put(auto... numbers) { ((values_[count_++] = static_cast<float>(numbers)), ...); }
     void put_direction(Flat vector) { put(dot(vector, forward_), dot(vector, right_)); }
 
@@ -220,7 +241,7 @@ private:
     float ground_ = to_float(kart_.body.position.y - ride_height);
     Flat forward_ = Flat::of(direction(kart_.body.heading));
     Flat right_ = forward_.right();
-    std::span<float, observation_size> values_;
+    std::span<float> values_;
     std::size_t count_ = 0;
 };
 
@@ -238,32 +259,56 @@ struct Observer::Survey {
     std::vector<Landmark> pickups;
 };
 
-Observer::Observer(const Track& track) {
-    if (track.data().layout == Layout::arena) {
-        throw InputError{"track", "it is an arena, and observations need the road of a circuit or a sprint"};
-    }
-    survey_ = std::make_shared<const Survey>(track);
-}
+Observer::Observer(const Track& track) : survey_{std::make_shared<const Survey>(track)} {}
 
 const WallMap& Observer::walls() const {
     return survey_->walls;
 }
 
 KARTSTEP_FLATTEN void Observer::observe(const Race& race, const RaceState& state, std::size_t kart,
-                                        std::span<float, observation_size> values) const {
+                                        std::span<float> values) const {
     Lookout lookout{race, state, kart, values};
     lookout.motion();
     lookout.contact();
     lookout.road_and_walls(survey_->roads, survey_->walls);
     lookout.rivals();
-    lookout.pickup(survey_->pickups);
+    // Another game has no use for the classic one's state, so there it shows nothing.
+    lookout.pickup(race.setup().game.is_classic() ? std::span{survey_->pickups}
+                                                  : std::span<const Landmark>{});
     lookout.slick();
     lookout.own_state();
     lookout.standing();
-    lookout.keep_in_bounds();
+    assert(lookout.count() == observation_size(1));
+    if (values.size() > observation_size(1)) {
+        assert(values.size() == observation_size(2));
+        observe_game(race, state, kart, values.subspan(observation_size(1)));
+    }
+    keep_in_bounds(values);
+}
+
+int observation_version_for(const Race& race, std::optional<int> asked) {
+    const bool in_arena = race.track().data().layout == Layout::arena;
+    const int least = in_arena || !race.setup().game.is_classic() ? 2 : 1;
+    const int version = asked.value_or(least);
+    if (version < 1 || version > observation_version_latest) {
+        throw InputError{"observation_version",
+                         fmt::format("must be from 1 to {}, not {}", observation_version_latest, version)};
+    }
+    if (version < least) {
+        throw InputError{"observation_version",
+                         in_arena ? "version 1 follows a road, and this track is an arena; use version 2"
+                                  : fmt::format("version 1 shows nothing of the game '{}'; use version 2",
+                                                printable(race.setup().game.name))};
+    }
+    return version;
 }
 
 int place_of(const Race& race, const RaceState& state, std::size_t kart) {
+    if (!race.setup().game.is_classic()) {
+        const std::vector<Standing> table = standings(race, state);
+        return std::ranges::find(table, kart, &Standing::kart)->place;
+    }
+    // The classic game's order, without the cost of sorting.
     const auto rank = [&](std::size_t index) {
         const Progress& progress = state.karts[index].progress;
         return std::tuple{!progress.finished,

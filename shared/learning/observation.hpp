@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -23,43 +24,60 @@ struct ObservationPart {
 };
 
 /// In order. A trained policy depends on every value, so a released part never changes. A new one goes last,
-/// with the next version, and Python cuts it off for those who ask for an earlier one.
-inline constexpr std::array<ObservationPart, 16> observation_parts{{{"speed", 1, -4, 4},
-                                                                    {"slip", 1},
-                                                                    {"climb", 1, -4, 4},
-                                                                    {"tilt", 2},
-                                                                    {"surface", 6, 0},
-                                                                    {"contact", 2, 0},
-                                                                    {"road", 4, -4, 4},
-                                                                    {"road_ahead", 32, -4, 4},
-                                                                    {"walls", 8, 0},
-                                                                    {"karts", 20},
-                                                                    {"pickup", 5},
-                                                                    {"slick", 3},
-                                                                    {"item", 3, 0, 2},
-                                                                    {"model", 6},
-                                                                    {"controls", 5},
-                                                                    {"race", 5, 0}}};
+/// with the next version.
+inline constexpr std::array<ObservationPart, 27> observation_parts{{
+    {"speed", 1, -4, 4},
+    {"slip", 1},
+    {"climb", 1, -4, 4},
+    {"tilt", 2},
+    {"surface", 6, 0},
+    {"contact", 2, 0},
+    {"road", 4, -4, 4},
+    {"road_ahead", 32, -4, 4},
+    {"walls", 8, 0},
+    {"karts", 20},
+    {"pickup", 5},
+    {"slick", 3},
+    {"item", 3, 0, 2},
+    {"model", 6},
+    {"controls", 5},
+    {"race", 5, 0},
+    {"held", 12, 0, 4, 2},
+    {"effects", 8, -1, 4, 2},
+    {"item_boxes", 18, -4, 4, 2},
+    {"collectibles", 18, -4, 4, 2},
+    {"dangers", 36, -4, 4, 2},
+    {"props", 27, -4, 4, 2},
+    {"rivals", 40, -4, 4, 2},
+    {"team_mates", 30, -4, 4, 2},
+    {"game", 12, -10, 10, 2},
+    {"goal", 3, -4, 4, 2},
+    {"flight", 4, -4, 4, 2},
+}};
 
-inline constexpr std::size_t observation_size = [] {
+inline constexpr int observation_version_latest = observation_parts.back().since;
+
+[[nodiscard]] constexpr std::size_t observation_size(int version) {
     std::size_t size = 0;
     for (const ObservationPart& part : observation_parts) {
-        size += part.size;
+        size += part.since <= version ? part.size : 0;
     }
     return size;
-}();
+}
+
+/// `asked`, or without it the earliest version that shows all that matters in the race. Throws `InputError`
+/// if there is no such version, or if it does not show that.
+[[nodiscard]] int observation_version_for(const Race& race, std::optional<int> asked);
 
 /// Tells what a kart's driver sees. It keeps nothing between calls, so a client's predicted state does as
 /// well as a local race's, and threads and races on one track may share it.
 class Observer {
 public:
     /// Takes milliseconds, to index the walls.
-    /// Throws `InputError` for an arena.
     explicit Observer(const Track& track);
 
-    /// `race` must be on that track.
-    void observe(const Race& race, const RaceState& state, std::size_t kart,
-                 std::span<float, observation_size> values) const;
+    /// `race` must be on that track. The size of `values` is that of a version, and chooses it.
+    void observe(const Race& race, const RaceState& state, std::size_t kart, std::span<float> values) const;
 
     [[nodiscard]] const WallMap& walls() const;
 

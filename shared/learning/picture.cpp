@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "learning/wall_map.hpp"
-#include "race/classic_rules.hpp"
+#include "race/rules.hpp"
 
 namespace kartstep::learning {
 namespace {
@@ -24,9 +24,10 @@ constexpr std::array<Colour, surface_names.size()> surface_colours{
 constexpr Colour zipper_colour{236, 140, 40};
 constexpr Colour rescue_colour{44, 70, 130};
 constexpr Colour wall_colour{236, 236, 236};
-constexpr Colour slick_colour{8, 8, 8};
-constexpr std::array<Colour, pickup_names.size()> pickup_colours{
-    {{244, 220, 60}, {70, 200, 240}, {170, 110, 220}}};
+/// By kind. Policies were trained on these, so they do not follow the rules' own.
+constexpr std::array<Colour, 4> classic_colours{{{244, 220, 60}, {70, 200, 240}, {170, 110, 220}, {8, 8, 8}}};
+constexpr Colour danger_colour{255, 0, 255};
+constexpr Colour team_colour{60, 230, 110};
 constexpr Colour own_colour{230, 50, 50};
 constexpr Colour learner_colour{250, 160, 170};
 constexpr Colour bot_colour{70, 110, 250};
@@ -119,6 +120,29 @@ Colour colour_of(const Material& material) {
     return surface_colours[static_cast<std::size_t>(material.surface)];
 }
 
+void draw_objects(Canvas& canvas, const Race& race, const RaceState& state) {
+    const std::span<const ObjectKind> kinds = race.rules().kinds();
+    std::vector<GameObject> objects;
+    race.rules().list_objects(race, state, {}, objects);
+    std::erase_if(objects, [&](const GameObject& object) { return object.kind >= kinds.size(); });
+    // The largest first, so that none hides another.
+    std::ranges::stable_sort(objects, {}, [&](const GameObject& object) { return -kinds[object.kind].size; });
+    for (const GameObject& object : objects) {
+        const ObjectKind& kind = kinds[object.kind];
+        const Flat centre = Flat::of(object.position);
+        const float radius = std::max(to_float(kind.size), 0.6F);
+        if (race.setup().game.is_classic()) {
+            canvas.stroke(centre, {}, radius, classic_colours.at(object.kind));
+            continue;
+        }
+        if (kind.role == Role::danger) {
+            canvas.stroke(centre, {}, radius + 0.3F, danger_colour);
+        }
+        const auto channel = [&](unsigned shift) { return static_cast<std::uint8_t>(kind.colour >> shift); };
+        canvas.stroke(centre, {}, radius, {channel(16), channel(8), channel(0)});
+    }
+}
+
 }  // namespace
 
 void draw_picture(const Episode& episode, const TrackAnalysis& analysis, std::size_t kart,
@@ -135,24 +159,17 @@ void draw_picture(const Episode& episode, const TrackAnalysis& analysis, std::si
     for (const WallLine& line : analysis.observer.walls().lines()) {
         canvas.stroke(line.start, line.span, 0.25F, wall_colour);
     }
-    for (const OilSlick& slick : state.slicks) {
-        if (state.tick < slick.dry_tick) {
-            canvas.stroke(Flat::of(slick.ground), {}, to_float(slick_radius), slick_colour);
-        }
-    }
-    for (std::size_t index = 0; index < data.pickups.size(); ++index) {
-        if (const Pickup& pickup = data.pickups[index]; pickup_present(episode.race(), state, index)) {
-            canvas.stroke(Flat::of(pickup.ground.position()), {}, 0.6F,
-                          pickup_colours[static_cast<std::size_t>(pickup.kind)]);
-        }
-    }
+    draw_objects(canvas, episode.race(), state);
     const auto draw_kart = [&](std::size_t index, Colour colour) {
         const Body& body = state.karts[index].body;
         canvas.stroke(Flat::of(body.position), {}, to_float(kart_radius), colour);
         canvas.stroke(Flat::of(body.position), Flat::of(direction(body.heading)) * 1.2F, 0.25F, colour);
     };
     for (std::size_t other = 0; other < episode.race().kart_count(); ++other) {
-        draw_kart(other, episode.lineup()[other] ? bot_colour : learner_colour);
+        if (!state.karts[other].tally.eliminated()) {
+            const Colour rival_colour = episode.lineup()[other] ? bot_colour : learner_colour;
+            draw_kart(other, episode.race().are_team_mates(kart, other) ? team_colour : rival_colour);
+        }
     }
     draw_kart(kart, own_colour);
 }

@@ -9,9 +9,11 @@
 #include "codec/digest.hpp"
 #include "codec/error.hpp"
 #include "codec/to_double.hpp"
+#include "learning/game_observation.hpp"
 #include "learning/plan_view.hpp"
 #include "math/random.hpp"
 #include "race/state_fields.hpp"
+#include "report/race_report.hpp"
 
 namespace kartstep::learning {
 namespace {
@@ -25,13 +27,16 @@ constexpr std::array<std::optional<Quantity>, event_names.size()> event_quantiti
     Quantity::laps,    Quantity::finishes,     Quantity::pickups,   std::nullopt,      Quantity::wall_touches,
     Quantity::crashes, Quantity::kart_touches, Quantity::spin_outs, Quantity::respawns};
 
-double& at(std::array<double, quantity_count>& tally, Quantity quantity) {
-    return tally[static_cast<std::size_t>(quantity)];
+double& at(std::array<double, quantity_count>& measures, Quantity quantity) {
+    return measures[static_cast<std::size_t>(quantity)];
 }
 
 }  // namespace
 
-RaceSet::RaceSet(RacePlan plan, Options options) : plan_{std::move(plan)}, options_{std::move(options)} {
+RaceSet::RaceSet(RacePlan plan, Options options)
+    : plan_{std::move(plan)},
+      options_{std::move(options)},
+      observation_version_{observation_version_for(plan_.race, options_.observation_version)} {
     const std::size_t karts = plan_.race.kart_count();
     if (options_.races == 0 || options_.threads == 0 || options_.ticks_per_step < 1) {
         throw InputError{"the races", "each needs a thread, and a step needs a tick"};
@@ -59,6 +64,7 @@ RaceSet::RaceSet(RacePlan plan, Options options) : plan_{std::move(plan)}, optio
 Episode RaceSet::new_episode(std::uint64_t seed) const {
     Setup setup = plan_.race.setup();
     setup.seed = seed;
+    mark_players(setup, lineup_);
     Random random{seed, grid_stream};
     for (std::size_t kart = 1; options_.shuffle_grid && kart < setup.karts.size(); ++kart) {
         const auto other = static_cast<std::size_t>(random.between(0, static_cast<std::int64_t>(kart)));
@@ -118,76 +124,88 @@ void RaceSet::step(std::span<const Input> inputs, const Frame& frame) {
 }
 
 void RaceSet::step_race(std::size_t race, std::span<const Input> inputs, Events& events, const Frame& frame) {
-    std::array<Tally, karts_max> all_tallies;  // NOLINT(*-member-init): only those in use are cleared.
-    const std::span<Tally> tallies = std::span{all_tallies}.first(options_.learners);
-    std::ranges::fill(tallies, Tally{});
+    std::array<Measures, karts_max> all_measured;  // NOLINT(*-member-init): only those in use are cleared.
+    const std::span<Measures> measured = std::span{all_measured}.first(options_.learners);
+    std::ranges::fill(measured, Measures{});
     if (std::optional<Episode>& current = slots_[race].current; !current || current->learners_done()) {
         start(race, std::nullopt);
     } else {
         const auto& karts = current->state().karts;
         const auto measure = [&](double sign) {
-            for (std::size_t kart = 0; kart < tallies.size(); ++kart) {
-                at(tallies[kart], Quantity::progress) += sign * to_double(current->furthest(kart));
-                at(tallies[kart], Quantity::advance) +=
+            for (std::size_t kart = 0; kart < measured.size(); ++kart) {
+                at(measured[kart], Quantity::progress) += sign * to_double(current->furthest(kart));
+                at(measured[kart], Quantity::advance) +=
                     sign * to_double(distance_of(current->race(), karts[kart]));
+                const Tally& own = karts[kart].tally;
+                at(measured[kart], Quantity::items_used) += sign * own.items_used;
+                at(measured[kart], Quantity::hits_taken) += sign * own.hits_taken;
+                at(measured[kart], Quantity::eliminations) += own.eliminated() ? sign : 0;
+                at(measured[kart], Quantity::points) += sign * own.score;
+                at(measured[kart], Quantity::team_points) +=
+                    sign * static_cast<double>(side_score(current->race(), current->state(), kart));
             }
         };
         measure(-1);
         for (int tick = 0; tick < options_.ticks_per_step && !current->learners_done(); ++tick) {
             std::array<bool, karts_max> racing{};
-            for (std::size_t kart = 0; kart < tallies.size(); ++kart) {
-                racing[kart] = !karts[kart].progress.finished;
-                at(tallies[kart], Quantity::seconds) += racing[kart] ? 1.0 / ticks_per_second : 0;
+            for (std::size_t kart = 0; kart < measured.size(); ++kart) {
+                racing[kart] = !karts[kart].is_out();
+                at(measured[kart], Quantity::seconds) += racing[kart] ? 1.0 / ticks_per_second : 0;
             }
             current->advance(inputs, events);
             for (const Event& event : events) {
                 const std::optional<Quantity> quantity =
                     event_quantities[static_cast<std::size_t>(event.kind)];
                 if (quantity && racing[event.kart]) {
-                    at(tallies[event.kart], *quantity) += 1;
+                    at(measured[event.kart], *quantity) += 1;
                 }
             }
         }
         measure(1);
     }
-    report_race(race, tallies, frame);
+    report_race(race, measured, frame);
 }
 
 void RaceSet::report(const Frame& frame) const {
-    std::vector<Tally> tallies(options_.learners);
+    std::vector<Measures> measured(options_.learners);
     for (std::size_t race = 0; race < slots_.size(); ++race) {
-        report_race(race, tallies, frame);
+        report_race(race, measured, frame);
     }
 }
 
-void RaceSet::report_race(std::size_t race, std::span<Tally> tallies, const Frame& frame) const {
+void RaceSet::report_race(std::size_t race, std::span<Measures> measured, const Frame& frame) const {
     const Episode& current = episode(race);
     const RaceState& state = current.state();
-    const std::size_t first = race * tallies.size();
+    const std::size_t first = race * measured.size();
     const bool done = current.learners_done();
     const double clock =
         (static_cast<double>(state.tick) - current.race().setup().countdown_ticks) / ticks_per_second;
-    current.observe(frame.observations.subspan(first * observation_size, tallies.size() * observation_size));
-    for (std::size_t kart = 0; kart < tallies.size(); ++kart) {
+    const std::size_t size = observation_size(observation_version_);
+    current.observe(frame.observations.subspan(first * size, measured.size() * size));
+    for (std::size_t kart = 0; kart < measured.size(); ++kart) {
         const Progress& progress = state.karts[kart].progress;
-        Tally& tally = tallies[kart];
-        at(tally, Quantity::speed) = Flat::of(state.karts[kart].body.travel).length() * ticks_per_second;
-        at(tally, Quantity::distance) = to_double(distance_of(current.race(), state.karts[kart]));
-        at(tally, Quantity::laps_done) = progress.laps_done;
-        at(tally, Quantity::place) = place_of(current.race(), state, kart);
-        at(tally, Quantity::time_s) =
-            progress.finished ? static_cast<double>(progress.lap_start) / 1e6 : clock;
+        Measures& measures = measured[kart];
+        at(measures, Quantity::speed) = Flat::of(state.karts[kart].body.travel).length() * ticks_per_second;
+        at(measures, Quantity::distance) = to_double(distance_of(current.race(), state.karts[kart]));
+        at(measures, Quantity::laps_done) = progress.laps_done;
+        at(measures, Quantity::place) = place_of(current.race(), state, kart);
+        at(measures, Quantity::score) = state.karts[kart].tally.score;
+        const std::optional<Microseconds> ended =
+            progress.finished ? progress.lap_start : elimination_time(current.race(), state, kart);
+        at(measures, Quantity::time_s) = ended ? static_cast<double>(*ended) / 1e6 : clock;
         for (std::size_t quantity = 0; quantity < quantity_count; ++quantity) {
-            frame.quantities[quantity * learner_count() + first + kart] = tally[quantity];
+            frame.quantities[quantity * learner_count() + first + kart] = measures[quantity];
         }
-        frame.terminated[first + kart] = done && progress.finished;
-        frame.truncated[first + kart] = done && !progress.finished;
+        const bool settled = state.karts[kart].is_out() || state.end == RaceEnd::decided;
+        frame.terminated[first + kart] = done && settled;
+        frame.truncated[first + kart] = done && !settled;
     }
 }
 
 void RaceSet::check_kind(const Setup& setup, const Lineup& lineup, const Digest& settings) const {
     // A state brings its own seed and grid, and the physics and tuning of the Kartstep that saved it.
     Setup expected = plan_.race.setup();
+    mark_players(expected, lineup_);
     expected.seed = setup.seed;
     expected.physics_version = setup.physics_version;
     for (std::size_t kart = 0; kart < std::min(expected.karts.size(), setup.karts.size()); ++kart) {
@@ -200,7 +218,7 @@ void RaceSet::check_kind(const Setup& setup, const Lineup& lineup, const Digest&
     }
     if (setup != expected || lineup != lineup_) {
         throw InputError{"the saved state",
-                         "it is of another race: the track, vehicles, rules, learners or bots differ"};
+                         "it is of another race: the track, vehicles, game, rules, learners or bots differ"};
     }
 }
 

@@ -26,10 +26,16 @@ enum class Quantity : std::uint8_t {
     kart_touches,
     spin_outs,
     pickups,
+    items_used,
+    hits_taken,
+    eliminations,
+    points,
+    team_points,
     speed,
     distance,
     laps_done,
     place,
+    score,
     time_s,
 };
 inline constexpr std::size_t quantity_count = static_cast<std::size_t>(Quantity::time_s) + 1;
@@ -53,14 +59,17 @@ public:
         int ticks_per_step = 1;
         std::size_t threads = 1;
         bool shuffle_grid = true;
-        bool countdown = false;             ///< Learners drive through it.
-        std::vector<std::string> settings;  ///< Those of the plan's `RaceRules`.
+        bool countdown = false;                  ///< Learners drive through it.
+        std::vector<std::string> settings;       ///< Those of the plan's `RaceRules`.
+        std::optional<int> observation_version;  ///< As for `observation_version_for`.
     };
 
     /// Throws `InputError`. A race has no episode until it is started or restored.
     RaceSet(RacePlan plan, Options options);
 
     [[nodiscard]] std::size_t learner_count() const { return slots_.size() * options_.learners; }
+
+    [[nodiscard]] int observation_version() const { return observation_version_; }
 
     /// Starts a race afresh. Without a seed, it takes the next of a sequence that its last one decides.
     void start(std::size_t race, std::optional<std::uint64_t> seed);
@@ -91,16 +100,17 @@ private:
         /// Apart from the episode, so that races restored from one state part ways when they next start.
         std::uint64_t next_seed = 0;
     };
-    using Tally = std::array<double, quantity_count>;
+    using Measures = std::array<double, quantity_count>;
 
     [[nodiscard]] Episode new_episode(std::uint64_t seed) const;
     void check_kind(const Setup& setup, const Lineup& lineup, const Digest& settings) const;
     void step_race(std::size_t race, std::span<const Input> inputs, Events& events, const Frame& frame);
-    /// `tallies` hold what each learner did in the step.
-    void report_race(std::size_t race, std::span<Tally> tallies, const Frame& frame) const;
+    /// `measured` hold what each learner did in the step.
+    void report_race(std::size_t race, std::span<Measures> measured, const Frame& frame) const;
 
     RacePlan plan_;
     Options options_;
+    int observation_version_;
     std::shared_ptr<const TrackAnalysis> analysis_;
     Lineup lineup_;
     Digest settings_{};

@@ -32,7 +32,10 @@ void check_policy_name(const std::string& name) {
 }  // namespace
 
 Tournament::Tournament(const RaceRules& options, TournamentRules rules)
-    : plan_{options}, rules_{std::move(rules)}, waiting_(rules_.policies.size()) {
+    : plan_{options},
+      rules_{std::move(rules)},
+      observation_version_{observation_version_for(plan_.base().race, rules_.observation_version)},
+      waiting_(rules_.policies.size()) {
     for (const std::string& name : rules_.policies) {
         check_policy_name(name);
         contenders_.push_back({name, std::nullopt});
@@ -63,6 +66,7 @@ Tournament::TournamentRace Tournament::start_race(std::uint64_t number) const {
         drivers.push_back(pairing.driver);
         lineup.push_back(contenders_[pairing.driver].bot);
     }
+    mark_players(setup, lineup);
     Episode episode{analysis_,
                     value_or_throw(Race::create(std::move(setup), plan_.base().track.track), "the race"),
                     std::move(lineup)};
@@ -85,7 +89,7 @@ void Tournament::refill() {
         const TournamentRace& race = running_[index];
         for (std::size_t learner = 0; learner < race.inputs.size(); ++learner) {
             const std::size_t kart = race.episode.learners()[learner];
-            if (!race.episode.state().karts[kart].progress.finished) {
+            if (!race.episode.state().karts[kart].is_out()) {
                 waiting_[race.drivers[kart]].push_back({index, learner});
             }
         }
@@ -93,11 +97,12 @@ void Tournament::refill() {
 }
 
 void Tournament::observe(std::size_t policy, std::span<float> values) const {
+    const std::size_t size = observation_size(observation_version_);
     for (const PolicyKart kart : waiting_.at(policy)) {
         const Episode& episode = running_[kart.race].episode;
         analysis_->observer.observe(episode.race(), episode.state(), episode.learners()[kart.learner],
-                                    values.first<observation_size>());
-        values = values.subspan(observation_size);
+                                    values.first(size));
+        values = values.subspan(size);
     }
 }
 

@@ -23,6 +23,7 @@ struct TournamentRules {
     std::size_t races_at_once = 1;
     std::uint32_t ticks_per_step = 1;
     std::optional<std::filesystem::path> replays;  ///< A folder, which is made if need be.
+    std::optional<int> observation_version;        ///< As for `observation_version_for`.
 };
 
 /// A batch whose drivers may be policies. Several races run side by side, so that a policy decides for all
@@ -34,9 +35,10 @@ public:
 
     [[nodiscard]] const std::vector<std::string>& warnings() const { return plan_.base().warnings; }
 
-    /// How many karts wait for this policy's decision: those that have yet to finish, in all running races.
+    /// How many karts wait for this policy's decision: those that are not yet out, in all running races.
     [[nodiscard]] std::size_t kart_count(std::size_t policy) const { return waiting_.at(policy).size(); }
-    /// `observation_size` values for each of them.
+    [[nodiscard]] int observation_version() const { return observation_version_; }
+    /// An observation for each of them.
     void observe(std::size_t policy, std::span<float> values) const;
     /// An input for each of them, or else it throws `InputError`.
     void decide(std::size_t policy, std::span<const Input> inputs);
@@ -76,6 +78,7 @@ private:
 
     BatchPlan plan_;
     TournamentRules rules_;
+    int observation_version_;
     std::vector<Contender> contenders_;
     std::shared_ptr<const TrackAnalysis> analysis_;
     std::vector<TournamentRace> running_;

@@ -42,6 +42,8 @@ std::vector<Objection> objections_to(const Verification& checked, std::size_t ka
     object_if(occasion.info.player(kart).id.empty(), Objection::no_player_id);
     object_if(ran_slow(checked, kart), Objection::slow_room);
     object_if(std::ranges::count(checked.takeovers, kart, &Takeover::kart) != 0, Objection::taken_over);
+    object_if(checked.verdict != Verdict::witnessed && has_secret_luck(run.race.setup()),
+              Objection::chosen_luck);
     return objections;
 }
 

@@ -29,13 +29,14 @@ enum class Objection : std::uint8_t {
     no_player_id,     ///< There is no account to credit the time to.
     slow_room,        ///< The room lost more than `time_lost_percent_max` of the kart's time.
     taken_over,       ///< A newcomer took its seat, so no one player drove it.
+    chosen_luck,      ///< No trusted server drew the secrets from which its items came.
 };
 
 [[nodiscard]] constexpr std::string_view objection_name(Objection objection) {
-    constexpr std::array<std::string_view, 14> names{
+    constexpr std::array<std::string_view, 15> names{
         "not-witnessed",  "local-race",   "open-room",       "strict-room", "race-not-over",
         "did-not-finish", "bot-assisted", "server-commands", "resubmitted", "rules-unchecked",
-        "other-karts",    "no-player-id", "slow-room",       "taken-over"};
+        "other-karts",    "no-player-id", "slow-room",       "taken-over",  "chosen-luck"};
     return names[static_cast<std::size_t>(objection)];
 }
 

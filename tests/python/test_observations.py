@@ -9,7 +9,6 @@ from matches import Recorder, follow_road, parked
 from numpy.testing import assert_allclose, assert_equal
 
 import kartstep
-from kartstep import spaces
 
 RAY_ANGLES = np.radians([-90, -45, -15, 0, 15, 45, 90, 180])
 HORIZONS = np.array([5, 10, 16, 25, 40, 60, 90, 130])
@@ -28,16 +27,12 @@ def oval(folder, origin=0, turn=0.0, wall=4):
     return path
 
 
-def test_a_later_layout_changes_nothing_for_those_who_do_not_ask(monkeypatch):
-    whole, _ = vector(2, karts=2).reset(seed=1)
+def test_a_later_layout_changes_nothing_for_those_who_do_not_ask():
+    whole, _ = vector(2, karts=2, observation_version=2).reset(seed=1)
     with pytest.raises(kartstep.InputError, match="observation_version"):
-        single(observation_version=2)
+        single(observation_version=3)
 
-    # As if the last part, of 5 values, had come with a second version.
-    *first, last = spaces.OBSERVATION_PARTS
-    monkeypatch.setattr(spaces, "OBSERVATION_PARTS", [*first, (*last[:-1], 2)])
-    assert "race" in kartstep.ObservationLayout(2).slices.keys() - kartstep.ObservationLayout().slices.keys()
-    for options, size in (({}, 99), ({"observation_version": 2}, 104)):
+    for options, size in (({}, 104), ({"observation_version": 2}, 312)):
         env = vector(2, karts=2, **options)
         assert_equal(env.reset(seed=1)[0], whole[:, :size])
         assert env.step(np.zeros((2, 3)))[0] in env.observation_space

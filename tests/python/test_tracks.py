@@ -44,8 +44,8 @@ def test_a_tournament_on_a_sprint_has_each_karts_times():
         assert 0 < kart.splits_s[0] < kart.splits_s[-1] < kart.time_s
 
 
-def test_an_arena_is_refused():
-    with pytest.raises(InputError, match="it is an arena"):
-        KartEnv(track="bowl")
-    with pytest.raises(InputError, match="it is an arena"):
-        Tournament(track="bowl", races=1)
+def test_an_arena_needs_the_second_layout():
+    with pytest.raises(InputError, match="is an arena; use version 2"):
+        KartEnv(track="bowl", observation_version=1)
+    with pytest.raises(InputError, match="is an arena; use version 2"):
+        Tournament(track="bowl", races=1, observation_version=1)
