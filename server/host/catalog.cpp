@@ -8,6 +8,7 @@
 #include "codec/error.hpp"
 #include "codec/text.hpp"
 #include "local/race_plan.hpp"
+#include "net/cup_table.hpp"
 
 namespace kartstep {
 

@@ -69,6 +69,7 @@ Bytes given_grid(const RoomSpec& spec, const Roster& roster) {
         }
     }
     Bytes order;
+    order.reserve(karts.size());
     auto next = rest.begin();
     for (std::size_t slot = 0; slot < karts.size(); ++slot) {
         order.push_back(placed[slot] ? *placed[slot] : *next++);

@@ -248,7 +248,7 @@ std::optional<Message> read_lobby(const wire::Lobby& table) {
         if (field_size(member.name()) > name_bytes_max || field_size(member.data()) > player_data_bytes_max ||
             field_size(member.vehicles()) > seats_max ||
             field_size(member.teams()) != (lobby.teams != 0 ? field_size(member.vehicles()) : 0) ||
-            std::cmp_greater_equal(int{member.vote()}, lobby.tracks.size()) ||
+            read_vote(member.vote()) >= lobby.tracks.size() ||
             !std::ranges::all_of(field_bytes(member.vehicles()), is_allowed)) {
             return std::nullopt;
         }

@@ -45,6 +45,7 @@ std::string tracks_raced(const NetworkedRace& race) {
 
 Bytes of_karts(const RaceRecord& record, std::uint8_t Entrant::* field) {
     Bytes values;
+    values.reserve(record.race.kart_count());
     for (const Entrant& entrant : record.race.setup().karts) {
         values.push_back(entrant.*field);
     }
