@@ -9,9 +9,16 @@ namespace {
 /// A rollback often moves an event by a few ticks. Up to this many, it is still the same one to a player.
 constexpr std::uint32_t shift_ticks_max = 6;
 
+/// A shot meets a kart that swerved, or fired, sooner or later than was guessed, so it moves further.
+constexpr std::uint32_t hit_shift_ticks_max = 15;
+
 bool is_alike(Event first, Event second) {
+    const bool is_of_a_hit = first.kind == EventKind::hit || first.kind == EventKind::blocked ||
+                             first.kind == EventKind::blast || first.kind == EventKind::score;
+    const std::uint32_t shift = is_of_a_hit ? hit_shift_ticks_max : shift_ticks_max;
     return first.kart == second.kart && first.kind == second.kind && first.value == second.value &&
-           first.tick <= second.tick + shift_ticks_max && second.tick <= first.tick + shift_ticks_max;
+           first.other == second.other && first.tick <= second.tick + shift &&
+           second.tick <= first.tick + shift;
 }
 
 }  // namespace
@@ -54,8 +61,9 @@ bool EventMerger::record(const notice::RaceEvent& report) {
     if (!fresh) {
         unmatched_.erase(earlier);
     }
-    std::erase_if(unmatched_,
-                  [&](Event old) { return old.tick + prediction_ticks_max + shift_ticks_max < event.tick; });
+    std::erase_if(unmatched_, [&](Event old) {
+        return old.tick + prediction_ticks_max + hit_shift_ticks_max < event.tick;
+    });
     if (predicted) {
         open_.push_back(event);
         unmatched_.push_back(event);

@@ -12,10 +12,25 @@
 #include "replay/writer.hpp"
 
 namespace kartstep {
+namespace {
+
+/// Rules that keep bots near the players must know who they are.
+OfflineRace with_players_marked(OfflineRace plan) {
+    if (plan.race.physics().games) {
+        Setup setup = plan.race.setup();
+        for (std::size_t kart = 0; kart < setup.karts.size(); ++kart) {
+            setup.karts[kart].is_player = kart < plan.seats;
+        }
+        plan.race = value_or_throw(Race::create(std::move(setup), plan.race.shared_track()), "the race");
+    }
+    return plan;
+}
+
+}  // namespace
 
 OfflineSession::OfflineSession(OfflineRace plan, LocalPlayers& players)
     : LocalSession{plan.race, initial_state(plan.race)},
-      plan_{std::move(plan)},
+      plan_{with_players_marked(std::move(plan))},
       players_{&players},
       state_{initial_state(plan_.race)} {
     if (const std::size_t most = std::min(seats_max, plan_.race.kart_count()); plan_.seats > most) {

@@ -20,7 +20,8 @@ struct OfflineRace {
 /// A race between local players and bots.
 class OfflineSession final : public LocalSession {
 public:
-    /// `players` must outlive it. Throws `InputError` for more seats than karts, or than `seats_max`.
+    /// It marks the seats' karts `is_player`, if the physics has that. `players` must outlive it.
+    /// Throws `InputError` for more seats than karts, or than `seats_max`.
     OfflineSession(OfflineRace plan, LocalPlayers& players);
 
     [[nodiscard]] CurrentRace current_race() const override;

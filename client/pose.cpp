@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "race/progress.hpp"
+#include "race/rules.hpp"
 
 namespace kartstep {
 namespace {
@@ -99,7 +100,24 @@ PoseTrail::PoseTrail(const Race& race, const RaceState& first)
       samples_(ticks_kept * kart_count_),
       oldest_{first.tick},
       newest_{first.tick} {
+    for (std::vector<GameObject>& objects : objects_) {
+        objects.reserve(GameObject::count_max);
+    }
     record(race, first);
+}
+
+void PoseTrail::record_objects(const Race& race, const RaceState& state) {
+    std::vector<GameObject>& objects = objects_[state.tick % ticks_kept];
+    objects.clear();
+    race.rules().list_objects(race, state, {}, objects);
+    // A studio's rules fill these in, and those who draw use them as indices.
+    const std::size_t kinds = race.rules().kinds().size();
+    std::erase_if(objects, [&](const GameObject& object) { return object.kind >= kinds; });
+    for (GameObject& object : objects) {
+        object.owner = object.owner < kart_count_ ? object.owner : std::nullopt;
+        object.target = object.target < kart_count_ ? object.target : std::nullopt;
+    }
+    std::ranges::sort(objects, {}, &GameObject::id);
 }
 
 void PoseTrail::record(const Race& race, const RaceState& state) {
@@ -122,6 +140,7 @@ void PoseTrail::record(const Race& race, const RaceState& state) {
         }
         samples_[slot(state.tick, kart)] = sample;
     }
+    record_objects(race, state);
 }
 
 PoseTrail::Sample PoseTrail::at(double tick, std::size_t kart) const {

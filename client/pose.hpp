@@ -4,9 +4,11 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "codec/to_double.hpp"
+#include "race/game_objects.hpp"
 #include "race/race.hpp"
 #include "race/state.hpp"
 
@@ -56,7 +58,7 @@ struct Pose {
 
 [[nodiscard]] Pose pose_of(const Race& race, const RaceState& state, std::size_t kart);
 
-/// The karts' poses in the latest ticks, as they now stand.
+/// The karts' poses and the game's objects in the latest ticks, as they now stand.
 class PoseTrail {
 public:
     static constexpr std::uint32_t ticks_kept = 64;
@@ -78,14 +80,20 @@ public:
 
     /// Between two ticks, or at the nearer end. A kart that is set down does not travel to its new place.
     [[nodiscard]] Sample at(double tick, std::size_t kart) const;
+    /// By id, at a tick from `oldest` to `newest`.
+    [[nodiscard]] std::span<const GameObject> objects(std::uint32_t tick) const {
+        return objects_[tick % ticks_kept];
+    }
 
 private:
+    void record_objects(const Race& race, const RaceState& state);
     [[nodiscard]] std::size_t slot(std::uint32_t tick, std::size_t kart) const {
         return tick % ticks_kept * kart_count_ + kart;
     }
 
     std::size_t kart_count_;
     std::vector<Sample> samples_;
+    std::array<std::vector<GameObject>, ticks_kept> objects_;
     std::uint32_t oldest_;
     std::uint32_t newest_;
 };

@@ -3,14 +3,15 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 
 #include "client/playout_clock.hpp"
 #include "client/smoother.hpp"
 
 namespace kartstep {
 
-/// What to draw of one session's races: a moment between two ticks, and each kart's pose at that moment with
-/// the corrections of rollbacks faded in. A `LocalSession` has its own, which it keeps up to date.
+/// What to draw of one session's races: a moment between two ticks, and the karts and objects at that moment
+/// with the corrections of rollbacks faded in. A `LocalSession` has its own, which it keeps up to date.
 class Presenter {
 public:
     /// Once a frame, after the inputs are submitted. Throws `std::logic_error` if the session has a race, and
@@ -26,6 +27,8 @@ public:
     [[nodiscard]] Pose pose(std::size_t kart) const { return smoother_.value().pose(kart); }
     /// Grows whenever the kart jumps, as at a respawn or a seek, so that a camera can jump with it.
     [[nodiscard]] std::uint32_t cuts(std::size_t kart) const { return smoother_.value().cuts(kart); }
+    /// What the game's rules have on the track, by id. It lasts until the next update.
+    [[nodiscard]] std::span<const ShownObject> objects() const { return smoother_.value().objects(); }
 
 private:
     void show(const PoseTrail& trail, PlayoutClock::Moment moment, double seconds);

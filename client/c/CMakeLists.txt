@@ -3,6 +3,7 @@ add_library(kartstep_c SHARED
   boundary.cpp
   events.cpp
   frame.cpp
+  game.cpp
   offline.cpp
   online.cpp
   online_lobby.cpp

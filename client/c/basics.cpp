@@ -51,6 +51,32 @@ static_assert(command_names[KARTSTEP_COMMAND_BOOST] == "boost" &&
               command_names[KARTSTEP_COMMAND_STUN] == "stun" &&
               command_names[KARTSTEP_COMMAND_SHIELD] == "shield" &&
               command_names[KARTSTEP_COMMAND_PLACE] == "place");
+static_assert(event_names[KARTSTEP_EVENT_ITEM_READY] == "item_ready" &&
+              event_names[KARTSTEP_EVENT_HIT] == "hit" && event_names[KARTSTEP_EVENT_BLOCKED] == "blocked" &&
+              event_names[KARTSTEP_EVENT_BLAST] == "blast" && event_names[KARTSTEP_EVENT_SCORE] == "score" &&
+              event_names[KARTSTEP_EVENT_ELIMINATED] == "eliminated" &&
+              event_names[KARTSTEP_EVENT_GAME] == "game" && event_names.size() == KARTSTEP_EVENT_GAME + 1);
+static_assert(command_names[KARTSTEP_COMMAND_REVEAL] == "reveal" &&
+              command_names.size() == KARTSTEP_COMMAND_REVEAL + 1);
+static_assert(look_names[KARTSTEP_LOOK_BOX] == "box" && look_names[KARTSTEP_LOOK_BALLOON] == "balloon" &&
+              look_names[KARTSTEP_LOOK_BANANA] == "banana" && look_names[KARTSTEP_LOOK_BOOST] == "boost" &&
+              look_names[KARTSTEP_LOOK_SLICK] == "slick" && look_names[KARTSTEP_LOOK_MISSILE] == "missile" &&
+              look_names[KARTSTEP_LOOK_DISC] == "disc" && look_names[KARTSTEP_LOOK_BOMB] == "bomb" &&
+              look_names[KARTSTEP_LOOK_MINE] == "mine" && look_names[KARTSTEP_LOOK_BUBBLE] == "bubble" &&
+              look_names[KARTSTEP_LOOK_SHIELD] == "shield" && look_names[KARTSTEP_LOOK_MAGNET] == "magnet" &&
+              look_names[KARTSTEP_LOOK_BOLT] == "bolt" && look_names[KARTSTEP_LOOK_BALL] == "ball" &&
+              look_names[KARTSTEP_LOOK_PILLAR] == "pillar" && look_names[KARTSTEP_LOOK_RING] == "ring" &&
+              look_names.size() == KARTSTEP_LOOK_RING + 1);
+static_assert(role_names[KARTSTEP_ROLE_ITEM_BOX] == "item_box" &&
+              role_names[KARTSTEP_ROLE_COLLECTIBLE] == "collectible" &&
+              role_names[KARTSTEP_ROLE_DANGER] == "danger" && role_names[KARTSTEP_ROLE_PROP] == "prop" &&
+              role_names.size() == KARTSTEP_ROLE_PROP + 1);
+static_assert(use_names[KARTSTEP_USE_NONE] == "none" && use_names[KARTSTEP_USE_BOOST] == "boost" &&
+              use_names[KARTSTEP_USE_SHOT] == "shot" && use_names[KARTSTEP_USE_SEEKER] == "seeker" &&
+              use_names[KARTSTEP_USE_TRAP] == "trap" && use_names[KARTSTEP_USE_SHIELD] == "shield" &&
+              use_names[KARTSTEP_USE_BURST] == "burst" && use_names[KARTSTEP_USE_ANYTIME] == "anytime" &&
+              use_names.size() == KARTSTEP_USE_ANYTIME + 1);
+static_assert(GameObject::count_max == 384);
 static_assert(layout_names[KARTSTEP_LAYOUT_CIRCUIT] == "circuit" &&
               layout_names[KARTSTEP_LAYOUT_SPRINT] == "sprint" &&
               layout_names[KARTSTEP_LAYOUT_ARENA] == "arena");

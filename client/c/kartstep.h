@@ -111,6 +111,8 @@ typedef struct kartstep_vehicle {
 KARTSTEP_API kartstep_status kartstep_builtin_vehicle(uint32_t index, kartstep_vehicle* vehicle);
 /** The circuits, shortest first, and then the others. The name lasts for ever. */
 KARTSTEP_API kartstep_status kartstep_builtin_track(uint32_t index, const char** name);
+/** "classic" first, and any of a studio's own C++ last. The name lasts for ever. */
+KARTSTEP_API kartstep_status kartstep_builtin_game(uint32_t index, const char** name);
 
 /* ---- Tracks. What these functions point to lasts until the handle is freed. ---- */
 
@@ -229,7 +231,7 @@ KARTSTEP_API kartstep_status kartstep_track_get_marker(const kartstep_track* tra
 KARTSTEP_API kartstep_status kartstep_track_get_grid_slot(const kartstep_track* track, uint32_t index,
                                                           kartstep_pose* pose);
 
-/** What lies on a track, and what a kart holds. */
+/** What lies on a track, and what a kart holds, in the classic game. For any game, see `kartstep_kind`. */
 enum { KARTSTEP_ITEM_NONE = 0, KARTSTEP_ITEM_BANANA = 1, KARTSTEP_ITEM_BOOST = 2, KARTSTEP_ITEM_OIL = 3 };
 
 typedef struct kartstep_pickup {
@@ -308,17 +310,27 @@ enum {
     KARTSTEP_OFFLINE_BOGUS_BANANAS = 64 /**< A cheat: bananas slow a kart. */
 };
 
+/** A .ksgame or .ksvehicle file, as the `kartstep` command bakes it: either a path or its bytes. */
+typedef struct kartstep_baked {
+    uint32_t size;
+    uint32_t byte_count;
+    const void* bytes;
+    const char* path;
+    const char* name; /**< What to call it. NULL keeps the name that it was baked with. */
+} kartstep_baked;
+
 /** Every pointer may be NULL. Seat 0 drives kart 0, from pole position, and so on; bots drive the rest. */
 typedef struct kartstep_offline_options {
     uint32_t size;
     uint32_t flags;
     uint64_t seed;               /**< Varies the race, and how bots drive. */
     const kartstep_track* track; /**< Default: "meadow". */
-    /** For a race against a ghost: a session whose race gives the track, seed, laps, limits, switches, cheats
-     * and allowed vehicles, in place of those here. Its karts' vehicles are then the default. */
+    /** For a race against a ghost: a session whose race gives the track, game, teams, seed, laps, limits,
+     * switches, cheats and allowed vehicles, in place of those here. Its karts' vehicles are then the
+     * default. */
     const kartstep_session* rules_of;
     const char* name;            /**< The player's: up to 32 bytes. */
-    const char* const* vehicles; /**< Built-in names, dealt round the grid. Default: "dkr/diddy". */
+    const char* const* vehicles; /**< Names, dealt round the grid. Default: `own_vehicles`, or "dkr/diddy". */
     const int32_t* bots;         /**< Skills, dealt round the karts without a seat. Default: expert. */
     uint32_t vehicle_count;
     uint32_t bot_count;
@@ -328,11 +340,13 @@ typedef struct kartstep_offline_options {
     uint32_t time_limit_s;    /**< Up to 7,200. Default: to suit the distance. */
     uint32_t finish_window_s; /**< What the others have once the winner is home. Default: the time limit. */
     uint32_t reserved;        /**< Zero. */
-    /** Any race option by its key, as "physics=1" or "settings=weight=2"; repeat a key for a list. These come
+    /** Any race option by its key, as "game=party" or "teams=2"; repeat a key for a list. These come
      * after the fields above and `rules_of`, and name only what is built in or given here, never a file. */
     const char* const* options;
     uint32_t option_count;
-    uint32_t reserved_2; /**< Zero. */
+    uint32_t own_vehicle_count;
+    const kartstep_baked* const* own_vehicles; /**< `vehicles` may name these as well as the built-in ones. */
+    const kartstep_baked* own_game;            /**< Default: "classic". */
 } kartstep_offline_options;
 
 /** The same options, inputs and times give the same race on every machine. */
@@ -442,9 +456,10 @@ typedef struct kartstep_state {
     uint32_t confirmed_tick; /**< Those that can no longer change. */
     uint32_t pickup_count;
     uint32_t oil_count;
-    const uint8_t* pickups_present; /**< For each of the track's pickups, 1 if it is there. */
-    const float* oil;               /**< Three for each slick: its centre, on the ground. */
-    int32_t layout;                 /**< The track's. */
+    const uint8_t*
+        pickups_present; /**< For each of the track's pickups, 1 if it is there: only ever in classic. */
+    const float* oil;    /**< Three for each slick: its centre, on the ground. */
+    int32_t layout;      /**< The track's. */
 } kartstep_state;
 
 KARTSTEP_API kartstep_status kartstep_session_get_state(const kartstep_session* session,
@@ -483,7 +498,7 @@ typedef struct kartstep_kart {
     uint32_t spinning;
     uint32_t recovering; /**< It has just been put back on the road, and others pass through it. */
     int32_t material;    /**< Under its wheels, or -1 in the air. */
-    int32_t item;
+    int32_t item;        /**< KARTSTEP_ITEM_NONE in any game but classic: see `held`. */
     uint32_t bananas;
     float input_x; /**< Its controls, as `kartstep_session_set_input` takes them. */
     float input_y;
@@ -509,6 +524,18 @@ typedef struct kartstep_kart {
     uint32_t stunned;
     uint32_t slowed;
     uint32_t drift_charge; /**< The mini-turbo that ending its drift would give: 0 to 3. */
+    int32_t held;          /**< The index of the kind that it holds, or -1. */
+    uint32_t held_count;
+    uint32_t roulette; /**< 1 while its item is being drawn, else 0. */
+    int32_t aura;      /**< The kind that is at work round it, such as a magnet, or -1. */
+    int32_t lives;     /**< -1 in a game without them. */
+
+    /* As of the confirmed tick. */
+    uint32_t team; /**< From 1, or 0 for none. */
+    int32_t score;
+    uint32_t eliminated; /**< 1 or 0. It drives on, but passes through others and takes no part. */
+    uint32_t items_used; /**< These two are 0 in physics 1. */
+    uint32_t hits_taken;
 } kartstep_kart;
 
 KARTSTEP_API kartstep_status kartstep_session_get_kart(const kartstep_session* session, uint32_t index,
@@ -525,6 +552,100 @@ KARTSTEP_API kartstep_status kartstep_session_get_lap_time(const kartstep_sessio
 KARTSTEP_API kartstep_status kartstep_session_get_split(const kartstep_session* session, uint32_t kart,
                                                         uint32_t index, double* seconds);
 
+/** The race's items and mode. */
+typedef struct kartstep_game {
+    uint32_t size;
+    uint32_t is_classic; /**< 1 or 0. */
+    const char* name;
+    /** Seconds from `kartstep_state.time` until the rules next decide something: a battle ends, or the last
+     * kart is put out. Negative if they have no clock. */
+    double time_left;
+    uint32_t kind_count;
+    uint32_t object_count;
+    uint32_t teams;          /**< How many, or 0. */
+    uint32_t ranks_by_score; /**< 1 or 0, as is the next. */
+    uint32_t friendly_fire;
+} kartstep_game;
+
+KARTSTEP_API kartstep_status kartstep_session_get_game(const kartstep_session* session, kartstep_game* game);
+/** The sum of its karts' scores, as of the confirmed tick. Teams count from 1. */
+KARTSTEP_API kartstep_status kartstep_session_get_team_score(const kartstep_session* session, uint32_t team,
+                                                             int64_t* score);
+
+/** A shape to draw for a kind whose name you have no model for. */
+enum {
+    KARTSTEP_LOOK_BOX = 0,
+    KARTSTEP_LOOK_BALLOON = 1,
+    KARTSTEP_LOOK_BANANA = 2,
+    KARTSTEP_LOOK_BOOST = 3,
+    KARTSTEP_LOOK_SLICK = 4,
+    KARTSTEP_LOOK_MISSILE = 5,
+    KARTSTEP_LOOK_DISC = 6,
+    KARTSTEP_LOOK_BOMB = 7,
+    KARTSTEP_LOOK_MINE = 8,
+    KARTSTEP_LOOK_BUBBLE = 9,
+    KARTSTEP_LOOK_SHIELD = 10,
+    KARTSTEP_LOOK_MAGNET = 11,
+    KARTSTEP_LOOK_BOLT = 12,
+    KARTSTEP_LOOK_BALL = 13,
+    KARTSTEP_LOOK_PILLAR = 14,
+    KARTSTEP_LOOK_RING = 15
+};
+
+/** What an object on the track is to a driver. */
+enum {
+    KARTSTEP_ROLE_ITEM_BOX = 0,
+    KARTSTEP_ROLE_COLLECTIBLE = 1, /**< Worth taking whatever a kart holds. */
+    KARTSTEP_ROLE_DANGER = 2,
+    KARTSTEP_ROLE_PROP = 3 /**< Such as a ball or a goal. */
+};
+
+/** When a held item is best used. */
+enum {
+    KARTSTEP_USE_NONE = 0, /**< It is never held. */
+    KARTSTEP_USE_BOOST = 1,
+    KARTSTEP_USE_SHOT = 2,   /**< With a kart in the line of fire. */
+    KARTSTEP_USE_SEEKER = 3, /**< With a kart ahead, within its range. */
+    KARTSTEP_USE_TRAP = 4,
+    KARTSTEP_USE_SHIELD = 5,
+    KARTSTEP_USE_BURST = 6, /**< With a kart within its range, on any side. */
+    KARTSTEP_USE_ANYTIME = 7
+};
+
+/** A kind of object, of item, or of both. A race's kinds never change. */
+typedef struct kartstep_kind {
+    uint32_t size;
+    int32_t look;
+    const char* name;
+    uint32_t colour; /**< 0xRRGGBB. */
+    float radius;    /**< To draw it at. */
+    float reach;     /**< From its centre, within which it meets a kart's centre. */
+    int32_t role;
+    int32_t use;
+    float range;
+    uint32_t backwards; /**< 1 if using it with `y` under -0.5 sends it backwards, else 0. */
+} kartstep_kind;
+
+KARTSTEP_API kartstep_status kartstep_session_get_kind(const kartstep_session* session, uint32_t index,
+                                                       kartstep_kind* kind);
+
+/** A box, a shot, a trap or anything else that the rules have on the track. It is smoothed as karts are, and
+ * shown at the same moment. */
+typedef struct kartstep_object {
+    uint32_t size;
+    uint32_t id; /**< The same for as long as it lasts. A box that comes back has its old one. */
+    uint32_t kind;
+    int32_t owner;     /**< The kart that let it loose, or -1. */
+    int32_t target;    /**< The kart that it is after, or -1. */
+    float position[3]; /**< Of its centre. */
+    float velocity[3];
+    float heading; /**< As in `kartstep_pose`. */
+} kartstep_object;
+
+/** In order of id. There are at most 384. */
+KARTSTEP_API kartstep_status kartstep_session_get_object(const kartstep_session* session, uint32_t index,
+                                                         kartstep_object* object);
+
 /** What a server can do to a kart. */
 enum {
     KARTSTEP_COMMAND_BOOST = 0,
@@ -534,15 +655,16 @@ enum {
     KARTSTEP_COMMAND_SLOW = 4,
     KARTSTEP_COMMAND_STUN = 5,
     KARTSTEP_COMMAND_SHIELD = 6,
-    KARTSTEP_COMMAND_PLACE = 7
+    KARTSTEP_COMMAND_PLACE = 7,
+    KARTSTEP_COMMAND_REVEAL = 8 /**< For no kart: the secret from which items are drawn. */
 };
 
 enum {
     /* What happens to a kart. */
     KARTSTEP_EVENT_LAP = 0,        /**< `value` is the laps done. Never predicted. */
     KARTSTEP_EVENT_FINISH = 1,     /**< Never predicted. */
-    KARTSTEP_EVENT_PICKUP = 2,     /**< `value` is the index of the track's pickup. */
-    KARTSTEP_EVENT_ITEM_USED = 3,  /**< `value` is the item. */
+    KARTSTEP_EVENT_PICKUP = 2,     /**< In classic. `value` is the index of the track's pickup. */
+    KARTSTEP_EVENT_ITEM_USED = 3,  /**< `value` is the item in classic, and else KARTSTEP_ITEM_NONE. */
     KARTSTEP_EVENT_WALL_TOUCH = 4, /**< It began to touch one. */
     KARTSTEP_EVENT_CRASH = 5,
     KARTSTEP_EVENT_KART_TOUCH = 6, /**< `value` is the other kart. */
@@ -550,6 +672,14 @@ enum {
     KARTSTEP_EVENT_RESPAWN = 8,
     /** `value` is the server's command, and `data` its name, such as "slow". A shield may have stopped it. */
     KARTSTEP_EVENT_COMMAND = 9,
+    KARTSTEP_EVENT_ITEM_READY = 10, /**< Its roulette stopped. */
+    KARTSTEP_EVENT_HIT = 11,
+    KARTSTEP_EVENT_BLOCKED = 12,    /**< A shield, or the grace after a hit, stopped one. */
+    KARTSTEP_EVENT_BLAST = 13,      /**< Something of the kart's blew up. */
+    KARTSTEP_EVENT_SCORE = 14,      /**< `value` is the points gained, as an int32_t. */
+    KARTSTEP_EVENT_ELIMINATED = 15, /**< Never predicted. */
+    KARTSTEP_EVENT_GAME = 16,       /**< `value` means what a studio's own rules say. */
+    KARTSTEP_EVENT_COLLECTED = 99,  /**< In any game but classic: it took a box or a banana. */
 
     /* What happens to a session. These are always confirmed. */
     KARTSTEP_EVENT_RACE_LOADED = 100,   /**< `value` is the race's number. */
@@ -584,6 +714,9 @@ typedef struct kartstep_event {
     /** 1 if it is the first news of something: start the sound or the spark. 0 for a cancellation, and for
      * an event that was predicted before, even at a slightly different tick. */
     uint32_t fresh;
+    int32_t other; /**< A second kart, or -1: for HIT and BLOCKED, the one that did it. */
+    /** For ITEM_USED, ITEM_READY, HIT, BLOCKED and BLAST, the index of a `kartstep_kind`; otherwise -1. */
+    int32_t object_kind;
 } kartstep_event;
 
 /** Takes the oldest event. Only the latest 4,096 are kept. */

@@ -2,12 +2,18 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
+#include <string>
+#include <utility>
 
 #include "client/c/boundary.hpp"
 #include "client/c/session.hpp"
 #include "client/c/track.hpp"
 #include "client/offline_session.hpp"
 #include "codec/error.hpp"
+#include "codec/files.hpp"
+#include "codec/game_codec.hpp"
+#include "codec/vehicle_codec.hpp"
 #include "local/race_plan.hpp"
 #include "net/time.hpp"
 #include "replay/replay_file.hpp"
@@ -17,7 +23,7 @@ using namespace kartstep::capi;
 
 namespace {
 
-/// The track and the vehicles of another race. All its vehicles stay allowed, so that the rules are the same.
+/// The track, game and vehicles of another race. All its vehicles stay allowed, so the rules are the same.
 class BorrowedContent final : public Content {
 public:
     explicit BorrowedContent(const Race& race) : race_{&race} {}
@@ -42,9 +48,54 @@ public:
         return set;
     }
 
+    [[nodiscard]] Game game(const std::optional<std::string>& name) const override {
+        return LoadedContent{{}, {}, race_->setup().game}.game(name);
+    }
+
 private:
     const Race* race_;
 };
+
+/// A game or a vehicle.
+template <class Value>
+Value read_baked(const kartstep_baked* tagged, const std::string& field, Result<Value> (*decode)(ByteView)) {
+    constexpr std::size_t bytes_max = 1 << 20;
+    const kartstep_baked file = read_struct(tagged, field);
+    const bool has_path = !text_or_empty(file.path).empty();
+    if (has_path == (file.bytes != nullptr)) {
+        throw ArgumentError{field, "needs either a path or bytes"};
+    }
+    Value value = has_path
+                      ? value_or_throw(decode(read_file(path_of(file.path, field), bytes_max)), file.path)
+                      : value_or_throw(decode(bytes_at(file.bytes, file.byte_count, field)), field);
+    if (!text_or_empty(file.name).empty()) {
+        value.name = file.name;
+    }
+    return value;
+}
+
+std::optional<VehicleSet> own_vehicles_of(const kartstep_offline_options& options) {
+    VehicleSet set;
+    for (const kartstep_baked* const file :
+         array_of(options.own_vehicles, options.own_vehicle_count, "own_vehicles")) {
+        Vehicle vehicle = read_baked(file, fmt::format("own_vehicles[{}]", set.order.size()), decode_vehicle);
+        const auto namesake = std::ranges::find(set.vehicles, vehicle.name, &Vehicle::name);
+        set.order.push_back(static_cast<std::size_t>(namesake - set.vehicles.begin()));
+        if (namesake == set.vehicles.end()) {
+            set.vehicles.push_back(std::move(vehicle));
+        } else if (*namesake != vehicle) {
+            throw InputError{vehicle.name, "two different vehicles have this name"};
+        }
+    }
+    return set.order.empty() ? std::nullopt : std::optional{std::move(set)};
+}
+
+LoadedContent own_content(const kartstep_offline_options& options) {
+    return LoadedContent{
+        options.track != nullptr ? std::optional{options.track->loaded} : std::nullopt,
+        own_vehicles_of(options),
+        options.own_game != nullptr ? read_baked(options.own_game, "own_game", decode_game) : Game{}};
+}
 
 /// A field that is 0 leaves its option as it is.
 void set_from_field(RaceRules& rules, std::string_view key, std::uint32_t value) {
@@ -117,11 +168,9 @@ OfflineRace seat_players(RacePlan plan, const kartstep_offline_options& options,
 OfflineRace plan_from(const kartstep_offline_options& options) {
     require_within(options.flags, 0, 2 * KARTSTEP_OFFLINE_BOGUS_BANANAS - 1, "flags");
     require_unset(options.reserved, "options");
-    require_unset(options.reserved_2, "options");
     if (options.rules_of == nullptr) {
-        const LoadedContent content =
-            options.track != nullptr ? LoadedContent{options.track->loaded} : LoadedContent{};
-        return seat_players(make_race(with_choices(own_rules(options), options), content), options, false);
+        const RaceRules rules = with_choices(own_rules(options), options);
+        return seat_players(make_race(rules, own_content(options)), options, false);
     }
     const std::optional<CurrentRace> other = options.rules_of->view();
     if (!other) {

@@ -57,6 +57,11 @@ void kartstep_session::copy_race() {
     }
     const CurrentRace& race = *now;
     if (std::exchange(race_, race.number) != race.number || names_.empty()) {
+        game_name_ = printable(race.race.setup().game.name);
+        kind_names_.clear();
+        for (const ObjectKind& own : race.race.rules().kinds()) {
+            kind_names_.push_back(printable(own.name));
+        }
         names_.resize(race.race.kart_count());
         for (std::size_t kart = 0; kart < names_.size(); ++kart) {
             const Player& player = race.info.player(kart);
@@ -130,6 +135,8 @@ std::optional<kartstep_kart> kartstep_session::kart(std::size_t index) const {
     const Progress& confirmed = now->confirmed.karts[index].progress;
     const ByteView data = now->info.player(index).data;
     const Warnings warnings = warnings_of(now->race, latest.progress);
+    const KartView hand = now->race.rules().view_of(now->race, now->latest, index);
+    const Tally& tally = now->confirmed.karts[index].tally;
     const auto seat = std::ranges::find(now->karts, index);
     return kartstep_kart{
         .index = static_cast<std::uint32_t>(index),
@@ -168,7 +175,17 @@ std::optional<kartstep_kart> kartstep_session::kart(std::size_t index) const {
         .shielded = flag(latest.effects.shield_ticks > 0),
         .stunned = flag(latest.effects.stun_ticks > 0),
         .slowed = flag(latest.effects.slow_ticks > 0),
-        .drift_charge = static_cast<std::uint32_t>(dials.drift_charge)};
+        .drift_charge = static_cast<std::uint32_t>(dials.drift_charge),
+        .held = kind_index(hand.item),
+        .held_count = hand.item_count,
+        .roulette = flag(hand.drawing),
+        .aura = kind_index(hand.aura),
+        .lives = hand.lives ? *hand.lives : -1,
+        .team = now->race.setup().karts[index].team,
+        .score = tally.score,
+        .eliminated = flag(tally.eliminated()),
+        .items_used = tally.items_used,
+        .hits_taken = tally.hits_taken};
 }
 
 // A replay that has gone back knows times that are yet to be set.

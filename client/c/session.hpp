@@ -41,6 +41,10 @@ struct kartstep_session {
     [[nodiscard]] std::optional<kartstep_pose> pose(std::size_t kart, std::int32_t which) const;
     [[nodiscard]] std::optional<kartstep_kart> kart(std::size_t index) const;
     [[nodiscard]] std::optional<kartstep_kart> standing(std::size_t index) const;
+    [[nodiscard]] std::optional<kartstep_game> game() const;
+    [[nodiscard]] std::optional<kartstep_kind> kind(std::size_t index) const;
+    /// -1 for none, and for one that the rules lack.
+    [[nodiscard]] std::int32_t kind_index(std::optional<std::uint16_t> index) const;
     /// As of the confirmed tick. Empty for a kart that there is not.
     [[nodiscard]] std::span<const kartstep::Microseconds> lap_times(std::size_t kart) const;
     [[nodiscard]] std::span<const kartstep::Microseconds> splits(std::size_t kart) const;
@@ -66,6 +70,8 @@ private:
 
     kartstep::RaceNumber race_ = 0;
     std::vector<Names> names_;
+    std::string game_name_;
+    std::vector<std::string> kind_names_;
     std::vector<kartstep::Standing> standings_;
     std::vector<std::uint8_t> pickups_present_;
     std::vector<float> oil_;

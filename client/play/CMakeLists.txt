@@ -5,6 +5,7 @@ kartstep_library(play_logic
   SOURCES
     controls.cpp
     game_session.cpp
+    incidents.cpp
     options.cpp
     text.cpp
   PUBLIC kartstep::c SDL2::SDL2
@@ -14,12 +15,15 @@ set_source_files_properties(options.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CXX
 
 add_executable(kartstep-play
   game.cpp
+  game_hud.cpp
   hud.cpp
+  icons.cpp
   main.cpp
   menu.cpp
   minimap.cpp
   network_panel.cpp
   panels.cpp
+  results_panel.cpp
   stage.cpp
   theme.cpp
   trace.cpp

@@ -54,10 +54,11 @@ Handle open(Function function, Arguments... arguments) {
     return Handle{made};
 }
 
-inline std::vector<std::string> built_in_tracks() {
+/// For `kartstep_builtin_track` or `kartstep_builtin_game`.
+inline std::vector<std::string> built_in_names(kartstep_status (*list)(std::uint32_t, const char**)) {
     std::vector<std::string> names;
     const char* name = nullptr;
-    while (check(kartstep_builtin_track(static_cast<std::uint32_t>(names.size()), &name))) {
+    while (check(list(static_cast<std::uint32_t>(names.size()), &name))) {
         names.emplace_back(name);
     }
     return names;

@@ -96,6 +96,10 @@ void Controls::handle(const SDL_Event& event) {
         if (event.type == SDL_KEYDOWN && event.key.repeat == 0 && steering_of(key) != 0) {
             steering_tap_ = steering_of(key);
         }
+        if (event.type == SDL_KEYUP && key == SDL_SCANCODE_F) {
+            // One tick for the press of a short tap, and one for its release, on which some games throw.
+            throw_ticks_ = 2;
+        }
     } else if (event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP) {
         mouse_buttons_[event.button.button] = event.type == SDL_MOUSEBUTTONDOWN;
     } else {
@@ -146,12 +150,13 @@ Drive Controls::keyboard_drive(std::int32_t model) const {
     const float steering = left == right ? steering_tap_ : right ? 1 : -1;
     return {
         .x = model == KARTSTEP_MODEL_GRIP ? steering * grip_key_lock : steering,
-        .y = stick_y(model, elevator, brake),
-        .buttons = button_if(either(SDL_SCANCODE_UP, SDL_SCANCODE_W), KARTSTEP_BUTTON_ACCELERATE) |
-                   button_if(brake, KARTSTEP_BUTTON_BRAKE) |
-                   button_if(either(SDL_SCANCODE_SPACE, SDL_SCANCODE_LSHIFT), KARTSTEP_BUTTON_DRIFT) |
-                   button_if(either(SDL_SCANCODE_E, SDL_SCANCODE_X), KARTSTEP_BUTTON_ITEM) |
-                   button_if(either(SDL_SCANCODE_R, SDL_SCANCODE_BACKSPACE), KARTSTEP_BUTTON_RECOVER),
+        .y = keys_[SDL_SCANCODE_F] || throw_ticks_ > 0 ? -1 : stick_y(model, elevator, brake),
+        .buttons =
+            button_if(either(SDL_SCANCODE_UP, SDL_SCANCODE_W), KARTSTEP_BUTTON_ACCELERATE) |
+            button_if(brake, KARTSTEP_BUTTON_BRAKE) |
+            button_if(either(SDL_SCANCODE_SPACE, SDL_SCANCODE_LSHIFT), KARTSTEP_BUTTON_DRIFT) |
+            button_if(either(SDL_SCANCODE_E, SDL_SCANCODE_X) || keys_[SDL_SCANCODE_F], KARTSTEP_BUTTON_ITEM) |
+            button_if(either(SDL_SCANCODE_R, SDL_SCANCODE_BACKSPACE), KARTSTEP_BUTTON_RECOVER),
     };
 }
 

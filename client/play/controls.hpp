@@ -62,7 +62,10 @@ public:
 
     /// The library remembers a short press of a button but not of the stick, so a steering key counts until
     /// this says that a tick has seen it.
-    void tick_passed() { steering_tap_ = 0; }
+    void tick_passed() {
+        steering_tap_ = 0;
+        throw_ticks_ -= throw_ticks_ > 0 ? 1 : 0;
+    }
 
     /// For a kart of that model, with the pointer if the mouse is driving.
     [[nodiscard]] Drive drive(std::int32_t model, std::optional<Pointer> pointer = std::nullopt) const;
@@ -85,6 +88,7 @@ private:
     std::bitset<SDL_NUM_SCANCODES> keys_;
     std::bitset<256> mouse_buttons_;
     float steering_tap_ = 0;
+    int throw_ticks_ = 0;  ///< For which the stick stays back once the key that throws backwards is let go.
     std::map<SDL_JoystickID, Pad> pads_;
 };
 

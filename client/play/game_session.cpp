@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <utility>
 
 #include "client/play/text.hpp"
 
@@ -22,7 +25,28 @@ std::vector<const char*> c_strings(const std::vector<std::string>& texts) {
 /// Against bots, or alone under the rules of a ghost's race.
 SessionHandle open_offline(const Plan& plan, const kartstep_session* ghost) {
     const TrackHandle track = ghost ? nullptr : open<TrackHandle>(kartstep_track_open, plan.track.c_str());
-    const std::vector<const char*> vehicles = c_strings(plan.vehicles);
+    std::vector<std::string> names = plan.vehicles;
+    std::deque<kartstep_baked> files;
+    std::vector<const kartstep_baked*> own_vehicles;
+    for (std::size_t index = 0; index < names.size(); ++index) {
+        if (names[index].ends_with(".ksvehicle")) {
+            names[index] = std::filesystem::path{names[index]}.stem().string();
+            own_vehicles.push_back(&files.emplace_back(kartstep_baked{.size = sizeof(kartstep_baked),
+                                                                      .path = plan.vehicles[index].c_str(),
+                                                                      .name = names[index].c_str()}));
+        }
+    }
+    const std::vector<const char*> vehicles = c_strings(names);
+    const kartstep_baked own_game{.size = sizeof own_game, .path = plan.game.c_str()};
+    const bool is_baked = plan.game.ends_with(".ksgame");
+    std::vector<std::string> settings;
+    if (!is_baked) {
+        settings.push_back("game=" + plan.game);
+    }
+    if (plan.teams) {
+        settings.push_back(fmt::format("teams={}", *plan.teams));
+    }
+    const std::vector<const char*> race_options = c_strings(settings);
     kartstep_offline_options options{
         .size = sizeof options,
         .rules_of = ghost,
@@ -40,6 +64,11 @@ SessionHandle open_offline(const Plan& plan, const kartstep_session* ghost) {
         options.bot_count = static_cast<std::uint32_t>(plan.bots.size());
         options.karts = static_cast<std::uint32_t>(plan.karts);
         options.laps = static_cast<std::uint32_t>(plan.laps);
+        options.options = race_options.data();
+        options.option_count = static_cast<std::uint32_t>(race_options.size());
+        options.own_vehicles = own_vehicles.data();
+        options.own_vehicle_count = static_cast<std::uint32_t>(own_vehicles.size());
+        options.own_game = is_baked ? &own_game : nullptr;
     }
     return open<SessionHandle>(kartstep_session_open_offline, &options);
 }
@@ -143,8 +172,8 @@ void GameSession::update(double seconds, bool is_held) {
     check(kartstep_session_update(handle(), is_still ? 0 : seconds * playback.speed));
     age_ += seconds;
     const kartstep_state before = state_;
-    read_events();
     read();
+    read_events();
     if (state_.phase != before.phase || state_.confirmed_tick != before.confirmed_tick) {
         confirmed_at_ = age_;
     }
@@ -157,6 +186,7 @@ void GameSession::seek(double time) {
     check(kartstep_session_seek(handle(), std::clamp(time, state_.start_time, state_.end_time)));
     ++cuts_;
     read();
+    incidents_ = {};
 }
 
 void GameSession::read() {
@@ -173,6 +203,7 @@ void GameSession::read() {
         return;
     }
     followed_ = own_.value_or(std::min(followed_, racers_.size() - 1));
+    read_game();
     const kartstep_kart& kart = followed().kart;
     if (ghost_) {
         check(kartstep_session_seek(ghost_handle_.get(), state_.time));
@@ -185,6 +216,44 @@ void GameSession::read() {
     }
 }
 
+void GameSession::read_game() {
+    game_ = get<kartstep_game>(kartstep_session_get_game, handle()).value();
+    kinds_ = get_all<kartstep_kind>(kartstep_session_get_kind, handle());
+    const auto before =
+        std::exchange(objects_, get_all<kartstep_object>(kartstep_session_get_object, handle()));
+    incidents_.advance(state_.time, before, objects_);
+    const bool is_out = is_driving() && followed().kart.eliminated != 0;
+    out_since_ = is_out ? std::optional{out_since_.value_or(state_.time)} : std::nullopt;
+}
+
+const kartstep_kind* GameSession::kind(std::int32_t index) const {
+    return index >= 0 && index < std::ssize(kinds_) ? &kinds_[static_cast<std::size_t>(index)] : nullptr;
+}
+
+const kartstep_kart* GameSession::kart(std::int32_t index) const {
+    return index >= 0 && index < std::ssize(racers_) ? &racers_[static_cast<std::size_t>(index)].kart
+                                                     : nullptr;
+}
+
+std::int64_t GameSession::team_score(std::uint32_t team) const {
+    std::int64_t score = 0;
+    check(kartstep_session_get_team_score(handle(), team, &score));
+    return score;
+}
+
+std::optional<Threat> GameSession::threat() const {
+    std::optional<Threat> nearest;
+    const float* const own = followed().pose.position;
+    for (const kartstep_object& object : objects_) {
+        const float* const at = object.position;
+        const float metres = std::hypot(at[0] - own[0], at[1] - own[1], at[2] - own[2]);
+        if (kart(object.target) == &followed().kart && (!nearest || metres < nearest->metres)) {
+            nearest = Threat{object.kind, metres};
+        }
+    }
+    return nearest;
+}
+
 void GameSession::read_events() {
     while (const auto event = get<kartstep_event>(kartstep_session_poll_event, handle())) {
         if (event->kind == KARTSTEP_EVENT_CHOICE_REFUSED || event->kind == KARTSTEP_EVENT_RACE_ENDED) {
@@ -193,6 +262,9 @@ void GameSession::read_events() {
             replay_warning_ = "This replay is not true: " + stray_text(*event);
         } else if (event->kind == KARTSTEP_EVENT_RACE_LOADED) {
             server_remark_.clear();
+            incidents_ = {};
+        } else {
+            incidents_.hear(*event, state_);
         }
     }
 }
@@ -245,7 +317,9 @@ void GameSession::choose_vehicle(const char* name) {
 }
 
 bool GameSession::has_results() const {
-    return state_.end != KARTSTEP_END_NONE || (is_driving() && followed().kart.finished != 0);
+    constexpr double out_call_seconds = 2.5;
+    return state_.end != KARTSTEP_END_NONE || (is_driving() && followed().kart.finished != 0) ||
+           (out_since_ && state_.time - *out_since_ > out_call_seconds);
 }
 
 std::vector<kartstep_kart> GameSession::standings() const {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "client/play/api.hpp"
+#include "client/play/incidents.hpp"
 #include "client/play/options.hpp"
 #include "client/play/progress.hpp"
 
@@ -16,6 +17,12 @@ namespace kartstep::play {
 struct Racer {
     kartstep_kart kart;
     kartstep_pose pose;  ///< Smoothed.
+};
+
+/// An object that is after a kart.
+struct Threat {
+    std::uint32_t kind = 0;
+    float metres = 0;
 };
 
 /// A replay's controls.
@@ -58,9 +65,10 @@ public:
     [[nodiscard]] bool can_be_saved() const { return plan_.mode == Mode::race || plan_.mode == Mode::ghost; }
     [[nodiscard]] bool is_driving() const { return own_.has_value(); }
     [[nodiscard]] bool is_in_arena() const { return state_.layout == KARTSTEP_LAYOUT_ARENA; }
+    [[nodiscard]] bool has_places() const { return !is_in_arena() || game_.ranks_by_score != 0; }
     /// Seconds for which it has been updated.
     [[nodiscard]] double age() const { return age_; }
-    /// The race has ended, or the player's own has.
+    /// The race has ended, or the player's own has, by a finish or by being out for a while.
     [[nodiscard]] bool has_results() const;
 
     /// By index. Empty until a race has loaded.
@@ -79,6 +87,17 @@ public:
     [[nodiscard]] std::vector<double> splits() const;
     /// Changes whenever the picture should jump, not glide.
     [[nodiscard]] unsigned cuts() const { return cuts_; }
+
+    [[nodiscard]] const kartstep_game& game() const { return game_; }
+    [[nodiscard]] const std::vector<kartstep_kind>& kinds() const { return kinds_; }
+    [[nodiscard]] const std::vector<kartstep_object>& objects() const { return objects_; }
+    [[nodiscard]] const Incidents& incidents() const { return incidents_; }
+    /// These two are null for -1.
+    [[nodiscard]] const kartstep_kind* kind(std::int32_t index) const;
+    [[nodiscard]] const kartstep_kart* kart(std::int32_t index) const;
+    [[nodiscard]] std::int64_t team_score(std::uint32_t team) const;
+    /// The nearest thing that is homing on the followed kart.
+    [[nodiscard]] std::optional<Threat> threat() const;
 
     /// Online only.
     [[nodiscard]] kartstep_connection connection() const;
@@ -100,6 +119,7 @@ public:
 private:
     void open_ghost();
     void read();
+    void read_game();
     void read_events();
     void sample_network(double seconds);
 
@@ -112,6 +132,12 @@ private:
     unsigned cuts_ = 0;
     double age_ = 0;
     double confirmed_at_ = 0;  ///< The age at which the phase or the confirmed tick last changed.
+
+    kartstep_game game_{};
+    std::vector<kartstep_kind> kinds_;
+    std::vector<kartstep_object> objects_;
+    Incidents incidents_;
+    std::optional<double> out_since_;  ///< The time at which the player was seen to be out.
 
     SessionHandle ghost_handle_;
     std::optional<Racer> ghost_;

@@ -7,6 +7,7 @@
 #include <numbers>
 #include <vector>
 
+#include "client/play/game_hud.hpp"
 #include "client/play/text.hpp"
 
 namespace kartstep::play {
@@ -32,11 +33,25 @@ void draw_place(const Canvas& canvas, const GameSession& session, float x) {
         const bool is_own = kart.index == own.index;
         const std::string name = session.driver_name(kart);
         const float middle = y + (pitch - 2) / 2;
-        canvas.box({x, y}, {x + std::max(176.0F, 56 + canvas.text_width(16, name)), y + pitch - 2},
-                   faded(ink::black, is_own ? 0.9F : 0.5F), 5);
+        const float opacity = kart.eliminated != 0 ? 0.45F : 1;
+        const bool has_score = session.game().ranks_by_score != 0;
+        const float right = x + std::max(176.0F, 56 + canvas.text_width(16, name)) +
+                            (has_score ? 30.F : 0.F) + (kart.lives >= 0 ? 30.F : 0.F);
+        canvas.box({x, y}, {right, y + pitch - 2}, faded(ink::black, is_own ? 0.9F : 0.5F), 5);
         canvas.text({x + 26, middle - 8}, 16, std::to_string(kart.place), ink::dim, Align::right);
-        canvas.disc({x + 37, middle}, 5, kart_ink(kart.index));
-        canvas.text({x + 48, middle - 8}, 16, name, is_own ? ink::gold : ink::white);
+        canvas.disc({x + 37, middle}, 5, faded(kart_ink(kart), opacity));
+        canvas.text({x + 48, middle - 8}, 16, name, faded(is_own ? ink::gold : ink::white, opacity));
+        float next = right - 8;
+        if (has_score) {
+            canvas.text({next, middle - 8}, 16, std::to_string(kart.score), ink::gold, Align::right);
+            next -= 28;
+        }
+        if (kart.eliminated != 0) {
+            canvas.text({next, middle - 7}, 14, "OUT", ink::red, Align::right);
+        } else if (kart.lives >= 0) {
+            next -= canvas.text({next, middle - 8}, 16, std::to_string(kart.lives), ink::white, Align::right);
+            draw_heart(canvas, {next - 9, middle}, 6, ink::red);
+        }
         y += pitch;
     }
 }
@@ -52,9 +67,15 @@ std::vector<TimeRow> time_rows(const GameSession& session) {
     constexpr std::size_t splits_shown = 4;
     const kartstep_state& state = session.state();
     const kartstep_kart& kart = session.followed().kart;
-    if (session.is_in_arena()) {
+    const double time_left = session.game().time_left;
+    if (session.game().ranks_by_score != 0 || session.is_in_arena()) {
         // A replay's end may come before the time limit.
-        return {{"LEFT", clock_text(state.end_time - std::max(state.time, 0.0)), 30}};
+        const double left = time_left >= 0 ? time_left : state.end_time - std::max(state.time, 0.0);
+        std::vector<TimeRow> rows{{"LEFT", clock_text(left), 30, left < 10 ? ink::red : ink::white}};
+        if (session.game().ranks_by_score != 0) {
+            rows.push_back({"SCORE", std::to_string(kart.score), 42, ink::gold});
+        }
+        return rows;
     }
     std::vector<TimeRow> rows;
     const bool has_laps = state.layout == KARTSTEP_LAYOUT_CIRCUIT;
@@ -73,6 +94,10 @@ std::vector<TimeRow> time_rows(const GameSession& session) {
             {"THIS", clock_text(kart.finished != 0 ? kart.last_lap : state.time - kart.lap_start)});
         rows.push_back({"LAST", clock_text(kart.last_lap)});
         rows.push_back({"BEST", clock_text(kart.best_lap), 18, ink::gold});
+    }
+    if (time_left >= 0) {
+        rows.push_back(
+            {"LAST OUT IN", fmt::format("{:.1f}", time_left), 30, time_left < 5 ? ink::red : ink::gold});
     }
     if (const std::optional<double> gap = session.ghost_gap()) {
         rows.push_back({"GHOST", gap_text(*gap), 28, *gap > 0 ? ink::red : ink::green});
@@ -96,6 +121,7 @@ void draw_times(const Canvas& canvas, const GameSession& session) {
         canvas.text({right, y}, row.size, row.value, row.colour, Align::right);
         y += row.size + spacing;
     }
+    draw_incidents(canvas, session, {right + 12, bottom + 8});
 }
 
 void draw_speed(const Canvas& canvas, const kartstep_kart& kart) {
@@ -136,28 +162,14 @@ void draw_speed(const Canvas& canvas, const kartstep_kart& kart) {
     }
 }
 
-void draw_belongings(const Canvas& canvas, const kartstep_kart& kart) {
-    const ImVec2 slot{canvas.width() / 2 - 40, edge + 30};
-    canvas.box({slot.x - 36, slot.y - 34}, {slot.x + 36, slot.y + 38}, ink::plate, 14);
-    if (kart.item == KARTSTEP_ITEM_BOOST) {
-        for (const float y : {slot.y - 26, slot.y - 10}) {
-            canvas.triangle({slot.x, y}, {slot.x + 17, y + 21}, {slot.x - 17, y + 21}, ink::blue);
-        }
-        canvas.text({slot.x, slot.y + 17}, 14, "BOOST", ink::white, Align::centre);
-    } else if (kart.item == KARTSTEP_ITEM_OIL) {
-        canvas.disc({slot.x, slot.y}, 13, ink::purple);
-        canvas.triangle({slot.x, slot.y - 27}, {slot.x + 11.5F, slot.y - 6}, {slot.x - 11.5F, slot.y - 6},
-                        ink::purple);
-        canvas.text({slot.x, slot.y + 17}, 14, "OIL", ink::white, Align::centre);
-    } else {
-        canvas.text({slot.x, slot.y - 5}, 14, "ITEM", faded(ink::white, 0.4F), Align::centre);
-    }
-
-    const ImVec2 banana{slot.x + 62, slot.y - 6};
-    canvas.box({slot.x + 44, slot.y - 20}, {slot.x + 136, slot.y + 24}, ink::plate, 14);
-    canvas.arc(banana, 16, -0.15F * half_turn, 0.65F * half_turn, 3, ink::gold);
-    canvas.arc(banana, 16, 0, 0.5F * half_turn, 8, ink::gold);
-    canvas.text({slot.x + 108, slot.y - 12}, 28, std::to_string(kart.bananas), ink::white, Align::centre);
+/// Whether the clock is about to put the followed kart out.
+bool is_next_out(const GameSession& session) {
+    const kartstep_game& game = session.game();
+    const auto is_behind = [&](const Racer& racer) {
+        return racer.kart.eliminated == 0 && racer.kart.place > session.followed().kart.place;
+    };
+    return game.ranks_by_score == 0 && game.time_left >= 0 && game.time_left < 5 &&
+           session.racers().size() > 1 && std::ranges::none_of(session.racers(), is_behind);
 }
 
 /// The large message in the middle of the screen, if there is one.
@@ -179,6 +191,8 @@ void draw_call(const Canvas& canvas, const GameSession& session) {
         call("GO!", 140, ink::green, 3 * (1 - state.time));
     } else if (kart.finished != 0) {
         call("FINISH", 72, ink::gold, 2 * (2.5 - since_line));
+    } else if (kart.eliminated != 0) {
+        call("OUT", 110, ink::red, 1);
     } else if (kart.off_course != 0) {
         call("OFF COURSE", 72, ink::red, 1);
         canvas.box({canvas.width() / 2 - 150, 248}, {canvas.width() / 2 + 150, 292});
@@ -187,13 +201,15 @@ void draw_call(const Canvas& canvas, const GameSession& session) {
                     Align::centre);
     } else if (kart.wrong_way != 0) {
         call("WRONG WAY", 72, ink::red, 1);
+    } else if (is_next_out(session)) {
+        call(fmt::format("LAST PLACE  {:.0f}", std::ceil(session.game().time_left)), 56, ink::red, 1);
     } else if (kart.laps_done > 0) {
         call(kart.laps_done + 1 == state.laps ? "FINAL LAP" : fmt::format("LAP {}", kart.laps_done + 1), 56,
              ink::white, 2 * (2 - since_line));
     }
 }
 
-std::string driving_hints(std::int32_t model, bool has_gamepad, bool has_mouse) {
+std::string driving_hints(std::int32_t model, bool has_gamepad, bool has_mouse, bool throws) {
     const bool flies = model == KARTSTEP_MODEL_DKR_PLANE;
     const char* const trick = model == KARTSTEP_MODEL_DKR || model == KARTSTEP_MODEL_DKR_EXACT ? "drift"
                               : model == KARTSTEP_MODEL_KART                                   ? "hop, drift"
@@ -212,20 +228,21 @@ std::string driving_hints(std::int32_t model, bool has_gamepad, bool has_mouse) 
                "LB: item     Y: recover";
     }
     return (flies ? "Arrows: fly     Q, Z: climb, dive     " : "Arrows or WASD: drive     ") +
-           with_trick("Space") + "E: item     R: recover     M: mouse";
+           with_trick("Space") + (throws ? "E, F: item, back" : "E: item") + "     R: recover     M: mouse";
 }
 
 }  // namespace
 
 void draw_hud(const Canvas& canvas, const GameSession& session, const Minimap& minimap, float left) {
-    if (session.racers().size() > 1 && !session.is_in_arena()) {
+    if (session.racers().size() > 1 && session.has_places()) {
         draw_place(canvas, session, left + edge);
     }
     draw_times(canvas, session);
-    draw_belongings(canvas, session.followed().kart);
+    draw_belongings(canvas, session);
     draw_speed(canvas, session.followed().kart);
     minimap.draw(canvas, {left + edge, canvas.height() - hint_height - 12}, 220, session);
     if (!session.has_results()) {
+        draw_threat(canvas, session);
         draw_call(canvas, session);
     }
 }
@@ -233,7 +250,8 @@ void draw_hud(const Canvas& canvas, const GameSession& session, const Minimap& m
 void draw_hints(const Canvas& canvas, const GameSession& session, bool has_gamepad, bool has_mouse) {
     std::string hints = has_gamepad ? "Pad up, down: kart" : "Up, Down: kart";
     if (session.is_driving()) {
-        hints = driving_hints(session.followed().kart.model, has_gamepad, has_mouse);
+        const bool throws = std::ranges::count(session.kinds(), 1U, &kartstep_kind::backwards) != 0;
+        hints = driving_hints(session.followed().kart.model, has_gamepad, has_mouse, throws);
     } else if (session.plan().mode == Mode::watch) {
         hints += has_gamepad ? "     Pad left, right: skip     A: pause     LB, RB: speed"
                              : "     Left, Right: skip     Space: pause     -, +: speed";

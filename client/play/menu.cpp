@@ -8,13 +8,32 @@
 #include "client/play/theme.hpp"
 
 namespace kartstep::play {
+namespace {
+
+void show_name_choice(const char* label, const std::vector<std::string>& names, std::string& chosen) {
+    if (ImGui::BeginCombo(label, chosen.c_str())) {
+        int id = 0;
+        for (const std::string& name : names) {
+            if (text_choice(id++, name, name == chosen)) {
+                chosen = name;
+            }
+        }
+        ImGui::EndCombo();
+    }
+}
+
+}  // namespace
 
 Menu::Menu(Plan plan)
     : plan_{std::move(plan)},
-      tracks_{built_in_tracks()},
+      tracks_{built_in_names(kartstep_builtin_track)},
+      games_{built_in_names(kartstep_builtin_game)},
       vehicles_{get_all<kartstep_vehicle>(kartstep_builtin_vehicle)} {
     if (std::ranges::find(tracks_, plan_.track) == tracks_.end()) {
         tracks_.push_back(plan_.track);
+    }
+    if (std::ranges::find(games_, plan_.game) == games_.end()) {
+        games_.push_back(plan_.game);
     }
     plan_.kart.reset();
 }
@@ -60,14 +79,11 @@ Request Menu::show(const GameSession& session) {
 }
 
 bool Menu::show_bots_tab() {
-    if (ImGui::BeginCombo("Track", plan_.track.c_str())) {
-        int id = 0;
-        for (const std::string& track : tracks_) {
-            if (text_choice(id++, track, track == plan_.track)) {
-                plan_.track = track;
-            }
-        }
-        ImGui::EndCombo();
+    show_name_choice("Track", tracks_, plan_.track);
+    show_name_choice("Game", games_, plan_.game);
+    int teams = !plan_.teams ? 0 : std::clamp(*plan_.teams, 1, 4);
+    if (ImGui::Combo("Teams", &teams, "as the game says\0none\0two\0three\0four\0")) {
+        plan_.teams = teams == 0 ? std::nullopt : std::optional{teams == 1 ? 0 : teams};
     }
     show_vehicle_choice("dkr/diddy");
     ImGui::SliderInt("Laps", &plan_.laps, 1, std::max(plan_.laps, 10), "%d", ImGuiSliderFlags_NoInput);
@@ -80,6 +96,15 @@ bool Menu::show_bots_tab() {
         plan_.bots = {KARTSTEP_BOT_NOVICE + skill};
     }
     ImGui::InputText("Name", &plan_.name);
+    if (ImGui::InputTextWithHint("Own file", ".kstrack, .ksgame or .ksvehicle", &own_file_)) {
+        if (own_file_.ends_with(".kstrack")) {
+            plan_.track = own_file_;
+        } else if (own_file_.ends_with(".ksgame")) {
+            plan_.game = own_file_;
+        } else if (own_file_.ends_with(".ksvehicle")) {
+            plan_.vehicles = {own_file_};
+        }
+    }
     const bool races = start_button("Race", Mode::race, false);
     ImGui::SameLine();
     return start_button("Watch the bots", Mode::race, true) || races;

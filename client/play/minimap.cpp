@@ -112,18 +112,33 @@ void Minimap::draw(const Canvas& canvas, ImVec2 bottom_left, float side, const G
         canvas.box(finish, {finish.x + 5, finish.y + 5}, ink::black, 0);
     }
 
+    for (const kartstep_object& object : session.objects()) {
+        const kartstep_kind& kind = session.kinds().at(object.kind);
+        const ImVec2 at = place(object.position[0], object.position[2]);
+        const auto channel = [&](int shift) { return static_cast<int>(kind.colour >> shift & 0xff); };
+        const ImU32 colour = ImColor{channel(16), channel(8), channel(0)};
+        if (kind.role == KARTSTEP_ROLE_ITEM_BOX) {
+            canvas.box({at.x - 2, at.y - 2}, {at.x + 2, at.y + 2}, colour, 0);
+        } else if (kind.role != KARTSTEP_ROLE_COLLECTIBLE) {
+            const ImU32 rim = kind.role == KARTSTEP_ROLE_DANGER ? ink::red : ink::white;
+            canvas.triangle({at.x, at.y - 6}, {at.x + 5.5F, at.y + 4}, {at.x - 5.5F, at.y + 4}, rim);
+            canvas.disc({at.x, at.y + 0.5F}, 2, colour);
+        }
+    }
     const auto mark = [&](const Racer& racer, float radius, ImU32 rim, ImU32 fill) {
         const ImVec2 at = place(racer.pose.position[0], racer.pose.position[2]);
         canvas.disc(at, radius + 2, rim);
         canvas.disc(at, radius, fill);
     };
     for (const Racer& racer : session.racers()) {
-        mark(racer, 4, ink::black, kart_ink(racer.kart.index));
+        if (racer.kart.eliminated == 0) {
+            mark(racer, 4, ink::black, kart_ink(racer.kart));
+        }
     }
     if (session.ghost()) {
         mark(*session.ghost(), 4, ink::blue, ink::black);
     }
-    mark(session.followed(), 6, ink::white, kart_ink(session.followed().kart.index));
+    mark(session.followed(), 6, ink::white, kart_ink(session.followed().kart));
 }
 
 }  // namespace kartstep::play

@@ -24,6 +24,10 @@ void add_grid_options(CLI::App& app, Plan& plan, Loose& loose, const Skills& ski
     const auto group = "Against bots";
     app.add_option("--track", plan.track, "A built-in track (default meadow) or a .kstrack file")
         ->group(group);
+    app.add_option("--game", plan.game, "A built-in game (default classic) or a .ksgame file")->group(group);
+    app.add_option("--teams", plan.teams,
+                   "Teams to deal the karts into; 0 for none (default: as the game says)")
+        ->group(group);
     app.add_option("--karts", plan.karts, "Karts on the grid (default 8)")
         ->check(CLI::Range(1, int{KARTSTEP_KARTS_MAX}))
         ->group(group);
@@ -113,7 +117,9 @@ void settle(const CLI::App& app, Options& options, const Loose& loose, const Ski
     Plan& plan = options.plan;
     const std::string command = app.get_subcommands().empty() ? "race" : app.get_subcommands()[0]->get_name();
     if (command != "race") {
-        refuse_strays(app, command, {"--track", "--karts", "--laps", "--seed", "--bot", "--no-contacts"});
+        refuse_strays(
+            app, command,
+            {"--track", "--game", "--teams", "--karts", "--laps", "--seed", "--bot", "--no-contacts"});
     }
     if (command == "join") {
         plan.mode = Mode::join;
@@ -174,7 +180,8 @@ std::variant<Options, int> parse_options(int count, const char* const* arguments
     app.set_version_flag("--version", kartstep_version());
     app.require_subcommand(0, 1)->fallthrough();
     app.add_option("--name", plan.name, "Shown to the others, and in the results");
-    app.add_option("--vehicle", plan.vehicles, "A built-in vehicle; several are dealt round, yours first")
+    app.add_option("--vehicle", plan.vehicles,
+                   "A built-in vehicle or a .ksvehicle file; several are dealt round, yours first")
         ->allow_extra_args(false);
     app.add_flag("--spectate", plan.spectate, "Watch, without a seat");
     app.add_option("--kart", plan.kart, "The kart to watch or to race as a ghost, from 0")

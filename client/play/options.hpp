@@ -27,6 +27,7 @@ struct Impairment {
 struct Plan {
     Mode mode = Mode::race;
     std::string name = "guest";
+    /// Names, or offline .ksvehicle files too.
     /// Dealt round the grid, the player's first. None leaves it to the library, the room or the ghost.
     std::vector<std::string> vehicles;
     bool spectate = false;
@@ -34,7 +35,9 @@ struct Plan {
     std::optional<std::uint32_t> kart;  ///< To follow, or to race as a ghost.
 
     std::string track = "meadow";
-    int karts = 0;  ///< 0 is eight, or as many as the grid holds.
+    std::string game = "classic";  ///< A built-in one, or a .ksgame file.
+    std::optional<int> teams;      ///< Without it, as the game says.
+    int karts = 0;                 ///< 0 is eight, or as many as the grid holds.
     int laps = 3;
     std::uint64_t seed = 1;
     std::vector<std::int32_t> bots{KARTSTEP_BOT_SKILLED};

@@ -4,35 +4,15 @@
 
 #include <cmath>
 
+#include "client/play/tables.hpp"
 #include "client/play/text.hpp"
 #include "client/play/theme.hpp"
 
 namespace kartstep::play {
 namespace {
 
-void cell(const std::string& text, ImU32 colour = ink::white) {
-    ImGui::TableNextColumn();
-    ImGui::TextColored(ImColor{colour}, "%s", text.c_str());
-}
-
-/// The column that is named `wide` takes the spare width.
-bool begin_table(std::initializer_list<const char*> titles, std::string_view wide) {
-    if (!ImGui::BeginTable("table", static_cast<int>(titles.size()),
-                           ImGuiTableFlags_RowBg | ImGuiTableFlags_PadOuterX)) {
-        return false;
-    }
-    for (const char* title : titles) {
-        ImGui::TableSetupColumn(
-            title, title == wide ? ImGuiTableColumnFlags_WidthStretch : ImGuiTableColumnFlags_WidthFixed);
-    }
-    for (const char* title : titles) {
-        cell(title, ink::dim);
-    }
-    return true;
-}
-
 void show_members(const GameSession& session, const kartstep_lobby& lobby) {
-    if (!begin_table({"Player", "Vehicle", ""}, "Player")) {
+    if (!begin_table("members", {"Player", "Vehicle", ""}, "Player")) {
         return;
     }
     std::uint32_t taken = 0;
@@ -92,68 +72,6 @@ void show_lobby(GameSession& session) {
     }
 }
 
-void show_distances(const GameSession& session) {
-    if (!begin_table({"Driver", "Vehicle", "Driven"}, "Driver")) {
-        return;
-    }
-    for (const kartstep_kart& kart : session.standings()) {
-        const ImU32 colour = kart.index == session.followed().kart.index ? ink::gold : ink::white;
-        cell(session.driver_name(kart), colour);
-        cell(one_line(kart.vehicle, 20), ink::dim);
-        cell(fmt::format("{:.0f} m", kart.distance), colour);
-    }
-    ImGui::EndTable();
-}
-
-void show_standings(const GameSession& session) {
-    const bool has_laps = session.state().layout == KARTSTEP_LAYOUT_CIRCUIT;
-    if (!begin_table({"", "Driver", "Vehicle", "Time", "Gap", has_laps ? "Best lap" : ""}, "Driver")) {
-        return;
-    }
-    const std::vector<kartstep_kart> standings = session.standings();
-    const bool is_over = session.state().end != KARTSTEP_END_NONE;
-    for (const kartstep_kart& kart : standings) {
-        const ImU32 colour = kart.index == session.followed().kart.index ? ink::gold : ink::white;
-        const bool is_home = kart.finished != 0;
-        cell(std::to_string(kart.place), colour);
-        cell(session.driver_name(kart), colour);
-        cell(one_line(kart.vehicle, 20), ink::dim);
-        cell(is_home   ? clock_text(kart.lap_start)
-             : is_over ? "no finish"
-                       : "racing",
-             is_home ? colour : ink::dim);
-        cell(is_home && kart.place > 1 ? gap_text(kart.lap_start - standings[0].lap_start) : "", ink::dim);
-        cell(has_laps && kart.laps_done > 0 ? clock_text(kart.best_lap) : "", colour);
-    }
-    ImGui::EndTable();
-}
-
-void show_results(const GameSession& session) {
-    const kartstep_kart& own = session.followed().kart;
-    const int place = static_cast<int>(own.place);
-    const bool has_placed = session.is_driving() && own.finished != 0;
-    if (has_placed && session.ghost_time()) {
-        heading(*session.ghost_gap() < 0 ? "You beat the ghost" : "The ghost keeps its time");
-    } else {
-        heading(has_placed ? fmt::format("You finished {}{}", place, ordinal_suffix(place)) : "Results");
-    }
-    if (session.is_in_arena()) {
-        show_distances(session);
-    } else {
-        show_standings(session);
-    }
-    if (has_placed && session.ghost_time()) {
-        paragraph(fmt::format("Ghost: {} in {}, so you are {} s", session.driver_name(session.ghost()->kart),
-                              clock_text(*session.ghost_time()), gap_text(*session.ghost_gap())));
-    }
-    if (session.state().end == KARTSTEP_END_STOPPED) {
-        const std::string& why = session.server_remark();
-        paragraph("The race was stopped" + (why.empty() ? "." : ": " + why), ink::red);
-    } else if (session.state().end == KARTSTEP_END_TIME_LIMIT) {
-        paragraph("Time ran out.", ink::dim);
-    }
-}
-
 void show_closed(const GameSession& session) {
     if (session.state().end != KARTSTEP_END_NONE) {
         show_results(session);
@@ -207,7 +125,10 @@ Request show_phase_panel(GameSession& session, bool is_beside_network) {
     const bool is_wide = session.has_results() && phase >= KARTSTEP_PHASE_RACING;
     // A replay's controls are below, and sixteen karts need the room.
     const float height = session.plan().mode == Mode::watch ? 0.1F : 0.45F;
-    begin_panel("phase", {is_beside_network ? 0.9F : 0.5F, height}, is_wide ? 740 : 520);
+    begin_panel("phase", {is_beside_network ? 0.9F : 0.5F, height},
+                !is_wide                         ? 520
+                : session.game().is_classic != 0 ? 740
+                                                 : 860);
     if (phase == KARTSTEP_PHASE_CONNECTING) {
         heading("Connecting");
         paragraph(session.plan().server);

@@ -15,6 +15,9 @@ inline constexpr float network_panel_width = 310;
 /// Whether that would show anything.
 [[nodiscard]] bool has_phase_panel(const GameSession& session);
 
+/// Within a panel: the race's standings, as its mode ranks them.
+void show_results(const GameSession& session);
+
 /// Pause, speed, the time line and the choice of kart.
 void show_replay_panel(GameSession& session);
 

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <utility>
 
+#include "client/play/scene/geometry.hpp"
+
 namespace kartstep::play {
 namespace {
 
@@ -56,13 +58,22 @@ SceneKart scene_kart(const kartstep_kart& kart, const kartstep_pose& pose, KartS
         .drafting = kart.drafting != 0,
         .shielded = kart.shielded != 0,
         .stunned = kart.stunned != 0,
+        .colour = kart_colour(paint_of(kart)),
     };
+}
+
+SceneKind scene_kind(const kartstep_kind& kind) {
+    return {.look = kind.look, .role = kind.role, .colour = scene::rgb(kind.colour), .radius = kind.radius};
 }
 
 std::vector<SceneKart> scene_karts(const GameSession& session, bool with_confirmed) {
     std::vector<SceneKart> karts;
     for (const Racer& racer : session.racers()) {
-        karts.push_back(scene_kart(racer.kart, racer.pose, KartStyle::solid));
+        karts.push_back(scene_kart(racer.kart, racer.pose,
+                                   racer.kart.eliminated != 0 ? KartStyle::ghost : KartStyle::solid));
+        if (const kartstep_kind* const aura = session.kind(racer.kart.aura)) {
+            karts.back().aura = scene_kind(*aura);
+        }
     }
     if (session.ghost()) {
         karts.push_back(scene_kart(session.ghost()->kart, session.ghost()->pose, KartStyle::ghost));
@@ -77,10 +88,50 @@ std::vector<SceneKart> scene_karts(const GameSession& session, bool with_confirm
     return karts;
 }
 
-PickupShape pickup_shape_of(std::int32_t item) {
-    return item == KARTSTEP_ITEM_BANANA ? PickupShape::banana
-           : item == KARTSTEP_ITEM_OIL  ? PickupShape::oil
-                                        : PickupShape::boost;
+std::vector<SceneObject> scene_objects(const GameSession& session) {
+    std::vector<SceneObject> objects;
+    for (const kartstep_object& object : session.objects()) {
+        objects.push_back({scene_kind(session.kinds().at(object.kind)), point_at(object.position),
+                           point_at(object.velocity), object.heading});
+    }
+    return objects;
+}
+
+SceneFlash scene_flash(const GameSession& session, const Incident& incident) {
+    // A kind does not say how far a thrown blast reaches.
+    constexpr float thrown_blast_metres = 6;
+    const kartstep_event& event = incident.event;
+    const kartstep_kind* const known = session.kind(event.object_kind);
+    const kartstep_kind kind = known != nullptr ? *known : kartstep_kind{.colour = 0xffffff};
+    SceneFlash flash{
+        .kind = FlashKind::collect,
+        .position = point_at(session.racers().at(static_cast<std::size_t>(event.kart)).pose.position),
+        .colour = scene::rgb(kind.colour),
+        .radius = kind.use == KARTSTEP_USE_BURST ? kind.range : thrown_blast_metres,
+        .age = static_cast<float>(session.state().time - incident.time)};
+    if (event.kind == KARTSTEP_EVENT_BLAST) {
+        flash.kind = FlashKind::blast;
+        if (const std::optional<kartstep_object> source = session.incidents().source_of(incident)) {
+            flash.position = point_at(source->position);
+        }
+    } else if (event.kind == KARTSTEP_EVENT_BLOCKED) {
+        flash.kind = FlashKind::block;
+    } else if (event.kind == KARTSTEP_EVENT_HIT || event.kind == KARTSTEP_EVENT_ELIMINATED) {
+        flash.kind = kind.look == KARTSTEP_LOOK_BOLT ? FlashKind::strike : FlashKind::hit;
+    }
+    return flash;
+}
+
+std::vector<SceneFlash> scene_flashes(const GameSession& session) {
+    std::vector<SceneFlash> flashes;
+    for (const Incident& incident : session.incidents().recent()) {
+        const double age = session.state().time - incident.time;
+        if (incident.event.fresh != 0 && age >= 0 && age < flash_seconds_max &&
+            session.kart(incident.event.kart) != nullptr) {
+            flashes.push_back(scene_flash(session, incident));
+        }
+    }
+    return flashes;
 }
 
 struct NameTag {
@@ -116,24 +167,10 @@ void draw_tags(const Canvas& canvas, std::vector<NameTag> tags) {
 
 }  // namespace
 
-Stage::Stage(const kartstep_track* track, std::uint32_t race)
-    : scene_{track},
-      minimap_{track},
-      pickups_{get_all<kartstep_pickup>(kartstep_track_get_pickup, track)},
-      race_{race} {}
+Stage::Stage(const kartstep_track* track, std::uint32_t race) : scene_{track}, minimap_{track}, race_{race} {}
 
 void Stage::advance(const GameSession& session, glm::ivec2 viewport, bool with_confirmed) {
     const kartstep_state& state = session.state();
-    std::vector<ScenePickup> present;
-    for (std::size_t index = 0; index < std::min<std::size_t>(pickups_.size(), state.pickup_count); ++index) {
-        if (state.pickups_present[index] != 0) {
-            present.push_back({point_at(pickups_[index].position), pickup_shape_of(pickups_[index].item)});
-        }
-    }
-    std::vector<glm::vec3> slicks(state.oil_count);
-    for (std::size_t index = 0; index < slicks.size(); ++index) {
-        slicks[index] = point_at(state.oil + 3 * index);
-    }
     if (std::exchange(cuts_, session.cuts()) != session.cuts()) {
         scene_.cut();
     }
@@ -141,12 +178,14 @@ void Stage::advance(const GameSession& session, glm::ivec2 viewport, bool with_c
     const double elapsed = state.time - std::exchange(time_, state.time);
     viewport_ = viewport;
     const std::vector<SceneKart> karts = scene_karts(session, with_confirmed);
+    const std::vector<SceneObject> objects = scene_objects(session);
+    const std::vector<SceneFlash> flashes = scene_flashes(session);
     scene_.advance({.viewport = viewport,
                     .elapsed = static_cast<float>(std::clamp(elapsed, 0.0, 0.25)),
                     .karts = karts,
                     .followed = session.followed().kart.index,
-                    .pickups = present,
-                    .slicks = slicks});
+                    .objects = objects,
+                    .flashes = flashes});
 }
 
 void Stage::draw_name_tags(const Canvas& canvas, const GameSession& session) const {
@@ -156,12 +195,12 @@ void Stage::draw_name_tags(const Canvas& canvas, const GameSession& session) con
         const float metres = glm::distance(above, scene_.camera_position());
         const auto pixel = scene_.project(above);
         if (pixel && metres > name_tag_metres_min && metres < name_tag_metres_max && !scene_.hides(above)) {
-            tags.push_back({std::move(name), kart_ink(racer.kart.index), metres,
+            tags.push_back({std::move(name), kart_ink(racer.kart), metres,
                             *pixel * (canvas.height() / static_cast<float>(viewport_.y))});
         }
     };
     for (const Racer& racer : session.racers()) {
-        if (&racer != &session.followed()) {
+        if (&racer != &session.followed() && racer.kart.eliminated == 0) {
             add(racer, session.driver_name(racer.kart));
         }
     }
@@ -173,7 +212,8 @@ void Stage::draw_name_tags(const Canvas& canvas, const GameSession& session) con
 
 Backdrop::Backdrop(std::string track_name) : track_name_{std::move(track_name)} {
     // Any other name would be opened as a file, and it is the server that chose it.
-    if (const auto names = built_in_tracks(); std::ranges::find(names, track_name_) != names.end()) {
+    if (const auto names = built_in_names(kartstep_builtin_track);
+        std::ranges::find(names, track_name_) != names.end()) {
         scene_.emplace(open<TrackHandle>(kartstep_track_open, track_name_.c_str()).get());
     }
 }

@@ -30,7 +30,6 @@ public:
 private:
     Scene scene_;
     Minimap minimap_;
-    std::vector<kartstep_pickup> pickups_;
     std::uint32_t race_;
     unsigned cuts_ = 0;
     double time_ = 0;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "base/unicode.hpp"
@@ -24,6 +25,11 @@ std::string_view ordinal_suffix(int number) {
         return "th";
     }
     return number % 10 == 1 ? "st" : number % 10 == 2 ? "nd" : number % 10 == 3 ? "rd" : "th";
+}
+
+std::string team_name(std::uint32_t team) {
+    constexpr std::array names{"Red", "Blue", "Yellow", "Green", "Purple", "Orange", "Cyan", "Pink"};
+    return team >= 1 && team <= names.size() ? names[team - 1] : std::to_string(team);
 }
 
 std::string one_line(std::string_view utf8, std::size_t characters_max) {

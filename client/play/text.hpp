@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -14,6 +15,9 @@ namespace kartstep::play {
 
 /// "st" for 1, "th" for 11.
 [[nodiscard]] std::string_view ordinal_suffix(int number);
+
+/// "Red" for team 1: the colour of its karts.
+[[nodiscard]] std::string team_name(std::uint32_t team);
 
 /// A name for one line: control characters become spaces, and a long one is cut between characters and
 /// ends in "..".

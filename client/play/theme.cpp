@@ -49,8 +49,17 @@ ImU32 faded(ImU32 colour, float opacity) {
     return (colour & ~IM_COL32_A_MASK) | static_cast<ImU32>(alpha) << IM_COL32_A_SHIFT;
 }
 
-ImU32 kart_ink(std::size_t index) {
-    const glm::vec3 colour = kart_colour(index);
+ImU32 kart_ink(const kartstep_kart& kart) {
+    const glm::vec3 colour = kart_colour(paint_of(kart));
+    return ImColor{colour.r, colour.g, colour.b};
+}
+
+ImU32 team_ink(std::uint32_t team) {
+    return kart_ink({.team = team});
+}
+
+ImU32 team_text_ink(std::uint32_t team) {
+    const glm::vec3 colour = kart_colour(team - 1) * 0.65F + 0.35F;
     return ImColor{colour.r, colour.g, colour.b};
 }
 
@@ -190,6 +199,13 @@ void Canvas::polyline(std::vector<ImVec2> points, float thickness, ImU32 colour)
 
 void Canvas::triangle(ImVec2 a, ImVec2 b, ImVec2 c, ImU32 colour) const {
     list_->AddTriangleFilled(scaled(a), scaled(b), scaled(c), colour);
+}
+
+void Canvas::facet(ImVec2 a, ImVec2 b, ImVec2 c, ImU32 colour) const {
+    const ImDrawListFlags flags = list_->Flags;
+    list_->Flags &= ~ImDrawListFlags_AntiAliasedFill;
+    triangle(a, b, c, colour);
+    list_->Flags = flags;
 }
 
 void Canvas::arc(ImVec2 centre, float radius, float from, float to, float thickness, ImU32 colour) const {

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <imgui.h>
+#include <kartstep.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 #include <vector>
 
@@ -22,8 +24,16 @@ inline constexpr ImU32 groove = IM_COL32(255, 255, 255, 50);
 }  // namespace ink
 
 [[nodiscard]] ImU32 faded(ImU32 colour, float opacity);
+/// For `kart_colour`: its team's, or else its own.
+[[nodiscard]] inline std::size_t paint_of(const kartstep_kart& kart) {
+    return kart.team != 0 ? kart.team - 1 : kart.index;
+}
 /// As the 3D view paints that kart.
-[[nodiscard]] ImU32 kart_ink(std::size_t index);
+[[nodiscard]] ImU32 kart_ink(const kartstep_kart& kart);
+/// Teams count from 1.
+[[nodiscard]] ImU32 team_ink(std::uint32_t team);
+/// Paler, to be read on a dark ground.
+[[nodiscard]] ImU32 team_text_ink(std::uint32_t team);
 
 /// Once, before the first frame: a system font if there is one, or else ImGui's.
 void load_fonts();
@@ -60,6 +70,8 @@ public:
     void line(ImVec2 from, ImVec2 to, float thickness, ImU32 colour) const;
     void polyline(std::vector<ImVec2> points, float thickness, ImU32 colour) const;
     void triangle(ImVec2 a, ImVec2 b, ImVec2 c, ImU32 colour) const;
+    /// A triangle with hard edges, which leave no seam beside its neighbours.
+    void facet(ImVec2 a, ImVec2 b, ImVec2 c, ImU32 colour) const;
     /// Angles are radians clockwise from the right.
     void arc(ImVec2 centre, float radius, float from, float to, float thickness, ImU32 colour) const;
 

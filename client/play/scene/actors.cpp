@@ -14,11 +14,6 @@ constexpr float propeller_speed = 32;
 /// Metres over the ground up to which a plane has a shadow.
 constexpr float plane_shadow_height_max = 100;
 
-vec4 halo_colour(PickupShape shape) {
-    constexpr std::array colours{rgb(0xffd820, 0.4F), rgb(0x30c0ff, 0.5F), rgb(0xb050ff, 0.5F)};
-    return colours[static_cast<std::size_t>(shape)];
-}
-
 }  // namespace
 
 void Actors::advance(const SceneFrame& frame, float elapsed, float time) {
@@ -54,7 +49,7 @@ mat4 Actors::body_frame(const KartMotion& motion) const {
 
 Figure Actors::kart_figure(const KartMotion& motion, bool followed) const {
     const SceneKart& kart = motion.kart;
-    Figure figure{.centre = kart.position, .tint = {kart_colour(kart.index), 1}, .style = kart.style};
+    Figure figure{.centre = kart.position, .tint = {kart.colour, 1}, .style = kart.style};
     if (kart.style == KartStyle::outline) {
         figure.pieces.push_back({&outline_, motion.frame()});
         figure.tint = {vec3{figure.tint} * 1.3F + 0.35F, 1};
@@ -85,24 +80,13 @@ Figure Actors::kart_figure(const KartMotion& motion, bool followed) const {
     return figure;
 }
 
-Figure Actors::pickup_figure(const ScenePickup& pickup) const {
-    const float phase = turn * 0.4F * time_ + 0.3F * (pickup.ground.x + pickup.ground.z);
-    const vec3 centre = pickup.ground + upward * (1 + 0.1F * std::sin(2 * phase));
-    const mat4 model = rotate(rotate(translate(mat4{1}, centre), phase, upward), 0.3F, {0, 0, 1});
-    return {.pieces = {{&pickups_[static_cast<std::size_t>(pickup.shape)], model}},
-            .centre = centre,
-            .tint = {1, 1, 1, glm::smoothstep(2.F, 4.F, distance(centre, camera_.eye()))}};
-}
-
 std::vector<Figure> Actors::figures(const SceneFrame& frame) const {
     std::vector<Figure> all;
-    all.reserve(motions_.size() + frame.pickups.size());
+    all.reserve(motions_.size() + frame.objects.size());
     for (std::size_t i = 0; i < motions_.size(); ++i) {
         all.push_back(kart_figure(motions_[i], i == frame.followed));
     }
-    for (const ScenePickup& pickup : frame.pickups) {
-        all.push_back(pickup_figure(pickup));
-    }
+    objects_.add_figures(all, frame, time_);
     const auto depth = [&](const Figure& figure) {
         return dot(figure.centre - camera_.eye(), camera_.forward());
     };
@@ -110,15 +94,6 @@ std::vector<Figure> Actors::figures(const SceneFrame& frame) const {
         all, [&](const Figure& figure) { return depth(figure) < -4 || depth(figure) > model_distance_max; });
     std::ranges::stable_sort(all, std::ranges::greater{}, depth);
     return all;
-}
-
-void Actors::lay_patch(Sprites& sprites, vec3 above, vec3 forward, vec2 half_size, vec4 colour,
-                       float glow) const {
-    if (const std::optional<World::Ground> ground = world_.ground_below(above, 6)) {
-        const vec3 across = unit(cross(ground->normal, forward), {1, 0, 0});
-        sprites.patch(ground->point + ground->normal * 0.05F, across * half_size.x,
-                      cross(across, ground->normal) * half_size.y, colour, glow);
-    }
 }
 
 void Actors::lay_plane_shadow(Sprites& sprites, const SceneKart& plane, bool followed) const {
@@ -137,24 +112,12 @@ void Actors::lay_plane_shadow(Sprites& sprites, const SceneKart& plane, bool fol
     const vec3 above = ground->point + upward * 0.5F;
     const float size = 1 + 0.12F * height;
     const vec4 colour = rgb(0x080810, 0.6F);
-    lay_patch(sprites, above, ahead, vec2{0.45F, 1.4F} * size, colour);
-    lay_patch(sprites, above + ahead * 0.2F * size, ahead, vec2{1.6F, 0.55F} * size, colour);
-}
-
-Sprites Actors::slick_sprites(const SceneFrame& frame) const {
-    Sprites sprites{camera_};
-    for (const vec3 slick : frame.slicks) {
-        lay_patch(sprites, slick + upward * 0.5F, {0, 0, 1}, vec2{KARTSTEP_OIL_RADIUS * 1.15F}, vec4{1});
-    }
-    return sprites;
+    lay_patch(sprites, world_, above, ahead, vec2{0.45F, 1.4F} * size, colour);
+    lay_patch(sprites, world_, above + ahead * 0.2F * size, ahead, vec2{1.6F, 0.55F} * size, colour);
 }
 
 Sprites Actors::effect_sprites(const SceneFrame& frame) const {
     Sprites sprites{camera_};
-    for (const ScenePickup& pickup : frame.pickups) {
-        lay_patch(sprites, pickup.ground + upward * 0.5F, {0, 0, 1}, vec2{0.9F}, halo_colour(pickup.shape),
-                  0.5F);
-    }
     // These seat a kart on the road where it has no shadow: far off, or in the shade.
     for (std::size_t i = 0; i < motions_.size(); ++i) {
         const KartMotion& motion = motions_[i];
@@ -165,11 +128,12 @@ Sprites Actors::effect_sprites(const SceneFrame& frame) const {
             lay_plane_shadow(sprites, motion.kart, i == frame.followed);
         } else {
             const vec2 half_size = motion.kart.shape == KartShape::runner ? vec2{0.5F} : vec2{0.95F, 1.3F};
-            lay_patch(sprites, motion.kart.position, motion.kart.forward, half_size * kart_scale,
+            lay_patch(sprites, world_, motion.kart.position, motion.kart.forward, half_size * kart_scale,
                       rgb(0x080810, 0.35F));
         }
     }
     effects_.draw(sprites);
+    objects_.add_sprites(sprites, frame, time_);
     for (const KartMotion& motion : motions_) {
         if (motion.kart.style != KartStyle::solid) {
             continue;

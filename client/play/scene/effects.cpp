@@ -79,10 +79,14 @@ void Sprites::streak(vec3 from, vec3 to, float radius, vec4 colour) {
 }
 
 void Sprites::ring(vec3 centre, float radius, float thickness, vec4 colour) {
+    hoop(centre, right_ * radius, up_ * radius, thickness, colour);
+}
+
+void Sprites::hoop(vec3 centre, vec3 across, vec3 along, float thickness, vec4 colour) {
     constexpr int sides = 32;
     const auto point = [&](int side) {
         const float angle = turn * static_cast<float>(side) / sides;
-        return centre + (right_ * std::cos(angle) + up_ * std::sin(angle)) * radius;
+        return centre + across * std::cos(angle) + along * std::sin(angle);
     };
     for (int side = 0; side < sides; ++side) {
         streak(point(side), point(side + 1), thickness, colour);
@@ -183,6 +187,15 @@ void Effects::draw(Sprites& sprites) const {
             sprites.spot(particle.position, 0.18F + 0.5F * spent, particle.colour * vec4{1, 1, 1, 1 - spent},
                          0);
         }
+    }
+}
+
+void lay_patch(Sprites& sprites, const World& world, vec3 above, vec3 forward, vec2 half_size, vec4 colour,
+               float glow) {
+    if (const std::optional<World::Ground> ground = world.ground_below(above, 6)) {
+        const vec3 across = unit(cross(ground->normal, forward), {1, 0, 0});
+        sprites.patch(ground->point + ground->normal * 0.05F, across * half_size.x,
+                      cross(across, ground->normal) * half_size.y, colour, glow);
     }
 }
 

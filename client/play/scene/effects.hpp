@@ -40,6 +40,8 @@ public:
     /// A glowing strip that faces the camera.
     void streak(vec3 from, vec3 to, float radius, vec4 colour);
 
+    /// A glowing ellipse with those half axes.
+    void hoop(vec3 centre, vec3 across, vec3 along, float thickness, vec4 colour);
     /// A glowing circle that faces the camera.
     void ring(vec3 centre, float radius, float thickness, vec4 colour);
 
@@ -86,6 +88,10 @@ private:
     std::deque<Mark> marks_;
     std::uint32_t throws_ = 0;
 };
+
+/// Lays an ellipse on whatever ground is under `above`.
+void lay_patch(Sprites& sprites, const World& world, vec3 above, vec3 forward, vec2 half_size, vec4 colour,
+               float glow = 0);
 
 /// What shows of a drift's charge, a slipstream, a shield and a stun.
 void draw_conditions(Sprites& sprites, const KartMotion& motion, float time);

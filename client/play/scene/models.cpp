@@ -5,13 +5,6 @@
 namespace kartstep::play::scene {
 namespace {
 
-constexpr vec4 livery = rgb(0xffffff, 0);
-constexpr vec4 dark_livery = rgb(0x999999, 0);
-constexpr vec4 rubber = rgb(0x25262b);
-constexpr vec4 carbon = rgb(0x3a3d46);
-constexpr vec4 steel = rgb(0xb8bec8);
-constexpr vec4 ivory = rgb(0xf4f2ea);
-constexpr vec4 visor = rgb(0x16263f);
 constexpr std::array sides{-1.F, 1.F};
 
 /// Of radius 1, with spokes that show it turning.
@@ -316,44 +309,6 @@ std::vector<Face> outline_model() {
         shape.rod(plan[i] + low, plan[i] + high, thickness, livery, 4);
     }
     return shape.faces;
-}
-
-std::vector<Face> pickup_model(PickupShape shape) {
-    Shape model;
-    switch (shape) {
-        case PickupShape::banana: {
-            const auto at = [](float angle) {
-                return vec3{0.42F - 0.62F * std::cos(angle), 0.62F * std::sin(angle), 0};
-            };
-            model.tube({{at(-1.25F), 0.04F},
-                        {at(-0.85F), 0.15F},
-                        {at(-0.3F), 0.19F},
-                        {at(0.3F), 0.19F},
-                        {at(0.8F), 0.14F},
-                        {at(1.1F), 0.05F}},
-                       6, rgb(0xffdc28));
-            model.rod(at(1.08F), at(1.35F), 0.05F, rgb(0x6b4a1e));
-            break;
-        }
-        case PickupShape::boost:
-            model.tube({{{0, -0.4F, 0}, 0.17F}, {{0, -0.1F, 0}, 0.25F}, {{0, 0.25F, 0}, 0.22F}}, 8,
-                       rgb(0x22b8ff));
-            model.tube({{{0, 0.25F, 0}, 0.22F}, {{0, 0.48F, 0}, 0.13F}, {{0, 0.66F, 0}, 0}}, 8, ivory);
-            model.tube({{{0, -0.4F, 0}, 0.13F}, {{0, -0.75F, 0}, 0}}, 6, rgb(0xffa020));
-            for (const vec3 out : {vec3{1, 0, 0}, vec3{-1, 0, 0}, vec3{0, 0, 1}, vec3{0, 0, -1}}) {
-                model.triangle(out * 0.2F, out * 0.15F - upward * 0.38F, out * 0.5F - upward * 0.55F,
-                               rgb(0xf03830));
-            }
-            break;
-        case PickupShape::oil:
-            model.rod({0, -0.45F, 0}, {0, 0.45F, 0}, 0.34F, rgb(0x2c2838), 10);
-            model.rod({0, -0.15F, 0}, {0, 0.15F, 0}, 0.35F, rgb(0xb04cf0), 10);
-            for (const float side : sides) {
-                model.rod({0, 0.41F * side, 0}, {0, 0.47F * side, 0}, 0.37F, steel, 10);
-            }
-            break;
-    }
-    return model.faces;
 }
 
 }  // namespace kartstep::play::scene

@@ -9,6 +9,15 @@
 
 namespace kartstep::play::scene {
 
+// A livery takes the colour of its kart or its kind.
+inline constexpr vec4 livery = rgb(0xffffff, 0);
+inline constexpr vec4 dark_livery = rgb(0x999999, 0);
+inline constexpr vec4 rubber = rgb(0x25262b);
+inline constexpr vec4 carbon = rgb(0x3a3d46);
+inline constexpr vec4 steel = rgb(0xb8bec8);
+inline constexpr vec4 ivory = rgb(0xf4f2ea);
+inline constexpr vec4 visor = rgb(0x16263f);
+
 /// A part that turns about its own X axis as the kart moves.
 struct Limb {
     vec3 pivot{};
@@ -31,8 +40,5 @@ struct KartModel {
 
 /// The edges of a box round any kart, with a point at the front.
 [[nodiscard]] std::vector<Face> outline_model();
-
-/// About a metre across, round the origin.
-[[nodiscard]] std::vector<Face> pickup_model(PickupShape shape);
 
 }  // namespace kartstep::play::scene

@@ -22,8 +22,16 @@ enum class KartStyle : std::uint8_t {
     outline,  ///< A frame of lines that shows through everything, for a confirmed state.
 };
 
+/// As in `kartstep_kind`.
+struct SceneKind {
+    std::int32_t look = KARTSTEP_LOOK_BOX;
+    std::int32_t role = KARTSTEP_ROLE_PROP;
+    glm::vec3 colour{1};
+    float radius = 0.5F;
+};
+
 struct SceneKart {
-    /// Picks the colour. With `style`, it tells one frame's karts from the next's, so keep it steady.
+    /// With `style`, it tells one frame's karts from the next's, so keep it steady.
     std::size_t index = 0;
     KartShape shape = KartShape::car;
     KartStyle style = KartStyle::solid;
@@ -42,13 +50,28 @@ struct SceneKart {
     bool drafting = false;
     bool shielded = false;
     bool stunned = false;
+    glm::vec3 colour{1};
+    std::optional<SceneKind> aura;
 };
 
-enum class PickupShape : std::uint8_t { banana, boost, oil };
+struct SceneObject {
+    SceneKind kind;
+    glm::vec3 position{};  ///< Of its centre.
+    glm::vec3 velocity{};
+    float heading = 0;
+};
 
-struct ScenePickup {
-    glm::vec3 ground{};
-    PickupShape shape = PickupShape::banana;
+enum class FlashKind : std::uint8_t { collect, hit, strike, block, blast };
+
+/// No flash shows for longer.
+inline constexpr float flash_seconds_max = 0.8F;
+
+struct SceneFlash {
+    FlashKind kind = FlashKind::hit;
+    glm::vec3 position{};
+    glm::vec3 colour{1};
+    float radius = 1;  ///< Of a blast.
+    float age = 0;     ///< Seconds.
 };
 
 struct SceneFrame {
@@ -57,8 +80,8 @@ struct SceneFrame {
     std::span<const SceneKart> karts;
     /// The place in `karts` of the one to chase. Past the end, the camera circles the finish line.
     std::size_t followed = 0;
-    std::span<const ScenePickup> pickups;  ///< Only those that are there.
-    std::span<const glm::vec3> slicks;     ///< The ground under each patch of oil.
+    std::span<const SceneObject> objects;
+    std::span<const SceneFlash> flashes;
 };
 
 /// Red, green and blue from 0 to 1. Sixteen karts have a colour each.

@@ -140,8 +140,9 @@ constexpr std::array<std::string_view, pattern_count> pattern_glsl{
     )",
     // hazard
     R"(
-    colour *= 0.5 + 0.4 * detail(8.0).r;
-    colour = mix(colour, vec3(0.75, 0.12, 0.12), 0.5 * stripes((metres.x + metres.y) / 4.0, 0.3));
+    float warning = stripes((metres.x + metres.y) / 3.0, 0.4);
+    colour = mix(colour * (0.12 + 0.12 * detail(8.0).r), vec3(0.55, 0.08, 0.05), warning);
+    glow = vec3(0.3, 0.04, 0.0) * warning;
     )",
     // plain
     "",
@@ -163,7 +164,7 @@ constexpr std::array<std::string_view, pattern_count> pattern_glsl{
     R"(
     float swirl = detail(6.0).g;
     float radius = length(place.xy) + 0.5 * (swirl - 0.5);
-    colour = vec3(0.05, 0.04, 0.08) + 0.16 * ramp(0.1, 0.9, radius) * (0.5 + 0.5 * cos(11.0 * radius + 12.0 * swirl + vec3(0, 2, 4)));
+    colour = colour * (0.3 + 0.6 * max(colour.r, max(colour.g, colour.b))) * 0.7 + 0.16 * ramp(0.1, 0.9, radius) * (0.5 + 0.5 * cos(11.0 * radius + 12.0 * swirl + vec3(0, 2, 4)));
     shine = 0.4 * glint(30.0);
     opacity = 0.96 * under(0.84, radius);
     )",

@@ -188,8 +188,10 @@ std::vector<PlanTriangle> dress_arena(Layers& layers, const TrackPlan& plan) {
         }
     }
     std::erase_if(floors, [&](const PlanTriangle& triangle) {
-        const bool is_top = std::ranges::all_of(
-            triangle.corners, [&](std::uint32_t corner) -> bool { return on_obstacle[corner]; });
+        const bool is_top = !plan.materials[triangle.material].rescue &&
+                            std::ranges::all_of(triangle.corners, [&](std::uint32_t corner) -> bool {
+                                return on_obstacle[corner];
+                            });
         if (is_top) {
             layers[Pattern::rough].push_back(make_face(plan.corners(triangle), rgb(0xf0b830)));
         }
