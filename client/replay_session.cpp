@@ -3,6 +3,8 @@
 #include <cmath>
 #include <utility>
 
+#include "race/step.hpp"
+
 namespace kartstep {
 
 ReplaySession::ReplaySession(ReplayPlayer player)

@@ -14,6 +14,7 @@
 #include "client/smoother.hpp"
 #include "codec/error.hpp"
 #include "race/step.hpp"
+#include "tests/support/darts.hpp"
 #include "tests/support/network.hpp"
 
 using namespace kartstep;
@@ -87,6 +88,112 @@ BOOST_AUTO_TEST_CASE(an_event_is_fresh_once_unless_a_rollback_moves_it_far) {
     BOOST_CHECK(cancelled.certainty == Certainty::cancelled && cancelled.event.tick == 200);
     BOOST_TEST(std::holds_alternative<notice::Loaded>(merger.poll().value().notice));
     BOOST_TEST(!merger.poll());
+}
+
+BOOST_AUTO_TEST_CASE(a_hit_that_a_rollback_moves_is_fresh_again_only_from_another_kart) {
+    EventMerger merger;
+    const auto fresh = [&](std::uint32_t tick, std::uint8_t by, Certainty certainty) {
+        merger.push(notice::RaceEvent{{.tick = tick, .kind = EventKind::hit, .other = by}, certainty});
+        return merger.poll().value().fresh;
+    };
+    BOOST_TEST(fresh(100, 1, Certainty::predicted));
+    BOOST_TEST(!fresh(100, 1, Certainty::cancelled));
+    BOOST_TEST(fresh(100, 2, Certainty::confirmed));
+    BOOST_TEST(!fresh(112, 1, Certainty::confirmed));
+}
+
+Race dart_race(const GameFile& file = dart_game()) {
+    const LoadedTrack track = must(load_track(dart_track()));
+    Setup setup = setup_for(2);
+    setup.track_hash = track.hash;
+    setup.game = must(compile("darts", file));
+    return must(Race::create(setup, track.track));
+}
+
+/// Kart 0 stands on the grid, and throws a dart in one tick or in none.
+struct DartThrow {
+    /// From the start, as a rollback would.
+    void run(std::uint32_t throw_tick, std::uint32_t until) {
+        RaceState state = initial_state(race);
+        for (Events events; state.tick < until;) {
+            step(race, state,
+                 {.inputs = {state.tick == throw_tick ? Input{.buttons = button::item} : Input{}}}, events);
+            trail.record(race, state);
+        }
+    }
+    [[nodiscard]] Real3 drawn() const {
+        BOOST_REQUIRE(smoother.objects().size() == 1);
+        return smoother.objects()[0].position;
+    }
+    [[nodiscard]] Real3 actual(std::uint32_t tick) const {
+        return to_double(trail.objects(tick)[0].position);
+    }
+
+    Race race = dart_race();
+    PoseTrail trail{race, initial_state(race)};
+    Smoother smoother{trail};
+};
+
+BOOST_FIXTURE_TEST_CASE(a_shot_that_is_heard_of_late_flies_out_of_its_kart_and_catches_up, DartThrow) {
+    run(0, 105);
+    smoother.cut_to(trail, 105);
+    BOOST_TEST(smoother.objects().empty());
+    run(100, 120);
+    BOOST_REQUIRE(length(actual(105) - smoother.pose(0).position) > 5);
+    smoother.show(trail, 105, 0);
+    BOOST_TEST(length(drawn() - smoother.pose(0).position) < 1e-6);
+    smoother.show(trail, 120, 0.5);
+    BOOST_TEST(length(drawn() - actual(120)) < 0.01);
+}
+
+BOOST_FIXTURE_TEST_CASE(a_shot_whose_launch_a_rollback_moves_does_not_jump, DartThrow) {
+    run(100, 110);
+    smoother.cut_to(trail, 110);
+    const Real3 before = drawn();
+    run(103, 110);
+    BOOST_REQUIRE(length(actual(110) - before) > 2);
+    smoother.show(trail, 110, 0);
+    BOOST_TEST(length(drawn() - before) < 1e-6);
+}
+
+BOOST_FIXTURE_TEST_CASE(a_shot_starts_from_where_its_kart_is_drawn, DartThrow) {
+    run(100, 100);
+    RaceState guessed = initial_state(race);
+    guessed.tick = 100;
+    guessed.karts[0].body.position.z += 3_fx;
+    trail.record(race, guessed);
+    smoother.cut_to(trail, 100);
+    run(100, 101);
+    smoother.show(trail, 100.01, 0.001);
+    BOOST_REQUIRE(length(smoother.pose(0).position - trail.at(100, 0).pose.position) > 2.9);
+    BOOST_TEST(length(drawn() - smoother.pose(0).position) < 0.05);
+}
+
+BOOST_AUTO_TEST_CASE(an_elimination_is_never_predicted) {
+    GameFile file = dart_game();
+    file.mode = Mode::elimination;
+    file.interval = 1_fx;
+    NoticeQueue notices;
+    ClientStatistics statistics;
+    Predictor predictor{dart_race(file), {0}, notices, statistics};
+    RaceState near_the_time = predictor.confirmed();
+    near_the_time.tick = 118;
+    predictor.restore(near_the_time, {});
+    for (int tick = 0; tick < 5; ++tick) {
+        predictor.predict(std::vector{Input{}});
+    }
+    BOOST_TEST(predictor.predicted().karts[1].tally.eliminated());
+    while (const std::optional<Notice> notice = notices.poll()) {
+        const auto* const report = std::get_if<notice::RaceEvent>(&*notice);
+        BOOST_CHECK(report == nullptr || report->event.kind != EventKind::eliminated);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(an_offline_race_marks_its_seats_as_players) {
+    LocalPlayers players;
+    const OfflineSession session{{five_second_race()}, players};
+    BOOST_TEST(session.current_race().race.setup().karts[0].is_player);
+    BOOST_TEST(!session.current_race().race.setup().karts[1].is_player);
 }
 
 BOOST_AUTO_TEST_CASE(an_offline_race_is_drawn_between_ticks_and_its_replay_shows_the_same) {

@@ -2,6 +2,7 @@ kartstep_test(capi
   SOURCES
     boundary_test.cpp
     engines_test.cpp
+    game_test.cpp
     offline_test.cpp
     online_test.cpp
     track_test.cpp

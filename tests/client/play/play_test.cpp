@@ -368,6 +368,40 @@ BOOST_AUTO_TEST_CASE(a_replay_with_other_inputs_than_its_race_is_no_ghost_and_is
     BOOST_TEST(!watching.replay_warning().empty());
 }
 
+BOOST_AUTO_TEST_CASE(a_game_and_its_teams_come_from_the_command_line) {
+    const GameSession session{plan_of({"--game", "battle", "--track", "bowl", "--teams", "2"})};
+    BOOST_TEST(session.game().name == "battle");
+    BOOST_TEST(session.racers()[1].kart.team == 2U);
+    BOOST_TEST(session.has_places());
+    BOOST_TEST(!session.objects().empty());
+    BOOST_CHECK_THROW(GameSession{plan_of({"--game", "missing.ksgame"})}, std::runtime_error);
+    BOOST_TEST(parse({"watch", "a.ksr", "--game", "party"}).errors.find("--game") != std::string::npos);
+}
+
+BOOST_AUTO_TEST_CASE(a_tap_of_the_throw_key_holds_the_stick_back_for_its_press_and_its_release) {
+    Controls controls;
+    controls.handle(key_event(SDL_SCANCODE_F, true));
+    BOOST_TEST(controls.drive(KARTSTEP_MODEL_KART).buttons == std::uint32_t{KARTSTEP_BUTTON_ITEM});
+    controls.handle(key_event(SDL_SCANCODE_F, false));
+    for (const float y : {-1.0F, -1.0F, 0.0F}) {
+        BOOST_TEST(controls.drive(KARTSTEP_MODEL_KART).y == y);
+        controls.tick_passed();
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_blast_is_where_its_own_bomb_was_last_drawn) {
+    const kartstep_object bomb{.id = 1, .kind = 4, .owner = 2, .position = {7, 0, 0}};
+    const kartstep_object anothers{.id = 2, .kind = 4, .owner = 3};
+    Incidents incidents;
+    incidents.advance(10, {bomb, anothers}, {});
+    incidents.hear({.kind = KARTSTEP_EVENT_BLAST, .kart = 2, .object_kind = 4}, {.time = 10});
+    incidents.hear({.kind = KARTSTEP_EVENT_BLAST, .kart = 2, .object_kind = 5}, {.time = 10});
+    BOOST_TEST(incidents.source_of(incidents.recent().at(0)).value().position[0] == 7);
+    BOOST_TEST(!incidents.source_of(incidents.recent().at(1)));
+    incidents.advance(16, {}, {});
+    BOOST_TEST(incidents.recent().empty());
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace kartstep::play
