@@ -18,6 +18,7 @@ add_executable(kartstep-play
   game_hud.cpp
   hud.cpp
   icons.cpp
+  lobby_panel.cpp
   main.cpp
   menu.cpp
   minimap.cpp

@@ -305,6 +305,10 @@ void Game::grant(Request request) {
         case Request::save:
             attempt([&] { save_replay(unused_replay_name()); });
             break;
+        case Request::end_race:
+            session_->end_race();
+            toggles_.menu = false;
+            break;
         case Request::quit:
             is_running_ = false;
             break;

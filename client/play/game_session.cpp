@@ -75,17 +75,22 @@ SessionHandle open_offline(const Plan& plan, const kartstep_session* ghost) {
 
 SessionHandle open_online(const Plan& plan) {
     const std::vector<const char*> vehicles = c_strings(plan.vehicles);
+    const std::vector<const char*> room_options = c_strings(plan.room_options);
     const kartstep_online_options options{
         .size = sizeof options,
         .flags = (plan.spectate ? std::uint32_t{KARTSTEP_ONLINE_SPECTATE} : 0) |
+                 (plan.opens_room ? std::uint32_t{KARTSTEP_ONLINE_OPEN_ROOM} : 0) |
                  (plan.ready ? 0 : std::uint32_t{KARTSTEP_ONLINE_READY_MANUALLY}),
         .address = plan.server.c_str(),
         .token = null_if_empty(plan.token),
         .server_key = null_if_empty(plan.server_key),
-        .room = null_if_empty(plan.room),
+        .room = plan.opens_room ? nullptr : null_if_empty(plan.room),
         .name = plan.name.c_str(),
         .vehicles = vehicles.data(),
         .vehicle_count = plan.spectate ? 0 : static_cast<std::uint32_t>(vehicles.size()),
+        .room_options = room_options.data(),
+        .room_option_count = plan.opens_room ? static_cast<std::uint32_t>(room_options.size()) : 0,
+        .team = plan.spectate ? 0 : plan.team,
     };
     return open<SessionHandle>(kartstep_session_open_online, &options);
 }
@@ -311,9 +316,28 @@ void GameSession::set_ready(bool is_ready) const {
     check(kartstep_session_set_ready(handle(), is_ready ? 1 : 0));
 }
 
+void GameSession::note_refusal(kartstep_status status) {
+    server_remark_ = status < 0 ? kartstep_last_error() : "";
+}
+
 void GameSession::choose_vehicle(const char* name) {
-    server_remark_.clear();
-    check(kartstep_session_choose_vehicles(handle(), &name, 1));
+    note_refusal(kartstep_session_choose_vehicles(handle(), &name, 1));
+}
+
+void GameSession::choose_team(std::uint8_t team) {
+    note_refusal(kartstep_session_choose_teams(handle(), &team, 1));
+}
+
+void GameSession::vote(std::uint32_t track) {
+    note_refusal(kartstep_session_vote(handle(), track));
+}
+
+void GameSession::start_race() {
+    note_refusal(kartstep_session_start_race(handle()));
+}
+
+void GameSession::end_race() {
+    note_refusal(kartstep_session_end_race(handle()));
 }
 
 bool GameSession::has_results() const {

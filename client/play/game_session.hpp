@@ -56,7 +56,13 @@ public:
     void follow_by_place(int places);
     void impair(Impairment impairment);
     void set_ready(bool is_ready) const;
+    // In the lobby. A refusal becomes the `server_remark`.
     void choose_vehicle(const char* name);
+    void choose_team(std::uint8_t team);
+    void vote(std::uint32_t track);
+    void start_race();
+    /// For the host, in a race.
+    void end_race();
 
     [[nodiscard]] const Plan& plan() const { return plan_; }
     [[nodiscard]] kartstep_session* handle() const { return handle_.get(); }
@@ -118,6 +124,7 @@ public:
 
 private:
     void open_ghost();
+    void note_refusal(kartstep_status status);
     void read();
     void read_game();
     void read_events();

@@ -36,7 +36,7 @@ void draw_place(const Canvas& canvas, const GameSession& session, float x) {
         const float opacity = kart.eliminated != 0 ? 0.45F : 1;
         const bool has_score = session.game().ranks_by_score != 0;
         const float right = x + std::max(176.0F, 56 + canvas.text_width(16, name)) +
-                            (has_score ? 30.F : 0.F) + (kart.lives >= 0 ? 30.F : 0.F);
+                            (has_score ? 30.F : 0.F) + (kart.lives >= 0 || kart.eliminated != 0 ? 30.F : 0.F);
         canvas.box({x, y}, {right, y + pitch - 2}, faded(ink::black, is_own ? 0.9F : 0.5F), 5);
         canvas.text({x + 26, middle - 8}, 16, std::to_string(kart.place), ink::dim, Align::right);
         canvas.disc({x + 37, middle}, 5, faded(kart_ink(kart), opacity));
@@ -202,7 +202,7 @@ void draw_call(const Canvas& canvas, const GameSession& session) {
     } else if (kart.wrong_way != 0) {
         call("WRONG WAY", 72, ink::red, 1);
     } else if (is_next_out(session)) {
-        call(fmt::format("LAST PLACE  {:.0f}", std::ceil(session.game().time_left)), 56, ink::red, 1);
+        call(fmt::format("LAST! OUT IN {:.0f}", std::ceil(session.game().time_left)), 56, ink::red, 1);
     } else if (kart.laps_done > 0) {
         call(kart.laps_done + 1 == state.laps ? "FINAL LAP" : fmt::format("LAP {}", kart.laps_done + 1), 56,
              ink::white, 2 * (2 - since_line));

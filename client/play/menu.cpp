@@ -4,6 +4,8 @@
 #include <imgui_stdlib.h>
 
 #include <algorithm>
+#include <iterator>
+#include <sstream>
 
 #include "client/play/theme.hpp"
 
@@ -35,6 +37,9 @@ Menu::Menu(Plan plan)
     if (std::ranges::find(games_, plan_.game) == games_.end()) {
         games_.push_back(plan_.game);
     }
+    for (const std::string& option : plan_.room_options) {
+        room_options_ += option + " ";
+    }
     plan_.kart.reset();
 }
 
@@ -56,6 +61,9 @@ Request Menu::show(const GameSession& session) {
     button("Quit", Request::quit);
     if (session.is_online() && session.state().phase == KARTSTEP_PHASE_RACING) {
         paragraph("An online race does not pause.", ink::dim);
+        if (session.connection().is_host != 0) {
+            button("End the race for everyone", Request::end_race);
+        }
     }
     ImGui::Spacing();
 
@@ -112,13 +120,24 @@ bool Menu::show_bots_tab() {
 
 bool Menu::show_online_tab() {
     ImGui::InputTextWithHint("Server", "HOST:PORT", &plan_.server);
-    ImGui::InputTextWithHint("Room", "a quick match", &plan_.room);
+    ImGui::InputTextWithHint("Room or code", "a quick match", &plan_.room);
     ImGui::InputTextWithHint("Token", "if the server needs one", &plan_.token, ImGuiInputTextFlags_Password);
     ImGui::InputText("Name", &plan_.name);
     show_vehicle_choice("the room's");
     const bool joins = start_button("Join", Mode::join, false);
     ImGui::SameLine();
-    return start_button("Spectate", Mode::join, true) || joins;
+    if (start_button("Spectate", Mode::join, true) || joins) {
+        return true;
+    }
+    ImGui::Separator();
+    ImGui::InputTextWithHint("Its options", "game=party laps=2", &room_options_);
+    if (!start_button("Open a private room", Mode::join, false)) {
+        return false;
+    }
+    std::istringstream words{room_options_};
+    plan_.room_options.assign(std::istream_iterator<std::string>{words}, {});
+    plan_.opens_room = true;
+    return true;
 }
 
 bool Menu::show_replay_tab() {
@@ -135,6 +154,7 @@ bool Menu::start_button(const char* label, Mode mode, bool spectate) {
     }
     plan_.mode = mode;
     plan_.spectate = spectate;
+    plan_.opens_room = false;
     return true;
 }
 

@@ -31,7 +31,8 @@ private:
     void show_vehicle_choice(const char* if_none);
 
     Plan plan_;
-    std::string own_file_;  ///< Chosen once what is typed has the ending of a baked file.
+    std::string room_options_;  ///< With spaces between them.
+    std::string own_file_;      ///< Chosen once what is typed has the ending of a baked file.
     std::vector<std::string> tracks_;
     std::vector<std::string> games_;
     std::vector<kartstep_vehicle> vehicles_;

@@ -48,7 +48,14 @@ void add_join_options(CLI::App& join, Plan& plan, Loose& loose) {
         join.add_option("--token", plan.token, "For a server that needs one; or KARTSTEP_TOKEN");
     join.add_option("--token-file", loose.token_file, "Read the token from this file")->excludes(token);
     join.add_option("--server-key", plan.server_key, "Refuse a server that has any other public key");
-    join.add_option("--room", plan.room, "The room's id; without it, a quick match");
+    CLI::Option* room =
+        join.add_option("--room", plan.room, "A room's id or code; without it, a quick match");
+    CLI::Option* open = join.add_flag("--open", plan.opens_room, "Open a private room, and show its code");
+    open->excludes(room);
+    join.add_option("--room-option", plan.room_options, "KEY=VALUE for that room, such as game=party")
+        ->allow_extra_args(false)
+        ->needs(open);
+    join.add_option("--team", plan.team, "The team to wish for, from 1");
     join.add_flag("--ready", plan.ready, "Be ready in every lobby without being asked");
     join.add_option("--rtt", plan.impairment.round_trip_ms, "Added round trip, in milliseconds")
         ->check(CLI::Range(0, Impairment::round_trip_ms_max));

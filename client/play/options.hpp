@@ -46,8 +46,11 @@ struct Plan {
     std::string server = "localhost:7777";
     std::string token;
     std::string server_key;
-    std::string room;
-    bool ready = false;  ///< In every lobby, without being asked.
+    std::string room;  ///< Its id, or a private room's code.
+    bool opens_room = false;
+    std::vector<std::string> room_options;  ///< KEY=VALUE, for a room that it opens.
+    std::uint32_t team = 0;                 ///< To wish for; 0 leaves it to the room.
+    bool ready = false;                     ///< In every lobby, without being asked.
     Impairment impairment;
 
     std::string replay;

@@ -2,75 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-
-#include "client/play/tables.hpp"
 #include "client/play/text.hpp"
 #include "client/play/theme.hpp"
 
 namespace kartstep::play {
 namespace {
-
-void show_members(const GameSession& session, const kartstep_lobby& lobby) {
-    if (!begin_table("members", {"Player", "Vehicle", ""}, "Player")) {
-        return;
-    }
-    std::uint32_t taken = 0;
-    for (const auto& member : get_all<kartstep_member>(kartstep_session_get_member, session.handle())) {
-        for (std::uint32_t seat = 0; seat < member.seats; ++seat, ++taken) {
-            const std::uint8_t vehicle = member.vehicles[seat];
-            cell(one_line(member.name, 20), member.local != 0 ? ink::gold : ink::white);
-            cell(vehicle < lobby.vehicle_count ? one_line(lobby.vehicles[vehicle], 24) : "");
-            cell(member.connected == 0 ? "away"
-                 : member.ready != 0   ? "ready"
-                                       : "choosing",
-                 member.ready != 0 ? ink::green : ink::dim);
-        }
-    }
-    ImGui::EndTable();
-    if (taken < lobby.seats) {
-        paragraph(fmt::format("{} of {} seats taken", taken, lobby.seats), ink::dim);
-    }
-}
-
-void show_own_choices(GameSession& session, const kartstep_lobby& lobby, const kartstep_member& own) {
-    if (lobby.vehicle_count > 1 && own.vehicles[0] < lobby.vehicle_count &&
-        ImGui::BeginCombo("Vehicle", lobby.vehicles[own.vehicles[0]])) {
-        for (std::uint32_t index = 0; index < lobby.vehicle_count; ++index) {
-            if (text_choice(static_cast<int>(index), lobby.vehicles[index], index == own.vehicles[0])) {
-                session.choose_vehicle(lobby.vehicles[index]);
-            }
-        }
-        ImGui::EndCombo();
-    }
-    if (ImGui::Button(own.ready != 0 ? "Not ready (Enter)###ready" : "Ready (Enter)###ready")) {
-        session.set_ready(own.ready == 0);
-    }
-    ImGui::SetItemDefaultFocus();
-    ImGui::SameLine();
-}
-
-void show_lobby(GameSession& session) {
-    heading("Lobby");
-    const auto lobby = get<kartstep_lobby>(kartstep_session_get_lobby, session.handle());
-    if (!lobby) {
-        return;
-    }
-    // A sprint or an arena is one lap to the server, and none to a player.
-    paragraph(fmt::format("Room {}, race {}: {}{}", session.connection().room, lobby->race, lobby->track_name,
-                          lobby->laps > 1 ? fmt::format(", {} laps", lobby->laps) : ""));
-    show_members(session, *lobby);
-    if (lobby->starts_in >= 0) {
-        paragraph(fmt::format("Starts when all are ready, or in {:.0f} s", std::ceil(lobby->starts_in)),
-                  ink::dim);
-    }
-    if (!session.server_remark().empty()) {
-        paragraph(session.server_remark(), ink::red);
-    }
-    if (const auto own = session.own_member(); own && own->seats > 0) {
-        show_own_choices(session, *lobby, *own);
-    }
-}
 
 void show_closed(const GameSession& session) {
     if (session.state().end != KARTSTEP_END_NONE) {
@@ -125,10 +61,13 @@ Request show_phase_panel(GameSession& session, bool is_beside_network) {
     const bool is_wide = session.has_results() && phase >= KARTSTEP_PHASE_RACING;
     // A replay's controls are below, and sixteen karts need the room.
     const float height = session.plan().mode == Mode::watch ? 0.1F : 0.45F;
-    begin_panel("phase", {is_beside_network ? 0.9F : 0.5F, height},
-                !is_wide                         ? 520
-                : session.game().is_classic != 0 ? 740
-                                                 : 860);
+    const bool has_cup = has_cup_panel(session) && !is_beside_network;
+    if (has_cup) {
+        show_cup_panel(session);
+    }
+    const float wide = session.game().is_classic != 0 ? 740 : 800;
+    const float across = is_beside_network ? 0.9F : !has_cup ? 0.5F : is_wide ? 0 : 0.3F;
+    begin_panel("phase", {across, height}, is_wide ? wide : 560);
     if (phase == KARTSTEP_PHASE_CONNECTING) {
         heading("Connecting");
         paragraph(session.plan().server);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -157,6 +158,41 @@ void centre_zippers(std::vector<Face>& faces) {
     }
 }
 
+/// Lines each hole in an arena's floor with warning stripes, since the land below looks like more floor.
+void mark_holes(Layers& layers, const TrackPlan& plan) {
+    constexpr float lip_width = 0.8F;
+    constexpr float shaft_depth = 10;
+    std::vector<Face> faces;
+    for (const PlanTriangle& triangle : plan.triangles) {
+        faces.push_back(make_face(plan.corners(triangle), vec4{1}));
+    }
+    const FaceTree tree{faces};
+    Shape marks;
+    for (const PlanTriangle& triangle : plan.triangles) {
+        const std::array<vec3, 3> corners = plan.corners(triangle);
+        for (std::size_t edge = 0; edge < corners.size() && !triangle.wall; ++edge) {
+            const vec3 from = corners[edge];
+            const vec3 to = corners[(edge + 1) % 3];
+            const vec3 along = unit(to - from, {1, 0, 0});
+            const vec3 to_apex = corners[(edge + 2) % 3] - from;
+            const vec3 inward = unit(to_apex - along * dot(to_apex, along), {0, 0, 1});
+            const vec3 above = (from + to) / 2.F + upward * 0.5F;
+            const vec3 beyond = above - inward * 0.3F;
+            std::optional<Hit> wall_or_floor;
+            tree.cast(above + inward * 0.3F, beyond, wall_or_floor);
+            tree.cast(beyond, beyond - upward * shaft_depth, wall_or_floor);
+            if (!wall_or_floor) {
+                const vec3 lift = upward * 0.04F;
+                const vec3 lip = inward * lip_width + lift;
+                marks.quad(from + lift, to + lift, to + lip, from + lip, vec4{1});
+                marks.quad(from + lift, to + lift, to - upward * shaft_depth, from - upward * shaft_depth,
+                           vec4{1});
+            }
+        }
+    }
+    layers[Pattern::hazard].insert(layers[Pattern::hazard].end(), marks.faces.begin(), marks.faces.end());
+}
+
 /// Fences an arena that has no scenery of its own, and paints what stands in it, which would be lost against
 /// the floor. Returns the triangles that are left.
 std::vector<PlanTriangle> dress_arena(Layers& layers, const TrackPlan& plan) {
@@ -197,6 +233,7 @@ std::vector<PlanTriangle> dress_arena(Layers& layers, const TrackPlan& plan) {
         }
         return is_top;
     });
+    mark_holes(layers, plan);
     return floors;
 }
 

@@ -378,6 +378,13 @@ BOOST_AUTO_TEST_CASE(a_game_and_its_teams_come_from_the_command_line) {
     BOOST_TEST(parse({"watch", "a.ksr", "--game", "party"}).errors.find("--game") != std::string::npos);
 }
 
+BOOST_AUTO_TEST_CASE(a_private_room_is_opened_or_joined_but_not_both) {
+    const Plan plan = plan_of({"join", "localhost:1", "--open", "--room-option", "laps=1", "--team", "2"});
+    BOOST_CHECK(plan.opens_room && plan.room_options == std::vector<std::string>{"laps=1"} && plan.team == 2);
+    BOOST_TEST(!parse({"join", "localhost:1", "--open", "--room", "a"}).errors.empty());
+    BOOST_TEST(!parse({"join", "localhost:1", "--room-option", "laps=1"}).errors.empty());
+}
+
 BOOST_AUTO_TEST_CASE(a_tap_of_the_throw_key_holds_the_stick_back_for_its_press_and_its_release) {
     Controls controls;
     controls.handle(key_event(SDL_SCANCODE_F, true));
