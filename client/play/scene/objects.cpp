@@ -20,7 +20,7 @@ bool is_to_take(const SceneKind& kind) {
 /// The colour as a light, so that a black bomb still glows.
 vec4 glow_of(vec3 colour, float opacity) {
     const float brightest = std::max({colour.r, colour.g, colour.b});
-    return {brightest < 0.35F ? vec3{rgb(0xb070ff)} : colour / brightest, opacity};
+    return {brightest < 0.35F ? vec3{rgb(0xffb070)} : colour / brightest, opacity};
 }
 
 /// How far a model that rests on the ground reaches below its centre, as a share of its kind's radius.
@@ -50,7 +50,7 @@ void draw_rays(Sprites& sprites, vec3 centre, float radius, float spent, vec4 co
     for (std::uint32_t ray = 0; ray < count; ++ray) {
         const vec3 way = scattered_way(ray) * radius * (0.6F + 0.4F * scatter(ray + 300));
         const float out = std::sqrt(spent);
-        sprites.streak(centre + way * out * out, centre + way * out, 0.012F * radius + 0.02F, colour);
+        sprites.streak(centre + way * out * out, centre + way * out, 0.003F * radius + 0.012F, colour);
     }
 }
 
@@ -66,7 +66,7 @@ void draw_blast(Sprites& sprites, const SceneFlash& flash, float spent) {
                      0.35F * (1 - cooled));
     }
     sprites.spot(flash.position, flash.radius * 0.6F, rgb(0xfff4c0, std::max(1 - 3 * spent, 0.F)), 0.7F);
-    sprites.hoop(flash.position, {flash.radius * out, 0, 0}, {0, 0, flash.radius * out}, 0.18F,
+    sprites.hoop(flash.position, {flash.radius * out, 0, 0}, {0, 0, flash.radius * out}, 0.06F,
                  glow_of(flash.colour, 1 - spent));
     draw_rays(sprites, flash.position, flash.radius * 1.2F, spent, rgb(0xffe080, 1 - spent), 18);
 }
