@@ -1,9 +1,11 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "client/play/panels.hpp"
@@ -155,7 +157,11 @@ void show_cup_panel(const GameSession& session) {
         }
         for (const kartstep_cup_standing& row : rows) {
             const ImU32 colour = row.local != 0 ? ink::gold : ink::white;
-            cell(row.kart < 0 ? team_name(row.team) : one_line(row.name, 14),
+            const bool is_shared = std::ranges::count_if(rows, [&](const kartstep_cup_standing& other) {
+                                       return std::string_view{other.name} == row.name;
+                                   }) > 1;
+            cell(row.kart < 0 ? team_name(row.team)
+                              : one_line(row.name, 12) + (is_shared ? fmt::format(" {}", row.kart) : ""),
                  row.team != 0 ? team_text_ink(row.team) : colour);
             cell(fmt::format("+{}", row.points_gained), ink::dim);
             cell(std::to_string(row.points), colour);
