@@ -118,7 +118,7 @@ BOOST_AUTO_TEST_CASE(a_sweep_is_a_batch_for_each_value_and_says_who_gains) {
     std::istringstream csv{run(sweep + Words{"--csv"}).out};
     std::size_t rows = 0;
     for (std::string row; std::getline(csv, row); ++rows) {
-        BOOST_TEST(std::ranges::count(row, ',') == 25);
+        BOOST_TEST(std::ranges::count(row, ',') == 29);
     }
     BOOST_TEST(rows == 1U + 2 * (1 + 2 + 2));
 }
