@@ -132,8 +132,9 @@ void Terrain::make_fences() {
         for (int tries = 0; !fence && tries < tries_max && other != edges.end() && other->from == edge.to &&
                             other->to == edge.from;
              ++tries, ++other) {
-            if (!fenced[other->index] && apex_of(other->index) != apex_of(index) &&
-                (fence = fence_with(other->index))) {
+            const bool is_free = !fenced[other->index] && apex_of(other->index) != apex_of(index);
+            fence = is_free ? fence_with(other->index) : std::nullopt;
+            if (fence) {
                 fence_of(other->index) = Plane::of(-fence->normal(), -fence->offset());
                 fenced[other->index] = true;
             }
