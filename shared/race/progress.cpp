@@ -102,7 +102,13 @@ bool update_progress(const Race& race, KartState& kart, const KartEvents& events
     Progress& progress = kart.progress;
     bool on_course = true;
     if (race.track().data().layout == Layout::arena) {
-        progress.distance = min(progress.distance + length(kart.body.travel), lap_length_max * lap_count_max);
+        // No wall holds a plane in, so for it the arena ends where the ground does.
+        on_course = !race.flies(events.kart) ||
+                    race.track().floors().probe(kart.body.position, events.meter()).has_floor();
+        if (on_course) {
+            progress.distance =
+                min(progress.distance + length(kart.body.travel), lap_length_max * lap_count_max);
+        }
     } else {
         on_course = follow_course(race, kart, events);
     }

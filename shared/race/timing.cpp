@@ -24,7 +24,7 @@ void Timing::record(const Race& race, const RaceState& state) {
             const Fixed distance =
                 driveline.lap_length() * static_cast<std::int64_t>(next / checkpoints.size()) +
                 checkpoints[next % checkpoints.size()];
-            if (progress.distance < distance) {
+            if (progress.distance < distance || state.karts[kart].tally.eliminated()) {
                 break;
             }
             // A grid may stand past a checkpoint.

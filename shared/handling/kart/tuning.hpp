@@ -88,7 +88,7 @@ struct Tuning {
     Fixed wall_scrape = 0.1_fx;
     Fixed wall_loss = 0.85_fx;
     Fixed wall_bounce = 0.4_fx;
-    Fixed wall_deflection = 0.7_fx;
+    Fixed wall_deflection = 0.5_fx;
     Fixed spin_seconds = 1_fx;
     Fixed spin_braking = 20_fx;
     Fixed stun_seconds = 1.2_fx;
