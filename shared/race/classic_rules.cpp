@@ -138,11 +138,18 @@ KARTSTEP_FLATTEN void ClassicRules::after_moving(RulesContext& context) const {
 void ClassicRules::list_objects(const Race& race, const RaceState& state, const Area& area,
                                 std::vector<GameObject>& objects) const {
     const std::vector<Pickup>& pickups = race.track().data().pickups;
-    for (std::uint32_t index = 0; index < pickups.size(); ++index) {
-        if (const Vec3 ground = pickups[index].ground.position();
+    // Bots ask often, and one comparison of whole steps rules most pickups out.
+    const std::int64_t low_x = (area.centre.x - area.reach).raw() >> 16;
+    const auto width = static_cast<std::uint64_t>(((area.centre.x + area.reach).raw() >> 16) - low_x);
+    for (const Pickup& pickup : pickups) {
+        if (static_cast<std::uint64_t>(pickup.ground.x - low_x) > width) [[likely]] {
+            continue;
+        }
+        const auto index = static_cast<std::uint32_t>(&pickup - pickups.data());
+        if (const Vec3 ground = pickup.ground.position();
             area.holds(ground) && pickup_present(race, state, index)) {
             objects.push_back({.id = index,
-                               .kind = static_cast<std::uint16_t>(pickups[index].kind),
+                               .kind = static_cast<std::uint16_t>(pickup.kind),
                                .position = ground + Vec3{{}, ride_height, {}}});
         }
     }

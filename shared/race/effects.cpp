@@ -33,8 +33,9 @@ bool is_racing(const Race& race, const KartState& kart) {
 /// False if a shield or the grace stops a hit.
 bool takes_hit(const Race& race, std::size_t index, Effects& effects) {
     if (effects.shield_ticks > 0) {
-        if (effects.shield_hits > 0 && --effects.shield_hits == 0) {
-            effects.shield_ticks = 0;
+        if (effects.shield_hits > 0) {
+            --effects.shield_hits;
+            effects.shield_ticks = effects.shield_hits == 0 ? std::uint16_t{0} : effects.shield_ticks;
         }
         return false;
     }

@@ -56,7 +56,9 @@ struct FileState {
     static void describe(auto& self, auto&& visit) {
         const auto byte = [](std::string_view name) { return field::integer(name, 0, 255); };
         const auto timer = [](std::string_view name) { return field::integer(name, 0, 0xffff); };
-        const auto tick = [](std::string_view name) { return field::integer(name, 0, 2 * ticks_max); };
+        const auto tick = [](std::string_view name) {
+            return field::integer(name, 0, std::int64_t{2} * ticks_max);
+        };
         const auto steps = [](std::string_view name, Fixed metres) {
             return field::integer(name, -Point::steps(metres), Point::steps(metres));
         };

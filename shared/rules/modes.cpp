@@ -89,9 +89,10 @@ void FileRules::score_hit(RulesContext& context, std::size_t kart, std::optional
         context.add_score(*by, 1);
     }
     std::uint8_t& lives = state_of(context).hands[kart].lives;
-    if (lives > 0 && --lives == 0) {
+    if (lives == 1) {
         context.apply(kart, Effect{.kind = EffectKind::eliminate});
     }
+    lives = static_cast<std::uint8_t>(std::max(lives - 1, 0));
 }
 
 bool FileRules::is_over(const Race& race, const RaceState& state) const {
