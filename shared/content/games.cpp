@@ -36,18 +36,20 @@ std::vector<std::string> builtin_game_names() {
 }
 
 std::optional<Game> builtin_game(std::string_view name) {
-    if (const auto* const design = std::ranges::find(game_designs, name, &GameDesign::name);
-        design != game_designs.end()) {
-        return value_or_throw(compile(std::string{name}, design->make()), "a built-in game");
-    }
     if (name == Game{}.name) {
         return Game{};
     }
-    std::optional<Game> latest;
-    for (const Game& game : linked_games()) {
-        latest = game.name == name ? game : latest;
+    const std::vector<Game> linked = linked_games();
+    if (const auto latest = std::ranges::find(linked.rbegin(), linked.rend(), name, &Game::name);
+        latest != linked.rend()) {
+        return *latest;
     }
-    return latest;
+    const auto index = static_cast<std::size_t>(std::ranges::find(game_designs, name, &GameDesign::name) -
+                                                game_designs.begin());
+    if (index == game_designs.size()) {
+        return std::nullopt;
+    }
+    return value_or_throw(compile(std::string{name}, game_designs[index].make()), "a built-in game");
 }
 
 }  // namespace kartstep
