@@ -132,20 +132,19 @@ Controls drive_car(const CarView& car, const Course& course) {
 
 KARTSTEP_FLATTEN Controls pilot(const dkr::Tuning& tuning, const dkr::State& state, const Course& course) {
     const Exact velocity = state.speed.velocity;
-    return drive_car(
-        {.handling = tuning.handling,
-         .slip_divisor = tuning.slip_divisor,
-         .speed = -velocity.to_fixed(),
-         .drift_angle = state.drift_angle,
-         .drift = state.speed.drift,
-         .steering = state.steering,
-         .counter_steer_ticks = state.counter_steer_ticks,
-         .boosting = state.speed.boost_timer > 0,
-         .over_8 = velocity < Exact::whole(-8),
-         .over_9 = velocity < Exact::whole(-9),
-         .over_15 =
-             velocity<Exact::whole(-15), .throttle_high = state.speed.throttle> Exact::from_fixed(0.85_fx)},
-        course);
+    return drive_car({.handling = tuning.handling,
+                      .slip_divisor = tuning.slip_divisor,
+                      .speed = -velocity.to_fixed(),
+                      .drift_angle = state.drift_angle,
+                      .drift = state.speed.drift,
+                      .steering = state.steering,
+                      .counter_steer_ticks = state.counter_steer_ticks,
+                      .boosting = state.speed.boost_timer > 0,
+                      .over_8 = velocity < Exact::whole(-8),
+                      .over_9 = velocity<Exact::whole(-9), .over_15 = (velocity < Exact::whole(-15)),
+                                         .throttle_high = state.speed.throttle>
+                          Exact::from_fixed(0.85_fx)},
+                     course);
 }
 
 KARTSTEP_FLATTEN Controls pilot(const dkr::CarTuning& tuning, const dkr::CarState& state,

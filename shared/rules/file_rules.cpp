@@ -179,6 +179,11 @@ KartView FileRules::view_of(const Race& /*race*/, const RaceState& state, std::s
         view.item_count = hand.count;
     }
     view.wants_box = is_in && !view.drawing && !view.item;
+    // A second box of the same colour is worth waiting for, and a third seldom comes.
+    for (std::size_t box = 0; view.item && box < file_.boxes.size(); ++box) {
+        const std::vector<std::uint8_t>& levels = box_items_[box];
+        view.wants_box |= file_.boxes[box].levels && levels.size() > 1 && levels.front() == hand.item;
+    }
     if (file_.mode == Mode::battle && file_.lives != 0) {
         view.lives = hand.lives;
     }
