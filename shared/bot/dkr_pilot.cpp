@@ -37,9 +37,11 @@ bool must_slow(const Course& course, Fixed braked_turn) {
 /// that back when it ends, so it suits only bends that go on for well over that.
 int drift_side(const CarView& car, const Course& course, Fixed turn, Fixed plain_turn) {
     const auto nose = [&] { return direction(course.kart.body.heading); };
+    const auto still_to_turn = [&](int side) {
+        return -cross(nose(), course.in(course.speed * 8).direction) * side;
+    };
     if (car.drift != 0) {
-        const Fixed still_to_turn = -cross(nose(), course.in(course.speed * 8).direction) * car.drift;
-        return still_to_turn > -0.25_fx && car.counter_steer_ticks < 20 ? car.drift : 0;
+        return still_to_turn(car.drift) > -0.25_fx && car.counter_steer_ticks < 20 ? car.drift : 0;
     }
     const int side = turn < Fixed{} ? 1 : -1;
     const bool still_swung = abs(car.drift_angle.degrees()) > 5_fx;
@@ -49,7 +51,8 @@ int drift_side(const CarView& car, const Course& course, Fixed turn, Fixed plain
     const Vec2 exit = course.in(course.speed * 32).direction;
     const bool long_bend =
         dot(course.ahead(0).direction, exit) < 0.35_fx && cross(nose(), exit) * side < Fixed{};
-    if (!long_bend) {
+    // One that ended at once would only throw the nose into the apex.
+    if (!long_bend || still_to_turn(side) < 0.3_fx) {
         return 0;
     }
     const LinePoint& soon = course.in(course.speed * 10);
