@@ -349,6 +349,9 @@ components:
         results: {type: array, items: {$ref: "#/components/schemas/Standing"}, description: The winner first}
         rules_hash: {type: string, description: What `verify --expect-rules` takes}
         physics_version: {type: integer}
+        game: {type: string}
+        ranked_by_score: {type: boolean}
+        team_results: {type: array, items: {type: object}, description: Totals for each team}
         room: {type: string}
         race_number: {type: integer}
         started_at_ms: {type: integer, format: int64, description: Milliseconds since 1970}
@@ -411,3 +414,10 @@ components:
         lap_times_s: {type: array, items: {type: number}}
         splits_s: {type: array, items: {type: number, nullable: true}, description: From the start signal to each checkpoint passed}
         distance_m: {type: number, description: Along the course; in an arena the metres driven}
+        score: {type: integer, nullable: true, description: Null in physics 1}
+        team: {type: integer, nullable: true}
+        items_used: {type: integer, nullable: true}
+        hits_taken: {type: integer, nullable: true}
+        lives: {type: integer, nullable: true}
+        eliminated: {type: boolean}
+        eliminated_s: {type: number, nullable: true}

@@ -12,14 +12,6 @@ using namespace kartstep::capi;
 
 namespace {
 
-/// A rollback may give the same hit to another kart, and then one id must not be both confirmed and
-/// cancelled.
-std::uint64_t id_with_other(Event event) {
-    constexpr int free_bit = 51;  // Between the tick and the repeat.
-    static_assert(ticks_max < 1U << (free_bit - 32) && karts_max < 1U << (56 - free_bit));
-    return event.id() | std::uint64_t{event.other ? (*event.other % karts_max) + 1U : 0U} << free_bit;
-}
-
 bool names_a_kind(EventKind kind) {
     return kind == EventKind::item_used || kind == EventKind::item_ready || kind == EventKind::hit ||
            kind == EventKind::blocked || kind == EventKind::blast;
@@ -44,7 +36,7 @@ struct EventMaker {
         const auto& [event, certainty] = notice;
         const kartstep_game game = session.game().value();
         kartstep_event made{.kind = static_cast<std::int32_t>(event.kind),
-                            .id = id_with_other(event),
+                            .id = event.id(),
                             .certainty = certainty == Certainty::confirmed   ? KARTSTEP_CONFIRMED
                                          : certainty == Certainty::predicted ? KARTSTEP_PREDICTED
                                                                              : KARTSTEP_CANCELLED,

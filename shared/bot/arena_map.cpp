@@ -210,6 +210,7 @@ void ArenaMap::find_play_areas(const Track& track) {
             }
         };
         add(first);
+        // NOLINTNEXTLINE(modernize-loop-convert): the list grows as it is walked.
         for (std::size_t done = 0; done < area.size(); ++done) {
             for (std::size_t step = 0; step < steps.size(); step += 2) {
                 add(nodes_[area[done]].level_link(step));

@@ -103,7 +103,7 @@ Result<std::shared_ptr<const Rules>> ClassicRules::make(const Race& /*race*/) {
 ClassicRules::ClassicRules()
     : kinds_{{banana_object_kind(),
               {"boost", Look::boost, 0x2f7de1, pickup_radius, 0.5_fx, Role::item_box, Use::boost},
-              {"oil", Look::bomb, 0x30333a, pickup_radius, 0.5_fx, Role::item_box, Use::trap},
+              {"oil", Look::slick, 0x30333a, pickup_radius, 0.5_fx, Role::item_box, Use::trap},
               {"slick", Look::slick, 0x30333a, slick_radius, slick_radius, Role::danger}}} {}
 
 void ClassicRules::before_driving(RulesContext& context) const {

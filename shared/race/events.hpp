@@ -46,8 +46,10 @@ struct Event {
 
     /// Unique within a race, and the same whenever the tick is simulated again with the same outcome.
     [[nodiscard]] constexpr std::uint64_t id() const {
-        return std::uint64_t{repeat} << 56 | std::uint64_t{tick} << 32 | std::uint64_t{kart} << 24 |
-               std::uint64_t{static_cast<std::uint8_t>(kind)} << 16 | value;
+        static_assert(ticks_max < 1U << 19 && karts_max < 1U << 5);
+        const std::uint64_t second = other ? *other % karts_max + 1 : 0;
+        return std::uint64_t{repeat} << 56 | second << 51 | std::uint64_t{tick} << 32 |
+               std::uint64_t{kart} << 24 | std::uint64_t{static_cast<std::uint8_t>(kind)} << 16 | value;
     }
 
     friend constexpr bool operator==(Event, Event) = default;
