@@ -133,7 +133,7 @@ void draw_incidents(const Canvas& canvas, const GameSession& session, ImVec2 top
         };
         const float icon = top_right.x - 28 - canvas.text_width(16, whom);
         const float left =
-            icon - (kind != nullptr ? 22 : -8) - canvas.text_width(16, by) - (by.empty() ? 0.F : 8.F);
+            icon - (kind != nullptr ? 22.F : -8.F) - canvas.text_width(16, by) - (by.empty() ? 0.F : 8.F);
         canvas.box({left, y}, {top_right.x, y + 28}, faded(ink::plate, opacity));
         canvas.text({top_right.x - 8, y + 6}, 16, whom, colour_of(victim), Canvas::Align::right);
         canvas.text({icon - 20, y + 6}, 16, by, colour_of(culprit), Canvas::Align::right);

@@ -71,7 +71,8 @@ RoomStatus open_room_on(ShardThread& thread, const RoomSpec& spec) {
 
 /// `change` says whether the room was in a phase for it; `needed` is what that is.
 template <class Change>
-RoomStatus change_phase(ShardThread& thread, const std::string& id, Change change, std::string_view needed) {
+RoomStatus change_phase(ShardThread& thread, const std::string& id, const Change& change,
+                        std::string_view needed) {
     return ask_shard(thread, [id, change, needed](Instant now, Shard& shard, const UdpSocket&) {
         const bool changed = change(now, shard);
         std::optional<RoomStatus> status = shard.room_status(id);

@@ -152,7 +152,7 @@ std::optional<Close> HostedRoom::admit(Instant now, MemberConnection& connection
 Member& HostedRoom::add_newcomer(const Application& application) {
     std::optional<std::uint8_t> first_kart;
     if (race_ && application.seats > 0) {
-        first_kart = race_->find_free_karts(spec_, roster_, application.seats).value();
+        first_kart = race_->find_free_karts(spec_, roster_, application.seats);
         for (std::size_t seat = 0; seat < application.seats; ++seat) {
             if (const Member* const driver = roster_.driver_of(*first_kart + seat)) {
                 roster_.remove(*driver);

@@ -56,7 +56,8 @@ bool Lobby::choose(Member& member, const message::Choose& choice) {
     };
     if (!suits_seats(choice.vehicles) || !std::ranges::all_of(choice.vehicles, is_allowed) ||
         !suits_seats(choice.teams) || !std::ranges::all_of(choice.teams, is_team) ||
-        (choice.vote && !(spec_->vote && *choice.vote < spec_->cup.size() && cup_->is_open(*choice.vote)))) {
+        (choice.vote &&
+         (!spec_->vote || *choice.vote >= spec_->cup.size() || !cup_->is_open(*choice.vote)))) {
         return false;
     }
     if (!member.is_spectator()) {

@@ -62,7 +62,7 @@ bool is_kink(const std::vector<ControlPoint>& points, std::size_t i, bool open) 
     const Fixed diameter = kink_radius * 2;
     const bool tight_bend = shorter + longer < length(normalized(out) - normalized(in)) * diameter;
     const bool narrow_u =
-        !(open && i + 2 == points.size()) && turns_back(leg(i + 1)) && length(out) < diameter;
+        (!open || i + 2 != points.size()) && turns_back(leg(i + 1)) && length(out) < diameter;
     const bool narrow_v = turns_back(out) && longer < spike_length_max &&
                           abs(cross(normalized(in), normalized(out))) * shorter < diameter;
     return tight_bend || narrow_u || narrow_v;

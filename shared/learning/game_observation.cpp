@@ -33,15 +33,16 @@ public:
              {Use::boost, Use::shot, Use::seeker, Use::trap, Use::shield, Use::burst, Use::anytime}) {
             put(item != nullptr && item->use == use);
         }
-        put(view_.item_count / count_unit, item != nullptr ? to_float(item->range) / length_unit : 0,
-            item != nullptr && item->backwards, view_.drawing, view_.wants_box);
+        put(static_cast<float>(view_.item_count) / count_unit,
+            item != nullptr ? to_float(item->range) / length_unit : 0, item != nullptr && item->backwards,
+            view_.drawing, view_.wants_box);
     }
 
     void effects() {
         const Effects& now = kart_.effects;
         for (const std::uint16_t ticks : {now.boost_ticks, now.slow_ticks, now.spin_ticks, now.stun_ticks,
                                           now.shield_ticks, now.grace_ticks}) {
-            put(ticks / effect_unit);
+            put(static_cast<float>(ticks) / effect_unit);
         }
         put(to_float(now.pace) - 1, view_.aura.has_value());
     }

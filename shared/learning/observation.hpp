@@ -20,7 +20,7 @@ struct ObservationPart {
     std::size_t size = 0;
     float low = -1;  ///< Values are clamped to this range.
     float high = 1;
-    int since = 1;  ///< The first version of the layout that has it.
+    int first_version = 1;  ///< The first version of the layout that has it.
 };
 
 /// In order. A trained policy depends on every value, so a released part never changes. A new one goes last,
@@ -55,12 +55,12 @@ inline constexpr std::array<ObservationPart, 27> observation_parts{{
     {"flight", 4, -4, 4, 2},
 }};
 
-inline constexpr int observation_version_latest = observation_parts.back().since;
+inline constexpr int observation_version_latest = observation_parts.back().first_version;
 
 [[nodiscard]] constexpr std::size_t observation_size(int version) {
     std::size_t size = 0;
     for (const ObservationPart& part : observation_parts) {
-        size += part.since <= version ? part.size : 0;
+        size += part.first_version <= version ? part.size : 0;
     }
     return size;
 }

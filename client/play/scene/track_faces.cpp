@@ -163,6 +163,7 @@ void mark_holes(Layers& layers, const TrackPlan& plan) {
     constexpr float lip_width = 0.8F;
     constexpr float shaft_depth = 10;
     std::vector<Face> faces;
+    faces.reserve(plan.triangles.size());
     for (const PlanTriangle& triangle : plan.triangles) {
         faces.push_back(make_face(plan.corners(triangle), vec4{1}));
     }
