@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <numeric>
+#include <optional>
+#include <vector>
 
 #include "race/classic_rules.hpp"
 #include "rules/file_rules.hpp"
@@ -12,6 +14,59 @@ namespace {
 /// Units of work to try whether a kart passed a spot.
 constexpr std::uint64_t spot_work = 15;
 constexpr std::uint32_t banana_return_ticks = 2 * ticks_per_second;
+/// Metres between the boxes of a row, so that a kart that drives through it takes one.
+constexpr Fixed row_box_gap = 4.6_fx;
+constexpr std::int64_t row_boxes_max = 6;
+/// Metres from a box within which a banana gets no row.
+constexpr Fixed row_gap_min = 30_fx;
+/// Metres of the course for each row, on a track that has no pickups.
+constexpr Fixed row_gap_usual = 200_fx;
+/// A banana's row costs a search of the whole driveline.
+constexpr std::int64_t added_rows_max = 16;
+
+/// Ground for boxes across the road, `along` metres into a segment.
+std::vector<Vec3> row_across(const Track& track, const Segment& segment, Fixed along) {
+    const Fixed usable = max(segment.left + segment.right - 1_fx, Fixed{});
+    const std::int64_t count = std::min<std::int64_t>((usable / row_box_gap).floor() + 1, row_boxes_max);
+    std::vector<Vec3> row;
+    for (std::int64_t i = 0; i < count; ++i) {
+        const Fixed right = (segment.right - segment.left + row_box_gap * (2 * i + 1 - count)) / 2;
+        Segment lane = segment;
+        // Raised, since the high side of a bank is well over the driveline.
+        lane.start = segment.start + at_height(right_of(segment.direction) * right, 2_fx);
+        if (const std::optional<Vec3> ground = track.ground_at(lane, along)) {
+            row.push_back(*ground);
+        }
+    }
+    return row;
+}
+
+/// Where the main road is nearest to `point`.
+std::vector<Vec3> row_beside(const Track& track, Vec3 point) {
+    const Segment& segment = track.driveline().segments()[track.driveline().starting_place(point).segment];
+    return row_across(track, segment,
+                      clamp(project(flat(point - segment.start), segment.direction), {}, segment.length));
+}
+
+/// Ground for boxes on a track that has no place for any: even rows, or an arena's spawn points.
+std::vector<Vec3> places_on_bare(const Track& track) {
+    std::vector<Vec3> places;
+    if (track.data().layout == Layout::arena) {
+        for (const auto& slot : track.data().grid) {
+            places.push_back(slot.ground.position());
+        }
+        return places;
+    }
+    const Driveline& driveline = track.driveline();
+    const std::int64_t rows =
+        std::clamp<std::int64_t>((driveline.lap_length() / row_gap_usual).floor(), 2, added_rows_max);
+    for (std::int64_t row = 0; row < rows; ++row) {
+        const auto [place, along] = driveline.place_at(driveline.lap_length() * (2 * row + 1) / (2 * rows));
+        const std::vector<Vec3> across = row_across(track, driveline.segments()[place.segment], along);
+        places.insert(places.end(), across.begin(), across.end());
+    }
+    return places;
+}
 
 /// `behind` is 0 for the leader and 1 for the last kart.
 Fixed weight_of(const DrawSpec& draw, Fixed behind) {
@@ -25,15 +80,15 @@ Fixed weight_of(const DrawSpec& draw, Fixed behind) {
 void FileRules::place_spots(const Race& race) {
     const TrackData& track = race.track().data();
     std::size_t boxes = 0;
-    const auto add_box = [&](Point ground, std::size_t number) {
+    const auto add_box = [&](Vec3 ground, std::size_t number) {
         if (!file_.boxes.empty()) {
-            spots_.push_back({ground.position(), static_cast<std::uint8_t>(boxes++ % file_.boxes.size()),
+            spots_.push_back({ground, static_cast<std::uint8_t>(boxes++ % file_.boxes.size()),
                               static_cast<std::uint16_t>(number)});
         }
     };
     for (const Marker& marker : track.markers) {
         if (marker.name == "itembox") {
-            add_box(marker.position, boxes);
+            add_box(marker.position.position(), boxes);
         }
     }
     const bool has_own_boxes = boxes != 0;
@@ -45,8 +100,33 @@ void FileRules::place_spots(const Race& race) {
         if (file_.bananas && pickup.kind == PickupKind::banana) {
             spots_.push_back({.ground = pickup.ground.position(), .number = static_cast<std::uint16_t>(i)});
         } else if (!has_own_boxes) {
-            add_box(pickup.ground, i);
+            add_box(pickup.ground.position(), i);
         }
+    }
+    const bool may_add = !has_own_boxes && race.setup().pickups[static_cast<std::size_t>(PickupKind::boost)];
+    if (may_add && track.pickups.empty()) {
+        for (const Vec3 ground : places_on_bare(race.track())) {
+            add_box(ground, boxes);
+        }
+    } else if (may_add && file_.boxes.size() > 1 && track.layout != Layout::arena) {
+        // Bananas that stay would leave too few pickups to go round several kinds of box.
+        std::int64_t rows = 0;
+        for (std::size_t i = 0, at_pickups = spots_.size(); i < at_pickups && rows < added_rows_max; ++i) {
+            const Spot origin = spots_[i];
+            const auto is_near_box = [&](const Spot& spot) {
+                return spot.box != nobody &&
+                       squared_length(spot.ground - origin.ground) < squared_length({row_gap_min, {}, {}});
+            };
+            if (std::ranges::any_of(spots_, is_near_box)) {
+                continue;
+            }
+            ++rows;
+            for (const Vec3 ground : row_beside(race.track(), origin.ground)) {
+                add_box(ground, origin.number);
+            }
+        }
+        // Rows give way, so that they never have a race refused.
+        spots_.resize(std::min(spots_.size(), FileState::spots_max));
     }
     std::ranges::stable_sort(spots_, {}, [](const Spot& spot) { return spot.ground.x; });
 }

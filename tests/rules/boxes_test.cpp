@@ -1,7 +1,11 @@
 #include <boost/test/unit_test.hpp>
 #include <cmath>
+#include <map>
 #include <set>
 
+#include "content/game_designs.hpp"
+#include "content/tracks.hpp"
+#include "race/classic_rules.hpp"
 #include "tests/rules/scene.hpp"
 
 namespace kartstep::test {
@@ -17,6 +21,18 @@ TrackData plain_with_marker(const char* name, Vec3 position = {}, Fixed degrees 
     TrackData data = plain_data();
     data.markers = {{name, Point::nearest(position), Angle::from_degrees(degrees)}};
     return data;
+}
+
+std::vector<GameObject> boxes_on(TrackData data, const GameFile& file) {
+    Setup setup = setup_for(1);
+    setup.game = must(compile("test", file));
+    const Simulation simulation{std::move(data), setup};
+    const Rules& rules = simulation.race.rules();
+    std::vector<GameObject> boxes;
+    rules.list_objects(simulation.race, simulation.state, {}, boxes);
+    std::erase_if(
+        boxes, [&](const GameObject& object) { return rules.kinds()[object.kind].role != Role::item_box; });
+    return boxes;
 }
 
 }  // namespace
@@ -42,6 +58,35 @@ BOOST_AUTO_TEST_CASE(they_lie_at_markers_or_else_at_pickups) {
     BOOST_TEST(roles(false, true) == "banana10 box20 ");
     BOOST_TEST(roles(true, false) == "box0 ");
     BOOST_TEST(roles(true, true) == "box0 banana10 ");
+}
+
+BOOST_AUTO_TEST_CASE(lone_bananas_get_a_row_of_the_kinds_of_box) {
+    // Its 16 m of road has three lines of four bananas, and five other pickups.
+    const std::vector<GameObject> boxes =
+        boxes_on(builtin_track("meadow").value().track->data(), balloons_game());
+    BOOST_TEST(boxes.size() == 5U + 3 * 4);
+    std::map<std::uint16_t, int> counts;
+    for (const GameObject& box : boxes) {
+        ++counts[box.kind];
+        for (const GameObject& other : boxes) {
+            BOOST_TEST((&box == &other || length(other.position - box.position) > pickup_radius * 2));
+        }
+    }
+    BOOST_TEST(counts.size() == 5U);
+    BOOST_TEST(std::ranges::all_of(counts, [](const auto& count) { return count.second >= 3; }));
+}
+
+BOOST_AUTO_TEST_CASE(a_track_without_pickups_gets_even_rows_or_boxes_at_its_spawn_points) {
+    // The ring is 314 m long and 16 m wide.
+    const std::vector<GameObject> boxes = boxes_on(ring_data(), party_game());
+    BOOST_TEST(boxes.size() == 2U * 4);
+    for (const GameObject& box : boxes) {
+        BOOST_TEST(std::abs(real(length(flat(box.position))) - 50) < 7.5);
+    }
+    TrackData arena = builtin_track("bowl").value().track->data();
+    arena.markers.clear();
+    arena.pickups.clear();
+    BOOST_TEST(boxes_on(arena, battle_game()).size() == arena.grid.size());
 }
 
 BOOST_AUTO_TEST_CASE(a_roulette_hides_the_item_and_the_box_comes_back) {

@@ -111,6 +111,8 @@ public:
 private:
     static Setup with_game(Setup setup, const GameFile& file) {
         setup.game = must(compile("test", file));
+        // So that a bare track gets no rows of boxes.
+        setup.pickups[static_cast<std::size_t>(PickupKind::boost)] = false;
         return setup;
     }
 
