@@ -161,7 +161,7 @@ BOOST_AUTO_TEST_CASE(nobody_in_a_pile_is_faster_than_the_fastest_kart_alone) {
         Simulation ghosts{must(Race::create(apart, pile.race.shared_track()))};
         Random random{3};
         for (std::size_t kart = 0; kart < field.size(); ++kart) {
-            const Fixed degrees = Fixed::whole(30 * static_cast<int>(kart) + random.between(-3, 3));
+            const Fixed degrees = Fixed::whole(30 * static_cast<std::int64_t>(kart) + random.between(-3, 3));
             for (Simulation* const simulation : {&pile, &ghosts}) {
                 put(*simulation, kart, direction(Angle::from_degrees(degrees)) * -15_fx, degrees);
             }

@@ -218,7 +218,7 @@ BOOST_AUTO_TEST_CASE(a_kart_may_run_wide_onto_a_branch) {
 BOOST_AUTO_TEST_CASE(a_plane_may_run_wide_up_a_hill) {
     TrackData data = straight_data(300);
     for (std::size_t node = 12; node < data.loop.size(); ++node) {
-        data.loop[node].centre.y = Point::steps(Fixed::whole(2 * (static_cast<int>(node) - 12)));
+        data.loop[node].centre.y = Point::steps(Fixed::whole(2 * (static_cast<std::int64_t>(node) - 12)));
     }
     Walk walk{data, 1, dkr::PlaneTuning{}};
     walk.to({15_fx, 5_fx, 20_fx});

@@ -208,7 +208,7 @@ BOOST_AUTO_TEST_CASE(a_bad_trace_is_refused_with_its_line_and_cause) {
              {"# heading=1\n# heading=2", "in.csv:2: heading was already given on line 1"},
              {"# wheel=0,0,0,0", "wheel.radius[0] must be a number from 1 to 100"},
              {wheel + wheel, "in.csv:1: there must be four wheel lines or none, not 2"},
-             {wheel + wheel + wheel + wheel + wheel, "in.csv:5: there must be four"},
+             {fmt::format("{0}{0}{0}{0}{0}", wheel), "in.csv:5: there must be four"},
              {"# world=slope", "in.csv:1: this world needs triangle lines"},
              {"# world=round", "world must be flat, slope or mesh"},
              {"# triangle=0,0,0,1,1,1,2,2,2,*", "the triangle has no plane"},

@@ -98,7 +98,7 @@ BOOST_AUTO_TEST_CASE(the_exact_car_still_has_a_floor_after_ten_minutes) {
     const Vehicle fast = open_one_vehicle(Words{"dkr/exact"}, Words{"accel[12]=2", "accel[13]=2"});
     const std::vector<double> speeds = run_speeds(fast.tuning, default_material(Surface::road),
                                                   {.seconds = 600, .start_speed = 50, .coast_at = 570});
-    BOOST_TEST(speeds.at(570 * 30) > 70);
+    BOOST_TEST(speeds.at(std::size_t{570} * 30) > 70);
     BOOST_TEST(speeds.back() < 0.01);
 }
 

@@ -14,9 +14,8 @@ namespace {
 
 std::uint32_t whole_up_to(std::string_view option, std::string_view text, std::uint32_t most) {
     std::uint32_t number = 0;
-    const char* const end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, number);
-    if (error != std::errc{} || stop != end || number > most) {
+    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc{} || stop != text.data() + text.size() || number > most) {
         throw InputError{option, fmt::format("must be a whole number from 0 to {}, not '{}'", most, text)};
     }
     return number;

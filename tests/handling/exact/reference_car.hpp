@@ -56,7 +56,9 @@ private:
             draw();
         }
         g_ = gravity();
-        tumble = tumble && !(u < 4 && wheels_down > 2);
+        if (u < 4 && wheels_down > 2) {
+            tumble = false;
+        }
         ++clock;
         fresh_ = in_.a && !a_before;
         a_before = in_.a;
