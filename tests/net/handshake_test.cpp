@@ -25,7 +25,7 @@ DialSettings holding(const Token& token, const TokenKey& key = backend_key) {
     return {.token = *mint_token(token, key)};
 }
 
-void check_refused(HandshakeRig&& rig, CloseReason reason, std::string_view words) {
+void check_refused(Rig&& rig, CloseReason reason, std::string_view words) {
     rig.run_for(100ms);
     BOOST_TEST(rig.closed_for(reason, words));
     BOOST_TEST(rig.admissions.empty());
@@ -36,7 +36,7 @@ bool is_within(ByteView part, ByteView whole) {
 }
 
 /// Whether one more client is admitted at once.
-bool admits_from(HandshakeRig& rig, const Address& from) {
+bool admits_from(Rig& rig, const Address& from) {
     static std::uint64_t seed = 100;
     Dialer caller{rig.now, {}, SecretRandom::seeded(++seed)};
     const std::size_t before = rig.admissions.size();
@@ -51,7 +51,7 @@ BOOST_AUTO_TEST_SUITE(handshakes)
 BOOST_AUTO_TEST_CASE(a_token_and_a_request_arrive_and_nobody_on_the_way_can_read_them) {
     DialSettings settings = holding(ticket());
     settings.request.assign(request_bytes_max, 'r');
-    HandshakeRig rig{{}, settings, guarded()};
+    Rig rig{{}, settings, guarded()};
     rig.connect().send_message(rig.now, Bytes(20, 'r'));
     rig.accepted->send_live(rig.now, Bytes(20, 'r'));
     rig.run_for(100ms);
@@ -78,14 +78,14 @@ BOOST_AUTO_TEST_CASE(the_largest_token_and_request_fit_a_datagram) {
     token.game_data.resize(Token::game_data_bytes_max);
     DialSettings settings = holding(token);
     settings.request.resize(request_bytes_max);
-    HandshakeRig rig{{}, settings, guarded()};
+    Rig rig{{}, settings, guarded()};
     rig.connect();
     BOOST_TEST(token_bytes(settings.token)->size() == Token::bytes_max);
     BOOST_CHECK(rig.admissions.at(0).applicant.token == token);
 }
 
 BOOST_AUTO_TEST_CASE(keys_differ_for_every_connection_and_direction) {
-    HandshakeRig rig;
+    Rig rig;
     std::set<KeyBytes> keys;
     std::set<ConnectionId> ids;
     for (int count = 0; count < 5; ++count) {
@@ -101,18 +101,17 @@ BOOST_AUTO_TEST_CASE(keys_differ_for_every_connection_and_direction) {
 }
 
 BOOST_AUTO_TEST_CASE(a_version_mismatch_says_which_end_to_update) {
-    check_refused(HandshakeRig{{}, {.protocol = {2, 3}}}, CloseReason::protocol_mismatch,
+    check_refused(Rig{{}, {.protocol = {2, 3}}}, CloseReason::protocol_mismatch,
                   "the server uses protocol version 1 and the client has 2 to 3: update the server");
-    check_refused(HandshakeRig{{}, {.protocol = {0, 0}}}, CloseReason::protocol_mismatch,
-                  "update the client");
-    HandshakeRig{{}, {.protocol = {1, 9}}}.connect();
+    check_refused(Rig{{}, {.protocol = {0, 0}}}, CloseReason::protocol_mismatch, "update the client");
+    Rig{{}, {.protocol = {1, 9}}}.connect();
 }
 
 BOOST_AUTO_TEST_CASE(the_gate_leaves_physics_to_the_room_unless_told_to_demand_a_version) {
-    HandshakeRig rig{{}, {.physics = {900, 901}}};
+    Rig rig{{}, {.physics = {900, 901}}};
     rig.connect();
     BOOST_TEST(rig.admissions.at(0).applicant.physics.contains(901));
-    check_refused(HandshakeRig{{}, {.physics = {1, 1}}, {.key = server_key(), .physics_version = 2}},
+    check_refused(Rig{{}, {.physics = {1, 1}}, {.key = server_key(), .physics_version = 2}},
                   CloseReason::physics_mismatch,
                   "the server uses physics version 2 and the client has 1 to 1: update the client");
 }
@@ -122,7 +121,7 @@ BOOST_AUTO_TEST_CASE(hello_and_refusal_keep_their_frozen_layout) {
     Bytes hello;
     append_bytes(hello, bytes_of(std::string_view{"KST\1sixteen byte tag\2\0\3\1", 24}));
     hello.resize(400, 0xee);
-    HandshakeRig rig;
+    Rig rig;
     BOOST_TEST(text_of(rig.serve(hello).at(0).bytes) ==
                "KST\2sixteen byte tag\2the server uses protocol version 1 and the client has 2 to 259: "
                "update the server");
@@ -142,24 +141,23 @@ BOOST_AUTO_TEST_CASE(hello_and_refusal_keep_their_frozen_layout) {
 }
 
 BOOST_AUTO_TEST_CASE(every_fault_of_a_token_is_explained) {
-    check_refused(HandshakeRig{{}, {}, guarded()}, CloseReason::bad_token, "only players who have a token");
-    check_refused(HandshakeRig{{}, holding(ticket())}, CloseReason::bad_token, "open and takes no tokens");
-    check_refused(HandshakeRig{{}, holding(ticket(), TokenKey{{8}}), guarded()}, CloseReason::bad_token,
+    check_refused(Rig{{}, {}, guarded()}, CloseReason::bad_token, "only players who have a token");
+    check_refused(Rig{{}, holding(ticket())}, CloseReason::bad_token, "open and takes no tokens");
+    check_refused(Rig{{}, holding(ticket(), TokenKey{{8}}), guarded()}, CloseReason::bad_token,
                   "not minted with");
-    check_refused(HandshakeRig{{}, {.token = "what?"}, guarded()}, CloseReason::bad_token, "base64url");
-    check_refused(HandshakeRig{{}, {.token = holding(ticket()).token.substr(0, 80)}, guarded()},
+    check_refused(Rig{{}, {.token = "what?"}, guarded()}, CloseReason::bad_token, "base64url");
+    check_refused(Rig{{}, {.token = holding(ticket()).token.substr(0, 80)}, guarded()},
                   CloseReason::bad_token, "cut short");
     Token expired = ticket();
     expired.expires = today;
-    check_refused(HandshakeRig{{}, holding(expired), guarded()}, CloseReason::token_expired,
-                  "expired 0 s ago");
+    check_refused(Rig{{}, holding(expired), guarded()}, CloseReason::token_expired, "expired 0 s ago");
 }
 
 BOOST_AUTO_TEST_CASE(a_server_refuses_a_token_for_another_that_shares_its_token_key) {
     // A `Dialer` would not even send it.
     Token token = ticket();
     token.server = server_key(2).public_key();
-    HandshakeRig rig{{}, {}, guarded()};
+    Rig rig{{}, {}, guarded()};
     const auto challenge =
         handshake::decode_challenge(rig.serve(encode(handshake::Hello{{}, {1, 1}})).at(0).bytes);
     SecretRandom random = SecretRandom::seeded(4);
@@ -176,19 +174,19 @@ BOOST_AUTO_TEST_CASE(a_server_refuses_a_token_for_another_that_shares_its_token_
 BOOST_AUTO_TEST_CASE(a_client_tells_the_wrong_server_nothing) {
     for (const DialSettings& settings :
          {holding(ticket()), DialSettings{.pinned_key = server_key().public_key()}}) {
-        HandshakeRig rig{{}, settings, {server_key(2), backend_key}};
+        Rig rig{{}, settings, {server_key(2), backend_key}};
         rig.run_for(1s);
         BOOST_TEST(rig.closed_for(CloseReason::wrong_server_key, to_text(server_key(2).public_key())));
         BOOST_TEST(rig.sent_up.size() == 1U);
     }
     DialSettings torn = holding(ticket());
     torn.pinned_key = server_key(2).public_key();
-    check_refused(HandshakeRig{{}, torn}, CloseReason::wrong_server_key, "other than the pinned one");
-    HandshakeRig{{}, {.pinned_key = server_key().public_key()}}.connect();
+    check_refused(Rig{{}, torn}, CloseReason::wrong_server_key, "other than the pinned one");
+    Rig{{}, {.pinned_key = server_key().public_key()}}.connect();
 }
 
 BOOST_AUTO_TEST_CASE(showing_a_public_key_without_holding_it_convinces_nobody) {
-    HandshakeRig rig{{}, holding(ticket()), guarded()};
+    Rig rig{{}, holding(ticket()), guarded()};
     const Bytes connect = rig.prepare_connect(rig.dialer);
     BOOST_CHECK(!handshake::open_connect(connect, server_key().public_key(), ExchangeKey::of(server_key(2))));
 
@@ -199,7 +197,7 @@ BOOST_AUTO_TEST_CASE(showing_a_public_key_without_holding_it_convinces_nobody) {
 }
 
 BOOST_AUTO_TEST_CASE(keys_of_small_order_are_refused_by_both_ends) {
-    HandshakeRig rig;
+    Rig rig;
     Bytes connect = rig.prepare_connect(rig.dialer);
     std::fill_n(connect.begin() + 46, 32, 0);
     BOOST_TEST(rig.serve(connect).empty());
@@ -213,19 +211,18 @@ BOOST_AUTO_TEST_CASE(keys_of_small_order_are_refused_by_both_ends) {
 }
 
 BOOST_AUTO_TEST_CASE(the_layer_above_refuses_in_its_own_words) {
-    HandshakeRig full;
+    Rig full;
     // The 160th byte is the first of a two-byte letter.
     full.place = Close{CloseReason::server_full, std::string(159, 'x') + "é and more"};
     full.run_for(100ms);
     BOOST_TEST(full.closed_for(CloseReason::server_full));
     BOOST_TEST(full.dialer.closed()->text == std::string(159, 'x'));
-    check_refused(HandshakeRig{{}, {.request = Bytes(request_bytes_max + 1)}}, CloseReason::bad_message,
-                  "640 bytes");
+    check_refused(Rig{{}, {.request = Bytes(request_bytes_max + 1)}}, CloseReason::bad_message, "640 bytes");
 }
 
 BOOST_AUTO_TEST_CASE(a_shards_refusal_arrives_though_it_overtakes_the_answer_or_is_lost) {
     for (const bool lost : {false, true}) {
-        HandshakeRig rig;
+        Rig rig;
         rig.on_admission = [&](Connection& connection) {
             connection.close(rig.now, {CloseReason::no_such_room, "gone"});
         };
@@ -241,7 +238,7 @@ BOOST_AUTO_TEST_CASE(a_shards_refusal_arrives_though_it_overtakes_the_answer_or_
 
 BOOST_AUTO_TEST_CASE(a_round_trip_longer_than_the_retry_makes_one_connection) {
     for (const Duration delay : {600ms, 2400ms}) {
-        HandshakeRig rig{{.delay = delay, .jitter = 50ms, .duplication_ppm = 300'000}};
+        Rig rig{{.delay = delay, .jitter = 50ms, .duplication_ppm = 300'000}};
         rig.connect().close(rig.now, {CloseReason::done, "bye"});
         rig.run_for(15s);
         BOOST_TEST(rig.admissions.size() == 1U);
@@ -252,7 +249,7 @@ BOOST_AUTO_TEST_CASE(a_round_trip_longer_than_the_retry_makes_one_connection) {
 }
 
 BOOST_AUTO_TEST_CASE(a_recorded_connect_admits_nobody_again) {
-    HandshakeRig rig;
+    Rig rig;
     rig.connect().close(rig.now, {});
     const Bytes connect = rig.sent_up.at(1);
     BOOST_TEST(rig.serve(connect, elsewhere).empty());
@@ -265,7 +262,7 @@ BOOST_AUTO_TEST_CASE(a_recorded_connect_admits_nobody_again) {
 }
 
 BOOST_AUTO_TEST_CASE(no_byte_of_a_connect_or_an_answer_can_be_changed_or_cut) {
-    HandshakeRig rig{{}, {}, {.key = server_key(), .limits = {.handshakes_per_address = {1, 1000}}}};
+    Rig rig{{}, {}, {.key = server_key(), .limits = {.handshakes_per_address = {1, 1000}}}};
     const auto damage = [](const Bytes& whole, const auto& receive) {
         for (std::size_t index = 0; index < whole.size(); ++index) {
             Bytes changed = whole;
@@ -285,14 +282,14 @@ BOOST_AUTO_TEST_CASE(no_byte_of_a_connect_or_an_answer_can_be_changed_or_cut) {
 }
 
 BOOST_AUTO_TEST_CASE(a_refusal_without_the_nonce_is_ignored) {
-    HandshakeRig rig;
+    Rig rig;
     static_cast<void>(
         rig.dialer.handle_datagram(rig.now, encode(handshake::Refusal{{}, {CloseReason::server_full}})));
     rig.connect();
 }
 
 BOOST_AUTO_TEST_CASE(an_unproven_address_gets_no_more_bytes_than_it_sent_and_costs_no_memory) {
-    HandshakeRig rig;
+    Rig rig;
     Random random{5};
     const std::vector<Bytes> samples{encode(handshake::Hello{{}, {1, 1}}),
                                      encode(handshake::Hello{{}, {60'000, 65'535}}),
@@ -318,7 +315,7 @@ BOOST_AUTO_TEST_CASE(an_unproven_address_gets_no_more_bytes_than_it_sent_and_cos
 }
 
 BOOST_AUTO_TEST_CASE(a_client_that_hears_nothing_gives_up_after_ten_seconds) {
-    HandshakeRig rig{dead_link};
+    Rig rig{dead_link};
     rig.run_for(10s);
     BOOST_CHECK(!rig.dialer.closed());
     rig.run_for(300ms);
@@ -326,7 +323,7 @@ BOOST_AUTO_TEST_CASE(a_client_that_hears_nothing_gives_up_after_ten_seconds) {
 }
 
 BOOST_AUTO_TEST_CASE(one_address_cannot_use_up_the_handshakes_of_others) {
-    HandshakeRig rig{
+    Rig rig{
         {}, {}, {.key = server_key(), .limits = {.handshakes = {1, 6}, .handshakes_per_address = {1, 2}}}};
     const auto admitted_of_five = [&](Address from) {
         int admitted = 0;
@@ -348,12 +345,12 @@ BOOST_AUTO_TEST_CASE(one_address_cannot_use_up_the_handshakes_of_others) {
 
 BOOST_AUTO_TEST_CASE(a_client_that_is_told_to_wait_tries_again_and_at_last_says_why) {
     const GateSettings slow{.key = server_key(), .limits = {.handshakes = {1, 1}}};
-    HandshakeRig patient{{}, {}, slow};
+    Rig patient{{}, {}, slow};
     BOOST_TEST(admits_from(patient, elsewhere));
     patient.connect();
     BOOST_TEST(patient.gate.statistics().rate_limited == 4U);
 
-    HandshakeRig crowded_out{{}, {}, slow};
+    Rig crowded_out{{}, {}, slow};
     while (!crowded_out.dialer.closed()) {
         admits_from(crowded_out, elsewhere);
         crowded_out.run_for(250ms);
@@ -362,7 +359,7 @@ BOOST_AUTO_TEST_CASE(a_client_that_is_told_to_wait_tries_again_and_at_last_says_
 }
 
 BOOST_AUTO_TEST_CASE(an_address_has_only_so_many_connections_at_once) {
-    HandshakeRig rig{{}, {}, {.key = server_key(), .limits = {.connections_per_address_max = 2}}};
+    Rig rig{{}, {}, {.key = server_key(), .limits = {.connections_per_address_max = 2}}};
     BOOST_TEST((admits_from(rig, home) && admits_from(rig, home)));
     rig.run_for(5s);
     BOOST_TEST(rig.closed_for(CloseReason::rate_limited, "from this address"));

@@ -194,6 +194,7 @@ BOOST_AUTO_TEST_CASE(a_trace_for_another_vehicle_says_what_to_pass) {
 
 BOOST_AUTO_TEST_CASE(a_bad_trace_is_refused_with_its_line_and_cause) {
     const std::string wheel = "# wheel=0,0,0,41200000\n";
+    const std::string five_wheels = wheel + wheel + wheel + wheel + wheel;
     for (const auto& [header, message] : std::initializer_list<std::pair<std::string, std::string>>{
              {"# weight=7fc00000", "in.csv:1: weight must be finite, but '7fc00000' is not a number"},
              {"# start=0,ff800000,0", "start's y must be finite, but 'ff800000' is an infinity"},
@@ -208,7 +209,7 @@ BOOST_AUTO_TEST_CASE(a_bad_trace_is_refused_with_its_line_and_cause) {
              {"# heading=1\n# heading=2", "in.csv:2: heading was already given on line 1"},
              {"# wheel=0,0,0,0", "wheel.radius[0] must be a number from 1 to 100"},
              {wheel + wheel, "in.csv:1: there must be four wheel lines or none, not 2"},
-             {fmt::format("{0}{0}{0}{0}{0}", wheel), "in.csv:5: there must be four"},
+             {five_wheels, "in.csv:5: there must be four"},
              {"# world=slope", "in.csv:1: this world needs triangle lines"},
              {"# world=round", "world must be flat, slope or mesh"},
              {"# triangle=0,0,0,1,1,1,2,2,2,*", "the triangle has no plane"},

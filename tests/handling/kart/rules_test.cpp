@@ -55,9 +55,9 @@ const Material& ground_of(Surface surface) {
 }
 
 /// The model alone, on a road and at top speed unless told otherwise.
-struct Rig {
-    explicit Rig(const kart::Tuning& chosen) : Rig{chosen, chosen.top_speed} {}
-    Rig(const kart::Tuning& chosen, Fixed speed) : tuning{chosen}, state{.speed = speed} {
+struct KartRig {
+    explicit KartRig(const kart::Tuning& chosen) : KartRig{chosen, chosen.top_speed} {}
+    KartRig(const kart::Tuning& chosen, Fixed speed) : tuning{chosen}, state{.speed = speed} {
         on(Surface::road);
     }
 
@@ -114,7 +114,7 @@ struct Rig {
 
 /// Metres a second made good by drifting to a charge, left and right in turn, on a road of any width.
 double snaking_speed(const kart::Tuning& tuning, int level, int inward, bool steers_in_hop) {
-    Rig rig{tuning};
+    KartRig rig{tuning};
     int ticks = 0;
     Vec2 start;
     for (int drift = 0; drift < 8; ++drift) {
@@ -140,7 +140,7 @@ BOOST_AUTO_TEST_SUITE(kart_rules)
 BOOST_AUTO_TEST_CASE(the_medium_kart_is_the_models_defaults_and_none_has_a_dead_zone) {
     BOOST_CHECK(builtin_karts()[1] == kart::Tuning{});
     for (const kart::Tuning& keys : builtin_karts()) {
-        Rig rig{keys};
+        KartRig rig{keys};
         rig.run(1, button::a, 1);
         BOOST_TEST(rig.turn_rate > 0);
     }
@@ -148,7 +148,7 @@ BOOST_AUTO_TEST_CASE(the_medium_kart_is_the_models_defaults_and_none_has_a_dead_
 
 BOOST_AUTO_TEST_CASE(the_throttle_pulls_less_toward_top_speed) {
     for (const kart::Tuning& keys : karts()) {
-        Rig rig{keys, {}};
+        KartRig rig{keys, {}};
         // dv/dt = a (1 - 3v / 4 top), stepped.
         const double asymptote = real(keys.top_speed) * 4 / 3;
         BOOST_TEST(
@@ -160,8 +160,8 @@ BOOST_AUTO_TEST_CASE(the_throttle_pulls_less_toward_top_speed) {
 
 BOOST_AUTO_TEST_CASE(it_coasts_brakes_and_reverses) {
     for (const kart::Tuning& keys : karts()) {
-        BOOST_TEST(about(Rig{keys}.run(30, 0), real(keys.top_speed - keys.coasting)));
-        Rig rig{keys};
+        BOOST_TEST(about(KartRig{keys}.run(30, 0), real(keys.top_speed - keys.coasting)));
+        KartRig rig{keys};
         BOOST_TEST(about(rig.run(15, button::a | button::b), real(keys.top_speed - keys.braking / 2)));
         BOOST_TEST(about(rig.run(120, button::b, 127), -real(keys.reverse_speed)));
         BOOST_TEST(rig.turn_rate < 0);
@@ -174,7 +174,7 @@ BOOST_AUTO_TEST_CASE(slopes_bananas_and_materials_scale_the_top_speed) {
         Material slow = ground_of(Surface::road);
         slow.speed_factor = 0.75_fx;
         for (const Fixed pitch : {0.25_fx, -0.25_fx}) {
-            Rig rig{keys};
+            KartRig rig{keys};
             rig.on(slow);
             rig.situation.pitch = pitch;
             rig.situation.bananas = 12;
@@ -187,7 +187,7 @@ BOOST_AUTO_TEST_CASE(slopes_bananas_and_materials_scale_the_top_speed) {
 BOOST_AUTO_TEST_CASE(off_road_slows_unless_boosting) {
     for (const kart::Tuning& keys : karts()) {
         for (const Surface surface : {Surface::grass, Surface::sand}) {
-            Rig rig{keys};
+            KartRig rig{keys};
             rig.on(surface);
             BOOST_TEST(about(rig.run(6), real(keys.top_speed - keys.off_road_braking / 5)));
             BOOST_TEST(about(
@@ -201,7 +201,7 @@ BOOST_AUTO_TEST_CASE(off_road_slows_unless_boosting) {
 
 BOOST_AUTO_TEST_CASE(steering_builds_up_costs_speed_and_is_quicker_when_slow) {
     for (kart::Tuning keys : karts()) {
-        Rig rig{keys};
+        KartRig rig{keys};
         rig.run(2, button::a, 127);
         BOOST_TEST(about(real(rig.state.steering), 2 * dt / real(keys.steer_seconds)));
         BOOST_TEST(about(rig.run(60, button::a, 127), real(keys.top_speed * (1_fx - keys.steer_loss))));
@@ -209,7 +209,7 @@ BOOST_AUTO_TEST_CASE(steering_builds_up_costs_speed_and_is_quicker_when_slow) {
             about(rig.turn_rate / degree, real(lerp(keys.turn_rate, keys.turn_rate_slow, keys.steer_loss))));
 
         keys.dead_zone = 0.2_fx;
-        Rig dead{keys};
+        KartRig dead{keys};
         dead.run(30, button::a, -25);
         BOOST_TEST(dead.turn_rate == 0);
         dead.run(30, button::a, -76);
@@ -220,14 +220,14 @@ BOOST_AUTO_TEST_CASE(steering_builds_up_costs_speed_and_is_quicker_when_slow) {
 BOOST_AUTO_TEST_CASE(the_travel_lags_the_nose_and_ice_halves_the_traction) {
     for (const kart::Tuning& keys : karts()) {
         for (const Surface surface : {Surface::road, Surface::ice}) {
-            Rig rig{keys};
+            KartRig rig{keys};
             rig.on(surface);
             rig.run(150, button::a, 127);
             const Fixed lag = surface == Surface::ice ? keys.ice_slide_seconds : keys.slide_seconds;
             BOOST_TEST(about(real((heading_of(rig.motion.travel) - rig.motion.heading).radians()),
                              rig.turn_rate * real(lag)));
         }
-        Rig rig{keys};
+        KartRig rig{keys};
         rig.on(Surface::ice);
         BOOST_TEST(about(rig.run(30, button::b), real(keys.top_speed - keys.braking * keys.ice_traction)));
     }
@@ -235,7 +235,7 @@ BOOST_AUTO_TEST_CASE(the_travel_lags_the_nose_and_ice_halves_the_traction) {
 
 BOOST_AUTO_TEST_CASE(in_the_air_it_keeps_its_speed_and_steers_less) {
     for (const kart::Tuning& keys : karts()) {
-        Rig rig{keys, keys.top_speed / 2};
+        KartRig rig{keys, keys.top_speed / 2};
         rig.take_off();
         rig.situation.input.y = -127;
         BOOST_TEST(rig.run(30, button::a, 127) == real(keys.top_speed / 2));
@@ -264,7 +264,7 @@ BOOST_AUTO_TEST_CASE(a_hop_is_the_same_under_any_tracks_gravity) {
 
 BOOST_AUTO_TEST_CASE(a_drift_follows_a_hop_and_the_stick_sets_its_radius) {
     for (const kart::Tuning& keys : karts()) {
-        Rig rig{keys};
+        KartRig rig{keys};
         rig.run(ticks_for(keys.hop_seconds) - 1, drifting, -127);
         BOOST_TEST(rig.readout().drift == 0);
         rig.run(1, drifting, -127);
@@ -291,7 +291,7 @@ BOOST_AUTO_TEST_CASE(a_drift_follows_a_hop_and_the_stick_sets_its_radius) {
 BOOST_AUTO_TEST_CASE(each_charge_gives_its_mini_turbo) {
     for (const kart::Tuning& keys : karts()) {
         for (std::size_t charge = 0; charge < kart::charge_count; ++charge) {
-            Rig rig{keys};
+            KartRig rig{keys};
             rig.start_drift();
             rig.run(ticks_for(keys.charge_seconds[charge]) - 2, drifting);
             BOOST_TEST(rig.readout().drift_charge == static_cast<int>(charge));
@@ -304,7 +304,7 @@ BOOST_AUTO_TEST_CASE(each_charge_gives_its_mini_turbo) {
 
 BOOST_AUTO_TEST_CASE(a_wide_drift_charges_slowly_and_one_off_the_road_not_at_all) {
     for (const kart::Tuning& keys : karts()) {
-        Rig rig{keys};
+        KartRig rig{keys};
         rig.start_drift();
         rig.run(10, drifting, -127);
         const Fixed before = rig.state.charge;
@@ -337,14 +337,14 @@ BOOST_AUTO_TEST_CASE(snaking_down_a_straight_is_slower_than_driving_it) {
 BOOST_AUTO_TEST_CASE(items_and_zippers_boost) {
     for (const kart::Tuning& keys : karts()) {
         for (int level = 1; level <= boost_level_max; ++level) {
-            Rig rig{keys};
+            KartRig rig{keys};
             Model::boost(keys, rig.state, level);
             BOOST_TEST(about(rig.run(3), real(keys.top_speed + keys.boost_acceleration / 10)));
             rig.expect_boost(source::item + static_cast<std::size_t>(level - 1), 3);
         }
         Material zipper = ground_of(Surface::road);
         zipper.zipper = true;
-        Rig rig{keys};
+        KartRig rig{keys};
         rig.on(zipper);
         rig.run(5);
         rig.on(Surface::road);
@@ -356,7 +356,7 @@ BOOST_AUTO_TEST_CASE(a_weaker_boost_never_cuts_a_stronger_one_short_and_outlasts
     kart::Tuning keys;
     keys.boosts[source::item] = {3_fx, 4_fx};
     const kart::Boost strong = keys.boosts[source::item + 2];
-    Rig rig{keys};
+    KartRig rig{keys};
     Model::boost(keys, rig.state, 3);
     rig.run(20);
     Model::boost(keys, rig.state, 1);
@@ -367,7 +367,7 @@ BOOST_AUTO_TEST_CASE(a_weaker_boost_never_cuts_a_stronger_one_short_and_outlasts
 BOOST_AUTO_TEST_CASE(the_start_gives_a_boost_nothing_or_a_burn_out) {
     for (const kart::Tuning& keys : karts()) {
         const auto started = [&](int ticks_early) {
-            Rig rig{keys, {}};
+            KartRig rig{keys, {}};
             for (int left = 90; left > 0; --left) {
                 // An earlier rev that is let go of does not count.
                 rig.situation.input.set(button::a, left <= ticks_early || left > 80);
@@ -381,7 +381,7 @@ BOOST_AUTO_TEST_CASE(the_start_gives_a_boost_nothing_or_a_burn_out) {
              {0, ticks_for(keys.start_window_seconds) + 1, ticks_for(keys.burnout_after_seconds)}) {
             BOOST_TEST(about(started(early).run(1), real(keys.acceleration) * dt));
         }
-        Rig burnt = started(ticks_for(keys.burnout_after_seconds) + 1);
+        KartRig burnt = started(ticks_for(keys.burnout_after_seconds) + 1);
         BOOST_TEST(burnt.run(ticks_for(keys.burnout_seconds)) == 0);
         BOOST_TEST(burnt.run(1) > 0);
     }
@@ -390,7 +390,7 @@ BOOST_AUTO_TEST_CASE(the_start_gives_a_boost_nothing_or_a_burn_out) {
 BOOST_AUTO_TEST_CASE(a_trick_needs_a_ramp_a_press_in_time_and_a_flight) {
     for (const kart::Tuning& keys : karts()) {
         const auto landed = [&](Fixed climb, int press_tick, int flight_ticks) {
-            Rig rig{keys};
+            KartRig rig{keys};
             rig.situation.climb = climb / ticks_per_second;
             rig.run(1);
             rig.take_off();
@@ -413,7 +413,7 @@ BOOST_AUTO_TEST_CASE(a_trick_needs_a_ramp_a_press_in_time_and_a_flight) {
 
 BOOST_AUTO_TEST_CASE(a_wake_charges_a_slipstream) {
     for (const kart::Tuning& keys : karts()) {
-        Rig rig{keys};
+        KartRig rig{keys};
         rig.situation.wake_distance = keys.slipstream_reach + 0.1_fx;
         BOOST_TEST(rig.run(100) == real(keys.top_speed));
         rig.situation.wake_distance = keys.slipstream_reach;
@@ -428,7 +428,7 @@ BOOST_AUTO_TEST_CASE(a_wake_charges_a_slipstream) {
 BOOST_AUTO_TEST_CASE(a_wall_costs_by_its_angle_and_bounces) {
     for (const kart::Tuning& keys : karts()) {
         for (const Fixed degrees : {2_fx, 30_fx, 60_fx, 90_fx}) {
-            Rig rig{keys};
+            KartRig rig{keys};
             const double speed = rig.run(1);
             rig.state.charge = 2_fx;
             const Reaction reaction = rig.hit_wall(degrees);
@@ -446,7 +446,7 @@ BOOST_AUTO_TEST_CASE(a_wall_costs_by_its_angle_and_bounces) {
 BOOST_AUTO_TEST_CASE(oil_and_hits_spin_it_and_take_its_boosts) {
     for (const kart::Tuning& keys : karts()) {
         for (const Mishap mishap : {Mishap::oil, Mishap::spin}) {
-            Rig rig{keys};
+            KartRig rig{keys};
             Model::boost(keys, rig.state, 3);
             Model::suffer(keys, rig.state, mishap, {});
             const int ticks = ticks_for(keys.spin_seconds);
@@ -486,14 +486,14 @@ BOOST_AUTO_TEST_CASE(no_pattern_of_releases_is_ever_faster_than_holding_the_thro
         kart::Tuning::describe(keys, [&](const Field& field, Fixed& value) {
             value = i % 2 == 0 ? value : Fixed::from_raw(random.between(field.min, field.max));
         });
-        std::array rigs{Rig{keys, {}}, Rig{keys, {}}};
+        std::array rigs{KartRig{keys, {}}, KartRig{keys, {}}};
         const std::int64_t rarity = random.between(2, 20);
         for (int stretch = 0; stretch < 15; ++stretch) {
             const auto surface = static_cast<Surface>(random.between(0, 3));
             const Fixed pitch = random.between(-0.5_fx, 0.5_fx);
             const auto level = static_cast<int>(random.between(-3, 3));
             const auto stick = static_cast<int>(random.between(-127, 127));
-            for (Rig& rig : rigs) {
+            for (KartRig& rig : rigs) {
                 rig.on(surface);
                 rig.situation.pitch = pitch;
                 if (level > 0) {
@@ -516,7 +516,7 @@ BOOST_AUTO_TEST_CASE(no_keys_or_inputs_take_the_state_out_of_its_range) {
             const std::array choices{field.min, field.max, value.raw()};
             value = Fixed::from_raw(choices[static_cast<std::size_t>(random.between(0, 2))]);
         });
-        Rig rig{keys};
+        KartRig rig{keys};
         for (int stretch = 0; stretch < 60; ++stretch) {
             rig.on(static_cast<Surface>(random.between(0, 3)));
             rig.situation.pitch = random.between(-1_fx, 1_fx);
