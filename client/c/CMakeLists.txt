@@ -3,7 +3,7 @@ add_library(kartstep_c SHARED
   boundary.cpp
   events.cpp
   frame.cpp
-  game.cpp
+  game_objects.cpp
   offline.cpp
   online.cpp
   online_lobby.cpp

@@ -52,7 +52,7 @@ int drift_side(const CarView& car, const Course& course, Fixed turn, Fixed plain
     const bool long_bend =
         dot(course.ahead(0).direction, exit) < 0.35_fx && cross(nose(), exit) * side < Fixed{};
     // One that ended at once would only throw the nose into the apex.
-    if (!long_bend || still_to_turn(side) < 0.3_fx) {
+    if (!long_bend || still_to_turn(side) < 0.1_fx) {
         return 0;
     }
     const LinePoint& soon = course.in(course.speed * 10);

@@ -72,7 +72,9 @@ void set_race_keys(Json& json, const Race& race, const RaceState& state, std::sp
                    const RaceInfo& info, bool seed_is_fixed) {
     Json results = Json::array();
     for (const Standing& standing : standings(race, state)) {
-        results.push(standing_json(race, state, standing, times[standing.kart], info));
+        // A record that a program made itself may have no times.
+        const KartTimes own = standing.kart < times.size() ? times[standing.kart] : KartTimes{};
+        results.push(standing_json(race, state, standing, own, info));
     }
     if (!info.race_id.empty()) {
         json.set("race_id", info.race_id);

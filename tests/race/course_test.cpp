@@ -340,7 +340,10 @@ BOOST_AUTO_TEST_CASE(a_kart_that_falls_out_of_an_arena_returns_furthest_from_the
             // A plane has to be flown down.
             simulation.step(
                 {.inputs = {Input{0, static_cast<std::int8_t>(flies(tuning) ? 127 : 0), button::a}}});
-            BOOST_REQUIRE(!warnings_of(simulation.race, simulation.kart().progress).off_course);
+            const bool over_nothing =
+                !simulation.race.track().floors().probe(simulation.body().position).has_floor();
+            BOOST_REQUIRE(warnings_of(simulation.race, simulation.kart().progress).off_course ==
+                          (flies(tuning) && over_nothing));
         }
         BOOST_TEST(flat(simulation.body().position) == (Vec2{-30_fx, {}}));
         BOOST_TEST(simulation.kart().progress.distance > 10_fx);

@@ -80,6 +80,7 @@ BOOST_AUTO_TEST_CASE(restoring_every_tick_into_poisoned_memory_changes_no_hash) 
         std::memset(static_cast<void*>(&poisoned), static_cast<int>(random.between(1, 255)), sizeof poisoned);
         poisoned.tick = restored.tick;
         poisoned.end = restored.end;
+        poisoned.wants_secret = restored.wants_secret;
         poisoned.slicks = restored.slicks;
         std::copy_n(restored.karts.begin(), 8, poisoned.karts.begin());
         std::copy_n(restored.pickup_return_ticks.begin(), cold.track().data().pickups.size(),
