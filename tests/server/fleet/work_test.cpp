@@ -316,8 +316,10 @@ BOOST_AUTO_TEST_CASE(a_worker_leaves_other_versions_alone_and_sets_nonsense_asid
 BOOST_AUTO_TEST_CASE(a_malformed_outcome_is_an_error_that_names_its_job) {
     Log log;
     const auto babble = [](const Bytes&) { return Bytes(100, 1); };
-    const JobWorker working{
-        *broker, {.queues = {{race_queue(physics_version_latest), babble}, {verify_queue(1), babble}}}, log};
+    const JobWorker working{*broker,
+                            {.queues = {{race_queue(physics_version_latest), babble},
+                                        {verify_queue(physics_version_latest), babble}}},
+                            log};
     write_file(folder / "a.ksr", short_race().file(TrackStorage::embedded));
     for (const Arguments& command : {brief_batch(1), Arguments{"verify", folder.path()}}) {
         const Process submitter{on_fleet(command)};
