@@ -346,7 +346,7 @@ BOOST_AUTO_TEST_CASE(a_kart_that_falls_out_of_an_arena_returns_furthest_from_the
                           (flies(tuning) && over_nothing));
         }
         BOOST_TEST(flat(simulation.body().position) == (Vec2{-30_fx, {}}));
-        BOOST_TEST(simulation.kart().progress.distance > 10_fx);
+        BOOST_TEST(simulation.kart().progress.distance > 9_fx);  // A plane's ends at the edge.
         simulation.run(900, {});
         BOOST_TEST((simulation.state.end == RaceEnd::time_limit));
         BOOST_TEST(simulation.count(EventKind::lap) == 0);
