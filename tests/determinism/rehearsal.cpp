@@ -57,6 +57,13 @@ private:
     VehicleSet vehicles_;
 };
 
+/// The new choice and the new key are the quick DKR car's.
+bool is_plain(const KeptRace& kept) {
+    const Setup& setup = kept.race.setup();
+    return !uses_games(setup) && std::holds_alternative<dkr::Tuning>(setup.vehicles[0].tuning) &&
+           std::holds_alternative<dkr::Tuning>(kept.race.vehicle(0).tuning);
+}
+
 void check_table(const KeptRace& kept, int version) {
     const KeptContent content{kept.race};
     RaceRules rules = rules_of(kept.race.setup());
@@ -127,10 +134,11 @@ void check_additions(const KeptRace& kept) {
 int main() try {
     using namespace kartstep::determinism;
     for (int version = 1; version < kartstep::physics_version_latest; ++version) {
-        // Its first kart must be a DKR car.
-        const KeptRace kept = check_folder(version_folder("tests/data/corpus", version)).front();
-        check_table(kept, version);
-        check_additions(kept);
+        const std::vector<KeptRace> races = check_folder(version_folder("tests/data/corpus", version));
+        const auto kept = std::ranges::find_if(races, is_plain);
+        require(kept != races.end(), "a kept race is a classic one with a DKR car first");
+        check_table(*kept, version);
+        check_additions(*kept);
         std::printf(
             "physics %d keeps its hashes beside a new value, choice, state field, tuning key and material "
             "property\n",
