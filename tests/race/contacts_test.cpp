@@ -149,6 +149,7 @@ BOOST_AUTO_TEST_CASE(karts_that_overlap_are_eased_apart) {
 
 BOOST_AUTO_TEST_CASE(nobody_in_a_pile_is_faster_than_the_fastest_kart_alone) {
     std::vector<Tuning> tunings;
+    tunings.reserve(12);
     for (std::size_t kart = 0; kart < 12; ++kart) {
         tunings.push_back(default_tuning(kart % Models::names.size()));
     }

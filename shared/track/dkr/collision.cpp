@@ -43,34 +43,135 @@ Box box_round(const std::array<Float3, 4>& origins, const std::array<Float3, 4>&
 
 }  // namespace
 
-/// The triangles that a tick keeps, in no particular order.
+/// The triangles that a tick keeps, in no particular order. Most can touch no wheel that stays in or near the
+/// box round the wheels' moves, so those that can are listed once.
 class Terrain::Nearby {
 public:
-    Nearby(const Terrain& terrain, Box box, Work& work) : terrain_{terrain}, box_{box}, work_{work} {
-        search([&](std::uint32_t triangle) {
-            if (count_ < kept_.size()) {
-                kept_[count_] = triangle;
+    struct RoughPoint {
+        static constexpr std::int64_t unit = 1 << RoughPlane::length_bits;
+        static constexpr std::int64_t limit = unit << 22;
+
+        std::array<std::int64_t, 3> at;
+
+        explicit RoughPoint(const Float3& point) : at{steps(point.x), steps(point.y), steps(point.z)} {}
+
+        [[nodiscard]] static std::int64_t steps(Float32 units) {
+            return std::clamp(units.scaled(RoughPlane::length_bits).truncated(), -limit, limit);
+        }
+
+        [[nodiscard]] std::int64_t height(const RoughPlane& plane) const {
+            return ((at[0] * plane.normal[0] + at[1] * plane.normal[1] + at[2] * plane.normal[2]) >>
+                    RoughPlane::normal_bits) +
+                   plane.offset;
+        }
+
+        /// Twice the most by which `height` and the game's differ: under 4 steps of fixed point, and 8
+        /// roundings of 2^-24 of the point's size. Nothing is ruled out for a point that was clamped.
+        [[nodiscard]] std::int64_t doubt() const {
+            const auto size =
+                static_cast<std::int64_t>(magnitude(at[0]) + magnitude(at[1]) + magnitude(at[2]));
+            return size >= limit ? 64 * limit : 8 + (size >> 20);
+        }
+    };
+
+    Nearby(const Terrain& terrain, const std::array<Float3, 4>& origins, const std::array<Float3, 4>& targets,
+           const std::array<Float32, 4>& radii, Work& work)
+        : terrain_{terrain},
+          box_{box_round(origins, targets, std::ranges::max(radii))},
+          origins_{RoughPoint{origins[0]}, RoughPoint{origins[1]}, RoughPoint{origins[2]},
+                   RoughPoint{origins[3]}},
+          work_{work} {
+        std::array<std::int64_t, 3> low = origins_[0].at;
+        std::array<std::int64_t, 3> high = low;
+        for (std::size_t wheel = 0; wheel < origins.size(); ++wheel) {
+            radii_[wheel] = RoughPoint::steps(radii[wheel]);
+            for (const RoughPoint& point : {origins_[wheel], RoughPoint{targets[wheel]}}) {
+                doubt_ = std::max(doubt_, point.doubt());
+                for (std::size_t axis = 0; axis < low.size(); ++axis) {
+                    low[axis] = std::min(low[axis], point.at[axis]);
+                    high[axis] = std::max(high[axis], point.at[axis]);
+                }
             }
-            ++count_;
+        }
+        for (std::size_t axis = 0; axis < low.size(); ++axis) {
+            middle_.at[axis] = (low[axis] + high[axis]) / 2;
+            half_[axis] = (high[axis] - low[axis]) / 2 + leeway;
+        }
+        // The box's corners can be three times as far out as any of those points.
+        doubt_ *= 4;
+        clear_ = std::ranges::max(radii_) + doubt_;
+        terrain_.tree_.search(box_, work_, [&](std::uint32_t triangle) {
+            work_.add(box_work);
+            if (may_matter(terrain_.rough_planes_[triangle]) && is_kept(triangle)) {
+                if (count_ < listed_.size()) {
+                    listed_[count_] = triangle;
+                }
+                ++count_;
+            }
         });
     }
 
     [[nodiscard]] bool empty() const { return count_ == 0; }
 
-    void for_each(auto visit) const {
+    /// Visits at least those that can touch a wheel on its way to `target`.
+    void for_each(const RoughPoint& target, auto visit) const {
         work_.add(rough_work * count_);
-        if (count_ > kept_.size()) [[unlikely]] {
-            search(visit);
+        if (count_ <= listed_.size() && holds(target)) [[likely]] {
+            std::ranges::for_each(std::span{listed_}.first(count_), visit);
         } else {
-            std::ranges::for_each(std::span{kept_}.first(count_), visit);
+            search(visit);
         }
     }
 
 private:
+    /// Steps by which a wheel may leave the box, as when a floor lifts it.
+    static constexpr std::int64_t leeway = 3 * RoughPoint::unit;
+
+    [[nodiscard]] bool is_kept(std::uint32_t triangle) const {
+        return terrain_.facets_[triangle].box().meets(box_);
+    }
+
+    [[nodiscard]] bool holds(const RoughPoint& point) const {
+        const auto within = [&](std::size_t axis) {
+            return static_cast<std::int64_t>(magnitude(point.at[axis] - middle_.at[axis])) <= half_[axis];
+        };
+        return within(0) && within(1) && within(2);
+    }
+
+    /// The most by which a height in the box differs from its middle's.
+    [[nodiscard]] std::int64_t spread(const RoughPlane& plane) const {
+        const auto part = [&](std::size_t axis) {
+            return half_[axis] * static_cast<std::int64_t>(magnitude(plane.normal[axis]));
+        };
+        return (part(0) + part(1) + part(2)) >> RoughPlane::normal_bits;
+    }
+
+    [[nodiscard]] bool may_matter(const Planes<RoughPlane>& planes) const {
+        constexpr std::int64_t unit = RoughPoint::unit;
+        const std::int64_t height = middle_.height(planes[0]);
+        const std::int64_t reach = spread(planes[0]);
+        if (height - reach > clear_ || height + reach < -rescue_depth * unit - doubt_) {
+            return false;
+        }
+        const auto least = [&](std::size_t fence) {
+            return middle_.height(planes[fence]) - spread(planes[fence]);
+        };
+        if (std::max({least(1), least(2), least(3)}) <= fence_tolerance * unit + doubt_) {
+            return true;
+        }
+        // A wheel that starts just inside the plane crosses it before its move, perhaps far outside the box.
+        bool starts_inside = false;
+        for (std::size_t wheel = 0; wheel < origins_.size(); ++wheel) {
+            const std::int64_t clearance = origins_[wheel].height(planes[0]) - radii_[wheel];
+            starts_inside |= clearance <= doubt_ && clearance >= -unit / 8 - doubt_;
+        }
+        return starts_inside;
+    }
+
     [[gnu::noinline]] void search(auto visit) const {
         terrain_.tree_.search(box_, work_, [&](std::uint32_t triangle) {
-            work_.add(box_work);
-            if (terrain_.facets_[triangle].box().meets(box_)) {
+            work_.add(box_work + rough_work);
+            if (is_kept(triangle)) {
                 visit(triangle);
             }
         });
@@ -78,8 +179,14 @@ private:
 
     const Terrain& terrain_;
     Box box_;
+    std::array<RoughPoint, 4> origins_;
     Work& work_;
-    std::array<std::uint32_t, 512> kept_;  // NOLINT(*-member-init): only what is written is read.
+    std::array<std::int64_t, 4> radii_{};
+    RoughPoint middle_{Float3{}};
+    std::array<std::int64_t, 3> half_{};
+    std::int64_t doubt_ = 0;
+    std::int64_t clear_ = 0;                 ///< No wheel touches a plane from higher than this.
+    std::array<std::uint32_t, 512> listed_;  // NOLINT(*-member-init): only what is written is read.
     std::size_t count_ = 0;
 };
 
@@ -135,32 +242,7 @@ private:
 
     enum class Search : std::uint8_t { sweep, rescue };
 
-    struct RoughPoint {
-        static constexpr std::int64_t unit = 1 << RoughPlane::length_bits;
-        static constexpr std::int64_t limit = unit << 22;
-
-        std::array<std::int64_t, 3> at;
-
-        explicit RoughPoint(const Float3& point) : at{steps(point.x), steps(point.y), steps(point.z)} {}
-
-        [[nodiscard]] static std::int64_t steps(Float32 units) {
-            return std::clamp(units.scaled(RoughPlane::length_bits).truncated(), -limit, limit);
-        }
-
-        [[nodiscard]] std::int64_t height(const RoughPlane& plane) const {
-            return ((at[0] * plane.normal[0] + at[1] * plane.normal[1] + at[2] * plane.normal[2]) >>
-                    RoughPlane::normal_bits) +
-                   plane.offset;
-        }
-
-        /// Twice the most by which `height` and the game's differ: under 4 steps of fixed point, and 8
-        /// roundings of 2^-24 of the point's size. Nothing is ruled out for a point that was clamped.
-        [[nodiscard]] std::int64_t doubt() const {
-            const auto size =
-                static_cast<std::int64_t>(magnitude(at[0]) + magnitude(at[1]) + magnitude(at[2]));
-            return size >= limit ? 64 * limit : 8 + (size >> 20);
-        }
-    };
+    using RoughPoint = Nearby::RoughPoint;
 
     [[nodiscard]] Float32 clearance(const Plane& plane, const Float3& point) const {
         return plane.height(point) - radius_;
@@ -191,24 +273,32 @@ private:
         const RoughPoint target{target_};
         const std::int64_t doubt = std::max(target.doubt(), rough_origin_.doubt());
         const std::int64_t touching = RoughPoint::steps(radius_ + sunk);
+        const std::int64_t radius = RoughPoint::steps(radius_);
         const std::int64_t outside = fence_tolerance * unit + doubt;
         std::uint32_t first = none;
         may_need_rescue_ = false;
-        nearby_.for_each([&](std::uint32_t triangle) {
+        nearby_.for_each(target, [&](std::uint32_t triangle) {
             const Planes<RoughPlane>& planes = terrain_.rough_planes_[triangle];
             const std::int64_t height = target.height(planes[0]);
             if (height > touching + doubt) {
                 return;
             }
-            bool may_sweep = search == Search::sweep && rough_origin_.height(planes[0]) >= touching - doubt;
+            const std::int64_t height_before = rough_origin_.height(planes[0]);
+            bool may_sweep = search == Search::sweep && height_before >= touching - doubt;
             bool may_rescue = height >= -rescue_depth * unit - doubt;
-            // Then the crossing is on the move, or at most a fifth of it before its start.
-            const bool well_sunk = height < touching - unit / 2 - doubt;
+            // The crossing is on the move, or before its start by the share `inside` ÷ `descent` of it at
+            // most.
+            const std::int64_t inside = std::clamp<std::int64_t>(radius - height_before + doubt, 0, unit);
+            const std::int64_t descent =
+                std::clamp<std::int64_t>(height_before - height - 2 * doubt, 0, unit << 8);
             for (std::size_t fence = 1; fence < planes.size() && (may_sweep || may_rescue); ++fence) {
                 if (const std::int64_t at_end = target.height(planes[fence]); at_end > outside) {
                     const std::int64_t at_start = rough_origin_.height(planes[fence]);
+                    const std::int64_t back =
+                        (std::max<std::int64_t>(at_end - at_start, 0) + 2 * doubt) * inside;
                     may_rescue = false;
-                    may_sweep &= !well_sunk || at_start + (at_start - at_end) / 4 <= outside;
+                    may_sweep &= at_start <= outside || inside == unit ||
+                                 (inside != 0 && (at_start - outside) * descent <= back);
                 }
             }
             may_need_rescue_ |= may_rescue;
@@ -248,7 +338,7 @@ private:
 KARTSTEP_FLATTEN_TWICE Collision Terrain::collide(const std::array<Float3, 4>& origins,
                                                   std::array<Float3, 4>& targets,
                                                   const std::array<Float32, 4>& radii, Work& work) const {
-    const Nearby nearby{*this, box_round(origins, targets, std::ranges::max(radii)), work};
+    const Nearby nearby{*this, origins, targets, radii, work};
     Collision collision;
     for (std::size_t wheel = 0; wheel < origins.size() && !nearby.empty(); ++wheel) {
         Wheel{*this, nearby, origins[wheel], targets[wheel], radii[wheel], work}.collide(
