@@ -66,7 +66,7 @@ void Roamer::note_blockage(const Track& track, const Body& body, std::uint32_t t
 bool Roamer::is_trapped() const {
     const auto over = [](int glances, int seconds) { return glances > seconds * glances_per_second; };
     return over(pinned_.glances, 5) || over(cornered_.glances, 9) || over(stalled_.glances_off_map, 6) ||
-           over(stalled_.glances, stalled_.blockages > 2 ? 9 : 12);
+           over(stalled_.glances, 9);
 }
 
 void Roamer::Stay::count(Vec3 position, Fixed radius, bool off_map) {
