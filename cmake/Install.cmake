@@ -89,7 +89,7 @@ install(DIRECTORY python/examples/ DESTINATION ${data_folder}/examples/python CO
 # What is released keeps working, so any later version will do.
 write_basic_package_version_file(${staging}/KartstepConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/package/KartstepConfig.cmake ${staging}/KartstepConfigVersion.cmake
-  cmake/package/Relink.cmake cmake/Studio.cmake cmake/no-floating-point.specs client/c/exports.map
+  cmake/package/ImportLibrary.cmake cmake/package/Relink.cmake cmake/Studio.cmake cmake/no-floating-point.specs client/c/exports.map
   DESTINATION ${package_folder} COMPONENT Kartstep_Development)
 
 # Relative to the file itself, so that the prefix may move.

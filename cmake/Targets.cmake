@@ -18,6 +18,10 @@ function(kartstep_configure target)
       -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wno-missing-field-initializers)
     # Clang blames callers of std::stable_sort for a deprecated function inside libstdc++ 12.
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+    if(CMAKE_SIZEOF_VOID_P EQUAL 4)
+      # There, every index that is wider than a pointer would draw it.
+      target_compile_options(${target} PRIVATE -Wno-conversion)
+    endif()
   endif()
   if(PROJECT_IS_TOP_LEVEL AND CMAKE_UNITY_BUILD AND NOT MSVC)
     # Joined files would draw these warnings about one another's private names.
@@ -63,6 +67,9 @@ function(kartstep_library name)
     if(KARTSTEP_SANITIZE AND NOT MSVC)
       # Whole races are too slow to test unoptimised.
       target_compile_options(${target} PRIVATE -O1)
+    elseif(EMSCRIPTEN)
+      # All else is built for size.
+      target_compile_options(${target} PRIVATE -O2)
     endif()
   endif()
 endfunction()

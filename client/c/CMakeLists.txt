@@ -1,19 +1,12 @@
-add_library(kartstep_c SHARED
-  basics.cpp
-  boundary.cpp
-  events.cpp
-  frame.cpp
-  game_objects.cpp
-  offline.cpp
-  online.cpp
-  online_lobby.cpp
-  online_session.cpp
-  replay_source.cpp
-  replays.cpp
-  session.cpp
-  track.cpp
-  track_mesh.cpp
-  verification.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+if(KARTSTEP_HAS_SOCKETS)
+  list(FILTER sources EXCLUDE REGEX "/no_sockets.cpp$")
+  add_library(kartstep_c SHARED ${sources})
+else()
+  # client/web links it.
+  list(FILTER sources EXCLUDE REGEX "/socket_[a-z_]*.cpp$")
+  add_library(kartstep_c OBJECT ${sources})
+endif()
 add_library(kartstep::c ALIAS kartstep_c)
 
 # Those who link it get kartstep.h, and neither C++20 nor the include roots of the tree.
@@ -29,6 +22,9 @@ set_target_properties(kartstep_c PROPERTIES
   DEFINE_SYMBOL KARTSTEP_BUILDING_LIBRARY
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)
+if(WIN32)
+  set_target_properties(kartstep_c PROPERTIES PREFIX "")
+endif()
 target_compile_definitions(kartstep_c PRIVATE KARTSTEP_RELEASE="${PROJECT_VERSION}")
 target_link_libraries(kartstep_c PRIVATE kartstep::client kartstep::content kartstep::replay fmt::fmt)
 

@@ -156,7 +156,7 @@ kartstep_status kartstep_session_impair(kartstep_session* session, float delay, 
 
 kartstep_status kartstep_session_put_datagram(kartstep_session* session, const void* bytes,
                                               uint32_t byte_count) {
-    return guarded([&] { online(session).put_datagram(bytes_at(bytes, byte_count, "bytes")); });
+    return guarded([&] { online(session).callers_transport().put(bytes_at(bytes, byte_count, "bytes")); });
 }
 
 kartstep_status kartstep_session_take_datagram(kartstep_session* session, void* buffer, uint32_t capacity,
@@ -167,7 +167,7 @@ kartstep_status kartstep_session_take_datagram(kartstep_session* session, void* 
         if (capacity < datagram_bytes_max) {
             throw ArgumentError{"capacity", "is under KARTSTEP_DATAGRAM_BYTES_MAX"};
         }
-        const std::optional<Bytes> datagram = online(session).take_datagram();
+        const std::optional<Bytes> datagram = online(session).callers_transport().take();
         if (!datagram) {
             return KARTSTEP_NONE;
         }

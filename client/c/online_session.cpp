@@ -7,8 +7,8 @@
 namespace kartstep::capi {
 
 OnlineSession::OnlineSession(ClientSettings settings, std::string_view address)
-    : udp_{address.empty() ? std::nullopt : std::make_optional<UdpTransport>(address)},
-      now_{udp_ ? real_time() : Instant{}},
+    : transport_{address.empty() ? std::make_unique<CallersTransport>() : open_socket_transport(address)},
+      now_{transport_->now()},
       client_{now_, std::move(settings)} {
     if (const std::optional<Close>& closed = client_.closed()) {
         throw InputError{closed->text};
@@ -16,31 +16,8 @@ OnlineSession::OnlineSession(ClientSettings settings, std::string_view address)
     send();
 }
 
-void OnlineSession::receive(double seconds) {
-    if (udp_) {
-        now_ = udp_->receive(client_);
-        return;
-    }
-    own_time_ += nanoseconds_in(seconds);
-    now_ = Instant{std::chrono::floor<Duration>(own_time_)};
-    while (const std::optional<Bytes> datagram = down_.receive(now_)) {
-        client_.handle_datagram(now_, *datagram);
-    }
-    client_.handle_timeout(now_);
-}
-
-void OnlineSession::send() {
-    if (udp_) {
-        udp_->send(client_);
-        return;
-    }
-    while (const std::optional<Bytes> datagram = client_.poll_datagram()) {
-        up_.send(now_, *datagram);
-    }
-}
-
 void OnlineSession::update(double seconds) {
-    receive(seconds);
+    now_ = transport_->receive(client_, seconds);
     players.drive(now_, client_);
     presenter_.update(client_, now_);
     copy_race();
@@ -136,29 +113,15 @@ void OnlineSession::leave() {
 }
 
 void OnlineSession::impair(const LinkProfile& profile) {
-    if (udp_) {
-        udp_->set_impairment(profile);
-    }
-    up_.set_profile(profile);
-    down_.set_profile(profile);
+    transport_->impair(profile);
 }
 
-void OnlineSession::require_own_transport() const {
-    if (udp_) {
+CallersTransport& OnlineSession::callers_transport() {
+    auto* const callers = dynamic_cast<CallersTransport*>(transport_.get());
+    if (callers == nullptr) {
         throw StateError{"the session was opened without KARTSTEP_ONLINE_OWN_TRANSPORT"};
     }
-}
-
-void OnlineSession::put_datagram(ByteView datagram) {
-    require_own_transport();
-    // One byte over the limit is enough for the session to reject it and count it.
-    const ByteView kept = datagram.first(std::min(datagram.size(), datagram_bytes_max + 1));
-    down_.send(now_, {kept.begin(), kept.end()});
-}
-
-std::optional<Bytes> OnlineSession::take_datagram() {
-    require_own_transport();
-    return up_.receive(now_);
+    return *callers;
 }
 
 }  // namespace kartstep::capi

@@ -2,13 +2,15 @@
 
 #include <chrono>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "client/c/callers_transport.hpp"
 #include "client/c/session.hpp"
-#include "client/udp_transport.hpp"
+#include "client/c/transport.hpp"
 
 namespace kartstep::capi {
 
@@ -46,8 +48,8 @@ public:
     void leave();
     void impair(const LinkProfile& profile);
 
-    void put_datagram(ByteView datagram);
-    [[nodiscard]] std::optional<Bytes> take_datagram();
+    /// Throws `StateError` if the transport is not the caller's.
+    [[nodiscard]] CallersTransport& callers_transport();
 
 private:
     /// The session's text, after `printable`.
@@ -65,8 +67,7 @@ private:
         std::vector<CupKart> cup_karts;
     };
 
-    void receive(double seconds);
-    void send();
+    void send() { transport_->send(client_); }
     void collect_notices();
     void copy_lobby(const message::Lobby& lobby);
     void copy_cup();
@@ -75,13 +76,8 @@ private:
     void send_choice(const std::optional<Problem>& problem);
     /// Sends a request, or throws `StateError`.
     void send_request(const std::optional<Problem>& problem);
-    void require_own_transport() const;
 
-    std::optional<UdpTransport> udp_;
-    /// The caller's datagrams pass through these, to be impaired.
-    SimulatedLink up_{{}, Random{0, 0}};
-    SimulatedLink down_{{}, Random{0, 1}};
-    std::chrono::nanoseconds own_time_{};
+    std::unique_ptr<Transport> transport_;
     Instant now_;
     ClientSession client_;
     Presenter presenter_;

@@ -15,5 +15,5 @@ endif()
 kartstep_library(fleet_server
   SOURCES result_*.cpp server_*.cpp
   PUBLIC kartstep::fleet kartstep::host
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json PkgConfig::sodium)
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json kartstep::libsodium)
 target_compile_definitions(kartstep_fleet_server PRIVATE KARTSTEP_VERSION="${PROJECT_VERSION}")

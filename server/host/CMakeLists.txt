@@ -12,7 +12,7 @@ kartstep_library(host
     nlohmann_json::nlohmann_json
     OpenSSL::SSL
     PkgConfig::prometheus
-    PkgConfig::sodium)
+    kartstep::libsodium)
 target_include_directories(kartstep_host PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 # Beast is header-only, so an installed copy needs no Boost. It is slow to compile, so its file stays apart.
 target_include_directories(kartstep_host SYSTEM PRIVATE ${KARTSTEP_BEAST_INCLUDE_DIR})

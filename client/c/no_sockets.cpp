@@ -1,0 +1,10 @@
+#include "client/c/transport.hpp"
+#include "codec/error.hpp"
+
+namespace kartstep::capi {
+
+std::unique_ptr<Transport> open_socket_transport(std::string_view /*address*/) {
+    throw InputError{"address", "this library has no sockets, so the transport must be the caller's"};
+}
+
+}  // namespace kartstep::capi

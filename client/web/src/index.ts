@@ -1,0 +1,12 @@
+export { builtinGames, builtinTracks, builtinVehicles } from "./builtin.js";
+export type { KeyedOptions } from "./conversions.js";
+export { KartstepError } from "./error.js";
+export { apiVersion, version } from "./generated/calls.js";
+export * from "./generated/types.js";
+export type { Link } from "./link.js";
+export { init } from "./memory.js";
+export { OfflineSession, type OfflineSettings } from "./offline.js";
+export { OnlineSession, type OnlineSettings } from "./online.js";
+export { ReplaySession, type ReplaySettings, type ReplayVerdict, verifyReplay } from "./replay.js";
+export { type Controls, Session } from "./session.js";
+export { Track } from "./track.js";

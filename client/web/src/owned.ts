@@ -1,0 +1,34 @@
+import { KartstepError } from "./error.js";
+import type { Handle } from "./generated/types.js";
+
+const forgotten = new FinalizationRegistry<() => void>((free) => {
+  free();
+});
+
+/** Something in the WebAssembly's memory. Free it when you are done: the garbage collector may take long. */
+export abstract class Owned implements Handle {
+  #handle: Handle | undefined;
+  readonly #free: (handle: Handle) => void;
+
+  protected constructor(pointer: number, free: (handle: Handle) => void) {
+    this.#handle = { pointer };
+    this.#free = free;
+    forgotten.register(this, free.bind(undefined, this.#handle), this);
+  }
+
+  get pointer(): number {
+    if (!this.#handle) throw new KartstepError("errorState", "the track or session has been freed");
+    return this.#handle.pointer;
+  }
+
+  /** A second call does nothing. */
+  free(): void {
+    if (this.#handle) this.#free(this.#handle);
+    this.#handle = undefined;
+    forgotten.unregister(this);
+  }
+
+  [Symbol.dispose](): void {
+    this.free();
+  }
+}
