@@ -48,6 +48,7 @@ set_target_properties(flatbuffers::flatc PROPERTIES IMPORTED_LOCATION ${KARTSTEP
 # Without its `configure`, libsodium is its portable code.
 set(sodium_version ${PROJECT_BINARY_DIR}/sodium_version)
 configure_file(${sources}/libsodium/builds/msvc/version.h ${sodium_version}/sodium/version.h COPYONLY)
+configure_file(${sources}/libsodium/src/libsodium/include/sodium/export.h ${sodium_version}/sodium/export.h COPYONLY)
 kartstep_bundle(kartstep::libsodium
   INCLUDES ${sources}/libsodium/src/libsodium/include ${sodium_version}
   SOURCES ${sources}/libsodium/src/libsodium/*.c)
