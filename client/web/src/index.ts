@@ -3,6 +3,7 @@ export type { KeyedOptions } from "./conversions.js";
 export { KartstepError } from "./error.js";
 export { apiVersion, version } from "./generated/calls.js";
 export * from "./generated/types.js";
+export { type LinkOptions, openLink } from "./gateway_link.js";
 export type { Link } from "./link.js";
 export { init } from "./memory.js";
 export { OfflineSession, type OfflineSettings } from "./offline.js";
