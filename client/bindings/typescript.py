@@ -1,11 +1,14 @@
 """The npm package's types, and its calls into the WebAssembly. They rest on client/web/src/memory.ts."""
 
+import re
+
 from .api import (
     Api,
     Buffer,
     Choice,
     Count,
     Enumeration,
+    Field,
     Flag,
     Function,
     Handle,
@@ -28,6 +31,27 @@ ARRAYS = {"u8": "Uint8Array", "u16": "Uint16Array", "u32": "Uint32Array", "f32":
 TYPE_NAMES = {"object": "GameObject", "event": "RaceEvent"}
 # Identities use all 64 bits. Counts and times stay far below 2^53.
 BIG_NAMES = {"hash", "final_hash", "id", "seed"}
+# Options that name a file or a socket, of which the WebAssembly has none.
+ABSENT_OPTIONS = {"path", "address"}
+# In the header's comments, what is true only of C goes, and its names become TypeScript's.
+REWORDINGS = (
+    (
+        r"(^|(?<=\. ))(Every pointer|May be NULL|Never NULL|1 or 0|It lasts|Its text lasts|What it points to).*?\.( |$)",
+        "",
+    ),
+    (r"^1 (if|while) (.*?)(, else 0)?\.( |$)", r"True \1 \2.\4"),
+    (r"Never 1", "Never true"),
+    (r"\. 0 for a cancel", ". False for a cancel"),
+    (r"; NULL in", "; empty in"),
+    (r"NULL keeps", "The default is"),
+    (r": either a path or its bytes", ""),
+    (r"`track`, or HASH.kstrack beside the path", "or `track`"),
+    (r", then a zero", ""),
+    (r"`kartstep_(session|get)_(get_)?(\w+)`", lambda found: f"`{camel_case(found[3])}`"),
+    (r"`kartstep_([a-z_]+)", lambda found: f"`{type_name(found[1])}"),
+    (r"KARTSTEP_[A-Z]+_(\w+)", lambda found: f"`{camel_case(found[1].lower())}`"),
+    (r"\b[a-z]+(_[a-z]+)+(?=`)", lambda found: camel_case(found[0])),
+)
 
 
 def type_name(name: str) -> str:
@@ -35,7 +59,13 @@ def type_name(name: str) -> str:
 
 
 def comment(doc: str, indent: str = "") -> str:
+    for pattern, replacement in REWORDINGS:
+        doc = re.sub(pattern, replacement, doc).strip()
     return f"{indent}/** {doc} */\n" if doc else ""
+
+
+def fields_of(struct: Struct) -> list[Field]:
+    return [each for each in struct.shown if not (struct.is_input and each.name in ABSENT_OPTIONS)]
 
 
 def is_big(kind: Type, name: str) -> bool:
@@ -58,8 +88,8 @@ class Writer:
                 return "string"
             case Vector(length):
                 return f"{prefix}Vector{length}"
-            case Handle():
-                return f"{prefix}Handle"
+            case Handle(handle):
+                return f'{prefix}Handle<"{pascal_case(handle)}">'
             case StructPointer(struct):
                 return prefix + type_name(struct)
             case Choice(enumeration) if self.is_named(kind):
@@ -105,14 +135,14 @@ class Writer:
                 return f"Number({value})"
             case Choice(enumeration) if self.is_named(kind):
                 return f"codeOf(t.{camel_case(enumeration)}Codes, {value})"
-            case Number("u32"):
+            case Number("u32") | Choice():
                 return f"unsigned({value})"
             case Text():
                 return f"m.putText({value})"
             case Vector():
                 return f"m.putBytes(new Uint8Array(Float32Array.from({value}).buffer))"
-            case Handle():
-                return f"{value}.pointer"
+            case Handle(handle):
+                return f'pointerOf({value}, "{pascal_case(handle)}")'
             case StructPointer(struct):
                 return f"put{type_name(struct)}(m, {value})"
             case List(Number("u8")):
@@ -136,7 +166,7 @@ class Writer:
         members = "".join(
             f"{comment(each.doc, '  ')}  {camel_case(each.name)}{optional}: "
             f"{self.annotation(each.type, each.name)}{' | undefined' if optional else ''};\n"
-            for each in struct.shown
+            for each in fields_of(struct)
         )
         return f"{comment(struct.doc)}export interface {type_name(struct.name)} {{\n{members}}}\n"
 
@@ -145,15 +175,16 @@ class Writer:
         places = {each.name: f"at + {each.offset}" for each in struct.fields}
         members = "".join(
             f"    {camel_case(each.name)}: {self.read(each.type, each.name, places[each.name], places)},\n"
-            for each in struct.shown
+            for each in fields_of(struct)
         )
         return f"function read{name}(m: Memory, at: number): t.{name} {{\n  return {{\n{members}  }};\n}}\n"
 
     def putter(self, struct: Struct) -> str:
         name = type_name(struct.name)
         offsets = {each.name: each.offset for each in struct.fields}
-        body = ""
-        for field in struct.shown:
+        keys = ", ".join(f'"{camel_case(each.name)}"' for each in fields_of(struct))
+        body = f"  refuseOtherKeys(value, [{keys}]);\n"
+        for field in fields_of(struct):
             value = f"value.{camel_case(field.name)}"
             setter = "setU64" if field.type == Number("u64") else "setU32"
             body += f"  if ({value} !== undefined) {{\n"
@@ -208,6 +239,8 @@ class Writer:
         if output := function.output:
             is_handle = isinstance(output.type, Handle)
             returns = "number" if is_handle else self.annotation(output.type, output.name, "t.")
+            if returns == "Uint8Array":
+                returns += "<ArrayBuffer>"  # As a Blob and a data channel take it.
             if function.may_find_nothing:
                 returns += " | undefined"
                 lines.append(f"return m.check({call}) ? {self.result(output)} : undefined;")
@@ -236,7 +269,8 @@ def files(api: Api) -> dict[str, str]:
         NOTICE,
         "export type Vector3 = readonly [x: number, y: number, z: number];\n",
         "export type Vector4 = readonly [x: number, y: number, z: number, w: number];\n",
-        "/** A track or a session. */\nexport interface Handle {\n  readonly pointer: number;\n}\n",
+        "/** A track or a session. */\nexport interface Handle<Type extends string> {\n"
+        "  readonly handleType: Type;\n  readonly pointer: number;\n}\n",
         "".join(
             f"{comment(each.doc)}export const {each.name.upper()} = {each.value};\n" for each in api.constants
         ),
@@ -245,7 +279,7 @@ def files(api: Api) -> dict[str, str]:
     ]
     exports = "".join(f'\n  | "_kartstep_{each.name}"' for each in api.functions)
     calls = [
-        NOTICE + 'import { codeOf, nameOf, unsigned } from "../conversions.js";\n'
+        NOTICE + 'import { codeOf, nameOf, pointerOf, refuseOtherKeys, unsigned } from "../conversions.js";\n'
         'import { type Memory, withMemory } from "../memory.js";\nimport * as t from "./types.js";\n',
         f'type Export ={exports};\ntype Exports = Memory["module"] & Record<Export, (...words: number[]) => number>;\n',
         *((writer.putter if each.is_input else writer.reader)(each) for each in api.structs.values()),

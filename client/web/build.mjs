@@ -15,6 +15,8 @@ import { build } from "esbuild";
 const wasmFolder = resolve(process.env.KARTSTEP_WASM ?? join(import.meta.dirname, "../../build-web/bin"));
 process.chdir(import.meta.dirname);
 
+const notices = `${readFileSync(join(wasmFolder, "NOTICES.txt"))}==== three.js ====\n\n${readFileSync("node_modules/three/LICENSE")}`;
+
 /** One ES module, which looks for kartstep.wasm beside itself. */
 async function bundle(entry, folder, name) {
   await build({
@@ -29,15 +31,13 @@ async function bundle(entry, folder, name) {
     banner: { js: "/*! The licences of what this file and kartstep.wasm hold are in NOTICES.txt. */" },
   });
   copyFileSync("dist/wasm/kartstep.wasm", join(folder, "kartstep.wasm"));
-  writeFileSync(
-    join(folder, "NOTICES.txt"),
-    `==== three.js ====\n\n${readFileSync("node_modules/three/LICENSE")}`,
-  );
+  writeFileSync(join(folder, "NOTICES.txt"), notices);
 }
 
 mkdirSync("dist/wasm", { recursive: true });
 for (const name of ["kartstep.mjs", "kartstep.wasm"])
   copyFileSync(join(wasmFolder, name), join("dist/wasm", name));
+copyFileSync("src/wasm/kartstep.d.mts", "dist/wasm/kartstep.d.mts");
 if (existsSync("dist/gateway/main.js")) chmodSync("dist/gateway/main.js", 0o755);
 if (existsSync("dist/viewer/element.js"))
   await bundle("dist/viewer/element.js", "dist", "kartstep-replay.js");

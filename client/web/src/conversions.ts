@@ -1,4 +1,5 @@
 import { KartstepError } from "./error.js";
+import type { Handle } from "./generated/types.js";
 
 export function nameOf<Name extends string>(codes: Record<Name, number>, code: number): Name {
   for (const name in codes) if (codes[name] === code) return name;
@@ -19,6 +20,18 @@ export function unsigned(value: number): number {
   throw new KartstepError("errorArgument", `${value} is not a whole number from 0 to 4294967295`);
 }
 
+/** The library would take anything else for no handle, or read it as the wrong type. */
+export function pointerOf(handle: Handle<string>, type: string): number {
+  if (handle.handleType === type) return handle.pointer;
+  throw new KartstepError("errorArgument", `${JSON.stringify(handle)} is not a ${type}`);
+}
+
+/** A misspelt setting must not pass for a default. */
+export function refuseOtherKeys(settings: object, keys: readonly string[]): void {
+  const other = Object.keys(settings).find((key) => !keys.includes(key));
+  if (other !== undefined) throw new KartstepError("errorArgument", `there is no setting '${other}'`);
+}
+
 /** The items of a list that the C API gives one index at a time. */
 export function listOf<Item>(itemAt: (index: number) => Item | undefined): Item[] {
   const items: Item[] = [];
@@ -26,14 +39,18 @@ export function listOf<Item>(itemAt: (index: number) => Item | undefined): Item[
   return items;
 }
 
-/** The bits whose names are true among the options. */
-export function bitsOf<Name extends string>(
+/** The settings, with those that are named in `bits` gathered into `flags`. */
+export function withFlags<Settings extends object, Name extends string>(
+  settings: Settings,
   bits: Record<Name, number>,
-  options: { [Key in NoInfer<Name>]?: boolean | undefined },
-): number {
+): Omit<Settings, Name> & { flags: number } {
+  const others: [string, unknown][] = [];
   let flags = 0;
-  for (const name in bits) if (options[name]) flags |= bits[name];
-  return flags;
+  for (const [key, value] of Object.entries(settings)) {
+    if (!Object.hasOwn(bits, key)) others.push([key, value]);
+    else if (value) flags |= bits[key as Name];
+  }
+  return { ...(Object.fromEntries(others) as Omit<Settings, Name>), flags };
 }
 
 /** Race or room options by their keys in the manual, such as `{ game: "party", cup: ["meadow", "dunes"] }`. */

@@ -1,7 +1,8 @@
 import { nameOf } from "./conversions.js";
 import { KartstepError } from "./error.js";
 import { statusCodes } from "./generated/types.js";
-import createModule, { type Module } from "./wasm/kartstep.mjs";
+import type { Module } from "./wasm/kartstep.mjs";
+import { loadModule } from "./wasm/load.js";
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
@@ -37,8 +38,8 @@ export class Memory {
   }
 
   setU64(at: number, value: bigint): void {
-    if (value !== BigInt.asUintN(64, value)) {
-      throw new KartstepError("errorArgument", `${value.toString()} is not from 0 to 2^64 - 1`);
+    if (typeof value !== "bigint" || value !== BigInt.asUintN(64, value)) {
+      throw new KartstepError("errorArgument", `${String(value)} is not a bigint from 0n to 2n ** 64n - 1n`);
     }
     this.#data.setBigUint64(at, value, true);
   }
@@ -73,13 +74,15 @@ export class Memory {
 
   /** Followed by a zero. */
   putBytes(bytes: Uint8Array): number {
-    if (!ArrayBuffer.isView(bytes)) throw new KartstepError("errorArgument", "bytes must be a Uint8Array");
+    if (!(bytes instanceof Uint8Array))
+      throw new KartstepError("errorArgument", "bytes must be a Uint8Array");
     const at = this.reserve(bytes.length + 1);
     this.module.HEAPU8.set(bytes, at);
     return at;
   }
 
   putText(text: string): number {
+    if (typeof text !== "string") throw new KartstepError("errorArgument", `${String(text)} is not a string`);
     if (text.includes("\0")) throw new KartstepError("errorArgument", "text may not hold a zero character");
     return this.putBytes(encoder.encode(text));
   }
@@ -107,15 +110,16 @@ let loading: Promise<void> | undefined;
  * @param wasm The address or the bytes of `kartstep.wasm`, if it is not beside the script.
  */
 export function init(wasm?: string | URL | Uint8Array): Promise<void> {
-  const options =
-    wasm instanceof Uint8Array ? { wasmBinary: wasm } : wasm ? { locateFile: () => wasm.toString() } : {};
-  loading ??= createModule(options).then(
+  loading ??= loadModule(wasm).then(
     (module) => {
       memory = new Memory(module);
     },
     (cause: unknown) => {
       loading = undefined;
-      throw new Error(`kartstep.wasm could not be loaded: ${String(cause)}`, { cause });
+      throw new Error(
+        `kartstep.wasm could not be loaded: ${cause instanceof Error ? cause.message : String(cause)}`,
+        { cause },
+      );
     },
   );
   return loading;

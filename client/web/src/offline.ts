@@ -1,4 +1,4 @@
-import { assignmentsOf, bitsOf, type KeyedOptions } from "./conversions.js";
+import { assignmentsOf, type KeyedOptions, withFlags } from "./conversions.js";
 import * as c from "./generated/calls.js";
 import * as t from "./generated/types.js";
 import { Session } from "./session.js";
@@ -13,12 +13,16 @@ export type OfflineSettings = Omit<t.OfflineOptions, "flags" | "options"> & {
 /** A race against bots. The same settings, inputs and times give the same race on every machine. */
 export class OfflineSession extends Session {
   constructor(settings: OfflineSettings = {}) {
-    const flags = bitsOf(t.OfflineFlag, settings);
-    super(c.sessionOpenOffline({ ...settings, flags, options: assignmentsOf(settings.options) }));
+    super(
+      c.sessionOpenOffline({
+        ...withFlags(settings, t.OfflineFlag),
+        options: assignmentsOf(settings.options),
+      }),
+    );
   }
 
   /** The race so far, as a .ksr file. */
-  encodeReplay(): Uint8Array {
+  encodeReplay(): Uint8Array<ArrayBuffer> {
     return c.sessionEncodeReplay(this);
   }
 }

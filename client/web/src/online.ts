@@ -1,4 +1,4 @@
-import { assignmentsOf, bitsOf, type KeyedOptions, listOf } from "./conversions.js";
+import { assignmentsOf, type KeyedOptions, listOf, unsigned, withFlags } from "./conversions.js";
 import * as c from "./generated/calls.js";
 import * as t from "./generated/types.js";
 import type { Link } from "./link.js";
@@ -7,7 +7,7 @@ import { Session } from "./session.js";
 const updateIntervalMs = 8;
 const updateSecondsMax = 3600;
 
-export type OnlineSettings = Omit<t.OnlineOptions, "flags" | "address" | "roomOptions"> & {
+export type OnlineSettings = Omit<t.OnlineOptions, "flags" | "roomOptions"> & {
   [Flag in "spectate" | "readyManually" | "openRoom"]?: boolean;
 } & {
   /** For `openRoom`, such as `{ cup: ["meadow", "dunes"], laps: 2 }`. */
@@ -103,7 +103,11 @@ export class OnlineSession extends Session {
 
   /** From 1, or 0 for any. */
   chooseTeams(teams: readonly number[]): void {
-    c.sessionChooseTeams(this, Uint8Array.from(teams));
+    // 257 must not wrap round to team 1.
+    c.sessionChooseTeams(
+      this,
+      Uint8Array.from(teams, (team) => Math.min(unsigned(team), 255)),
+    );
   }
 
   /** For an index among `lobbyTracks`. */
@@ -146,8 +150,8 @@ export class OnlineSession extends Session {
 
 function open(link: Link, settings: OnlineSettings): number {
   try {
-    const flags = bitsOf(t.OnlineFlag, { ...settings, ownTransport: true });
-    return c.sessionOpenOnline({ ...settings, flags, roomOptions: assignmentsOf(settings.roomOptions) });
+    const options = withFlags({ ...settings, ownTransport: true }, t.OnlineFlag);
+    return c.sessionOpenOnline({ ...options, roomOptions: assignmentsOf(settings.roomOptions) });
   } catch (error) {
     link.close();
     throw error;

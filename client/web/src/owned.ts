@@ -1,3 +1,4 @@
+/// <reference lib="esnext.disposable" preserve="true" />
 import { KartstepError } from "./error.js";
 import type { Handle } from "./generated/types.js";
 
@@ -6,12 +7,16 @@ const forgotten = new FinalizationRegistry<() => void>((free) => {
 });
 
 /** Something in the WebAssembly's memory. Free it when you are done: the garbage collector may take long. */
-export abstract class Owned implements Handle {
-  #handle: Handle | undefined;
-  readonly #free: (handle: Handle) => void;
+export abstract class Owned<Type extends string> implements Handle<Type> {
+  #handle: Handle<Type> | undefined;
+  readonly #free: (handle: Handle<Type>) => void;
 
-  protected constructor(pointer: number, free: (handle: Handle) => void) {
-    this.#handle = { pointer };
+  protected constructor(
+    readonly handleType: Type,
+    pointer: number,
+    free: (handle: Handle<Type>) => void,
+  ) {
+    this.#handle = { handleType, pointer };
     this.#free = free;
     forgotten.register(this, free.bind(undefined, this.#handle), this);
   }

@@ -17,9 +17,9 @@ export interface Controls {
  * An online, offline or replayed race. In each frame, set the input, update, take the events and draw.
  * Whatever a method gives is a copy, and is `undefined` or empty until there is a race.
  */
-export abstract class Session extends Owned {
+export abstract class Session extends Owned<"Session"> {
   protected constructor(pointer: number) {
-    super(pointer, c.sessionFree);
+    super("Session", pointer, c.sessionFree);
   }
 
   /** The controls of a seat, until they are set again. A press shorter than a tick still counts for one. */
@@ -39,7 +39,10 @@ export abstract class Session extends Owned {
 
   /** What has happened since the last call, oldest first. */
   takeEvents(): t.RaceEvent[] {
-    return listOf(() => c.sessionPollEvent(this));
+    const events = listOf(() => c.sessionPollEvent(this));
+    // Points may be lost.
+    for (const event of events) if (event.kind === "score") event.value |= 0;
+    return events;
   }
 
   state(): t.State {

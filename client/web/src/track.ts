@@ -1,16 +1,26 @@
+import { builtinTracks } from "./builtin.js";
 import { listOf } from "./conversions.js";
+import { KartstepError } from "./error.js";
 import * as c from "./generated/calls.js";
 import type * as t from "./generated/types.js";
 import { Owned } from "./owned.js";
 
 /** Each method copies what it gives, so keep the result. */
-export class Track extends Owned {
+export class Track extends Owned<"Track"> {
   /** @internal */
   constructor(pointer: number) {
-    super(pointer, c.trackFree);
+    super("Track", pointer, c.trackFree);
   }
 
   static builtin(name: string): Track {
+    // The library would take any other name for a file's.
+    const names = builtinTracks();
+    if (!names.includes(name)) {
+      throw new KartstepError(
+        "errorInput",
+        `there is no track '${name}'; the built-in ones are ${names.join(", ")}`,
+      );
+    }
     return new Track(c.trackOpen(name));
   }
 

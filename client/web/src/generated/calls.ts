@@ -1,5 +1,5 @@
 // Made from kartstep.h by `./dev bindings`. Do not edit.
-import { codeOf, nameOf, unsigned } from "../conversions.js";
+import { codeOf, nameOf, pointerOf, refuseOtherKeys, unsigned } from "../conversions.js";
 import { type Memory, withMemory } from "../memory.js";
 import * as t from "./types.js";
 
@@ -167,11 +167,9 @@ function readHit(m: Memory, at: number): t.Hit {
 
 function putOnlineOptions(m: Memory, value: t.OnlineOptions): number {
   const at = m.putStruct(72);
+  refuseOtherKeys(value, ["flags", "token", "serverKey", "ticket", "room", "name", "data", "vehicles", "track", "seats", "roomOptions", "team"]);
   if (value.flags !== undefined) {
-    m.setU32(at + 4, value.flags);
-  }
-  if (value.address !== undefined) {
-    m.setU32(at + 8, m.putText(value.address));
+    m.setU32(at + 4, unsigned(value.flags));
   }
   if (value.token !== undefined) {
     m.setU32(at + 12, m.putText(value.token));
@@ -197,7 +195,7 @@ function putOnlineOptions(m: Memory, value: t.OnlineOptions): number {
     m.setU32(at + 48, value.vehicles.length);
   }
   if (value.track !== undefined) {
-    m.setU32(at + 40, value.track.pointer);
+    m.setU32(at + 40, pointerOf(value.track, "Track"));
   }
   if (value.seats !== undefined) {
     m.setU32(at + 52, unsigned(value.seats));
@@ -214,12 +212,10 @@ function putOnlineOptions(m: Memory, value: t.OnlineOptions): number {
 
 function putBaked(m: Memory, value: t.Baked): number {
   const at = m.putStruct(20);
+  refuseOtherKeys(value, ["bytes", "name"]);
   if (value.bytes !== undefined) {
     m.setU32(at + 8, m.putBytes(value.bytes));
     m.setU32(at + 4, value.bytes.length);
-  }
-  if (value.path !== undefined) {
-    m.setU32(at + 12, m.putText(value.path));
   }
   if (value.name !== undefined) {
     m.setU32(at + 16, m.putText(value.name));
@@ -229,17 +225,18 @@ function putBaked(m: Memory, value: t.Baked): number {
 
 function putOfflineOptions(m: Memory, value: t.OfflineOptions): number {
   const at = m.putStruct(88);
+  refuseOtherKeys(value, ["flags", "seed", "track", "rulesOf", "name", "vehicles", "bots", "karts", "seats", "laps", "timeLimitS", "finishWindowS", "options", "ownVehicles", "ownGame"]);
   if (value.flags !== undefined) {
-    m.setU32(at + 4, value.flags);
+    m.setU32(at + 4, unsigned(value.flags));
   }
   if (value.seed !== undefined) {
     m.setU64(at + 8, value.seed);
   }
   if (value.track !== undefined) {
-    m.setU32(at + 16, value.track.pointer);
+    m.setU32(at + 16, pointerOf(value.track, "Track"));
   }
   if (value.rulesOf !== undefined) {
-    m.setU32(at + 20, value.rulesOf.pointer);
+    m.setU32(at + 20, pointerOf(value.rulesOf, "Session"));
   }
   if (value.name !== undefined) {
     m.setU32(at + 24, m.putText(value.name));
@@ -283,6 +280,7 @@ function putOfflineOptions(m: Memory, value: t.OfflineOptions): number {
 
 function putExpectations(m: Memory, value: t.Expectations): number {
   const at = m.putStruct(32);
+  refuseOtherKeys(value, ["karts", "trustedKeys", "rulesHashes", "budget"]);
   if (value.karts !== undefined) {
     m.setU32(at + 4, unsigned(value.karts));
   }
@@ -302,15 +300,13 @@ function putExpectations(m: Memory, value: t.Expectations): number {
 
 function putReplaySource(m: Memory, value: t.ReplaySource): number {
   const at = m.putStruct(24);
+  refuseOtherKeys(value, ["bytes", "track", "expected"]);
   if (value.bytes !== undefined) {
     m.setU32(at + 8, m.putBytes(value.bytes));
     m.setU32(at + 4, value.bytes.length);
   }
-  if (value.path !== undefined) {
-    m.setU32(at + 12, m.putText(value.path));
-  }
   if (value.track !== undefined) {
-    m.setU32(at + 16, value.track.pointer);
+    m.setU32(at + 16, pointerOf(value.track, "Track"));
   }
   if (value.expected !== undefined) {
     m.setU32(at + 20, putExpectations(m, value.expected));
@@ -621,74 +617,74 @@ export function trackLoad(bytes: Uint8Array): number {
   });
 }
 
-export function trackFree(track: t.Handle): void {
+export function trackFree(track: t.Handle<"Track">): void {
   withMemory((m) => {
-    (m.module as Exports)._kartstep_track_free(track.pointer);
+    (m.module as Exports)._kartstep_track_free(pointerOf(track, "Track"));
   });
 }
 
-export function trackGetInfo(track: t.Handle): t.TrackInfo {
+export function trackGetInfo(track: t.Handle<"Track">): t.TrackInfo {
   return withMemory((m) => {
     const info = m.putStruct(52);
-    m.check((m.module as Exports)._kartstep_track_get_info(track.pointer, info));
+    m.check((m.module as Exports)._kartstep_track_get_info(pointerOf(track, "Track"), info));
     return readTrackInfo(m, info);
   });
 }
 
-export function trackGetMesh(track: t.Handle): t.Mesh {
+export function trackGetMesh(track: t.Handle<"Track">): t.Mesh {
   return withMemory((m) => {
     const mesh = m.putStruct(52);
-    m.check((m.module as Exports)._kartstep_track_get_mesh(track.pointer, mesh));
+    m.check((m.module as Exports)._kartstep_track_get_mesh(pointerOf(track, "Track"), mesh));
     return readMesh(m, mesh);
   });
 }
 
-export function trackGetMaterial(track: t.Handle, index: number): t.Material | undefined {
+export function trackGetMaterial(track: t.Handle<"Track">, index: number): t.Material | undefined {
   return withMemory((m) => {
     const material = m.putStruct(24);
-    return m.check((m.module as Exports)._kartstep_track_get_material(track.pointer, unsigned(index), material)) ? readMaterial(m, material) : undefined;
+    return m.check((m.module as Exports)._kartstep_track_get_material(pointerOf(track, "Track"), unsigned(index), material)) ? readMaterial(m, material) : undefined;
   });
 }
 
-export function trackGetPath(track: t.Handle, index: number): t.Path | undefined {
+export function trackGetPath(track: t.Handle<"Track">, index: number): t.Path | undefined {
   return withMemory((m) => {
     const path = m.putStruct(28);
-    return m.check((m.module as Exports)._kartstep_track_get_path(track.pointer, unsigned(index), path)) ? readPath(m, path) : undefined;
+    return m.check((m.module as Exports)._kartstep_track_get_path(pointerOf(track, "Track"), unsigned(index), path)) ? readPath(m, path) : undefined;
   });
 }
 
-export function trackGetCheckpoint(track: t.Handle, index: number): t.Checkpoint | undefined {
+export function trackGetCheckpoint(track: t.Handle<"Track">, index: number): t.Checkpoint | undefined {
   return withMemory((m) => {
     const checkpoint = m.putStruct(24);
-    return m.check((m.module as Exports)._kartstep_track_get_checkpoint(track.pointer, unsigned(index), checkpoint)) ? readCheckpoint(m, checkpoint) : undefined;
+    return m.check((m.module as Exports)._kartstep_track_get_checkpoint(pointerOf(track, "Track"), unsigned(index), checkpoint)) ? readCheckpoint(m, checkpoint) : undefined;
   });
 }
 
-export function trackGetMarker(track: t.Handle, index: number): t.Marker | undefined {
+export function trackGetMarker(track: t.Handle<"Track">, index: number): t.Marker | undefined {
   return withMemory((m) => {
     const marker = m.putStruct(40);
-    return m.check((m.module as Exports)._kartstep_track_get_marker(track.pointer, unsigned(index), marker)) ? readMarker(m, marker) : undefined;
+    return m.check((m.module as Exports)._kartstep_track_get_marker(pointerOf(track, "Track"), unsigned(index), marker)) ? readMarker(m, marker) : undefined;
   });
 }
 
-export function trackGetGridSlot(track: t.Handle, index: number): t.Pose | undefined {
+export function trackGetGridSlot(track: t.Handle<"Track">, index: number): t.Pose | undefined {
   return withMemory((m) => {
     const pose = m.putStruct(52);
-    return m.check((m.module as Exports)._kartstep_track_get_grid_slot(track.pointer, unsigned(index), pose)) ? readPose(m, pose) : undefined;
+    return m.check((m.module as Exports)._kartstep_track_get_grid_slot(pointerOf(track, "Track"), unsigned(index), pose)) ? readPose(m, pose) : undefined;
   });
 }
 
-export function trackGetPickup(track: t.Handle, index: number): t.Pickup | undefined {
+export function trackGetPickup(track: t.Handle<"Track">, index: number): t.Pickup | undefined {
   return withMemory((m) => {
     const pickup = m.putStruct(20);
-    return m.check((m.module as Exports)._kartstep_track_get_pickup(track.pointer, unsigned(index), pickup)) ? readPickup(m, pickup) : undefined;
+    return m.check((m.module as Exports)._kartstep_track_get_pickup(pointerOf(track, "Track"), unsigned(index), pickup)) ? readPickup(m, pickup) : undefined;
   });
 }
 
-export function trackCastRay(track: t.Handle, from: t.Vector3, to: t.Vector3): t.Hit | undefined {
+export function trackCastRay(track: t.Handle<"Track">, from: t.Vector3, to: t.Vector3): t.Hit | undefined {
   return withMemory((m) => {
     const hit = m.putStruct(36);
-    return m.check((m.module as Exports)._kartstep_track_cast_ray(track.pointer, m.putBytes(new Uint8Array(Float32Array.from(from).buffer)), m.putBytes(new Uint8Array(Float32Array.from(to).buffer)), hit)) ? readHit(m, hit) : undefined;
+    return m.check((m.module as Exports)._kartstep_track_cast_ray(pointerOf(track, "Track"), m.putBytes(new Uint8Array(Float32Array.from(from).buffer)), m.putBytes(new Uint8Array(Float32Array.from(to).buffer)), hit)) ? readHit(m, hit) : undefined;
   });
 }
 
@@ -716,259 +712,259 @@ export function sessionOpenReplay(source: t.ReplaySource): number {
   });
 }
 
-export function sessionFree(session: t.Handle): void {
+export function sessionFree(session: t.Handle<"Session">): void {
   withMemory((m) => {
-    (m.module as Exports)._kartstep_session_free(session.pointer);
+    (m.module as Exports)._kartstep_session_free(pointerOf(session, "Session"));
   });
 }
 
-export function sessionSetInput(session: t.Handle, seat: number, x: number, y: number, buttons: number): void {
+export function sessionSetInput(session: t.Handle<"Session">, seat: number, x: number, y: number, buttons: number): void {
   withMemory((m) => {
-    m.check((m.module as Exports)._kartstep_session_set_input(session.pointer, unsigned(seat), x, y, buttons));
+    m.check((m.module as Exports)._kartstep_session_set_input(pointerOf(session, "Session"), unsigned(seat), x, y, unsigned(buttons)));
   });
 }
 
-export function sessionSetBot(session: t.Handle, seat: number, skill: t.Skill): void {
+export function sessionSetBot(session: t.Handle<"Session">, seat: number, skill: t.Skill): void {
   withMemory((m) => {
-    m.check((m.module as Exports)._kartstep_session_set_bot(session.pointer, unsigned(seat), codeOf(t.skillCodes, skill)));
+    m.check((m.module as Exports)._kartstep_session_set_bot(pointerOf(session, "Session"), unsigned(seat), codeOf(t.skillCodes, skill)));
   });
 }
 
-export function sessionUpdate(session: t.Handle, seconds: number): void {
+export function sessionUpdate(session: t.Handle<"Session">, seconds: number): void {
   withMemory((m) => {
-    m.check((m.module as Exports)._kartstep_session_update(session.pointer, seconds));
+    m.check((m.module as Exports)._kartstep_session_update(pointerOf(session, "Session"), seconds));
   });
 }
 
-export function sessionSeek(session: t.Handle, time: number): void {
+export function sessionSeek(session: t.Handle<"Session">, time: number): void {
   withMemory((m) => {
-    m.check((m.module as Exports)._kartstep_session_seek(session.pointer, time));
+    m.check((m.module as Exports)._kartstep_session_seek(pointerOf(session, "Session"), time));
   });
 }
 
-export function sessionGetState(session: t.Handle): t.State {
+export function sessionGetState(session: t.Handle<"Session">): t.State {
   return withMemory((m) => {
     const state = m.putStruct(88);
-    m.check((m.module as Exports)._kartstep_session_get_state(session.pointer, state));
+    m.check((m.module as Exports)._kartstep_session_get_state(pointerOf(session, "Session"), state));
     return readState(m, state);
   });
 }
 
-export function sessionGetTrack(session: t.Handle): number | undefined {
+export function sessionGetTrack(session: t.Handle<"Session">): number | undefined {
   return withMemory((m) => {
     const track = m.reserve(8);
-    return m.check((m.module as Exports)._kartstep_session_get_track(session.pointer, track)) ? m.u32(track) : undefined;
+    return m.check((m.module as Exports)._kartstep_session_get_track(pointerOf(session, "Session"), track)) ? m.u32(track) : undefined;
   });
 }
 
-export function sessionGetPose(session: t.Handle, kart: number, which: t.PoseKind): t.Pose | undefined {
+export function sessionGetPose(session: t.Handle<"Session">, kart: number, which: t.PoseKind): t.Pose | undefined {
   return withMemory((m) => {
     const pose = m.putStruct(52);
-    return m.check((m.module as Exports)._kartstep_session_get_pose(session.pointer, unsigned(kart), codeOf(t.poseKindCodes, which), pose)) ? readPose(m, pose) : undefined;
+    return m.check((m.module as Exports)._kartstep_session_get_pose(pointerOf(session, "Session"), unsigned(kart), codeOf(t.poseKindCodes, which), pose)) ? readPose(m, pose) : undefined;
   });
 }
 
-export function sessionGetKart(session: t.Handle, index: number): t.Kart | undefined {
+export function sessionGetKart(session: t.Handle<"Session">, index: number): t.Kart | undefined {
   return withMemory((m) => {
     const kart = m.putStruct(208);
-    return m.check((m.module as Exports)._kartstep_session_get_kart(session.pointer, unsigned(index), kart)) ? readKart(m, kart) : undefined;
+    return m.check((m.module as Exports)._kartstep_session_get_kart(pointerOf(session, "Session"), unsigned(index), kart)) ? readKart(m, kart) : undefined;
   });
 }
 
-export function sessionGetStanding(session: t.Handle, index: number): t.Kart | undefined {
+export function sessionGetStanding(session: t.Handle<"Session">, index: number): t.Kart | undefined {
   return withMemory((m) => {
     const kart = m.putStruct(208);
-    return m.check((m.module as Exports)._kartstep_session_get_standing(session.pointer, unsigned(index), kart)) ? readKart(m, kart) : undefined;
+    return m.check((m.module as Exports)._kartstep_session_get_standing(pointerOf(session, "Session"), unsigned(index), kart)) ? readKart(m, kart) : undefined;
   });
 }
 
-export function sessionGetLapTime(session: t.Handle, kart: number, index: number): number | undefined {
+export function sessionGetLapTime(session: t.Handle<"Session">, kart: number, index: number): number | undefined {
   return withMemory((m) => {
     const seconds = m.reserve(8);
-    return m.check((m.module as Exports)._kartstep_session_get_lap_time(session.pointer, unsigned(kart), unsigned(index), seconds)) ? m.f64(seconds) : undefined;
+    return m.check((m.module as Exports)._kartstep_session_get_lap_time(pointerOf(session, "Session"), unsigned(kart), unsigned(index), seconds)) ? m.f64(seconds) : undefined;
   });
 }
 
-export function sessionGetSplit(session: t.Handle, kart: number, index: number): number | undefined {
+export function sessionGetSplit(session: t.Handle<"Session">, kart: number, index: number): number | undefined {
   return withMemory((m) => {
     const seconds = m.reserve(8);
-    return m.check((m.module as Exports)._kartstep_session_get_split(session.pointer, unsigned(kart), unsigned(index), seconds)) ? m.f64(seconds) : undefined;
+    return m.check((m.module as Exports)._kartstep_session_get_split(pointerOf(session, "Session"), unsigned(kart), unsigned(index), seconds)) ? m.f64(seconds) : undefined;
   });
 }
 
-export function sessionGetGame(session: t.Handle): t.Game | undefined {
+export function sessionGetGame(session: t.Handle<"Session">): t.Game | undefined {
   return withMemory((m) => {
     const game = m.putStruct(48);
-    return m.check((m.module as Exports)._kartstep_session_get_game(session.pointer, game)) ? readGame(m, game) : undefined;
+    return m.check((m.module as Exports)._kartstep_session_get_game(pointerOf(session, "Session"), game)) ? readGame(m, game) : undefined;
   });
 }
 
-export function sessionGetTeamScore(session: t.Handle, team: number): number | undefined {
+export function sessionGetTeamScore(session: t.Handle<"Session">, team: number): number | undefined {
   return withMemory((m) => {
     const score = m.reserve(8);
-    return m.check((m.module as Exports)._kartstep_session_get_team_score(session.pointer, unsigned(team), score)) ? Number(m.i64(score)) : undefined;
+    return m.check((m.module as Exports)._kartstep_session_get_team_score(pointerOf(session, "Session"), unsigned(team), score)) ? Number(m.i64(score)) : undefined;
   });
 }
 
-export function sessionGetKind(session: t.Handle, index: number): t.Kind | undefined {
+export function sessionGetKind(session: t.Handle<"Session">, index: number): t.Kind | undefined {
   return withMemory((m) => {
     const kind = m.putStruct(40);
-    return m.check((m.module as Exports)._kartstep_session_get_kind(session.pointer, unsigned(index), kind)) ? readKind(m, kind) : undefined;
+    return m.check((m.module as Exports)._kartstep_session_get_kind(pointerOf(session, "Session"), unsigned(index), kind)) ? readKind(m, kind) : undefined;
   });
 }
 
-export function sessionGetObject(session: t.Handle, index: number): t.GameObject | undefined {
+export function sessionGetObject(session: t.Handle<"Session">, index: number): t.GameObject | undefined {
   return withMemory((m) => {
     const object = m.putStruct(48);
-    return m.check((m.module as Exports)._kartstep_session_get_object(session.pointer, unsigned(index), object)) ? readGameObject(m, object) : undefined;
+    return m.check((m.module as Exports)._kartstep_session_get_object(pointerOf(session, "Session"), unsigned(index), object)) ? readGameObject(m, object) : undefined;
   });
 }
 
-export function sessionPollEvent(session: t.Handle): t.RaceEvent | undefined {
+export function sessionPollEvent(session: t.Handle<"Session">): t.RaceEvent | undefined {
   return withMemory((m) => {
     const event = m.putStruct(56);
-    return m.check((m.module as Exports)._kartstep_session_poll_event(session.pointer, event)) ? readRaceEvent(m, event) : undefined;
+    return m.check((m.module as Exports)._kartstep_session_poll_event(pointerOf(session, "Session"), event)) ? readRaceEvent(m, event) : undefined;
   });
 }
 
-export function sessionGetConnection(session: t.Handle): t.Connection {
+export function sessionGetConnection(session: t.Handle<"Session">): t.Connection {
   return withMemory((m) => {
     const connection = m.putStruct(48);
-    m.check((m.module as Exports)._kartstep_session_get_connection(session.pointer, connection));
+    m.check((m.module as Exports)._kartstep_session_get_connection(pointerOf(session, "Session"), connection));
     return readConnection(m, connection);
   });
 }
 
-export function sessionGetLobby(session: t.Handle): t.Lobby | undefined {
+export function sessionGetLobby(session: t.Handle<"Session">): t.Lobby | undefined {
   return withMemory((m) => {
     const lobby = m.putStruct(52);
-    return m.check((m.module as Exports)._kartstep_session_get_lobby(session.pointer, lobby)) ? readLobby(m, lobby) : undefined;
+    return m.check((m.module as Exports)._kartstep_session_get_lobby(pointerOf(session, "Session"), lobby)) ? readLobby(m, lobby) : undefined;
   });
 }
 
-export function sessionGetMember(session: t.Handle, index: number): t.Member | undefined {
+export function sessionGetMember(session: t.Handle<"Session">, index: number): t.Member | undefined {
   return withMemory((m) => {
     const member = m.putStruct(52);
-    return m.check((m.module as Exports)._kartstep_session_get_member(session.pointer, unsigned(index), member)) ? readMember(m, member) : undefined;
+    return m.check((m.module as Exports)._kartstep_session_get_member(pointerOf(session, "Session"), unsigned(index), member)) ? readMember(m, member) : undefined;
   });
 }
 
-export function sessionGetLobbyTrack(session: t.Handle, index: number): t.LobbyTrack | undefined {
+export function sessionGetLobbyTrack(session: t.Handle<"Session">, index: number): t.LobbyTrack | undefined {
   return withMemory((m) => {
     const track = m.putStruct(16);
-    return m.check((m.module as Exports)._kartstep_session_get_lobby_track(session.pointer, unsigned(index), track)) ? readLobbyTrack(m, track) : undefined;
+    return m.check((m.module as Exports)._kartstep_session_get_lobby_track(pointerOf(session, "Session"), unsigned(index), track)) ? readLobbyTrack(m, track) : undefined;
   });
 }
 
-export function sessionChooseVehicles(session: t.Handle, names: readonly string[]): void {
+export function sessionChooseVehicles(session: t.Handle<"Session">, names: readonly string[]): void {
   withMemory((m) => {
-    m.check((m.module as Exports)._kartstep_session_choose_vehicles(session.pointer, m.putWords(names.map((item) => m.putText(item))), names.length));
+    m.check((m.module as Exports)._kartstep_session_choose_vehicles(pointerOf(session, "Session"), m.putWords(names.map((item) => m.putText(item))), names.length));
   });
 }
 
-export function sessionSetReady(session: t.Handle, ready: boolean): void {
+export function sessionSetReady(session: t.Handle<"Session">, ready: boolean): void {
   withMemory((m) => {
-    m.check((m.module as Exports)._kartstep_session_set_ready(session.pointer, Number(ready)));
+    m.check((m.module as Exports)._kartstep_session_set_ready(pointerOf(session, "Session"), Number(ready)));
   });
 }
 
-export function sessionChooseTeams(session: t.Handle, teams: Uint8Array): void {
+export function sessionChooseTeams(session: t.Handle<"Session">, teams: Uint8Array): void {
   withMemory((m) => {
-    m.check((m.module as Exports)._kartstep_session_choose_teams(session.pointer, m.putBytes(teams), teams.length));
+    m.check((m.module as Exports)._kartstep_session_choose_teams(pointerOf(session, "Session"), m.putBytes(teams), teams.length));
   });
 }
 
-export function sessionVote(session: t.Handle, track: number): void {
+export function sessionVote(session: t.Handle<"Session">, track: number): void {
   withMemory((m) => {
-    m.check((m.module as Exports)._kartstep_session_vote(session.pointer, unsigned(track)));
+    m.check((m.module as Exports)._kartstep_session_vote(pointerOf(session, "Session"), unsigned(track)));
   });
 }
 
-export function sessionStartRace(session: t.Handle): void {
+export function sessionStartRace(session: t.Handle<"Session">): void {
   withMemory((m) => {
-    m.check((m.module as Exports)._kartstep_session_start_race(session.pointer));
+    m.check((m.module as Exports)._kartstep_session_start_race(pointerOf(session, "Session")));
   });
 }
 
-export function sessionEndRace(session: t.Handle): void {
+export function sessionEndRace(session: t.Handle<"Session">): void {
   withMemory((m) => {
-    m.check((m.module as Exports)._kartstep_session_end_race(session.pointer));
+    m.check((m.module as Exports)._kartstep_session_end_race(pointerOf(session, "Session")));
   });
 }
 
-export function sessionGetCup(session: t.Handle): t.Cup | undefined {
+export function sessionGetCup(session: t.Handle<"Session">): t.Cup | undefined {
   return withMemory((m) => {
     const cup = m.putStruct(20);
-    return m.check((m.module as Exports)._kartstep_session_get_cup(session.pointer, cup)) ? readCup(m, cup) : undefined;
+    return m.check((m.module as Exports)._kartstep_session_get_cup(pointerOf(session, "Session"), cup)) ? readCup(m, cup) : undefined;
   });
 }
 
-export function sessionGetCupKart(session: t.Handle, index: number): t.CupStanding | undefined {
+export function sessionGetCupKart(session: t.Handle<"Session">, index: number): t.CupStanding | undefined {
   return withMemory((m) => {
     const standing = m.putStruct(36);
-    return m.check((m.module as Exports)._kartstep_session_get_cup_kart(session.pointer, unsigned(index), standing)) ? readCupStanding(m, standing) : undefined;
+    return m.check((m.module as Exports)._kartstep_session_get_cup_kart(pointerOf(session, "Session"), unsigned(index), standing)) ? readCupStanding(m, standing) : undefined;
   });
 }
 
-export function sessionGetCupTeam(session: t.Handle, index: number): t.CupStanding | undefined {
+export function sessionGetCupTeam(session: t.Handle<"Session">, index: number): t.CupStanding | undefined {
   return withMemory((m) => {
     const standing = m.putStruct(36);
-    return m.check((m.module as Exports)._kartstep_session_get_cup_team(session.pointer, unsigned(index), standing)) ? readCupStanding(m, standing) : undefined;
+    return m.check((m.module as Exports)._kartstep_session_get_cup_team(pointerOf(session, "Session"), unsigned(index), standing)) ? readCupStanding(m, standing) : undefined;
   });
 }
 
-export function sessionSendMessage(session: t.Handle, bytes: Uint8Array): void {
+export function sessionSendMessage(session: t.Handle<"Session">, bytes: Uint8Array): void {
   withMemory((m) => {
-    m.check((m.module as Exports)._kartstep_session_send_message(session.pointer, m.putBytes(bytes), bytes.length));
+    m.check((m.module as Exports)._kartstep_session_send_message(pointerOf(session, "Session"), m.putBytes(bytes), bytes.length));
   });
 }
 
-export function sessionLeave(session: t.Handle): void {
+export function sessionLeave(session: t.Handle<"Session">): void {
   withMemory((m) => {
-    m.check((m.module as Exports)._kartstep_session_leave(session.pointer));
+    m.check((m.module as Exports)._kartstep_session_leave(pointerOf(session, "Session")));
   });
 }
 
-export function sessionGetNetwork(session: t.Handle): t.Network {
+export function sessionGetNetwork(session: t.Handle<"Session">): t.Network {
   return withMemory((m) => {
     const network = m.putStruct(80);
-    m.check((m.module as Exports)._kartstep_session_get_network(session.pointer, network));
+    m.check((m.module as Exports)._kartstep_session_get_network(pointerOf(session, "Session"), network));
     return readNetwork(m, network);
   });
 }
 
-export function sessionImpair(session: t.Handle, delay: number, jitter: number, loss: number): void {
+export function sessionImpair(session: t.Handle<"Session">, delay: number, jitter: number, loss: number): void {
   withMemory((m) => {
-    m.check((m.module as Exports)._kartstep_session_impair(session.pointer, delay, jitter, loss));
+    m.check((m.module as Exports)._kartstep_session_impair(pointerOf(session, "Session"), delay, jitter, loss));
   });
 }
 
-export function sessionPutDatagram(session: t.Handle, bytes: Uint8Array): void {
+export function sessionPutDatagram(session: t.Handle<"Session">, bytes: Uint8Array): void {
   withMemory((m) => {
-    m.check((m.module as Exports)._kartstep_session_put_datagram(session.pointer, m.putBytes(bytes), bytes.length));
+    m.check((m.module as Exports)._kartstep_session_put_datagram(pointerOf(session, "Session"), m.putBytes(bytes), bytes.length));
   });
 }
 
-export function sessionTakeDatagram(session: t.Handle): Uint8Array | undefined {
+export function sessionTakeDatagram(session: t.Handle<"Session">): Uint8Array<ArrayBuffer> | undefined {
   return withMemory((m) => {
     const buffer = m.reserve(t.DATAGRAM_BYTES_MAX);
     const byteCount = m.reserve(8);
-    return m.check((m.module as Exports)._kartstep_session_take_datagram(session.pointer, buffer, t.DATAGRAM_BYTES_MAX, byteCount)) ? new Uint8Array(m.copy(buffer, m.u32(byteCount), 1)) : undefined;
+    return m.check((m.module as Exports)._kartstep_session_take_datagram(pointerOf(session, "Session"), buffer, t.DATAGRAM_BYTES_MAX, byteCount)) ? new Uint8Array(m.copy(buffer, m.u32(byteCount), 1)) : undefined;
   });
 }
 
-export function sessionEncodeReplay(session: t.Handle): Uint8Array {
+export function sessionEncodeReplay(session: t.Handle<"Session">): Uint8Array<ArrayBuffer> {
   return withMemory((m) => {
     const bytes = m.reserve(8);
     const byteCount = m.reserve(8);
-    m.check((m.module as Exports)._kartstep_session_encode_replay(session.pointer, bytes, byteCount));
+    m.check((m.module as Exports)._kartstep_session_encode_replay(pointerOf(session, "Session"), bytes, byteCount));
     return new Uint8Array(m.copy(m.u32(bytes), m.u32(byteCount), 1));
   });
 }
 
-export function sessionSaveReplay(session: t.Handle, path: string): void {
+export function sessionSaveReplay(session: t.Handle<"Session">, path: string): void {
   withMemory((m) => {
-    m.check((m.module as Exports)._kartstep_session_save_replay(session.pointer, m.putText(path)));
+    m.check((m.module as Exports)._kartstep_session_save_replay(pointerOf(session, "Session"), m.putText(path)));
   });
 }
 

@@ -5,7 +5,8 @@ export type Vector3 = readonly [x: number, y: number, z: number];
 export type Vector4 = readonly [x: number, y: number, z: number, w: number];
 
 /** A track or a session. */
-export interface Handle {
+export interface Handle<Type extends string> {
+  readonly handleType: Type;
   readonly pointer: number;
 }
 
@@ -35,17 +36,17 @@ export const statusCodes = {
 } as const;
 export type Status = keyof typeof statusCodes;
 
-/** Handling models. `kartstep_session_set_input` says how `grip` and the plane are steered. */
+/** Handling models. `setInput` says how `grip` and the plane are steered. */
 export const modelCodes = {
   dkr: 0,
   pod: 1,
   grip: 2,
   momentum: 3,
-  /** A car, with the controls of KARTSTEP_MODEL_DKR. */
+  /** A car, with the controls of `dkr`. */
   dkrExact: 4,
   /** The one that flies. Its pose may be at any attitude. */
   dkrPlane: 5,
-  /** It hops and drifts with KARTSTEP_BUTTON_DRIFT. */
+  /** It hops and drifts with `drift`. */
   kart: 6,
 } as const;
 export type Model = keyof typeof modelCodes;
@@ -67,7 +68,7 @@ export const surfaceCodes = {
 } as const;
 export type Surface = keyof typeof surfaceCodes;
 
-/** What lies on a track, and what a kart holds, in the classic game. For any game, see `kartstep_kind`. */
+/** What lies on a track, and what a kart holds, in the classic game. For any game, see `Kind`. */
 export const itemCodes = {
   none: 0,
   banana: 1,
@@ -79,11 +80,11 @@ export type Item = keyof typeof itemCodes;
 export const OnlineFlag = {
   /** Watch, without a seat. */
   spectate: 1,
-  /** Wait in each lobby for `kartstep_session_set_ready`. */
+  /** Wait in each lobby for `setReady`. */
   readyManually: 2,
-  /** No socket and no clock: see `kartstep_session_put_datagram`. */
+  /** No socket and no clock: see `putDatagram`. */
   ownTransport: 4,
-  /** Open a private room, unless there is a ticket. Friends give its `kartstep_connection.room` as theirs. */
+  /** Open a private room, unless there is a ticket. Friends give its `Connection.room` as theirs. */
   openRoom: 8,
 } as const;
 
@@ -145,9 +146,9 @@ export type End = keyof typeof endCodes;
 export const poseKindCodes = {
   /** To draw: between two ticks, with the network's corrections faded out. */
   smoothed: 0,
-  /** Exactly as at `kartstep_state.tick`. */
+  /** Exactly as at `State.tick`. */
   latest: 1,
-  /** Exactly as at `kartstep_state.confirmed_tick`. */
+  /** Exactly as at `State.confirmedTick`. */
   confirmed: 2,
 } as const;
 export type PoseKind = keyof typeof poseKindCodes;
@@ -223,7 +224,7 @@ export const eventKindCodes = {
   finish: 1,
   /** In classic. `value` is the index of the track's pickup. */
   pickup: 2,
-  /** `value` is the item in classic, and else KARTSTEP_ITEM_NONE. */
+  /** `value` is the item in classic, and else `none`. */
   itemUsed: 3,
   /** It began to touch one. */
   wallTouch: 4,
@@ -255,7 +256,7 @@ export const eventKindCodes = {
   raceEnded: 101,
   /** The connection has its room and its ticket. */
   joined: 102,
-  /** See `kartstep_session_get_lobby`. */
+  /** See `lobby`. */
   lobbyChanged: 103,
   choiceRefused: 104,
   /** `data` is from the game's own code on the server. */
@@ -316,7 +317,7 @@ export interface Pose {
 
 export interface Vehicle {
   model: Model;
-  /** Such as "dkr/diddy". It lasts for ever. */
+  /** Such as "dkr/diddy". */
   name: string;
 }
 
@@ -355,9 +356,9 @@ export interface Mesh {
 export interface Material {
   surface: Surface;
   name: string;
-  /** 1 if it boosts a kart. */
+  /** True if it boosts a kart. */
   zipper: boolean;
-  /** 1 if it puts a kart back on the road. */
+  /** True if it puts a kart back on the road. */
   rescue: boolean;
   /** Scales top speed, on top of what the surface does. */
   speedFactor: number;
@@ -373,7 +374,7 @@ export interface Path {
   rightEdges: Float32Array;
   /** One for each node: metres of the lap from the start line; negative before it. */
   distances: Float32Array;
-  /** 1 if its last node leads to its first, else 0. */
+  /** True if its last node leads to its first. */
   closed: boolean;
 }
 
@@ -382,7 +383,7 @@ export interface Checkpoint {
   /** Metres into the lap. */
   distance: number;
   position: Vector3;
-  /** Of the road, as in `kartstep_pose`. */
+  /** Of the road, as in `Pose`. */
   heading: number;
 }
 
@@ -392,7 +393,7 @@ export interface Marker {
   /** Without its `@`. Several may share one. */
   name: string;
   rotation: Vector4;
-  /** As in `kartstep_pose`. */
+  /** As in `Pose`. */
   heading: number;
 }
 
@@ -412,16 +413,13 @@ export interface Hit {
   normal: Vector3;
 }
 
-/** Every pointer may be NULL, except that there is either an address or KARTSTEP_ONLINE_OWN_TRANSPORT. */
 export interface OnlineOptions {
   flags?: number | undefined;
-  /** "HOST:PORT". */
-  address?: string | undefined;
   /** From the game's backend. It decides the key, room, seats, name and data. */
   token?: string | undefined;
   /** Without this, a token or a ticket, whoever answers is believed. */
   serverKey?: string | undefined;
-  /** From an earlier `kartstep_connection`, to take its seats back. */
+  /** From an earlier `Connection`, to take its seats back. */
   ticket?: string | undefined;
   /** Default: a quick match. */
   room?: string | undefined;
@@ -432,35 +430,34 @@ export interface OnlineOptions {
   /** Dealt round the seats. Default: the room chooses. */
   vehicles?: readonly string[] | undefined;
   /** Saves a download if the room races on it, as built-in tracks do. */
-  track?: Handle | undefined;
+  track?: Handle<"Track"> | undefined;
   /** Default 1. */
   seats?: number | undefined;
-  /** For KARTSTEP_ONLINE_OPEN_ROOM, as "cup=meadow" or "laps=2"; repeat a key for a list. 320 bytes in all. */
+  /** For `openRoom`, as "cup=meadow" or "laps=2"; repeat a key for a list. 320 bytes in all. */
   roomOptions?: readonly string[] | undefined;
   /** The team to wish for, from 1. Default: the room chooses. */
   team?: number | undefined;
 }
 
-/** A .ksgame or .ksvehicle file, as the `kartstep` command bakes it: either a path or its bytes. */
+/** A .ksgame or .ksvehicle file, as the `kartstep` command bakes it. */
 export interface Baked {
   bytes?: Uint8Array | undefined;
-  path?: string | undefined;
-  /** What to call it. NULL keeps the name that it was baked with. */
+  /** What to call it. The default is the name that it was baked with. */
   name?: string | undefined;
 }
 
-/** Every pointer may be NULL. Seat 0 drives kart 0, from pole position, and so on; bots drive the rest. */
+/** Seat 0 drives kart 0, from pole position, and so on; bots drive the rest. */
 export interface OfflineOptions {
   flags?: number | undefined;
   /** Varies the race, and how bots drive. */
   seed?: bigint | undefined;
   /** Default: "meadow". */
-  track?: Handle | undefined;
+  track?: Handle<"Track"> | undefined;
   /** For a race against a ghost: a session whose race gives the track, game, teams, seed, laps, limits, switches, cheats and allowed vehicles, in place of those here. Its karts' vehicles are then the default. */
-  rulesOf?: Handle | undefined;
+  rulesOf?: Handle<"Session"> | undefined;
   /** The player's: up to 32 bytes. */
   name?: string | undefined;
-  /** Names, dealt round the grid. Default: `own_vehicles`, or "dkr/diddy". */
+  /** Names, dealt round the grid. Default: `ownVehicles`, or "dkr/diddy". */
   vehicles?: readonly string[] | undefined;
   /** Skills, dealt round the karts without a seat. Default: expert. */
   bots?: readonly Skill[] | undefined;
@@ -474,7 +471,7 @@ export interface OfflineOptions {
   timeLimitS?: number | undefined;
   /** What the others have once the winner is home. Default: the time limit. */
   finishWindowS?: number | undefined;
-  /** Any race option by its key, as "game=party" or "teams=2"; repeat a key for a list. These come after the fields above and `rules_of`, and name only what is built in or given here, never a file. */
+  /** Any race option by its key, as "game=party" or "teams=2"; repeat a key for a list. These come after the fields above and `rulesOf`, and name only what is built in or given here, never a file. */
   options?: readonly string[] | undefined;
   /** `vehicles` may name these as well as the built-in ones. */
   ownVehicles?: readonly Baked[] | undefined;
@@ -494,13 +491,10 @@ export interface Expectations {
   budget?: number | undefined;
 }
 
-/** A .ksr file: either a path or its bytes. Its track is the one that it embeds, a built-in one, `track`, or HASH.kstrack beside the path. */
+/** A .ksr file. Its track is the one that it embeds, a built-in one, or `track`. */
 export interface ReplaySource {
   bytes?: Uint8Array | undefined;
-  path?: string | undefined;
-  /** May be NULL. */
-  track?: Handle | undefined;
-  /** May be NULL. */
+  track?: Handle<"Track"> | undefined;
   expected?: Expectations | undefined;
 }
 
@@ -550,17 +544,16 @@ export interface Kart {
   heat: number;
   /** 1 in a drift to the right, -1 to the left, else 0. */
   drift: number;
-  /** 1 or 0, as are the next two. */
   boosting: boolean;
   spinning: boolean;
   /** It has just been put back on the road, and others pass through it. */
   recovering: boolean;
   /** Under its wheels, or -1 in the air. */
   material: number;
-  /** KARTSTEP_ITEM_NONE in any game but classic: see `held`. */
+  /** `none` in any game but classic: see `held`. */
   item: Item;
   bananas: number;
-  /** Its controls, as `kartstep_session_set_input` takes them. */
+  /** Its controls, as `setInput` takes them. */
   inputX: number;
   inputY: number;
   buttons: number;
@@ -569,7 +562,6 @@ export interface Kart {
   /** From 1. */
   place: number;
   lapsDone: number;
-  /** 1 or 0. */
   finished: boolean;
   respawns: number;
   /** The time at which its last lap ended: once it has finished, its result. */
@@ -579,11 +571,11 @@ export interface Kart {
   bestLap: number;
   /** Checkpoints passed, over all laps. */
   splitCount: number;
-  /** 1 while it is beyond the run-off, or back on the road after a cut, else 0. */
+  /** True while it is beyond the run-off, or back on the road after a cut. */
   offCourse: boolean;
   /** While it is off the course, the seconds until it is put back. */
   recoveryIn: number;
-  /** 1 or 0, as are the next four. Never 1 in physics 1. */
+  /** Never true in physics 1. */
   wrongWay: boolean;
   /** It is in another kart's slipstream. */
   drafting: boolean;
@@ -595,7 +587,7 @@ export interface Kart {
   /** The index of the kind that it holds, or -1. */
   held: number;
   heldCount: number;
-  /** 1 while its item is being drawn, else 0. */
+  /** True while its item is being drawn. */
   roulette: boolean;
   /** The kind that is at work round it, such as a magnet, or -1. */
   aura: number;
@@ -604,7 +596,7 @@ export interface Kart {
   /** From 1, or 0 for none. */
   team: number;
   score: number;
-  /** 1 or 0. It drives on, but passes through others and takes no part. */
+  /** It drives on, but passes through others and takes no part. */
   eliminated: boolean;
   /** These two are 0 in physics 1. */
   itemsUsed: number;
@@ -613,16 +605,14 @@ export interface Kart {
 
 /** The race's items and mode. */
 export interface Game {
-  /** 1 or 0. */
   isClassic: boolean;
   name: string;
-  /** Seconds from `kartstep_state.time` until the rules next decide something: a battle ends, or the last kart is put out. Negative if they have no clock. */
+  /** Seconds from `State.time` until the rules next decide something: a battle ends, or the last kart is put out. Negative if they have no clock. */
   timeLeft: number;
   kindCount: number;
   objectCount: number;
   /** How many, or 0. */
   teams: number;
-  /** 1 or 0, as is the next. */
   ranksByScore: boolean;
   friendlyFire: boolean;
 }
@@ -640,7 +630,7 @@ export interface Kind {
   role: Role;
   use: Use;
   range: number;
-  /** 1 if using it with `y` under -0.5 sends it backwards, else 0. */
+  /** True if using it with `y` under -0.5 sends it backwards. */
   backwards: boolean;
 }
 
@@ -656,7 +646,7 @@ export interface GameObject {
   /** Of its centre. */
   position: Vector3;
   velocity: Vector3;
-  /** As in `kartstep_pose`. */
+  /** As in `Pose`. */
   heading: number;
 }
 
@@ -669,19 +659,18 @@ export interface RaceEvent {
   kart: number;
   tick: number;
   value: number;
-  /** Never NULL, and followed by a zero byte. It lasts until the next poll. */
   data: Uint8Array;
-  /** 1 if it is the first news of something: start the sound or the spark. 0 for a cancellation, and for an event that was predicted before, even at a slightly different tick. */
+  /** True if it is the first news of something: start the sound or the spark. False for a cancellation, and for an event that was predicted before, even at a slightly different tick. */
   fresh: boolean;
   /** A second kart, or -1: for HIT and BLOCKED, the one that did it. */
   other: number;
-  /** For ITEM_USED, ITEM_READY, HIT, BLOCKED and BLAST, the index of a `kartstep_kind`; otherwise -1. */
+  /** For ITEM_USED, ITEM_READY, HIT, BLOCKED and BLAST, the index of a `Kind`; otherwise -1. */
   objectKind: number;
 }
 
 /** Text that is not known yet is "". */
 export interface Connection {
-  /** 1 if the room waits for inputs instead of keeping time. */
+  /** True if the room waits for inputs instead of keeping time. */
   strict: boolean;
   room: string;
   serverKey: string;
@@ -695,9 +684,9 @@ export interface Connection {
   spectatorDelay: number;
   /** The game's own, for the whole room. */
   data: Uint8Array;
-  /** 1 if a client opened the room, and `room` is its code. */
+  /** True if a client opened the room, and `room` is its code. */
   isPrivate: boolean;
-  /** 1 while this session may start and end races. */
+  /** True while this session may start and end races. */
   isHost: boolean;
 }
 
@@ -714,9 +703,9 @@ export interface Lobby {
   /** Seconds until the race starts whoever is ready; negative if it waits. */
   startsIn: number;
   game: string;
-  /** Of a cup, or 0. `track_name` and `laps` are of the one that would be raced now. */
+  /** Of a cup, or 0. `trackName` and `laps` are of the one that would be raced now. */
   trackCount: number;
-  /** 1 if players choose among them. */
+  /** True if players choose among them. */
   hasVote: boolean;
   /** How many, or 0. */
   teams: number;
@@ -731,22 +720,20 @@ export interface Member {
   /** For each of its seats, an index into the lobby's vehicles. */
   vehicles: Uint8Array;
   seats: number;
-  /** 1 or 0, as are the next two. */
   ready: boolean;
   connected: boolean;
   /** It is this session. */
   local: boolean;
-  /** For each of its seats, its team from 1; NULL in a room without teams. */
+  /** For each of its seats, its team from 1; empty in a room without teams. */
   teams: Uint8Array;
   /** The index of the lobby's track that it has voted for, or -1. */
   vote: number;
-  /** 1 or 0. */
   isHost: boolean;
 }
 
 /** One of a cup's tracks, in the lobby. */
 export interface LobbyTrack {
-  /** 1 if it may be the next. No track comes again until all have been raced. */
+  /** True if it may be the next. No track comes again until all have been raced. */
   isOpen: boolean;
   name: string;
   votes: number;
@@ -765,10 +752,10 @@ export interface Cup {
 export interface CupStanding {
   /** In the latest race to be scored; -1 for a team. */
   kart: number;
-  /** These two are as in `kartstep_kart`, and "" for a team. */
+  /** These two are as in `Kart`, and "" for a team. */
   name: string;
   playerId: string;
-  /** Its `kartstep_member.id`; 0 for a bot or a team. */
+  /** Its `Member.id`; 0 for a bot or a team. */
   member: number;
   /** From 1, or 0. */
   team: number;
@@ -804,7 +791,6 @@ export interface Network {
   datagramsRejected: number;
 }
 
-/** Its text lasts until the thread next verifies a replay. */
 export interface Verification {
   verdict: Verdict;
   /** Of the state that the inputs gave, if it is reproduced or incomplete. */
@@ -815,19 +801,18 @@ export interface Verification {
   rulesHash: string;
   /** The key of the server that signed it, trusted or not, or "". */
   signer: string;
-  /** For `kartstep_get_verified_kart`; 0 unless its inputs were raced and held. */
+  /** For `verifiedKart`; 0 unless its inputs were raced and held. */
   kartCount: number;
 }
 
-/** What it points to lasts until the thread next verifies a replay. */
 export interface VerifiedKart {
-  /** 1 if there is no objection, else 0. */
+  /** True if there is no objection. */
   rankable: boolean;
   /** Microseconds; 0 if it did not finish. */
   timeUs: number;
   /** How much longer that really took on the server; -1 if the replay does not say. */
   timeLostUs: number;
-  /** The exact bytes of the id, then a zero. Escape them before you show them. */
+  /** The exact bytes of the id. Escape them before you show them. */
   playerId: string;
   name: string;
   vehicle: string;
@@ -835,7 +820,7 @@ export interface VerifiedKart {
   fingerprint: string;
   /** Such as "other-karts". Expect more than the manual lists. */
   objections: readonly string[];
-  /** 1 if it differs from the built-in vehicle of its name, else 0. */
+  /** True if it differs from the built-in vehicle of its name. */
   vehicleChanged: boolean;
   lapTimesUs: readonly number[];
   /** From the start signal to each checkpoint, lap after lap. */

@@ -9,6 +9,5 @@ export interface Module {
 }
 
 export default function createModule(options: {
-  locateFile?: () => string;
-  wasmBinary?: Uint8Array;
+  instantiateWasm(imports: WebAssembly.Imports, done: (instance: WebAssembly.Instance) => void): void;
 }): Promise<Module>;
