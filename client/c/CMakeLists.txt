@@ -2,6 +2,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 if(KARTSTEP_HAS_SOCKETS)
   list(FILTER sources EXCLUDE REGEX "/no_sockets.cpp$")
   add_library(kartstep_c SHARED ${sources})
+  target_link_libraries(kartstep_c PRIVATE Threads::Threads)
 else()
   # client/web links it.
   list(FILTER sources EXCLUDE REGEX "/socket_[a-z_]*.cpp$")

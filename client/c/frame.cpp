@@ -10,9 +10,9 @@ using namespace kartstep::capi;
 
 namespace {
 
-LocalPlayers& players_with(kartstep_session* session, std::uint32_t seat) {
+kartstep_session& session_with(kartstep_session* session, std::uint32_t seat) {
     require_within(seat, 0, seats_max - 1, "seat");
-    return required(session, "session").players;
+    return required(session, "session");
 }
 
 std::int8_t axis_of(float share, std::string_view name) {
@@ -44,7 +44,7 @@ kartstep_status kartstep_session_set_input(kartstep_session* session, uint32_t s
         if ((buttons & ~defined) != 0) {
             throw ArgumentError{"buttons", "has a bit that is no button's"};
         }
-        players_with(session, seat)
+        session_with(session, seat)
             .set_input(seat, {axis_of(x, "x"), axis_of(y, "y"), static_cast<std::uint16_t>(buttons)});
     });
 }
@@ -52,7 +52,7 @@ kartstep_status kartstep_session_set_input(kartstep_session* session, uint32_t s
 kartstep_status kartstep_session_set_bot(kartstep_session* session, uint32_t seat, int32_t skill) {
     return guarded([&] {
         const std::optional<BotSkill> bot = skill_of(skill, "skill");
-        players_with(session, seat).set_bot(seat, bot);
+        session_with(session, seat).set_bot(seat, bot);
     });
 }
 

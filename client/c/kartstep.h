@@ -15,7 +15,8 @@
  *          copies whatever it is given. What it returns is its own, and lasts for as long as the comment
  *          says. In people's text, control characters and bytes that are not UTF-8 are spelled \xNN.
  * Threads  A session belongs to one thread at a time. Different sessions are independent, and any number of
- *          threads may read a track. The library calls nothing back, and leaves no thread running. */
+ *          threads may read a track. The library calls nothing back. Its only threads are those of
+ *          KARTSTEP_ONLINE_THREAD, and each ends when its session is freed. */
 
 #ifndef KARTSTEP_H
 #define KARTSTEP_H
@@ -104,7 +105,7 @@ enum {
 typedef struct kartstep_vehicle {
     uint32_t size;
     int32_t model;
-    const char* name; /**< Such as "dkr/diddy". It lasts for ever. */
+    const char* name; /**< Such as "kart/medium". It lasts for ever. */
 } kartstep_vehicle;
 
 /** In alphabetical order. */
@@ -266,7 +267,12 @@ enum {
     KARTSTEP_ONLINE_OWN_TRANSPORT = 4,  /**< No socket and no clock: see `kartstep_session_put_datagram`. */
     /** Open a private room, unless there is a ticket. Friends give its `kartstep_connection.room` as theirs.
      */
-    KARTSTEP_ONLINE_OPEN_ROOM = 8
+    KARTSTEP_ONLINE_OPEN_ROOM = 8,
+    /** For any game that draws. While a frame is slow, a thread of the session's own keeps the connection and
+     * sends the controls last set, or a bot's, on time; a strict room still waits for the caller. What the
+     * caller reads changes only when it updates, and that update returns any error of the thread's. Not with
+     * KARTSTEP_ONLINE_OWN_TRANSPORT. */
+    KARTSTEP_ONLINE_THREAD = 16
 };
 
 /** Every pointer may be NULL, except that there is either an address or KARTSTEP_ONLINE_OWN_TRANSPORT. */
@@ -329,9 +335,11 @@ typedef struct kartstep_offline_options {
      * switches, cheats and allowed vehicles, in place of those here. Its karts' vehicles are then the
      * default. */
     const kartstep_session* rules_of;
-    const char* name;            /**< The player's: up to 32 bytes. */
-    const char* const* vehicles; /**< Names, dealt round the grid. Default: `own_vehicles`, or "dkr/diddy". */
-    const int32_t* bots;         /**< Skills, dealt round the karts without a seat. Default: expert. */
+    const char* name; /**< The player's: up to 32 bytes. */
+    /** Names, dealt round the grid. Default: `own_vehicles`, or else "dkr/diddy", or "kart/medium" in a
+     * library that was built without that. */
+    const char* const* vehicles;
+    const int32_t* bots; /**< Skills, dealt round the karts without a seat. Default: expert. */
     uint32_t vehicle_count;
     uint32_t bot_count;
     uint32_t karts;           /**< Default 8, or as many as a smaller grid holds. */
@@ -402,6 +410,9 @@ enum {
  * and more counts as that; for `grip` they are the pointer's place. A press or a release that is shorter than
  * a tick still counts for one. A seat that the session lacks, up to KARTSTEP_SEATS_MAX, is ignored.
  *
+ * The DKR car, exact or not, and the plane have a dead zone of their own, as in their game: they ignore an
+ * axis up to 0.11 from the centre. Take that into account before you add one for a stick.
+ *
  * In a plane `y` is the elevator: above 0 it dives and below 0 it climbs, so keep the pedals out of it. DRIFT
  * tightens turns and climbs. Pressed twice within a third of a second, at speed, it starts a trick: a loop
  * downward with `y` pushed away, else a barrel roll with `x` to one side, else a loop upward. */
@@ -413,7 +424,8 @@ KARTSTEP_API kartstep_status kartstep_session_set_bot(kartstep_session* session,
 
 /** Lets `seconds` pass, from 0 to 3,600, and runs the ticks that fall due. Offline and in a replay this is
  * the only clock: pass 0 to pause, and scale it to change the speed. An online session ignores it and reads
- * the system's steady clock, unless the transport is the caller's; update it at least 30 times a second. */
+ * the system's steady clock, unless the transport is the caller's. Without KARTSTEP_ONLINE_THREAD, update it
+ * at least 30 times a second, or its inputs will be late. */
 KARTSTEP_API kartstep_status kartstep_session_update(kartstep_session* session, double seconds);
 
 /** Takes a replay to a `kartstep_state.time`, or as near as it goes, and reports no event on the way but

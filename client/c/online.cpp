@@ -56,13 +56,18 @@ kartstep_status kartstep_session_open_online(const kartstep_online_options* opti
     return guarded([&] {
         required(session, "session") = nullptr;
         const kartstep_online_options known = read_struct(options, "options");
-        require_within(known.flags, 0, 2 * KARTSTEP_ONLINE_OPEN_ROOM - 1, "flags");
+        require_within(known.flags, 0, 2 * KARTSTEP_ONLINE_THREAD - 1, "flags");
         require_unset(known.reserved, "options");
         const std::string_view address = text_or_empty(known.address);
         if (((known.flags & KARTSTEP_ONLINE_OWN_TRANSPORT) != 0) != address.empty()) {
             throw ArgumentError{"options", "must have either an address or KARTSTEP_ONLINE_OWN_TRANSPORT"};
         }
-        *session = new OnlineSession{settings_from(known), address};
+        const bool has_thread = (known.flags & KARTSTEP_ONLINE_THREAD) != 0;
+        if (has_thread && address.empty()) {
+            throw ArgumentError{"flags",
+                                "cannot have both KARTSTEP_ONLINE_THREAD and KARTSTEP_ONLINE_OWN_TRANSPORT"};
+        }
+        *session = new OnlineSession{settings_from(known), address, has_thread};
     });
 }
 

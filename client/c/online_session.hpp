@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -9,8 +10,11 @@
 #include <vector>
 
 #include "client/c/callers_transport.hpp"
+#include "client/c/live_client.hpp"
+#include "client/c/locked.hpp"
+#include "client/c/network_thread.hpp"
+#include "client/c/race_copy.hpp"
 #include "client/c/session.hpp"
-#include "client/c/transport.hpp"
 
 namespace kartstep::capi {
 
@@ -19,14 +23,19 @@ namespace kartstep::capi {
 }
 
 /// A `ClientSession`, carried over UDP in real time or by the caller in the caller's time.
+///
+/// The network thread touches nothing but `live_`. The const members read nothing but copies of it, which
+/// only `update` and `leave` renew, so they show one moment and take no lock.
 class OnlineSession final : public kartstep_session {
 public:
     /// Without an address, the transport is the caller's.
-    OnlineSession(ClientSettings settings, std::string_view address);
+    OnlineSession(ClientSettings settings, std::string_view address, bool has_thread);
 
+    void set_input(std::size_t seat, Input input) override;
+    void set_bot(std::size_t seat, std::optional<BotSkill> skill) override;
     void update(double seconds) override;
     [[nodiscard]] std::int32_t phase() const override;
-    [[nodiscard]] std::optional<CurrentRace> view() const override { return current_race(client_); }
+    [[nodiscard]] std::optional<CurrentRace> view() const override;
     [[nodiscard]] const Presenter& presenter() const override { return presenter_; }
 
     [[nodiscard]] kartstep_connection connection() const;
@@ -64,25 +73,27 @@ private:
         std::vector<std::string> members;
         std::string game;
         std::vector<std::string> tracks;
-        std::vector<CupKart> cup_karts;
     };
 
-    void send() { transport_->send(client_); }
-    void collect_notices();
+    void copy_from(LiveClient& live);
+    void copy_room(const ClientSession& session);
     void copy_lobby(const message::Lobby& lobby);
-    void copy_cup();
-    /// Sends a choice, or throws: `InputError` if it was wrong, and `StateError` if none can be made just
-    /// now.
-    void send_choice(const std::optional<Problem>& problem);
-    /// Sends a request, or throws `StateError`.
-    void send_request(const std::optional<Problem>& problem);
+    void copy_cup(const std::optional<CupTable>& cup);
 
-    std::unique_ptr<Transport> transport_;
-    Instant now_;
-    ClientSession client_;
+    Locked<LiveClient> live_;
+
+    SessionPhase phase_ = SessionPhase::connecting;
+    bool is_host_ = false;
+    ClientStatistics statistics_;
+    std::optional<Membership> membership_;
+    std::optional<message::Lobby> lobby_;
+    Duration lobby_age_{};
+    std::optional<CupTable> cup_;  ///< Its text is `printable`.
+    std::optional<RaceCopy> race_copy_;
     Presenter presenter_;
-    Instant lobby_heard_;
     Texts texts_;
+
+    std::unique_ptr<NetworkThread> thread_;  ///< Last, so that it ends first. It may be null.
 };
 
 }  // namespace kartstep::capi

@@ -31,6 +31,9 @@ struct kartstep_session {
     kartstep_session& operator=(const kartstep_session&) = delete;
     virtual ~kartstep_session() = default;
 
+    /// `seat` is under `seats_max`.
+    virtual void set_input(std::size_t seat, kartstep::Input input) = 0;
+    virtual void set_bot(std::size_t seat, std::optional<kartstep::BotSkill> skill) = 0;
     virtual void update(double seconds) = 0;
     [[nodiscard]] virtual std::int32_t phase() const = 0;
     /// Empty until a race is loaded.
@@ -51,7 +54,6 @@ struct kartstep_session {
     /// Its data lasts until the next call.
     [[nodiscard]] std::optional<kartstep_event> poll_event();
 
-    kartstep::LocalPlayers players;
     kartstep::EventMerger events;
 
 protected:
@@ -86,6 +88,8 @@ class LocalHandle final : public kartstep_session {
 public:
     explicit LocalHandle(std::invocable<LocalPlayers&> auto open) : local{open(players)} { collect(); }
 
+    void set_input(std::size_t seat, Input input) override { players.set_input(seat, input); }
+    void set_bot(std::size_t seat, std::optional<BotSkill> skill) override { players.set_bot(seat, skill); }
     void update(double seconds) override {
         local.update(nanoseconds_in(seconds));
         collect();
@@ -104,6 +108,7 @@ public:
         }
     }
 
+    LocalPlayers players;
     Local local;
     Bytes encoded_replay;
 };

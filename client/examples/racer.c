@@ -19,8 +19,11 @@ int main(int argc, char** argv) {
     kartstep_session* session = NULL;
     const int is_online = argc > 1;
     if (is_online) {
-        const kartstep_online_options options = {
-            .size = sizeof options, .address = argv[1], .token = getenv("KARTSTEP_TOKEN"), .name = "racer"};
+        const kartstep_online_options options = {.size = sizeof options,
+                                                 .flags = KARTSTEP_ONLINE_THREAD,
+                                                 .address = argv[1],
+                                                 .token = getenv("KARTSTEP_TOKEN"),
+                                                 .name = "racer"};
         ok(kartstep_session_open_online(&options, &session));
     } else {
         const kartstep_offline_options options = {.size = sizeof options, .name = "racer"};

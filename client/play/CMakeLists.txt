@@ -31,4 +31,4 @@ add_executable(kartstep-play
   window.cpp)
 kartstep_configure(kartstep-play)
 target_link_libraries(kartstep-play PRIVATE
-  kartstep::base kartstep::play_logic kartstep::scene fmt::fmt PkgConfig::epoxy kartstep_imgui Threads::Threads ${CMAKE_DL_LIBS})
+  kartstep::base kartstep::play_logic kartstep::scene fmt::fmt PkgConfig::epoxy kartstep_imgui ${CMAKE_DL_LIBS})

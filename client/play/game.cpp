@@ -3,10 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cstdio>
 #include <filesystem>
-#include <future>
 #include <utility>
 
 #include "client/play/hud.hpp"
@@ -72,13 +70,6 @@ void Game::run_to_screenshot() {
 }
 
 void Game::advance(double seconds) {
-    update_session(seconds);
-    if (session_->state().end != KARTSTEP_END_NONE) {
-        attempt([&] { save_to_out(); });
-    }
-}
-
-void Game::update_session(double seconds) {
     send_input();
     const std::uint32_t tick = session_->state().tick;
     const bool had_failed = !session_->failure().empty();
@@ -93,39 +84,19 @@ void Game::update_session(double seconds) {
     if (options_.trace) {
         trace_.print(*session_);
     }
-}
-
-void Game::keep_updating_during(const std::function<void()>& work) {
-    if (!session_->is_online()) {
-        work();
-        return;
+    if (session_->state().end != KARTSTEP_END_NONE) {
+        attempt([&] { save_to_out(); });
     }
-    // Building a view, drawing it in software or showing a hidden window can take many ticks, and their
-    // inputs would be late, so a thread updates the session meanwhile. At 60 frames a second it is idle.
-    using namespace std::chrono_literals;
-    // In this order, so that if `work` throws, the broken promise ends the thread before it is waited for.
-    std::future<void> updater;
-    std::promise<void> finished;
-    updater = std::async(std::launch::async, [this, done = finished.get_future()] {
-        for (auto wait = 20ms; done.wait_for(wait) == std::future_status::timeout; wait = 8ms) {
-            update_session(stopwatch_.lap());
-        }
-    });
-    work();
-    finished.set_value();
-    updater.get();
 }
 
 void Game::show_frame(bool is_saved) {
     build_view();
     const Request request = compose();
-    keep_updating_during([&] {
-        draw();
-        if (is_saved) {
-            window_.save_screenshot(options_.screenshot);
-        }
-        window_.present();
-    });
+    draw();
+    if (is_saved) {
+        window_.save_screenshot(options_.screenshot);
+    }
+    window_.present();
     grant(request);
 }
 
@@ -133,15 +104,12 @@ void Game::build_view() {
     if (session_->racers().empty()) {
         const auto lobby = get<kartstep_lobby>(kartstep_session_get_lobby, session_->handle());
         if (lobby && (!backdrop_ || backdrop_->track_name() != lobby->track_name)) {
-            const std::string name = lobby->track_name;
-            keep_updating_during([&] { backdrop_.emplace(name); });
+            backdrop_.emplace(lobby->track_name);
         }
     } else if (const std::uint32_t race = session_->state().race; !stage_ || stage_->race() != race) {
         const auto track = open<TrackHandle>(kartstep_session_get_track, session_->handle());
-        keep_updating_during([&] {
-            backdrop_.reset();
-            stage_.emplace(track.get(), race);
-        });
+        backdrop_.reset();
+        stage_.emplace(track.get(), race);
     }
 }
 

@@ -42,13 +42,8 @@ public:
 private:
     void run_to_screenshot();
     void advance(double seconds);
-    /// Touches nothing of the window's, so that another thread may call it.
-    void update_session(double seconds);
-    /// Online, another thread has the session until `work` is done, so `work` must leave it alone.
-    void keep_updating_during(const std::function<void()>& work);
     void show_frame(bool is_saved = false);
     void build_view();
-    /// Reads all that the frame needs of the session, and leaves the slow work to `draw`.
     [[nodiscard]] Request compose();
     void draw();
     void handle_events();

@@ -78,7 +78,8 @@ SessionHandle open_online(const Plan& plan) {
     const std::vector<const char*> room_options = c_strings(plan.room_options);
     const kartstep_online_options options{
         .size = sizeof options,
-        .flags = (plan.spectate ? std::uint32_t{KARTSTEP_ONLINE_SPECTATE} : 0) |
+        .flags = std::uint32_t{KARTSTEP_ONLINE_THREAD} |
+                 (plan.spectate ? std::uint32_t{KARTSTEP_ONLINE_SPECTATE} : 0) |
                  (plan.opens_room ? std::uint32_t{KARTSTEP_ONLINE_OPEN_ROOM} : 0) |
                  (plan.ready ? 0 : std::uint32_t{KARTSTEP_ONLINE_READY_MANUALLY}),
         .address = plan.server.c_str(),

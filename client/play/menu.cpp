@@ -93,7 +93,7 @@ bool Menu::show_bots_tab() {
     if (ImGui::Combo("Teams", &teams, "as the game says\0none\0two\0three\0four\0")) {
         plan_.teams = teams == 0 ? std::nullopt : std::optional{teams == 1 ? 0 : teams};
     }
-    show_vehicle_choice("dkr/diddy");
+    show_vehicle_choice("the library's");
     ImGui::SliderInt("Laps", &plan_.laps, 1, std::max(plan_.laps, 10), "%d", ImGuiSliderFlags_NoInput);
     int karts = plan_.karts == 0 ? 8 : plan_.karts;
     if (ImGui::SliderInt("Karts", &karts, 1, KARTSTEP_KARTS_MAX, "%d", ImGuiSliderFlags_NoInput)) {

@@ -86,6 +86,8 @@ export const OnlineFlag = {
   ownTransport: 4,
   /** Open a private room, unless there is a ticket. Friends give its `Connection.room` as theirs. */
   openRoom: 8,
+  /** For any game that draws. While a frame is slow, a thread of the session's own keeps the connection and sends the controls last set, or a bot's, on time; a strict room still waits for the caller. What the caller reads changes only when it updates, and that update returns any error of the thread's. Not with `ownTransport`. */
+  thread: 16,
 } as const;
 
 export const skillCodes = {
@@ -317,7 +319,7 @@ export interface Pose {
 
 export interface Vehicle {
   model: Model;
-  /** Such as "dkr/diddy". */
+  /** Such as "kart/medium". */
   name: string;
 }
 
@@ -457,7 +459,7 @@ export interface OfflineOptions {
   rulesOf?: Handle<"Session"> | undefined;
   /** The player's: up to 32 bytes. */
   name?: string | undefined;
-  /** Names, dealt round the grid. Default: `ownVehicles`, or "dkr/diddy". */
+  /** Names, dealt round the grid. Default: `ownVehicles`, or else "dkr/diddy", or "kart/medium" in a library that was built without that. */
   vehicles?: readonly string[] | undefined;
   /** Skills, dealt round the karts without a seat. Default: expert. */
   bots?: readonly Skill[] | undefined;
