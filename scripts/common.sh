@@ -95,6 +95,7 @@ configure_portable() {
   need_sources
   local options=("-DKARTSTEP_DEPENDENCY_SOURCES=$sdks/sources"
     "-DKARTSTEP_WARNINGS_AS_ERRORS=${KARTSTEP_WARNINGS_AS_ERRORS:-OFF}")
+  options+=("-DKARTSTEP_OWN_CONTENT_ONLY=${KARTSTEP_OWN_CONTENT_ONLY:-OFF}")
   if have ccache; then options+=(-DCMAKE_{C,CXX}_COMPILER_LAUNCHER=ccache); fi
   cmake --preset "$1" --log-level=WARNING "${options[@]}" "${@:2}" >&2
 }

@@ -336,8 +336,8 @@ typedef struct kartstep_offline_options {
      * default. */
     const kartstep_session* rules_of;
     const char* name; /**< The player's: up to 32 bytes. */
-    /** Names, dealt round the grid. Default: `own_vehicles`, or else "dkr/diddy", or "kart/medium" in a
-     * library that was built without that. */
+    /** Names, dealt round the grid. Default: `own_vehicles`, or else "dkr/diddy", which is "kart/medium" in a
+     * build with KARTSTEP_OWN_CONTENT_ONLY. */
     const char* const* vehicles;
     const int32_t* bots; /**< Skills, dealt round the karts without a seat. Default: expert. */
     uint32_t vehicle_count;

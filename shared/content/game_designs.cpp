@@ -9,16 +9,6 @@ namespace {
 
 using enum EffectKind;
 
-/// Metres, from DKR's units.
-constexpr Fixed dkr_metres(int units) {
-    return Fixed::ratio(units, dkr::units_per_metre);
-}
-
-/// A hit reaches this many units between centres.
-constexpr Fixed dkr_reach(int units) {
-    return dkr_metres(units) - kart_radius;
-}
-
 constexpr std::uint32_t red = 0xe5372c;
 constexpr std::uint32_t blue = 0x2f7de1;
 constexpr std::uint32_t green = 0x36b34a;
@@ -26,13 +16,6 @@ constexpr std::uint32_t yellow = 0xf5c518;
 constexpr std::uint32_t violet = 0xb45be0;
 constexpr std::uint32_t orange = 0xf58220;
 constexpr std::uint32_t soot = 0x30333a;
-
-BoxSpec balloon(std::string name, std::uint32_t colour, std::vector<DrawSpec> levels) {
-    return {{std::move(name), Look::balloon, colour},
-            true,
-            std::move(levels),
-            Fixed::ratio(23, ticks_per_second)};
-}
 
 std::vector<ItemSpec> party_items() {
     const HitSpec spin_out{{{spin, 0.4_fx}}};
@@ -97,6 +80,28 @@ std::vector<ItemSpec> party_items() {
 
 }  // namespace
 
+#ifndef KARTSTEP_OWN_CONTENT_ONLY
+namespace {
+
+/// Metres, from DKR's units.
+constexpr Fixed dkr_metres(int units) {
+    return Fixed::ratio(units, dkr::units_per_metre);
+}
+
+/// A hit reaches this many units between centres.
+constexpr Fixed dkr_reach(int units) {
+    return dkr_metres(units) - kart_radius;
+}
+
+BoxSpec balloon(std::string name, std::uint32_t colour, std::vector<DrawSpec> levels) {
+    return {{std::move(name), Look::balloon, colour},
+            true,
+            std::move(levels),
+            Fixed::ratio(23, ticks_per_second)};
+}
+
+}  // namespace
+
 GameFile balloons_game() {
     const HitSpec blast{{{stun, 0.75_fx}, {.effect = impulse, .up = 16_fx}}, DkrHit::blast, 2};
     const HitSpec oil{{{spin, {}, 1.5_fx}}, DkrHit::oil};
@@ -153,6 +158,7 @@ GameFile balloons_game() {
                   balloon("rainbow balloon", violet, {{"magnet 1"}, {"magnet 2"}, {"magnet 3"}})};
     return game;
 }
+#endif
 
 GameFile party_game() {
     const BoxSpec box{.appearance = {"box", Look::box, yellow},

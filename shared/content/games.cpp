@@ -15,10 +15,12 @@ struct GameDesign {
     GameFile (*make)();
 };
 
-constexpr std::array<GameDesign, 4> game_designs{{{"balloons", balloons_game},
-                                                  {"party", party_game},
-                                                  {"elimination", elimination_game},
-                                                  {"battle", battle_game}}};
+constexpr std::array game_designs{
+#ifndef KARTSTEP_OWN_CONTENT_ONLY
+    GameDesign{"balloons", balloons_game},
+#endif
+    GameDesign{"party", party_game}, GameDesign{"elimination", elimination_game},
+    GameDesign{"battle", battle_game}};
 
 }  // namespace
 

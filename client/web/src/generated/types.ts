@@ -459,7 +459,7 @@ export interface OfflineOptions {
   rulesOf?: Handle<"Session"> | undefined;
   /** The player's: up to 32 bytes. */
   name?: string | undefined;
-  /** Names, dealt round the grid. Default: `ownVehicles`, or else "dkr/diddy", or "kart/medium" in a library that was built without that. */
+  /** Names, dealt round the grid. Default: `ownVehicles`, or else "dkr/diddy", which is "kart/medium" in a build with `contentOnly`. */
   vehicles?: readonly string[] | undefined;
   /** Skills, dealt round the karts without a seat. Default: expert. */
   bots?: readonly Skill[] | undefined;
