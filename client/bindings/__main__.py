@@ -3,11 +3,11 @@
 import sys
 from pathlib import Path
 
-from . import typescript
+from . import csharp, typescript
 from .header import read_api
 
 ROOT = Path(__file__).parents[2]
-WRITERS = (typescript,)
+WRITERS = (csharp, typescript)
 
 
 def main() -> int:
