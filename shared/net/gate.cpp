@@ -134,7 +134,11 @@ void Gate::handle_connect(Instant now, WallTime date, const Datagram& datagram,
 }
 
 bool Gate::is_exempt(const Address& peer) const {
-    return settings_.limits.exempt_loopback && is_loopback(peer);
+    const auto is_peer = [&](const Address& gateway) {
+        return gateway.ipv6 == peer.ipv6 && gateway.ip == peer.ip && gateway.scope == peer.scope;
+    };
+    return (settings_.limits.exempt_loopback && is_loopback(peer)) ||
+           std::ranges::any_of(settings_.limits.gateways, is_peer);
 }
 
 bool Gate::allow_handshake(Instant now, const Address& peer) {
@@ -171,8 +175,9 @@ std::optional<Close> Gate::judge(WallTime date, const Credentials& credentials, 
         ++statistics_.bad_token;
         return refusal;
     }
+    // A gateway may share its /64 with an address that is limited.
     if (const auto known = addresses_.find(subscriber_of(admission.applicant.peer));
-        known != addresses_.end()) {
+        known != addresses_.end() && !admission.applicant.is_exempt) {
         if (known->second.connections() >= settings_.limits.connections_per_address_max) {
             ++statistics_.rate_limited;
             return Close{CloseReason::rate_limited, "too many players are connected from this address"};

@@ -9,6 +9,7 @@
 #include <optional>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 #include "codec/keys.hpp"
 #include "net/admission.hpp"
@@ -24,6 +25,8 @@ struct GateLimits {
     std::size_t connections_per_address_max = 128;
     /// Frees loopback from the limits per address, for load tests and local proxies.
     bool exempt_loopback = true;
+    /// These are free of them too, whatever the port, since they keep such limits for their own clients.
+    std::vector<Address> gateways{};
 };
 
 struct GateSettings {

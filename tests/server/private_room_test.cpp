@@ -81,6 +81,27 @@ BOOST_AUTO_TEST_CASE(rooms_are_limited_for_each_address_unless_it_is_exempt_and_
     BOOST_TEST(closed_for(arrive_from_home(race.network, opening(), 127), CloseReason::server_full));
 }
 
+BOOST_AUTO_TEST_CASE(a_named_gateway_is_exempt_and_a_neighbour_in_its_subnet_is_not) {
+    const Address gateway{.ip = {0x20, 0x01, 0x0d, 0xb8, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1}, .ipv6 = true};
+    ServerSettings settings = with_private_rooms();
+    settings.gate.limits = {.connections_per_address_max = 1, .gateways = {gateway}};
+    settings.shard.limits.private_rooms_per_address_max = 1;
+    NetworkedRace race{sprint_rules(1, 1), settings};
+    const auto open_from = [&](std::uint8_t last_byte) -> SimulatedClient& {
+        SimulatedClient& client = race.network.add_client({.delay = 1ms}, opening());
+        client.address.ipv6 = true;
+        client.address.ip = gateway.ip;
+        client.address.ip.back() = last_byte;
+        race.network.run_for(50ms);
+        return client;
+    };
+    BOOST_TEST(place_of(open_from(2)).is_private);
+    BOOST_TEST(closed_for(open_from(2), CloseReason::rate_limited));
+    for (int count = 0; count < 3; ++count) {
+        BOOST_TEST(place_of(open_from(1)).is_private);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(a_player_has_one_room_open_even_after_leaving_it_to_others) {
     NetworkedRace race{sprint_rules(1, 1), with_private_rooms(token_server())};
     NetworkSimulation& network = race.network;

@@ -7,6 +7,8 @@
 
 #include "base/unicode.hpp"
 #include "codec/files.hpp"
+#include "codec/text.hpp"
+#include "net/udp/socket.hpp"
 #include "server/host/admin_api.hpp"
 #include "tools/cli/fleet_options.hpp"
 #include "tools/serve/serve_rooms.hpp"
@@ -121,6 +123,24 @@ std::string read_bearer_token(const std::string& path) {
     return token;
 }
 
+std::vector<Address> gateway_addresses(const std::vector<std::string>& hosts) {
+    std::vector<Address> addresses;
+    for (const std::string& host : hosts) {
+        try {
+            // Brackets suit any host, and IPv6 needs them.
+            const std::vector<Address> found =
+                resolve(host.starts_with('[') ? host + ":0" : "[" + host + "]:0");
+            addresses.insert(addresses.end(), found.begin(), found.end());
+        } catch (const InputError&) {
+            throw InputError{
+                "--gateway",
+                fmt::format("'{}' is neither an IP address nor a known host; give it without a port",
+                            printable(host))};
+        }
+    }
+    return addresses;
+}
+
 void declare_admin_options(const Options& command, ServeOptions& target) {
     command.text("--admin", target.admin, "HOST:PORT for the HTTP admin API, /healthz, /readyz and /metrics");
     command.text("--admin-token-file", target.admin_token_file,
@@ -184,6 +204,8 @@ void declare_serve_options(const Options& command, ServeOptions& target) {
         command.integer(name, *value++, min, max, help);
     });
     command.flag("--limit-loopback", target.limit_loopback, "Apply the limits per address to loopback too");
+    command.texts("--gateway", target.gateways,
+                  "The IP address or host name of a gateway, to which the limits per address do not apply");
 }
 
 Limits room_limits(const ServeOptions& options) {
@@ -218,6 +240,7 @@ HostSettings host_settings(const ServeOptions& options, const Catalog& catalog) 
         .replays = serve_path("--replays", options.replays),
         .limits = limits.host,
         .embed_tracks = options.embed_track};
+    settings.gate.limits.gateways = gateway_addresses(options.gateways);
     if (options.private_rooms) {
         settings.shard.private_room = PrivateRoomMaker{catalog, choices};
     }

@@ -76,6 +76,7 @@ struct ServeOptions {
     int flush_time_s = 10;
 
     bool limit_loopback = false;
+    std::vector<std::string> gateways;
     std::vector<int> limits;  ///< One for each `--max-` option and the like.
 };
 

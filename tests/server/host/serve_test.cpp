@@ -343,6 +343,21 @@ BOOST_AUTO_TEST_CASE(neither_sighup_nor_a_sigterm_that_comes_double_stops_a_race
     BOOST_TEST((race.end() != "stopped" || !came_together));
 }
 
+BOOST_AUTO_TEST_CASE(a_named_gateway_has_more_clients_than_one_address_may) {
+    const TemporaryFolder folder;
+    const Script server{folder, serve_briefly +
+                                    "--players 2 --time-limit 1 --limit-loopback "
+                                    "--max-address-connections 1 --gateway ::1 --gateway 127.0.0.1"};
+    const std::string join = "kartstep join " + server.line(0).at("listening").get<std::string>();
+    const Script first{folder, join};
+    const Script second{folder, join};
+    BOOST_TEST(first.status() == 0, first.err());
+    BOOST_TEST(second.status() == 0, second.err());
+
+    const Script with_port{folder, "kartstep serve --gateway 127.0.0.1:8080"};
+    BOOST_TEST((with_port.status() == 2 && has(with_port.err(), "without a port")));
+}
+
 BOOST_AUTO_TEST_CASE(a_served_replay_is_witnessed_and_can_hold_its_track) {
     HeldRace race{"--embed-track"};
     race.guest->driving = true;
