@@ -1,6 +1,5 @@
 #!/usr/bin/env node
 import { parseArgs } from "node:util";
-import { cleanup } from "node-datachannel";
 import { type Gateway, type GatewayOptions, OptionError, startGateway } from "./index.js";
 import { limitOptions } from "./options.js";
 
@@ -86,12 +85,12 @@ function stopOnSignals(gateway: Gateway): void {
   // A wrapper such as npx passes on the signal that its whole group has had already.
   const echoMs = 100;
   let drainingSinceMs: number | undefined;
-  const stop = () => void gateway.close().then(cleanup);
+  const stop = () => void gateway.close();
   process.on("SIGINT", stop);
   process.on("SIGTERM", () => {
     if (drainingSinceMs === undefined) {
       drainingSinceMs = performance.now();
-      void gateway.drain().then(stop);
+      void gateway.drain();
     } else if (performance.now() - drainingSinceMs > echoMs) {
       stop();
     }

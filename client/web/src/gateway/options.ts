@@ -1,6 +1,6 @@
 /** Each limit's default and meaning. All are whole numbers. */
 export const limitOptions = {
-  maxLinks: { usual: 512, min: 1, help: "Links at once" },
+  maxLinks: { usual: 256, min: 1, help: "Links at once" },
   maxLinkRate: { usual: 50, min: 1, help: "New links a second in all, and twice that at once" },
   maxAddressLinks: { usual: 16, min: 1, help: "Links of one IPv4 address or IPv6 /64, open or held" },
   maxAddressBurst: { usual: 10, min: 1, help: "New links at once from one address; then one a second" },
