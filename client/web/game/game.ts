@@ -202,12 +202,15 @@ export class Game {
     this.#drive();
     const events = this.#advance(seconds);
     const screen = this.#chooseScreen();
-    this.#updateScreen(screen, events);
+    this.#updateScreen(screen, events, seconds);
     if (screen !== this.#screen) {
       if (this.#screen) setShown(this.#screen, false);
       setShown(screen, true);
       setShown("open-pause", screen === "race");
       document.body.dataset.screen = this.#screen = screen;
+      focusFirst(byId(screen));
+    } else if (["notice", "results"].includes(screen) && document.activeElement === document.body) {
+      // Their main button comes later than they do.
       focusFirst(byId(screen));
     }
     this.#sound.update(screen === "race" ? this.#race : undefined, events);
@@ -255,14 +258,14 @@ export class Game {
     return this.#menu ?? screen;
   }
 
-  #updateScreen(screen: Screen, events: RaceEvent[]): void {
+  #updateScreen(screen: Screen, events: RaceEvent[], seconds: number): void {
     const match = this.#match;
     const online = match instanceof OnlineMatch ? match : undefined;
     showReadout(online?.hasJoined ? online.session : undefined);
     if (screen === "setup") this.#setup.update();
     if (screen === "notice" && online) showNotice(online);
     if (screen === "lobby" && online?.session) this.#lobby.update(online.session);
-    if (screen === "race" && this.#race) this.#hud.update(this.#race, events, online !== undefined);
+    if (screen === "race" && this.#race) this.#hud.update(this.#race, events, seconds);
     if (screen === "pause") {
       setText("pause-heading", online ? "The race goes on" : "Paused");
       setShown("restart", !online);
@@ -291,7 +294,11 @@ export class Game {
     }
     const phase = match?.session?.state().phase;
     if (match?.failure) return { text: "Try again", take: match.connect.bind(match) };
-    if (phase === "lobby") return { text: "To the lobby", take: () => (this.#hasLeftResults = true) };
+    if (phase === "lobby") {
+      const startsIn = match?.session?.lobby()?.startsIn ?? -1;
+      const text = `To the lobby${startsIn < 0 ? "" : ` (${Math.ceil(startsIn)})`}`;
+      return { text, take: () => (this.#hasLeftResults = true) };
+    }
     if (phase === "closed" && match?.canPlayAgain)
       return { text: "Race again", take: match.playAgain.bind(match) };
     return undefined;

@@ -8,21 +8,20 @@ import { clock, ordinalSuffix, teamName } from "./text.js";
 import { fillDrivers } from "./widgets.js";
 
 const incidentSeconds = 4;
-const stallMs = 1500;
+const stallSeconds = 1.5;
 
 /** What is drawn over a race. */
 export class Hud {
   #incidents: { event: RaceEvent; time: number }[] = [];
-  #confirmed = { tick: 0, atMs: 0 };
+  #confirmedTick = 0;
+  #stillSeconds = 0;
 
-  /** `isLive` says that the race should be moving, so that a standstill is the server's. */
-  update(race: Race, events: RaceEvent[], isLive: boolean): void {
+  update(race: Race, events: RaceEvent[], seconds: number): void {
     const { state, own } = race;
-    const nowMs = performance.now();
-    if (state.confirmedTick !== this.#confirmed.tick || state.confirmedTick === 0) {
-      this.#confirmed = { tick: state.confirmedTick, atMs: nowMs };
-    }
-    const call = callOf(race, isLive && nowMs - this.#confirmed.atMs > stallMs);
+    const isStill = state.confirmedTick === this.#confirmedTick && state.confirmedTick > 0;
+    this.#stillSeconds = isStill ? this.#stillSeconds + seconds : 0;
+    this.#confirmedTick = state.confirmedTick;
+    const call = callOf(race, this.#stillSeconds > stallSeconds);
     // A new element for each call, so that its animation runs.
     fill("call-text", call ? [[call.tone, call.text]] : [], ([tone, text = ""]) =>
       element("span", tone, text),
@@ -103,7 +102,7 @@ function showTimes({ state, game, own }: Race): void {
     if (hasLaps) rows.push(["Lap", `${Math.min(own.lapsDone + 1, state.laps)}/${state.laps}`]);
     rows.push(["Time", clock(own.finished ? own.lapStart : state.time, 1)]);
     if (hasLaps && own.lapsDone > 0) rows.push(["Best", clock(own.bestLap)]);
-    if (game.timeLeft >= 0) rows.push(["Last out in", Math.ceil(game.timeLeft)]);
+    if (game.timeLeft >= 0) rows.push(["Next out", Math.ceil(game.timeLeft)]);
   }
   fill("times", rows.flat(), (text, index) => element(index % 2 ? "dd" : "dt", "", String(text)));
 }

@@ -80,6 +80,7 @@ export class LobbyScreen {
     setText("room-code", room);
     setText("room-link", linkToRoom(room));
     setShown("start-race", isHost);
+    byId("ready").classList.toggle("main", !isHost);
     setText("ready", this.#own?.ready ? "Not ready" : "Ready");
     for (const update of this.#pickers) update();
     this.#showVotes(session, lobby);

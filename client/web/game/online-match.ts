@@ -101,7 +101,9 @@ export class OnlineMatch {
       link.close();
       return;
     }
-    const player = { name: playerName(this.choices), vehicles: [this.choices.vehicle], readyManually: true };
+    // A seat that is taken back keeps the vehicle that was chosen in its lobby.
+    const vehicles = this.#destination.ticket ? [] : [this.choices.vehicle];
+    const player = { name: playerName(this.choices), vehicles, readyManually: true };
     this.session = new OnlineSession(link, { ...player, ...this.#destination });
   }
 
@@ -114,7 +116,7 @@ export class OnlineMatch {
       this.#destination = { ticket, room: isPrivate ? room : (this.#origin.room ?? "") };
       keepSeat(this.#destination);
     }
-    if (closeReason === "done") remember("sessionStorage", "seat", {});
+    if (closeReason === "done" && this.session.state().end !== "none") remember("sessionStorage", "seat", {});
     else if (closeReason) this.#fail({ reason: closeReason, text: closeText });
   }
 

@@ -1,10 +1,17 @@
-// The built site on a static host with no gateway, below a path of its own.
+// The built site on a static host, below a path of its own.
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 import { launchBrowser, openPage, serveFolder } from "./support/browser.mjs";
-import { kartstep, packageFolder, temporaryFolder, until } from "./support/programs.mjs";
+import {
+  kartstep,
+  packageFolder,
+  startProgram,
+  startServer,
+  temporaryFolder,
+  until,
+} from "./support/programs.mjs";
 
 const textOf = (page, selector) => page.$eval(selector, (node) => node.textContent);
 const textsOf = (page, selector) => page.$$eval(selector, (nodes) => nodes.map((node) => node.textContent));
@@ -13,10 +20,11 @@ const reach = (page, screen) => page.waitForSelector(`body[data-screen="${screen
 const untilText = (page, selector, pattern) =>
   until(`${pattern} in ${selector}`, async () => pattern.test(await textOf(page, selector)));
 
-test("the web game without a server", async (t) => {
+test("the web game", async (t) => {
   // WebGL in software would take most of the time, and the game must say that it lacks it anyway.
   const browser = await launchBrowser(t, "chromium", { args: ["--disable-3d-apis"] });
-  const site = `${await serveFolder(t, packageFolder, { "/site/config.json": "{}" })}site/`;
+  const files = { "/site/config.json": "{}" };
+  const site = `${await serveFolder(t, packageFolder, files)}site/`;
 
   async function open(t, query = "", choices = {}) {
     const page = await openPage(browser, "about:blank");
@@ -137,5 +145,46 @@ test("the web game without a server", async (t) => {
     await press(page, "#notice-back");
     await reach(page, "title");
     assert.equal(page.url(), site);
+  });
+
+  await t.test("takes a friend into a room by its link, and back to the seat after a reload", async (t) => {
+    const server = await startServer(t, "--private-rooms", "--private-vehicle", "kart/medium");
+    const command = [join(packageFolder, "dist/gateway/main.js"), "--server", server.address, "--json"];
+    const gateway = startProgram(t, process.execPath, [
+      ...command,
+      "--listen",
+      "127.0.0.1:0",
+      "--origin",
+      new URL(site).origin,
+    ]);
+    files["/site/config.json"] = JSON.stringify({ gateway: (await gateway.nextJson()).url });
+
+    const host = await open(t, "", { name: "Host" });
+    await press(host, "#open-room");
+    await press(host, "#go");
+    await reach(host, "lobby");
+    const link = new URL(await textOf(host, "#room-link"));
+
+    const friend = await open(t, link.search, { name: "<b>Friend" });
+    assert.ok(await host.evaluate(() => document.hidden));
+    await press(friend, "#join-room");
+    await untilText(host, "#members", /<b>Friend/);
+    await press(host, "#start-race");
+    await reach(friend, "race");
+    await friend.reload();
+    await reach(friend, "race");
+    assert.equal(await textOf(friend, "#standings .own .driver"), "<b>Friend");
+
+    await press(host, "#open-pause");
+    await press(host, "#end-race");
+    for (const page of [host, friend]) await untilText(page, "#final-hash", /./);
+    assert.equal(await textOf(host, "#final-hash"), await textOf(friend, "#final-hash"));
+
+    await untilText(friend, "#continue", /lobby/);
+    await press(friend, "#continue");
+    gateway.child.kill("SIGKILL");
+    await untilText(friend, "#notice-heading", /Disconnected/);
+    await press(friend, "#retry");
+    await untilText(friend, "#notice-cause", /cannot be reached/);
   });
 });
