@@ -289,7 +289,7 @@ class Writer:
         for pattern, replacement in REWORDINGS.items():
             doc = re.sub(pattern, replacement, doc).strip()
         doc = re.sub(
-            r"`(kartstep_[\w.]+)`|\b(KARTSTEP_\w+)",
+            r"`(kartstep_[\w.]+)`|\b(KARTSTEP_(?!OWN_CONTENT_ONLY)\w+)",  # That one is CMake's.
             lambda found: f"`{self.name_in_comment(found[1] or found[2])}`",
             doc,
         )

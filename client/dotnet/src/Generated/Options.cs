@@ -114,7 +114,7 @@ namespace Kartstep
         public Session? RulesOf { get; set; }
         /// <summary>The player's: up to 32 bytes.</summary>
         public string? Name { get; set; }
-        /// <summary>Names, dealt round the grid. Default: <c>OwnVehicles</c>, or else "dkr/diddy", which is "kart/medium" in a build with <c>OwnContentOnly</c>.</summary>
+        /// <summary>Names, dealt round the grid. Default: <c>OwnVehicles</c>, or else "dkr/diddy", which is "kart/medium" in a build with KARTSTEP_OWN_CONTENT_ONLY.</summary>
         public IReadOnlyList<string>? Vehicles { get; set; }
         /// <summary>Skills, dealt round the karts without a seat. Default: expert.</summary>
         public IReadOnlyList<Skill>? Bots { get; set; }
