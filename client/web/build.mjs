@@ -39,8 +39,8 @@ for (const name of ["kartstep.mjs", "kartstep.wasm"])
   copyFileSync(join(wasmFolder, name), join("dist/wasm", name));
 copyFileSync("src/wasm/kartstep.d.mts", "dist/wasm/kartstep.d.mts");
 if (existsSync("dist/gateway/main.js")) chmodSync("dist/gateway/main.js", 0o755);
-if (existsSync("dist/viewer/element.js"))
-  await bundle("dist/viewer/element.js", "dist", "kartstep-replay.js");
+await bundle("dist/viewer/element.js", "dist", "kartstep-replay.js");
+await bundle("dist/viewer/kartstep-replay-worker.js", "dist", "kartstep-replay-worker.js");
 
 if (existsSync("game/main.ts")) {
   rmSync("site", { recursive: true, force: true });

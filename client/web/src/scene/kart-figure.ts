@@ -144,7 +144,8 @@ export class KartFigure extends Group {
     const nearness = followed ? MathUtils.smoothstep(away, 1, 2) : MathUtils.smoothstep(away, 2.8, 4);
     const opacity = (faint ? 0.5 : 1) * nearness;
     this.#material.opacity = opacity;
-    this.#shadow.material.opacity = 0.5 * opacity;
+    const height = this.#shadow.position.distanceTo(this.chassis.position);
+    this.#shadow.material.opacity = opacity * (0.5 - 0.25 * MathUtils.smoothstep(height, 0, 1));
     this.chassis.visible = opacity > 0 && away < 350;
     for (const mesh of [this.#body, ...this.#limbs.map((limb) => limb.mesh)]) mesh.castShadow = opacity > 0.6;
   }

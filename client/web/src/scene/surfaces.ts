@@ -69,7 +69,9 @@ export function patternMaterial(pattern: Pattern): MeshLambertMaterial | MeshPho
     // The same grain, far larger, hides the repeats.
     const aoMap = map.clone();
     aoMap.repeat.setScalar(0.043);
-    return new MeshLambertMaterial({ ...common, map, aoMap, aoMapIntensity: patchiness });
+    // The grain only darkens, which this makes up for.
+    const color = new Color().setScalar(1 + strengths.reduce((sum, strength) => sum + strength) / 2);
+    return new MeshLambertMaterial({ ...common, color, map, aoMap, aoMapIntensity: patchiness });
   };
   switch (pattern) {
     case "rough":

@@ -2,7 +2,7 @@ import { Color, SphereGeometry } from "three";
 
 import type { Model, Vector3 as Triple } from "../generated/types.js";
 import { BLACK, STEEL, WHITE } from "./colours.js";
-import { FLAT, ORIGIN, Shape, SIDES } from "./shape.js";
+import { ORIGIN, Shape, SIDES } from "./shape.js";
 
 /** A part that moves about its own origin. */
 export interface Limb {
@@ -143,17 +143,21 @@ function pod(paint: string): VehicleModel {
   return { body, limbs: [], exhausts: pair(0.48, 0.48, 0.08), lean: 0.35 };
 }
 
-function hoverCar(paint: string): VehicleModel {
-  const wing = [0.16, 0.9, 0.62, -0.35, 0.62, -0.75, -0.62, -0.75, -0.62, -0.35, -0.16, 0.9];
+function roadster(paint: string): VehicleModel {
   const body = new Shape()
-    .plate(paint, wing, 0.09, [0, 0.28, 0], FLAT)
-    .ball(WHITE, [0, 0.33, 0.1], [0.3, 0.17, 0.95])
-    .box(ENGINE, [0, 0.36, -0.62], [0.66, 0.22, 0.36]);
-  for (const at of pair(0.58, 0.3, -0.8))
-    body.plate(paint, [0.05, 0, 0.6, 0, 0.1, 0.42, -0.1, 0.42], 0.04, at, LENGTHWISE);
-  body.ball(GLASS, [0, 0.45, 0.24], [0.19, 0.16, 0.34]);
-  addDriver(body, paint, 0.22, -0.2);
-  return { body, limbs: [], exhausts: addPipes(body, pair(0.2, 0.37, -0.92), 0.11), lean: 0.3 };
+    .ball(paint, [0, 0.32, 0.05], [0.4, 0.22, 0.92])
+    .ball(WHITE, [0, 0.36, 0.35], [0.12, 0.18, 0.55])
+    .ball(GLASS, [0, 0.54, 0.24], [0.22, 0.14, 0.08])
+    .box(ENGINE, [0, 0.32, -0.62], [0.6, 0.22, 0.36]);
+  for (const at of pair(0.3, 0.36, -0.8)) {
+    body.plate(paint, [0.05, 0, 0.6, 0, 0.1, 0.36, -0.1, 0.36], 0.05, at, LENGTHWISE);
+  }
+  addDriver(body, paint, 0.36, -0.2);
+  const limbs = [
+    ...axle(paint, [0.46, 0.21, 0.5], 0.2, "steers"),
+    ...axle(paint, [0.48, 0.23, -0.48], 0.24, "rolls"),
+  ];
+  return { body, limbs, exhausts: addPipes(body, pair(0.15, 0.33, -0.94), 0.09), lean: -0.07 };
 }
 
 function runner(paint: string): VehicleModel {
@@ -200,7 +204,7 @@ export const VEHICLE_MODELS: Record<Model, (paint: string, vehicle: string) => V
   dkr: racer,
   dkrExact: buggy,
   dkrPlane: plane,
-  grip: hoverCar,
+  grip: roadster,
   kart: goKart,
   momentum: runner,
   pod,
