@@ -159,7 +159,7 @@ test("the web game", async (t) => {
     ]);
     files["/site/config.json"] = JSON.stringify({ gateway: (await gateway.nextJson()).url });
 
-    const host = await open(t, "", { name: "Host" });
+    const host = await open(t, "", { name: "Host", track: "glacier", laps: 5 });
     await press(host, "#open-room");
     await press(host, "#go");
     await reach(host, "lobby");
@@ -175,8 +175,9 @@ test("the web game", async (t) => {
     await reach(friend, "race");
     assert.equal(await textOf(friend, "#standings .own .driver"), "<b>Friend");
 
+    await reach(host, "race");
     await press(host, "#open-pause");
-    await press(host, "#end-race");
+    await press(host, "#end-race:not([hidden])");
     for (const page of [host, friend]) await untilText(page, "#final-hash", /./);
     assert.equal(await textOf(host, "#final-hash"), await textOf(friend, "#final-hash"));
 
