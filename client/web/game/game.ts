@@ -128,7 +128,7 @@ export class Game {
       },
       "watch-replay": () => {
         const match = offline();
-        if (match) showReplay(replayUrl(match.session.encodeReplay()));
+        if (match) showReplay(replayUrl(match.session.encodeReplay()), this.#race?.own.index);
         this.#menu = "watch";
       },
       "watch-back": () => {
