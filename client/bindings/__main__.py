@@ -3,11 +3,11 @@
 import sys
 from pathlib import Path
 
-from . import csharp, typescript
+from . import csharp, godot, typescript
 from .header import read_api
 
 ROOT = Path(__file__).parents[2]
-WRITERS = (csharp, typescript)
+WRITERS = (csharp, godot, typescript)
 
 
 def main() -> int:
