@@ -269,8 +269,10 @@ def files(api: Api) -> dict[str, str]:
         NOTICE,
         "export type Vector3 = readonly [x: number, y: number, z: number];\n",
         "export type Vector4 = readonly [x: number, y: number, z: number, w: number];\n",
-        "/** A track or a session. */\nexport interface Handle<Type extends string> {\n"
-        "  readonly handleType: Type;\n  readonly pointer: number;\n}\n",
+        (
+            "/** A track or a session. */\nexport interface Handle<Type extends string> {\n"
+            "  readonly handleType: Type;\n  readonly pointer: number;\n}\n"
+        ),
         "".join(
             f"{comment(each.doc)}export const {each.name.upper()} = {each.value};\n" for each in api.constants
         ),

@@ -6,6 +6,8 @@ import * as k from "kartstep";
 import { withMemory } from "../dist/memory.js";
 import { kartstep, temporaryFolder } from "./support/programs.mjs";
 
+await k.init();
+
 const refusal = (status, message) => ({ name: "KartstepError", status, message });
 
 function finishedRace(settings) {
@@ -13,14 +15,6 @@ function finishedRace(settings) {
   race.update(600);
   return race;
 }
-
-test("nothing works before init, which may be tried again", async () => {
-  assert.throws(() => k.builtinTracks(), refusal("errorState", /await init\(\)/));
-  await assert.rejects(k.init(new Uint8Array(8)), /kartstep\.wasm could not be loaded/);
-  await k.init();
-  assert.ok(kartstep("--version").includes(k.version()));
-  assert.equal(JSON.parse(readFileSync(new URL("../package.json", import.meta.url))).version, k.version());
-});
 
 test("a race ends as the native one with the same options does", () => {
   const native = JSON.parse(

@@ -40,6 +40,7 @@ export function startProgram(t, command, args) {
   });
   return {
     child,
+    ended: closed,
     log: () => log,
     async nextJson() {
       const { value, done } = await lines.next();
