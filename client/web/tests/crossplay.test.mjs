@@ -22,6 +22,12 @@ const playerName = "Zoë <b>";
 /** Long enough for a key to reach the server whatever is lost or late. */
 const pressMs = 1500;
 
+/** In software, WebGL would starve a small machine. The game goes on without it, and game.test.mjs draws. */
+const withoutWebgl = {
+  chromium: { args: ["--disable-3d-apis", "--disable-gpu"] },
+  firefox: { extraPrefsFirefox: { "webgl.disabled": true } },
+};
+
 /** How the server's replay shows each key. */
 const keys = {
   ArrowUp: (row) => row.input_buttons & Button.accelerate,
@@ -77,6 +83,7 @@ function blockUdp(address) {
 }
 
 const textOf = (page, id) => page.$eval(`#${id}`, (element) => element.textContent);
+const click = (page, id) => page.$eval(`#${id}`, (element) => element.click());
 const reach = (page, screen) => until(`the screen '${screen}'`, () => page.$(`#${screen}:not([hidden])`));
 
 async function raceNativeClient(t, { browser, host, link }) {
@@ -89,16 +96,16 @@ async function raceNativeClient(t, { browser, host, link }) {
   const native = startNativeClient(t, server.address, ..."--open --start-at 2 --rtt 100 --loss 5".split(" "));
   const [, room] = await until("the room's code", () => /--room (\w+)/.exec(native.log()));
 
-  const page = await openPage(await launchBrowser(t, browser), `${gateway.url}?room=${room}`);
+  const page = await openPage(await launchBrowser(t, browser, withoutWebgl[browser]), `${gateway.url}?room=${room}`);
   await reach(page, "join");
   await page.type("#join-name", playerName);
   await page.keyboard.press("Enter");
   await reach(page, "lobby");
   await until(`a link by ${link}`, async () => (await textOf(page, "link-kind")) === link);
-  await page.click("#ready");
+  await click(page, "ready");
   await reach(page, "race");
   for (const key in keys) await press(page, key);
-  assert.equal(await textOf(page, "link-kind"), link);
+  await until(`a race by ${link}`, async () => (await textOf(page, "link-kind")) === link, 5);
   t.diagnostic(await textOf(page, "network-figures"));
 
   const [serverResult, nativeResult] = [await server.nextJson(), await native.nextJson()];
@@ -124,10 +131,11 @@ test("Firefox races a native client over WebRTC", thorough, (t) =>
 
 test("a hidden tab keeps its seat, and a reload takes it back", async (t) => {
   const replays = temporaryFolder(t);
-  const server = await startServer(t, "--karts", 2, "--laps", 99, "--replays", replays);
+  const server = await startServer(t, "--karts", 2, "--laps", 99, "--ready-time", 600, "--replays", replays);
   const gateway = await startGateway(t, server.address, "127.0.0.1");
   // Puppeteer would keep a hidden tab's timers running.
   const browser = await launchBrowser(t, "chromium", {
+    ...withoutWebgl.chromium,
     ignoreDefaultArgs: [
       "--disable-background-timer-throttling",
       "--disable-backgrounding-occluded-windows",
@@ -137,9 +145,9 @@ test("a hidden tab keeps its seat, and a reload takes it back", async (t) => {
   const page = await openPage(browser, gateway.url);
   await reach(page, "title");
   await page.type("#name", playerName);
-  await page.click("#quick-match");
+  await click(page, "quick-match");
   await reach(page, "lobby");
-  await page.click("#ready");
+  await click(page, "ready");
   await reach(page, "race");
   await press(page, "ArrowLeft");
 
