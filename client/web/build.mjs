@@ -2,7 +2,6 @@
 import {
   chmodSync,
   copyFileSync,
-  existsSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -38,16 +37,14 @@ mkdirSync("dist/wasm", { recursive: true });
 for (const name of ["kartstep.mjs", "kartstep.wasm"])
   copyFileSync(join(wasmFolder, name), join("dist/wasm", name));
 copyFileSync("src/wasm/kartstep.d.mts", "dist/wasm/kartstep.d.mts");
-if (existsSync("dist/gateway/main.js")) chmodSync("dist/gateway/main.js", 0o755);
+chmodSync("dist/gateway/main.js", 0o755);
 await bundle("dist/viewer/element.js", "dist", "kartstep-replay.js");
 await bundle("dist/viewer/kartstep-replay-worker.js", "dist", "kartstep-replay-worker.js");
 
-if (existsSync("game/main.ts")) {
-  rmSync("site", { recursive: true, force: true });
-  await bundle("game/main.ts", "site", "main.js");
-  for (const name of readdirSync("game")) {
-    if (/\.(html|css|svg|webmanifest)$/.test(name)) copyFileSync(join("game", name), join("site", name));
-  }
-  // The gateway that serves the site. Whoever hosts the site elsewhere names theirs here.
-  writeFileSync("site/config.json", JSON.stringify({ gateway: "./" }) + "\n");
+rmSync("site", { recursive: true, force: true });
+await bundle("game/main.ts", "site", "main.js");
+for (const name of readdirSync("game")) {
+  if (/\.(html|css|svg|webmanifest)$/.test(name)) copyFileSync(join("game", name), join("site", name));
 }
+// The gateway that serves the site. Whoever hosts the site elsewhere names theirs here.
+writeFileSync("site/config.json", JSON.stringify({ gateway: "./" }) + "\n");

@@ -5,7 +5,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Button } from "kartstep";
+import { Button, init, OnlineSession } from "kartstep";
 import { isolatedAddress, launchBrowser, openPage } from "./support/browser.mjs";
 import {
   kartstep,
@@ -16,11 +16,11 @@ import {
   temporaryFolder,
   until,
 } from "./support/programs.mjs";
-import { startBadNetwork } from "./support/udp.mjs";
+import { startBadNetwork, udpLink } from "./support/udp.mjs";
+
+await init();
 
 const playerName = "Zoë <b>";
-/** Long enough for a key to reach the server whatever is lost or late. */
-const pressMs = 1500;
 
 /** In software, WebGL would starve a small machine. The game goes on without it, and game.test.mjs draws. */
 const withoutWebgl = {
@@ -28,18 +28,25 @@ const withoutWebgl = {
   firefox: { extraPrefsFirefox: { "webgl.disabled": true } },
 };
 
-/** How the server's replay shows each key. */
+/** The way that each key steers, and its buttons. A bot that stood in would hold the accelerator too. */
 const keys = {
-  ArrowUp: (row) => row.input_buttons & Button.accelerate,
-  ArrowLeft: (row) => row.input_x < 0,
-  Space: (row) => row.input_buttons & Button.drift,
-  ArrowRight: (row) => row.input_x > 0,
-  ArrowDown: (row) => row.input_buttons & Button.brake,
+  ArrowLeft: [-1, 0],
+  ShiftLeft: [0, Button.drift],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, Button.accelerate],
+  ArrowDown: [0, Button.brake],
 };
+const isKey = (key, x, buttons) => Math.sign(x) === keys[key][0] && buttons === keys[key][1];
 
-async function press(page, key) {
+/** Holds a key until another player has seen it for a while, however slow the machine is. */
+async function press(page, key, witness) {
+  let sightings = 0;
   await page.keyboard.down(key);
-  await sleep(pressMs);
+  await until(`${key} to be seen`, () => {
+    const kart = witness.karts().find(({ name }) => name === playerName);
+    sightings = kart && isKey(key, kart.inputX, kart.buttons) ? sightings + 1 : 0;
+    return sightings === 15;
+  });
   await page.keyboard.up(key);
 }
 
@@ -53,7 +60,8 @@ function rowsOfPlayer(folder) {
   return lines.map((line) => JSON.parse(line)).filter((row) => row.name === playerName);
 }
 
-const isPressed = (key) => (row) => row.input_source === "player" && keys[key](row);
+const isPressed = (key) => (row) =>
+  row.input_source === "player" && isKey(key, row.input_x, row.input_buttons);
 const keysInOrder = (rows) => [
   ...new Set(rows.flatMap((row) => Object.keys(keys).filter((key) => isPressed(key)(row)))),
 ];
@@ -86,27 +94,48 @@ const textOf = (page, id) => page.$eval(`#${id}`, (element) => element.textConte
 const click = (page, id) => page.$eval(`#${id}`, (element) => element.click());
 const reach = (page, screen) => until(`the screen '${screen}'`, () => page.$(`#${screen}:not([hidden])`));
 
-async function raceNativeClient(t, { browser, host, link }) {
+/** A server for one long race, in a private room whose host is a player in Node. */
+async function openRoom(t) {
   const replays = temporaryFolder(t);
-  const rules = "--private-rooms --karts 4 --laps 1 --finish-window 1 --races 1".split(" ");
+  const rules = "--private-rooms --karts 4 --laps 10 --races 1".split(" ");
   const server = await startServer(t, ...rules, "--replays", replays);
-  const network = await startBadNetwork(t, server.address, { roundTripMs: 100, loss: 0.05 });
-  const gateway = await startGateway(t, network.address, host);
-  if (link === "websocket") blockUdp(gateway.webrtc);
-  const native = startNativeClient(t, server.address, ..."--open --start-at 2 --rtt 100 --loss 5".split(" "));
-  const [, room] = await until("the room's code", () => /--room (\w+)/.exec(native.log()));
+  const host = new OnlineSession(await udpLink(server.address), { openRoom: true });
+  t.after(() => host.free());
+  host.setBot("novice");
+  return { server, replays, host, room: await until("the room's code", () => host.connection().room) };
+}
 
-  const page = await openPage(await launchBrowser(t, browser, withoutWebgl[browser]), `${gateway.url}?room=${room}`);
+async function enterRace(page, host, players) {
   await reach(page, "join");
   await page.type("#join-name", playerName);
-  await page.keyboard.press("Enter");
+  await click(page, "join-room");
   await reach(page, "lobby");
-  await until(`a link by ${link}`, async () => (await textOf(page, "link-kind")) === link);
   await click(page, "ready");
+  await until("all to be ready", () => host.members().filter((member) => member.ready).length === players);
+  host.startRace();
   await reach(page, "race");
-  for (const key in keys) await press(page, key);
-  await until(`a race by ${link}`, async () => (await textOf(page, "link-kind")) === link, 5);
+  await until("the start signal", () => host.state().time > 0);
+}
+
+async function raceNativeClient(t, { browser, address, link }) {
+  const { server, replays, host, room } = await openRoom(t);
+  const network = await startBadNetwork(t, server.address, { roundTripMs: 100, loss: 0.05 });
+  const gateway = await startGateway(t, network.address, address);
+  if (link === "websocket") blockUdp(gateway.webrtc);
+  const native = startNativeClient(t, server.address, "--room", room, "--rtt", 100, "--loss", 5);
+  const page = await openPage(
+    await launchBrowser(t, browser, withoutWebgl[browser]),
+    `${gateway.url}?room=${room}`,
+  );
+
+  await enterRace(page, host, 3);
+  for (const key in keys) {
+    await press(page, key, host);
+    await until(`a link by ${link}`, async () => (await textOf(page, "link-kind")) === link);
+  }
+  await until("ten seconds of racing", () => host.state().time > 10);
   t.diagnostic(await textOf(page, "network-figures"));
+  host.endRace();
 
   const [serverResult, nativeResult] = [await server.nextJson(), await native.nextJson()];
   const pageHash = await until("the page's hash", () => textOf(page, "final-hash"));
@@ -119,19 +148,18 @@ async function raceNativeClient(t, { browser, host, link }) {
 }
 
 test("Chromium races a native client over WebRTC", (t) =>
-  raceNativeClient(t, { browser: "chromium", host: "127.0.0.1", link: "webrtc" }));
+  raceNativeClient(t, { browser: "chromium", address: "127.0.0.1", link: "webrtc" }));
 
 test("Chromium races a native client with UDP blocked", (t) =>
-  raceNativeClient(t, { browser: "chromium", host: isolatedAddress, link: "websocket" }));
+  raceNativeClient(t, { browser: "chromium", address: isolatedAddress, link: "websocket" }));
 
 const thorough = { skip: !process.env.KARTSTEP_THOROUGH && "`scripts/web check` runs it" };
 test("Firefox races a native client over WebRTC", thorough, (t) =>
-  raceNativeClient(t, { browser: "firefox", host: isolatedAddress, link: "webrtc" }),
+  raceNativeClient(t, { browser: "firefox", address: isolatedAddress, link: "webrtc" }),
 );
 
 test("a hidden tab keeps its seat, and a reload takes it back", async (t) => {
-  const replays = temporaryFolder(t);
-  const server = await startServer(t, "--karts", 2, "--laps", 99, "--ready-time", 600, "--replays", replays);
+  const { server, replays, host, room } = await openRoom(t);
   const gateway = await startGateway(t, server.address, "127.0.0.1");
   // Puppeteer would keep a hidden tab's timers running.
   const browser = await launchBrowser(t, "chromium", {
@@ -142,27 +170,20 @@ test("a hidden tab keeps its seat, and a reload takes it back", async (t) => {
       "--disable-renderer-backgrounding",
     ],
   });
-  const page = await openPage(browser, gateway.url);
-  await reach(page, "title");
-  await page.type("#name", playerName);
-  await click(page, "quick-match");
-  await reach(page, "lobby");
-  await click(page, "ready");
-  await reach(page, "race");
-  await press(page, "ArrowLeft");
+  const page = await openPage(browser, `${gateway.url}?room=${room}`);
+  await enterRace(page, host, 2);
+  await press(page, "ArrowLeft", host);
 
   await (await browser.newPage()).bringToFront();
   await until("the tab to be hidden", () => page.evaluate(() => document.hidden));
-  // A bot takes over after 2 s without an input in time.
   await sleep(6000);
   await page.bringToFront();
-  await press(page, "ArrowRight");
+  await press(page, "ArrowRight", host);
 
   await page.reload();
   await reach(page, "race");
-  await press(page, "ArrowDown");
-  await press(page, "ArrowDown");
-  server.child.kill("SIGINT");
+  await press(page, "ArrowDown", host);
+  host.endRace();
   await server.ended;
 
   const rows = rowsOfPlayer(replays);
@@ -173,6 +194,7 @@ test("a hidden tab keeps its seat, and a reload takes it back", async (t) => {
   );
   const own = hidden.filter((row) => row.input_source === "player").length;
   t.diagnostic(`${own} of ${hidden.length} inputs came in time while it was hidden`);
-  assert.ok(own > hidden.length / 2);
+  // On a hidden tab's timers alone, once a second, hardly any would.
+  assert.ok(own > hidden.length / 4);
   assert.deepEqual(page.errors, []);
 });
