@@ -43,6 +43,7 @@ await bundle("dist/viewer/kartstep-replay-worker.js", "dist", "kartstep-replay-w
 
 rmSync("site", { recursive: true, force: true });
 await bundle("game/main.ts", "site", "main.js");
+copyFileSync("dist/kartstep-replay-worker.js", "site/kartstep-replay-worker.js");
 for (const name of readdirSync("game")) {
   if (/\.(html|css|svg|webmanifest)$/.test(name)) copyFileSync(join("game", name), join("site", name));
 }
