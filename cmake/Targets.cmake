@@ -64,6 +64,11 @@ function(kartstep_library name)
   target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   if(arg_CORE)
     kartstep_core_options(${target})
+    # These get the vector registers back: see shared/math/lanes.hpp.
+    list(FILTER sources INCLUDE REGEX "_lanes\\.cpp$")
+    if(sources AND NOT EMSCRIPTEN)
+      set_source_files_properties(${sources} PROPERTIES COMPILE_DEFINITIONS KARTSTEP_VECTOR_UNIT)
+    endif()
     if(KARTSTEP_SANITIZE AND NOT MSVC)
       # Whole races are too slow to test unoptimised.
       target_compile_options(${target} PRIVATE -O1)

@@ -102,7 +102,9 @@ void Bench::step_model(const M::Tuning& tuning, M::State& state, const BenchTick
                   .cheats = situation_.cheats,
                   .ceiling = ceiling_};
     if (material != nullptr) {
-        own.drag_factors.fill(Float32::from_fixed(situation_.ground_ratings[0]));
+        for (std::size_t wheel = 0; wheel < situation_.wheels.size(); ++wheel) {
+            own.scale_drag(wheel, situation_.ground_ratings[0]);
+        }
     }
     state.hit = tick.hit != dkr::Hit::none ? tick.hit : state.hit;
 

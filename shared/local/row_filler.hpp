@@ -43,13 +43,26 @@ public:
 
     /// One kart's part of it, for a client, which drives only its own.
     [[nodiscard]] Input input(const Race& race, const RaceState& state, std::size_t kart,
-                              const Control& control);
+                              const Control& control) {
+        if (control.source != InputSource::bot) {
+            if (kart < bots_.size()) {
+                bots_[kart].reset();  // What it remembers would be stale by the next takeover.
+            }
+            return control.input;
+        }
+        if (kart >= bots_.size() || !bots_[kart] || bots_[kart]->skill != control.skill) [[unlikely]] {
+            seat_bot(race, kart, control.skill);
+        }
+        return bots_[kart]->driver.drive(race, *line_, state);
+    }
 
 private:
     struct Bot {
         BotSkill skill;
         Driver driver;
     };
+
+    void seat_bot(const Race& race, std::size_t kart, BotSkill skill);
 
     const RacingLine* line_ = nullptr;
     std::shared_ptr<const RacingLine> own_line_;

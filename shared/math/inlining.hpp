@@ -18,3 +18,14 @@
 #else
 #define KARTSTEP_FLATTEN_TWICE KARTSTEP_FLATTEN
 #endif
+
+namespace kartstep {
+
+/// Asks for memory that will soon be read. It changes no result.
+inline void prefetch([[maybe_unused]] const void* address) {
+#ifdef __GNUC__
+    __builtin_prefetch(address);
+#endif
+}
+
+}  // namespace kartstep

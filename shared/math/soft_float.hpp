@@ -23,6 +23,10 @@ class SoftFloat {
     using Significand = std::conditional_t<precision == 24, std::int32_t, std::int64_t>;
 
 public:
+    static constexpr int exponent_min = precision == 24 ? -149 : -1074;
+    /// So low that zero loses every alignment, and makes every product underflow.
+    static constexpr int zero_exponent = -10'000;
+
     constexpr SoftFloat() = default;
 
     /// `value` × 2^exponent, for a value within ±2^62.
@@ -31,9 +35,11 @@ public:
             return {};
         }
         constexpr int dropped = 62 - precision;
-        const int shift = std::countl_zero(magnitude(value)) - 2;
+        // The complement of a negative power of two has a bit less, which gives a significand of
+        // -2^precision.
+        const int shift = std::countl_zero(static_cast<std::uint64_t>(value ^ (value >> 63))) - 2;
         assert(shift >= 0);
-        return normal(round_off(value << shift, dropped), exponent - shift + dropped);
+        return from_parts(round_off(value << shift, dropped), exponent - shift + dropped);
     }
     [[nodiscard]] static constexpr SoftFloat from_fixed(Fixed value) {
         return nearest_to(value.raw(), -Fixed::fraction_bits);
@@ -41,6 +47,10 @@ public:
     /// Exact from the narrower format, and rounded from the wider.
     template <int other_precision>
     [[nodiscard]] static constexpr SoftFloat from(SoftFloat<other_precision> other) {
+        if constexpr (other_precision < precision) {
+            constexpr int gained = precision - other_precision;
+            return from_parts(other.significand() << gained, other.exponent() - gained);
+        }
         return nearest_to(other.significand(), other.exponent());
     }
 
@@ -70,8 +80,18 @@ public:
     [[nodiscard]] static constexpr SoftFloat from_raw(std::int64_t raw) {
         const auto size = static_cast<std::int64_t>(magnitude(raw));
         const std::int64_t significand = leading_bit + size % leading_bit;
-        return normal(raw < 0 ? -significand : significand,
-                      static_cast<int>(size / leading_bit) - 1 + exponent_min);
+        return from_parts(raw < 0 ? -significand : significand,
+                          static_cast<int>(size / leading_bit) - 1 + exponent_min);
+    }
+
+    /// From a significand of 2^(precision - 1) to 2^precision in size, flushing to zero. One that rounding
+    /// carried up to the latter is left so, which saves a step.
+    [[nodiscard]] static constexpr SoftFloat from_parts(std::int64_t significand, int exponent) {
+        if (exponent >= exponent_min) [[likely]] {
+            return {significand, exponent};
+        }
+        const bool carried = exponent == exponent_min - 1 && magnitude(significand) >> precision != 0;
+        return carried ? SoftFloat{significand / 2, exponent_min} : SoftFloat{};
     }
 
     /// The value is `significand()` × 2^`exponent()`.
@@ -80,15 +100,15 @@ public:
 
     /// Times 2^power, which needs no rounding.
     [[nodiscard]] constexpr SoftFloat scaled(int power) const {
-        return normal(significand_, exponent_ + power);
+        return from_parts(significand_, exponent_ + power);
     }
 
-    /// Toward zero. A value beyond ±2^62 gives one of that size.
-    [[nodiscard]] constexpr std::int64_t truncated() const {
-        const std::uint64_t size = exponent_ >= 0
-                                       ? magnitude(significand_) << std::min(exponent_, 62 - precision)
-                                       : magnitude(significand_) >> std::min(-exponent_, 63);
-        return significand_ < 0 ? -static_cast<std::int64_t>(size) : static_cast<std::int64_t>(size);
+    /// Times 2^bits, toward zero. A value beyond ±2^62 gives one of that size.
+    [[nodiscard]] constexpr std::int64_t truncated(int bits = 0) const {
+        constexpr int room = 62 - precision;
+        const std::int64_t sign = std::int64_t{significand_} >> 63;
+        const int shift = std::min(std::max(room - bits - exponent_, 0), 63);
+        return (((significand_ ^ sign) - sign) << room >> shift ^ sign) - sign;
     }
     /// The nearest integer, ties to even, with the same limit.
     [[nodiscard]] constexpr std::int64_t rounded() const {
@@ -96,7 +116,7 @@ public:
     }
     /// Toward zero. A value beyond ±2^30 gives one of that size.
     [[nodiscard]] constexpr Fixed to_fixed() const {
-        return Fixed::from_raw(scaled(Fixed::fraction_bits).truncated());
+        return Fixed::from_raw(truncated(Fixed::fraction_bits));
     }
 
     friend constexpr bool operator==(SoftFloat a, SoftFloat b) { return a.raw() == b.raw(); }
@@ -108,26 +128,33 @@ public:
 
     friend constexpr SoftFloat operator+(SoftFloat a, SoftFloat b) {
         constexpr int guard_bits = 60 - precision;
-        const int top = std::max(a.exponent_, b.exponent_);
-        const auto aligned = [top](SoftFloat term) {
-            const int shift = std::min(top - term.exponent_, 63);
-            const std::int64_t whole = std::int64_t{term.significand_} << guard_bits;
-            if constexpr (guard_bits > precision + 2) {
-                // A term that loses bits is under a quarter of the other's last, so they cannot matter.
-                return whole >> shift;
-            } else {
-                return sticky(whole >> shift, whole >> shift << shift != whole);
+        if constexpr (guard_bits > precision + 2) {
+            const int gap = a.exponent_ - b.exponent_;
+            if (gap > guard_bits || gap < -guard_bits) [[unlikely]] {
+                // The smaller is under a quarter of the other's last bit.
+                return gap > 0 ? a : b;
             }
-        };
-        return nearest_to(aligned(a) + aligned(b), top - guard_bits);
+            const int bottom = std::min(a.exponent_, b.exponent_);
+            return nearest_to(
+                (a.significand() << (a.exponent_ - bottom)) + (b.significand() << (b.exponent_ - bottom)),
+                bottom);
+        } else {
+            const int top = std::max(a.exponent_, b.exponent_);
+            const auto aligned = [top](SoftFloat term) {
+                const int shift = std::min(top - term.exponent_, 63);
+                const std::int64_t whole = term.significand() << guard_bits;
+                return sticky(whole >> shift, whole >> shift << shift != whole);
+            };
+            return nearest_to(aligned(a) + aligned(b), top - guard_bits);
+        }
     }
     friend constexpr SoftFloat operator-(SoftFloat a, SoftFloat b) { return a + -b; }
 
     friend constexpr SoftFloat operator*(SoftFloat a, SoftFloat b) {
         if constexpr (precision == 24) {
             const std::int64_t product = std::int64_t{a.significand_} * b.significand_;
-            const int dropped = magnitude(product) >> 47 != 0 ? 24 : 23;
-            return normal(round_off(product, dropped), a.exponent_ + b.exponent_ + dropped);
+            const int dropped = static_cast<std::uint64_t>(product + (1LL << 47)) >> 48 != 0 ? 24 : 23;
+            return from_parts(round_off(product, dropped), a.exponent_ + b.exponent_ + dropped);
         } else {
             constexpr int cut = 46;
             const Wide product = multiply_signed(a.significand_, b.significand_);
@@ -140,7 +167,9 @@ public:
         return ratio(a.significand_, b.significand_, a.exponent_ - b.exponent_);
     }
 
-    friend constexpr SoftFloat abs(SoftFloat a) { return a.significand_ < 0 ? -a : a; }
+    friend constexpr SoftFloat abs(SoftFloat a) {
+        return {static_cast<std::int64_t>(magnitude(a.significand_)), a.exponent_};
+    }
 
     /// `a` must not be negative.
     friend constexpr SoftFloat sqrt(SoftFloat a)
@@ -160,21 +189,9 @@ public:
 
 private:
     static constexpr std::int64_t leading_bit = std::int64_t{1} << (precision - 1);
-    static constexpr int exponent_min = precision == 24 ? -149 : -1074;
-    /// So low that zero loses every alignment, and makes every product underflow.
-    static constexpr int zero_exponent = -10'000;
 
     constexpr SoftFloat(std::int64_t significand, int exponent)
         : significand_{static_cast<Significand>(significand)}, exponent_{exponent} {}
-
-    /// Flushes to zero. A significand that rounding carried up to 2^precision is left so, which saves a step.
-    [[nodiscard]] static constexpr SoftFloat normal(std::int64_t significand, int exponent) {
-        if (exponent >= exponent_min) [[likely]] {
-            return {significand, exponent};
-        }
-        const bool carried = exponent == exponent_min - 1 && magnitude(significand) >> precision != 0;
-        return carried ? SoftFloat{significand / 2, exponent_min} : SoftFloat{};
-    }
 
     /// `value` ÷ 2^bits, to nearest and ties to even.
     [[nodiscard]] static constexpr std::int64_t round_off(std::int64_t value, int bits) {
@@ -220,8 +237,10 @@ consteval Float64 operator""_f64() {
 
 /// An infinity or a NaN gives a number of 2^128 or more, which is in no field's range.
 [[nodiscard]] constexpr Float32 float32_from_bits(std::uint32_t bits) {
-    const std::int64_t size = bits & 0x7fff'ffff;
-    return Float32::from_raw(bits >> 31 != 0 ? -size : size);
+    const std::int64_t sign = -std::int64_t{bits >> 31};
+    const int biased = static_cast<int>(bits >> 23 & 0xff);
+    return biased == 0 ? Float32{}
+                       : Float32::from_parts((((bits & 0x7f'ffff) | 0x80'0000) ^ sign) - sign, biased - 150);
 }
 
 /// Every operation rounds each coordinate once.

@@ -122,7 +122,8 @@ private:
         supported = false;
         const bool known_clear = std::exchange(next_is_clear_, false);
         const bool clear = known_clear || walls.are_beyond_reach(to, work_);
-        if (!clear && !push_out_of_walls(from, to)) {
+        const bool beside = !clear && walls.are_beside(from, to, kart_radius);
+        if (!clear && !beside && !push_out_of_walls(from, to)) {
             return Outcome::walled;
         }
         const Fixed aimed_height = to.y;
@@ -130,7 +131,7 @@ private:
             return Outcome::no_headroom;
         }
         const bool stayed_clear = clear && abs(to.y - aimed_height) <= lift_max;
-        if (!stayed_clear && walls.blocks(walls.near(from), from, to, work_)) {
+        if (!stayed_clear && !beside && walls.blocks(walls.near(from), from, to, work_)) {
             return Outcome::walled;
         }
         next_is_clear_ = stayed_clear && !known_clear;

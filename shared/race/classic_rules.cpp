@@ -60,7 +60,8 @@ public:
     }
 
 private:
-    std::array<const OilSlick*, RaceState::slicks_max> slicks_{};
+    // NOLINTNEXTLINE(*-member-init): only what is written is read.
+    std::array<const OilSlick*, RaceState::slicks_max> slicks_;
     std::size_t count_ = 0;
 };
 
@@ -96,15 +97,24 @@ ObjectKind banana_object_kind() {
             .role = Role::collectible};
 }
 
-Result<std::shared_ptr<const Rules>> ClassicRules::make(const Race& /*race*/) {
-    return std::shared_ptr<const Rules>{std::make_shared<const ClassicRules>()};
+Result<std::shared_ptr<const Rules>> ClassicRules::make(const Race& race) {
+    return std::shared_ptr<const Rules>{std::make_shared<const ClassicRules>(race.track())};
 }
 
-ClassicRules::ClassicRules()
+ClassicRules::ClassicRules(const Track& track)
     : kinds_{{banana_object_kind(),
               {"boost", Look::boost, 0x2f7de1, pickup_radius, 0.5_fx, Role::item_box, Use::boost},
               {"oil", Look::slick, 0x30333a, pickup_radius, 0.5_fx, Role::item_box, Use::trap},
-              {"slick", Look::slick, 0x30333a, slick_radius, slick_radius, Role::danger}}} {}
+              {"slick", Look::slick, 0x30333a, slick_radius, slick_radius, Role::danger}}} {
+    const std::vector<Pickup>& pickups = track.data().pickups;
+    for (std::uint32_t index = 0; index < pickups.size(); ++index) {
+        const Box box{pickups[index].ground, pickups[index].ground};
+        if (index % run_length == 0) {
+            runs_.push_back(box);
+        }
+        runs_.back() = runs_.back().joined(box);
+    }
+}
 
 void ClassicRules::before_driving(RulesContext& context) const {
     for (std::size_t index = 0; index < context.race().kart_count(); ++index) {
@@ -138,20 +148,22 @@ KARTSTEP_FLATTEN void ClassicRules::after_moving(RulesContext& context) const {
 void ClassicRules::list_objects(const Race& race, const RaceState& state, const Area& area,
                                 std::vector<GameObject>& objects) const {
     const std::vector<Pickup>& pickups = race.track().data().pickups;
-    // Bots ask often, and one comparison of whole steps rules most pickups out.
-    const std::int64_t low_x = (area.centre.x - area.reach).raw() >> 16;
-    const auto width = static_cast<std::uint64_t>(((area.centre.x + area.reach).raw() >> 16) - low_x);
-    for (const Pickup& pickup : pickups) {
-        if (static_cast<std::uint64_t>(pickup.ground.x - low_x) > width) [[likely]] {
-            continue;
+    const std::int64_t reach = (area.reach.raw() >> 16) + 2;
+    const std::int64_t x = area.centre.x.raw() >> 16;
+    const std::int64_t z = area.centre.z.raw() >> 16;
+    for (std::uint32_t first = 0; const Box& run : runs_) {
+        const bool is_near = run.low.x <= x + reach && run.high.x >= x - reach && run.low.z <= z + reach &&
+                             run.high.z >= z - reach;
+        const std::size_t end = is_near ? std::min<std::size_t>(first + run_length, pickups.size()) : 0;
+        for (std::uint32_t index = first; index < end; ++index) {
+            if (const Vec3 ground = pickups[index].ground.position();
+                area.holds(ground) && pickup_present(race, state, index)) {
+                objects.push_back({.id = index,
+                                   .kind = static_cast<std::uint16_t>(pickups[index].kind),
+                                   .position = ground + Vec3{{}, ride_height, {}}});
+            }
         }
-        const auto index = static_cast<std::uint32_t>(&pickup - pickups.data());
-        if (const Vec3 ground = pickup.ground.position();
-            area.holds(ground) && pickup_present(race, state, index)) {
-            objects.push_back({.id = index,
-                               .kind = static_cast<std::uint16_t>(pickup.kind),
-                               .position = ground + Vec3{{}, ride_height, {}}});
-        }
+        first += run_length;
     }
     for (std::size_t slot = 0; slot < state.slicks.size(); ++slot) {
         if (const OilSlick& slick = state.slicks[slot];

@@ -44,7 +44,7 @@ public:
     static constexpr std::uint16_t slick_kind = pickup_names.size();
 
     [[nodiscard]] static Result<std::shared_ptr<const Rules>> make(const Race& race);
-    ClassicRules();
+    explicit ClassicRules(const Track& track);
 
     void before_driving(RulesContext& context) const override;
     void after_moving(RulesContext& context) const override;
@@ -55,7 +55,12 @@ public:
     [[nodiscard]] KartView view_of(const Race& race, const RaceState& state, std::size_t kart) const override;
 
 private:
+    static constexpr std::uint32_t run_length = 6;
+
     std::array<ObjectKind, slick_kind + 1> kinds_;
+    /// Round each run of the track's pickups. Bots ask often what is near, and a track lists neighbours
+    /// together.
+    std::vector<Box> runs_;
 };
 
 }  // namespace kartstep

@@ -98,8 +98,7 @@ ExactPlan plan_exact(const Race& race, std::size_t index, KartState& kart, Input
                             .pace = Float32::from_fixed(kart.effects.pace)}};
     for (std::size_t wheel = 0; wheel < body.wheels.size(); ++wheel) {
         if (body.wheels[wheel] != Body::in_air) {
-            plan.tick.drag_factors[wheel] =
-                Float32::from_fixed(race.ground_rating(index, body.wheels[wheel]));
+            plan.tick.scale_drag(wheel, race.ground_rating(index, body.wheels[wheel]));
         }
     }
     with_exact(race, index, kart, [&]<class M>(M, const auto& tuning, auto& state) {

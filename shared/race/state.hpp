@@ -91,6 +91,14 @@ struct Effects {
         Fixed::whole(1);  ///< Scales the kart's own travel. It eases toward what slows and boosts make it.
     Vec3 push;            ///< Metres a tick, gained in each tick.
 
+    /// Whether it equals `Effects{}`, which a step asks for every kart.
+    [[nodiscard]] constexpr bool is_idle() const {
+        return ((boost_ticks | slow_ticks | spin_ticks | stun_ticks | push_ticks | shield_ticks |
+                 grace_ticks | boost_level | shield_hits | (just_hit ? 1 : 0)) |
+                slowing.raw() | handicap.raw() | (pace - 1_fx).raw() | push.x.raw() | push.y.raw() |
+                push.z.raw()) == 0;
+    }
+
     friend constexpr bool operator==(const Effects&, const Effects&) = default;
 };
 

@@ -1,5 +1,7 @@
 #include "race/step.hpp"
 
+#include <algorithm>
+#include <bit>
 #include <optional>
 #include <span>
 #include <utility>
@@ -13,6 +15,7 @@
 #include "race/progress.hpp"
 #include "race/recovery.hpp"
 #include "race/rules.hpp"
+#include "race/wakes.hpp"
 
 namespace kartstep {
 namespace {
@@ -116,52 +119,29 @@ private:
     [[nodiscard]] Situation situation_of(std::size_t index) const {
         const KartState& kart = state_.karts[index];
         const auto& wheels = kart.body.wheels;
-        const auto material = [&](std::size_t wheel) {
-            return wheels[wheel] != Body::in_air ? &race_.track().data().materials[wheels[wheel]] : nullptr;
-        };
-        const auto rating = [&](std::size_t wheel) {
-            return wheels[wheel] != Body::in_air ? race_.ground_rating(index, wheels[wheel]) : Fixed{};
-        };
-        return {.input = karts_[index].input,
-                .heading = kart.body.heading,
-                .wheels = {material(0), material(1), material(2), material(3)},
-                .ground_ratings = {rating(0), rating(1), rating(2), rating(3)},
-                .pitch = kart.body.pitch,
-                .roll = kart.body.roll,
-                .bananas = kart.bananas,
-                .on_oil = kart.on_oil,
-                .cheats = race_.setup().cheats,
-                .physics = &race_.physics(),
-                .climb = kart.body.climb};
-    }
-
-    /// Metres to the nearest kart whose wake this one is in; 0 if there is none.
-    [[nodiscard]] Fixed wake_distance(std::size_t index) const {
-        const Body& body = state_.karts[index].body;
-        Fixed nearest;
-        for (std::size_t other = 0; race_.setup().kart_contacts && other < race_.kart_count(); ++other) {
-            const KartState& leader = state_.karts[other];
-            const Vec3 offset = leader.body.position - body.position;
-            if (max(abs(offset.x), abs(offset.z)) > Situation::wake_length || abs(offset.y) > 3_fx ||
-                dot(flat(offset), body.travel) <= Fixed{} ||
-                dot(leader.body.travel, body.travel) <= Fixed{} || leader.is_out()) {
-                continue;
+        Situation situation{.input = karts_[index].input,
+                            .heading = kart.body.heading,
+                            .pitch = kart.body.pitch,
+                            .roll = kart.body.roll,
+                            .bananas = kart.bananas,
+                            .on_oil = kart.on_oil,
+                            .cheats = race_.setup().cheats,
+                            .physics = &race_.physics(),
+                            .climb = kart.body.climb};
+        const auto set_wheels = [&](std::size_t first, std::size_t count) {
+            if (const std::uint16_t material = wheels[first]; material != Body::in_air) {
+                std::fill_n(&situation.wheels[first], count, &race_.track().data().materials[material]);
+                std::fill_n(&situation.ground_ratings[first], count, race_.ground_rating(index, material));
             }
-            // Most karts are to one side, which shows without a square root.
-            const Vec2 travel = leader.body.travel;
-            if (abs(cross(flat(offset), travel)) >
-                (abs(travel.x) + abs(travel.z)) * Situation::wake_half_width) {
-                continue;
-            }
-            const Vec2 onward = normalized(travel);
-            const Fixed behind = dot(flat(offset), onward);
-            if (behind > kart_radius && behind <= Situation::wake_length &&
-                (nearest == Fixed{} || behind < nearest) &&
-                abs(cross(flat(offset), onward)) <= Situation::wake_half_width) {
-                nearest = behind;
+        };
+        if (std::bit_cast<std::uint64_t>(wheels) == wheels[0] * 0x0001'0001'0001'0001U) [[likely]] {
+            set_wheels(0, wheels.size());
+        } else {
+            for (std::size_t wheel = 0; wheel < wheels.size(); ++wheel) {
+                set_wheels(wheel, 1);
             }
         }
-        return nearest;
+        return situation;
     }
 
     void run_timers(std::size_t index) {
@@ -170,7 +150,7 @@ private:
         if (kart.progress.recovery_ticks > 0) {
             --kart.progress.recovery_ticks;
         }
-        if (!karts_[index].held && kart.effects != Effects{}) {
+        if (!karts_[index].held && !kart.effects.is_idle()) {
             // A stun lets go of no button: it would fire an item that is used on release.
             kart.previous_input = kart.effects.stun_ticks > 0 ? Input{} : kart.previous_input;
             run_effects(race_, index, kart, karts_[index].input);
@@ -200,8 +180,8 @@ private:
 
     void drive_exact(std::size_t index) {
         KartState& kart = state_.karts[index];
-        const ExactPlan& exact = exact_plans_[index].emplace(
-            plan_exact(race_, index, kart, karts_[index].input, 0, events_.meter()));
+        ExactPlan& exact = (exact_plans_ ? *exact_plans_ : exact_plans_.emplace())[index];
+        exact = plan_exact(race_, index, kart, karts_[index].input, 0, events_.meter());
         // The model keeps what it is pushed by, so a shove acts once.
         plans_[index].free_travel = limited(exact.travel + std::exchange(kart.body.shove, {}), travel_max);
     }
@@ -213,7 +193,8 @@ private:
         const Motion motion =
             with_sphere<Motion>(index, [&]<class M>(M model, const auto& tuning, auto& own) {
                 if constexpr (requires { M::drafts; }) {
-                    situation.wake_distance = wake_distance(index);
+                    situation.wake_distance =
+                        (wakes_ ? *wakes_ : wakes_.emplace(race_, state_)).distance(index);
                 }
                 return model.drive(tuning, own, situation);
             });
@@ -236,11 +217,11 @@ private:
     void move(std::size_t index) {
         KartState& kart = state_.karts[index];
         const KartEvents events = events_of(index);
-        const std::optional<ExactPlan>& exact = exact_plans_[index];
         const TrackContact contact =
-            exact ? move_exact(race_, index, kart, *exact, moves_[index].travel, events.meter())
-                  : move_body(race_.track(), kart.body, moves_[index].travel, plans_[index].air_pitch,
-                              race_.downforce(index), events.meter());
+            race_.is_exact(index)
+                ? move_exact(race_, index, kart, (*exact_plans_)[index], moves_[index].travel, events.meter())
+                : move_body(race_.track(), kart.body, moves_[index].travel, plans_[index].air_pitch,
+                            race_.downforce(index), events.meter());
         react(index, contact);
         plans_[index].needs_rescue = contact.rescue;
         karts_[index].touched = moves_[index].touched;
@@ -301,7 +282,9 @@ private:
     std::array<KartTick, karts_max> karts_{};
     std::array<Plan, karts_max> plans_{};
     std::array<PlannedMove, karts_max> moves_{};
-    std::array<std::optional<ExactPlan>, karts_max> exact_plans_;
+    // These are made when a kart first needs them.
+    std::optional<std::array<ExactPlan, karts_max>> exact_plans_;
+    std::optional<Wakes> wakes_;
 };
 
 RaceEnd end_of(const Race& race, const RaceState& state) {

@@ -1,20 +1,10 @@
 #include "track/box_tree.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <utility>
 
 namespace kartstep {
-namespace {
-
-Point lowest(Point a, Point b) {
-    return {std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)};
-}
-
-Point highest(Point a, Point b) {
-    return {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)};
-}
-
-}  // namespace
 
 BoxTree::BoxTree(std::span<const Facet> facets, std::span<const std::uint32_t> chosen) {
     if (chosen.empty()) {
@@ -44,16 +34,14 @@ void BoxTree::divide(Node node, std::span<Item> items) {
     const std::span<Item> own = items.subspan(node.first, node.end - node.first);
     Box box = own.front().box;
     for (const Item& item : own) {
-        box = {lowest(box.low, item.box.low), highest(box.high, item.box.high)};
+        box = box.joined(item.box);
     }
     boxes_[node.index] = box;
     if (node.is_leaf()) {
         std::ranges::sort(own, {}, &Item::triangle);
         return;
     }
-    const auto longest = std::ranges::max({&Point::x, &Point::y, &Point::z}, {}, [&](auto axis) {
-        return std::int64_t{box.high.*axis} - box.low.*axis;
-    });
+    const auto longest = box.longest_axis();
     const auto [first, second] = node.children();
     std::ranges::nth_element(
         own, own.begin() + static_cast<std::ptrdiff_t>(first.end - first.first), {}, [&](const Item& item) {

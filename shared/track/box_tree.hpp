@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -37,32 +36,7 @@ public:
         search(centre, reach, uncounted, visit);
     }
 
-    /// Calls `visit(index)` for each triangle whose bounding box meets `box`, and a few more.
-    void search(const Box& box, Work& work, auto visit) const {
-        // One node waits for each level.
-        std::array<Node, 32> waiting;  // NOLINT(*-member-init): only what is written is read.
-        std::size_t count = 0;
-        if (!triangles_.empty()) {
-            waiting[count++] = {1, 0, triangles_.size()};
-        }
-        while (count > 0) {
-            const Node node = waiting[--count];
-            work.add(box_work);
-            if (!boxes_[node.index].meets(box)) {
-                continue;
-            }
-            if (node.is_leaf()) {
-                std::ranges::for_each(std::span{triangles_}.subspan(node.first, node.end - node.first),
-                                      visit);
-            } else {
-                waiting[count++] = node.children()[1];
-                waiting[count++] = node.children()[0];
-            }
-        }
-    }
-
 private:
-    static constexpr std::uint64_t box_work = 5;
     static constexpr std::uint64_t fork_work = 20;  ///< To measure the way to a node's two children.
     static constexpr std::size_t leaf_size_max = 4;
 

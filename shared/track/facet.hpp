@@ -22,6 +22,18 @@ struct Box {
                other.low.z <= high.z && low.y <= other.high.y && other.low.y <= high.y;
     }
 
+    [[nodiscard]] constexpr Box joined(const Box& other) const {
+        return {
+            {std::min(low.x, other.low.x), std::min(low.y, other.low.y), std::min(low.z, other.low.z)},
+            {std::max(high.x, other.high.x), std::max(high.y, other.high.y), std::max(high.z, other.high.z)}};
+    }
+
+    /// Of equals, the first.
+    [[nodiscard]] constexpr std::int32_t Point::* longest_axis() const {
+        return std::ranges::max({&Point::x, &Point::y, &Point::z}, {},
+                                [&](auto axis) { return std::int64_t{high.*axis} - low.*axis; });
+    }
+
     /// In square steps. Distances beyond 16 km along an axis count as that.
     [[nodiscard]] std::int64_t squared_distance(Point point) const {
         const auto part = [&](std::int32_t Point::* axis) {

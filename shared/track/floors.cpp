@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "math/inlining.hpp"
+
 namespace kartstep {
 namespace {
 
@@ -93,6 +95,10 @@ Column Floors::search(std::int32_t x, Fixed y, std::int32_t z, const Floor** ope
     Column column;
     const std::span<const std::uint32_t> candidates = index_.near(x, z);
     work.add(search_work + candidates.size() * candidate_work);
+    // On a fine mesh each is a cache miss, and the branches below would have them waited for in turn.
+    for (const std::uint32_t candidate : candidates) {
+        prefetch(&floors_[candidate]);
+    }
     for (const std::uint32_t candidate : candidates) {
         const Floor& floor = floors_[candidate];
         const auto [first, second, third] = floor.shares(x, z);

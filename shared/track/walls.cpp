@@ -1,6 +1,7 @@
 #include "track/walls.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "math/inlining.hpp"
@@ -36,7 +37,36 @@ std::optional<Walls> Walls::build(std::span<const Facet> facets, Work& work) {
                                  facet.box().low.y,
                                  facet.box().high.y});
     }
+    if (!work.spend_memory(result.index_.cell_count(), sizeof(Slab))) {
+        return std::nullopt;
+    }
+    result.slabs_.reserve(result.index_.cell_count());
+    for (std::size_t cell = 0; cell < result.index_.cell_count(); ++cell) {
+        if (!work.spend(plane_work * result.index_.cell(cell).size())) {
+            return std::nullopt;
+        }
+        result.slabs_.push_back(result.slab_round(result.index_.cell(cell)));
+    }
     return result;
+}
+
+Walls::Slab Walls::slab_round(Candidates candidates) const {
+    if (candidates.empty()) {
+        // Every way is beside it.
+        return {.high = std::numeric_limits<std::int32_t>::min()};
+    }
+    const Vec2 normal = normalized(flat(walls_[candidates[candidates.size() / 2]].unit_normal()));
+    Slab slab{static_cast<std::int16_t>(normal.x.raw() >> 18),
+              static_cast<std::int16_t>(normal.z.raw() >> 18), std::numeric_limits<std::int32_t>::max(),
+              std::numeric_limits<std::int32_t>::min()};
+    for (const std::uint32_t candidate : candidates) {
+        for (const Point corner : walls_[candidate].facet.corners) {
+            const auto across = static_cast<std::int32_t>(slab.across(corner));
+            slab.low = std::min(slab.low, across);
+            slab.high = std::max(slab.high, across);
+        }
+    }
+    return slab;
 }
 
 inline Vec3 Walls::Wall::unit_normal() const {

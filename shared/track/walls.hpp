@@ -46,6 +46,18 @@ public:
                });
     }
 
+    /// Another, whose cost does not grow with their number: that a sphere on a straight way, at any height,
+    /// touches none of the walls `near` its start.
+    [[nodiscard]] bool are_beside(Vec3 from, Vec3 to, Fixed radius) const {
+        const Point start = Point::nearest(from);
+        const Slab& slab = slabs_[index_.cell_at(start.x, start.z)];
+        const std::int64_t first = slab.across(start);
+        const std::int64_t last = slab.across(Point::nearest(to));
+        // The normal's rounding stretches distances by under 2^-13.
+        const std::int64_t margin = Point::steps(radius + 0.003_fx);
+        return std::min(first, last) > slab.high + margin || std::max(first, last) < slab.low - margin;
+    }
+
     // The next two take what `near` returned, and must ask about nothing beyond its reach.
 
     /// The candidate that overlaps the sphere most; of equals, the earliest.
@@ -92,11 +104,26 @@ private:
         [[nodiscard]] Vec3 nearest_to(Vec3 point) const;
     };
 
+    /// Two upright planes, between which lie all the walls of a cell.
+    struct Slab {
+        std::int16_t normal_x = 0;  ///< A unit vector with 14 fraction bits.
+        std::int16_t normal_z = 0;
+        std::int32_t low = 0;  ///< In steps along it, as `across` has them.
+        std::int32_t high = 0;
+
+        [[nodiscard]] std::int64_t across(Point point) const {
+            return (std::int64_t{point.x} * normal_x + std::int64_t{point.z} * normal_z) >> 14;
+        }
+    };
+
+    [[nodiscard]] Slab slab_round(Candidates candidates) const;
+
     /// As `BoxTree::search`, but quicker while the candidates are few.
     void search(Candidates candidates, Point centre, std::int64_t reach_steps, Work& work, auto visit) const;
 
     std::vector<Wall> walls_;
     CellIndex index_;
+    std::vector<Slab> slabs_;  ///< By cell.
     BoxTree crowded_;
 };
 

@@ -153,9 +153,12 @@ Exact after_slope(const Tuning& tuning, const SpeedState& state, Exact pitch) {
 void update_pedals(const Tuning& tuning, SpeedState& state, Input input) {
     constexpr Exact fifth64 = nearest64(2, 10);
     constexpr Exact brake_rest = nearest64(5, 100);
+    constexpr Exact just_released = round64_32(one - tenth64);
     state.velocity = std::clamp(state.velocity, -tuning.speed_limit, tuning.speed_limit);
     if (input.held(button::a)) {
         state.throttle = one;
+    } else if (state.throttle == one) {
+        state.throttle = just_released;
     } else if (state.throttle > zero) {
         state.throttle = round64_32(state.throttle - tenth64);
     }

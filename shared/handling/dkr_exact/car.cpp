@@ -290,11 +290,17 @@ private:
     }
 
     [[nodiscard]] GroundFeel mean_feel() const {
+        // Adding a binary32 number up four times gives exactly four times it, whatever the third sum lost.
+        const std::array<Ground, 4>& grounds = car_.chassis.grounds;
+        if (car_.chassis.contacts == 0b1111 && std::ranges::count(grounds, grounds[0]) == 4 &&
+            !tick_.drag_factors) {
+            return ground_feels[static_cast<std::size_t>(grounds[0])];
+        }
         GroundFeel sum;
-        for (std::size_t wheel = 0; wheel < tick_.drag_factors.size(); ++wheel) {
+        for (std::size_t wheel = 0; wheel < grounds.size(); ++wheel) {
             if (car_.chassis.is_down(wheel)) {
-                const GroundFeel& feel = ground_feels[static_cast<std::size_t>(car_.chassis.grounds[wheel])];
-                sum.drag += feel.drag * tick_.drag_factors[wheel];
+                const GroundFeel& feel = ground_feels[static_cast<std::size_t>(grounds[wheel])];
+                sum.drag += tick_.drag_factors ? feel.drag * (*tick_.drag_factors)[wheel] : feel.drag;
                 sum.retention += feel.retention;
             }
         }
@@ -304,9 +310,7 @@ private:
 
     /// A material's speed factor is ours, and can give more drag than the car has speed.
     [[nodiscard]] Float32 short_of_reversing(Float32 drag) const {
-        const bool as_in_game =
-            std::ranges::all_of(tick_.drag_factors, [](Float32 factor) { return factor == 1_f32; });
-        return as_in_game ? drag : std::clamp(drag, -abs(v_), abs(v_));
+        return tick_.drag_factors ? std::clamp(drag, -abs(v_), abs(v_)) : drag;
     }
 
     void slide(Float32 retention, int& aim) {

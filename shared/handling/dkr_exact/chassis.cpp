@@ -1,6 +1,7 @@
 #include "handling/dkr_exact/chassis.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "handling/common.hpp"
 #include "handling/dkr/speed.hpp"
@@ -32,11 +33,8 @@ bool Chassis::is_on_zipper() const {
 
 KARTSTEP_FLATTEN_TWICE Collision Chassis::collide(const ChassisTuning& tuning, int face,
                                                   const Terrain& terrain, Work& work) {
-    const Frame frame = Frame::outward(face, pitch, roll);
-    const std::array<Float3, 4> origins = centres;
-    for (std::size_t wheel = 0; wheel < centres.size(); ++wheel) {
-        centres[wheel] = frame(tuning.wheels[wheel]) + position;
-    }
+    const std::array<Float3, 4> origins =
+        std::exchange(centres, Frame::outward(face, pitch, roll)(tuning.wheels, position));
     const Collision collision = terrain.collide(origins, centres, tuning.radii, work);
     contacts = 0;
     for (std::size_t wheel = 0; wheel < centres.size(); ++wheel) {
@@ -50,11 +48,7 @@ KARTSTEP_FLATTEN_TWICE Collision Chassis::collide(const ChassisTuning& tuning, i
 KARTSTEP_FLATTEN_TWICE int Chassis::measure(int face, bool tilts) {
     position = (centres[0] + centres[1] + centres[2] + centres[3]).scaled(-2);
     const Frame frame = Frame::inward(face, pitch, roll);
-    const Float3 origin = frame(-position);
-    std::array<Float3, 4> own;
-    for (std::size_t wheel = 0; wheel < own.size(); ++wheel) {
-        own[wheel] = frame(centres[wheel]) + origin;
-    }
+    const std::array<Float3, 4> own = frame(centres, frame(-position));
     if (tilts) {
         pitch = wrap(pitch + arctangent(own[2].z - own[0].z, own[2].y - own[0].y) - quarter_turn);
         roll = wrap(roll + quarter_turn - arctangent(own[1].x - own[0].x, own[1].y - own[0].y));

@@ -46,10 +46,17 @@ struct Tick {
     Float32 ceiling = f32(Terrain::extent);  ///< The height that a plane cannot pass.
 
     // Rules of our own, for what the game's tracks lack. At 1 they change nothing.
-    /// For each wheel, from its material's speed factor.
-    std::array<Float32, 4> drag_factors{1_f32, 1_f32, 1_f32, 1_f32};
+    /// For each wheel, from its material's speed factor, unless all are 1.
+    std::optional<std::array<Float32, 4>> drag_factors;
     Float32 air_gravity_factor = 1_f32;  ///< From a track's own gravity.
     Float32 pace = 1_f32;  ///< From effects. It scales the move over the ground, unknown to the vehicle.
+
+    constexpr void scale_drag(std::size_t wheel, Fixed factor) {
+        if (factor != 1_fx && Float32::from_fixed(factor) != 1_f32) {
+            drag_factors = drag_factors.value_or(std::array{1_f32, 1_f32, 1_f32, 1_f32});
+            (*drag_factors)[wheel] = Float32::from_fixed(factor);
+        }
+    }
 
     [[nodiscard]] constexpr Float3 paced(const Float3& velocity) const {
         return pace == 1_f32 ? velocity : Float3{velocity.x * pace, velocity.y, velocity.z * pace};

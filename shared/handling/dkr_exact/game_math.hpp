@@ -48,6 +48,9 @@ struct Frame {
     [[nodiscard]] constexpr Float3 operator()(const Float3& v) const {
         return {dot(x, v), dot(y, v), dot(z, v)};
     }
+    /// The same for four points at once, and then `offset` is added to each.
+    [[nodiscard]] std::array<Float3, 4> operator()(const std::array<Float3, 4>& points,
+                                                   const Float3& offset) const;
 };
 
 /// The seed after one draw.

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <numeric>
 #include <tuple>
 
 #include "track/dkr/terrain.hpp"
@@ -75,25 +74,22 @@ std::optional<Terrain> Terrain::build(std::span<const TerrainTriangle> triangles
     terrain.make_fences();
     work.free_memory(count, edge_bytes);
 
-    if (!work.spend_memory(count, sizeof(Planes<RoughPlane>)) || !BoxTree::spend_on_building(count, work)) {
+    if (!work.spend_memory(count, sizeof(Planes<RoughPlane>)) || !WideTree::spend_on_building(count, work)) {
         return std::nullopt;
     }
     terrain.rough_planes_.resize(count);
     for (std::size_t triangle = 0; triangle < count; ++triangle) {
-        std::ranges::transform(terrain.planes_[triangle], terrain.rough_planes_[triangle].begin(),
-                               [](const Plane& plane) {
-                                   const auto part = [&](std::size_t index, int bits) {
-                                       return static_cast<std::int32_t>(
-                                           float32_from_bits(plane.bits[index]).scaled(bits).truncated());
-                                   };
-                                   constexpr int bits = RoughPlane::normal_bits;
-                                   return RoughPlane{{part(0, bits), part(1, bits), part(2, bits)},
-                                                     part(3, RoughPlane::length_bits)};
-                               });
+        std::ranges::transform(
+            terrain.planes_[triangle], terrain.rough_planes_[triangle].begin(), [](const Plane& plane) {
+                const auto part = [&](std::size_t index, int bits) {
+                    return static_cast<std::int32_t>(float32_from_bits(plane.bits[index]).truncated(bits));
+                };
+                constexpr int bits = RoughPlane::normal_bits;
+                return RoughPlane{{part(0, bits), part(1, bits), part(2, bits)},
+                                  part(3, RoughPlane::length_bits)};
+            });
     }
-    std::vector<std::uint32_t> all(count);
-    std::iota(all.begin(), all.end(), 0U);
-    terrain.tree_ = BoxTree{terrain.facets_, all};
+    terrain.tree_ = WideTree{terrain.facets_};
     return terrain;
 }
 

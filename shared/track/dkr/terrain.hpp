@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "math/soft_float.hpp"
-#include "track/box_tree.hpp"
+#include "track/dkr/wide_tree.hpp"
 #include "track/facet.hpp"
 #include "track/work.hpp"
 
@@ -70,8 +70,8 @@ public:
     void set_ground(std::size_t index, Ground ground) { grounds_[index] = ground; }
 
 private:
-    class Wheel;
-    class Nearby;
+    class Collider;
+    class Sieve;
 
     /// A unit normal and an offset, as bit patterns, which take half the memory.
     struct Plane {
@@ -89,7 +89,7 @@ private:
         [[nodiscard]] Float32 height(const Float3& point) const { return dot(point, normal()) + offset(); }
     };
 
-    /// A plane in fixed point, which rules most triangles out before any of the game's roundings is made.
+    /// A plane in fixed point, which settles most questions without any of the game's roundings.
     struct RoughPlane {
         static constexpr int normal_bits = 30;
         static constexpr int length_bits = 8;
@@ -108,7 +108,7 @@ private:
     std::vector<Ground> grounds_;
     std::vector<Planes<Plane>> planes_;
     std::vector<Planes<RoughPlane>> rough_planes_;
-    BoxTree tree_;
+    WideTree tree_;
 };
 
 }  // namespace kartstep::dkr

@@ -3,6 +3,7 @@
 #include <boost/test/unit_test.hpp>
 #include <utility>
 
+#include "math/random.hpp"
 #include "tests/handling/exact/reference_math.hpp"
 
 namespace kartstep::test {
@@ -46,6 +47,31 @@ BOOST_AUTO_TEST_CASE(every_entry_of_the_arctangent_follows_the_tables_formula) {
         BOOST_TEST_INFO("entry " << i);
         BOOST_TEST(dkr::arctangent(f32(i), 1024_f32) == game::tables.arc[i]);
     }
+}
+
+BOOST_AUTO_TEST_CASE(turning_four_points_at_once_rounds_as_turning_each) {
+    Random random{22};
+    for (int trial = 0; trial < 40'000; ++trial) {
+        // Few bits make ties and cancellations, and every fourth trial is near the flush to zero.
+        const int least = trial % 4 == 0 ? -80 : -30;
+        const auto number = [&] {
+            const std::int64_t limit = std::int64_t{1} << random.between(0, 25);
+            const std::int64_t whole = random.chance(1, 4) ? limit - 1 : random.between(-limit, limit);
+            return Float32::nearest_to(whole, static_cast<int>(random.between(least, least + trial % 30)));
+        };
+        const auto point = [&] { return Float3{number(), number(), number()}; };
+        const dkr::Frame frame{point(), point(), point()};
+        const std::array points{point(), point(), point(), point()};
+        const Float3 offset = trial % 2 == 0 ? -frame(points[0]) : point();
+        const std::array<Float3, 4> turned = frame(points, offset);
+        for (std::size_t lane = 0; lane < points.size(); ++lane) {
+            if (turned[lane] != frame(points[lane]) + offset) {
+                BOOST_FAIL("trial " << trial << ", lane " << lane);
+            }
+        }
+    }
+    BOOST_TEST(
+        dkr::Frame::outward(0, 0, 0)({Float3{}, Float3{2_f32, {}, {}}}, {1_f32, {}, {}})[1].x.rounded() == 3);
 }
 
 BOOST_AUTO_TEST_SUITE_END()
