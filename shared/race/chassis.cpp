@@ -239,6 +239,18 @@ private:
     bool next_is_clear_ = false;  ///< No wall can be met in the next stride.
 };
 
+/// On a mesh too fine to walk on, each probe waits for memory three times. This has a move's probes wait
+/// together.
+[[gnu::noinline]] KARTSTEP_FLATTEN void fetch_floors(const Floors& floors, const Body& body, Vec2 travel) {
+    const Point middle = Point::nearest(body.position + at_height(travel / 2, {}));
+    const Point end = Point::nearest(body.position + at_height(travel, {}));
+    const std::array<Point, 4> wheels = wheel_offsets(body.heading);
+    const auto under = [&](std::size_t wheel) {
+        return Point{end.x + wheels[wheel].x, 0, end.z + wheels[wheel].z};
+    };
+    floors.fetch({middle, end, under(0), under(1), under(2), under(3)});
+}
+
 /// Probes the wheels, and tilts the body to the ground that they find. True if any is on rescuing ground.
 bool find_footing(const Track& track, Floors::Cursor& cursor, Body& body, Fixed centre_floor) {
     const Fixed sole = body.position.y - ride_height;
@@ -284,6 +296,9 @@ KARTSTEP_FLATTEN TrackContact move_body(const Track& track, Body& body, Vec2 tra
                                         Fixed downforce, Work& work) {
     const Vec3 start = body.position;
     Floors::Cursor cursor{track.floors(), work, body.floor_hint};
+    if (!cursor.can_walk()) [[unlikely]] {
+        fetch_floors(track.floors(), body, travel);
+    }
     Sweep sweep{track, cursor, body, work};
     sweep.run(at_height(travel, body.climb), body.grounded() ? downforce : Fixed{});
 

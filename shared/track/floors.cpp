@@ -91,14 +91,24 @@ Column Floors::probe(Vec3 point, Work& work) const {
     return search(Point::steps(point.x), point.y, Point::steps(point.z), nullptr, work);
 }
 
+// Step by step, so that the misses of each step overlap.
+void Floors::fetch(const std::array<Point, 6>& places) const {
+    std::array<std::span<const std::uint32_t>, 6> cells;
+    std::ranges::transform(places, cells.begin(), [&](Point place) { return index_.near(place.x, place.z); });
+    for (const std::span<const std::uint32_t> cell : cells) {
+        prefetch(cell.data());
+    }
+    for (const std::span<const std::uint32_t> cell : cells) {
+        for (const std::uint32_t candidate : cell) {
+            prefetch(&floors_[candidate]);
+        }
+    }
+}
+
 Column Floors::search(std::int32_t x, Fixed y, std::int32_t z, const Floor** open, Work& work) const {
     Column column;
     const std::span<const std::uint32_t> candidates = index_.near(x, z);
     work.add(search_work + candidates.size() * candidate_work);
-    // On a fine mesh each is a cache miss, and the branches below would have them waited for in turn.
-    for (const std::uint32_t candidate : candidates) {
-        prefetch(&floors_[candidate]);
-    }
     for (const std::uint32_t candidate : candidates) {
         const Floor& floor = floors_[candidate];
         const auto [first, second, third] = floor.shares(x, z);

@@ -51,6 +51,9 @@ public:
         return probe(point, uncounted);
     }
 
+    /// Starts to bring what probing these places will read into the cache.
+    void fetch(const std::array<Point, 6>& places) const;
+
     /// Probes points that are close to the ground and to each other, as a kart's are, by walking from
     /// one triangle to the next instead of asking the index. A walk is short, so only asking counts as work.
     class Cursor {
@@ -63,6 +66,8 @@ public:
                 last_ = &floors.floors_[hint.floor];
             }
         }
+
+        [[nodiscard]] bool can_walk() const { return last_ != nullptr; }
 
         /// For the next cursor that starts near here.
         [[nodiscard]] FloorHint hint() const {

@@ -1,4 +1,5 @@
 // How importing a mesh, and a tick on it, grow from 100,000 triangles to a million. See docs/importing.md.
+// With `--ticks` it prints only a racing tick's microseconds on the two fine roads, for `./dev bench`.
 
 #include <fmt/format.h>
 #include <sys/resource.h>
@@ -30,6 +31,7 @@ constexpr double half_width = 7;
 constexpr double wall_height = 3;
 constexpr double turn = 2 * std::numbers::pi;
 constexpr int ticks = 1800;
+constexpr std::array<unsigned, 2> sizes{100'000, 1'000'000};
 
 struct Mesh {
     std::vector<std::array<float, 3>> vertices;
@@ -177,8 +179,15 @@ double tick_cost(const LoadedTrack& track, bool bots) {
     return std::ranges::min(runs) / ticks * 1e6;
 }
 
+void print_ticks(const fs::path& folder) {
+    fs::create_directories(folder);
+    for (const unsigned triangles : sizes) {
+        write_track(folder, fine_road(triangles));
+        fmt::print("{}\n", tick_cost(open_track(folder / "ring.glb"), true));
+    }
+}
+
 void compare(std::string_view title, Mesh (*build)(unsigned), const fs::path& folder) {
-    constexpr std::array<unsigned, 2> sizes{100'000, 1'000'000};
     const auto file = [&](std::size_t size, const std::string& name) {
         return folder / std::to_string(size) / name;
     };
@@ -216,13 +225,17 @@ void compare(std::string_view title, Mesh (*build)(unsigned), const fs::path& fo
 }  // namespace
 }  // namespace kartstep::test
 
-int main() try {
+int main(int argc, char** argv) try {
     using namespace kartstep::test;
     const fs::path folder = fs::temp_directory_path() / fmt::format("kartstep-bench-{}", getpid());
-    fmt::print("| Mesh | Measure | 100,000 | 1,000,000 | Ratio |\n|---|---|---|---|---|\n");
-    static_cast<void>(std::fflush(stdout));
-    compare("fine road", fine_road, folder);
-    compare("scenery", road_with_scenery, folder);
+    if (argc == 2 && argv[1] == std::string_view{"--ticks"}) {
+        print_ticks(folder);
+    } else {
+        fmt::print("| Mesh | Measure | 100,000 | 1,000,000 | Ratio |\n|---|---|---|---|---|\n");
+        static_cast<void>(std::fflush(stdout));
+        compare("fine road", fine_road, folder);
+        compare("scenery", road_with_scenery, folder);
+    }
     fs::remove_all(folder);
 } catch (const std::exception& error) {
     static_cast<void>(std::fputs(error.what(), stderr));

@@ -42,6 +42,30 @@ bool is_stunned_by(Simulation& simulation, std::uint16_t ticks) {
 
 BOOST_AUTO_TEST_SUITE(effects)
 
+BOOST_AUTO_TEST_CASE(effects_are_idle_only_if_every_field_is) {
+    BOOST_TEST(Effects{}.is_idle());
+    // A field that is added changes the size, and needs a line here and in `is_idle`.
+    static_assert(sizeof(Effects) == 72);
+    for (const Effects& effects : std::initializer_list<Effects>{{.boost_ticks = 1},
+                                                                 {.slow_ticks = 1},
+                                                                 {.spin_ticks = 1},
+                                                                 {.stun_ticks = 1},
+                                                                 {.push_ticks = 1},
+                                                                 {.shield_ticks = 1},
+                                                                 {.grace_ticks = 1},
+                                                                 {.boost_level = 1},
+                                                                 {.shield_hits = 1},
+                                                                 {.just_hit = true},
+                                                                 {.slowing = 1_fx},
+                                                                 {.handicap = -1_fx},
+                                                                 {.pace = {}},
+                                                                 {.push = {1_fx, {}, {}}},
+                                                                 {.push = {{}, 1_fx, {}}},
+                                                                 {.push = {{}, {}, 1_fx}}}) {
+        BOOST_TEST(!effects.is_idle());
+    }
+}
+
 BOOST_AUTO_TEST_CASE(a_held_boost_lasts_for_its_ticks) {
     for_every_model([](const Tuning& tuning) {
         for (const std::uint16_t ticks : std::array<std::uint16_t, 3>{1, 7, 100}) {

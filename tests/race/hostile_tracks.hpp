@@ -95,8 +95,11 @@ inline constexpr auto costly_to_race = std::to_array<HostileTrack>({
      5000},
     {"stacked walls whose boxes hold the kart",
      [](int count) {
-         return with_copies(plain_data(),
-                            {{{-9_fx, -1_fx, -7.5_fx}, {7.5_fx, -1_fx, 9_fx}, {7.5_fx, 9_fx, 9_fx}}}, count);
+         // With one on the kart's other side, so that no slab rules them all out.
+         const TrackData data = with_copies(
+             plain_data(), {{{-7.5_fx, -1_fx, -9_fx}, {9_fx, -1_fx, 7.5_fx}, {9_fx, 9_fx, 7.5_fx}}}, 1);
+         return with_copies(data, {{{-9_fx, -1_fx, -7.5_fx}, {7.5_fx, -1_fx, 9_fx}, {7.5_fx, 9_fx, 9_fx}}},
+                            count);
      },
      15'000},
     {"branches beside the road",

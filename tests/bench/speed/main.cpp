@@ -243,6 +243,7 @@ void run_benchmarks(const Subject& subject) {
     };
     add("race", whole_race, std::uint8_t{8}, default_vehicle_name, "classic");
     add("race16", whole_race, std::uint8_t{16}, default_vehicle_name, "classic");
+    add("kart-race", whole_race, std::uint8_t{8}, "kart/medium", "classic");
     add("exact", whole_race, std::uint8_t{8}, "dkr/exact", "classic");
     add("party", whole_race, std::uint8_t{8}, default_vehicle_name, "party");
     add("verify", verification);

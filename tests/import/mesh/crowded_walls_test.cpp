@@ -52,6 +52,42 @@ BOOST_AUTO_TEST_CASE(the_tree_finds_what_trying_each_wall_in_turn_finds) {
     BOOST_TEST(crossings > 20);
 }
 
+BOOST_AUTO_TEST_CASE(a_way_beside_the_walls_neither_touches_nor_crosses_one) {
+    Random random{2};
+    const auto within = [&](Vec3 extent) {
+        return Vec3{random.between(-extent.x, extent.x), random.between(-extent.y, extent.y),
+                    random.between(-extent.z, extent.z)};
+    };
+    // A rough wall that runs askew, far from the origin.
+    const auto place = [&](Fixed aside) {
+        const Fixed along = random.between(-20_fx, 20_fx);
+        return Vec3{15000_fx + along, {}, along / 2 - 15000_fx} + within({aside, 1_fx, aside});
+    };
+    std::vector<Facet> facets;
+    for (int i = 0; i < 400; ++i) {
+        const Vec3 foot = place(0.1_fx);
+        facets.push_back({{Point::nearest(foot), Point::nearest(foot + Vec3{0.6_fx, {}, 0.3_fx}),
+                           Point::nearest(foot + Vec3{{}, 1_fx, {}} + within({0.05_fx, {}, 0.05_fx}))}});
+    }
+    Work work;
+    const Walls walls = Walls::build(facets, work).value();
+
+    int beside = 0;
+    int touching = 0;
+    for (std::int64_t i = 0; i < cases(4000); ++i) {
+        const Vec3 from = place(1.5_fx);
+        const Vec3 to = from + within({0.4_fx, 0.4_fx, 0.4_fx});
+        const bool touches = walls.deepest_touch(walls.near(from), to, 0.625_fx) ||
+                             walls.blocks(walls.near(from), from, to, work);
+        const bool is_beside = walls.are_beside(from, to, 0.625_fx);
+        BOOST_REQUIRE(!(touches && is_beside));
+        beside += is_beside ? 1 : 0;
+        touching += touches ? 1 : 0;
+    }
+    BOOST_TEST(beside > 400);
+    BOOST_TEST(touching > 400);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace kartstep::test
