@@ -69,7 +69,7 @@ void kartstep_session::copy_race() {
                             printable(race.race.vehicle(kart).name)};
         }
     }
-    standings_ = standings(race.race, race.confirmed);
+    fill_standings(race.race, race.confirmed, standings_);
     pickups_present_.resize(race.race.track().data().pickups.size());
     for (std::size_t index = 0; index < pickups_present_.size(); ++index) {
         pickups_present_[index] = pickup_present(race.race, race.latest, index) ? 1 : 0;

@@ -43,10 +43,14 @@ void rank_by_score(const Race& race, const RaceState& state, std::span<Standing>
         return std::pair{-longest,
                          -(team != 0 ? team_score(race, state, team) : state.karts[kart].tally.score)};
     };
-    std::ranges::stable_sort(table, {}, [&](const Standing& row) {
+    const auto key_of = [&](const Standing& row) {
         const Tally& tally = state.karts[row.kart].tally;
         return std::tuple{side_of(row.kart), -lasted(row.kart), -tally.score, tally.hits_taken};
-    });
+    };
+    // An insertion sort, because `stable_sort` allocates, and a client ranks in every frame.
+    for (auto row = table.begin(); row != table.end(); ++row) {
+        std::rotate(std::ranges::upper_bound(table.begin(), row, key_of(*row), {}, key_of), row, row + 1);
+    }
 }
 
 std::optional<Random> RulesContext::secret_random(std::uint32_t stream) {

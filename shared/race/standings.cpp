@@ -8,8 +8,14 @@
 namespace kartstep {
 
 std::vector<Standing> standings(const Race& race, const RaceState& state) {
-    const Fixed race_length = race.track().driveline().lap_length() * race.setup().laps;
     std::vector<Standing> table;
+    fill_standings(race, state, table);
+    return table;
+}
+
+void fill_standings(const Race& race, const RaceState& state, std::vector<Standing>& table) {
+    const Fixed race_length = race.track().driveline().lap_length() * race.setup().laps;
+    table.clear();
     table.reserve(race.kart_count());
     for (std::size_t kart = 0; kart < race.kart_count(); ++kart) {
         const Progress& progress = state.karts[kart].progress;
@@ -35,7 +41,6 @@ std::vector<Standing> standings(const Race& race, const RaceState& state) {
     for (std::size_t i = 0; i < table.size(); ++i) {
         table[i].place = static_cast<std::uint8_t>(i + 1);
     }
-    return table;
 }
 
 }  // namespace kartstep

@@ -25,5 +25,7 @@ struct Standing {
 /// the game ranks them otherwise. Once the race is over,
 /// these are its results.
 [[nodiscard]] std::vector<Standing> standings(const Race& race, const RaceState& state);
+/// The same, in a table whose memory is used again.
+void fill_standings(const Race& race, const RaceState& state, std::vector<Standing>& table);
 
 }  // namespace kartstep
