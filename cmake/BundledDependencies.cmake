@@ -62,3 +62,33 @@ target_compile_options(bundled_libsodium PRIVATE
 set(zstd ${sources}/libzstd/lib)
 kartstep_bundle(kartstep::libzstd INCLUDES ${zstd} SOURCES ${zstd}/common/*.c ${zstd}/compress/*.c ${zstd}/decompress/*.c)
 target_compile_definitions(bundled_libzstd PRIVATE ZSTD_DISABLE_ASM)
+
+if(NOT KARTSTEP_BUILD_IMPORT)
+  return()
+endif()
+
+foreach(target IN ITEMS Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+  kartstep_bundle_headers(${target})
+endforeach()
+kartstep_bundle(pugixml::pugixml INCLUDES ${sources}/pugixml/src SOURCES ${sources}/pugixml/src/*.cpp)
+
+# kartstep_bundle_single_header(TARGET HEADER SWITCH [DEFINITION...]): one that holds its code behind a macro.
+function(kartstep_bundle_single_header target header switch)
+  set(source ${PROJECT_BINARY_DIR}/bundled/${header}.cpp)
+  file(CONFIGURE OUTPUT ${source} CONTENT "#define ${switch}\n#include <${header}>\n")
+  kartstep_bundle(${target} INCLUDES ${sources}/include SOURCES ${source})
+  get_target_property(library ${target} ALIASED_TARGET)
+  target_compile_definitions(${library} PUBLIC ${ARGN})
+endfunction()
+
+kartstep_bundle_single_header(TinyGLTF::TinyGLTF tiny_gltf.h TINYGLTF_IMPLEMENTATION
+  TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE)
+kartstep_bundle_single_header(tinyobjloader::tinyobjloader_double tiny_obj_loader.h TINYOBJLOADER_IMPLEMENTATION
+  TINYOBJLOADER_USE_DOUBLE)
+
+# Shared, because its licence, the LGPL, asks that a user can replace it.
+add_library(bundled_libcsv SHARED ${sources}/libcsv/libcsv.c)
+add_library(kartstep::libcsv ALIAS bundled_libcsv)
+target_include_directories(bundled_libcsv SYSTEM PUBLIC ${sources}/libcsv)
+set_target_properties(bundled_libcsv PROPERTIES
+  OUTPUT_NAME csv WINDOWS_EXPORT_ALL_SYMBOLS ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -46,6 +46,6 @@ if(KARTSTEP_BUILD_SERVER)
   kartstep_publish_headers(server/*.hpp server/rooms/*.hpp server/examples/*.hpp server/host/*.hpp
     shared/report/*.hpp)
 endif()
-if(KARTSTEP_BUILD_TOOLS)
+if(KARTSTEP_BUILD_TOOLS AND KARTSTEP_BUILD_SERVER)
   kartstep_publish_headers(tools/network_simulation.hpp)
 endif()

@@ -54,11 +54,14 @@ if(KARTSTEP_BUILD_SERVER)
   kartstep_install_libraries(host INCLUDES ${header_folders} TARGETS host report)
 endif()
 
-if(KARTSTEP_BUILD_TOOLS)
+if(KARTSTEP_BUILD_TOOLS AND KARTSTEP_BUILD_SERVER)
   kartstep_install_libraries(netsim INCLUDES ${header_folders} TARGETS netsim)
   kartstep_archive_objects(command kartstep)
   kartstep_install_libraries(command INCLUDES ${header_folders}
     TARGETS command tools batch inspect leaderboard fleet fleet_server)
+endif()
+
+if(KARTSTEP_BUILD_TOOLS)
   install(TARGETS kartstep COMPONENT Kartstep_Runtime)
   add_dependencies(kartstep_installed kartstep)
 endif()

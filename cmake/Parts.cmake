@@ -1,13 +1,15 @@
-# kartstep_part(NAME DESCRIPTION DEFAULT [NEEDS part...])
-# Declares the option KARTSTEP_BUILD_<NAME>. It is off by default if a part that it needs is off, and an error
-# if it is on all the same.
+# kartstep_part(NAME DESCRIPTION DEFAULT [NEEDS part...] [WANTS part...])
+# Declares the option KARTSTEP_BUILD_<NAME>. It is off by default if a part that it needs or wants is off. To be
+# on without one that it needs is an error.
 function(kartstep_part name description default)
-  cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "NEEDS")
+  cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "NEEDS;WANTS")
   set(remedy "")
-  foreach(needed IN LISTS arg_NEEDS)
-    if(NOT KARTSTEP_BUILD_${needed})
+  foreach(part IN LISTS arg_NEEDS arg_WANTS)
+    if(NOT KARTSTEP_BUILD_${part})
       set(default OFF)
-      string(APPEND remedy " -DKARTSTEP_BUILD_${needed}=ON")
+      if(part IN_LIST arg_NEEDS)
+        string(APPEND remedy " -DKARTSTEP_BUILD_${part}=ON")
+      endif()
     endif()
   endforeach()
   option(KARTSTEP_BUILD_${name} "Build ${description}" ${default})

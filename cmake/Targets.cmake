@@ -7,6 +7,14 @@ function(kartstep_configure target)
     CXX_EXTENSIONS OFF
     COMPILE_WARNING_AS_ERROR ${KARTSTEP_WARNINGS_AS_ERRORS}
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  if(WIN32)
+    target_compile_definitions(${target} PRIVATE NOMINMAX WIN32_LEAN_AND_MEAN)
+  endif()
+  if(MSVC)
+    # The sources are UTF-8, and the core computes its tables as it compiles.
+    target_compile_options(${target} PRIVATE /utf-8 /bigobj /Zc:__cplusplus /constexpr:steps10000000)
+    target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS _WIN32_WINNT=0x0A00)
+  endif()
   if(NOT PROJECT_IS_TOP_LEVEL)
     # The parent project's warnings are for its own code, as they would be with an installed copy.
     set_target_properties(${target} PROPERTIES SYSTEM ON)

@@ -1,6 +1,10 @@
 #include "tools/commands.hpp"
 
-int main(int argc, char** argv) try {
+#include "tools/cli/windows.hpp"
+
+namespace {
+
+int run(int argc, const char* const* argv) try {
     using namespace kartstep;
     return run_command_line(argc, argv, [](const Options& program) {
         // In the order of the help.
@@ -25,3 +29,15 @@ int main(int argc, char** argv) try {
     // Not even the error could be reported.
     return static_cast<int>(kartstep::ExitStatus::bad_input);
 }
+
+}  // namespace
+
+#ifdef _WIN32
+int wmain(int argc, wchar_t** argv) {
+    return kartstep::run_in_utf8(argc, argv, run);
+}
+#else
+int main(int argc, char** argv) {
+    return run(argc, argv);
+}
+#endif

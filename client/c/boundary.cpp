@@ -4,6 +4,7 @@
 
 #include <new>
 
+#include "base/paths.hpp"
 #include "codec/error.hpp"
 #include "codec/text.hpp"
 
@@ -55,8 +56,7 @@ std::vector<std::string> texts_of(const char* const* first, std::size_t count, s
 }
 
 std::filesystem::path path_of(const char* utf8, std::string_view name) {
-    const std::string_view text = &required(utf8, name);
-    return std::u8string{text.begin(), text.end()};
+    return to_path(&required(utf8, name));
 }
 
 void require_within(double value, double low, double high, std::string_view name) {

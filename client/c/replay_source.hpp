@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "base/paths.hpp"
 #include "client/c/kartstep.h"
 #include "replay/verifier.hpp"
 
@@ -15,7 +16,7 @@ public:
     explicit ReplaySource(const kartstep_replay_source& source);
 
     [[nodiscard]] ByteView bytes() const { return path_ ? contents_ : bytes_; }
-    [[nodiscard]] std::string name() const { return path_ ? path_->string() : "the replay"; }
+    [[nodiscard]] std::string name() const { return path_ ? path_text(*path_) : "the replay"; }
     [[nodiscard]] const Expectations& expected() const { return expected_; }
     [[nodiscard]] TrackFinder track_finder() const;
     [[nodiscard]] BesideFinder beside_finder() const;

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include "base/paths.hpp"
 #include "client/c/boundary.hpp"
 #include "codec/error.hpp"
 #include "codec/files.hpp"
@@ -93,7 +94,7 @@ Real3 point_at(const float* parts, std::string_view name) {
 }
 
 LoadedTrack read_baked_track(const std::filesystem::path& path) {
-    return value_or_throw(decode_track(read_file(path, baked_track_bytes_max)), path.string());
+    return value_or_throw(decode_track(read_file(path, baked_track_bytes_max)), path_text(path));
 }
 
 }  // namespace

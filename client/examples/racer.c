@@ -5,7 +5,18 @@
 #include <kartstep.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+#ifdef _WIN32
+#include <windows.h>
+static void draw_frame(void) {
+    Sleep(5);
+}
+#else
 #include <time.h>
+static void draw_frame(void) {
+    nanosleep(&(struct timespec){.tv_nsec = 5000000}, NULL);
+}
+#endif
 
 static int ok(kartstep_status status) {
     if (status < 0) {
@@ -36,7 +47,7 @@ int main(int argc, char** argv) {
     kartstep_kart kart = {.size = sizeof kart};
     while (state.end == KARTSTEP_END_NONE && state.phase != KARTSTEP_PHASE_CLOSED) {
         if (is_online) {
-            nanosleep(&(struct timespec){.tv_nsec = 5000000}, NULL); /* A game draws its frame here. */
+            draw_frame();
         }
         ok(kartstep_session_update(session, 1.0 / 60));
         ok(kartstep_session_get_state(session, &state));

@@ -16,4 +16,6 @@ set(CMAKE_CXX_FLAGS_INIT -D_WIN32_WINNT=0x0A00)
 # With MinGW's own runtime linked in, only Windows' DLLs are needed.
 foreach(kind IN ITEMS EXE MODULE SHARED)
   set(CMAKE_${kind}_LINKER_FLAGS_INIT -static)
+  # That runtime brings megabytes of debugging data.
+  set(CMAKE_${kind}_LINKER_FLAGS_RELEASE_INIT -s)
 endforeach()

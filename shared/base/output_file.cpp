@@ -5,14 +5,11 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
-#include <memory>
 #include <random>
 #include <system_error>
 #include <utility>
 
-#ifdef _WIN32
-#include <io.h>
-#else
+#ifndef _WIN32
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -20,16 +17,13 @@
 
 #include "base/descriptors.hpp"
 #include "base/input_error.hpp"
+#include "base/paths.hpp"
+#include "base/stdio_file.hpp"
 
 namespace kartstep {
 namespace {
 
 namespace fs = std::filesystem;
-
-struct FileCloser {
-    void operator()(std::FILE* file) const { std::fclose(file); }
-};
-using File = std::unique_ptr<std::FILE, FileCloser>;
 
 std::error_code last_error() {
     return {errno, std::generic_category()};
@@ -37,13 +31,8 @@ std::error_code last_error() {
 
 void throw_if_unwritten(const fs::path& path, std::error_code error) {
     if (error) {
-        throw InputError{path.string(), "cannot be written: " + error.message()};
+        throw InputError{path_text(path), "cannot be written: " + error.message()};
     }
-}
-
-File open_file(const fs::path& path, const char* mode) {
-    reserve_standard_descriptors();
-    return File{std::fopen(path.string().c_str(), mode)};
 }
 
 fs::path folder_of(const fs::path& path) {
@@ -52,28 +41,20 @@ fs::path folder_of(const fs::path& path) {
 
 #ifdef _WIN32
 
-bool flush_to_disk(std::FILE* file) {
-    return std::fflush(file) == 0 && _commit(_fileno(file)) == 0;
-}
-
 std::error_code flush_names(const fs::path& /*folder*/) {
     return {};  // Windows has no call for it.
 }
 
 File open_draft(const fs::path& draft, const fs::path& /*replaced*/, bool /*is_private*/) {
-    return open_file(draft, "wbx");
+    return open_file(draft, FileMode::create);
+}
+
+/// MinGW's `weakly_canonical` follows no link, and would spoil the name of a network share.
+fs::path target_of(const fs::path& path) {
+    return path;
 }
 
 #else
-
-/// A pipe, a terminal and some network folders have no disk to wait for, and say so with EINVAL.
-bool flush_descriptor(int descriptor) {
-    return fsync(descriptor) == 0 || errno == EINVAL;
-}
-
-bool flush_to_disk(std::FILE* file) {
-    return std::fflush(file) == 0 && flush_descriptor(fileno(file));
-}
 
 std::error_code flush_names(const fs::path& folder) {
     reserve_standard_descriptors();
@@ -82,7 +63,9 @@ std::error_code flush_names(const fs::path& folder) {
         // A drop box may be written to but not opened.
         return errno == EACCES ? std::error_code{} : last_error();
     }
-    const std::error_code error = flush_descriptor(descriptor) ? std::error_code{} : last_error();
+    // Some network folders have no disk to wait for.
+    const std::error_code error =
+        fsync(descriptor) == 0 || errno == EINVAL ? std::error_code{} : last_error();
     close(descriptor);
     return error;
 }
@@ -102,6 +85,14 @@ File open_draft(const fs::path& draft, const fs::path& replaced, bool is_private
         fchmod(descriptor, old.st_mode & (is_private ? 0700U : same_group ? 0777U : 0707U));
     }
     return File{descriptor < 0 ? nullptr : fdopen(descriptor, "wb")};
+}
+
+/// Through any symbolic link, so that the link survives.
+fs::path target_of(const fs::path& path) {
+    std::error_code error;
+    fs::path target = fs::weakly_canonical(path, error);
+    throw_if_unwritten(path, error);
+    return target;
 }
 
 #endif
@@ -126,7 +117,7 @@ std::error_code write_pieces(const File& file, const PieceSource& next_piece) {
 class Draft {
 public:
     explicit Draft(const fs::path& folder)
-        : path_{folder / fmt::format(".kartstep-{:08x}.tmp", std::random_device{}())} {}
+        : path_{folder / to_path(fmt::format(".kartstep-{:08x}.tmp", std::random_device{}()))} {}
     Draft(const Draft&) = delete;
     Draft& operator=(const Draft&) = delete;
     ~Draft() {
@@ -141,10 +132,10 @@ private:
 };
 
 Bytes read_start(const fs::path& path, std::size_t bytes_max) {
-    const File file = open_file(path, "rb");
+    const File file = open_file(path, FileMode::read);
     if (!file) {
         const std::string cause = last_error().message();
-        throw InputError{path.string(), "was left as it is, because it cannot be read: " + cause};
+        throw InputError{path_text(path), "was left as it is, because it cannot be read: " + cause};
     }
     Bytes start(bytes_max);
     start.resize(std::fread(start.data(), 1, start.size(), file.get()));
@@ -160,7 +151,7 @@ bool already_holds(const fs::path& path, ByteView bytes) {
 void check_replaceable(const fs::path& path, const FileKind& kind) {
     std::error_code ignored;
     if (!path.has_filename() || fs::is_directory(path, ignored)) {
-        throw InputError{path.empty() ? "''" : path.string(),
+        throw InputError{path.empty() ? "''" : path_text(path),
                          "cannot be written: it is not the name of a file"};
     }
     if (kind.mark.empty() || !fs::is_regular_file(path, ignored) || fs::file_size(path, ignored) == 0) {
@@ -173,7 +164,7 @@ void check_replaceable(const fs::path& path, const FileKind& kind) {
                                : kind.reason_to_keep != nullptr ? std::string{kind.reason_to_keep(path)}
                                                                 : "";
     if (!reason.empty()) {
-        throw InputError{path.string(),
+        throw InputError{path_text(path),
                          fmt::format("exists and {}, so it was left as it is; give another name", reason)};
     }
 }
@@ -183,17 +174,9 @@ bool is_device_or_pipe(const fs::path& path) {
     return fs::is_other(path, ignored);
 }
 
-/// Through any symbolic link, so that the link survives.
-fs::path target_of(const fs::path& path) {
-    std::error_code error;
-    fs::path target = fs::weakly_canonical(path, error);
-    throw_if_unwritten(path, error);
-    return target;
-}
-
 void replace(const fs::path& path, bool is_private, const PieceSource& next_piece) {
     if (is_device_or_pipe(path)) {
-        throw_if_unwritten(path, write_pieces(open_file(path, "wb"), next_piece));
+        throw_if_unwritten(path, write_pieces(open_file(path, FileMode::overwrite), next_piece));
         return;
     }
     const fs::path target = target_of(path);
@@ -207,7 +190,7 @@ void replace(const fs::path& path, bool is_private, const PieceSource& next_piec
 
 std::error_code try_writing_in(const fs::path& folder) {
     const Draft draft{folder};
-    return open_file(draft.path(), "wbx") ? std::error_code{} : last_error();
+    return open_file(draft.path(), FileMode::create) ? std::error_code{} : last_error();
 }
 
 }  // namespace
@@ -217,7 +200,7 @@ void check_output(const fs::path& path, const FileKind& kind) {
     if (!is_device_or_pipe(path)) {
         const std::error_code error = try_writing_in(folder_of(target_of(path)));
         if (error == std::errc::no_such_file_or_directory) {
-            throw InputError{path.string(), "cannot be written: its folder does not exist"};
+            throw InputError{path_text(path), "cannot be written: its folder does not exist"};
         }
         throw_if_unwritten(path, error);
     }
@@ -243,7 +226,7 @@ void create_private_file(const fs::path& path, ByteView bytes) {
         // Unlike renaming, linking fails if the name is taken.
         fs::create_hard_link(draft.path(), path, error);
         if (std::error_code ignored; error && fs::exists(fs::symlink_status(path, ignored))) {
-            throw InputError{path.string(), "exists already, and was left as it is"};
+            throw InputError{path_text(path), "exists already, and was left as it is"};
         }
         if (error) {
             fs::rename(draft.path(), path, error);  // FAT and some network folders have no links.
@@ -261,7 +244,7 @@ void make_folder(const fs::path& folder) {
         changed.push_back(existing);
     }
     if (fs::create_directories(folder, error); error) {
-        throw InputError{folder.string(), "cannot be made a folder: " + error.message()};
+        throw InputError{path_text(folder), "cannot be made a folder: " + error.message()};
     }
     std::ranges::for_each(changed, sync_folder);
 }
@@ -272,7 +255,7 @@ void sync_folder(const fs::path& folder) {
 
 void check_writable(const fs::path& folder) {
     if (const std::error_code error = try_writing_in(folder)) {
-        throw InputError{folder.string(), "no file can be written in this folder: " + error.message()};
+        throw InputError{path_text(folder), "no file can be written in this folder: " + error.message()};
     }
 }
 

@@ -1,16 +1,14 @@
 #include "batch/batch_journal.hpp"
 
 #include <fmt/format.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
 #include <system_error>
 
-#include "base/descriptors.hpp"
 #include "base/output_file.hpp"
+#include "base/paths.hpp"
 #include "base/unicode.hpp"
 #include "batch/edition.hpp"
 #include "codec/digest.hpp"
@@ -43,18 +41,14 @@ std::string journal_heading(const BatchPlan& plan) {
 }
 
 BatchJournal::BatchJournal(std::filesystem::path path, const BatchPlan& plan)
-    : path_{std::move(path)},
-      plan_{&plan},
-      heading_{journal_heading(plan)},
-      file_{nullptr, [](std::FILE* file) { return std::fclose(file); }} {
+    : path_{std::move(path)}, plan_{&plan}, heading_{journal_heading(plan)} {
     if (std::error_code ignored; !path_.has_filename() || std::filesystem::is_other(path_, ignored)) {
         throw OptionError{"journal", "needs the name of an ordinary file"};
     }
-    reserve_standard_descriptors();
-    file_.reset(std::fopen(path_.c_str(), "a+be"));
+    file_ = open_file(path_, FileMode::append);
     expect(file_ != nullptr, "written");
-    if (flock(fileno(file_.get()), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-        throw InputError{path_.string(), "is in use by a batch that is still running"};
+    if (!lock_file(file_.get(), IfLocked::fail) && errno == EWOULDBLOCK) {
+        throw InputError{path_text(path_), "is in use by a batch that is still running"};
     }
     expect(std::fseek(file_.get(), 0, SEEK_SET) == 0, "read");
     // It may be any file, so no more of it is read than a heading takes.
@@ -69,7 +63,7 @@ BatchJournal::BatchJournal(std::filesystem::path path, const BatchPlan& plan)
     }
     const std::string_view found = trimmed(saved_text(bytes_of(text.substr(0, end))));
     if (found.starts_with(journal_magic) && end == std::string_view::npos) {
-        throw InputError{place_in(path_.string(), 1),
+        throw InputError{place_in(path_text(path_), 1),
                          "does not end in a line feed, as a journal's lines must"};
     }
     check_heading(found);
@@ -78,12 +72,12 @@ BatchJournal::BatchJournal(std::filesystem::path path, const BatchPlan& plan)
 
 void BatchJournal::check_heading(std::string_view found) const {
     if (!found.starts_with(journal_magic)) {
-        throw InputError{path_.string(),
+        throw InputError{path_text(path_),
                          "is not a batch's journal; give `journal` a new file, or one it wrote"};
     }
     found.remove_prefix(journal_magic.size());
     if (const std::string_view version = take_journal_word(found); version != journal_version) {
-        throw InputError{path_.string(),
+        throw InputError{path_text(path_),
                          fmt::format("is a journal of version {}, and this build reads version {}",
                                      excerpt(version), journal_version)};
     }
@@ -91,7 +85,7 @@ void BatchJournal::check_heading(std::string_view found) const {
         const std::string_view word = take_journal_word(found);
         if (const std::string expected = fmt::format("{}={}", trait.key, trait.value); word != expected) {
             throw InputError{
-                path_.string(),
+                path_text(path_),
                 fmt::format("is the journal of another batch, which differs in {} ({} there, '{}' "
                             "here); repeat that batch's options, or give `journal` a new file",
                             trait.meaning, excerpt(word), expected)};
@@ -101,7 +95,7 @@ void BatchJournal::check_heading(std::string_view found) const {
 
 BatchJournal::Line BatchJournal::next_line() {
     Line line;
-    for (int byte = 0; !line.ended && (byte = getc_unlocked(file_.get())) != EOF;) {
+    for (int byte = 0; !line.ended && (byte = std::getc(file_.get())) != EOF;) {
         line.ended = byte == '\n';
         if (line.text.size() < journal_line_bytes_max) {
             line.text += static_cast<char>(byte);
@@ -142,17 +136,17 @@ std::uint64_t BatchJournal::read(std::uint64_t most, const Visitor& visit) {
         const std::string_view check = take_journal_word(text);
         if (check == journal_build_word) {
             of_this_build_ = text == build_edition();
-            sound_end_ = std::ftell(file_.get());
+            sound_end_ = file_position(file_.get());
             continue;
         }
         std::optional<JobRecord> record =
             check == checksum(count_, text) ? decode_record(text, plan_->job(count_)) : std::nullopt;
         if (!record) {
             throw InputError{
-                place_in(path_.string(), number),
+                place_in(path_text(path_), number),
                 "is damaged or out of order; delete this line and those after it to race them again"};
         }
-        sound_end_ = std::ftell(file_.get());
+        sound_end_ = file_position(file_.get());
         visit(count_++, *std::move(record));
     }
     return count_;
@@ -172,7 +166,7 @@ void BatchJournal::append(const JobRecord& record) {
 }
 
 void BatchJournal::sync() {
-    expect(fsync(fileno(file_.get())) == 0, "written");
+    expect(flush_to_disk(file_.get()), "written");
     sync_folder(path_.parent_path());
 }
 
@@ -195,16 +189,16 @@ void BatchJournal::write_line(const std::string& text) {
     std::FILE* const file = file_.get();
     if (!std::exchange(writing_, true)) {
         // Drops what an interrupted write left.
-        expect(ftruncate(fileno(file), sound_end_) == 0 && std::fseek(file, 0, SEEK_END) == 0, "written");
+        expect(truncate_file(file, sound_end_) && std::fseek(file, 0, SEEK_END) == 0, "written");
     }
     expect(std::fputs((text + '\n').c_str(), file) >= 0 && std::fflush(file) == 0, "written");
-    sound_end_ += static_cast<long>(text.size()) + 1;
+    sound_end_ += std::ssize(text) + 1;
 }
 
 void BatchJournal::expect(bool succeeded, std::string_view verb) const {
     if (!succeeded) {
         const std::error_code cause{errno, std::generic_category()};
-        throw InputError{path_.string(), fmt::format("cannot be {}: {}", verb, cause.message())};
+        throw InputError{path_text(path_), fmt::format("cannot be {}: {}", verb, cause.message())};
     }
 }
 

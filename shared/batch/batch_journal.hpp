@@ -1,13 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdio>
 #include <filesystem>
 #include <functional>
-#include <memory>
 #include <string>
 #include <string_view>
 
+#include "base/stdio_file.hpp"
 #include "batch/batch_plan.hpp"
 
 namespace kartstep {
@@ -45,7 +44,7 @@ public:
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
     /// Up to the end of the last race that was read or added.
-    [[nodiscard]] long bytes() const { return sound_end_; }
+    [[nodiscard]] std::int64_t bytes() const { return sound_end_; }
 
 private:
     struct Line {
@@ -64,9 +63,9 @@ private:
     std::filesystem::path path_;
     const BatchPlan* plan_;
     std::string heading_;
-    std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
-    long races_start_ = 0;  ///< Bytes into the file.
-    long sound_end_ = 0;    ///< Bytes up to the end of the last whole line read or written.
+    File file_;
+    long races_start_ = 0;        ///< Bytes into the file.
+    std::int64_t sound_end_ = 0;  ///< Bytes up to the end of the last whole line read or written.
     std::uint64_t count_ = 0;
     bool writing_ = false;
     bool of_this_build_ = false;

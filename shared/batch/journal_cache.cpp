@@ -1,15 +1,13 @@
 #include "batch/journal_cache.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <vector>
 
 #include "base/output_file.hpp"
+#include "base/paths.hpp"
+#include "base/stdio_file.hpp"
 #include "batch/batch_journal.hpp"
 #include "codec/digest.hpp"
 #include "codec/error.hpp"
@@ -20,39 +18,39 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Empty unless the environment gives an absolute path.
-fs::path folder_in_variable(const char* name) {
-    const char* const value = std::getenv(name);
-    return value != nullptr && *value == '/' ? value : "";
+fs::path user_cache_folder() {
+#ifdef _WIN32
+    fs::path folder = path_in_variable("LOCALAPPDATA");
+    constexpr const char* lack = "LOCALAPPDATA names no folder for the journal";
+#else
+    fs::path folder = path_in_variable("XDG_CACHE_HOME");
+    if (folder.is_relative()) {
+        folder = path_in_variable("HOME") / ".cache";
+    }
+    constexpr const char* lack = "neither XDG_CACHE_HOME nor HOME names a folder for the journal";
+#endif
+    if (folder.is_relative()) {
+        throw InputError{lack};
+    }
+    return folder;
 }
 
 void remove_unless_in_use(const fs::path& journal) {
-    const int descriptor = open(journal.c_str(), O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) {
-        return;
+    const File file = open_file(journal, FileMode::read);
+    if (std::error_code ignored; file && lock_file(file.get(), IfLocked::fail)) {
+        fs::remove(journal, ignored);
     }
-    if (flock(descriptor, LOCK_EX | LOCK_NB) == 0) {
-        unlink(journal.c_str());
-    }
-    close(descriptor);
 }
 
 }  // namespace
 
 fs::path cached_journal_path(const BatchPlan& plan) {
-    fs::path folder = folder_in_variable("XDG_CACHE_HOME");
-    if (folder.empty()) {
-        folder = folder_in_variable("HOME") / ".cache";
-    }
-    if (folder.is_relative()) {
-        throw InputError{"neither XDG_CACHE_HOME nor HOME names a folder for the journal"};
-    }
-    folder /= "kartstep";
+    const fs::path folder = user_cache_folder() / "kartstep";
     make_folder(folder);
     Hasher hasher{"kartstep batch journal name"};
     hasher.add_bytes(bytes_of(journal_heading(plan)));
     const Digest digest = hasher.digest();
-    return folder / fmt::format("batch-{}.journal", to_hex(ByteView{digest}.first(8)));
+    return folder / to_path(fmt::format("batch-{}.journal", to_hex(ByteView{digest}.first(8))));
 }
 
 void prune_journal_cache(const fs::path& own) {
@@ -64,7 +62,7 @@ void prune_journal_cache(const fs::path& own) {
     std::vector<Cached> others;
     std::error_code ignored;
     for (const fs::directory_entry& entry : fs::directory_iterator{own.parent_path(), ignored}) {
-        const std::string name = entry.path().filename().string();
+        const std::string name = path_text(entry.path().filename());
         if (!name.starts_with("batch-") || !name.ends_with(".journal") || entry.path() == own) {
             continue;
         }

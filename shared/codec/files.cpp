@@ -4,10 +4,10 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <memory>
 #include <system_error>
 
-#include "base/descriptors.hpp"
+#include "base/paths.hpp"
+#include "base/stdio_file.hpp"
 #include "codec/error.hpp"
 
 namespace kartstep {
@@ -15,16 +15,14 @@ namespace kartstep {
 Bytes read_file(const std::filesystem::path& path, std::size_t bytes_max) {
     const auto refuse_above_limit = [&](std::uintmax_t size) {
         if (size > bytes_max) {
-            throw InputError{path.string(), fmt::format("is larger than the limit of {} bytes", bytes_max)};
+            throw InputError{path_text(path), fmt::format("is larger than the limit of {} bytes", bytes_max)};
         }
     };
     const auto unreadable = [&] {
         const std::string cause = std::generic_category().message(errno);
-        return InputError{path.string(), "cannot be read: " + cause};
+        return InputError{path_text(path), "cannot be read: " + cause};
     };
-    reserve_standard_descriptors();
-    const auto close = [](std::FILE* file) { std::fclose(file); };
-    const std::unique_ptr<std::FILE, decltype(close)> file{std::fopen(path.string().c_str(), "rb")};
+    const File file = open_file(path, FileMode::read);
     if (!file) {
         throw unreadable();
     }

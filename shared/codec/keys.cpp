@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "base/paths.hpp"
 #include "base/unicode.hpp"
 #include "codec/error.hpp"
 #include "codec/files.hpp"
@@ -27,7 +28,7 @@ std::optional<KeyBytes> key_of_hex(std::string_view text) {
 KeyBytes read_labelled_key(const std::filesystem::path& path, std::string_view label) {
     const Bytes content = read_file(path, key_file_bytes_max);
     std::string_view text = trimmed(saved_text(content));
-    const auto refusal = [&](std::string_view cause) { return InputError{path.string(), cause}; };
+    const auto refusal = [&](std::string_view cause) { return InputError{path_text(path), cause}; };
     if (!text.starts_with(label)) {
         throw refusal(text.starts_with(server_key_label)  ? "holds a server key, not a token key"
                       : text.starts_with(token_key_label) ? "holds a token key, not a server key"

@@ -6,6 +6,7 @@
 #include <array>
 #include <utility>
 
+#include "base/paths.hpp"
 #include "codec/error.hpp"
 #include "import/text_file.hpp"
 
@@ -199,7 +200,7 @@ CsvTable::CsvTable(std::string_view text, std::string file)
 }
 
 CsvTable CsvTable::read(const std::filesystem::path& path) {
-    return {read_text(path, csv_bytes_max), path.string()};
+    return {read_text(path, csv_bytes_max), path_text(path)};
 }
 
 void CsvTable::fail(const CsvRow& row, std::string_view cause) const {

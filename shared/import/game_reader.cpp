@@ -18,7 +18,7 @@
 namespace kartstep {
 namespace {
 
-std::string path_text(std::vector<KeyStep> path) {
+std::string key_path_text(std::vector<KeyStep> path) {
     return to_string(GameFileProblem{std::move(path), {}});
 }
 
@@ -101,7 +101,7 @@ public:
         Entry::describe(entry, [&](const auto& key, auto& value) {
             if (const TomlValue* const written = table.find(key.name)) {
                 path_.push_back({key.name});
-                places.keys[path_text(path_)] = written->line;
+                places.keys[key_path_text(path_)] = written->line;
                 read_value(*written, entry, key, value);
                 path_.pop_back();
             }
@@ -176,7 +176,7 @@ private:
             }
             list.resize(std::max(list.size(), index + 1));
             path_.back().index = index;
-            places.keys[path_text(path_)] = value.line;
+            places.keys[key_path_text(path_)] = value.line;
             read_entry(table, owner, list[index]);
         }
     }
@@ -188,7 +188,7 @@ private:
 
 void GamePlaces::fail(const TomlValue& document, const GameFileProblem& problem) const {
     for (std::vector<KeyStep> path = problem.path; !path.empty(); path.pop_back()) {
-        if (const auto found = keys.find(path_text(path)); found != keys.end()) {
+        if (const auto found = keys.find(key_path_text(path)); found != keys.end()) {
             // The line says which entry, and its position would count those of the base.
             throw InputError{place_in(*document.file, found->second),
                              fmt::format("{} {}", problem.path.back().key, problem.cause)};

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/hints.hpp"
+#include "base/paths.hpp"
 #include "base/unicode.hpp"
 #include "codec/error.hpp"
 #include "codec/files.hpp"
@@ -149,16 +150,17 @@ Game open_game(const std::string& name_or_path) {
     if (std::optional<Game> builtin = builtin_game(name_or_path)) {
         return *std::move(builtin);
     }
-    const std::filesystem::path path = name_or_path;
+    const std::filesystem::path path = to_path(name_or_path);
     std::error_code error;
     if (!std::filesystem::exists(path, error) && !path.has_extension()) {
         throw InputError{name_or_path, "no such game or file" + game_hint(name_or_path)};
     }
     const Bytes bytes = read_file(path, toml_bytes_max);
-    if (lower_case(path.extension().string()) == ".ksgame") {
+    if (lower_case(path_text(path.extension())) == ".ksgame") {
         return value_or_throw(decode_game(bytes), name_or_path);
     }
-    return game_from_toml(parse_toml(text_in_file(bytes, name_or_path), name_or_path), path.stem().string());
+    return game_from_toml(parse_toml(text_in_file(bytes, name_or_path), name_or_path),
+                          path_text(path.stem()));
 }
 
 }  // namespace kartstep

@@ -8,6 +8,7 @@
 #include <utility>
 #include <variant>
 
+#include "base/paths.hpp"
 #include "codec/error.hpp"
 #include "codec/files.hpp"
 #include "import/m64_movie.hpp"
@@ -362,10 +363,10 @@ InputScript parse_input_script(const CsvTable& table, const Tuning& tuning, std:
 InputScript open_input_script(const std::filesystem::path& path, const Tuning& tuning, ScriptUse use,
                               std::span<const Material> listed) {
     const Bytes bytes = read_file(path, csv_bytes_max);
-    if (is_m64_movie(bytes) || lower_case(path.extension().string()) == ".m64") {
-        return parse_m64_movie(bytes, path.string(), tuning);
+    if (is_m64_movie(bytes) || lower_case(path_text(path.extension())) == ".m64") {
+        return parse_m64_movie(bytes, path_text(path), tuning);
     }
-    return parse_input_script({text_in_file(bytes, path.string()), path.string()}, tuning, listed, use);
+    return parse_input_script({text_in_file(bytes, path_text(path)), path_text(path)}, tuning, listed, use);
 }
 
 std::int8_t axis_for_stick(int stick, const Tuning& tuning) {

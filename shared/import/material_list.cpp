@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/paths.hpp"
 #include "codec/error.hpp"
 #include "import/text_file.hpp"
 
@@ -75,7 +76,7 @@ std::string texture_key(std::string_view name) {
 MaterialList MaterialList::read(std::span<const std::string> paths) {
     MaterialList list;
     for (const std::string& path : paths) {
-        list.add(read_text(path, material_list_bytes_max), path);
+        list.add(read_text(to_path(path), material_list_bytes_max), path);
     }
     return list;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/paths.hpp"
 #include "base/unicode.hpp"
 #include "codec/error.hpp"
 #include "codec/files.hpp"
@@ -9,7 +10,7 @@
 namespace kartstep {
 
 std::string read_text(const std::filesystem::path& path, std::size_t bytes_max) {
-    return text_in_file(read_file(path, bytes_max), path.string());
+    return text_in_file(read_file(path, bytes_max), path_text(path));
 }
 
 std::string text_in_file(ByteView bytes, std::string_view file) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/hints.hpp"
+#include "base/paths.hpp"
 #include "base/unicode.hpp"
 #include "codec/error.hpp"
 #include "handling/tuning_fields.hpp"
@@ -156,7 +157,7 @@ TomlValue parse_toml(std::string_view text, const std::string& file) {
 }
 
 TomlValue read_toml(const std::filesystem::path& path) {
-    return parse_toml(read_text(path, toml_bytes_max), path.string());
+    return parse_toml(read_text(path, toml_bytes_max), path_text(path));
 }
 
 }  // namespace kartstep

@@ -3,6 +3,7 @@
 #include <array>
 #include <filesystem>
 
+#include "base/paths.hpp"
 #include "base/unicode.hpp"
 #include "codec/error.hpp"
 #include "codec/files.hpp"
@@ -21,11 +22,11 @@ namespace {
 using Path = std::filesystem::path;
 
 std::string name_from(const Path& path) {
-    return std::string{cut_to_bytes(path.stem().string(), name_bytes_max)};
+    return std::string{cut_to_bytes(path_text(path.stem()), name_bytes_max)};
 }
 
 ImportedTrack import_centre_line(const Path& path, const TrackOptions& options) {
-    return bake_from_file(centre_line_from_toml(read_toml(path), options.scale), path.string());
+    return bake_from_file(centre_line_from_toml(read_toml(path), options.scale), path_text(path));
 }
 
 ImportedTrack import_circuit(const Path& path, const TrackOptions& options) {
@@ -33,11 +34,11 @@ ImportedTrack import_circuit(const Path& path, const TrackOptions& options) {
 }
 
 ImportedTrack import_geojson(const Path& path, const TrackOptions& options) {
-    return bake_geojson(read_text(path, geojson_bytes_max), path.string(), options);
+    return bake_geojson(read_text(path, geojson_bytes_max), path_text(path), options);
 }
 
 ImportedTrack import_gpx(const Path& path, const TrackOptions& options) {
-    return bake_gpx(read_text(path, gpx_bytes_max), path.string(), options);
+    return bake_gpx(read_text(path, gpx_bytes_max), path_text(path), options);
 }
 
 /// An importer may leave the track's name empty, to have it named after the file.
@@ -82,19 +83,19 @@ void refuse_width(const std::string& name, const TrackOptions& options) {
 ImportedTrack import_source(const Path& path, const TrackOptions& options) {
     const bool names_xml = path.filename() == "track.xml";
     if (std::error_code ignored; names_xml || std::filesystem::is_directory(path, ignored)) {
-        refuse_width(path.string(), options);
+        refuse_width(path_text(path), options);
         return stk::import_track(names_xml ? path.parent_path() : path, options);
     }
-    const std::string extension = lower_case(path.extension().string());
+    const std::string extension = lower_case(path_text(path.extension()));
     for (const Format& format : formats) {
         if (format.extension == extension) {
             if (!format.takes_width) {
-                refuse_width(path.string(), options);
+                refuse_width(path_text(path), options);
             }
             return format.import(path, options);
         }
     }
-    throw InputError{path.empty() ? "''" : path.string(), "is not a track; " + what_is_known()};
+    throw InputError{path.empty() ? "''" : path_text(path), "is not a track; " + what_is_known()};
 }
 
 void refuse_reshaping(const std::string& name, const TrackOptions& options) {
@@ -112,8 +113,8 @@ LoadedTrack open_track(const std::string& name_or_path, const TrackOptions& opti
         refuse_reshaping(name_or_path, options);
         return *std::move(builtin);
     }
-    const Path path = name_or_path;
-    if (lower_case(path.extension().string()) == baked_extension) {
+    const Path path = to_path(name_or_path);
+    if (lower_case(path_text(path.extension())) == baked_extension) {
         refuse_reshaping(name_or_path, options);
         return value_or_throw(decode_track(read_file(path, baked_track_bytes_max)), name_or_path);
     }

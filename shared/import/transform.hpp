@@ -29,16 +29,7 @@ struct Transform {
     }
 
     /// Turns the axis after `axis` toward the one after that.
-    [[nodiscard]] static Transform rotation(std::size_t axis, double degrees) {
-        const double radians = degrees * std::numbers::pi / 180;
-        const std::size_t from = (axis + 1) % 3;
-        const std::size_t to = (axis + 2) % 3;
-        Transform turn;
-        turn.axes[from][from] = turn.axes[to][to] = std::cos(radians);
-        turn.axes[from][to] = std::sin(radians);
-        turn.axes[to][from] = -std::sin(radians);
-        return turn;
-    }
+    [[nodiscard]] static Transform rotation(std::size_t axis, double degrees);
 
     [[nodiscard]] Position operator()(const Position& point) const {
         Position mapped = origin;

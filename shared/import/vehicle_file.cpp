@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "base/hints.hpp"
+#include "base/paths.hpp"
 #include "codec/error.hpp"
 #include "codec/files.hpp"
 #include "codec/vehicle_codec.hpp"
@@ -61,7 +62,7 @@ void apply_entry(Tuning& tuning, const TomlValue& entry, const std::string& key)
 
 /// No TOML file starts as an S-expression does, so those are recognised under any name.
 bool is_legacy(const std::filesystem::path& path, std::string_view text) {
-    const std::string extension = lower_case(path.extension().string());
+    const std::string extension = lower_case(path_text(path.extension()));
     return extension == ".kart" || extension == ".tkkf" || extension == ".data" ||
            trimmed(text).starts_with('(') || trimmed(text).starts_with(';');
 }
@@ -76,22 +77,22 @@ Source open_source(const std::string& name) {
     if (std::optional<Vehicle> builtin = builtin_vehicle(name)) {
         return {name, *std::move(builtin)};
     }
-    const std::filesystem::path path = name;
+    const std::filesystem::path path = to_path(name);
     std::error_code error;
     if (!std::filesystem::exists(path, error) && !path.has_extension()) {
         throw InputError{name, "no such vehicle or file" + builtin_hint(name)};
     }
-    if (lower_case(path.filename().string()) == "materials.dat") {
+    if (lower_case(path_text(path.filename())) == "materials.dat") {
         throw InputError{name, "lists materials and is no vehicle; give it with `materials`"};
     }
-    if (lower_case(path.extension().string()) == ".ksvehicle") {
+    if (lower_case(path_text(path.extension())) == ".ksvehicle") {
         return {name, value_or_throw(decode_vehicle(read_file(path, toml_bytes_max)), name)};
     }
     const std::string text = read_text(path, toml_bytes_max);
     if (is_legacy(path, text)) {
         return {name, parse_legacy_kart(text, name)};
     }
-    return {name, vehicle_from_toml(parse_toml(text, name), path.stem().string())};
+    return {name, vehicle_from_toml(parse_toml(text, name), path_text(path.stem()))};
 }
 
 /// Hands the configs' defaults to the kart files, and then drops the configs if there were any of those.
@@ -137,9 +138,8 @@ VehicleSet open_vehicles(std::span<const std::string> names, std::span<const std
     VehicleSet set;
     for (const Source& source : sources) {
         const auto* const kart = std::get_if<LegacyKart>(&source.content);
-        set.vehicles.push_back(kart != nullptr
-                                   ? kart->vehicle(std::filesystem::path{source.name}.stem().string())
-                                   : std::get<Vehicle>(source.content));
+        set.vehicles.push_back(kart != nullptr ? kart->vehicle(path_text(to_path(source.name).stem()))
+                                               : std::get<Vehicle>(source.content));
     }
     for (const std::string& name : names) {
         if (const auto source = std::ranges::find(sources, name, &Source::name); source != sources.end()) {

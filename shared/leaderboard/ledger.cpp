@@ -1,16 +1,14 @@
 #include "leaderboard/ledger.hpp"
 
 #include <fmt/format.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include <cerrno>
 #include <nlohmann/json.hpp>
 #include <system_error>
 #include <utility>
 
-#include "base/descriptors.hpp"
 #include "base/output_file.hpp"
+#include "base/paths.hpp"
 #include "codec/error.hpp"
 #include "codec/files.hpp"
 #include "codec/text.hpp"
@@ -65,9 +63,8 @@ Ledger::Ledger(const std::optional<std::filesystem::path>& path) : path_{path.va
     if (std::error_code ignored; path_.empty() || std::filesystem::is_other(path_, ignored)) {
         throw OptionError{"ledger", "needs the name of an ordinary file"};
     }
-    reserve_standard_descriptors();
-    file_.reset(std::fopen(path_.c_str(), "ab"));
-    check(file_ && flock(fileno(file_.get()), LOCK_EX) == 0);
+    file_ = open_file(path_, FileMode::append);
+    check(file_ && lock_file(file_.get(), IfLocked::wait));
     load();
 }
 
@@ -80,7 +77,7 @@ void Ledger::load() {
         return;
     }
     if (!rest.starts_with(ledger_heading)) {
-        throw InputError{path_.string(), "is not a ledger of version 1, and was left as it is"};
+        throw InputError{path_text(path_), "is not a ledger of version 1, and was left as it is"};
     }
     for (std::size_t number = 1; !rest.empty(); ++number) {
         const std::size_t end = rest.find('\n');
@@ -90,10 +87,10 @@ void Ledger::load() {
             keep(*submission);
         } else if (!line.empty() && line != ledger_heading) {
             if (!unended || number == 1) {
-                throw InputError{fmt::format("{}:{}", path_.string(), number), "is not a line of a ledger"};
+                throw InputError{fmt::format("{}:{}", path_text(path_), number), "is not a line of a ledger"};
             }
             // A write was cut short, so that run's verdict was never printed.
-            check(ftruncate(fileno(file_.get()), static_cast<off_t>(content.size() - rest.size())) == 0);
+            check(truncate_file(file_.get(), static_cast<std::int64_t>(content.size() - rest.size())));
             return;
         }
         if (unended) {
@@ -124,7 +121,7 @@ void Ledger::add(const Submission& submission) {
 }
 
 void Ledger::sync() {
-    check(!file_ || fsync(fileno(file_.get())) == 0);
+    check(!file_ || flush_to_disk(file_.get()));
 }
 
 bool Ledger::keep(const Submission& submission) {
@@ -143,7 +140,7 @@ void Ledger::append(const std::string& line) {
 void Ledger::check(bool succeeded) const {
     if (!succeeded) {
         const std::error_code cause{errno, std::generic_category()};
-        throw InputError{path_.string(), "cannot be written: " + cause.message()};
+        throw InputError{path_text(path_), "cannot be written: " + cause.message()};
     }
 }
 

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <cstdio>
 #include <filesystem>
-#include <memory>
 #include <optional>
 #include <string>
 #include <unordered_map>
 
+#include "base/stdio_file.hpp"
 #include "report/json.hpp"
 
 namespace kartstep {
@@ -43,17 +42,13 @@ public:
     void sync();
 
 private:
-    struct Closer {
-        void operator()(std::FILE* file) const { std::fclose(file); }
-    };
-
     void load();
     bool keep(const Submission& submission);
     void append(const std::string& line);
     void check(bool succeeded) const;
 
     std::filesystem::path path_;
-    std::unique_ptr<std::FILE, Closer> file_;
+    File file_;
     std::unordered_map<std::string, Submission> first_;  ///< By fingerprint.
 };
 

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "math/fixed.hpp"
+#include "math/inlining.hpp"
 #include "math/wide.hpp"
 
 // IEEE 754 rounding on integers: what reproducing a game's float arithmetic bit for bit takes.
@@ -99,7 +100,7 @@ namespace detail {
 
 /// `product` for a result of any size, however small.
 template <Precision... precisions>
-[[nodiscard, gnu::noinline]] constexpr Exact normalised_product(Exact a, Exact b) {
+[[nodiscard]] KARTSTEP_NOINLINE constexpr Exact normalised_product(Exact a, Exact b) {
     if (a == Exact{} || b == Exact{}) {
         return {};
     }

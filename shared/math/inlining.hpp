@@ -2,6 +2,15 @@
 
 #include <cstdint>  // Says which C library this is.
 
+/// Keeps a function that seldom runs out of its callers.
+#if defined(__GNUC__)
+#define KARTSTEP_NOINLINE [[gnu::noinline]]
+#elif defined(_MSC_VER)
+#define KARTSTEP_NOINLINE __declspec(noinline)
+#else
+#define KARTSTEP_NOINLINE
+#endif
+
 /// Inlines every call within a function that a tick spends much time in. Only in release builds, because
 /// sanitizers take very long to compile the result.
 #if defined(__GNUC__) && defined(NDEBUG)

@@ -6,6 +6,10 @@
 #include <cstdint>
 #include <type_traits>
 
+#ifdef _MSC_VER
+#include <intrin.h>
+#endif
+
 namespace kartstep {
 
 /// An unsigned 128-bit integer: the exact product of two 64-bit ones.
@@ -39,7 +43,7 @@ struct Wide {
     return (value.low >> shift) | (value.high << 1 << (63 - shift));
 }
 
-/// For compilers without `__int128`. Always compiled, so that every platform tests it.
+/// For compilers with neither `__int128` nor intrinsics. Always compiled, so that every platform tests it.
 namespace portable {
 
 [[nodiscard]] constexpr Wide multiply_wide(std::uint64_t a, std::uint64_t b) {
@@ -108,6 +112,31 @@ namespace portable {
     }
 #endif
     return static_cast<std::uint64_t>(((__uint128_t{dividend.high} << 64) | dividend.low) / divisor);
+}
+
+#elif defined(_MSC_VER) && (defined(_M_X64) || defined(_M_ARM64))
+
+[[nodiscard]] constexpr Wide multiply_wide(std::uint64_t a, std::uint64_t b) {
+    return std::is_constant_evaluated() ? portable::multiply_wide(a, b) : Wide{__umulh(a, b), a * b};
+}
+
+[[nodiscard]] constexpr Wide multiply_signed(std::int64_t a, std::int64_t b) {
+    if (std::is_constant_evaluated()) {
+        return portable::multiply_signed(a, b);
+    }
+    return {static_cast<std::uint64_t>(__mulh(a, b)),
+            static_cast<std::uint64_t>(a) * static_cast<std::uint64_t>(b)};
+}
+
+[[nodiscard]] constexpr std::uint64_t divide_wide(Wide dividend, std::uint64_t divisor) {
+    assert(dividend.high < divisor);
+#if defined(_M_X64) && !defined(_M_ARM64EC)
+    if (!std::is_constant_evaluated()) {
+        std::uint64_t remainder = 0;
+        return _udiv128(dividend.high, dividend.low, divisor, &remainder);
+    }
+#endif
+    return portable::divide_wide(dividend, divisor);
 }
 
 #else

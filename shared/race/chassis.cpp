@@ -98,7 +98,7 @@ private:
         }
     }
 
-    [[gnu::noinline]] void mend_stride(Vec3 from, Outcome outcome) {
+    KARTSTEP_NOINLINE void mend_stride(Vec3 from, Outcome outcome) {
         if (outcome == Outcome::no_headroom) {
             const Vec2 normal = toward_headroom(from + stride_, from.y);
             slide_along(normal);
@@ -140,7 +140,7 @@ private:
     }
 
     /// The way in which the gap between floor and ceiling opens, which makes a low roof act as a wall.
-    [[gnu::noinline]] [[nodiscard]] Vec2 toward_headroom(Vec3 point, Fixed height) const {
+    [[nodiscard]] KARTSTEP_NOINLINE Vec2 toward_headroom(Vec3 point, Fixed height) const {
         const auto gap = [&](Vec2 offset) {
             const Column column = track_.floors().probe(at_height(flat(point) + offset, height), work_);
             return min(column.ceiling - column.floor, ride_height * 4);
@@ -152,7 +152,7 @@ private:
     }
 
     /// False if the kart would be wedged deeper into a gap that is too narrow for it.
-    [[gnu::noinline]] bool push_out_of_walls(Vec3 from, Vec3& to) {
+    KARTSTEP_NOINLINE bool push_out_of_walls(Vec3 from, Vec3& to) {
         const Walls::Candidates walls = track_.walls().near(from);
         for (int push = 0;; ++push) {
             const std::optional<WallTouch> touch =
@@ -173,7 +173,7 @@ private:
         }
     }
 
-    [[gnu::noinline]] Vec3 push_from(const WallTouch& touch, Vec3 from, Vec3 to) {
+    KARTSTEP_NOINLINE Vec3 push_from(const WallTouch& touch, Vec3 from, Vec3 to) {
         const Fixed depth = touch.depth + skin;
         if (abs(touch.normal.y) < track_.physics().floor_normal_min) {
             // Level, so that no kart climbs a steep bank.
@@ -213,7 +213,7 @@ private:
     }
 
     /// Two opposite wheels carry a kart whose centre is over a crack.
-    [[gnu::noinline]] [[nodiscard]] Fixed floor_across_crack(Vec3 centre) const {
+    [[nodiscard]] KARTSTEP_NOINLINE Fixed floor_across_crack(Vec3 centre) const {
         const std::array<Point, 4> offsets = wheel_offsets(body_.heading);
         const auto under = [&](std::size_t wheel) {
             return track_.floors().probe(centre + offsets[wheel].position(), work_).floor;

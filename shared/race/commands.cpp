@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "math/inlining.hpp"
 #include "race/effects.hpp"
 #include "race/progress.hpp"
 
@@ -36,7 +37,7 @@ Effect effect_of(const Physics& physics, const Command& command) {
 
 }  // namespace
 
-[[gnu::noinline]] std::optional<std::uint64_t> obey_commands(const Race& race, RaceState& state,
+KARTSTEP_NOINLINE std::optional<std::uint64_t> obey_commands(const Race& race, RaceState& state,
                                                              const Row& row, Events& events) {
     std::optional<std::uint64_t> secret;
     for (const Command& command :

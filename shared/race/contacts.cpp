@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "math/inlining.hpp"
+
 namespace kartstep {
 namespace {
 
@@ -88,7 +90,7 @@ private:
 };
 
 /// `rebounds` is made at the first contact, which most ticks never have.
-[[gnu::noinline]] void resolve_pair(const Race& race, RaceState& state,
+KARTSTEP_NOINLINE void resolve_pair(const Race& race, RaceState& state,
                                     std::array<PlannedMove, karts_max>& moves, std::size_t first,
                                     std::size_t second, std::optional<Rebounds>& rebounds) {
     const Physics& physics = race.physics();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "math/inlining.hpp"
 #include "race/progress.hpp"
 #include "race/recovery.hpp"
 
@@ -156,7 +157,7 @@ void give_all(const Race& race, KartState& kart, std::span<const Effect> effects
 
 }  // namespace
 
-[[gnu::noinline]] bool apply_effects(const Race& race, RaceState& state, std::span<const Effect> effects,
+KARTSTEP_NOINLINE bool apply_effects(const Race& race, RaceState& state, std::span<const Effect> effects,
                                      const KartEvents& events) {
     if (std::ranges::any_of(effects, is_harmful)) {
         return apply_hit(race, state, effects, events);
@@ -180,7 +181,7 @@ bool apply_hit(const Race& race, RaceState& state, std::span<const Effect> effec
     return true;
 }
 
-[[gnu::noinline]] bool apply_mishap(const Race& race, RaceState& state, Mishap mishap, Input input,
+KARTSTEP_NOINLINE bool apply_mishap(const Race& race, RaceState& state, Mishap mishap, Input input,
                                     const KartEvents& events) {
     KartState& kart = state.karts[events.kart];
     if (!is_racing(race, kart) || !takes_hit(race, events.kart, kart.effects)) {
@@ -192,7 +193,7 @@ bool apply_hit(const Race& race, RaceState& state, std::span<const Effect> effec
     return true;
 }
 
-[[gnu::noinline]] void run_effects(const Race& race, std::size_t index, KartState& kart, Input& input) {
+KARTSTEP_NOINLINE void run_effects(const Race& race, std::size_t index, KartState& kart, Input& input) {
     Effects& effects = kart.effects;
     const bool boosted = count_down(effects.boost_ticks);
     const bool stunned = count_down(effects.stun_ticks);

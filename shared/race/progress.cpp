@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "math/inlining.hpp"
+
 namespace kartstep {
 namespace {
 
@@ -16,7 +18,7 @@ Microseconds crossing_time(const Race& race, const Body& body, std::uint32_t tic
     return time_within(race, tick, before < Fixed{} && after >= Fixed{} ? -before / (after - before) : 1_fx);
 }
 
-[[gnu::noinline]] void complete_lap(const Race& race, KartState& kart, const KartEvents& events) {
+KARTSTEP_NOINLINE void complete_lap(const Race& race, KartState& kart, const KartEvents& events) {
     Progress& progress = kart.progress;
     const Microseconds now = std::max(crossing_time(race, kart.body, events.tick), progress.lap_start);
     progress.last_lap = now - progress.lap_start;
@@ -36,7 +38,7 @@ bool has_left_world(const Track& track, Vec3 position) {
 }
 
 /// For a kart that has left its place behind. True if it is back on the course, having gained nothing.
-[[gnu::noinline]] bool try_rejoining(const Driveline& driveline, KartState& kart, Vec3 position, Work& work) {
+KARTSTEP_NOINLINE bool try_rejoining(const Driveline& driveline, KartState& kart, Vec3 position, Work& work) {
     Progress& progress = kart.progress;
     Fixed reach = progress.rejoin_reach + length(kart.body.travel);
     if (progress.lost_ticks == 0) {

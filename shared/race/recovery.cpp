@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "math/inlining.hpp"
 #include "race/chassis.hpp"
 #include "race/exact_chassis.hpp"
 
@@ -70,7 +71,7 @@ const GridSlot& loneliest_spawn(const Race& race, const RaceState& state, std::s
 
 }  // namespace
 
-[[gnu::noinline]] void recover(const Race& race, RaceState& state, const KartEvents& events) {
+KARTSTEP_NOINLINE void recover(const Race& race, RaceState& state, const KartEvents& events) {
     KartState& kart = state.karts[events.kart];
     Progress& progress = kart.progress;
     if (race.track().data().layout == Layout::arena) {

@@ -5,6 +5,7 @@
 #include <system_error>
 #include <utility>
 
+#include "base/paths.hpp"
 #include "codec/error.hpp"
 #include "codec/files.hpp"
 #include "codec/text.hpp"
@@ -48,7 +49,7 @@ std::string track_file_name(std::string_view hash_digits) {
 
 std::optional<std::filesystem::path> track_file_beside(const std::filesystem::path& replay,
                                                        const Digest& hash) {
-    const std::filesystem::path file = replay.parent_path() / track_file_name(hash);
+    const std::filesystem::path file = replay.parent_path() / to_path(track_file_name(hash));
     std::error_code ignored;
     return is_regular_file(file, ignored) ? std::optional{file} : std::nullopt;
 }
@@ -63,7 +64,7 @@ TrackOrFault read_track_beside(const std::filesystem::path& file, const Digest& 
     Work work{work_max};
     try {
         return value_or_throw(decode_track(read_file(file, baked_track_bytes_max), hash, &work),
-                              file.string());
+                              path_text(file));
     } catch (const InputError& error) {
         return work.is_over_limit() ? refusal_to_build(work_max)
                                     : Fault{Verdict::track_missing, error.what()};

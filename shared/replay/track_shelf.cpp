@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <variant>
 
+#include "base/paths.hpp"
 #include "codec/error.hpp"
 #include "codec/files.hpp"
 #include "codec/text.hpp"
@@ -26,7 +27,7 @@ bool is_file(const fs::path& path) {
 
 TrackOrFault read_track(const fs::path& path, const std::optional<Digest>& hash) {
     try {
-        return value_or_throw(decode_track(read_file(path, baked_track_bytes_max), hash), path.string());
+        return value_or_throw(decode_track(read_file(path, baked_track_bytes_max), hash), path_text(path));
     } catch (const InputError& error) {
         return Fault{Verdict::track_missing, error.what()};
     }
@@ -39,7 +40,7 @@ void save_track_for_replays(const fs::path& folder, const Race& race) {
     if (builtin_track(hash)) {
         return;
     }
-    const fs::path path = folder / track_file_name(hash);
+    const fs::path path = folder / to_path(track_file_name(hash));
     // A damaged copy is replaced.
     if (std::holds_alternative<Fault>(read_track(path, hash))) {
         write_output(path, baked_track_file, encode_track(race.track().data()));
@@ -105,7 +106,7 @@ TrackOrFault TrackShelf::load(const Wanted& wanted) {
 
 std::optional<fs::path> TrackShelf::search_folders(const Digest& hash) {
     for (const fs::path& folder : folders_) {
-        if (fs::path path = folder / track_file_name(hash); is_file(path)) {
+        if (fs::path path = folder / to_path(track_file_name(hash)); is_file(path)) {
             if (const Result<LoadedTrack> track = load_own(path); track && track->hash == hash) {
                 return path;
             }
@@ -116,7 +117,7 @@ std::optional<fs::path> TrackShelf::search_folders(const Digest& hash) {
         for (const fs::path& folder : folders_) {
             std::error_code unreadable;
             for (const fs::path& path : fs::directory_iterator{folder, unreadable}) {
-                if (path.extension() != track_extension || !is_file(path)) {
+                if (path.extension() != to_path(track_extension) || !is_file(path)) {
                     continue;
                 }
                 if (const Result<LoadedTrack> track = load_own(path)) {

@@ -196,7 +196,7 @@ KARTSTEP_FLATTEN bool Driveline::follow(Place& place, Vec3 position, Work& work)
     return steps > 0 || within_run_off(segments_[place.segment], position);
 }
 
-[[gnu::noinline]] bool Driveline::rejoin(Place& place, Vec3 position, Fixed reach, Work& work) const {
+KARTSTEP_NOINLINE bool Driveline::rejoin(Place& place, Vec3 position, Fixed reach, Work& work) const {
     const auto is_at = [&](std::uint32_t index) {
         const Segment& segment = segments_[index];
         work.add(segment_work);
@@ -266,7 +266,7 @@ KARTSTEP_FLATTEN bool Driveline::follow(Place& place, Vec3 position, Work& work)
     return ahead || behind;
 }
 
-[[gnu::noinline]] void Driveline::change_path(Place& place, Vec3 position, Work& work) const {
+KARTSTEP_NOINLINE void Driveline::change_path(Place& place, Vec3 position, Work& work) const {
     const Segment& current = segments_[place.segment];
     const Fixed distance = current.lap_distance + current.lap_scale * metres_along(current, position);
     for (const Path path : paths_) {

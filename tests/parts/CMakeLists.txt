@@ -10,13 +10,16 @@ function(parts_test name)
 endfunction()
 
 # Asking for one of these is then an error.
-set(absent OpenGL SDL2 Boost CLI11 OpenSSL nlohmann_json pugixml TinyGLTF tinyobjloader tomlplusplus)
+set(absent PkgConfig OpenGL SDL2 Boost CLI11 OpenSSL nlohmann_json pugixml TinyGLTF tinyobjloader tomlplusplus)
 list(TRANSFORM absent REPLACE ".+" "-DCMAKE_DISABLE_FIND_PACKAGE_\\0=ON")
 parts_test(client_alone -DKARTSTEP_BUILD_IMPORT=OFF -DKARTSTEP_BUILD_SERVER=OFF ${absent})
 
-parts_test(impossible -DKARTSTEP_BUILD_SERVER=OFF -DKARTSTEP_BUILD_TOOLS=ON)
+parts_test(offline_command -DKARTSTEP_BUILD_SERVER=OFF -DKARTSTEP_BUILD_TOOLS=ON
+  -DCMAKE_DISABLE_FIND_PACKAGE_OpenSSL=ON -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON)
+
+parts_test(impossible -DKARTSTEP_BUILD_IMPORT=OFF -DKARTSTEP_BUILD_TOOLS=ON)
 set_tests_properties(parts_impossible PROPERTIES
-  PASS_REGULAR_EXPRESSION "CMake Error.*-DKARTSTEP_BUILD_SERVER=ON")
+  PASS_REGULAR_EXPRESSION "CMake Error.*-DKARTSTEP_BUILD_IMPORT=ON")
 
 # The example is a project of its own, which check-package.sh builds. This copy keeps it current and linted.
 add_executable(example_bot ${PROJECT_SOURCE_DIR}/client/examples/bot/main.cpp)

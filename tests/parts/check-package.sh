@@ -4,7 +4,7 @@
 set -euo pipefail
 here=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
 root=$(readlink -f "$here/../..")
-all_steps=(bot subproject install studio components deb fetch studio_source pip windows)
+all_steps=(bot subproject install studio components deb fetch studio_source pip)
 jobs=${KARTSTEP_JOBS:-$(getconf _NPROCESSORS_ONLN)}
 
 say() { printf 'check-package: %s\n' "$*" >&2; }
@@ -35,9 +35,9 @@ fi
 
 # without PACKAGE...: options under which it is an error to need one.
 without() { printf -- '-DCMAKE_DISABLE_FIND_PACKAGE_%s=ON\n' "$@"; }
-mapfile -t client_alone < <(without Boost CLI11 OpenGL OpenSSL SDL2 nlohmann_json pugixml TinyGLTF \
+mapfile -t client_alone < <(without Boost CLI11 OpenGL OpenSSL PkgConfig SDL2 nlohmann_json pugixml TinyGLTF \
   tinyobjloader tomlplusplus)
-mapfile -t c_alone < <(without FlatBuffers fmt PkgConfig Threads)
+mapfile -t c_alone < <(without FlatBuffers fmt Threads)
 
 # quietly COMMAND...: shows its output only if it fails.
 quietly() { "$@" >log 2>&1 || { cat log >&2 && fail "failed: $*"; }; }
@@ -268,27 +268,6 @@ for _ in range(100):
     environment.step(environment.action_space.sample())
 print("stepped", environment.spec.id)
 PYTHON
-}
-
-# Only the syntax: Debian has no Windows builds of the libraries to link.
-check_windows() {
-  local header folder
-  mkdir include
-  for header in asio asio.hpp flatbuffers fmt sodium sodium.h utf8 utf8.h xxhash.h zstd.h zstd_errors.h; do
-    ln -s "/usr/include/$header" include/
-  done
-  for folder in $("$root/.ci/folders" client) client/c client/examples/bot; do
-    find "$root/$folder" -name '*.cpp' | sort | sed 's/.*/#include "&"/' >"${folder//\//_}.cpp"
-  done
-  printf '#include "%s"\n' "$root"/client/*.cpp >client.cpp
-  quietly x86_64-w64-mingw32-g++-posix -std=c++20 -fsyntax-only -DKARTSTEP_BUILDING_LIBRARY -DKARTSTEP_RELEASE='""' \
-    -I"$root" -I"$root/shared" -I"$root/client/c" -I"$build/shared/content" -isystem "$build/schema/generated" \
-    -isystem include ./*.cpp
-  {
-    printf '#include <%s>\n' algorithm windows.h
-    grep "^| \`client\` |" "$root/docs/packaging.md" | grep -o '[a-z_/]*\.hpp' | sed 's|.*|#include <kartstep/&>|'
-  } >game.cc
-  quietly x86_64-w64-mingw32-g++-posix -std=c++20 -fsyntax-only -UNOMINMAX -I"$build/include" game.cc
 }
 
 failed=()

@@ -134,6 +134,10 @@ void Options::require(const std::string& name) const {
     app_->get_option(name)->required()->default_str("");
 }
 
+void Options::ignore_arguments() const {
+    app_->allow_extras()->set_help_flag();
+}
+
 std::vector<Options::Declared> Options::declared() const {
     std::vector<Declared> options;
     for (const CLI::Option* const option : app_->get_options()) {
@@ -168,7 +172,11 @@ void warn(const std::vector<std::string>& warnings) {
 
 int run_command_line(int argc, const char* const* argv, const std::function<void(const Options&)>& declare) {
     reserve_standard_descriptors();
-    CLI::App app{"Kartstep: a deterministic lockstep kart physics server. Try 'kartstep demo'.", "kartstep"};
+    CLI::App app{
+        "Kartstep: a deterministic lockstep kart physics server. Try 'kartstep " KARTSTEP_FIRST_COMMAND "'.",
+        "kartstep"};
+    // On Windows it would take a path that starts with a slash for an option.
+    app.allow_windows_style_options(false);
     try {
         app.set_version_flag("--version", "kartstep " KARTSTEP_VERSION);
         Options::Action chosen;

@@ -38,6 +38,8 @@ public:
                 const std::string& help) const;
     /// Makes an option that is already declared compulsory.
     void require(const std::string& name) const;
+    /// Lets any arguments pass, --help too.
+    void ignore_arguments() const;
 
     enum class Kind : std::uint8_t { flag, number, text, texts };
     struct Declared {

@@ -1,3 +1,6 @@
+// windows.cpp has the same for Windows.
+#ifndef _WIN32
+
 #include "tools/cli/stop_signals.hpp"
 
 #include <poll.h>
@@ -80,3 +83,5 @@ void StopSignals::release() {
 }
 
 }  // namespace kartstep
+
+#endif

@@ -25,7 +25,7 @@ public:
 
     /// Set by the first signal.
     [[nodiscard]] const std::atomic<bool>& requested() const;
-    /// Takes the signal that came, or comes within a moment; 0 if none does.
+    /// Takes the signal that came, or comes within a moment; 0 if none does. Not on Windows.
     [[nodiscard]] int wait() const;
     /// From now on a signal does what it did before.
     void release();

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/paths.hpp"
 #include "codec/error.hpp"
 #include "codec/game_codec.hpp"
 #include "codec/text.hpp"
@@ -151,7 +152,7 @@ ExitStatus import_game(const GameRequest& request) {
         throw InputError{request.out, "the name of a baked game must end in .ksgame"};
     }
     const Game game = requested_game(request);
-    write_output(request.out, baked_game_file, encode_game(game));
+    write_output(to_path(request.out), baked_game_file, encode_game(game));
     return print_games({game}, request.json);
 }
 

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "base/input_error.hpp"
+#include "base/paths.hpp"
 #include "import/input_script.hpp"
 #include "import/material_list.hpp"
 #include "import/vehicle_file.hpp"
@@ -43,7 +44,7 @@ ExitStatus trace(const TraceRequest& request) {
         throw OptionError{"physics", fmt::format("the model {} needs physics version {}",
                                                  Models::names[model], Models::since[model])};
     }
-    const InputScript script = open_input_script(request.inputs, vehicle.tuning, ScriptUse::bench,
+    const InputScript script = open_input_script(to_path(request.inputs), vehicle.tuning, ScriptUse::bench,
                                                  MaterialList::read(request.materials).materials());
     vehicle.tuning = script.tuning;
     for (const std::string& setting : request.settings) {

@@ -6,6 +6,7 @@
 #include <memory>
 #include <utility>
 
+#include "base/paths.hpp"
 #include "codec/error.hpp"
 #include "codec/files.hpp"
 #include "codec/text.hpp"
@@ -286,18 +287,19 @@ ExitStatus import_track(const TrackRequest& request) {
         throw InputError{request.out, "the name of a baked track must end in .kstrack"};
     }
     const OpenedTrack opened = open_source(request);
-    write_output(request.out, baked_track_file, encode_track(opened.loaded.track->data()));
+    write_output(to_path(request.out), baked_track_file, encode_track(opened.loaded.track->data()));
     return report(request, opened);
 }
 
 ExitStatus plot_bare_mesh(const TrackRequest& request, mesh::BareMesh& bare) {
     TrackData& data = bare.track.data;
     if (data.name.empty()) {
-        data.name = std::filesystem::path{request.source}.stem().string();
+        data.name = path_text(to_path(request.source).stem());
     }
     bare.track.warnings.push_back(request.source + ": has no driveline, so only its mesh is drawn");
     warn(bare.track.warnings);
-    write_output(request.out, svg_file, bytes_of(plot_mesh(data, {bare.frame.scale, bare.frame.z_up})));
+    write_output(to_path(request.out), svg_file,
+                 bytes_of(plot_mesh(data, {bare.frame.scale, bare.frame.z_up})));
     if (request.json) {
         Json json;
         describe_mesh(data, json.set("name", data.name));
@@ -317,7 +319,7 @@ ExitStatus plot(const TrackRequest& request) {
     } catch (const mesh::NoCourse& error) {
         return plot_bare_mesh(request, error.bare());
     }
-    write_output(request.out, svg_file, bytes_of(plot_track(*opened.loaded.track)));
+    write_output(to_path(request.out), svg_file, bytes_of(plot_track(*opened.loaded.track)));
     return report(request, opened);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "base/paths.hpp"
 #include "codec/error.hpp"
 #include "codec/files.hpp"
 #include "codec/text.hpp"
@@ -97,7 +98,7 @@ ExitStatus import_vehicle(const VehicleRequest& request) {
         throw InputError{request.out, "the name of a baked vehicle must end in .ksvehicle"};
     }
     const Vehicle vehicle = open_one_vehicle(request.vehicles, request.settings);
-    write_output(request.out, baked_vehicle_file, encode_vehicle(vehicle));
+    write_output(to_path(request.out), baked_vehicle_file, encode_vehicle(vehicle));
     const std::string_view model = Models::names[vehicle.tuning.index()];
     if (request.json) {
         Json{}.set("name", vehicle.name).set("model", model).set("changed", is_changed(vehicle)).print();
@@ -175,7 +176,7 @@ ExitStatus plot_vehicles(const VehicleRequest& request) {
                               run_speeds(vehicle.tuning, ground, plan)});
         }
     }
-    write_output(request.out, svg_file, bytes_of(plot_speeds(title_of(plan, surfaces), curves)));
+    write_output(to_path(request.out), svg_file, bytes_of(plot_speeds(title_of(plan, surfaces), curves)));
     for (const SpeedCurve& curve : curves) {
         if (request.json) {
             Json speeds = Json::array();

@@ -1,11 +1,12 @@
 #include "tools/race/batch_run.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <exception>
 #include <utility>
 
+#include "base/paths.hpp"
+#include "base/stdio_file.hpp"
 #include "batch/batch_journal.hpp"
 #include "batch/batch_report.hpp"
 #include "batch/in_order.hpp"
@@ -15,7 +16,7 @@
 #include "codec/text.hpp"
 #include "replay/replay_file.hpp"
 #include "replay/track_shelf.hpp"
-#include "server/fleet/race_jobs.hpp"
+#include "tools/cli/fleet.hpp"
 #include "tools/cli/stop_signals.hpp"
 #include "tools/race/batch_progress.hpp"
 
@@ -45,9 +46,7 @@ public:
           report_{plan_.variants()},
           total_{static_cast<std::uint64_t>(request.races) * plan_.variants().size()} {
         warn(plan_.base().warnings);
-        if (request.broker.url) {
-            broker_ = connect_broker(request.broker, "kartstep batch");
-        }
+        fleet_ = connect_fleet({request.broker, "kartstep batch", tell, [this] { check_signals(); }});
     }
 
     ExitStatus run() {
@@ -55,7 +54,7 @@ public:
         try {
             prepare_replay_folder();
             if (request_.journal) {
-                journal_.emplace(*request_.journal, plan_);
+                journal_.emplace(to_path(*request_.journal), plan_);
                 check_journal();
             } else if (!request_.no_journal) {
                 open_cached_journal();
@@ -84,18 +83,19 @@ private:
         if (!request_.replays) {
             return;
         }
-        make_folder(*request_.replays);
-        check_writable(*request_.replays);
-        save_track_for_replays(*request_.replays, plan_.base().race);
+        const std::filesystem::path folder = to_path(*request_.replays);
+        make_folder(folder);
+        check_writable(folder);
+        save_track_for_replays(folder, plan_.base().race);
     }
 
     /// The hash keeps one batch from replacing another's replays.
     [[nodiscard]] std::filesystem::path replay_path(std::uint64_t index, const JobRecord& record) const {
         const std::size_t variants = plan_.variants().size();
-        return std::filesystem::path{*request_.replays} /
-               fmt::format("{:06}{}-{}.ksr", request_.race.seed + index / variants,
-                           request_.sweep ? fmt::format("-{:02}", index % variants + 1) : "",
-                           to_hex(record.final_hash));
+        return to_path(*request_.replays) /
+               to_path(fmt::format("{:06}{}-{}.ksr", request_.race.seed + index / variants,
+                                   request_.sweep ? fmt::format("-{:02}", index % variants + 1) : "",
+                                   to_hex(record.final_hash)));
     }
 
     /// Any thread may call it.
@@ -112,7 +112,7 @@ private:
     void race_again(std::uint64_t index, JobRecord& kept, bool with_replay) const {
         JobRecord fresh = race(index, with_replay);
         if (!kept.agrees_with(fresh)) {
-            throw InputError{journal_->path().string(),
+            throw InputError{path_text(journal_->path()),
                              fmt::format("was written by a build that races differently, as seed {} shows; "
                                          "finish it with that build, or delete it",
                                          plan_.job(index).setup.seed)};
@@ -151,14 +151,14 @@ private:
             journal_->read(total_, [this](std::uint64_t, const JobRecord&) { check_signals(); });
         if (kept > 0 && !journal_->is_of_this_build()) {
             tell(fmt::format("{} is from another build, so its {} races are checked by racing them again",
-                             printable(journal_->path().string()), kept));
+                             printable(path_text(journal_->path())), kept));
             for_each_kept([&](std::uint64_t index, JobRecord& record) { race_again(index, record, false); },
                           [](const JobRecord&) {});
             journal_->adopt();
         }
         if (kept > 0) {
-            tell(
-                fmt::format("{} has {} of the {} races", printable(journal_->path().string()), kept, total_));
+            tell(fmt::format("{} has {} of the {} races", printable(path_text(journal_->path())), kept,
+                             total_));
         }
     }
 
@@ -173,7 +173,7 @@ private:
             } catch (const InputError&) {
                 tell(fmt::format(
                     "kartstep: warning: {} is damaged or from another build, so the batch starts afresh",
-                    printable(path.string())));
+                    printable(path_text(path))));
                 std::error_code ignored;
                 std::filesystem::remove(path, ignored);
                 journal_.emplace(path, plan_);
@@ -188,7 +188,7 @@ private:
     void keep(const JobRecord& record) {
         try {
             if (!request_.journal && std::cmp_greater_equal(journal_->bytes(), journal_cache_bytes_max)) {
-                throw InputError{journal_->path().string(), "has reached the cache's limit of 1 GiB"};
+                throw InputError{path_text(journal_->path()), "has reached the cache's limit of 1 GiB"};
             }
             journal_->append(record);
         } catch (const InputError& error) {
@@ -220,8 +220,8 @@ private:
     }
 
     void race_the_rest() {
-        const bool lines_on_screen = request_.json && isatty(STDOUT_FILENO) != 0;
-        BatchProgress progress{done_, total_, isatty(STDERR_FILENO) != 0 && !lines_on_screen};
+        const bool lines_on_screen = request_.json && is_terminal(stdout);
+        BatchProgress progress{done_, total_, is_terminal(stderr) && !lines_on_screen};
         const bool with_replays = request_.replays.has_value();
         const auto accept = [&](const JobRecord& record) {
             if (keeping_) {
@@ -230,20 +230,18 @@ private:
             deliver(record);
             progress.advance();
         };
-        if (!broker_) {
+        if (!fleet_) {
             run_in_order(
                 total_ - done_, jobs(),
                 [&, first = done_](std::size_t i) { return race(first + i, with_replays); }, accept);
             return;
         }
-        Submitter submitter{*broker_, {.tell = tell, .check = [this] { check_signals(); }}};
-        race_on_fleet(submitter, plan_, {done_, total_, with_replays},
-                      [&](std::uint64_t index, const JobOutcome& outcome) {
-                          if (with_replays) {
-                              write_output(replay_path(index, outcome.record), replay_file, outcome.replay);
-                          }
-                          accept(outcome.record);
-                      });
+        fleet_->race(plan_, done_, total_, with_replays, [&](std::uint64_t index, const JobOutcome& outcome) {
+            if (with_replays) {
+                write_output(replay_path(index, outcome.record), replay_file, outcome.replay);
+            }
+            accept(outcome.record);
+        });
     }
 
     void deliver(const JobRecord& record) {
@@ -264,7 +262,7 @@ private:
         tell(fmt::format(
             "{}kartstep: interrupted after {} of {} races{}",
             done_ >= plan_.variants().size() ? report_.table() : "", done_, total_,
-            journal_ ? "; the same command goes on from those in " + printable(journal_->path().string())
+            journal_ ? "; the same command goes on from those in " + printable(path_text(journal_->path()))
                      : ""));
     }
 
@@ -274,7 +272,7 @@ private:
     BatchPlan plan_;
     RacingLine line_;
     BatchReport report_;
-    std::unique_ptr<Broker> broker_;  ///< Null for a batch on this machine.
+    std::unique_ptr<Fleet> fleet_;  ///< Null for a batch on this machine.
     std::optional<BatchJournal> journal_;
     bool keeping_ = false;  ///< Whether new races go into the journal.
     std::uint64_t total_;

@@ -4,6 +4,7 @@
 #include <optional>
 #include <stdexcept>
 
+#include "base/paths.hpp"
 #include "codec/error.hpp"
 #include "import/input_script.hpp"
 #include "local/local_race.hpp"
@@ -34,7 +35,7 @@ struct RollbackFailure : std::runtime_error {
 
 ExitStatus run_race(const RaceRequest& request) try {
     if (request.out) {
-        check_output(*request.out, replay_file);
+        check_output(to_path(*request.out), replay_file);
     } else if (request.embed_track) {
         throw InputError{"--embed-track", "needs --out"};
     }
@@ -44,7 +45,7 @@ ExitStatus run_race(const RaceRequest& request) try {
     RaceInfo info = players_of(plan.bots);
     if (request.inputs) {
         const InputScript script =
-            open_input_script(*request.inputs, race.vehicle(0).tuning, ScriptUse::race);
+            open_input_script(to_path(*request.inputs), race.vehicle(0).tuning, ScriptUse::race);
         warn(script.warnings);
         drivers.script = controls_of(script);
         info.players[0].name = "script";
@@ -74,9 +75,9 @@ ExitStatus run_race(const RaceRequest& request) try {
     if (writer) {
         writer->finish(last);
         if (request.embed_track) {
-            write_output(*request.out, replay_file, writer->take());
+            write_output(to_path(*request.out), replay_file, writer->take());
         } else {
-            save_replay(*request.out, race, writer->take());
+            save_replay(to_path(*request.out), race, writer->take());
         }
     }
 

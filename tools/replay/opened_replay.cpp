@@ -6,6 +6,7 @@
 #include <numeric>
 #include <set>
 
+#include "base/paths.hpp"
 #include "codec/error.hpp"
 #include "codec/files.hpp"
 #include "replay/chunks.hpp"
@@ -62,11 +63,11 @@ OpenedReplay open_replay(const std::string& path, ByteView file, const OpeningOp
     }
     const auto replay = std::make_shared<const Replay>(*std::move(reading.replay));
     return {path, file.size(), replay,
-            prepare_race(*replay, shelf.own_tracks(), expected, shelf.tracks_beside(path))};
+            prepare_race(*replay, shelf.own_tracks(), expected, shelf.tracks_beside(to_path(path)))};
 }
 
 OpenedReplay open_replay(const std::string& path, const OpeningOptions& options) {
-    return open_replay(path, read_file(path, replay_bytes_max), options);
+    return open_replay(path, read_file(to_path(path), replay_bytes_max), options);
 }
 
 std::vector<std::size_t> chosen_karts(const std::vector<std::string>& numbers, std::size_t kart_count) {

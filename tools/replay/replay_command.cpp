@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "base/paths.hpp"
 #include "codec/error.hpp"
 #include "codec/files.hpp"
 #include "codec/text.hpp"
@@ -37,7 +38,7 @@ struct ReplayRequest {
 /// To `--out`, or else to stdout.
 void deliver_pieces(const ReplayRequest& request, const FileKind& kind, const PieceSource& next_piece) {
     if (request.out) {
-        write_output(*request.out, kind, next_piece);
+        write_output(to_path(*request.out), kind, next_piece);
         return;
     }
     for (ByteView piece = next_piece(); !piece.empty(); piece = next_piece()) {
@@ -131,7 +132,8 @@ void warn_if_strayed(const OpenedReplay& opened, const ReplayPlayer& player) {
 
 std::vector<Difference> differences_between(const ReplayRequest& request) {
     const std::array paths{request.path, request.other_path};
-    const std::array files{read_file(paths[0], replay_bytes_max), read_file(paths[1], replay_bytes_max)};
+    const std::array files{read_file(to_path(paths[0]), replay_bytes_max),
+                           read_file(to_path(paths[1]), replay_bytes_max)};
     const std::size_t replay = is_desync_dump(files[0]) ? 1 : 0;
     const std::size_t other = 1 - replay;
     const OpenedReplay opened = open_replay(paths[replay], files[replay], request.opening);

@@ -2,15 +2,13 @@
 
 #include <algorithm>
 #include <memory>
-#include <new>
 #include <thread>
 
+#include "base/paths.hpp"
 #include "batch/in_order.hpp"
 #include "codec/error.hpp"
-#include "codec/files.hpp"
-#include "replay/chunks.hpp"
 #include "replay/track_shelf.hpp"
-#include "server/fleet/verify_jobs.hpp"
+#include "tools/cli/fleet.hpp"
 #include "tools/cli/fleet_options.hpp"
 #include "tools/commands.hpp"
 #include "tools/replay/verify_inputs.hpp"
@@ -35,27 +33,6 @@ struct VerifyRequest {
     bool json = false;
 };
 
-/// The verdict that `check` gives for the file's bytes, unless they cannot be had.
-template <class Check>
-std::optional<Verification> with_file(const FoundReplay& file, const Check& check) {
-    if (!file.obstacle.empty()) {
-        return Verification{.verdict = Verdict::corrupt, .reason = file.obstacle};
-    }
-    try {
-        return check(read_file(file.path, replay_bytes_max));
-    } catch (const InputError& error) {
-        return Verification{.verdict = Verdict::corrupt, .reason = error.what()};
-    } catch (const std::bad_alloc&) {
-        return Verification{.verdict = Verdict::corrupt, .reason = "it needs more memory than is free"};
-    }
-}
-
-struct VerifyWork {
-    Expectations expected;
-    TrackShelf tracks;
-    std::vector<FoundReplay> files;
-};
-
 using ReportSink = std::function<void(VerdictReport)>;
 
 void verify_here(VerifyWork& work, std::size_t jobs, const ReportSink& deliver) {
@@ -65,32 +42,9 @@ void verify_here(VerifyWork& work, std::size_t jobs, const ReportSink& deliver) 
             return verify_replay(bytes, work.tracks.own_tracks(), work.expected,
                                  work.tracks.tracks_beside(file.path));
         };
-        return VerdictReport{file.path, *with_file(file, check), work.expected};
+        return VerdictReport{file.path, *verdict_on_file(file, check), work.expected};
     };
     run_in_order(work.files.size(), jobs, report, deliver);
-}
-
-void verify_on_fleet(VerifyWork& work, Broker& broker, const ReportSink& deliver) {
-    Submitter submitter{broker, {.tell = [](const std::string& line) { fmt::print(stderr, "{}\n", line); }}};
-    FleetVerifier verifier{submitter, work.expected};
-    for (const FoundReplay& file : work.files) {
-        const auto report = [&](const Verification& checked) {
-            deliver({file.path, checked, work.expected});
-        };
-        Bytes content;
-        // The fleet's own errors must not pass for a verdict, so it is called outside.
-        std::optional<Verification> unreadable = with_file(file, [&](Bytes bytes) {
-            content = std::move(bytes);
-            return std::nullopt;
-        });
-        if (unreadable) {
-            verifier.add(*std::move(unreadable), report);
-        } else {
-            verifier.add(file.path.string(), std::move(content), work.tracks.own_tracks(),
-                         work.tracks.tracks_beside(file.path), report);
-        }
-    }
-    verifier.finish();
 }
 
 ExitStatus verify(const VerifyRequest& request) {
@@ -98,9 +52,10 @@ ExitStatus verify(const VerifyRequest& request) {
                     TrackShelf{read_track_folders(request.track_folders)}, list_replays(request.paths)};
     work.expected.karts = static_cast<std::size_t>(request.karts);
     const std::vector<FoundReplay>& files = work.files;
-    const std::unique_ptr<Broker> broker =
-        request.broker.url ? connect_broker(request.broker, "kartstep verify") : nullptr;
-    Ledger ledger{request.ledger};
+    const std::unique_ptr<Fleet> fleet =
+        connect_fleet({request.broker, "kartstep verify",
+                       [](const std::string& line) { fmt::print(stderr, "{}\n", line); }});
+    Ledger ledger{request.ledger ? std::optional{to_path(*request.ledger)} : std::nullopt};
     std::size_t done = 0;
     std::size_t passed = 0;
     std::size_t resubmitted = 0;
@@ -116,8 +71,10 @@ ExitStatus verify(const VerifyRequest& request) {
             fmt::print(stderr, "checked {} of {} replays; {} failed\n", done, files.size(), done - passed);
         }
     };
-    if (broker) {
-        verify_on_fleet(work, *broker, print);
+    if (fleet) {
+        fleet->verify(work, [&](const std::filesystem::path& path, const Verification& checked) {
+            print({path, checked, work.expected});
+        });
     } else {
         verify_here(work, static_cast<std::size_t>(request.jobs), print);
     }

@@ -3,13 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <new>
 
+#include "base/paths.hpp"
 #include "base/unicode.hpp"
 #include "codec/error.hpp"
 #include "codec/files.hpp"
 #include "codec/text.hpp"
 #include "codec/text_input.hpp"
 #include "import/text_file.hpp"
+#include "replay/chunks.hpp"
 #include "tools/cli/options.hpp"
 
 namespace kartstep {
@@ -22,7 +25,7 @@ constexpr std::size_t trust_file_bytes_max = std::size_t{1} << 20;
 constexpr std::string_view secret_key_start = "kartstep-";
 
 bool has_replay_extension(const fs::path& path) {
-    return lower_case(path.extension().string()) == ".ksr";
+    return lower_case(path_text(path.extension())) == ".ksr";
 }
 
 std::vector<FoundReplay> replays_in(const fs::path& root) {
@@ -52,10 +55,10 @@ std::vector<FoundReplay> replays_in(const fs::path& root) {
 }
 
 std::vector<PublicKey> keys_in_file(const std::string& path) {
-    const Bytes content = read_file(path, trust_file_bytes_max);
+    const Bytes content = read_file(to_path(path), trust_file_bytes_max);
     std::string_view rest = saved_text(content);
     if (trimmed(rest).starts_with(secret_key_start)) {
-        return {read_server_key(path).public_key()};
+        return {read_server_key(to_path(path)).public_key()};
     }
     std::vector<PublicKey> keys;
     for (std::size_t number = 1; !rest.empty(); ++number) {
@@ -77,7 +80,7 @@ std::vector<PublicKey> keys_named_by(const std::string& argument) {
     if (key) {
         return {*key};
     }
-    if (std::error_code ignored; fs::exists(argument, ignored)) {
+    if (std::error_code ignored; fs::exists(to_path(argument), ignored)) {
         return keys_in_file(argument);
     }
     const bool may_be_secret = argument.find("-key:") != std::string::npos;
@@ -98,16 +101,30 @@ Digest parse_rules_hash(std::string_view argument) {
 
 }  // namespace
 
+std::optional<Verification> verdict_on_file(const FoundReplay& file,
+                                            const std::function<std::optional<Verification>(Bytes)>& check) {
+    if (!file.obstacle.empty()) {
+        return Verification{.verdict = Verdict::corrupt, .reason = file.obstacle};
+    }
+    try {
+        return check(read_file(file.path, replay_bytes_max));
+    } catch (const InputError& error) {
+        return Verification{.verdict = Verdict::corrupt, .reason = error.what()};
+    } catch (const std::bad_alloc&) {
+        return Verification{.verdict = Verdict::corrupt, .reason = "it needs more memory than is free"};
+    }
+}
+
 std::vector<FoundReplay> list_replays(const std::vector<std::string>& paths) {
     std::vector<FoundReplay> files;
     for (const std::string& path : paths) {
         std::error_code error;
-        const fs::file_status status = fs::status(path, error);
+        const fs::file_status status = fs::status(to_path(path), error);
         if (error) {
             throw InputError{path, "cannot be read: " + error.message()};
         }
         const std::vector<FoundReplay> found =
-            fs::is_directory(status) ? replays_in(path) : std::vector{FoundReplay{path}};
+            fs::is_directory(status) ? replays_in(to_path(path)) : std::vector{FoundReplay{to_path(path)}};
         files.insert(files.end(), found.begin(), found.end());
     }
     if (files.empty()) {
@@ -117,12 +134,14 @@ std::vector<FoundReplay> list_replays(const std::vector<std::string>& paths) {
 }
 
 std::vector<fs::path> read_track_folders(const std::vector<std::string>& folders) {
+    std::vector<fs::path> paths;
     for (const std::string& folder : folders) {
-        if (std::error_code ignored; !fs::is_directory(folder, ignored)) {
+        paths.push_back(to_path(folder));
+        if (std::error_code ignored; !fs::is_directory(paths.back(), ignored)) {
             throw InputError{"--tracks", fmt::format("'{}' is not a folder", folder)};
         }
     }
-    return {folders.begin(), folders.end()};
+    return paths;
 }
 
 void declare_budget_option(const Options& options, int& budget) {

@@ -1,9 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "replay/track_shelf.hpp"
 #include "replay/verifier.hpp"
 #include "tools/cli/options.hpp"
 
@@ -15,6 +18,16 @@ struct FoundReplay {
     std::filesystem::path path;
     std::string obstacle{};  ///< Why this folder could not be searched; empty for a file.
 };
+
+struct VerifyWork {
+    Expectations expected;
+    TrackShelf tracks;
+    std::vector<FoundReplay> files;
+};
+
+/// The verdict that `check` gives for the file's bytes, unless they cannot be had.
+[[nodiscard]] std::optional<Verification> verdict_on_file(
+    const FoundReplay& file, const std::function<std::optional<Verification>(Bytes)>& check);
 
 /// Each file that is named, and each `.ksr` file at any depth in each folder, sorted within that folder.
 [[nodiscard]] std::vector<FoundReplay> list_replays(const std::vector<std::string>& paths);

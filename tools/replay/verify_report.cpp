@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/paths.hpp"
 #include "codec/text.hpp"
 #include "content/changed_vehicles.hpp"
 #include "replay/fingerprint.hpp"
@@ -24,12 +25,12 @@ Submission submission_of(const std::filesystem::path& path, const Verification& 
             .name = player.name,
             .player_id = player.id,
             .race_id = info.race_id,
-            .file = path.string()};
+            .file = path_text(path)};
 }
 
 Json verdict_json(const std::filesystem::path& path, const Verification& checked, bool passed) {
     Json json;
-    json.set("file", path.string())
+    json.set("file", path_text(path))
         .set("verdict", verdict_name(checked.verdict))
         .set("reason", reason_with_hint(checked.verdict, checked.reason))
         .set("passed", passed)
@@ -70,7 +71,7 @@ VerdictReport::VerdictReport(const std::filesystem::path& path, const Verificati
                              const Expectations& expected)
     : passed_{expected.accepts(checked.verdict)},
       json_{verdict_json(path, checked, passed_)},
-      verdict_line_{fmt::format("{}: {} ({})\n", printable(path.string()), verdict_name(checked.verdict),
+      verdict_line_{fmt::format("{}: {} ({})\n", printable(path_text(path)), verdict_name(checked.verdict),
                                 printable(reason_with_hint(checked.verdict, checked.reason)))} {
     if (checked.header) {
         for (const std::string& name : changed_vehicle_names(checked.header->setup)) {

@@ -7,6 +7,7 @@
 #include <optional>
 #include <utility>
 
+#include "base/paths.hpp"
 #include "codec/error.hpp"
 #include "codec/to_double.hpp"
 #include "import/mesh/frame_survey.hpp"
@@ -105,7 +106,7 @@ private:
         if (guess.z_up != z_up_) {
             text = fmt::format(R"(stands on edge, so {} seems to be up; put up = "{}" in {}.track.toml)",
                                guess.z_up ? 'Z' : 'Y', guess.z_up ? 'z' : 'y',
-                               std::filesystem::path{source_.file}.stem().string());
+                               path_text(to_path(source_.file).stem()));
         }
         if (guess.power != 0) {
             text += fmt::format("{}{} {:.6g} m {}, so its unit seems to be wrong; try `scale` {}",

@@ -11,6 +11,7 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
+#include "base/paths.hpp"
 #include "base/percent.hpp"
 #include "base/unicode.hpp"
 #include "codec/error.hpp"
@@ -100,7 +101,7 @@ bool is_harmless_extension(std::string_view name) {
 
 class Parser {
 public:
-    explicit Parser(const Path& path) : path_{path}, document_{.file = path.string()} {}
+    explicit Parser(const Path& path) : path_{path}, document_{.file = path_text(path)} {}
 
     GltfDocument parse(ByteView bytes) && {
         const std::string_view text =
@@ -330,7 +331,7 @@ private:
     [[nodiscard]] std::optional<Path> find_buffer(std::string name) const {
         std::ranges::replace(name, '\\', '/');
         const std::string outside = fmt::format("the buffer {} is outside the mesh's folder", excerpt(name));
-        const Path relative = Path{name}.lexically_normal();
+        const Path relative = to_path(name).lexically_normal();
         if (relative.empty() || relative.has_root_path() || *relative.begin() == ".." ||
             name.find_first_of(std::string_view{":\0", 2}) != std::string::npos) {
             fail(outside);

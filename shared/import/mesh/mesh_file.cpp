@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/paths.hpp"
 #include "codec/error.hpp"
 #include "codec/files.hpp"
 #include "import/mesh/frame_advice.hpp"
@@ -22,7 +23,8 @@ mesh::Settings settings_in(const mesh::NearbyFiles& files) {
     mesh::Settings settings =
         files.settings ? mesh::settings_from_toml(read_toml(*files.settings)) : mesh::Settings{};
     if (files.materials) {
-        settings.listed.add(read_text(*files.materials, material_list_bytes_max), files.materials->string());
+        settings.listed.add(read_text(*files.materials, material_list_bytes_max),
+                            path_text(*files.materials));
     }
     return settings;
 }
@@ -40,7 +42,7 @@ ImportedTrack import_mesh(const Path& path, const TrackOptions& options,
     const auto import_in = [&](Decimal scale, bool z_up) {
         mesh::Settings turned = settings;
         turned.z_up = z_up;
-        mesh::Scene scene{path.string(), std::move(turned), scale};
+        mesh::Scene scene{path_text(path), std::move(turned), scale};
         for (const std::string& miss : files.near_misses) {
             scene.warn(miss);
         }
@@ -52,7 +54,8 @@ ImportedTrack import_mesh(const Path& path, const TrackOptions& options,
         return fmt::format("{}. Also: {}", error.what(), fmt::join(files.near_misses, ". "));
     };
     try {
-        return mesh::import_with_advice({path.string(), read_into, import_in}, options.scale, settings.z_up);
+        return mesh::import_with_advice({path_text(path), read_into, import_in}, options.scale,
+                                        settings.z_up);
     } catch (const InputError& error) {
         if (files.near_misses.empty()) {
             throw;

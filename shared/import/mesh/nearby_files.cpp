@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "base/hints.hpp"
+#include "base/paths.hpp"
 #include "codec/error.hpp"
 #include "import/text_file.hpp"
 
@@ -21,7 +22,7 @@ std::vector<std::string> names_in_folder(const std::filesystem::path& folder) {
     std::error_code error;
     for (std::filesystem::directory_iterator entry{folder / ".", error};
          !error && entry != std::filesystem::directory_iterator{}; entry.increment(error)) {
-        names.push_back(entry->path().filename().string());
+        names.push_back(path_text(entry->path().filename()));
     }
     std::ranges::sort(names);
     return names;
@@ -53,14 +54,14 @@ std::optional<std::filesystem::path> find_in_any_case(const std::filesystem::pat
     if (std::error_code error; std::filesystem::exists(folder / name, error)) {
         return folder / name;
     }
-    const std::string wanted = lower_case(name.string());
+    const std::string wanted = lower_case(path_text(name));
     std::vector<std::string> names = names_in_folder(folder);
     std::erase_if(names, [&](const std::string& other) { return lower_case(other) != wanted; });
     if (names.size() > 1) {
-        throw InputError{(folder / name).string(),
+        throw InputError{path_text(folder / name),
                          fmt::format("could be '{}' or '{}'; remove one", names[0], names[1])};
     }
-    return names.empty() ? std::nullopt : std::optional{folder / names[0]};
+    return names.empty() ? std::nullopt : std::optional{folder / to_path(names[0])};
 }
 
 NearbyFiles files_beside(const std::filesystem::path& mesh) {
@@ -68,14 +69,14 @@ NearbyFiles files_beside(const std::filesystem::path& mesh) {
     const std::vector<std::string> names = names_in_folder(folder);
     std::set<std::string> meshes;
     for (const std::string& name : names) {
-        const std::filesystem::path lower = lower_case(name);
+        const std::filesystem::path lower = to_path(lower_case(name));
         if (const auto type = lower.extension(); type == ".obj" || type == ".gltf" || type == ".glb") {
-            meshes.insert(lower.stem().string());
+            meshes.insert(path_text(lower.stem()));
         }
     }
     NearbyFiles files;
     const auto find = [&](const std::string& stem, const std::string& ending) {
-        std::optional<std::filesystem::path> found = find_in_any_case(folder, stem + ending);
+        std::optional<std::filesystem::path> found = find_in_any_case(folder, to_path(stem + ending));
         const auto miss = found ? names.end() : std::ranges::find_if(names, [&](const std::string& name) {
             return is_near_miss(lower_case(name), lower_case(stem), ending, meshes);
         });
@@ -85,8 +86,8 @@ NearbyFiles files_beside(const std::filesystem::path& mesh) {
         }
         return found;
     };
-    files.settings = find(mesh.stem().string(), ".track.toml");
-    files.course = find(mesh.stem().string(), ".track.csv");
+    files.settings = find(path_text(mesh.stem()), ".track.toml");
+    files.course = find(path_text(mesh.stem()), ".track.csv");
     files.materials = find("", "materials.dat");
     return files;
 }

@@ -9,6 +9,7 @@
 #include <streambuf>
 #include <utility>
 
+#include "base/paths.hpp"
 #include "base/unicode.hpp"
 #include "codec/error.hpp"
 #include "import/mesh/polygon.hpp"
@@ -278,7 +279,7 @@ private:
 }  // namespace
 
 void read_obj(ByteView bytes, const std::filesystem::path& path, SceneSink& sink) {
-    ObjReader{saved_text(bytes), path.string(), sink}.read();
+    ObjReader{saved_text(bytes), path_text(path), sink}.read();
 }
 
 }  // namespace kartstep::mesh

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "base/paths.hpp"
 #include "codec/error.hpp"
 #include "import/mesh/layout.hpp"
 #include "import/mesh/layout_file.hpp"
@@ -178,7 +179,7 @@ void Scene::end_driveline() {
 }
 
 std::string Scene::no_course_message() const {
-    const std::string rows = std::filesystem::path{file_}.stem().string() + ".track.csv";
+    const std::string rows = path_text(to_path(file_).stem()) + ".track.csv";
     if (settings_.layout == Layout::arena) {
         return fmt::format(
             "{}: has no spawn points; name an object @spawn where each kart starts, or list them "

@@ -4,6 +4,7 @@
 #include <array>
 #include <filesystem>
 
+#include "base/paths.hpp"
 #include "import/mesh/course.hpp"
 #include "import/text_file.hpp"
 
@@ -74,7 +75,7 @@ std::string_view without_copy_number(std::string_view name) {
 }
 
 std::string settings_file_of(const std::string& mesh_file) {
-    return std::filesystem::path{mesh_file}.stem().string() + ".track.toml";
+    return path_text(to_path(mesh_file).stem()) + ".track.toml";
 }
 
 std::string material_name(std::string_view written) {

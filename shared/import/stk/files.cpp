@@ -5,6 +5,7 @@
 #include <cmath>
 #include <sstream>
 
+#include "base/paths.hpp"
 #include "codec/error.hpp"
 #include "import/text_file.hpp"
 
@@ -13,7 +14,7 @@ namespace {
 
 std::string place_at(const Element::Document& document, std::ptrdiff_t offset) {
     const auto end = document.text.begin() + std::clamp<std::ptrdiff_t>(offset, 0, std::ssize(document.text));
-    return place_in(document.path.string(),
+    return place_in(path_text(document.path),
                     static_cast<std::size_t>(std::count(document.text.begin(), end, '\n')) + 1);
 }
 
@@ -78,7 +79,7 @@ std::optional<Bytes> Files::read(const Path& path) {
     std::optional<Bytes> bytes = source_(path);
     bytes_read_ += bytes ? bytes->size() : 0;
     if (bytes_read_ > folder_bytes_max) {
-        throw InputError{path.string(), "takes the track's files past the limit of 256 MiB"};
+        throw InputError{path_text(path), "takes the track's files past the limit of 256 MiB"};
     }
     return bytes;
 }
@@ -88,7 +89,7 @@ std::optional<Element> Files::find_xml(const Path& path) {
     std::unique_ptr<Element::Document>& document = entry->second;
     if (std::optional<Bytes> text = added ? read(entry->first) : std::nullopt) {
         if (text->size() > xml_bytes_max) {
-            throw InputError{path.string(), "is larger than the limit of 16 MiB"};
+            throw InputError{path_text(path), "is larger than the limit of 16 MiB"};
         }
         document = std::make_unique<Element::Document>();
         document->path = entry->first;
@@ -106,7 +107,7 @@ std::optional<Element> Files::find_xml(const Path& path) {
 Element Files::xml(const Path& path) {
     const std::optional<Element> root = find_xml(path);
     if (!root) {
-        throw InputError{path.string(), "is missing; a SuperTuxKart race track needs it"};
+        throw InputError{path_text(path), "is missing; a SuperTuxKart race track needs it"};
     }
     return *root;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/paths.hpp"
 #include "import/stk/materials.hpp"
 #include "import/stk/spm.hpp"
 #include "import/text_file.hpp"
@@ -176,7 +177,7 @@ private:
         const std::string name = element.text("name");
         for (std::size_t i = 0; i <= data_folders_.size(); ++i) {
             if (const auto scene = files_.find_xml((i == 0 ? folder_ : data_folders_[i - 1]) / "library" /
-                                                   name / "node.xml")) {
+                                                   to_path(name) / "node.xml")) {
                 return *scene;
             }
         }
@@ -265,7 +266,7 @@ private:
 
     const Solid& solid_of(const Element& element) {
         const std::string name = model_name(element);
-        const Path path = (element.file().parent_path() / name).lexically_normal();
+        const Path path = (element.file().parent_path() / to_path(name)).lexically_normal();
         const auto [entry, added] = solids_.try_emplace(path);
         Solid& solid = entry->second;
         if (!added) {
@@ -273,12 +274,12 @@ private:
         }
         std::optional<Bytes> bytes = files_.read(path);
         for (auto data = data_folders_.begin(); !bytes && data != data_folders_.end(); ++data) {
-            bytes = files_.read(*data / "models" / name);
+            bytes = files_.read(*data / "models" / to_path(name));
         }
         if (!bytes) {
             element.fail("the model " + excerpt(name) + " is missing");
         }
-        solid.model = parse_spm(*bytes, path.string());
+        solid.model = parse_spm(*bytes, path_text(path));
         solid.bounds = bounds_of(solid.model);
         std::erase_if(solid.model.parts, [&](const Model::Part& part) {
             if (!solid.materials.contains(part.material)) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "base/paths.hpp"
 #include "codec/error.hpp"
 #include "codec/files.hpp"
 #include "import/placement.hpp"
@@ -15,9 +16,8 @@ namespace {
 
 /// Where libraries and shared materials are looked for: around the track, and then in the installed game.
 std::vector<Path> data_folders_for(const Path& folder) {
-    const char* const chosen = std::getenv("SUPERTUXKART_DATADIR");
-    return {folder / ".." / "..",
-            (chosen != nullptr ? chosen : "/usr/share/games/supertuxkart") / Path{"data"}};
+    const Path chosen = path_in_variable("SUPERTUXKART_DATADIR");
+    return {folder / ".." / "..", (chosen.empty() ? "/usr/share/games/supertuxkart" : chosen) / "data"};
 }
 
 Fixed from_real(double value) {
@@ -75,7 +75,7 @@ void lay_out_race(Graph graph, const Element& scene, const Path& folder, TrackDa
     // Laying out the grid takes a valid driveline.
     data.grid = {{data.loop.front().centre}};
     if (const std::optional<Problem> problem = validate(data)) {
-        throw InputError{folder.string(), problem->message};
+        throw InputError{path_text(folder), problem->message};
     }
     data.grid = lay_out_grid(Driveline{data}, scene);
 }
@@ -130,7 +130,7 @@ ImportedTrack import_track_from(FileSource source, const Path& folder, const Tra
     const Transform to_world = Transform::scaling({-scale, scale, scale});
 
     Omissions omissions;
-    MeshBuilder mesh{folder.string()};
+    MeshBuilder mesh{path_text(folder)};
     const bool is_arena = track.flag("arena") || track.flag("soccer");
     Graph graph = is_arena ? Graph{} : read_graph(files, folder, to_world, mesh, omissions);
     const std::vector<Item> items =

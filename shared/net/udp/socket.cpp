@@ -15,6 +15,9 @@
 #include <tuple>
 #include <utility>
 
+// Asio brings in windows.h, which takes this name of ours for a macro.
+#undef near
+
 #include "base/descriptors.hpp"
 #include "codec/error.hpp"
 #include "codec/text.hpp"

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "base/paths.hpp"
 #include "codec/error.hpp"
 #include "codec/keys.hpp"
 #include "codec/text.hpp"
@@ -41,15 +42,15 @@ std::optional<PublicKey> make_key_files(const KeygenRequest& request) {
     SecretRandom random = SecretRandom::system();
     const ServerKey key = ServerKey::generate(random);
     if (request.key) {
-        write_key_file(*request.key, key);
+        write_key_file(to_path(*request.key), key);
     }
     try {
         if (request.token_key) {
-            write_key_file(*request.token_key, TokenKey::generate(random));
+            write_key_file(to_path(*request.token_key), TokenKey::generate(random));
         }
     } catch (const InputError&) {
         if (std::error_code ignored; request.key) {
-            std::filesystem::remove(*request.key, ignored);
+            std::filesystem::remove(to_path(*request.key), ignored);
         }
         throw;
     }
@@ -61,7 +62,7 @@ ExitStatus run_keygen(const KeygenRequest& request) {
         throw InputError{"keygen", "give --key FILE, --token-key FILE or both; or else --show FILE"};
     }
     const std::optional<PublicKey> public_key =
-        request.show ? read_server_key(*request.show).public_key() : make_key_files(request);
+        request.show ? read_server_key(to_path(*request.show)).public_key() : make_key_files(request);
     if (request.json) {
         Json{}.set("server_key", public_key ? Json{to_text(*public_key)} : Json{}).print();
     } else if (public_key) {
@@ -72,7 +73,7 @@ ExitStatus run_keygen(const KeygenRequest& request) {
 
 PublicKey server_named_by(const TokenRequest& request) {
     if (request.key && !request.server_key) {
-        return read_server_key(*request.key).public_key();
+        return read_server_key(to_path(*request.key)).public_key();
     }
     if (request.server_key && !request.key) {
         return value_or_throw(parse_public_key(*request.server_key), "--server-key");
@@ -90,7 +91,8 @@ ExitStatus run_token(const TokenRequest& request) {
     token.game_data.assign(request.game_data.begin(), request.game_data.end());
     token.expires = real_wall_time() + std::chrono::seconds{request.lifetime_seconds};
     token.serial = SecretRandom::system().next();
-    const std::string text = value_or_throw(mint_token(token, read_token_key(request.token_key)), "token");
+    const std::string text =
+        value_or_throw(mint_token(token, read_token_key(to_path(request.token_key))), "token");
     if (request.json) {
         Json{}
             .set("token", text)
