@@ -241,7 +241,7 @@ private:
 
 /// On a mesh too fine to walk on, each probe waits for memory three times. This has a move's probes wait
 /// together.
-[[gnu::noinline]] KARTSTEP_FLATTEN void fetch_floors(const Floors& floors, const Body& body, Vec2 travel) {
+KARTSTEP_NOINLINE KARTSTEP_FLATTEN void fetch_floors(const Floors& floors, const Body& body, Vec2 travel) {
     const Point middle = Point::nearest(body.position + at_height(travel / 2, {}));
     const Point end = Point::nearest(body.position + at_height(travel, {}));
     const std::array<Point, 4> wheels = wheel_offsets(body.heading);

@@ -90,9 +90,10 @@ private:
 };
 
 /// `rebounds` is made at the first contact, which most ticks never have.
-KARTSTEP_NOINLINE void resolve_pair(const Race& race, RaceState& state,
-                                    std::array<PlannedMove, karts_max>& moves, std::size_t first,
-                                    std::size_t second, std::optional<Rebounds>& rebounds) {
+KARTSTEP_NOINLINE KARTSTEP_FLATTEN void resolve_pair(const Race& race, RaceState& state,
+                                                     std::array<PlannedMove, karts_max>& moves,
+                                                     std::size_t first, std::size_t second,
+                                                     std::optional<Rebounds>& rebounds) {
     const Physics& physics = race.physics();
     const Vec3 offset = state.karts[second].body.position - state.karts[first].body.position;
     const Vec2 travel = moves[second].travel - moves[first].travel;

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "math/inlining.hpp"
 #include "race/race.hpp"
 #include "race/state.hpp"
 
@@ -23,7 +24,7 @@ public:
     }
 
     /// Metres to the nearest kart whose wake this one is in; 0 if there is none.
-    [[nodiscard]] Fixed distance(std::size_t index) const {
+    [[nodiscard]] KARTSTEP_NOINLINE KARTSTEP_FLATTEN Fixed distance(std::size_t index) const {
         const Body& body = state_.karts[index].body;
         const std::int64_t x = Point::steps(body.position.x);
         const std::int64_t z = Point::steps(body.position.z);

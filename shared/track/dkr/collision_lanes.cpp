@@ -79,7 +79,7 @@ private:
 
     /// In the game's own arithmetic: whether the move meets the triangle or, after that phase, is rescued by
     /// it.
-    [[gnu::noinline]] KARTSTEP_FLATTEN bool touches(std::size_t wheel, std::uint32_t triangle) const {
+    KARTSTEP_NOINLINE KARTSTEP_FLATTEN bool touches(std::size_t wheel, std::uint32_t triangle) const {
         work_.add(exact_work);
         const Float3& origin = origins_[wheel];
         Float3 point = targets_[wheel];
@@ -123,7 +123,7 @@ private:
         }
     }
 
-    [[gnu::noinline]] KARTSTEP_FLATTEN void push_out(std::size_t wheel, const Plane& plane) {
+    KARTSTEP_NOINLINE KARTSTEP_FLATTEN void push_out(std::size_t wheel, const Plane& plane) {
         move_target(wheel, targets_[wheel] - plane.normal() * clearance(wheel, plane, targets_[wheel]));
     }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 
+#include "math/inlining.hpp"
 #include "math/lanes.hpp"
 #include "track/dkr/terrain.hpp"
 
@@ -191,16 +192,19 @@ private:
                 continue;
             }
             // Without a branch, which could not be foreseen.
-#pragma GCC unroll 4
-            for (std::size_t child = 0; child < WideTree::width; ++child) {
+            const auto push = [&](std::size_t child) {
                 waiting[count] = node.children[child];
                 count += met.bits() >> (4 * child) & 1;
-            }
+            };
+            push(0);
+            push(1);
+            push(2);
+            push(3);
         }
         work_.add(node_work * visited);
     }
 
-    [[gnu::noinline]] void sift_crowd(auto sift_one) const {
+    KARTSTEP_NOINLINE void sift_crowd(auto sift_one) const {
         search([&](std::uint32_t triangle) { sift_one(nearby(triangle)); });
     }
 
