@@ -85,9 +85,8 @@ class Writer:
     def comment(self, doc: str, indent: str = "") -> str:
         for pattern, replacement in REWORDINGS.items():
             doc = re.sub(pattern, replacement, doc)
-        doc = re.sub(r"\w+", lambda word: self.names.get(word[0], word[0]), doc).replace(
-            "KARTSTEP_", "Kartstep."
-        )
+        doc = re.sub(r"\w+", lambda word: self.names.get(word[0], word[0]), doc)
+        doc = re.sub(r"KARTSTEP_(?!OWN_CONTENT_ONLY)", "Kartstep.", doc)  # That one is CMake's.
         doc = re.sub(r"`([^`]*)`", r"[code]\1[/code]", " ".join(doc.split()))
         return "".join(f"{indent}## {line}\n" for line in textwrap.wrap(doc, 100, break_on_hyphens=False))
 

@@ -11,7 +11,7 @@ struct Interface {
     bool is_complete = true;
 
     template <class Function>
-    [[nodiscard]] Function get(const char* name) {
+    [[nodiscard]] Function get(const char* name) noexcept {
         const GDExtensionInterfaceFunctionPtr found = find != nullptr ? find(name) : nullptr;
         is_complete = is_complete && found != nullptr;
         return reinterpret_cast<Function>(found);

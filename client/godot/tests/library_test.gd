@@ -12,6 +12,44 @@ func open_race() -> KartstepSession:
 	return Kartstep.session_open_offline(KartstepOfflineOptions.new())
 
 
+func names_in(members: Array[Dictionary]) -> Array:
+	return members.map(func(member: Dictionary) -> String: return member.name)
+
+
+func script_of(c_name: String) -> Script:
+	return load("res://addons/kartstep/api/%s.gd" % c_name)
+
+
+## Each match of [param pattern] in kartstep.h, which is read here without the generator's help.
+func find_in_header(pattern: String) -> Array[RegExMatch]:
+	var comments := RegEx.create_from_string(r"(?s)/\*.*?\*/")
+	var header := comments.sub(FileAccess.get_file_as_string("res://kartstep.h"), "", true)
+	var found := RegEx.create_from_string(pattern).search_all(header)
+	expect(not found.is_empty(), "a match of " + pattern)
+	return found
+
+
+func test_every_function_of_the_header_is_bound() -> void:
+	for function: RegExMatch in find_in_header(r"kartstep_(\w+)(?<!_free)\((?:const )?(?:kartstep_(session|track)\* )?"):
+		var name := function.get_string(1)
+		var handle := function.get_string(2)
+		var methods := names_in(script_of(handle if handle else "kartstep").get_script_method_list())
+		expect(ClassDB.class_has_method("KartstepNative", name), "the extension has " + name)
+		expect(name.trim_prefix(handle + "_") in methods, "a typed call for " + name)
+
+
+func test_every_field_of_the_header_is_bound() -> void:
+	var field := RegEx.create_from_string(r"(\w+)(?:\[\d+\])?;")
+	for struct: RegExMatch in find_in_header(r"struct kartstep_(\w+) \{([^}]*)\}"):
+		var properties := names_in(script_of(struct.get_string(1)).get_script_property_list())
+		for member: RegExMatch in field.search_all(struct.get_string(2)):
+			var name := member.get_string(1)
+			# An array knows its own length.
+			var is_length := "*" in struct.get_string(2) and (name.ends_with("_count") or name.ends_with("_size"))
+			var is_bound := name in properties or name in ["size", "reserved"] or is_length
+			expect(is_bound, "%s has %s" % [struct.get_string(1), name])
+
+
 func test_the_corpus_verifies() -> void:
 	var entry := RegEx.create_from_string(r"(?ms)^([\w-]+): .*?^  state (\w+)")
 	var folders := DirAccess.get_directories_at("res://corpus")

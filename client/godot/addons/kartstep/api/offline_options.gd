@@ -17,7 +17,7 @@ var rules_of: KartstepSession
 ## The player's: up to 32 bytes.
 var name: String
 ## Names, dealt round the grid. Default: [code]own_vehicles[/code], or else "dkr/diddy", which is
-## "kart/medium" in a build with Kartstep.OWN_CONTENT_ONLY.
+## "kart/medium" in a build with KARTSTEP_OWN_CONTENT_ONLY.
 var vehicles: PackedStringArray
 ## Skills, dealt round the karts without a seat. Default: expert.
 var bots: Array[Kartstep.Skill]
