@@ -5,6 +5,8 @@ import type { Link } from "./link.js";
 import { Session } from "./session.js";
 
 const updateIntervalMs = 8;
+/** Datagrams this soon after an update wait for the next. With an update for each, a backlog would feed itself. */
+const restMs = 4;
 const updateSecondsMax = 3600;
 
 export type OnlineSettings = Omit<t.OnlineOptions, "flags" | "roomOptions"> & {
@@ -15,12 +17,13 @@ export type OnlineSettings = Omit<t.OnlineOptions, "flags" | "roomOptions"> & {
 };
 
 /**
- * A seat in a server's room. It updates itself on a timer and on every datagram, so that neither a slow frame
+ * A seat in a server's room. It updates itself on a timer and as datagrams come, so that neither a slow frame
  * nor a hidden tab, whose timers stall, makes inputs late. Still call `update` before drawing.
  */
 export class OnlineSession extends Session {
   readonly #timer: ReturnType<typeof setInterval>;
   #updatedAtMs = performance.now();
+  #restsUntilMs = 0;
   #lostBecause: string | undefined;
 
   /** It takes the link over, and closes it when it is closed or freed. */
@@ -31,9 +34,12 @@ export class OnlineSession extends Session {
     super(open(link, settings));
     link.onDatagram = (datagram) => {
       c.sessionPutDatagram(this, datagram);
-      this.update();
+      if (performance.now() >= this.#restsUntilMs) this.update();
     };
     link.onLost = (reason) => {
+      // The server's own reason may be among the datagrams that wait.
+      this.update();
+      if (this.state().phase === "closed") return;
       this.#lostBecause = reason;
       this.leave();
     };
@@ -47,6 +53,7 @@ export class OnlineSession extends Session {
     this.#updatedAtMs = nowMs;
     for (const datagram of listOf(() => c.sessionTakeDatagram(this))) this.link.send(datagram);
     if (this.link.onDatagram && this.state().phase === "closed") this.#disconnect();
+    this.#restsUntilMs = performance.now() + restMs;
   }
 
   #disconnect(): void {

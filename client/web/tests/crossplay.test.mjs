@@ -94,10 +94,10 @@ const textOf = (page, id) => page.$eval(`#${id}`, (element) => element.textConte
 const click = (page, id) => page.$eval(`#${id}`, (element) => element.click());
 const reach = (page, screen) => until(`the screen '${screen}'`, () => page.$(`#${screen}:not([hidden])`));
 
-/** A server for one long race, in a private room whose host is a player in Node. */
-async function openRoom(t) {
+/** A server for one race, in a private room whose host is a player in Node. */
+async function openRoom(t, laps) {
   const replays = temporaryFolder(t);
-  const rules = "--private-rooms --karts 4 --laps 10 --races 1".split(" ");
+  const rules = `--private-rooms --karts 4 --laps ${laps} --races 1 --player-window 600`.split(" ");
   const server = await startServer(t, ...rules, "--replays", replays);
   const host = new OnlineSession(await udpLink(server.address), { openRoom: true });
   t.after(() => host.free());
@@ -118,11 +118,12 @@ async function enterRace(page, host, players) {
 }
 
 async function raceNativeClient(t, { browser, address, link }) {
-  const { server, replays, host, room } = await openRoom(t);
+  const { server, replays, host, room } = await openRoom(t, 1);
   const network = await startBadNetwork(t, server.address, { roundTripMs: 100, loss: 0.05 });
   const gateway = await startGateway(t, network.address, address);
   if (link === "websocket") blockUdp(gateway.webrtc);
-  const native = startNativeClient(t, server.address, "--room", room, "--rtt", 100, "--loss", 5);
+  const impaired = ["--rtt", 100, "--loss", 5];
+  const native = startNativeClient(t, server.address, "--room", room, "--name", "Native", ...impaired);
   const page = await openPage(
     await launchBrowser(t, browser, withoutWebgl[browser]),
     `${gateway.url}?room=${room}`,
@@ -133,7 +134,10 @@ async function raceNativeClient(t, { browser, address, link }) {
     await press(page, key, host);
     await until(`a link by ${link}`, async () => (await textOf(page, "link-kind")) === link);
   }
-  await until("ten seconds of racing", () => host.state().time > 10);
+  await until("the native client's lap", () => {
+    const { index } = host.karts().find(({ name }) => name === "Native");
+    return host.lapTimes(index).length === 1;
+  });
   t.diagnostic(await textOf(page, "network-figures"));
   host.endRace();
 
@@ -159,7 +163,7 @@ test("Firefox races a native client over WebRTC", thorough, (t) =>
 );
 
 test("a hidden tab keeps its seat, and a reload takes it back", async (t) => {
-  const { server, replays, host, room } = await openRoom(t);
+  const { server, replays, host, room } = await openRoom(t, 10);
   const gateway = await startGateway(t, server.address, "127.0.0.1");
   // Puppeteer would keep a hidden tab's timers running.
   const browser = await launchBrowser(t, "chromium", {

@@ -7,6 +7,7 @@ import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { PeerConnection } from "node-datachannel";
 import { subscriberOf } from "../dist/gateway/address.js";
 import { startGateway } from "../dist/gateway/index.js";
@@ -178,6 +179,7 @@ test("an address is an IPv4 address or an IPv6 /64", () => {
   assert.ok(!same("::ffff:192.0.2.1", "::ffff:192.0.2.2"));
   assert.ok(same("2001:db8::1", "2001:0DB8:0:0:1:2:3:4") && same("2001:db8:0:1::", "2001:db8::1:2:3:4:5"));
   assert.ok(!same("2001:db8::1", "2001:db8:0:1::1"));
+  assert.ok(same("0000:0000:0000:0000:0000:ffff:192.100.200.100%eth0", "192.100.200.100"));
 });
 
 test("a link that shook hands counts against its address for a while after it closes", async (t) => {
@@ -208,6 +210,18 @@ test("new links are limited for each address, whatever a stranger's header says,
   assert.deepEqual(await refusals({ maxAddressBurst: 2, trustProxies }), []);
   assert.match((await refusals({ maxLinkRate: 1, trustProxies }))[0], /Too many are connecting\./);
   assert.deepEqual(await refusals({ maxLinks: 4 }), ["The gateway is full. Try again later."]);
+});
+
+test("junk that comes with the request closes its link once", async (t) => {
+  const { url, count } = await start(t);
+  const { hostname, port } = new URL(url);
+  const request =
+    "GET /link HTTP/1.1\r\nHost: gateway\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n" +
+    "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n";
+  await once(connect(port, hostname).end(`${request}junk`).resume(), "close");
+  // Longer than a link lingers.
+  await sleep(500);
+  assert.equal(await count("links_closed_total{"), 1);
 });
 
 test("an address has only so many TCP connections", async (t) => {

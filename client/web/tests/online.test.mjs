@@ -59,6 +59,18 @@ test("junk is ignored, and a lost link closes the session with its reason", asyn
   );
 });
 
+test("a backlog of datagrams costs few updates", async (t) => {
+  const session = await join(t, await startServer(t), { readyManually: true });
+  const update = t.mock.method(session, "update");
+  let nowMs = performance.now() + 10;
+  t.mock.method(performance, "now", () => nowMs);
+  for (let count = 0; count < 100; count++) session.link.onDatagram(new Uint8Array(60));
+  assert.equal(update.mock.callCount(), 1);
+  nowMs += 10;
+  session.link.onDatagram(new Uint8Array(60));
+  assert.equal(update.mock.callCount(), 2);
+});
+
 test("settings that are refused close the link", async () => {
   const link = await udpLink("127.0.0.1:9");
   assert.throws(() => new OnlineSession(link, { token: "not one" }), {

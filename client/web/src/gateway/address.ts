@@ -42,7 +42,8 @@ export async function resolveServers(texts: readonly string[]): Promise<Map<stri
 /** What one subscriber is taken to control, as on the server: an IPv4 address or an IPv6 /64. */
 export function subscriberOf(ip: string): string {
   if (!isIPv6(ip)) return ip;
-  const { address } = new SocketAddress({ address: ip, family: "ipv6" });
+  // Node rejects a long address that has a zone.
+  const { address } = new SocketAddress({ address: ip.replace(/%.*/, ""), family: "ipv6" });
   const mapped = /^::ffff:(\d+\.[\d.]+)$/.exec(address)?.[1];
   if (mapped) return mapped;
   const [head = [], tail = []] = address.split("::").map((half) => half.split(":").filter(Boolean));

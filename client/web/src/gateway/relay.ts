@@ -48,6 +48,8 @@ export class Relay {
       if (!this.#hasServerAnswered) this.close("no_server");
     });
     upstream.once("connect", () => {
+      // Junk that came with the request may have closed it already.
+      if (this.#state === "closed") return;
       this.#state = "open";
       tell(socket, { type: "ready" });
     });

@@ -54,7 +54,7 @@ export class KartstepReplay extends HTMLElement {
   #pictureFailed = false;
   #onScreen = false;
   #playing = false;
-  #frameRequest = 0;
+  #isFrameDue = false;
   #lastFrame: number | undefined;
   /** Seconds that steps have moved the race on since the last frame. */
   #stepped = 0;
@@ -233,8 +233,10 @@ export class KartstepReplay extends HTMLElement {
   }
 
   #redraw(): void {
-    this.#frameRequest ||= requestAnimationFrame((now) => {
-      this.#frameRequest = 0;
+    if (this.#isFrameDue) return;
+    this.#isFrameDue = true;
+    requestAnimationFrame((now) => {
+      this.#isFrameDue = false;
       this.#frame(now / 1000);
     });
   }

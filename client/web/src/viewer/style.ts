@@ -23,9 +23,8 @@ button, select { font: inherit; color: inherit; border: 0; cursor: pointer; touc
 .message {
   position: absolute; z-index: 1; left: 50%; top: 50%; translate: -50% -50%; width: max-content; max-width: 86%;
   max-height: 90%; overflow: auto; margin: 0; padding: 14px 18px; border-radius: 10px; background: #10141fe0;
-  color: #c3cbdb; text-align: center; white-space: pre-line; overflow-wrap: anywhere;
+  font-size: 15px; text-align: center; white-space: pre-line; overflow-wrap: anywhere;
 }
-.message::first-line { font-size: 16px; font-weight: 600; color: #fff; }
 .message.failed { box-shadow: 0 0 0 2px #f0564c; }
 .overlay ~ .message { top: auto; bottom: 70px; translate: -50% 0; }
 
@@ -91,7 +90,8 @@ button, select { font: inherit; color: inherit; border: 0; cursor: pointer; touc
   .inputs b { padding: 3px 4px; font-size: 9px; }
   .controls { column-gap: 3px; padding-inline: 6px; }
   .controls :is(button, select) { padding: 0 6px; }
-  .controls .icon { width: 36px; }
-  .clock { padding-left: 2px; }
+  .controls .icon { width: 32px; }
+  .controls select { appearance: none; }
+  .clock { min-width: 0; overflow: hidden; padding-left: 2px; }
 }
 `);
