@@ -5,6 +5,7 @@
 #include <new>
 
 #include "base/paths.hpp"
+#include "client/c/per_thread.hpp"
 #include "codec/error.hpp"
 #include "codec/text.hpp"
 
@@ -14,13 +15,17 @@ namespace {
 /// No struct will grow to this, so a larger size was never set.
 constexpr std::size_t struct_bytes_max = 4096;
 
-thread_local std::string error_text;
+struct ErrorText {
+    std::string text;
+};
+
 thread_local const char* last_error = "";
 
 kartstep_status fail(kartstep_status status, const char* message) noexcept {
     try {
-        error_text = printable(message);
-        last_error = error_text.c_str();
+        std::string& text = per_thread<ErrorText>().text;
+        text = printable(message);
+        last_error = text.c_str();
     } catch (const std::bad_alloc&) {
         last_error = "out of memory";
     }

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "client/c/boundary.hpp"
+#include "client/c/per_thread.hpp"
 #include "client/c/replay_source.hpp"
 #include "codec/text.hpp"
 #include "content/changed_vehicles.hpp"
@@ -34,8 +35,6 @@ struct VerifiedReplay {
     std::string signer;
     std::vector<VerifiedKart> karts;
 };
-
-thread_local VerifiedReplay last_verified;
 
 std::vector<VerifiedKart> verified_karts(const Verification& checked) {
     if (!checked.simulated) {
@@ -93,6 +92,7 @@ std::int32_t verdict_constant(Verdict verdict) {
 kartstep_status kartstep_verify_replay(const kartstep_replay_source* source, const char* const* trusted_keys,
                                        uint32_t key_count, kartstep_verification* verification) {
     return guarded([&] {
+        auto& last_verified = per_thread<VerifiedReplay>();
         // So that after an error, no kart of an earlier replay passes for this one's.
         last_verified.karts.clear();
         const Output output{verification, "verification"};
@@ -116,7 +116,8 @@ kartstep_status kartstep_verify_replay(const kartstep_replay_source* source, con
 
 kartstep_status kartstep_get_verified_kart(uint32_t index, kartstep_verified_kart* kart) {
     return guarded([&] {
-        return Output{kart, "kart"}.write_item(last_verified.karts, index, [](const VerifiedKart& own) {
+        const std::vector<VerifiedKart>& karts = per_thread<VerifiedReplay>().karts;
+        return Output{kart, "kart"}.write_item(karts, index, [](const VerifiedKart& own) {
             return kartstep_verified_kart{.rankable = flag(own.objections.empty()),
                                           .time_us = own.time,
                                           .time_lost_us = own.time_lost,

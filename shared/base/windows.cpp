@@ -16,6 +16,7 @@ namespace kartstep {
 namespace {
 
 HANDLE handle_of(std::FILE* file) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the C library gives a handle as an integer.
     return reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(file)));
 }
 
@@ -30,8 +31,9 @@ int errno_for(DWORD error) {
 std::filesystem::path to_path(std::string_view text) {
     std::wstring wide(text.size(), L'\0');
     const int size = static_cast<int>(text.size());
-    wide.resize(
-        static_cast<std::size_t>(MultiByteToWideChar(CP_UTF8, 0, text.data(), size, wide.data(), size)));
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): its size follows it.
+    const int units = MultiByteToWideChar(CP_UTF8, 0, text.data(), size, wide.data(), size);
+    wide.resize(static_cast<std::size_t>(units));
     return wide;
 }
 

@@ -9,7 +9,7 @@ source "$here/../../scripts/common.sh"
 # shellcheck source=scripts/wine.sh
 source scripts/wine.sh
 steps=("${@:2}")
-((${#steps[@]} > 0)) || steps=(needs headers corpus import commands library_paths refusals online)
+((${#steps[@]} > 0)) || steps=(needs headers corpus import commands library_paths threads refusals online)
 
 need unzip clang-19 g++-mingw-w64-x86-64-posix
 native=${KARTSTEP_COMMAND:-$root/build/bin/kartstep}
@@ -160,6 +160,15 @@ use_library() {
 check_library_paths() {
   alike use_library
   says 0 reproduced exe verify "exe/$folder/café.ksr"
+}
+
+check_threads() {
+  x86_64-w64-mingw32-gcc-posix -std=c99 -Wall -Wextra -Werror "$here/threads.c" "-I$sdk/include" "-L$sdk/windows" \
+    -lkartstep -o "$sdk/windows/threads.exe"
+  linux race --laps 1 --karts 1 --out race.ksr >/dev/null
+  # Wine then spoils freed memory, and reports its misuse.
+  WINEDEBUG=-all,err+heap,warn+heap says 0 'threads passed' on_windows "$sdk/windows/threads.exe" race.ksr
+  ! grep --max-count=3 :heap: log || fail "the heap was misused"
 }
 
 check_refusals() {

@@ -41,13 +41,11 @@ int run_in_utf8(int argc, const wchar_t* const* argv, int (*run)(int, const char
     SetConsoleOutputCP(CP_UTF8);
     std::atexit([] { SetConsoleOutputCP(page_before); });
 
-    std::vector<std::string> texts;
-    for (int index = 0; index < argc; ++index) {
-        texts.push_back(path_text(argv[index]));
-    }
-    std::vector<const char*> arguments;
-    for (const std::string& text : texts) {
-        arguments.push_back(text.c_str());
+    std::vector<std::string> texts(static_cast<std::size_t>(argc));
+    std::vector<const char*> arguments(texts.size());
+    for (std::size_t index = 0; index < texts.size(); ++index) {
+        texts[index] = path_text(argv[index]);
+        arguments[index] = texts[index].c_str();
     }
     return run(argc, arguments.data());
 }
