@@ -7,7 +7,7 @@ namespace {
 
 using ReferenceTime = std::chrono::nanoseconds;
 
-// Reference costs, fitted to the table in docs/operating.md. They weigh karts against clients, and stand in
+// Reference costs, those of a slow machine. They weigh karts against clients, and stand in
 // for a measurement until there is one.
 constexpr ReferenceTime kart_tick_cost{3'500};
 constexpr ReferenceTime datagram_cost{12'300};  ///< To send one, and to read the client's.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <chrono>
 #include <ctime>
+#include <span>
+#include <thread>
 
 namespace kartstep {
 namespace {
@@ -11,10 +13,10 @@ namespace {
 constexpr int calls_per_turn_max = 16;
 constexpr int admissions_per_turn_max = 32;
 constexpr int datagrams_per_turn_max = 512;
-constexpr std::size_t rooms_per_turn_max = 16;
+constexpr std::size_t rooms_per_turn_max = 32;
 
 /// A busy shard takes a turn this often, and no oftener: waking costs as much as a room's tick.
-constexpr Duration busy_turn_period = std::chrono::milliseconds{1};
+constexpr Duration busy_turn_period = std::chrono::milliseconds{2};
 constexpr Duration idle_turn_period = std::chrono::milliseconds{250};
 
 /// Handles what `next` yields, up to `count_max`. Returns whether there may be more.
@@ -125,21 +127,24 @@ bool ShardThread::run_calls(Instant now) {
 }
 
 bool ShardThread::receive(Instant now) {
-    const auto keep = [&](Datagram& datagram) { incoming_.push_back(std::move(datagram)); };
-    const bool more_forwarded = handle_some(datagrams_per_turn_max, [&] { return forwarded_.poll(); }, keep);
-    const bool more_received = handle_some(datagrams_per_turn_max, [&] { return socket_.receive(); }, keep);
-    shard_.handle_datagrams(now, incoming_);
-    incoming_.clear();
-    return more_forwarded || more_received;
+    const bool more_forwarded = handle_some(
+        datagrams_per_turn_max, [&] { return forwarded_.poll(); },
+        [&](const Datagram& datagram) { shard_.handle_datagram(now, datagram); });
+    for (std::size_t count = 0; count < datagrams_per_turn_max;) {
+        const std::span<const Datagram> batch = socket_.receive_batch();
+        if (batch.empty()) {
+            return more_forwarded;
+        }
+        shard_.handle_datagrams(now, batch);
+        count += batch.size();
+    }
+    return true;
 }
 
 void ShardThread::send() {
-    while (std::optional<Datagram> datagram = shard_.poll_datagram()) {
-        outgoing_.push_back(*std::move(datagram));
-    }
-    datagrams_sent_ += outgoing_.size();
-    socket_.send(outgoing_);
-    outgoing_.clear();
+    const std::span<const Datagram> datagrams = shard_.poll_datagrams();
+    datagrams_sent_ += datagrams.size();
+    socket_.send(datagrams);
 }
 
 void ShardThread::update_capacity() {

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <vector>
 
 #include "net/udp/socket.hpp"
 #include "server/host/capacity.hpp"
@@ -65,8 +64,6 @@ private:
     Mailbox<Call> calls_;
     Mailbox<Admission> admissions_;
     Mailbox<Datagram> forwarded_;
-    std::vector<Datagram> incoming_;
-    std::vector<Datagram> outgoing_;
     std::atomic<std::size_t> admissions_waiting_ = 0;
     std::atomic<Instant> last_turn_ = real_time();
     std::atomic<bool> gathering_ = false;

@@ -7,8 +7,6 @@
 #include <utility>
 #include <vector>
 
-#include "net/prefetch.hpp"
-
 namespace kartstep {
 namespace {
 
@@ -26,13 +24,13 @@ HostedRoom::HostedRoom(Instant now, RoomSpec spec, RoomGrant grant, const ShardS
       budgets_{&budgets},
       observer_{&observer},
       statistics_{&statistics},
-      spec_{std::move(spec)},
-      grant_{std::move(grant)},
       now_{now},
       phase_began_{now},
-      idle_ends_{now + spec_.idle_time},
-      random_{std::move(random)},
+      idle_ends_{now + spec.idle_time},
+      grant_{std::move(grant)},
       roster_{settings.limits.bans_max},
+      spec_{std::move(spec)},
+      random_{std::move(random)},
       lobby_{std::in_place, now, spec_, roster_, cup_, host_, race_number_} {
     update_workload();
 }
@@ -56,16 +54,7 @@ Instant HostedRoom::next_deadline() const {
     return never;
 }
 
-void HostedRoom::prefetch_seats(const Member& member) const {
-    if (race_) {
-        prefetch(race_->clock);
-        for (const Seat& seat : race_->match.seats_of(member.info.karts)) {
-            prefetch(seat);
-        }
-    }
-}
-
-bool HostedRoom::handle_live(Instant now, Member& member, ByteView payload) {
+bool HostedRoom::handle_live(Instant now, MemberConnection& connection, ByteView payload) {
     const std::optional<Up> up = decode_up(payload);
     if (!up) {
         ++statistics_->bad_payloads;
@@ -74,12 +63,12 @@ bool HostedRoom::handle_live(Instant now, Member& member, ByteView payload) {
     if (!race_) {
         return false;
     }
-    SyncState& sync = member.presence->sync;
+    SyncState& sync = connection.sync;
     if (race_->clock.has_started() && up->race == race_tag(race_number_) && sync.loaded) {
         race_->clock.allow_for_stall(now);
         const std::uint32_t received_before = sync.inputs_received;
-        if (up->rows_received <= race_->sender.timeline_for(member).rows().end() &&
-            take_inputs(*up, race_->match.seats_of(member.info.karts), spec_.strict, sync.inputs_received)) {
+        if (up->rows_received <= race_->sender.timeline_for(*connection.member).rows().end() &&
+            take_inputs(*up, race_->match.seats_of(sync.karts), spec_.strict, sync.inputs_received)) {
             sync.rows_acknowledged = std::max(sync.rows_acknowledged, up->rows_received);
             sync.next_row = std::max(sync.next_row, up->rows_received);
             sync.rollback_depth = up->rollback_depth;
@@ -106,7 +95,7 @@ void HostedRoom::proceed() {
         proceed_from_lobby();
     }
     const auto is_loading = [](const Member& member) {
-        return !member.is_spectator() && member.presence && !member.presence->sync.loaded;
+        return !member.is_spectator() && member.presence && !member.presence->connection->sync.loaded;
     };
     if (phase_ == RoomPhase::loading &&
         (std::ranges::none_of(roster_, is_loading) || now_ >= next_deadline())) {
@@ -200,16 +189,18 @@ bool HostedRoom::end_now(Instant now, std::string_view reason) {
 }
 
 void HostedRoom::send_offer(Member& member) const {
-    member.presence->sync = {};
+    member.presence->connection->sync = {};
     member.presence->connection->send_message(
         now_, shared_message(message::Offer{race_number_, race_->encoded_setup, member.info.karts,
                                             spec_.seed_is_fixed, race_->cup_before}));
 }
 
-void HostedRoom::note_loaded(Member& member) {
+void HostedRoom::note_loaded(const Member& member) {
+    SyncState& sync = member.presence->connection->sync;
+    sync.karts = KartRange::of(member.info.karts);
     // One who joins a running race needs time to catch up, unless the race will wait for it.
-    if (!std::exchange(member.presence->sync.loaded, true) && (spec_.strict || !race_->clock.has_started())) {
-        std::ranges::for_each(race_->match.seats_of(member.info.karts), &Seat::expect_player);
+    if (!std::exchange(sync.loaded, true) && (spec_.strict || !race_->clock.has_started())) {
+        std::ranges::for_each(race_->match.seats_of(sync.karts), &Seat::expect_player);
     }
 }
 
@@ -227,12 +218,12 @@ void HostedRoom::start_race() {
 
 void HostedRoom::run_race() {
     while (race_->clock.take_due_row(now_, match())) {
-        const std::size_t karts = match().race().kart_count();
-        prefetch(match().state().karts.data(), karts * sizeof(KartState));
+        // They arrive while the race steps, in time for sending.
+        std::ranges::for_each(roster_.connections(), &MemberConnection::prefetch_state);
         race_->match.commit();
         race_->sender.note_row();
         ++statistics_->ticks;
-        statistics_->kart_ticks += karts;
+        statistics_->kart_ticks += match().race().kart_count();
         count_inputs();
         observer_->on_row(*this);
         if (match().state().over()) {

@@ -44,9 +44,7 @@ public:
     bool kick(Instant now, MemberId id, const Close& close);
     void handle_message(Instant now, Member& member, const Bytes& bytes);
     /// True if the room's deadline or phase may have changed, which they seldom do.
-    [[nodiscard]] bool handle_live(Instant now, Member& member, ByteView payload);
-    /// A hint that `handle_live` is about to be called.
-    void prefetch_seats(const Member& member) const;
+    [[nodiscard]] bool handle_live(Instant now, MemberConnection& connection, ByteView payload);
     void handle_timeout(Instant now);
     /// Ends the lobby, whoever is missing or not ready. False if there is none, or no player is in it.
     bool start_now(Instant now);
@@ -105,7 +103,7 @@ private:
     void proceed_from_lobby();
     void offer_race();
     void send_offer(Member& member) const;
-    void note_loaded(Member& member);
+    void note_loaded(const Member& member);
     void start_race();
     /// Commits the rows that are due, and sends them.
     void run_race();
@@ -123,8 +121,6 @@ private:
     Budgets* budgets_;
     RoomObserver* observer_;
     ShardStatistics* statistics_;
-    RoomSpec spec_;
-    RoomGrant grant_;
     Instant now_;  ///< Of the call in progress, which an observer's calls share.
     RoomPhase phase_ = RoomPhase::lobby;
     bool draining_ = false;
@@ -132,12 +128,15 @@ private:
     Instant idle_ends_;  ///< `never` while the room is wanted.
     RaceNumber race_number_ = 1;
     Workload workload_;
-    SecretRandom random_;
+    std::unique_ptr<RoomRace> race_;  ///< Null in the lobby.
+    RoomGrant grant_;
     Roster roster_;
+    // What a tick and a datagram touch is above, in a few cache lines, but for some of the spec.
+    RoomSpec spec_;
+    SecretRandom random_;
     MemberId host_ = 0;  ///< 0 while none is there.
     Cup cup_{spec_};
     std::optional<Lobby> lobby_;
-    std::unique_ptr<RoomRace> race_;  ///< Null in the lobby.
     std::shared_ptr<const RaceRecord> last_race_;
 };
 

@@ -15,12 +15,12 @@ namespace {
 MemberStatus status_of(const Member& member, const RoomRace* race) {
     MemberStatus status{.info = member.info, .connected = member.presence.has_value(), .ready = member.ready};
     if (member.presence) {
-        const Connection& connection = *member.presence->connection;
+        const MemberConnection& connection = *member.presence->connection;
         status.address = connection.peer();
         status.round_trip = connection.quality().round_trip;
         status.loss = connection.quality().loss;
-        status.input_margin = member.presence->sync.lead;
-        status.rollback_depth = member.presence->sync.rollback_depth;
+        status.input_margin = connection.sync.lead;
+        status.rollback_depth = connection.sync.rollback_depth;
     }
     if (race != nullptr) {
         for (const std::uint8_t kart : member.info.karts) {
@@ -192,11 +192,10 @@ void HostedRoom::update_host() {
 
 void HostedRoom::connect(Member& member, MemberConnection& connection, Budget::Share share, bool returning) {
     const std::uint32_t rate = settings_->limits.messages_per_second_max;
-    member.presence = Presence{&connection, std::move(share), RateLimit{now_, {rate, 2 * rate}}};
+    roster_.connect(member, {&connection, std::move(share), RateLimit{now_, {rate, 2 * rate}}});
     member.yields = member.is_away_since_lobby = false;
     update_host();
     connection.room = this;
-    connection.member = &member;
     ++(member.is_spectator() ? statistics_->spectators : statistics_->players);
     ++(returning ? statistics_->rejoins : statistics_->joins);
 
@@ -218,13 +217,12 @@ Budget::Share HostedRoom::disconnect(Member& member, const Close& close) {
     if (!member.presence) {
         return Budget::Share{};
     }
-    Presence presence = *std::exchange(member.presence, std::nullopt);
+    Presence presence = roster_.disconnect(member);
     presence.connection->room = nullptr;
-    presence.connection->member = nullptr;
     presence.connection->close(now_, close);
     --(member.is_spectator() ? statistics_->spectators : statistics_->players);
     if (race_) {
-        std::ranges::for_each(race_->match.seats_of(member.info.karts), &Seat::vacate);
+        std::ranges::for_each(race_->match.seats_of(KartRange::of(member.info.karts)), &Seat::vacate);
     }
     update_host();
     observer_->on_leave(*this, member.info, close);

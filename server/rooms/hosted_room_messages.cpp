@@ -42,7 +42,7 @@ void HostedRoom::act_on(Member& member, const Message& message) {
             note_loaded(member);
         }
     } else if (const auto* const request = std::get_if<message::SnapshotRequest>(&message)) {
-        presence.sync.wants_snapshot |= request->race == race_number_;
+        presence.connection->sync.wants_snapshot |= request->race == race_number_;
     } else if (std::holds_alternative<message::TrackRequest>(message)) {
         if (!std::exchange(presence.track_sent, true)) {
             presence.connection->send_message(now_, spec_.arena->track_message);

@@ -13,6 +13,16 @@
 
 namespace kartstep {
 
+/// One member's karts, which are consecutive.
+struct KartRange {
+    std::uint8_t first = 0;
+    std::uint8_t count = 0;
+
+    [[nodiscard]] static KartRange of(const Bytes& karts) {
+        return {karts.empty() ? std::uint8_t{0} : karts.front(), static_cast<std::uint8_t>(karts.size())};
+    }
+};
+
 struct SeatStatistics {
     /// Ticks for which the player was there. Missed ticks count only once the player is heard again, so those
     /// just before it leaves do not.

@@ -21,12 +21,11 @@ void Timeline::advance(const Race& race, const Row& row, Events& events) {
 
 Match::Match(Race race, std::shared_ptr<const RacingLine> line, std::vector<BotSkill> skills,
              std::size_t seat_count, SecretRandom secrets)
-    : race_{std::move(race)},
-      line_{std::move(line)},
+    : seats_(seat_count),
       skills_{std::move(skills)},
-      seats_(seat_count),
+      line_{std::move(line)},
       secrets_{std::move(secrets)},
-      timeline_{race_} {
+      race_{std::move(race)} {
     assert(seat_count <= race_.kart_count() && skills_.size() == race_.kart_count());
 }
 

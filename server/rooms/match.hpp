@@ -35,8 +35,8 @@ public:
 
 private:
     RaceState state_;
-    RowHistory rows_;
     std::array<std::uint64_t, history_ticks + 1> hashes_{};
+    RowHistory rows_;
 };
 
 /// The authoritative race, with no network or clock. Players have the first karts and bots the rest.
@@ -49,9 +49,8 @@ public:
     Match(Race race, std::shared_ptr<const RacingLine> line, std::vector<BotSkill> skills,
           std::size_t seat_count, SecretRandom secrets);
 
-    /// Of one member, whose karts are consecutive.
-    [[nodiscard]] std::span<Seat> seats_of(const Bytes& karts) {
-        return std::span{seats_}.subspan(karts.empty() ? 0 : karts.front(), karts.size());
+    [[nodiscard]] std::span<Seat> seats_of(KartRange karts) {
+        return std::span{seats_}.subspan(karts.first, karts.count);
     }
     /// Gives the kart a seat, if it has none, and records who takes it.
     void hand_over(std::uint8_t kart, const Player& player);
@@ -76,17 +75,18 @@ public:
     [[nodiscard]] const std::vector<Takeover>& takeovers() const { return takeovers_; }
 
 private:
-    Race race_;
-    std::shared_ptr<const RacingLine> line_;
-    std::vector<BotSkill> skills_;
+    // A tick reads a little of each, so the small ones lie together, and the large ones last.
     std::vector<Seat> seats_;
-    SecretRandom secrets_;
+    std::vector<BotSkill> skills_;
     std::vector<Takeover> takeovers_;
+    std::shared_ptr<const RacingLine> line_;
     RowFiller filler_{*line_};
     std::deque<Command> commands_;
-    Timeline timeline_;
+    SecretRandom secrets_;
+    Race race_;
     Timing timing_{race_};
     Events events_;
+    Timeline timeline_{race_};
 };
 
 }  // namespace kartstep

@@ -43,8 +43,8 @@ Occasion occasion_of(const RoomSpec& spec, const Roster& roster, std::string rac
 RoomRace::RoomRace(const RoomSpec& spec, Roster& roster, const Cup& cup, RaceGrant grant,
                    ShardStatistics& statistics)
     : occasion{occasion_of(spec, roster, grant.id)},
-      match{make_match(spec, roster, cup, grant)},
       clock{spec, statistics},
+      match{make_match(spec, roster, cup, grant)},
       sender{spec, grant.number, match, clock, roster, statistics},
       encoded_setup{encode_setup(match.race().setup(), occasion.info)},
       cup_before{cup.table()} {}

@@ -39,13 +39,13 @@ struct RoomRace {
     [[nodiscard]] std::vector<Takeover> latest_takeovers() const;
 
     Occasion occasion;
-    Match match;
+    SeatStatistics counted;  ///< The part of the seats' statistics that is in the shard's.
     RaceClock clock;
+    Match match;
     RowSender sender;
     Bytes encoded_setup;
     /// For the offer, from which a delayed spectator must not learn the race's result.
     std::optional<CupTable> cup_before;
-    SeatStatistics counted;  ///< The part of the seats' statistics that is in the shard's.
 };
 
 }  // namespace kartstep

@@ -2,14 +2,15 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 namespace kartstep {
 
 HostedRoom& RoomTable::add(std::unique_ptr<HostedRoom> room) {
     HostedRoom& added = *room;
     const std::uint64_t serial = added.grant().serial;
-    entries_.emplace(serial,
-                     Entry{std::move(room), schedule_.emplace(std::pair{never, serial}, &added).first});
+    entries_.set(serial, {std::move(room)});
+    schedule_.insert(place_of(never, serial), {never, serial, &added});
     by_id_.emplace(added.id(), &added);
     if (added.grant().quick_match) {
         quick_.emplace(serial, &added);
@@ -20,7 +21,7 @@ HostedRoom& RoomTable::add(std::unique_ptr<HostedRoom> room) {
 
 void RoomTable::refile(const HostedRoom& room) {
     const std::uint64_t serial = room.grant().serial;
-    Entry& entry = entries_.at(serial);
+    Entry& entry = *entries_.find(serial);
     workload_.replace(std::exchange(entry.workload, room.workload()), room.workload());
     const std::size_t vacancy = room.grant().quick_match ? std::min(room.free_seats(), seats_max) : 0;
     if (vacancy != entry.vacancy) {
@@ -33,16 +34,19 @@ void RoomTable::refile(const HostedRoom& room) {
         entry.vacancy = vacancy;
     }
     if (room.phase() == RoomPhase::closed) {
-        schedule_.erase(entry.scheduled);
+        schedule_.erase(place_of(entry.deadline, serial));
         quick_.erase(serial);
         by_id_.erase(room.id());
         entries_.erase(serial);
-    } else if (const Instant deadline = room.next_deadline(); deadline != entry.scheduled->first.first) {
-        // This happens every tick, so the node is used again.
-        auto node = schedule_.extract(entry.scheduled);
-        node.key().first = deadline;
-        entry.scheduled = schedule_.insert(std::move(node)).position;
+    } else if (const Instant deadline = room.next_deadline(); deadline != entry.deadline) {
+        schedule_.erase(place_of(std::exchange(entry.deadline, deadline), serial));
+        schedule_.insert(place_of(deadline, serial), {deadline, serial, entry.room.get()});
     }
+}
+
+std::deque<RoomTable::Turn>::iterator RoomTable::place_of(Instant deadline, std::uint64_t serial) {
+    return std::ranges::lower_bound(schedule_, std::pair{deadline, serial}, {},
+                                    [](const Turn& turn) { return std::pair{turn.deadline, turn.serial}; });
 }
 
 HostedRoom* RoomTable::find(std::string_view id) const {
@@ -51,7 +55,7 @@ HostedRoom* RoomTable::find(std::string_view id) const {
 }
 
 HostedRoom* RoomTable::due(Instant now) const {
-    return next_deadline() <= now && !schedule_.empty() ? schedule_.begin()->second : nullptr;
+    return next_deadline() <= now && !schedule_.empty() ? schedule_.front().room : nullptr;
 }
 
 HostedRoom* RoomTable::vacancy_for(const Application& application) const {

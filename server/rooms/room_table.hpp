@@ -2,15 +2,15 @@
 
 #include <array>
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <map>
 #include <memory>
 #include <string>
 #include <string_view>
-#include <unordered_map>
-#include <utility>
 #include <vector>
 
+#include "net/id_map.hpp"
 #include "server/rooms/hosted_room.hpp"
 
 namespace kartstep {
@@ -27,7 +27,7 @@ public:
     /// The room with the earliest deadline, if that has come.
     [[nodiscard]] HostedRoom* due(Instant now) const;
     [[nodiscard]] Instant next_deadline() const {
-        return schedule_.empty() ? never : schedule_.begin()->first.first;
+        return schedule_.empty() ? never : schedule_.front().deadline;
     }
     /// The oldest quick-match room that will take a player.
     [[nodiscard]] HostedRoom* vacancy_for(const Application& application) const;
@@ -43,19 +43,28 @@ public:
     [[nodiscard]] const Workload& workload() const { return workload_; }
 
 private:
-    using Schedule = std::map<std::pair<Instant, std::uint64_t>, HostedRoom*>;
     using BySerial = std::map<std::uint64_t, HostedRoom*>;
 
     struct Entry {
         std::unique_ptr<HostedRoom> room;
-        Schedule::iterator scheduled;
-        std::size_t vacancy = 0;  ///< The list of `vacancies_` that it is in, plus one; 0 for none.
-        Workload workload{};      ///< Its part of `workload_`.
+        Instant deadline = never;  ///< As in `schedule_`.
+        std::size_t vacancy = 0;   ///< The list of `vacancies_` that it is in, plus one; 0 for none.
+        Workload workload{};       ///< Its part of `workload_`.
     };
 
-    std::unordered_map<std::uint64_t, Entry> entries_;  ///< By serial.
+    struct Turn {
+        Instant deadline;
+        std::uint64_t serial = 0;
+        HostedRoom* room = nullptr;
+    };
+
+    /// Where such a turn is, or would go.
+    [[nodiscard]] std::deque<Turn>::iterator place_of(Instant deadline, std::uint64_t serial);
+
+    IdMap<Entry> entries_;  ///< By serial.
     std::map<std::string, HostedRoom*, std::less<>> by_id_;
-    Schedule schedule_;
+    /// Sorted. A tick takes a room from the front and puts it near the back, which moves few others.
+    std::deque<Turn> schedule_;
     Workload workload_;
     BySerial quick_;
     std::array<BySerial, seats_max>

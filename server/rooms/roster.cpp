@@ -1,6 +1,7 @@
 #include "server/rooms/roster.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 #include "net/cipher.hpp"
@@ -74,7 +75,30 @@ Member& Roster::add(const Application& application, Bytes seat_secret) {
                                         .bearer = application.bearer});
 }
 
+void Roster::connect(Member& member, Presence presence) {
+    presence.connection->member = &member;
+    member.presence = std::move(presence);
+    list_connections();
+}
+
+Presence Roster::disconnect(Member& member) {
+    Presence presence = *std::exchange(member.presence, std::nullopt);
+    presence.connection->member = nullptr;
+    list_connections();
+    return presence;
+}
+
+void Roster::list_connections() {
+    connections_.clear();
+    for (const Member& member : members_) {
+        if (member.presence) {
+            connections_.push_back(member.presence->connection);
+        }
+    }
+}
+
 void Roster::remove(const Member& member) {
+    assert(!member.presence);
     members_.remove_if([&](const Member& other) { return &other == &member; });
 }
 
@@ -133,7 +157,7 @@ bool Roster::is_any_player_present() const {
 }
 
 bool Roster::is_anyone_present() const {
-    return std::ranges::any_of(members_, [](const Member& member) { return member.presence.has_value(); });
+    return !connections_.empty();
 }
 
 }  // namespace kartstep

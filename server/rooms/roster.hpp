@@ -9,25 +9,18 @@
 #include <variant>
 #include <vector>
 
+#include "math/inlining.hpp"
 #include "net/connection.hpp"
 #include "net/rate_limit.hpp"
 #include "server/rooms/application.hpp"
 #include "server/rooms/budgets.hpp"
+#include "server/rooms/intake.hpp"
 #include "server/rooms/status.hpp"
 
 namespace kartstep {
 
 class HostedRoom;
 struct Member;
-
-/// A connection and whose it is, so that one lookup takes a datagram to its member.
-struct MemberConnection : Connection {
-    using Connection::Connection;
-
-    /// Both are null if the client was refused or has gone.
-    HostedRoom* room = nullptr;
-    Member* member = nullptr;
-};
 
 [[nodiscard]] inline SharedBytes shared_message(const Message& message) {
     return std::make_shared<const Bytes>(encode(message));
@@ -39,6 +32,7 @@ struct SyncState {
     bool wants_snapshot = false;
     bool outcome_sent = false;
     std::uint8_t rollback_depth = 0;
+    KartRange karts{};  ///< The member's, once it has loaded.
     std::uint32_t rows_acknowledged = 0;
     std::uint32_t next_row = 0;  ///< It has the rows before this, or a snapshot is on its way.
     std::uint32_t inputs_received = 0;
@@ -47,12 +41,32 @@ struct SyncState {
     std::weak_ptr<const Bytes> last_snapshot;
 };
 
+/// A connection with all else that its datagrams need, so that neither they nor a tick visit the `Member`.
+struct MemberConnection : Connection {
+    using Connection::Connection;
+
+    /// Starts loading what a datagram touches, which is the end of this object. Among thousands of players,
+    /// it has left the cache since the last tick.
+    void prefetch_state() const {
+        constexpr std::size_t line_bytes = 64;
+        constexpr std::size_t touched_bytes = 7 * line_bytes;
+        static_assert(touched_bytes < sizeof(MemberConnection));
+        for (std::size_t back = 1; back <= touched_bytes + 1; back += line_bytes) {
+            prefetch(reinterpret_cast<const char*>(this + 1) - back);
+        }
+    }
+
+    /// Both are null if the client was refused or has gone.
+    HostedRoom* room = nullptr;
+    Member* member = nullptr;
+    SyncState sync;
+};
+
 /// What a member has only while it is connected.
 struct Presence {
     MemberConnection* connection;
     Budget::Share share;
     RateLimit messages;
-    SyncState sync{};
     bool track_sent = false;
     /// It has yet to be sent the `Lobby` or, during a race, the `Seating` as it is now.
     bool news_is_due = true;
@@ -100,6 +114,10 @@ public:
 
     /// A member stays at its address until it is removed.
     Member& add(const Application& application, Bytes seat_secret);
+    void connect(Member& member, Presence presence);
+    /// Returns what it had. The member must be there.
+    Presence disconnect(Member& member);
+    /// One who is not there.
     void remove(const Member& member);
     void remove_absent();
     /// Makes news due to everyone who is there.
@@ -117,6 +135,8 @@ public:
     [[nodiscard]] bool is_anyone_present() const;
     [[nodiscard]] bool is_any_player_present() const;
 
+    /// Of the members who are there, in the same order.
+    [[nodiscard]] const std::vector<MemberConnection*>& connections() const { return connections_; }
     /// In the order in which they came.
     [[nodiscard]] auto begin() { return members_.begin(); }
     [[nodiscard]] auto end() { return members_.end(); }
@@ -129,6 +149,9 @@ private:
         std::optional<Digest> bearer;
     };
 
+    void list_connections();
+
+    std::vector<MemberConnection*> connections_;
     std::list<Member> members_;
     MemberId last_id_ = 0;
     std::size_t bans_max_;

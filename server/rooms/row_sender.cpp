@@ -91,29 +91,28 @@ void RowSender::send(Instant now) {
         return;
     }
     CodedRows coded;
-    for (Member& member : *roster_) {
-        if (!member.presence || !member.presence->sync.loaded) {
+    for (MemberConnection* const connection : roster_->connections()) {
+        if (!connection->sync.loaded) {
             continue;
         }
-        Connection& connection = *member.presence->connection;
-        if (outcome_ && timeline_for(member).rows().end() == match_->rows().end() &&
-            !std::exchange(member.presence->sync.outcome_sent, true)) {
-            connection.send_message(now, outcome_);
+        if (outcome_ && timeline_for(*connection->member).rows().end() == match_->rows().end() &&
+            !std::exchange(connection->sync.outcome_sent, true)) {
+            connection->send_message(now, outcome_);
         }
-        const bool is_quiet = now - connection.last_heard() >= quiet_min;
+        const bool is_quiet = now - connection->last_heard() >= quiet_min;
         // A snapshot for one who is not listening would be stale by the time it is read.
         if (!is_quiet) {
-            send_snapshot(now, member);
+            send_snapshot(now, *connection);
         }
         if (period % (is_quiet ? quiet_stride : stride) == 0) {
-            send_rows(now, member, coded, stride);
+            send_rows(now, *connection, coded, stride);
         }
     }
 }
 
-void RowSender::send_snapshot(Instant now, Member& member) {
-    SyncState& sync = member.presence->sync;
-    const Timeline& timeline = timeline_for(member);
+void RowSender::send_snapshot(Instant now, MemberConnection& connection) {
+    SyncState& sync = connection.sync;
+    const Timeline& timeline = timeline_for(*connection.member);
     const RowHistory& rows = timeline.rows();
     const bool too_far_behind = sync.next_row < rows.begin();
     // The channel lets go of a message once it is delivered, so this keeps it to one snapshot at a time.
@@ -125,7 +124,7 @@ void RowSender::send_snapshot(Instant now, Member& member) {
     const Bytes last_row = encode_rows({&rows.last(), 1}, match_->race().kart_count());
     SharedBytes snapshot = shared_message(message::Snapshot{number_, state, last_row});
     sync.last_snapshot = snapshot;
-    member.presence->connection->send_message(now, std::move(snapshot));
+    connection.send_message(now, std::move(snapshot));
     sync.wants_snapshot = false;
     sync.next_snapshot = now + snapshot_period_min;
     if (too_far_behind) {
@@ -134,13 +133,14 @@ void RowSender::send_snapshot(Instant now, Member& member) {
     ++statistics_->snapshots;
 }
 
-void RowSender::send_rows(Instant now, const Member& member, CodedRows& coded, std::uint8_t stride) const {
-    const SyncState& sync = member.presence->sync;
+void RowSender::send_rows(Instant now, MemberConnection& connection, CodedRows& coded,
+                          std::uint8_t stride) const {
+    const Member& member = *connection.member;
+    const SyncState& sync = connection.sync;
     const Timeline& timeline = timeline_for(member);
     if (sync.next_row < timeline.rows().begin()) {
         return;
     }
-    Connection& connection = *member.presence->connection;
     const CodedRows::Run& run = coded.from(timeline, sync.next_row, match_->race().kart_count());
     const std::int32_t ticks = clock_->ticks() - (is_delayed(member) ? delay_ticks_ : 0);
     constexpr std::int64_t lead_ms_max = std::numeric_limits<std::int16_t>::max();
@@ -192,10 +192,9 @@ void RowSender::finish(Instant now, const message::Outcome& outcome) {
 }
 
 bool RowSender::have_all_seen_the_end() const {
-    return std::ranges::all_of(*roster_, [&](const Member& member) {
-        return !member.presence ||
-               (member.presence->sync.outcome_sent && !member.presence->sync.wants_snapshot &&
-                member.presence->sync.rows_acknowledged == match_->rows().end());
+    return std::ranges::all_of(roster_->connections(), [&](const MemberConnection* connection) {
+        const SyncState& sync = connection->sync;
+        return sync.outcome_sent && !sync.wants_snapshot && sync.rows_acknowledged == match_->rows().end();
     });
 }
 

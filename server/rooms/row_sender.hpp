@@ -54,8 +54,8 @@ private:
     };
 
     /// Sends one if the client has asked or is too far behind.
-    void send_snapshot(Instant now, Member& member);
-    void send_rows(Instant now, const Member& member, CodedRows& coded, std::uint8_t stride) const;
+    void send_snapshot(Instant now, MemberConnection& connection);
+    void send_rows(Instant now, MemberConnection& connection, CodedRows& coded, std::uint8_t stride) const;
 
     RaceNumber number_;
     bool strict_;

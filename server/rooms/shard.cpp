@@ -9,7 +9,6 @@
 #include "codec/error.hpp"
 #include "net/connection_table.hpp"
 #include "net/gate.hpp"
-#include "net/prefetch.hpp"
 #include "server/rooms/room_table.hpp"
 
 namespace kartstep {
@@ -92,15 +91,16 @@ std::variant<HostedRoom*, RoomRefusal> Shard::open(Instant now, RoomSpec spec, b
 }
 
 void Shard::receive(Instant now, MemberConnection& connection, const Datagram& datagram) {
-    const std::optional<Bytes> live =
+    const std::optional<ByteView> live =
         connection.handle_datagram(now, datagram.bytes, {datagram.peer, datagram.local});
-    // Any call to the room may disconnect the member, so `connection.room` is read afresh each time.
-    if (HostedRoom* const room = connection.room; live && room != nullptr) {
-        if (room->handle_live(now, *connection.member, *live)) {
+    if (live) {
+        if (HostedRoom* const room = connection.room;
+            room != nullptr && room->handle_live(now, connection, *live)) {
             refile(*room);
         }
     }
-    while (const std::optional<Bytes> message = connection.poll_message()) {
+    // Any call to the room may disconnect the member, so `connection.room` is read afresh each time.
+    while (const std::optional<Bytes> message = live ? std::nullopt : connection.poll_message()) {
         if (HostedRoom* const room = connection.room) {
             room->handle_message(now, *connection.member, *message);
             refile(*room);
@@ -125,7 +125,9 @@ void Shard::admit(Instant now, const Admission& admission) {
 }
 
 void Shard::handle_datagram(Instant now, const Datagram& datagram) {
-    handle_datagrams(now, {&datagram, 1});
+    if (MemberConnection* const connection = connections_->find(datagram.bytes)) {
+        receive(now, *connection, datagram);
+    }
 }
 
 void Shard::handle_datagrams(Instant now, std::span<const Datagram> datagrams) {
@@ -139,14 +141,8 @@ void Shard::handle_datagrams(Instant now, std::span<const Datagram> datagrams) {
         std::ranges::transform(batch, senders.begin(),
                                [&](const Datagram& datagram) { return connections_->find(datagram.bytes); });
         for (const MemberConnection* const sender : senders) {
-            if (sender != nullptr && sender->member != nullptr) {
+            if (sender != nullptr) {
                 sender->prefetch_state();
-                prefetch(*sender->member);
-            }
-        }
-        for (const MemberConnection* const sender : senders) {
-            if (sender != nullptr && sender->member != nullptr) {
-                sender->room->prefetch_seats(*sender->member);
             }
         }
         for (std::size_t index = 0; index < batch.size(); ++index) {
@@ -173,6 +169,10 @@ void Shard::handle_timeout(Instant now, std::size_t rooms_max) {
 
 std::optional<Datagram> Shard::poll_datagram() {
     return connections_->poll_datagram();
+}
+
+std::span<const Datagram> Shard::poll_datagrams() {
+    return connections_->poll_datagrams();
 }
 
 Instant Shard::next_deadline() const {

@@ -48,7 +48,7 @@ public:
     /// Seats the client, or tells it why not.
     void admit(Instant now, const Admission& admission);
     void handle_datagram(Instant now, const Datagram& datagram);
-    /// The same for each, but quicker on a busy server: it prefetches for a few dozen at a time.
+    /// The same for each, but quicker on a busy server: their cache misses overlap.
     void handle_datagrams(Instant now, std::span<const Datagram> datagrams);
     /// Has rows and inputs travel only every so many ticks, from 1 to `stride_max`, which saves most of their
     /// cost and adds that much delay. Rows are committed as before.
@@ -60,6 +60,8 @@ public:
     void handle_timeout(Instant now, std::size_t rooms_max = SIZE_MAX);
 
     [[nodiscard]] std::optional<Datagram> poll_datagram();
+    /// All at once, without allocating. They last until the next call that takes the time.
+    [[nodiscard]] std::span<const Datagram> poll_datagrams();
     [[nodiscard]] Instant next_deadline() const;
 
     /// Empty on success. The id must belong to this shard: see `shard_of_room`.

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cassert>
+#include <utility>
 
 #include "codec/sodium.hpp"
 
@@ -35,12 +36,13 @@ void seal(Bytes& datagram, std::size_t clear_bytes, const KeyBytes& key, std::ui
 }
 
 std::optional<Bytes> unseal(ByteView datagram, std::size_t clear_bytes, const KeyBytes& key,
-                            std::uint64_t counter) {
+                            std::uint64_t counter, Bytes spare) {
     if (datagram.size() <= clear_bytes + tag_bytes) {
         return std::nullopt;
     }
     const ByteView sealed = datagram.subspan(clear_bytes);
-    Bytes opened(sealed.size() - tag_bytes);
+    Bytes opened = std::move(spare);
+    opened.resize(sealed.size() - tag_bytes);
     if (crypto_aead_chacha20poly1305_ietf_decrypt(opened.data(), nullptr, nullptr, sealed.data(),
                                                   sealed.size(), datagram.data(), clear_bytes,
                                                   nonce_of_counter(counter).data(), key.data()) != 0) {

@@ -17,9 +17,10 @@ inline constexpr std::size_t tag_bytes = 16;
 /// ChaCha20-Poly1305 (RFC 8439), in place: encrypts all but the first `clear_bytes`, and appends a tag that
 /// covers everything. A key must never meet the same counter twice.
 void seal(Bytes& datagram, std::size_t clear_bytes, const KeyBytes& key, std::uint64_t counter);
-/// What was encrypted; empty if that is nothing, or unless every byte is as `seal` left it.
+/// What was encrypted, in the memory of `spare` if that has room. Empty if that is nothing, or unless every
+/// byte is as `seal` left it.
 [[nodiscard]] std::optional<Bytes> unseal(ByteView datagram, std::size_t clear_bytes, const KeyBytes& key,
-                                          std::uint64_t counter);
+                                          std::uint64_t counter, Bytes spare = {});
 
 /// Keyed BLAKE2b-256 of the parts, each after its length in two bytes.
 [[nodiscard]] KeyBytes keyed_hash(const KeyBytes& key, std::initializer_list<ByteView> parts);

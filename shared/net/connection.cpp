@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "net/cipher.hpp"
-#include "net/prefetch.hpp"
 
 namespace kartstep {
 namespace {
@@ -16,18 +15,23 @@ constexpr int close_copies = 3;
 /// On a link that is only jittery, a round trip takes at most twice the one before, plus this.
 constexpr Duration round_trip_slack = 200ms;
 
+/// Differences of these are right up to 71 minutes, and a connection sends four times a second.
+std::uint32_t low_microseconds(Instant time) {
+    return static_cast<std::uint32_t>(time.time_since_epoch().count());
+}
+
 }  // namespace
 
 Connection::Connection(Instant now, const ConnectionTerms& terms, ConnectionSettings settings,
                        Endpoint& endpoint)
-    : terms_{terms},
-      endpoint_{&endpoint},
-      path_{settings.path},
-      received_{terms.first_counter},
+    : lease_{std::move(settings.lease)},
+      channel_{settings.incoming_bytes_max, terms.first_counter},
       last_heard_{now},
       next_counter_{terms.first_counter},
-      channel_{settings.incoming_bytes_max, terms.first_counter},
-      lease_{std::move(settings.lease)} {
+      received_{terms.first_counter},
+      terms_{terms},
+      endpoint_{&endpoint},
+      path_{settings.path} {
     if (settings.packets) {
         packet_limit_.emplace(now, *settings.packets);
     }
@@ -38,12 +42,7 @@ Connection::~Connection() {
     wipe(terms_.receive_key);
 }
 
-void Connection::prefetch_state() const {
-    prefetch(this, sizeof *this - sizeof sent_at_);
-    prefetch(sent_at_[(next_counter_ - 1) % sent_at_.size()]);
-}
-
-std::optional<Bytes> Connection::handle_datagram(Instant now, ByteView datagram, const NetworkPath& from) {
+std::optional<ByteView> Connection::handle_datagram(Instant now, ByteView datagram, const NetworkPath& from) {
     std::optional<Packet> packet = check_and_open(now, datagram, from);
     if (!packet) {
         return std::nullopt;
@@ -59,16 +58,14 @@ std::optional<Bytes> Connection::handle_datagram(Instant now, ByteView datagram,
     }
     last_heard_ = now;
     measure_round_trip(now, packet->envelope);
-    if (packet->envelope.kind == PacketKind::live) {
-        ++statistics.accepted;
-        return std::move(packet->payload);
-    }
-    if (handle_control(now, *packet, from)) {
+    const bool is_live = packet->envelope.kind == PacketKind::live;
+    if (is_live || handle_control(now, *packet, from)) {
         ++statistics.accepted;
     } else {
         reject(statistics.malformed);
     }
-    return std::nullopt;
+    endpoint_->payload = std::move(packet->payload);
+    return is_live ? std::optional<ByteView>{endpoint_->payload} : std::nullopt;
 }
 
 std::optional<Packet> Connection::check_and_open(Instant now, ByteView datagram, const NetworkPath& from) {
@@ -78,7 +75,8 @@ std::optional<Packet> Connection::check_and_open(Instant now, ByteView datagram,
         reject(statistics.replayed);
         return std::nullopt;
     }
-    std::optional<Packet> packet = open_packet(datagram, counter, terms_.receive_key);
+    std::optional<Packet> packet =
+        open_packet(datagram, counter, terms_.receive_key, std::exchange(endpoint_->payload, {}));
     if (!packet) {
         reject(statistics.forged);
         return std::nullopt;
@@ -157,8 +155,8 @@ void Connection::measure_round_trip(Instant now, const Envelope& envelope) {
         age >= std::min<std::uint64_t>(sent_at_.size(), next_counter_ - terms_.first_counter)) {
         return;
     }
-    const Duration sample = std::max(
-        now - sent_at_[envelope.echo % sent_at_.size()] - std::chrono::milliseconds{envelope.held_ms}, 0us);
+    const Duration since_sent{low_microseconds(now) - sent_at_[envelope.echo % sent_at_.size()]};
+    const Duration sample = std::max(since_sent - std::chrono::milliseconds{envelope.held_ms}, 0us);
     if (!std::exchange(latest_round_trip_, sample)) {
         quality_.round_trip = sample;
         quality_.round_trip_deviation = sample / 4;
@@ -177,10 +175,13 @@ void Connection::send_along(Instant now, const NetworkPath& path, PacketKind kin
             std::min<std::int64_t>((now - *newest_received_at_) / 1ms, Envelope::no_echo));
     }
     const std::uint64_t counter = next_counter_++;
-    sent_at_[counter % sent_at_.size()] = now;
+    sent_at_[counter % sent_at_.size()] = low_microseconds(now);
     last_sent_ = now;
-    endpoint_->outbox.push_back(
-        {path.peer, seal_packet(terms_.id, counter, envelope, payload, terms_.send_key), path.local});
+    Datagram& datagram = endpoint_->outbox.add();
+    datagram = {
+        path.peer,
+        seal_packet(terms_.id, counter, envelope, payload, terms_.send_key, std::move(datagram.bytes)),
+        path.local};
 }
 
 /// A download or a race that outruns real time makes a good peer send more than any fixed rate.
@@ -230,7 +231,8 @@ void Connection::flush(Instant now) {
     if (closed_) {
         return;
     }
-    while (const auto packet = channel_.poll_packet(now, resend_delay(now))) {
+    while (const auto packet =
+               channel_.has_work() ? channel_.poll_packet(now, resend_delay(now)) : std::nullopt) {
         send(now, PacketKind::stream, encode(*packet));
         if (!packet->data.empty()) {
             allow_replies();

@@ -36,7 +36,8 @@ struct PacketStatistics {
 /// What the connections of one socket share. A `ConnectionTable` or a `Dialer` owns it.
 struct Endpoint {
     SecretRandom random;
-    Outbox outbox{};
+    DatagramQueue outbox{};
+    Bytes payload{};  ///< Of the latest packet, so that the next needs no new memory.
     PacketStatistics statistics{};
     std::vector<ConnectionId> busy{};  ///< Those that need `flush_busy` every `flush_period`.
 };
@@ -73,9 +74,9 @@ public:
     ~Connection();
 
     /// For a datagram whose `connection_of` is this one. Returns the payload of a live packet that has not
-    /// been seen before.
-    [[nodiscard]] std::optional<Bytes> handle_datagram(Instant now, ByteView datagram,
-                                                       const NetworkPath& from = {});
+    /// been seen before, which lasts until the endpoint's next datagram.
+    [[nodiscard]] std::optional<ByteView> handle_datagram(Instant now, ByteView datagram,
+                                                          const NetworkPath& from = {});
     [[nodiscard]] std::optional<Bytes> poll_message() { return channel_.poll_message(); }
 
     /// At most `payload_bytes_max`.
@@ -89,9 +90,6 @@ public:
     [[nodiscard]] bool flush_busy(Instant now);
     /// Tells the peer. Messages that are not yet delivered never will be.
     void close(Instant now, Close close);
-
-    /// A hint that a datagram is about to be handled or sent.
-    void prefetch_state() const;
 
     [[nodiscard]] ConnectionId id() const { return terms_.id; }
     /// The latest address that the peer has proven.
@@ -127,28 +125,27 @@ private:
     void end(Close close);
     [[nodiscard]] Duration resend_delay(Instant now) const;
 
+    /// The low 32 bits of the time in microseconds, by counter modulo the size.
+    std::array<std::uint32_t, ReplayWindow::size> sent_at_{};
+    std::optional<Probe> probe_;
+    std::shared_ptr<const void> lease_;
+    ReliableChannel channel_;
+    std::optional<Close> closed_;
+
+    // What every datagram touches comes last, next to what a derived class adds.
+    bool busy_ = false;
+    bool repeats_close_ = false;
+    Instant last_heard_;
+    std::optional<Instant> last_sent_;
+    std::uint64_t next_counter_;  ///< It would take 500,000 years at a million a second to repeat.
+    std::optional<Instant> newest_received_at_;
+    ReplayWindow received_;
     ConnectionTerms terms_;
     Endpoint* endpoint_;
     NetworkPath path_;
     std::optional<RateLimit> packet_limit_;
     LinkQuality quality_;
     std::optional<Duration> latest_round_trip_;
-    bool busy_ = false;
-    bool repeats_close_ = false;
-    std::optional<Close> closed_;
-
-    ReplayWindow received_;
-    std::optional<Instant> newest_received_at_;
-    Instant last_heard_;
-
-    std::uint64_t next_counter_;  ///< It would take 500,000 years at a million a second to repeat.
-    std::optional<Instant> last_sent_;
-
-    ReliableChannel channel_;
-    std::optional<Probe> probe_;
-    std::shared_ptr<const void> lease_;
-    /// By counter, modulo the size. It comes last because a datagram needs only one entry.
-    std::array<Instant, ReplayWindow::size> sent_at_{};
 };
 
 }  // namespace kartstep

@@ -3,13 +3,15 @@
 #include <algorithm>
 #include <cstddef>
 #include <deque>
+#include <memory>
 #include <optional>
-#include <unordered_map>
+#include <span>
 #include <utility>
 #include <vector>
 
 #include "codec/secret_random.hpp"
 #include "net/connection.hpp"
+#include "net/id_map.hpp"
 
 namespace kartstep {
 
@@ -36,22 +38,23 @@ public:
                                           packets_,
                                           {admission.applicant.peer, admission.applicant.local},
                                           admission.lease};
-        const auto [slot, is_new] =
-            slots_.try_emplace(admission.terms.id, now, admission.terms, settings, endpoint_);
-        if (is_new) {
-            timers_.push_back({now + idle_flush_period, admission.terms.id});
+        const ConnectionId id = admission.terms.id;
+        if (slots_.find(id) == nullptr) {
+            auto slot = std::make_unique<Slot>(now, admission.terms, settings, endpoint_);
+            timers_.push_back({now + idle_flush_period, slot.get()});
+            slots_.set(id, std::move(slot));
         }
-        return slot->second.connection;
+        return (*slots_.find(id))->connection;
     }
 
     /// The connection that a datagram names. If there is none, the datagram is counted as a stray.
     [[nodiscard]] Entry* find(ByteView datagram) {
-        const auto found = slots_.find(connection_of(datagram).value_or(0));
-        if (found == slots_.end()) {
+        const auto* const slot = slots_.find(connection_of(datagram).value_or(0));
+        if (slot == nullptr) {
             ++endpoint_.statistics.stray;
             return nullptr;
         }
-        return &found->second.connection;
+        return &(*slot)->connection;
     }
 
     /// Flushes the connections that are due. Returns those that have closed, each once.
@@ -62,17 +65,17 @@ public:
         }
         next_flush_ = now + Connection::flush_period;
         while (!timers_.empty() && timers_.front().due <= now) {
-            const auto found = slots_.find(take_front(timers_)->id);
-            if (now >= found->second.forget_at) {
-                slots_.erase(found);
+            Slot* const slot = take_front(timers_)->slot;
+            if (now >= slot->forget_at) {
+                slots_.erase(slot->connection.id());
             } else {
-                found->second.connection.flush(now);
-                timers_.push_back({now + idle_flush_period, found->first});
+                slot->connection.flush(now);
+                timers_.push_back({now + idle_flush_period, slot});
             }
         }
         // A connection that closes is listed as busy one last time, so none is erased while it is listed.
         std::erase_if(endpoint_.busy, [&](ConnectionId id) {
-            auto& [connection, forget_at] = slots_.at(id);
+            auto& [connection, forget_at] = **slots_.find(id);
             const bool still_busy = connection.flush_busy(now);
             if (connection.closed()) {
                 forget_at = connection.repeats_close() ? now + linger_time : now;
@@ -90,7 +93,9 @@ public:
         return endpoint_.busy.empty() ? std::max(next_flush_, timers_.front().due) : next_flush_;
     }
 
-    [[nodiscard]] std::optional<Datagram> poll_datagram() { return take_front(endpoint_.outbox); }
+    [[nodiscard]] std::optional<Datagram> poll_datagram() { return endpoint_.outbox.take(); }
+    /// All at once, without allocating. They last until a connection is used.
+    [[nodiscard]] std::span<const Datagram> poll_datagrams() { return endpoint_.outbox.take_all(); }
     /// Counts closed ones until they are forgotten.
     [[nodiscard]] std::size_t size() const { return slots_.size(); }
     [[nodiscard]] const PacketStatistics& statistics() const { return endpoint_.statistics; }
@@ -109,13 +114,13 @@ private:
     };
     struct Timer {
         Instant due;
-        ConnectionId id = 0;
+        Slot* slot = nullptr;
     };
 
     std::size_t incoming_bytes_max_;
     Rate packets_;
     Endpoint endpoint_;
-    std::unordered_map<ConnectionId, Slot> slots_;
+    IdMap<std::unique_ptr<Slot>> slots_;
     std::deque<Timer> timers_;  ///< One for each slot, soonest first, so that no flush scans them all.
     Instant next_flush_;
 };

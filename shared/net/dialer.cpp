@@ -39,7 +39,7 @@ std::optional<Close> Dialer::take_token() {
     return std::nullopt;
 }
 
-std::optional<Bytes> Dialer::handle_datagram(Instant now, ByteView datagram) {
+std::optional<ByteView> Dialer::handle_datagram(Instant now, ByteView datagram) {
     if (closed()) {
         return std::nullopt;
     }
@@ -120,8 +120,8 @@ void Dialer::handle_answer(Instant now, ByteView datagram, const handshake::Open
 
 void Dialer::send_handshake(Instant now) {
     // Always the same Connect, by which the server knows a repeat from a second player.
-    endpoint_.outbox.push_back(
-        {.bytes = opening_ ? opening_->connect : encode(handshake::Hello{nonce_, settings_.protocol})});
+    endpoint_.outbox.add() = {.bytes = opening_ ? opening_->connect
+                                                : encode(handshake::Hello{nonce_, settings_.protocol})};
     next_deadline_ = now + retry_period;
 }
 
@@ -150,7 +150,7 @@ void Dialer::close(Instant now, Close close) {
 }
 
 std::optional<Bytes> Dialer::poll_datagram() {
-    std::optional<Datagram> datagram = take_front(endpoint_.outbox);
+    std::optional<Datagram> datagram = endpoint_.outbox.take();
     return datagram ? std::optional{std::move(datagram->bytes)} : std::nullopt;
 }
 

@@ -33,8 +33,8 @@ public:
     Dialer(const Dialer&) = delete;
     Dialer& operator=(const Dialer&) = delete;
 
-    /// Returns the payload of a live packet that has not been seen before.
-    [[nodiscard]] std::optional<Bytes> handle_datagram(Instant now, ByteView datagram);
+    /// Returns the payload of a live packet that has not been seen before, which lasts until the next call.
+    [[nodiscard]] std::optional<ByteView> handle_datagram(Instant now, ByteView datagram);
     void handle_timeout(Instant now);
     void close(Instant now, Close close);
 

@@ -130,7 +130,7 @@ private:
     std::map<Address, KnownAddress> addresses_;
     GateStatistics statistics_;
     Instant next_sweep_;
-    Outbox outbox_;
+    std::deque<Datagram> outbox_;
     std::deque<Admission> admissions_;
 };
 

@@ -1,5 +1,6 @@
 #include "net/packets.hpp"
 
+#include <algorithm>
 #include <cassert>
 #include <utility>
 
@@ -52,23 +53,32 @@ std::uint32_t sequence_of(ByteView datagram) {
 }
 
 Bytes seal_packet(ConnectionId id, std::uint64_t counter, const Envelope& envelope, ByteView payload,
-                  const KeyBytes& key) {
+                  const KeyBytes& key, Bytes spare) {
     assert(payload.size() <= payload_bytes_max);
-    Bytes datagram;
+    Bytes datagram = std::move(spare);
     datagram.reserve(packet_overhead_bytes + payload.size());
-    append_little_endian(datagram, id, connection_id_bytes);
-    append_little_endian(datagram, counter, sequence_bytes);
-    datagram.push_back(static_cast<std::uint8_t>(envelope.kind));
-    datagram.push_back(envelope.held_ms);
-    append_little_endian(datagram, envelope.echo, sizeof envelope.echo);
-    append_bytes(datagram, payload);
+    datagram.resize(packet_clear_bytes + envelope_bytes + payload.size());
+    auto next = datagram.begin();
+    const auto put = [&next](std::uint64_t value, std::size_t size) {
+        for (std::size_t byte = 0; byte < size; ++byte) {
+            *next++ = static_cast<std::uint8_t>(value >> (8 * byte));
+        }
+    };
+    put(id, connection_id_bytes);
+    put(counter, sequence_bytes);
+    put(static_cast<std::uint8_t>(envelope.kind), sizeof envelope.kind);
+    put(envelope.held_ms, sizeof envelope.held_ms);
+    put(envelope.echo, sizeof envelope.echo);
+    std::ranges::copy(payload, next);
     seal(datagram, packet_clear_bytes, key, counter);
     return datagram;
 }
 
-std::optional<Packet> open_packet(ByteView datagram, std::uint64_t counter, const KeyBytes& key) {
-    std::optional<Bytes> opened =
-        shard_of(datagram) ? unseal(datagram, packet_clear_bytes, key, counter) : std::nullopt;
+std::optional<Packet> open_packet(ByteView datagram, std::uint64_t counter, const KeyBytes& key,
+                                  Bytes spare) {
+    std::optional<Bytes> opened = shard_of(datagram)
+                                      ? unseal(datagram, packet_clear_bytes, key, counter, std::move(spare))
+                                      : std::nullopt;
     if (!opened) {
         return std::nullopt;
     }

@@ -60,13 +60,14 @@ struct Packet {
 };
 
 /// `counter` is the packet's sequence number and its nonce. The payload has at most `payload_bytes_max`.
+/// Here and in `open_packet`, the result takes over the memory of `spare`.
 [[nodiscard]] Bytes seal_packet(ConnectionId id, std::uint64_t counter, const Envelope& envelope,
-                                ByteView payload, const KeyBytes& key);
+                                ByteView payload, const KeyBytes& key, Bytes spare = {});
 /// The low half of the counter of a datagram that has a `connection_of`.
 [[nodiscard]] std::uint32_t sequence_of(ByteView datagram);
 /// Empty unless it was sealed with this counter and key.
-[[nodiscard]] std::optional<Packet> open_packet(ByteView datagram, std::uint64_t counter,
-                                                const KeyBytes& key);
+[[nodiscard]] std::optional<Packet> open_packet(ByteView datagram, std::uint64_t counter, const KeyBytes& key,
+                                                Bytes spare = {});
 
 // ---- What is sealed. schema/connection.fbs describes the fields.
 

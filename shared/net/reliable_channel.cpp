@@ -9,7 +9,7 @@
 namespace kartstep {
 
 ReliableChannel::ReliableChannel(std::size_t incoming_bytes_max, std::uint32_t first_index)
-    : first_in_flight_{first_index}, incoming_bytes_max_{incoming_bytes_max}, next_incoming_{first_index} {}
+    : incoming_bytes_max_{incoming_bytes_max}, next_incoming_{first_index}, first_in_flight_{first_index} {}
 
 bool ReliableChannel::send(SharedBytes message) {
     assert(!message->empty());
@@ -65,7 +65,7 @@ void ReliableChannel::fill_window() {
         in_flight_.push_back({queued_.front(), data, ends_message});
         queued_offset_ += data.size();
         if (ends_message) {
-            queued_.pop_front();
+            queued_.erase(queued_.begin());
             queued_offset_ = 0;
         }
     }
@@ -94,6 +94,15 @@ std::optional<StreamPacket> ReliableChannel::poll_packet(Instant now, Duration r
         packet.data = due->data;
     }
     return packet;
+}
+
+std::optional<Bytes> ReliableChannel::poll_message() {
+    if (delivered_.empty()) {
+        return std::nullopt;
+    }
+    std::optional<Bytes> message{std::move(delivered_.front())};
+    delivered_.erase(delivered_.begin());
+    return message;
 }
 
 StreamPacket ReliableChannel::acknowledgement() const {

@@ -2,10 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <deque>
 #include <map>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "net/packets.hpp"
 #include "net/rate_limit.hpp"
@@ -38,10 +38,12 @@ public:
     /// acknowledgement if one is owed. Its data lasts until the next `handle`.
     [[nodiscard]] std::optional<StreamPacket> poll_packet(Instant now, Duration resend_after);
     [[nodiscard]] StreamPacket acknowledgement() const;
-    [[nodiscard]] std::optional<Bytes> poll_message() { return take_front(delivered_); }
+    [[nodiscard]] std::optional<Bytes> poll_message();
 
     /// Everything sent has been acknowledged.
     [[nodiscard]] bool idle() const { return queued_.empty() && in_flight_.empty(); }
+    /// If not, `poll_packet` has nothing.
+    [[nodiscard]] bool has_work() const { return owes_acknowledgement_ || !idle(); }
 
 private:
     struct OutgoingChunk {
@@ -59,17 +61,18 @@ private:
     void fill_window();
     void handle_acknowledgement(const StreamPacket& packet);
 
-    std::deque<SharedBytes> queued_;
-    std::size_t queued_offset_ = 0;  ///< Bytes of the first queued message that are already chunks.
-    std::deque<OutgoingChunk> in_flight_;
-    std::uint32_t first_in_flight_;
-    RateLimit repeat_limit_{{}, repeats};
-
+    // The queues are short and nearly always empty, and an empty `std::deque` takes 650 bytes.
     std::size_t incoming_bytes_max_;
     std::uint32_t next_incoming_;
     std::map<std::uint32_t, IncomingChunk> early_;
     Bytes partial_;
-    std::deque<Bytes> delivered_;
+    std::vector<Bytes> delivered_;
+
+    RateLimit repeat_limit_{{}, repeats};
+    std::size_t queued_offset_ = 0;  ///< Bytes of the first queued message that are already chunks.
+    std::vector<SharedBytes> queued_;
+    std::vector<OutgoingChunk> in_flight_;
+    std::uint32_t first_in_flight_;
     bool owes_acknowledgement_ = false;
 };
 

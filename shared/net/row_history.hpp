@@ -39,9 +39,9 @@ public:
     }
 
 private:
-    std::array<Row, history_ticks + 1> rows_{};
     std::uint32_t begin_ = 0;
     std::uint32_t end_ = 0;
+    std::array<Row, history_ticks + 1> rows_{};
 };
 
 }  // namespace kartstep

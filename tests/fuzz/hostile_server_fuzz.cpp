@@ -258,7 +258,7 @@ void HostileServer::act(Move move, ByteView bytes) {
 void HostileServer::exchange() {
     for (int round = 0; round < 20 && !client_.closed(); ++round) {
         connection_->flush(now_);
-        while (const std::optional<Datagram> datagram = take_front(endpoint_.outbox)) {
+        while (const std::optional<Datagram> datagram = endpoint_.outbox.take()) {
             client_.handle_datagram(now_, datagram->bytes);
         }
         client_.handle_timeout(now_);

@@ -51,7 +51,7 @@ struct Rig {
         if (shard_of(bytes)) {
             if (Connection* const connection = connections.find(bytes)) {
                 if (auto live = connection->handle_datagram(now, bytes, {from, called})) {
-                    received.push_back(*std::move(live));
+                    received.emplace_back(live->begin(), live->end());
                 }
                 while (auto message = connection->poll_message()) {
                     received.push_back(*std::move(message));

@@ -87,8 +87,8 @@ private:
     [[nodiscard]] Instant now() const { return race_->network.now(); }
 
     void hear(const Datagram& datagram) {
-        if (std::optional<Bytes> live = dialer_.handle_datagram(now(), datagram.bytes)) {
-            downs.push_back({*std::move(live), race_->tick()});
+        if (const std::optional<ByteView> live = dialer_.handle_datagram(now(), datagram.bytes)) {
+            downs.push_back({Bytes(live->begin(), live->end()), race_->tick()});
         }
         while (std::optional<Bytes> message =
                    dialer_.connection() ? dialer_.connection()->poll_message() : std::nullopt) {

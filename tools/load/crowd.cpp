@@ -58,24 +58,26 @@ void Crowd::run_until(Instant end) {
 
 void Crowd::receive_all(Instant now) {
     for (Port& port : ports_) {
-        while (const std::optional<Datagram> datagram = port.socket.receive()) {
-            deliver(now, datagram->bytes);
+        for (auto batch = port.socket.receive_batch(); !batch.empty(); batch = port.socket.receive_batch()) {
+            for (const Datagram& datagram : batch) {
+                deliver(now, datagram.bytes);
+            }
         }
     }
 }
 
 void Crowd::deliver(Instant now, ByteView datagram) {
-    if (const auto known = by_id_.find(connection_of(datagram).value_or(0)); known != by_id_.end()) {
-        players_[known->second].client->handle_datagram(now, datagram);
+    if (LightClient* const* const known = by_id_.find(connection_of(datagram).value_or(0))) {
+        (*known)->handle_datagram(now, datagram);
         return;
     }
     const std::optional<handshake::Nonce> nonce = handshake::nonce_of(datagram);
     if (const auto caller = nonce ? by_nonce_.find(*nonce) : by_nonce_.end(); caller != by_nonce_.end()) {
         Player& player = players_[caller->second];
         player.client->handle_datagram(now, datagram);
-        player.id = player.client->id();
-        if (player.id) {
-            by_id_.emplace(*player.id, caller->second);
+        if (const auto id = player.client->id(); id && by_id_.find(*id) == nullptr) {
+            player.id = id;
+            by_id_.set(*id, player.client.get());
         }
         collect_datagrams(caller->second);
     }
@@ -84,8 +86,8 @@ void Crowd::deliver(Instant now, ByteView datagram) {
 Instant Crowd::take_turn(Instant now, std::size_t index) {
     Player& player = players_[index];
     if (!player.client) {
-        player.client =
-            std::make_unique<LightClient>(now, SecretRandom::system(), ++report_.connections, report_.seen);
+        player.client = std::make_unique<LightClient>(now, SecretRandom::system(), ++report_.connections,
+                                                      report_.seen, races_);
         player.leaves_at = stay_ == Duration{} ? never : now + stay_;
     }
     LightClient& client = *player.client;

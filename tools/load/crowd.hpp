@@ -7,11 +7,11 @@
 #include <memory>
 #include <queue>
 #include <string>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include "net/handshake.hpp"
+#include "net/id_map.hpp"
 #include "net/udp/socket.hpp"
 #include "tools/load/light_client.hpp"
 
@@ -77,9 +77,10 @@ private:
     std::vector<Player> players_;
     /// Whose a datagram is, during the handshake and after it.
     std::map<handshake::Nonce, std::size_t> by_nonce_;
-    std::unordered_map<ConnectionId, std::size_t> by_id_;
+    IdMap<LightClient*> by_id_;
     std::priority_queue<Turn, std::vector<Turn>, std::greater<>> turns_;
     std::size_t room_seats_ = 0;
+    SharedRows races_;
     CrowdReport report_;
 };
 

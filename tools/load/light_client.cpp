@@ -17,10 +17,12 @@ DialSettings quick_match_settings() {
 
 }  // namespace
 
-LightClient::LightClient(Instant now, SecretRandom secrets, std::uint64_t seed, LoadTally& tally)
+LightClient::LightClient(Instant now, SecretRandom secrets, std::uint64_t seed, LoadTally& tally,
+                         SharedRows& races)
     : dialer_{now, quick_match_settings(), std::move(secrets)},
       random_{seed},
       tally_{&tally},
+      races_{&races},
       next_turn_{now} {}
 
 void LightClient::send(Instant now, const Message& message) {
@@ -36,6 +38,7 @@ void LightClient::handle_datagram(Instant now, ByteView datagram) {
         if (const std::optional<Down> down = decode_down(*live)) {
             handle_down(now, *down);
         }
+        return;
     }
     while (dialer_.connection() && !closed()) {
         const std::optional<Bytes> bytes = dialer_.connection()->poll_message();
@@ -73,8 +76,19 @@ void LightClient::handle_offer(Instant now, const message::Offer& offer) {
         dialer_.close(now, {CloseReason::bad_message, "the server offered a race that makes no sense"});
         return;
     }
-    race_.emplace(Race{offer.race, offered->setup.karts.size(), offer.karts[0]});
+    race_.emplace(
+        Race{offer.race, offered->setup.karts.size(), offer.karts[0], rows_of(offered->info.race_id)});
     send(now, message::Loaded{offer.race});
+}
+
+std::shared_ptr<RowHistory> LightClient::rows_of(const std::string& race_id) {
+    std::shared_ptr<RowHistory> rows = (*races_)[race_id].lock();
+    if (!rows) {
+        rows = std::make_shared<RowHistory>();
+        (*races_)[race_id] = rows;
+        std::erase_if(*races_, [](const auto& race) { return race.second.expired(); });
+    }
+    return rows;
 }
 
 void LightClient::handle_down(Instant now, const Down& down) {
@@ -100,10 +114,22 @@ void LightClient::handle_down(Instant now, const Down& down) {
 }
 
 void LightClient::take_rows(const Down& down) {
-    for (const Row& row : fresh_rows(down, race_->rows, race_->kart_count).value_or(std::vector<Row>{})) {
-        race_->rows.push(row);
+    Race& race = *race_;
+    RowHistory& rows = *race.rows;
+    const std::uint32_t end = down.first_tick + down.row_count;
+    if (down.first_tick > race.rows_received) {
+        return;
+    }
+    if (end > rows.end()) {
+        for (const Row& row : fresh_rows(down, rows, race.kart_count).value_or(std::vector<Row>{})) {
+            rows.push(row);
+        }
+    }
+    for (std::uint32_t& tick = race.rows_received; tick < std::min(end, rows.end()); ++tick) {
+        // A client so far behind that the row is gone cannot have had its input in it.
+        const bool on_time = tick >= rows.begin() && rows.at(tick).sources[race.kart] == InputSource::player;
         ++tally_->ticks_received;
-        tally_->inputs_late += row.sources[race_->kart] == InputSource::player ? 0 : 1;
+        tally_->inputs_late += on_time ? 0 : 1;
     }
 }
 
@@ -113,7 +139,7 @@ void LightClient::take_turn(Instant now) {
         make_inputs(now);
         send_inputs(now);
         if (const auto& outcome = race_->outcome;
-            outcome && !outcome->another_race && race_->rows.end() >= outcome->ticks) {
+            outcome && !outcome->another_race && race_->rows_received >= outcome->ticks) {
             leave(now);
         }
     }
@@ -130,7 +156,7 @@ Input LightClient::steer() {
 
 void LightClient::make_inputs(Instant now) {
     Race& race = *race_;
-    const std::uint32_t committed = race.rows.end();
+    const std::uint32_t committed = race.rows_received;
     race.next_input = std::max(race.next_input, committed);
     const std::uint32_t first = race.next_input;
     const std::uint32_t end = committed + (strict_ ? 1 : prediction_ticks_max);
@@ -149,7 +175,7 @@ void LightClient::make_inputs(Instant now) {
 
 void LightClient::send_inputs(Instant now) {
     const Race& race = *race_;
-    const std::uint32_t first = std::max(race.inputs_acknowledged, race.rows.end());
+    const std::uint32_t first = std::max(race.inputs_acknowledged, race.rows_received);
     std::array<std::uint8_t, coded_rows_bytes_max> coded;
     RowPacker packer{coded, 1};
     Row row;
@@ -159,7 +185,7 @@ void LightClient::send_inputs(Instant now) {
             break;
         }
     }
-    const Up up{.rows_received = race.rows.end(),
+    const Up up{.rows_received = race.rows_received,
                 .first_tick = first,
                 .tick_count = static_cast<std::uint8_t>(packer.row_count()),
                 .inputs = packer.bytes(),

@@ -3,7 +3,10 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <optional>
+#include <string>
 
 #include "client/input_clock.hpp"
 #include "math/random.hpp"
@@ -19,12 +22,16 @@ struct LoadTally {
     std::uint64_t inputs_late = 0;  ///< Rows that the server made without the client's input, late or lost.
 };
 
+/// The rows of each race that is under way, by its id. Its clients share them, so only the first to hear of a
+/// row decodes it.
+using SharedRows = std::map<std::string, std::weak_ptr<RowHistory>>;
+
 /// A player who speaks the whole protocol and weaves about, but simulates nothing: thousands fit on a core.
 /// It has no socket or clock. Call `take_turn` at `next_turn`, which comes once a stride.
 class LightClient {
 public:
-    /// `tally` must outlive it. `seed` picks its steering.
-    LightClient(Instant now, SecretRandom secrets, std::uint64_t seed, LoadTally& tally);
+    /// `tally` and `races` must outlive it. `seed` picks its steering.
+    LightClient(Instant now, SecretRandom secrets, std::uint64_t seed, LoadTally& tally, SharedRows& races);
 
     void handle_datagram(Instant now, ByteView datagram);
     void take_turn(Instant now);
@@ -49,14 +56,16 @@ private:
         RaceNumber number = 1;
         std::size_t kart_count = 0;
         std::size_t kart = 0;
-        RowHistory rows{};
-        std::optional<InputClock> clock{};
-        std::array<Sent, history_ticks> sent{};
+        std::shared_ptr<RowHistory> rows;
+        std::uint32_t rows_received = 0;
         std::uint32_t next_input = 0;
         std::uint32_t inputs_acknowledged = 0;
+        std::optional<InputClock> clock{};
         std::optional<message::Outcome> outcome{};
+        std::array<Sent, history_ticks> sent{};
     };
 
+    [[nodiscard]] std::shared_ptr<RowHistory> rows_of(const std::string& race_id);
     void handle_message(Instant now, const Message& message);
     void handle_offer(Instant now, const message::Offer& offer);
     void handle_down(Instant now, const Down& down);
@@ -69,6 +78,7 @@ private:
     Dialer dialer_;
     Random random_;
     LoadTally* tally_;
+    SharedRows* races_;
     Instant next_turn_;
     std::size_t room_seats_ = 0;
     RaceNumber ready_for_ = 0;

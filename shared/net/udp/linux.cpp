@@ -142,7 +142,7 @@ bool steer_by_shard(int socket, std::size_t shard_count) {
                       sock_fprog{program.size(), program.data()});
 }
 
-bool receive(int socket, const Address& bound, std::deque<Datagram>& datagrams) {
+bool receive(int socket, const Address& bound, DatagramQueue& datagrams) {
     // Not cleared, which would take longer than the rest.
     std::array<std::array<std::uint8_t, datagram_bytes_max + 1>, batch_size> buffers;
     std::array<MessageParts, batch_size> parts;
@@ -157,9 +157,10 @@ bool receive(int socket, const Address& bound, std::deque<Datagram>& datagrams) 
     }
     for (std::size_t index = 0; index < static_cast<std::size_t>(count); ++index) {
         const std::uint8_t* const bytes = buffers[index].data();
-        datagrams.push_back({read_peer(parts[index].peer),
-                             {bytes, bytes + messages[index].msg_len},
-                             read_called(messages[index].msg_hdr, bound)});
+        Datagram& datagram = datagrams.add();
+        datagram.peer = read_peer(parts[index].peer);
+        datagram.bytes.assign(bytes, bytes + messages[index].msg_len);
+        datagram.local = read_called(messages[index].msg_hdr, bound);
     }
     return true;
 }

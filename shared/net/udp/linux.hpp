@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <deque>
 #include <span>
 
 #include "net/datagram.hpp"
@@ -22,7 +21,7 @@ void share_port(int socket);
 [[nodiscard]] bool steer_by_shard(int socket, std::size_t shard_count);
 
 /// Appends some of the datagrams that wait at a socket bound to `bound`. False on an error.
-[[nodiscard]] bool receive(int socket, const Address& bound, std::deque<Datagram>& datagrams);
+[[nodiscard]] bool receive(int socket, const Address& bound, DatagramQueue& datagrams);
 /// How many went, from the front; 0 if the first failed.
 [[nodiscard]] std::size_t send(int socket, const Address& bound, std::span<const Datagram> datagrams);
 

@@ -85,7 +85,7 @@ struct UdpSocket::Implementation {
     /// In a group that is not steered, the first, through whose socket this one sends.
     std::shared_ptr<Implementation> lender;
     Address local;
-    std::deque<Datagram> received;
+    DatagramQueue received;
     SocketStatistics statistics;
     bool waiting = false;  ///< A wait that met its deadline is left pending for the next.
     std::atomic<bool> woken = false;
@@ -144,10 +144,25 @@ struct UdpSocket::Implementation {
         asio::error_code error;
         const std::size_t size = socket.receive_from(asio::buffer(buffer), from, 0, error);
         if (!error) {
-            received.push_back({address_of(from), {buffer.data(), buffer.data() + size}, local});
+            received.add() = {address_of(from), {buffer.data(), buffer.data() + size}, local};
         }
         return !error || error == asio::error::would_block;
 #endif
+    }
+
+    /// Reads, unless some have yet to be taken.
+    [[nodiscard]] DatagramQueue& arrivals() {
+        // An error is about one datagram, such as the report that an earlier one was refused.
+        for (int attempt = 0; attempt < receive_attempts_max && received.empty() && !lender && !read();
+             ++attempt) {
+            ++statistics.receive_errors;
+        }
+        return received;
+    }
+
+    void count_received(const Datagram& datagram) {
+        ++statistics.datagrams_received;
+        statistics.bytes_received += datagram.bytes.size();
     }
 
     /// How many went, from the front; 0 if the first failed.
@@ -255,21 +270,19 @@ void UdpSocket::send(std::span<const Datagram> datagrams) {
 }
 
 std::optional<Datagram> UdpSocket::receive() {
-    Implementation& self = *implementation_;
-    // An error is about one datagram, such as the report that an earlier one was refused.
-    for (int attempt = 0; attempt < receive_attempts_max && self.received.empty() && !self.lender;
-         ++attempt) {
-        if (self.read()) {
-            break;
-        }
-        ++self.statistics.receive_errors;
-    }
-    std::optional<Datagram> datagram = take_front(self.received);
+    std::optional<Datagram> datagram = implementation_->arrivals().take();
     if (datagram) {
-        ++self.statistics.datagrams_received;
-        self.statistics.bytes_received += datagram->bytes.size();
+        implementation_->count_received(*datagram);
     }
     return datagram;
+}
+
+std::span<const Datagram> UdpSocket::receive_batch() {
+    const std::span<const Datagram> datagrams = implementation_->arrivals().take_all();
+    for (const Datagram& datagram : datagrams) {
+        implementation_->count_received(datagram);
+    }
+    return datagrams;
 }
 
 void UdpSocket::wait_until(Instant deadline) {

@@ -60,6 +60,8 @@ public:
     /// Empty when nothing is waiting; errors are counted and passed over. An oversized datagram is cut to
     /// one byte over the limit.
     [[nodiscard]] std::optional<Datagram> receive();
+    /// The same for as many as one system call gives, without allocating. They last until it next receives.
+    [[nodiscard]] std::span<const Datagram> receive_batch();
 
     /// Returns early if there may be something to receive, or on `wake`.
     void wait_until(Instant deadline);
