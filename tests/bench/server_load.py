@@ -7,6 +7,7 @@ Every figure is a difference between scrapes of /metrics, taken once all rooms a
 import argparse
 import json
 import os
+import secrets
 import subprocess
 import sys
 import tempfile
@@ -28,7 +29,7 @@ Metrics = dict[str, float]
 
 @dataclass
 class Server:
-    kartstep: str
+    loadtest: str
     address: str
     admin: str
     token: str
@@ -57,26 +58,32 @@ def cores() -> list[int]:
 
 
 @contextmanager
-def serving(kartstep: str, *options: str) -> Iterator[Server]:
+def serving(options: argparse.Namespace, *flags: str) -> Iterator[Server]:
     """A server that writes replays, as a real one would."""
     with tempfile.TemporaryDirectory() as folder:
-        results = Path(folder, "results")
-        command = on_cores(cores()[:1], kartstep, "serve", "--json", "--threads", 1)
-        command += ["--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0"]
+        results, token_file, token = Path(folder, "results"), Path(folder, "token"), secrets.token_hex()
+        token_file.touch(0o600)
+        token_file.write_text(token)
+        command = on_cores(cores()[:1], options.kartstep, "serve", "--json", "--threads", 1)
+        command += [
+            "--listen",
+            "127.0.0.1:0",
+            "--admin",
+            "127.0.0.1:0",
+            "--admin-token-file",
+            str(token_file),
+        ]
         command += ["--players", str(PLAYERS), "--replays", f"{folder}/replays"]
-        command += options
+        command += ["--max-stride", str(options.max_stride), *flags]
         with results.open("w") as output:
-            # The server is killed, so its token's file must go with the folder.
-            env = {**os.environ, "TMPDIR": folder}
-            process = subprocess.Popen(command, stdout=output, stderr=subprocess.DEVNULL, env=env)
+            process = subprocess.Popen(command, stdout=output, stderr=subprocess.DEVNULL)
         try:
             while "\n" not in results.read_text():
                 if process.poll() is not None:
                     sys.exit(f"{' '.join(command)} failed")
                 time.sleep(0.05)
             first = json.loads(results.read_text().splitlines()[0])
-            token = Path(first["admin_token_file"]).read_text().strip()
-            yield Server(kartstep, first["listening"], first["admin"], token)
+            yield Server(options.loadtest or options.kartstep, first["listening"], first["admin"], token)
         finally:
             process.kill()
             process.wait()
@@ -84,7 +91,7 @@ def serving(kartstep: str, *options: str) -> Iterator[Server]:
 
 def start_load(server: Server, rooms: int, seconds: int, stay: int = 0) -> subprocess.Popen[bytes]:
     """Returns once the rooms are racing, which they then do for a little over `seconds`."""
-    command = on_cores(cores()[1:], server.kartstep, "loadtest", server.address)
+    command = on_cores(cores()[1:], server.loadtest, "loadtest", server.address)
     command += ["--json", "--rooms", str(rooms), "--stay", str(stay)]
     command += ["--join-rate", str(JOINS_PER_SECOND)]
     command += ["--seconds", str(SETTLING_SECONDS + seconds + 1)]
@@ -93,9 +100,9 @@ def start_load(server: Server, rooms: int, seconds: int, stay: int = 0) -> subpr
     return process
 
 
-def measure_rooms(kartstep: str, rooms: int, seconds: int) -> float:
-    """Prints a line, and returns the share of its core that the server used."""
-    with serving(kartstep) as server:
+def measure_rooms(options: argparse.Namespace) -> None:
+    rooms, seconds = options.rooms, options.seconds
+    with serving(options) as server:
         idle = server.scrape()
         load = start_load(server, rooms, seconds)
         start, before = time.monotonic(), server.scrape()
@@ -107,23 +114,38 @@ def measure_rooms(kartstep: str, rooms: int, seconds: int) -> float:
         return after[name] - before[name]
 
     lateness = "kartstep_tick_lateness_seconds"
-    prompt = gain(lateness + '_bucket{le="0.005"}') / gain(lateness + "_count")
     memory = "process_resident_memory_bytes"
-    core_share = gain("process_cpu_seconds_total") / elapsed
-    print(
-        f"{rooms} rooms: {gain('kartstep_ticks_total') / elapsed / rooms:.1f} ticks a second each, "
-        f"{gain('kartstep_datagrams_sent_total') / elapsed / rooms / PLAYERS:.1f} datagrams to a player, "
-        f"{core_share:.1%} of a core, {prompt:.3%} of ticks under 5 ms late, "
-        f"{1 - clients['late_input_ratio']:.4%} of inputs on time, {clients['dropped']} dropped, "
-        f"{(after[memory] - idle[memory]) / rooms / MEBIBYTE:.3f} MiB a room",
-        flush=True,
+    cpu_seconds, ticks = gain("process_cpu_seconds_total"), gain("kartstep_ticks_total")
+    up, down = gain("kartstep_datagrams_received_total"), gain("kartstep_datagrams_sent_total")
+    if min(ticks, up, down) == 0:
+        sys.exit("no room was racing")
+    figures = {
+        "core_share": cpu_seconds / elapsed,
+        "room_tick_us": 1e6 * cpu_seconds / ticks,
+        "ticks_per_second": ticks / elapsed / rooms,
+        "datagrams_up": up / elapsed / rooms / PLAYERS,
+        "datagrams_down": down / elapsed / rooms / PLAYERS,
+        "bytes_up": gain("kartstep_received_bytes_total") / up,
+        "bytes_down": gain("kartstep_sent_bytes_total") / down,
+        "ticks_on_time": gain(lateness + '_bucket{le="0.005"}') / gain(lateness + "_count"),
+        "inputs_on_time": 1 - clients["late_input_ratio"],
+        "dropped": clients["dropped"],
+        "room_mib": (after[memory] - idle[memory]) / rooms / MEBIBYTE,
+    }
+    text = (
+        "{rooms} rooms: {ticks_per_second:.1f} ticks a second each, "
+        "{datagrams_down:.1f} datagrams to a player, "
+        "{core_share:.1%} of a core, {room_tick_us:.1f} µs a room and tick, "
+        "{ticks_on_time:.3%} of ticks under 5 ms late, {inputs_on_time:.4%} of inputs on time, "
+        "{dropped} dropped, {room_mib:.3f} MiB a room"
     )
-    return core_share
+    print(json.dumps(figures) if options.json else text.format(rooms=rooms, **figures))
 
 
-def measure_churn(kartstep: str, rooms: int, minutes: int) -> None:
+def measure_churn(options: argparse.Namespace) -> None:
+    rooms, minutes = options.rooms, options.churn
     # Memory grows until the list of results is full, and the default of 1,000 would take most of the run.
-    with serving(kartstep, "--max-results", "100") as server:
+    with serving(options, "--max-results", "100") as server:
         load = start_load(server, rooms, 60 * minutes, stay=8)
         for minute in range(1, minutes + 1):
             time.sleep(60)
@@ -137,9 +159,10 @@ def measure_churn(kartstep: str, rooms: int, minutes: int) -> None:
         print(load.communicate()[0].decode(), end="")
 
 
-def measure_overload(kartstep: str, rooms: int, seconds: int) -> bool:
+def measure_overload(options: argparse.Namespace) -> bool:
     """Times one race while more rooms are asked for than fit. Returns whether the server coped."""
-    with serving(kartstep) as server:
+    rooms, seconds = options.rooms, options.seconds
+    with serving(options) as server:
         seconds += rooms * PLAYERS // JOINS_PER_SECOND
         witness = start_load(server, 1, seconds + 5)
         start, first_tick = time.monotonic(), server.tick_of("quick-1")
@@ -166,6 +189,9 @@ def measure_overload(kartstep: str, rooms: int, seconds: int) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kartstep", default="build/bin/kartstep")
+    parser.add_argument("--loadtest", metavar="KARTSTEP", help="another command for the clients")
+    parser.add_argument("--max-stride", type=int, default=3)
+    parser.add_argument("--json", action="store_true", help="print the figures as JSON")
     parser.add_argument("--rooms", type=int, default=400)
     parser.add_argument("--seconds", type=int, default=30)
     parser.add_argument(
@@ -183,14 +209,11 @@ def main() -> None:
     if len(cores()) < 2:
         sys.exit("this needs two cores: one for the server and one for its clients")
     if options.churn:
-        measure_churn(options.kartstep, options.rooms, options.churn)
-        return
-    if options.overload:
-        sys.exit(0 if measure_overload(options.kartstep, options.rooms, options.seconds) else 1)
-    tenth = max(options.rooms // 10, 1)
-    small = measure_rooms(options.kartstep, tenth, options.seconds)
-    large = measure_rooms(options.kartstep, options.rooms, options.seconds)
-    print(f"{options.rooms / tenth:g} times the rooms cost {large / small:.1f} times")
+        measure_churn(options)
+    elif options.overload:
+        sys.exit(0 if measure_overload(options) else 1)
+    else:
+        measure_rooms(options)
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from servers import Servers
 from subjects import SUPERTUXKART_TRACKS, Figures, SubjectError, Subjects
 
 DEFAULT_TRACK = SUPERTUXKART_TRACKS / "lighthouse"
@@ -27,7 +28,7 @@ PARTS = (
     *COMPARED_BENCHMARKS,
     *LONE_BENCHMARKS,
     *MODEL_BENCHMARKS,
-    *("supertuxkart", "jobs", "memory", "python"),
+    *("supertuxkart", "jobs", "memory", "python", "server", "capacity"),
 )
 
 # The figures to report, in order: what each is, and its unit.
@@ -54,6 +55,10 @@ FIGURES = {
     "jobs2": ("Batch, 2 jobs", "races per second"),
     "memory100": ("Batch of 100", "MiB at peak"),
     "memory10000": ("Batch of 10,000", "MiB at peak"),
+    "server": ("Server", "µs per room and tick"),
+    "server_release1": ("Release 1's server", "µs per room and tick"),
+    "bare_loop": ("Bare loop", "µs per room and tick"),
+    "capacity": ("Server's capacity", "rooms of eight on a core; the aim is 400"),
 }
 
 
@@ -96,6 +101,8 @@ TARGETS = (
     Target("party", "Party race / classic", "party_ms", "race_ms", at_most=1.4),
     Target("jobs", "2 jobs' speed / 1's", "jobs2", "jobs1", at_least=1.8),
     Target("memory", "Memory, 10,000 / 100", "memory10000", "memory100", at_most=1.1),
+    Target("bare_loop", "Server / bare loop", "server", "bare_loop", at_most=1.2),
+    Target("server_release1", "Server / release 1's", "server", "server_release1", at_most=0.7),
     Target("python", "Python learner steps per s", "python", None, at_least=300_000),
 )
 
@@ -104,7 +111,7 @@ def say(message: str) -> None:
     print(f"bench: {message}", file=sys.stderr, flush=True)
 
 
-def measure(subjects: Subjects, parts: list[str], round_count: int) -> list[Figures]:
+def measure(subjects: Subjects, servers: Servers, parts: list[str], round_count: int) -> list[Figures]:
     """A machine's speed drifts, so the two sides of a ratio are neighbours in time."""
     compared = [name for name in COMPARED_BENCHMARKS if name in parts]
     lone = [name for name in (*LONE_BENCHMARKS, *MODEL_BENCHMARKS) if name in parts]
@@ -114,6 +121,7 @@ def measure(subjects: Subjects, parts: list[str], round_count: int) -> list[Figu
         (bool(lone), partial(subjects.benchmarks, lone)),
         ("jobs" in parts, subjects.jobs),
         ("python" in parts, subjects.python),
+        ("server" in parts, servers.costs),
     ]
     turns = [turn for chosen, turn in schedule if chosen]
     rounds: list[Figures] = []
@@ -124,6 +132,9 @@ def measure(subjects: Subjects, parts: list[str], round_count: int) -> list[Figu
     if "memory" in parts:
         say("memory, once")
         rounds.append(subjects.memory())
+    if "capacity" in parts:
+        say("capacity, once")
+        rounds.append(servers.capacity())
     return rounds
 
 
@@ -172,6 +183,12 @@ def parse_options() -> argparse.Namespace:
         default=Path(__file__).resolve().parents[3] / "build",
         help="the build folder to measure (default: build)",
     )
+    parser.add_argument(
+        "--release1",
+        type=Path,
+        metavar="FOLDER",
+        help="a build folder of release 1 (default: build-release1, which is built when first needed)",
+    )
     options = parser.parse_intermixed_args()
     for part in options.parts:
         if part not in PARTS:
@@ -199,7 +216,7 @@ def main() -> int:
             if part in skipped:
                 raise SubjectError(f"cannot measure {part}: {skipped[part]}")
         chosen = [part for part in parts if part not in skipped]
-        rounds = measure(subjects, chosen, options.rounds)
+        rounds = measure(subjects, Servers(subjects.build, options.release1), chosen, options.rounds)
 
     lines: list[tuple[dict[str, object], str]] = [
         ({"track": track}, f"On {track}: the median (and range) over the rounds"),

@@ -31,6 +31,7 @@ def run(
     variables: Mapping[str, str] | None = None,
     quiet: bool = False,
     statuses: Sequence[int] = (0,),
+    seconds_max: int = SECONDS_MAX,
 ) -> subprocess.CompletedProcess[str]:
     words = [str(word) for word in command]
     try:
@@ -43,7 +44,7 @@ def run(
             stderr=subprocess.PIPE,
             text=True,
             errors="replace",
-            timeout=SECONDS_MAX,
+            timeout=seconds_max,
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         raise SubjectError(error) from error
@@ -85,7 +86,7 @@ class Subjects:
             return f"{SUPERTUXKART} is missing"
         if part == "supertuxkart" and (Path(self.track).resolve().parent != SUPERTUXKART_TRACKS):
             return f"the track is not one of those in {SUPERTUXKART_TRACKS}"
-        if part == "jobs" and cores() < 2:
+        if part in ("jobs", "server", "capacity") and cores() < 2:
             return "it needs two cores"
         if part == "memory" and not GNU_TIME.exists():
             return f"{GNU_TIME} is missing"
