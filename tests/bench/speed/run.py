@@ -21,14 +21,14 @@ from subjects import SUPERTUXKART_TRACKS, Figures, SubjectError, Subjects
 DEFAULT_TRACK = SUPERTUXKART_TRACKS / "lighthouse"
 FALLBACK_TRACK = "meadow"
 
-COMPARED_BENCHMARKS = ("race", "race16", "verify", "exact", "party", "bullet")
+COMPARED_BENCHMARKS = ("race", "kart-race", "race16", "verify", "exact", "party", "bullet")
 LONE_BENCHMARKS = ("step", "bots", "rollback", "hash", "dkr-speed")
 MODEL_BENCHMARKS = ("dkr", "kart", "pod", "grip", "momentum")
 PARTS = (
     *COMPARED_BENCHMARKS,
     *LONE_BENCHMARKS,
     *MODEL_BENCHMARKS,
-    *("supertuxkart", "jobs", "memory", "python", "server", "capacity"),
+    *("supertuxkart", "mesh", "jobs", "memory", "python", "server", "capacity"),
 )
 
 # The figures to report, in order: what each is, and its unit.
@@ -36,6 +36,7 @@ FIGURES = {
     "race_speed": ("8-kart race", "race-seconds per CPU-second"),
     "race_ms": ("8-kart race", "ms"),
     "race": ("8-kart race", "ns per kart-tick"),
+    "kart-race_speed": ("8-kart race in kart/medium", "race-seconds per CPU-second"),
     "race16_ms": ("16-kart race", "ms"),
     "race16": ("16-kart race", "ns per kart-tick"),
     "exact": ("8-kart race in dkr/exact", "ns per kart-tick"),
@@ -51,6 +52,8 @@ FIGURES = {
     "bullet_pace": ("Bullet's cars", "m/s"),
     "bullet_recoveries": ("Bullet's cars", "recoveries in 24 laps"),
     "supertuxkart": ("SuperTuxKart", "race-seconds per CPU-second"),
+    "coarse": ("Road of 100,000 triangles", "µs per tick"),
+    "fine": ("Road of 1,000,000", "µs per tick"),
     "jobs1": ("Batch, 1 job", "races per second"),
     "jobs2": ("Batch, 2 jobs", "races per second"),
     "memory100": ("Batch of 100", "MiB at peak"),
@@ -91,11 +94,13 @@ TARGETS = (
         "Our speed / SuperTuxKart's",
         "race_speed",
         "supertuxkart",
-        at_least=150,
-        remark="the aim is 400; it ticks at 120 Hz, and we at 30",
+        at_least=220,
+        remark="the aim is 500; it ticks at 120 Hz, and we at 30",
     ),
+    Target("kart-race", "The same in kart/medium", "kart-race_speed", "supertuxkart", at_least=250),
     Target("bullet", "Bullet's car-tick / ours", "bullet", "race", at_least=12),
-    Target("exact", "Exact kart-tick / Bullet's", "exact", "bullet", at_most=0.5),
+    Target("exact", "Exact kart-tick / Bullet's", "exact", "bullet", at_most=0.25),
+    Target("mesh", "Road ten times finer", "fine", "coarse", at_most=1.5),
     Target("verify", "Race / verification", "race_ms", "verify_ms", at_least=1),
     Target("race16", "16 karts / 8", "race16_ms", "race_ms", at_most=2.3),
     Target("party", "Party race / classic", "party_ms", "race_ms", at_most=1.4),
@@ -119,6 +124,7 @@ def measure(subjects: Subjects, servers: Servers, parts: list[str], round_count:
         ("supertuxkart" in parts, subjects.supertuxkart),
         (bool(compared), partial(subjects.benchmarks, compared)),
         (bool(lone), partial(subjects.benchmarks, lone)),
+        ("mesh" in parts, subjects.mesh),
         ("jobs" in parts, subjects.jobs),
         ("python" in parts, subjects.python),
         ("server" in parts, servers.costs),
@@ -207,6 +213,8 @@ def main() -> int:
     parts = list(options.parts or PARTS)
     if {"supertuxkart", *COMPARED_BENCHMARKS}.intersection(parts):
         parts.append("race")
+    if "supertuxkart" in parts:
+        parts.append("kart-race")
     if "exact" in parts:
         parts.append("bullet")
     with tempfile.TemporaryDirectory(prefix="kartstep-bench-") as scratch:

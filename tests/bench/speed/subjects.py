@@ -119,6 +119,10 @@ class Subjects:
                 figures["bullet_recoveries"] = mean["recoveries"]
         return figures
 
+    def mesh(self) -> Figures:
+        coarse, fine = map(float, run(self.build / "bin/bench_mesh", "--ticks").stdout.split())
+        return {"coarse": coarse, "fine": fine}
+
     @cached_property
     def _without_network(self) -> list[str]:
         command = ["unshare", "--net"]
