@@ -96,11 +96,7 @@ void Episode::skip_countdown() {
 }
 
 void Episode::observe(std::span<float> values) const {
-    const std::size_t size = values.size() / std::max<std::size_t>(learners().size(), 1);
-    for (const std::size_t kart : learners()) {
-        entry_->analysis->observer.observe(race(), state_, kart, values.first(size));
-        values = values.subspan(size);
-    }
+    entry_->analysis->observer.observe(race(), state_, learners(), values);
 }
 
 bool Episode::learners_done() const {

@@ -106,9 +106,9 @@ std::span<const std::uint8_t> LiveClient::karts() const {
 
 void LiveClient::observe(std::span<float> values) const {
     const std::size_t size = observation_size(observation_version_);
-    for (const std::uint8_t kart : karts()) {
+    for (const std::size_t kart : karts()) {
         const Predictor& predictor = *session_.predictor();
-        observer_->observe(predictor.race(), predictor.predicted(), kart, values.first(size));
+        observer_->observe(predictor.race(), predictor.predicted(), {&kart, 1}, values.first(size));
         values = values.subspan(size);
     }
 }

@@ -3,17 +3,20 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cassert>
 #include <concepts>
-#include <tuple>
+#include <cstdint>
+#include <limits>
 #include <vector>
 
 #include "codec/error.hpp"
 #include "codec/text.hpp"
+#include "codec/to_double.hpp"
 #include "learning/game_observation.hpp"
 #include "learning/road_map.hpp"
 #include "learning/wall_map.hpp"
-#include "math/inlining.hpp"
+#include "learning/wide_vectors.hpp"
 #include "race/classic_rules.hpp"
 #include "race/progress.hpp"
 #include "race/standings.hpp"
@@ -29,8 +32,8 @@ constexpr float sight_height = 5;
 constexpr std::size_t rivals_seen = 4;
 
 /// The sine and cosine of each ray's angle to the right: -90°, -45°, -15°, 0°, 15°, 45°, 90° and 180°.
-constexpr std::array<float, 8> ray_sines{-1, -0.70710678F, -0.25881905F, 0, 0.25881905F, 0.70710678F, 1, 0};
-constexpr std::array<float, 8> ray_cosines{0, 0.70710678F, 0.96592583F, 1, 0.96592583F, 0.70710678F, 0, -1};
+constexpr WallMap::PerRay ray_sines{-1, -0.70710678F, -0.25881905F, 0, 0.25881905F, 0.70710678F, 1, 0};
+constexpr WallMap::PerRay ray_cosines{0, 0.70710678F, 0.96592583F, 1, 0.96592583F, 0.70710678F, 0, -1};
 /// The rays take the mean slope of the road up to this one of the horizons.
 constexpr std::size_t slope_horizon = 3;
 
@@ -46,14 +49,54 @@ constexpr Bounds bounds(float ObservationPart::* end) {
     return values;
 }
 
+/// From value `First` up to `End`. A count that is known in advance lets the loop become vector instructions.
+template <std::size_t First, std::size_t End>
 void keep_in_bounds(std::span<float> values) {
     static constexpr Bounds lows = bounds(&ObservationPart::low);
     static constexpr Bounds highs = bounds(&ObservationPart::high);
-    for (std::size_t i = 0; i < values.size(); ++i) {
+    for (std::size_t i = First; i < End; ++i) {
         const float raised = values[i] > lows[i] ? values[i] : lows[i];
         values[i] = raised < highs[i] ? raised : highs[i];
     }
 }
+
+// With these in the place of branches, a loop becomes vector instructions.
+
+std::uint32_t bit(bool condition) {
+    return static_cast<std::uint32_t>(condition);
+}
+
+/// `value` if `kept` is 1, and 0 if it is 0.
+float masked(float value, std::uint32_t kept) {
+    return std::bit_cast<float>(std::bit_cast<std::uint32_t>(value) & (0 - kept));
+}
+
+std::uint32_t least_of(const std::array<std::uint32_t, karts_max>& numbers) {
+    std::uint32_t least = ~std::uint32_t{0};
+    for (const std::uint32_t number : numbers) {
+        least = std::min(least, number);
+    }
+    return least;
+}
+
+/// What every observer in a race needs to know of all its karts.
+struct Field {
+    Field(const Race& race, const RaceState& state) {
+        for (std::size_t kart = 0; kart < race.kart_count(); ++kart) {
+            const Vec3 position = state.karts[kart].body.position;
+            x[kart] = to_double(position.x);
+            y[kart] = to_double(position.y);
+            z[kart] = to_double(position.z);
+            racing[kart] = bit(!state.karts[kart].is_out());
+        }
+    }
+
+    // Doubles hold positions exactly.
+    std::array<double, karts_max> x{};
+    std::array<double, karts_max> y{};
+    std::array<double, karts_max> z{};
+    std::array<std::uint32_t, karts_max> racing{};
+};
 
 struct Landmark {
     Flat position;
@@ -120,27 +163,27 @@ public:
         put_walls(walls, road.here.direction, slope);
     }
 
-    void rivals() {
+    void rivals(const Field& field) {
         // The square of the distance, then the kart, in one number that sorts without branches.
         constexpr std::uint32_t nobody = ~std::uint32_t{0};
         constexpr float steps_per_square_metre = 4096;
-        std::array<std::uint32_t, rivals_seen> nearest{nobody, nobody, nobody, nobody};
-        for (std::uint32_t other = 0; other < race_.kart_count(); ++other) {
-            const KartState& rival = state_.karts[other];
-            const Vec3 offset = rival.body.position - kart_.body.position;
-            const float square = dot(Flat::of(offset), Flat::of(offset));
-            if (other == index_ || rival.is_out() || square >= sight * sight ||
-                std::abs(to_float(offset.y)) > sight_height) {
-                continue;
-            }
-            std::uint32_t key = static_cast<std::uint32_t>(square * steps_per_square_metre) << 8U | other;
-            for (std::uint32_t& kept : nearest) {
-                const std::uint32_t further = std::max(kept, key);
-                kept = std::min(kept, key);
-                key = further;
-            }
+        std::array<std::uint32_t, karts_max> keys{};
+        for (std::uint32_t other = 0; other < karts_max; ++other) {
+            const Flat offset{static_cast<float>(field.x[other] - field.x[index_]),
+                              static_cast<float>(field.z[other] - field.z[index_])};
+            const auto height = static_cast<float>(field.y[other] - field.y[index_]);
+            const float square = dot(offset, offset);
+            const std::uint32_t seen = field.racing[other] &
+                                       bit(other != static_cast<std::uint32_t>(index_)) &
+                                       bit(square < sight * sight) & bit(std::abs(height) <= sight_height);
+            const auto steps = static_cast<std::int32_t>(masked(square, seen) * steps_per_square_metre);
+            keys[other] = static_cast<std::uint32_t>(steps) << 8U | other | (seen - 1);
         }
-        for (const std::uint32_t key : nearest) {
+        for (std::size_t count = 0; count < rivals_seen; ++count) {
+            const std::uint32_t key = least_of(keys);
+            for (std::uint32_t& other : keys) {
+                other = other == key ? nobody : other;
+            }
             if (key == nobody) {
                 put(0, 0, 0, 0, 0);
                 continue;
@@ -163,10 +206,10 @@ public:
         put_direction(nearest.offset * (1 / sight));
     }
 
-    void slick() {
+    void slick(std::span<const OilSlick> slicks) {
         Nearest nearest;
-        for (std::size_t index = 0; index < state_.slicks.size(); ++index) {
-            if (const OilSlick& slick = state_.slicks[index]; state_.tick < slick.dry_tick) {
+        for (std::size_t index = 0; index < slicks.size(); ++index) {
+            if (const OilSlick& slick = slicks[index]; state_.tick < slick.dry_tick) {
                 consider(nearest, index, Landmark::of(slick.ground), [] { return true; });
             }
         }
@@ -223,10 +266,15 @@ private:
 
     /// The rays follow ground that rises by `slope` along `uphill`.
     void put_walls(const WallMap& walls, Flat uphill, float slope) {
-        for (std::size_t ray = 0; ray < ray_sines.size(); ++ray) {
+        WallMap::Fan fan{.origin = position_, .ground = ground_};
+        for (std::size_t ray = 0; ray < WallMap::ray_count; ++ray) {
             const Flat direction = forward_ * ray_cosines[ray] + right_ * ray_sines[ray];
-            put(walls.range({position_, direction, ground_, slope * dot(direction, uphill)}) /
-                WallMap::range_max);
+            fan.x[ray] = direction.x;
+            fan.z[ray] = direction.z;
+            fan.slope[ray] = slope * dot(direction, uphill);
+        }
+        for (const float range : walls.ranges(fan)) {
+            put(range / WallMap::range_max);
         }
     }
 
@@ -265,25 +313,35 @@ const WallMap& Observer::walls() const {
     return survey_->walls;
 }
 
-KARTSTEP_FLATTEN void Observer::observe(const Race& race, const RaceState& state, std::size_t kart,
-                                        std::span<float> values) const {
-    Lookout lookout{race, state, kart, values};
-    lookout.motion();
-    lookout.contact();
-    lookout.road_and_walls(survey_->roads, survey_->walls);
-    lookout.rivals();
+KARTSTEP_WIDE_VECTORS void Observer::observe(const Race& race, const RaceState& state,
+                                             std::span<const std::size_t> karts,
+                                             std::span<float> rows) const {
+    const Field field{race, state};
     // Another game has no use for the classic one's state, so there it shows nothing.
-    lookout.pickup(race.setup().game.is_classic() ? std::span{survey_->pickups}
-                                                  : std::span<const Landmark>{});
-    lookout.slick();
-    lookout.own_state();
-    lookout.standing();
-    assert(lookout.count() == observation_size(1));
-    if (values.size() > observation_size(1)) {
-        assert(values.size() == observation_size(2));
-        observe_game(race, state, kart, values.subspan(observation_size(1)));
+    const auto pickups =
+        std::span{survey_->pickups}.first(race.setup().game.is_classic() ? survey_->pickups.size() : 0);
+    const bool any_slick =
+        std::ranges::any_of(state.slicks, [&](const OilSlick& slick) { return state.tick < slick.dry_tick; });
+    const std::size_t size = rows.size() / std::max<std::size_t>(karts.size(), 1);
+    for (std::size_t row = 0; row < karts.size(); ++row) {
+        const std::span<float> values = rows.subspan(row * size, size);
+        Lookout lookout{race, state, karts[row], values};
+        lookout.motion();
+        lookout.contact();
+        lookout.road_and_walls(survey_->roads, survey_->walls);
+        lookout.rivals(field);
+        lookout.pickup(pickups);
+        lookout.slick(std::span{state.slicks}.first(any_slick ? state.slicks.size() : 0));
+        lookout.own_state();
+        lookout.standing();
+        assert(lookout.count() == observation_size(1));
+        if (size > observation_size(1)) {
+            assert(size == observation_size(2));
+            observe_game(race, state, karts[row], values.subspan(observation_size(1)));
+            keep_in_bounds<observation_size(1), observation_size(2)>(values);
+        }
+        keep_in_bounds<0, observation_size(1)>(values);
     }
-    keep_in_bounds(values);
 }
 
 int observation_version_for(const Race& race, std::optional<int> asked) {
@@ -311,13 +369,14 @@ int place_of(const Race& race, const RaceState& state, std::size_t kart) {
     // The classic game's order, without the cost of sorting.
     const auto rank = [&](std::size_t index) {
         const Progress& progress = state.karts[index].progress;
-        return std::tuple{!progress.finished,
-                          progress.finished ? progress.lap_start : -progress.distance.raw(), index};
+        return progress.finished ? std::numeric_limits<std::int64_t>::min() / 2 + progress.lap_start
+                                 : -progress.distance.raw();
     };
-    const auto own = rank(kart);
+    const std::int64_t own = rank(kart);
     int place = 1;
     for (std::size_t other = 0; other < race.kart_count(); ++other) {
-        place += static_cast<int>(rank(other) < own);
+        // Of two that are level, the earlier kart is ahead.
+        place += static_cast<int>(rank(other) < own + static_cast<int>(other < kart));
     }
     return place;
 }

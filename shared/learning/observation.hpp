@@ -76,8 +76,10 @@ public:
     /// Takes milliseconds, to index the walls.
     explicit Observer(const Track& track);
 
-    /// `race` must be on that track. The size of `values` is that of a version, and chooses it.
-    void observe(const Race& race, const RaceState& state, std::size_t kart, std::span<float> values) const;
+    /// A row for each of `karts`, whose size is that of a version and chooses it. `race` must be on that
+    /// track.
+    void observe(const Race& race, const RaceState& state, std::span<const std::size_t> karts,
+                 std::span<float> rows) const;
 
     [[nodiscard]] const WallMap& walls() const;
 

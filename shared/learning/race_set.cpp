@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <future>
 #include <utility>
 
 #include "codec/digest.hpp"
@@ -11,6 +10,7 @@
 #include "codec/to_double.hpp"
 #include "learning/game_observation.hpp"
 #include "learning/plan_view.hpp"
+#include "math/inlining.hpp"
 #include "math/random.hpp"
 #include "race/state_fields.hpp"
 #include "report/race_report.hpp"
@@ -36,7 +36,9 @@ double& at(std::array<double, quantity_count>& measures, Quantity quantity) {
 RaceSet::RaceSet(RacePlan plan, Options options)
     : plan_{std::move(plan)},
       options_{std::move(options)},
-      observation_version_{observation_version_for(plan_.race, options_.observation_version)} {
+      observation_version_{observation_version_for(plan_.race, options_.observation_version)},
+      workers_{options_.threads, options_.races},
+      events_(workers_.threads()) {
     const std::size_t karts = plan_.race.kart_count();
     if (options_.races == 0 || options_.threads == 0 || options_.ticks_per_step < 1) {
         throw InputError{"the races", "each needs a thread, and a step needs a tick"};
@@ -90,7 +92,7 @@ const Episode& RaceSet::previous_episode(std::size_t race) const {
     return *previous;
 }
 
-void RaceSet::start(std::size_t race, std::optional<std::uint64_t> seed) {
+KARTSTEP_NOINLINE void RaceSet::start(std::size_t race, std::optional<std::uint64_t> seed) {
     Slot& slot = slots_.at(race);
     Episode fresh = new_episode(seed.value_or(slot.next_seed));
     slot.next_seed = Random{fresh.race().setup().seed, next_seed_stream}.next();
@@ -104,26 +106,13 @@ void RaceSet::step(std::span<const Input> inputs, const Frame& frame) {
     if (inputs.size() != learner_count()) {
         throw InputError{"actions", fmt::format("there must be {}, not {}", learner_count(), inputs.size())};
     }
-    const std::size_t shares = std::min(options_.threads, slots_.size());
-    const auto work = [&](std::size_t share) {
-        Events events;
-        const std::size_t end = slots_.size() * (share + 1) / shares;
-        for (std::size_t race = slots_.size() * share / shares; race < end; ++race) {
-            step_race(race, inputs.subspan(race * options_.learners, options_.learners), events, frame);
-        }
-    };
-    // No thread outlives the step, so a process may fork between steps, as multiprocessing does.
-    std::vector<std::future<void>> helpers;
-    for (std::size_t share = 1; share < shares; ++share) {
-        helpers.push_back(std::async(work, share));
-    }
-    work(0);
-    for (std::future<void>& helper : helpers) {
-        helper.get();
-    }
+    workers_.run([&](std::size_t race, std::size_t thread) {
+        step_race(race, inputs.subspan(race * options_.learners, options_.learners), events_[thread], frame);
+    });
 }
 
-void RaceSet::step_race(std::size_t race, std::span<const Input> inputs, Events& events, const Frame& frame) {
+KARTSTEP_FLATTEN void RaceSet::step_race(std::size_t race, std::span<const Input> inputs, Events& events,
+                                         const Frame& frame) {
     std::array<Measures, karts_max> all_measured;  // NOLINT(*-member-init): only those in use are cleared.
     const std::span<Measures> measured = std::span{all_measured}.first(options_.learners);
     std::ranges::fill(measured, Measures{});
@@ -190,15 +179,22 @@ void RaceSet::report_race(std::size_t race, std::span<Measures> measured, const 
         at(measures, Quantity::laps_done) = progress.laps_done;
         at(measures, Quantity::place) = place_of(current.race(), state, kart);
         at(measures, Quantity::score) = state.karts[kart].tally.score;
-        const std::optional<Microseconds> ended =
-            progress.finished ? progress.lap_start : elimination_time(current.race(), state, kart);
-        at(measures, Quantity::time_s) = ended ? static_cast<double>(*ended) / 1e6 : clock;
-        for (std::size_t quantity = 0; quantity < quantity_count; ++quantity) {
-            frame.quantities[quantity * learner_count() + first + kart] = measures[quantity];
+        at(measures, Quantity::time_s) = clock;
+        if (state.karts[kart].is_out()) {
+            const Microseconds ended =
+                progress.finished ? progress.lap_start : *elimination_time(current.race(), state, kart);
+            at(measures, Quantity::time_s) = static_cast<double>(ended) / 1e6;
         }
         const bool settled = state.karts[kart].is_out() || state.end == RaceEnd::decided;
         frame.terminated[first + kart] = done && settled;
         frame.truncated[first + kart] = done && !settled;
+    }
+    // A row at a time, because rows that are a power of two apart push one another out of the cache.
+    for (std::size_t quantity = 0; quantity < quantity_count; ++quantity) {
+        const std::span<double> row = frame.quantities.subspan(quantity * learner_count() + first);
+        for (std::size_t kart = 0; kart < measured.size(); ++kart) {
+            row[kart] = measured[kart][quantity];
+        }
     }
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "learning/saved_race.hpp"
+#include "learning/workers.hpp"
 #include "local/race_plan.hpp"
 
 namespace kartstep::learning {
@@ -115,6 +116,8 @@ private:
     Lineup lineup_;
     Digest settings_{};
     std::vector<Slot> slots_;
+    Workers workers_;
+    std::vector<Events> events_;  ///< Room for each thread's.
 };
 
 }  // namespace kartstep::learning

@@ -100,8 +100,8 @@ void Tournament::observe(std::size_t policy, std::span<float> values) const {
     const std::size_t size = observation_size(observation_version_);
     for (const PolicyKart kart : waiting_.at(policy)) {
         const Episode& episode = running_[kart.race].episode;
-        analysis_->observer.observe(episode.race(), episode.state(), episode.learners()[kart.learner],
-                                    values.first(size));
+        analysis_->observer.observe(episode.race(), episode.state(),
+                                    episode.learners().subspan(kart.learner, 1), values.first(size));
         values = values.subspan(size);
     }
 }

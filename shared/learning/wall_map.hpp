@@ -16,24 +16,29 @@ class WallMap {
 public:
     static constexpr float range_max = 50;  ///< Metres.
 
-    struct Ray {
+    static constexpr std::size_t ray_count = 8;
+    using PerRay = std::array<float, ray_count>;
+
+    /// Rays from one point.
+    struct Fan {
         Flat origin;
-        Flat direction;    ///< Unit vector.
-        float ground = 0;  ///< The height at which it sets out.
-        float slope = 0;
+        float ground = 0;  ///< The height at which they set out.
+        PerRay x{};        ///< With `z`, a unit vector.
+        PerRay z{};
+        PerRay slope{};
     };
 
     explicit WallMap(const Track& track);
 
-    /// Metres, seen from above, to the first wall that stands about level with the ray; at most `range_max`.
-    [[nodiscard]] float range(const Ray& ray) const;
+    /// Metres, seen from above, to the first wall that stands about level with each ray; at most `range_max`.
+    [[nodiscard]] PerRay ranges(const Fan& fan) const;
 
     [[nodiscard]] std::span<const WallLine> lines() const { return lines_; }
 
 private:
     /// Lines laid out so that vector instructions meet them together. Unused ones have no length.
-    struct Bundle {
-        static constexpr std::size_t size = 4;
+    struct alignas(32) Bundle {
+        static constexpr std::size_t size = 8;
         using Values = std::array<float, size>;
 
         Values start_x{};
@@ -45,8 +50,13 @@ private:
         Values side{};
 
         /// Shortens each of `ranges` to where the ray meets that line.
-        void meet(const Ray& ray, Values& ranges) const;
+        void meet(const Fan& fan, std::size_t ray, Values& ranges) const;
     };
+
+    class Paths;
+
+    /// To the nearest of a cell's lines; at most `range_max`.
+    [[nodiscard]] float range_in(std::size_t cell, const Fan& fan, std::size_t ray) const;
 
     void lay_out_grid();
     /// Calls `visit(cell)` for each cell that the line touches.
@@ -58,6 +68,7 @@ private:
     std::size_t columns_ = 0;
     std::size_t rows_ = 0;
     std::vector<std::uint32_t> first_bundles_;  ///< Of each cell, row by row, and then the end of the last.
+    std::vector<std::uint8_t> has_lines_;       ///< Of each cell, again, so that more fit the cache.
     std::vector<Bundle> bundles_;
 };
 

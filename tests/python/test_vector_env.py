@@ -1,5 +1,6 @@
 """The vector environment: auto-reset, shared races and threads."""
 
+import multiprocessing
 import threading
 
 import gymnasium
@@ -90,6 +91,21 @@ def test_threads_change_nothing():
     alone = results(1)
     assert_equal(results(2), alone)
     assert_equal(results(9), alone)
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
+def test_a_forked_process_goes_on_with_threads_of_its_own():
+    envs = [vector(6, ticks_per_step=10, threads=3)]
+    expected = roll_out(envs[0], 5)
+
+    def go_on():
+        assert_equal(roll_out(envs.pop(), 5), expected)  # The child frees the environment too.
+
+    child = multiprocessing.get_context("fork").Process(target=go_on, daemon=True)
+    child.start()
+    child.join(60)
+    assert child.exitcode == 0
+    assert_equal(roll_out(envs[0], 5), expected)
 
 
 def test_a_race_does_not_depend_on_its_neighbours():
