@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from learners import learner_steps
 from servers import Servers
 from subjects import SUPERTUXKART_TRACKS, Figures, SubjectError, Subjects
 
@@ -58,6 +59,10 @@ FIGURES = {
     "jobs2": ("Batch, 2 jobs", "races per second"),
     "memory100": ("Batch of 100", "MiB at peak"),
     "memory10000": ("Batch of 10,000", "MiB at peak"),
+    "python": ("Python", "learner steps per CPU-second"),
+    "python_release1": ("Release 1's Python", "learner steps per CPU-second"),
+    "threads1": ("Python, 1 thread", "learner steps per second"),
+    "threads2": ("Python, 2 threads", "learner steps per second"),
     "server": ("Server", "µs per room and tick"),
     "server_release1": ("Release 1's server", "µs per room and tick"),
     "bare_loop": ("Bare loop", "µs per room and tick"),
@@ -108,7 +113,8 @@ TARGETS = (
     Target("memory", "Memory, 10,000 / 100", "memory10000", "memory100", at_most=1.1),
     Target("bare_loop", "Server / bare loop", "server", "bare_loop", at_most=1.2),
     Target("server_release1", "Server / release 1's", "server", "server_release1", at_most=0.7),
-    Target("python", "Python learner steps per s", "python", None, at_least=300_000),
+    Target("python", "Python / release 1's", "python", "python_release1", at_least=1.5),
+    Target("threads", "2 threads' speed / 1's", "threads2", "threads1", at_least=1.7),
 )
 
 
@@ -126,7 +132,7 @@ def measure(subjects: Subjects, servers: Servers, parts: list[str], round_count:
         (bool(lone), partial(subjects.benchmarks, lone)),
         ("mesh" in parts, subjects.mesh),
         ("jobs" in parts, subjects.jobs),
-        ("python" in parts, subjects.python),
+        ("python" in parts, partial(learner_steps, subjects, servers.release1_build)),
         ("server" in parts, servers.costs),
     ]
     turns = [turn for chosen, turn in schedule if chosen]

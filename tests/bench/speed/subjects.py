@@ -16,7 +16,6 @@ SUPERTUXKART = Path("/usr/games/supertuxkart")
 SUPERTUXKART_TRACKS = Path("/usr/share/games/supertuxkart/data/tracks")
 SUPERTUXKART_HERTZ = 120
 GNU_TIME = Path("/usr/bin/time")
-PYTHON_STEPS = Path(__file__).resolve().parents[1] / "python_steps.py"
 SECONDS_MAX = 900
 
 Figures = dict[str, float]
@@ -90,7 +89,7 @@ class Subjects:
             return "it needs two cores"
         if part == "memory" and not GNU_TIME.exists():
             return f"{GNU_TIME} is missing"
-        if part == "python" and self._interpreter is None:
+        if part == "python" and self.interpreter is None:
             return f"the module is not built in {self.build / 'python'}"
         return None
 
@@ -208,7 +207,7 @@ class Subjects:
         return figures
 
     @cached_property
-    def _interpreter(self) -> str | None:
+    def interpreter(self) -> str | None:
         """The Python that the module is built for, if it is."""
         cache = self.build / "CMakeCache.txt"
         text = cache.read_text() if cache.exists() else ""
@@ -216,17 +215,3 @@ class Subjects:
         is_current = "KARTSTEP_BUILD_PYTHON:BOOL=ON" in text
         is_built = is_current and any((self.build / "python").rglob("*.so"))
         return found[1] if found and is_built else None
-
-    def python(self) -> Figures:
-        output = run(
-            self._interpreter,
-            PYTHON_STEPS,
-            "--track",
-            self.baked_track,
-            variables={"PYTHONPATH": str(self.build / "python")},
-            statuses=(0, 1),  # 1 is a rate under the target, or a traceback.
-        )
-        rate = re.search(r"([\d,]+) learner steps", output.stdout)
-        if rate is None:
-            raise SubjectError(f"{PYTHON_STEPS} gave no rate\n{output.stderr}")
-        return {"python": float(rate[1].replace(",", ""))}
