@@ -38,8 +38,10 @@ need() {
     how=' with sudo'
   fi
   say "installing missing packages$how: ${missing[*]}"
-  as_root apt-get update -qq >&2 || say "could not refresh the package lists; trying the old ones"
-  as_root env DEBIAN_FRONTEND=noninteractive \
+  # apt-get gives up if another is running, as one may be in .ci/run.
+  local in_turn=(flock /var/lib/apt)
+  as_root "${in_turn[@]}" apt-get update -qq >&2 || say "could not refresh the package lists; trying the old ones"
+  as_root "${in_turn[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -qq --yes --no-install-recommends -o DPkg::Lock::Timeout=120 "${missing[@]}" >&2 ||
     die "could not install ${missing[*]} (the names are Debian's)"
 }
