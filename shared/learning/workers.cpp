@@ -91,7 +91,7 @@ private:
                 }
             }
         }
-        if (done > 0 && (unfinished_ -= done) == 0) {
+        if (done > 0 && unfinished_.fetch_sub(done) == done) {
             wake(run_ended_);
         }
     }
