@@ -3,6 +3,7 @@
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 sdks=$(realpath -m "${KARTSTEP_SDKS:-$root/build-sdks}")
 cd "$root" || exit
+version=$(sed -n 's/^project(Kartstep VERSION \([0-9.]*\).*/\1/p' CMakeLists.txt)
 export KARTSTEP_JOBS=${KARTSTEP_JOBS:-$(getconf _NPROCESSORS_ONLN)}
 
 build_packages=(
