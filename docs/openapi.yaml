@@ -233,7 +233,7 @@ components:
       additionalProperties: false
       properties:
         id: {type: string, pattern: "^[A-Za-z0-9_-]{1,64}$"}
-        track: {type: string, description: One of the server's `tracks`; never a path}
+        track: {type: string, description: "One of the server's `tracks`, or `random:SEED`; never a path"}
         scale: {type: number, description: "Refused unless 1, since a request reads no file: bake the track first"}
         width: {type: number, description: Refused for the same reason}
         materials: {type: array, maxItems: 0, items: {type: string}, description: Refused unless empty for the same reason}

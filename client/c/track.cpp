@@ -120,8 +120,9 @@ kartstep_status kartstep_track_open(const char* name_or_path, kartstep_track** t
         std::optional<LoadedTrack> builtin = builtin_track(name_or_path);
         if (std::error_code unreadable;
             !builtin && !std::filesystem::exists(path, unreadable) && !unreadable) {
-            throw InputError{name_or_path, fmt::format("no such file, and the built-in tracks are {}",
-                                                       fmt::join(builtin_track_names(), ", "))};
+            throw InputError{name_or_path,
+                             fmt::format("no such file, and the built-in tracks are {} and random:SEED",
+                                         fmt::join(builtin_track_names(), ", "))};
         }
         *track = new kartstep_track{builtin ? *std::move(builtin) : read_baked_track(path)};
     });

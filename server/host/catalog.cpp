@@ -7,6 +7,7 @@
 
 #include "codec/error.hpp"
 #include "codec/text.hpp"
+#include "content/tracks.hpp"
 #include "local/race_plan.hpp"
 #include "net/cup_table.hpp"
 
@@ -45,7 +46,10 @@ std::shared_ptr<const Track> Catalog::find_track(const std::string& hash) const 
             return track.track;
         }
     }
-    return nullptr;
+    const std::scoped_lock lock{arenas_mutex_};
+    const auto built =
+        std::ranges::find_if(arenas_, [&](const auto& entry) { return to_hex(entry.first.first) == hash; });
+    return built != arenas_.end() ? built->second->track : nullptr;
 }
 
 RoomSpec Catalog::room(const RaceRules& rules, std::span<const std::string> cup) const {
@@ -94,6 +98,18 @@ std::shared_ptr<const Arena> Catalog::known_arena(const ArenaKey& key) const {
     return found != arenas_.end() ? found->second : nullptr;
 }
 
+void Catalog::forget_idle_generated_tracks() const {
+    const std::vector<std::string> kept = track_names();
+    const auto is_idle = [&](const auto& entry) {
+        const std::string& name = entry.second->track->data().name;
+        return entry.second.use_count() == 1 && is_generated_track(name) &&
+               !std::ranges::binary_search(kept, name);
+    };
+    if (std::ranges::count_if(arenas_, is_idle) >= idle_generated_tracks_max) {
+        std::erase_if(arenas_, is_idle);
+    }
+}
+
 CupTrack Catalog::with_arena(const Race& race) const {
     const ArenaKey key{race.setup().track_hash, race.setup().physics_version};
     std::shared_ptr<const Arena> arena = known_arena(key);
@@ -101,6 +117,7 @@ CupTrack Catalog::with_arena(const Race& race) const {
         // Outside the lock, for which a shard's thread may be waiting.
         arena = std::make_shared<const Arena>(race.shared_track());
         const std::scoped_lock lock{arenas_mutex_};
+        forget_idle_generated_tracks();
         arena = arenas_.emplace(key, arena).first->second;
     }
     return {value_or_throw(Race::create(race.setup(), arena->track), "the room's race"), arena};

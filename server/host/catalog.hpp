@@ -41,10 +41,14 @@ public:
                                     std::vector<std::string>& warnings) const override;
 
 private:
+    static constexpr int idle_generated_tracks_max = 16;
+
     /// A track's hash, and the physics version for which it was built.
     using ArenaKey = std::pair<Digest, int>;
 
     [[nodiscard]] std::shared_ptr<const Arena> known_arena(const ArenaKey& key) const;
+    /// Requests can name any number of seeds. The caller holds the lock.
+    void forget_idle_generated_tracks() const;
     [[nodiscard]] CupTrack with_arena(const Race& race) const;
 
     RoomSpec usual_;

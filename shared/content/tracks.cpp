@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "codec/error.hpp"
+#include "content/random_circuit.hpp"
 #include "content/track_designs.hpp"
 
 namespace kartstep {
@@ -43,7 +44,21 @@ std::vector<std::string> builtin_track_names(Layout layout) {
     return names;
 }
 
+bool is_generated_track(std::string_view name) {
+    return name.starts_with(random_circuit_prefix);
+}
+
 std::optional<LoadedTrack> builtin_track(std::string_view name) {
+    if (is_generated_track(name)) {
+        const std::optional<std::uint64_t> seed = random_circuit_seed(name);
+        if (!seed) {
+            throw InputError{
+                name.substr(0, name_bytes_max),
+                "the seed after 'random:' must be a whole number from 0 to 18446744073709551615, "
+                "in digits alone and with no leading zero"};
+        }
+        return value_or_throw(load_track(value_or_throw(bake(random_circuit(*seed)), name)), name);
+    }
     for (std::size_t index = 0; index < track_designs.size(); ++index) {
         if (track_designs[index].name == name) {
             return baked(index);

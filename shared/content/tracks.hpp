@@ -18,7 +18,12 @@ inline constexpr std::string_view default_track_name = "meadow";
 [[nodiscard]] std::vector<std::string> builtin_track_names();
 [[nodiscard]] std::vector<std::string> builtin_track_names(Layout layout);
 
+/// Whether the name begins with `random:`.
+[[nodiscard]] bool is_generated_track(std::string_view name);
+
+/// Also `random:SEED`, which is made anew at each call and not kept. Throws `InputError` for a bad seed.
 [[nodiscard]] std::optional<LoadedTrack> builtin_track(std::string_view name);
+/// Never a generated track, whose seed no hash tells.
 [[nodiscard]] std::optional<LoadedTrack> builtin_track(const Digest& hash);
 
 }  // namespace kartstep

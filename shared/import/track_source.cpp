@@ -63,7 +63,7 @@ std::string what_is_known() {
     for (const std::string& name : builtin_track_names()) {
         text += ' ' + name + ',';
     }
-    text += " a SuperTuxKart track is a folder, and a track file ends in ";
+    text += " random:SEED is a generated one, a SuperTuxKart track is a folder, and a track file ends in ";
     text += baked_extension;
     for (const Format& format : formats) {
         text += &format == &formats.back() ? " or " : ", ";

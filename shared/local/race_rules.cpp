@@ -175,7 +175,8 @@ void set_pickups(RaceRules& rules, const OptionValue& value) {
 
 std::span<const RaceOption> race_options() {
     static const std::vector<RaceOption> options{
-        {"track", Kind::text, "A built-in track (default meadow), a .kstrack file or a source", set_track},
+        {"track", Kind::text, "A built-in track (default meadow), random:SEED, a .kstrack file or a source",
+         set_track},
         {"scale", Kind::number, "Multiplies every length in the track's source: 10 for a 1:10 model",
          set_scale},
         {"width", Kind::number, "Metres of road for a circuit whose line has no widths (default 14)",

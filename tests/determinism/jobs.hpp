@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "bot/driver.hpp"
+#include "content/random_circuit.hpp"
 #include "content/track_designs.hpp"
 #include "race/standings.hpp"
 #include "race/state_fields.hpp"
@@ -22,8 +23,9 @@ void mix(std::uint64_t& hash, Values... values) {
 
 /// One hash, of all that the baker made.
 inline Hashes run(const BakeJob& job) {
-    const TrackDesign& design = *std::ranges::find(track_designs, job.name, &TrackDesign::name);
-    Result<TrackData> baked = design.bake();
+    const auto seed = random_circuit_seed(job.name);
+    Result<TrackData> baked = seed ? bake(random_circuit(*seed))
+                                   : std::ranges::find(track_designs, job.name, &TrackDesign::name)->bake();
     if (!baked) {
         return {};
     }

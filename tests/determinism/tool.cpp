@@ -51,6 +51,9 @@ void unpack(const std::filesystem::path& data, const std::filesystem::path& outp
     for (const TrackDesign& design : track_designs) {
         script.bakes.push_back({std::string{design.name}});
     }
+    for (const char* const name : {"random:0", "random:1", "random:2", "random:18446744073709551615"}) {
+        script.bakes.push_back({name});
+    }
     for (const auto& [folder, tuning] : {std::pair<const char*, Tuning>{"dkr", dkr::Tuning{}},
                                          {"dkr/car", dkr::CarTuning{}},
                                          {"dkr/plane", dkr::PlaneTuning{}}}) {

@@ -6,6 +6,7 @@
 
 #include "base/paths.hpp"
 #include "codec/error.hpp"
+#include "content/tracks.hpp"
 #include "import/input_script.hpp"
 #include "local/local_race.hpp"
 #include "local/rollback_check.hpp"
@@ -51,11 +52,13 @@ ExitStatus run_race(const RaceRequest& request) try {
         info.players[0].name = "script";
     }
 
+    // A generated track has no file that whoever gets the replay could be expected to have.
+    const bool embed_track = request.embed_track || is_generated_track(race.track().data().name);
     std::optional<ReplayWriter> writer;
     if (request.out) {
         // With no time and no race id, the same command writes the same replay.
         writer.emplace(race, Occasion{.info = info},
-                       request.embed_track ? TrackStorage::embedded : TrackStorage::by_hash);
+                       embed_track ? TrackStorage::embedded : TrackStorage::by_hash);
     }
     const auto check = request.check_rollback ? std::make_unique<RollbackCheck>(race) : nullptr;
     const auto observe = [&](const Row& row, const RaceState& after, const Events& events) {
@@ -74,7 +77,7 @@ ExitStatus run_race(const RaceRequest& request) try {
     }
     if (writer) {
         writer->finish(last);
-        if (request.embed_track) {
+        if (embed_track) {
             write_output(to_path(*request.out), replay_file, writer->take());
         } else {
             save_replay(to_path(*request.out), race, writer->take());

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "codec/text.hpp"
+#include "content/tracks.hpp"
 #include "import/file_content.hpp"
 #include "import/track_source.hpp"
 #include "import/vehicle_file.hpp"
@@ -37,6 +38,15 @@ void stock_catalog(Catalog& catalog, const ServeContent& content) {
     }
     for (const auto& [name, path] : content.games) {
         catalog.add_game(name, FileContent{}.game(path));
+    }
+}
+
+/// Clients may choose these, so they are made once and kept. No client can have another seed made.
+void stock_generated_tracks(Catalog& catalog, const std::vector<std::string>& names) {
+    for (const std::string& name : names) {
+        if (is_generated_track(name)) {
+            catalog.add_track(name, catalog.track_named(name));
+        }
     }
 }
 
@@ -145,6 +155,8 @@ ExitStatus run_serve(const ServeOptions& options, const ServeContent& content) {
     const std::optional<HttpSettings> http = admin_settings(options);
     Catalog catalog{usual_room(options), options.race.time_limit_ticks == 0, options.race.laps};
     stock_catalog(catalog, content);
+    stock_generated_tracks(catalog, options.cup);
+    stock_generated_tracks(catalog, options.private_rules.tracks);
     add_usual_cup(options, catalog);
     HostSettings settings = host_settings(options, catalog);
 

@@ -32,7 +32,8 @@ std::string placed_in(const std::filesystem::path& folder, std::string_view key,
     if (text.empty()) {
         value.fail(fmt::format("'{}' must not be empty", value.key));
     }
-    const bool builtin = (key == "track" && std::ranges::count(builtin_track_names(), text) != 0) ||
+    const bool builtin = (key == "track" && (is_generated_track(text) ||
+                                             std::ranges::count(builtin_track_names(), text) != 0)) ||
                          (key == "vehicle" && builtin_vehicle(text)) || (key == "game" && builtin_game(text));
     return builtin || std::ranges::count(config_path_keys, key) == 0 ? text : (folder / text).string();
 }

@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "codec/setup_codec.hpp"
+#include "codec/text.hpp"
 #include "server/host/admin_api.hpp"
 #include "server/host/admin_json.hpp"
 #include "server/host/metrics.hpp"
@@ -251,6 +252,24 @@ BOOST_AUTO_TEST_CASE(a_client_chooses_its_private_room_within_the_servers_rules_
         shards.insert(shard_of_room(code, 3));
     }
     BOOST_TEST(shards.size() == 3U);
+}
+
+BOOST_AUTO_TEST_CASE(a_generated_track_is_kept_while_a_room_has_it_and_a_client_gets_only_those_offered) {
+    Catalog catalog{brief_room(30, true), false};
+    catalog.add_track("random:0", catalog.track_named("random:0"));
+    const auto room_on = [&](int seed) { return catalog.room({.track = "random:" + std::to_string(seed)}); };
+    const std::weak_ptr<const Arena> offered = room_on(0).arena;
+    const std::weak_ptr<const Arena> idle = room_on(1).arena;
+    const RoomSpec open = room_on(2);
+    for (int seed = 3; seed < 20; ++seed) {
+        static_cast<void>(room_on(seed));
+    }
+    BOOST_TEST((idle.expired() && !offered.expired()));
+    BOOST_TEST(catalog.find_track(to_hex(open.race.setup().track_hash)) == open.race.shared_track());
+
+    const PrivateRoomMaker maker{catalog, {.vehicles = {"grip/tux"}}};
+    BOOST_TEST(!!maker(std::vector<std::string>{"track=random:0"}));
+    BOOST_TEST(!maker(std::vector<std::string>{"track=random:2"}));
 }
 
 BOOST_AUTO_TEST_CASE(a_room_has_the_servers_fixed_seed_unless_the_request_says_otherwise) {
