@@ -47,6 +47,8 @@ class Entrant:
     mean_score: float | None = None
     mean_items_used: float | None = None
     mean_hits_taken: float | None = None
+    rating_low: float | None = None
+    rating_high: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

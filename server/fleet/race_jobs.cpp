@@ -2,6 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <map>
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
+
 #include "server/fleet/job_codec.hpp"
 
 namespace kartstep {
@@ -82,26 +89,49 @@ void race_on_fleet(Submitter& submitter, const BatchPlan& plan, const RaceRange&
     if (range.first >= range.end) {
         return;
     }
-    const Race& race = plan.base().race;
-    const auto track = std::make_shared<const SharedBlob>(encode_track(race.track().data()));
-    const std::uint64_t size = races_in_a_slice(race);
-    for (std::uint64_t start = range.first - range.first % size; start < range.end; start += size) {
-        std::vector<BatchJob> jobs;
-        for (std::uint64_t index = start; index < std::min(start + size, range.end); ++index) {
-            jobs.push_back(plan.job(index));
-        }
-        FleetJob slice{.queue = race_queue(race.setup().physics_version),
+    std::vector<std::shared_ptr<const SharedBlob>> blobs;
+    std::uint64_t size = slice_races_max;
+    for (const BatchTrack& track : plan.tracks()) {
+        blobs.push_back(std::make_shared<const SharedBlob>(encode_track(track.plan.race.track().data())));
+        size = std::min(size, races_in_a_slice(track.plan.race));
+    }
+    // A slice is on one track, so slices interleave, and a race waits here for those before it.
+    std::map<std::uint64_t, JobOutcome> waiting;
+    std::uint64_t next = range.first;
+    const auto submit = [&](std::size_t track, std::span<const std::uint64_t> slice_indices) {
+        std::vector<std::uint64_t> indices{slice_indices.begin(), slice_indices.end()};
+        std::vector<BatchJob> jobs(indices.size());
+        std::ranges::transform(indices, jobs.begin(), [&](std::uint64_t index) { return plan.job(index); });
+        FleetJob slice{.queue = race_queue(jobs.front().setup.physics_version),
                        .about = fmt::format("seeds {} to {} on {}", jobs.front().setup.seed,
-                                            jobs.back().setup.seed, race.track().data().name),
-                       .content = encode_races(jobs, track->id, range.with_replays),
-                       .blobs = {track}};
-        slice.deliver = [&, start, jobs = std::move(jobs)](const Bytes& outcome) {
-            const std::vector<JobOutcome> races = decode_races_done(outcome, jobs, range.with_replays);
-            for (std::uint64_t index = std::max(start, range.first); index < start + races.size(); ++index) {
-                deliver(index, races[index - start]);
+                                            jobs.back().setup.seed, plan.tracks()[track].name),
+                       .content = encode_races(jobs, blobs[track]->id, range.with_replays),
+                       .blobs = {blobs[track]}};
+        slice.deliver = [&, indices = std::move(indices), jobs = std::move(jobs)](const Bytes& outcome) {
+            std::vector<JobOutcome> races = decode_races_done(outcome, jobs, range.with_replays);
+            for (std::size_t i = 0; i < races.size(); ++i) {
+                if (indices[i] >= next) {
+                    waiting.emplace(indices[i], std::move(races[i]));
+                }
+            }
+            for (; waiting.contains(next); ++next) {
+                deliver(next, waiting.extract(next).mapped());
             }
         };
         submitter.submit(std::move(slice));
+    };
+    const std::uint64_t stretch = size * blobs.size();
+    for (std::uint64_t start = range.first - range.first % stretch; start < range.end; start += stretch) {
+        std::map<std::size_t, std::vector<std::uint64_t>> by_track;
+        for (std::uint64_t index = start; index < std::min(start + stretch, range.end); ++index) {
+            by_track[plan.track_of(index)].push_back(index);
+        }
+        for (const auto& [track, indices] : by_track) {
+            for (std::size_t first = 0; first < indices.size(); first += size) {
+                submit(track, std::span{indices}.subspan(
+                                  first, std::min<std::size_t>(size, indices.size() - first)));
+            }
+        }
     }
     submitter.finish();
 }

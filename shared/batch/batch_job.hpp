@@ -17,7 +17,7 @@ namespace kartstep {
 struct BatchJob {
     Setup setup;
     std::vector<BotSkill> bots;  ///< One for each kart.
-    std::string sweep;           ///< The `KEY=VALUE` that the setup has from a sweep, if any.
+    std::string sweep;           ///< The settings that the setup has from a sweep, if any.
 };
 
 /// All that a batch keeps of a race.

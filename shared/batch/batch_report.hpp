@@ -1,41 +1,36 @@
 #pragma once
 
+#include <cstddef>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "batch/comparison.hpp"
-#include "batch/summary.hpp"
+#include "batch/sweep_report.hpp"
 
 namespace kartstep {
 
-/// What a batch prints after its races: a summary for each value of the sweep, and how each differs from the
-/// first. It does not matter where the races were run, or when.
+/// What a batch prints after its races: a report on each track, if there are several, and then one on all the
+/// races. It does not matter where they were run, or when.
 class BatchReport {
 public:
-    /// As `BatchPlan::variants` gives them.
-    explicit BatchReport(const std::vector<std::string>& variants);
+    explicit BatchReport(const BatchPlan& plan);
 
-    /// The result of each job in turn. A seed counts once every variant has raced it.
-    void add(std::span<const KartResult> race);
+    /// The result of each job in turn, and its `BatchPlan::track_of`.
+    void add(std::span<const KartResult> race, std::size_t track);
 
-    // Each is whole lines, and needs a seed that counts.
+    // Each is whole lines, and needs a seed that every variant has raced.
     [[nodiscard]] std::string table() const;
     [[nodiscard]] std::string csv() const;
     [[nodiscard]] std::string json() const;
 
 private:
-    struct Variant {
-        std::string setting;
-        BatchTally tally;
-        Comparison with_first;
+    struct TrackReport {
+        std::string name;
+        SweepReport report;
     };
 
-    [[nodiscard]] bool is_sweep() const { return !variants_.front().setting.empty(); }
-    [[nodiscard]] std::string comparison_table(const std::vector<Summary>& summaries) const;
-
-    std::vector<Variant> variants_;
-    std::vector<std::vector<KartResult>> pending_;  ///< The races of the latest seed.
+    SweepReport whole_;
+    std::vector<TrackReport> tracks_;  ///< Empty if there is only one.
 };
 
 }  // namespace kartstep

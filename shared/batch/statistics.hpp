@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <limits>
+#include <map>
+#include <string>
 #include <vector>
 
 namespace kartstep {
@@ -40,9 +42,43 @@ private:
     double products_ = 0;
 };
 
+/// How much of the variance in places is between groups of karts.
+class PlaceVariance {
+public:
+    void add(const std::string& group, int place);
+
+    /// From 0 to 1, less what chance gives to that many groups: Kelley's epsilon squared.
+    [[nodiscard]] double explained() const;
+    /// Whether Friedman's test finds, with 95% confidence, that the groups differ. Each must have had one
+    /// kart in each race.
+    [[nodiscard]] bool is_beyond_chance() const;
+
+private:
+    struct Sums {
+        double count = 0;
+        double places = 0;
+    };
+
+    /// Sums of squares about the mean: of every place, and of every place's group's mean.
+    [[nodiscard]] double total_squares() const;
+    [[nodiscard]] double group_squares() const;
+
+    std::map<std::string, Sums> groups_;
+    Sums all_;
+    double squares_ = 0;
+};
+
+/// `[a][b]` is how often `a` beat `b`.
+using WinMatrix = std::vector<std::vector<double>>;
+
 /// Bradley-Terry strengths on Elo's scale, where 400 points are odds of ten to one, with a mean of 1500.
-/// `wins[a][b]` is how often `a` beat `b`. Each is also given one drawn game, spread over its rivals, which
-/// keeps the rating of an unbeaten entrant finite.
-[[nodiscard]] std::vector<double> fit_ratings(const std::vector<std::vector<double>>& wins);
+/// Each entrant is also given one drawn game, spread over its rivals, which keeps an unbeaten one's finite.
+[[nodiscard]] std::vector<double> fit_ratings(const WinMatrix& wins);
+
+/// The ratings of the sum of `parts`, each of which holds the games of different races, with intervals from a
+/// jackknife that leaves out one part at a time. As in `ClusteredMean::estimate_within`, they also allow for
+/// upsets too rare to have come up in an entrant's number of `races`.
+[[nodiscard]] std::vector<Estimate> estimate_ratings(const std::vector<WinMatrix>& parts,
+                                                     const std::vector<std::uint64_t>& races);
 
 }  // namespace kartstep

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "codec/error.hpp"
+#include "math/random.hpp"
 #include "race/rules.hpp"
 #include "race/standings.hpp"
 
@@ -100,7 +101,14 @@ const std::vector<EntrantSummary>& Summary::by(Grouping grouping) const {
 
 void BatchTally::add(std::span<const KartResult> race) {
     check_places(race);
+    // At random once each part has a race, so that no part follows the rotation of grids or tracks.
+    const auto part =
+        static_cast<std::size_t>(races_ < parts_max ? races_ : Random{races_}.next() % parts_max);
     ++races_;
+    for (const KartResult& kart : race) {
+        by_slot_.add(entrant_name(kart, Grouping::grid_slot), kart.place);
+        by_pairing_.add(kart.driver + '\0' + kart.vehicle, kart.place);
+    }
     races_without_winner_ += std::ranges::find(race, 1, &KartResult::place)->won() ? 0U : 1U;
     has_game_ |= race.front().has_game;
     karts_most_ = std::max(karts_most_, race.size());
@@ -130,7 +138,7 @@ void BatchTally::add(std::span<const KartResult> race) {
             Account& account = accounts[entrant_name(ahead, grouping)];
             for (const KartResult& behind : race) {
                 if (ahead.place < behind.place) {
-                    ++account.beaten[entrant_name(behind, grouping)];
+                    ++account.beaten[entrant_name(behind, grouping)][part];
                 }
             }
         }
@@ -140,7 +148,8 @@ void BatchTally::add(std::span<const KartResult> race) {
 std::vector<EntrantSummary> BatchTally::summarise(Grouping grouping) const {
     const std::map<std::string, Account>& accounts = accounts_[static_cast<std::size_t>(grouping)];
     std::vector<EntrantSummary> entrants;
-    std::vector<std::vector<double>> wins;
+    std::vector<WinMatrix> parts(static_cast<std::size_t>(std::min<std::uint64_t>(races_, parts_max)));
+    std::vector<std::uint64_t> races;
     for (const auto& [name, account] : accounts) {
         EntrantSummary& entrant = entrants.emplace_back(account.counts);
         entrant.name = name;
@@ -156,20 +165,25 @@ std::vector<EntrantSummary> BatchTally::summarise(Grouping grouping) const {
             entrant.mean_items_used = static_cast<double>(account.items_used) / starts;
             entrant.mean_hits_taken = static_cast<double>(account.hits_taken) / starts;
         }
-        std::vector<double>& row = wins.emplace_back();
-        for (const auto& rival : accounts) {
-            const auto found = account.beaten.find(rival.first);
-            row.push_back(found != account.beaten.end() ? static_cast<double>(found->second) : 0);
+        races.push_back(entrant.races);
+        for (std::size_t part = 0; part < parts.size(); ++part) {
+            std::vector<double>& row = parts[part].emplace_back();
+            for (const auto& rival : accounts) {
+                const auto found = account.beaten.find(rival.first);
+                row.push_back(found != account.beaten.end() ? static_cast<double>(found->second[part]) : 0);
+            }
         }
     }
-    const std::vector<double> ratings = fit_ratings(wins);
+    const std::vector<Estimate> ratings = estimate_ratings(parts, races);
     for (std::size_t i = 0; i < entrants.size(); ++i) {
         // To a tenth, so that rounding errors do not choose between equals.
-        entrants[i].rating = std::round(ratings[i] * 10) / 10;
+        const auto rounded = [](double rating) { return std::round(rating * 10) / 10; };
+        entrants[i].rating = {rounded(ratings[i].value), rounded(ratings[i].low), rounded(ratings[i].high)};
     }
     // They are in the order of their names, which settles ties, and leaves only "10" to put after "9".
     std::ranges::stable_sort(entrants, {}, [&](const EntrantSummary& entrant) {
-        return grouping == Grouping::grid_slot ? static_cast<double>(entrant.name.size()) : -entrant.rating;
+        return grouping == Grouping::grid_slot ? static_cast<double>(entrant.name.size())
+                                               : -entrant.rating.value;
     });
     return entrants;
 }
@@ -180,7 +194,10 @@ Summary BatchTally::summary() const {
             summarise(Grouping::driver),
             summarise(Grouping::vehicle),
             summarise(Grouping::grid_slot),
-            has_game_};
+            has_game_,
+            by_slot_.explained(),
+            by_pairing_.explained(),
+            by_slot_.is_beyond_chance() && by_slot_.explained() > by_pairing_.explained()};
 }
 
 }  // namespace kartstep

@@ -75,7 +75,7 @@ struct EntrantSummary {
     std::uint64_t respawns = 0;
     Estimate win_rate;  ///< Wins per start, so that having more karts does not raise it.
     Estimate mean_place;
-    double rating = no_figure;
+    Estimate rating;
     Estimate mean_lap_s;
     double best_lap_s = no_figure;
     std::uint64_t eliminations = 0;
@@ -91,11 +91,15 @@ struct Summary {
     std::vector<EntrantSummary> vehicles;    ///< Likewise.
     std::vector<EntrantSummary> grid_slots;  ///< Pole position first; named from "0".
     bool has_game = false;
+    double explained_by_grid = no_figure;      ///< A share of the variance in places.
+    double explained_by_entrants = no_figure;  ///< Likewise, by who drove which vehicle.
+    bool grid_dominates = false;               ///< It explains more than they do, and more than chance would.
 
     [[nodiscard]] const std::vector<EntrantSummary>& by(Grouping grouping) const;
 };
 
-/// Takes races in any order. Its memory grows with the entrants and not with the races.
+/// Its memory grows with the entrants and not with the races. Their order matters only to the intervals of
+/// ratings, for which they are dealt into parts.
 class BatchTally {
 public:
     /// Throws `InputError`, and counts nothing, unless there are 1 to 16 karts with places from 1 to their
@@ -105,6 +109,8 @@ public:
     [[nodiscard]] Summary summary() const;
 
 private:
+    static constexpr std::size_t parts_max = 32;
+
     struct Account {
         EntrantSummary counts;
         int karts_least = karts_max;  ///< In one race.
@@ -114,7 +120,8 @@ private:
         std::int64_t score = 0;
         std::int64_t items_used = 0;
         std::int64_t hits_taken = 0;
-        std::map<std::string, std::uint64_t> beaten;  ///< Rivals' karts that one of its own came before.
+        /// Rivals' karts that one of its own came before, in each part of the races.
+        std::map<std::string, std::array<std::uint64_t, parts_max>> beaten;
     };
 
     [[nodiscard]] std::vector<EntrantSummary> summarise(Grouping grouping) const;
@@ -124,6 +131,8 @@ private:
     std::size_t karts_most_ = 0;
     bool has_game_ = false;
     std::array<std::map<std::string, Account>, groupings.size()> accounts_;
+    PlaceVariance by_slot_;
+    PlaceVariance by_pairing_;
 };
 
 /// For people: the drivers and the vehicles, and a note on the columns.

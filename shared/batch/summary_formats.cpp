@@ -34,7 +34,7 @@ Json entrant_json(const EntrantSummary& entrant) {
         .set("respawns", entrant.respawns);
     set_estimate(json, "win_rate", entrant.win_rate);
     set_estimate(json, "mean_place", entrant.mean_place);
-    json.set("rating", figure_json(entrant.rating));
+    set_estimate(json, "rating", entrant.rating);
     set_estimate(json, "mean_lap", entrant.mean_lap_s, "_s");
     json.set("best_lap_s", figure_json(entrant.best_lap_s))
         .set("eliminations", entrant.eliminations)
@@ -82,7 +82,8 @@ TableRow entrant_row(const EntrantSummary& entrant, const SummaryColumns& column
     add(true, "", fmt::format("({:.1f}-{:.1f})", 100 * wins.low, 100 * wins.high));
     add(true, "Place", figure_text(place.value, 2));
     add(true, "", fmt::format("({:.2f}-{:.2f})", place.low, place.high));
-    add(true, "Rating", figure_text(entrant.rating, 0));
+    add(true, "Rating", figure_text(entrant.rating.value, 0));
+    add(true, "", fmt::format("({:.0f}-{:.0f})", entrant.rating.low, entrant.rating.high));
     add(columns.laps, "Mean lap", figure_text(entrant.mean_lap_s.value, 3));
     add(columns.laps, "Best lap", figure_text(entrant.best_lap_s, 3));
     add(columns.laps, "Finished", of_starts(entrant.finishes));
@@ -91,6 +92,17 @@ TableRow entrant_row(const EntrantSummary& entrant, const SummaryColumns& column
     add(columns.items, "Items", figure_text(entrant.mean_items_used, 1));
     add(columns.items, "Hits taken", figure_text(entrant.mean_hits_taken, 1));
     return row;
+}
+
+std::string grid_remark(const Summary& summary) {
+    if (!summary.grid_dominates) {
+        return {};
+    }
+    const EntrantSummary& best = *std::ranges::max_element(summary.grid_slots, {}, &EntrantSummary::wins);
+    return fmt::format(
+        "\nThe grid explains more than the entrants do: {} of the variance in places, against {}.{}\n",
+        percent_text(summary.explained_by_grid), percent_text(summary.explained_by_entrants),
+        best.wins == 0 ? "" : fmt::format(" Slot {} won {} of the races.", best.name, best.wins));
 }
 
 }  // namespace
@@ -121,9 +133,9 @@ std::string summary_rows(const Summary& summary) {
         }
     }
     const std::uint64_t unwon = summary.races_without_winner;
-    return fmt::format("{} {}{}\n{}", summary.races, summary.races == 1 ? "race" : "races",
+    return fmt::format("{} {}{}\n{}{}", summary.races, summary.races == 1 ? "race" : "races",
                        unwon == 0 ? "" : fmt::format(", {} of which nobody finished", unwon),
-                       text_table(std::move(rows), "<>"));
+                       text_table(std::move(rows), "<>"), grid_remark(summary));
 }
 
 std::string_view summary_note() {
@@ -148,27 +160,33 @@ std::string entrant_csv(Grouping grouping, const EntrantSummary& entrant) {
     return fmt::format("{},{},{},{},{},{},{},{},{},{:.1f},{},{}", names_of(grouping).csv,
                        grouping == Grouping::grid_slot ? entrant.name : csv_text(entrant.name), entrant.races,
                        entrant.starts, entrant.wins, entrant.finishes, entrant.respawns,
-                       estimate_csv(entrant.win_rate), estimate_csv(entrant.mean_place), entrant.rating,
+                       estimate_csv(entrant.win_rate), estimate_csv(entrant.mean_place), entrant.rating.value,
                        estimate_csv(entrant.mean_lap_s), figure_csv(entrant.best_lap_s));
 }
 
-std::string_view game_csv_heading() {
-    return "eliminations,mean_score,mean_items_used,mean_hits_taken";
+std::string_view closing_csv_heading() {
+    return "eliminations,mean_score,mean_items_used,mean_hits_taken,rating_low,rating_high";
 }
 
-std::string game_csv(const EntrantSummary& entrant) {
-    return fmt::format("{},{},{},{}", entrant.eliminations, figure_csv(entrant.mean_score),
-                       figure_csv(entrant.mean_items_used), figure_csv(entrant.mean_hits_taken));
+std::string closing_csv(const EntrantSummary& entrant) {
+    return fmt::format("{},{},{},{},{:.1f},{:.1f}", entrant.eliminations, figure_csv(entrant.mean_score),
+                       figure_csv(entrant.mean_items_used), figure_csv(entrant.mean_hits_taken),
+                       entrant.rating.low, entrant.rating.high);
 }
 
-std::string summary_csv(const Summary& summary) {
-    std::string csv = fmt::format("{},{}\n", summary_csv_heading(), game_csv_heading());
+std::string summary_csv_rows(const Summary& summary, std::string_view prefix) {
+    std::string csv;
     for (const Grouping grouping : groupings) {
         for (const EntrantSummary& entrant : summary.by(grouping)) {
-            csv += fmt::format("{},{}\n", entrant_csv(grouping, entrant), game_csv(entrant));
+            csv += fmt::format("{}{},{}\n", prefix, entrant_csv(grouping, entrant), closing_csv(entrant));
         }
     }
     return csv;
+}
+
+std::string summary_csv(const Summary& summary) {
+    return fmt::format("{},{}\n{}", summary_csv_heading(), closing_csv_heading(),
+                       summary_csv_rows(summary, ""));
 }
 
 void set_estimate(Json& json, const std::string& stem, const Estimate& estimate, const std::string& unit) {
@@ -181,7 +199,10 @@ Json summary_json(const Summary& summary) {
     Json json;
     json.set("races", summary.races)
         .set("races_without_winner", summary.races_without_winner)
-        .set("confidence", 0.95);
+        .set("confidence", 0.95)
+        .set("explained_by_grid", figure_json(summary.explained_by_grid))
+        .set("explained_by_entrants", figure_json(summary.explained_by_entrants))
+        .set("grid_dominates", summary.grid_dominates);
     for (const Grouping grouping : groupings) {
         Json entrants = Json::array();
         for (const EntrantSummary& entrant : summary.by(grouping)) {

@@ -30,8 +30,10 @@ struct GroupingNames {
 [[nodiscard]] std::string_view summary_csv_heading();
 [[nodiscard]] std::string entrant_csv(Grouping grouping, const EntrantSummary& entrant);
 /// The columns that end every row.
-[[nodiscard]] std::string_view game_csv_heading();
-[[nodiscard]] std::string game_csv(const EntrantSummary& entrant);
+[[nodiscard]] std::string_view closing_csv_heading();
+[[nodiscard]] std::string closing_csv(const EntrantSummary& entrant);
+/// `summary_csv` without its heading, and with `prefix` before each row.
+[[nodiscard]] std::string summary_csv_rows(const Summary& summary, std::string_view prefix);
 /// Three cells.
 [[nodiscard]] std::string estimate_csv(const Estimate& estimate);
 

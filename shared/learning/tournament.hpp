@@ -33,7 +33,7 @@ public:
     /// With neither bots nor policies, experts drive. Throws `InputError`.
     Tournament(const RaceRules& options, TournamentRules rules);
 
-    [[nodiscard]] const std::vector<std::string>& warnings() const { return plan_.base().warnings; }
+    [[nodiscard]] const std::vector<std::string>& warnings() const { return plan_.warnings(); }
 
     /// How many karts wait for this policy's decision: those that are not yet out, in all running races.
     [[nodiscard]] std::size_t kart_count(std::size_t policy) const { return waiting_.at(policy).size(); }

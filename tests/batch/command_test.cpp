@@ -118,9 +118,46 @@ BOOST_AUTO_TEST_CASE(a_sweep_is_a_batch_for_each_value_and_says_who_gains) {
     std::istringstream csv{run(sweep + Words{"--csv"}).out};
     std::size_t rows = 0;
     for (std::string row; std::getline(csv, row); ++rows) {
-        BOOST_TEST(std::ranges::count(row, ',') == 29);
+        BOOST_TEST(std::ranges::count(row, ',') == 31);
     }
     BOOST_TEST(rows == 1U + 2 * (1 + 2 + 2));
+}
+
+BOOST_AUTO_TEST_CASE(two_keys_are_swept_in_every_pair_of_values) {
+    const Words sweep = sprints(2) + Words{"--sweep", "weight=1,2", "--sweep", "drag.road=0.004,0.005,0.006"};
+    const Outcome swept = run(sweep);
+    const Outcome fixed = run(sprints(2) + Words{"--set", "weight=2", "--set", "drag.road=0.005"});
+    BOOST_TEST(swept.text("sweep", 6 + 4) == "weight=2,drag.road=0.005");
+    BOOST_TEST(swept.text("final_hash", 6 + 4) == fixed.text("final_hash", 1));
+    BOOST_TEST(swept.json(12 + 4).at("summary") == fixed.json(2).at("summary"));
+    check_refused(sweep + Words{"--sweep", "handling=1"}, "at most 2 keys");
+    check_refused(sprints(2) + Words{"--sweep", "weight=1", "--sweep", "weight =2"}, "'weight' twice");
+}
+
+BOOST_FIXTURE_TEST_CASE(tracks_take_turns_for_a_round_and_each_has_a_summary, Journal) {
+    const Words tour = sprints(12) + Words{"--track", "random:7", "--track", "summit"};
+    const std::string replays = (folder / "replays").string();
+    const Outcome batch = run(tour + resume + Words{"--replays", replays, "--jobs", "3"});
+    // Two bots and two vehicles make rounds of four.
+    const Outcome second = run(sprints(4) + Words{"--track", "summit", "--seed", "5"});
+    BOOST_TEST(batch.text("track", 3) == "random:7");
+    BOOST_TEST(batch.json(4) == second.json(0));
+    BOOST_TEST(batch.text("track", 8) == "random:7");
+    BOOST_TEST(batch.text("track", 13) == "summit");
+    BOOST_TEST(batch.json(13).at("summary") == second.json(4).at("summary"));
+    BOOST_TEST(!batch.json(14).contains("track"));
+    BOOST_TEST(batch.json(14).at("summary").at("races") == 12);
+    BOOST_TEST(run({"verify", replays}).status == 0);
+
+    Words again = tour + resume;
+    BOOST_TEST(run(again).out == batch.out);
+    check_refused(again + Words{"--track", "dunes"}, "differs in the track");
+    check_refused(again + Words{"--track", "summit"}, "'summit' twice");
+    std::erase(again, "--json");
+    BOOST_TEST(contains(run(again).out, "On summit\n4 races"));
+    BOOST_TEST(contains(run(again + Words{"--csv"}).out, R"("summit",bot,"expert",4,)"));
+    const Outcome brief = run(sprints(2) + Words{"--track", "meadow", "--track", "dunes"});
+    BOOST_TEST((brief.status == 0 && contains(brief.err, "at least 8")));
 }
 
 BOOST_AUTO_TEST_CASE(bad_options_are_refused) {

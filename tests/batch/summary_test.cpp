@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <boost/test/unit_test.hpp>
 #include <cmath>
+#include <map>
 #include <set>
 
 #include "batch/comparison.hpp"
 #include "batch/rotation.hpp"
 #include "math/random.hpp"
+#include "tests/support/effort.hpp"
 #include "tests/support/errors.hpp"
 
 namespace kartstep::test {
@@ -123,9 +125,10 @@ BOOST_AUTO_TEST_CASE(ratings_are_odds_on_elos_scale_in_any_order_of_races) {
     // With the drawn game, 104.5 wins to 9.5: eleven to one.
     const Summary summary = summary_of({{104, first}, {9, second}});
     BOOST_TEST(summary.drivers[0].name == "a");
-    BOOST_TEST(near(summary.drivers[0].rating, 1500 + 200 * std::log10(11), 0.06));
-    BOOST_TEST(near(summary.drivers[1].rating, 1500 - 200 * std::log10(11), 0.06));
-    BOOST_TEST(summary_csv(summary) == summary_csv(summary_of({{9, second}, {104, first}})));
+    BOOST_TEST(near(summary.drivers[0].rating.value, 1500 + 200 * std::log10(11), 0.06));
+    BOOST_TEST(near(summary.drivers[1].rating.value, 1500 - 200 * std::log10(11), 0.06));
+    BOOST_TEST(summary.drivers[0].rating.value ==
+               summary_of({{9, second}, {104, first}}).drivers[0].rating.value);
 
     // Odds of 1 : 10 : 100 fit exactly, though the first and the last never met.
     const std::vector<double> chain = fit_ratings({{0, 1e6, 0}, {1e7, 0, 1e6}, {0, 1e7, 0}});
@@ -134,11 +137,69 @@ BOOST_AUTO_TEST_CASE(ratings_are_odds_on_elos_scale_in_any_order_of_races) {
     BOOST_TEST(near(fit_ratings({{0, 1e9}, {0, 0}})[0], 1500 + 200 * std::log10(2e9), 0.01));
 }
 
+BOOST_AUTO_TEST_CASE(intervals_of_ratings_hold_the_true_ones_95_times_in_100) {
+    // Racing by strength plus Gumbel noise gives every pair Bradley-Terry odds. A driver's two karts share
+    // their luck, so an interval that took pairs of karts for independent games would be half as wide.
+    const std::map<std::string, double> truth{{"a", 1620}, {"b", 1480}, {"c", 1400}};
+    Random random{11};
+    for (const int races : {12, 150}) {
+        const std::int64_t batches = cases(100);
+        double covered = 0;
+        for (std::int64_t batch = 0; batch < batches; ++batch) {
+            BatchTally tally;
+            for (int race = 0; race < races; ++race) {
+                std::multimap<double, std::string> field;
+                for (const auto& [name, rating] : truth) {
+                    const double luck = static_cast<double>(random.between(1, 999'999)) / 1e6;
+                    field.emplace(-std::log(luck) / std::pow(10, rating / 400), name);
+                }
+                std::vector<std::string> order;
+                for (const auto& entry : field) {
+                    order.insert(order.end(), 2, entry.second);
+                }
+                tally.add(finish_order(order));
+            }
+            for (const EntrantSummary& entrant : tally.summary().drivers) {
+                const double rating = truth.at(entrant.name);
+                covered += entrant.rating.low <= rating && rating <= entrant.rating.high ? 1 : 0;
+            }
+        }
+        const double coverage = covered / static_cast<double>(3 * batches);
+        BOOST_TEST_MESSAGE(races << " races: " << coverage);
+        BOOST_TEST(coverage > 0.91);
+        BOOST_TEST((races < 100 || coverage < 0.99));  // Nor are they needlessly wide.
+    }
+}
+
+BOOST_AUTO_TEST_CASE(the_summary_says_when_the_grid_explains_more_than_the_entrants) {
+    const Results a_from_pole = finish_order({"a", "b"});
+    const Results b_from_pole = finish_order({"b", "a"});
+    Results a_from_behind = a_from_pole;
+    std::swap(a_from_behind[0].grid_slot, a_from_behind[1].grid_slot);
+
+    const Summary procession = summary_of({{20, a_from_pole}, {20, b_from_pole}});
+    BOOST_TEST((procession.explained_by_grid == 1 && procession.explained_by_entrants == 0));
+    BOOST_TEST(
+        summary_table(procession).find("100.0% of the variance in places, against 0.0%. Slot 0 won 40") !=
+        std::string::npos);
+    BOOST_TEST(summary_json(procession).text().find(R"("grid_dominates":true)") != std::string::npos);
+
+    // Pole wins 70 of 100 and `a` wins 80: the squares of 0.4 and of 0.6, less about 1 in 200 for chance.
+    const Summary merit = summary_of({{50, a_from_pole}, {20, b_from_pole}, {30, a_from_behind}});
+    BOOST_TEST(near(merit.explained_by_grid, 0.156));
+    BOOST_TEST(near(merit.explained_by_entrants, 0.357));
+    BOOST_TEST(summary_table(merit).find("The grid") == std::string::npos);
+
+    // Pole wins twice running in one batch of four, by luck alone.
+    BOOST_TEST(!summary_of({{1, a_from_pole}, {1, b_from_pole}}).grid_dominates);
+}
+
 BOOST_AUTO_TEST_CASE(a_short_unbeaten_run_is_not_certainty) {
     const EntrantSummary best = summary_of({{10, finish_order({"a", "b"})}}).drivers[0];
     BOOST_TEST(best.win_rate.value == 1);
     BOOST_TEST(best.win_rate.low < 0.75);
     BOOST_TEST(best.mean_place.high > 1.25);
+    BOOST_TEST(best.rating.low < 1500 + 200 * std::log10(3));  // Odds of three to one.
 }
 
 BOOST_AUTO_TEST_CASE(a_race_that_nobody_finishes_has_places_but_no_winner) {

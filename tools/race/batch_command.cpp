@@ -39,9 +39,16 @@ void add_batch_command(const Options& program) {
     options.integer("--races", request->races, 1, batch_races_max,
                     "Races to run, one for each seed from --seed; a sweep runs them for each value");
     options.require("--races");
-    declare_race_options(options, request->race);
-    options.text("--sweep", request->sweep,
-                 "KEY=A,B,...: compare values of a key of --set on the same seeds");
+    options.texts("--track", request->tracks,
+                  race_option("track").help + ". Repeat it for tracks that share the races");
+    for (const RaceOption& option : race_options()) {
+        if (option.key != "track") {
+            declare_race_option(options, request->race, option.key);
+        }
+    }
+    options.texts(
+        "--sweep", request->sweeps,
+        "KEY=A,B,...: compare values of a key of --set on the same seeds. Give it twice for two keys");
     options.integer("--jobs", request->jobs, 1, batch_jobs_max, "Races to run at once");
     options.text("--replays", request->replays, "Save every replay in this folder");
     options.text("--journal", request->journal,

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <deque>
 #include <exception>
 #include <utility>
 
@@ -41,11 +42,17 @@ class BatchRun {
 public:
     explicit BatchRun(const BatchRequest& request)
         : request_{request},
-          plan_{request.race, request.sweep},
-          line_{plan_.base().race.track()},
-          report_{plan_.variants()},
+          plan_{request.race, request.sweeps, request.tracks},
+          report_{plan_},
           total_{static_cast<std::uint64_t>(request.races) * plan_.variants().size()} {
-        warn(plan_.base().warnings);
+        warn(plan_.warnings());
+        if (plan_.tracks().size() > 1 && std::cmp_less(request.races, plan_.seeds_in_a_tour())) {
+            warn({fmt::format("--races must be at least {} for every track to have a whole round of grids",
+                              plan_.seeds_in_a_tour())});
+        }
+        for (const BatchTrack& track : plan_.tracks()) {
+            lines_.emplace_back(track.plan.race.track());
+        }
         fleet_ = connect_fleet({request.broker, "kartstep batch", tell, [this] { check_signals(); }});
     }
 
@@ -86,7 +93,9 @@ private:
         const std::filesystem::path folder = to_path(*request_.replays);
         make_folder(folder);
         check_writable(folder);
-        save_track_for_replays(folder, plan_.base().race);
+        for (const BatchTrack& track : plan_.tracks()) {
+            save_track_for_replays(folder, track.plan.race);
+        }
     }
 
     /// The hash keeps one batch from replacing another's replays.
@@ -94,14 +103,16 @@ private:
         const std::size_t variants = plan_.variants().size();
         return to_path(*request_.replays) /
                to_path(fmt::format("{:06}{}-{}.ksr", request_.race.seed + index / variants,
-                                   request_.sweep ? fmt::format("-{:02}", index % variants + 1) : "",
+                                   request_.sweeps.empty() ? "" : fmt::format("-{:02}", index % variants + 1),
                                    to_hex(record.final_hash)));
     }
 
     /// Any thread may call it.
     [[nodiscard]] JobRecord race(std::uint64_t index, bool with_replay) const {
         check_signals();
-        JobOutcome outcome = run_job(plan_.job(index), plan_.base().track.track, line_, with_replay);
+        const std::size_t track = plan_.track_of(index);
+        JobOutcome outcome =
+            run_job(plan_.job(index), plan_.tracks()[track].plan.track.track, lines_[track], with_replay);
         if (with_replay) {
             write_output(replay_path(index, outcome.record), replay_file, outcome.replay);
         }
@@ -245,7 +256,7 @@ private:
     }
 
     void deliver(const JobRecord& record) {
-        report_.add(record.karts);
+        report_.add(record.karts, plan_.track_of(done_));
         if (request_.json) {
             print_now(record.json + '\n');
         }
@@ -270,7 +281,7 @@ private:
 
     const BatchRequest& request_;
     BatchPlan plan_;
-    RacingLine line_;
+    std::deque<RacingLine> lines_;  ///< For each track.
     BatchReport report_;
     std::unique_ptr<Fleet> fleet_;  ///< Null for a batch on this machine.
     std::optional<BatchJournal> journal_;

@@ -10,7 +10,8 @@ struct BatchRequest {
     RaceRules race;
     int races = 0;
     int jobs = 1;
-    std::optional<std::string> sweep;
+    std::vector<std::string> tracks;
+    std::vector<std::string> sweeps;
     std::optional<std::string> replays;
     std::optional<std::string> journal;
     BrokerSettings broker;

@@ -99,6 +99,15 @@ BOOST_AUTO_TEST_CASE(a_thousand_races_outlive_a_worker_and_the_broker, *Unsaniti
     BOOST_TEST(in_time([&] { return messages_in("jobs") == 0; }));
 }
 
+BOOST_AUTO_TEST_CASE(a_batch_on_several_tracks_comes_back_in_order) {
+    Arguments command = brief_batch(7);
+    command.insert(command.end(), {"--track", "random:1", "--track", "meadow", "--sweep", "weight=1,2"});
+    const auto one = worker();
+    const Process submitter{on_fleet(command)};
+    // For each value: seven races, and a summary of each track and of both.
+    BOOST_TEST(count_in(check_same_as_local(submitter, command), "\n") == 2U * (7 + 3));
+}
+
 BOOST_AUTO_TEST_CASE(a_thousand_replays_get_the_verdicts_that_they_get_locally, *Unsanitized{}) {
     Recording large = on_a_large_track();
     large.witness = honest_key();
