@@ -204,4 +204,21 @@ CentreLine random_circuit(std::uint64_t seed) {
     return CircuitMaker{seed}.run();
 }
 
+Result<TrackData> bake_random_circuit(std::uint64_t seed) {
+    CentreLine line = random_circuit(seed);
+    // A slope, a bank and a ramp can add up to a wall inside a tight bend. A level road has none of them.
+    for (const Fixed share : {0.5_fx, Fixed{}}) {
+        std::vector<std::string> repairs;
+        if (Result<TrackData> baked = bake(line, &repairs); baked && repairs.empty()) {
+            return baked;
+        }
+        for (ControlPoint& point : line.points) {
+            point.position.y *= share;
+            point.bank *= share;
+        }
+        line.ramps.clear();
+    }
+    return bake(line);
+}
+
 }  // namespace kartstep

@@ -19,6 +19,10 @@ inline constexpr std::string_view random_circuit_prefix = "random:";
 /// The seed in a name such as `random:7`. Each has one spelling: decimal digits, with no leading zero.
 [[nodiscard]] std::optional<std::uint64_t> random_circuit_seed(std::string_view name);
 
+/// As it is drawn, which the baker may refuse.
 [[nodiscard]] CentreLine random_circuit(std::uint64_t seed);
+
+/// Flattens the few that the baker refuses or would have to mend, so that every seed has a track.
+[[nodiscard]] Result<TrackData> bake_random_circuit(std::uint64_t seed);
 
 }  // namespace kartstep

@@ -57,7 +57,7 @@ std::optional<LoadedTrack> builtin_track(std::string_view name) {
                 "the seed after 'random:' must be a whole number from 0 to 18446744073709551615, "
                 "in digits alone and with no leading zero"};
         }
-        return value_or_throw(load_track(value_or_throw(bake(random_circuit(*seed)), name)), name);
+        return value_or_throw(load_track(value_or_throw(bake_random_circuit(*seed), name)), name);
     }
     for (std::size_t index = 0; index < track_designs.size(); ++index) {
         if (track_designs[index].name == name) {

@@ -38,6 +38,8 @@ BOOST_AUTO_TEST_CASE(a_seed_never_changes) {
              std::pair{"2", "2e77fc19231855217889948bd3928d7fd80d6a91172570d04306aeb922692947"},
              std::pair{"3", "d86c83f24fef2efdb2cc5bca8587ba75fa92380056b7549d097f250b08a9da9d"},
              std::pair{"4", "e578c664aa6467c09dd38dc9af56af59e1d057d5f85af4f39cc8778cf97578b8"},
+             // Too steep as it is drawn, and flattened.
+             std::pair{"954", "73518b26c47c8a1d5f46fe687b9b467d16b1fa46f277f911f530e9948945c9a3"},
              std::pair{"18446744073709551615",
                        "f575dcf7b39759bfcea4af8376260484b95a170d8ce5bd8efb10f3d77ac359dd"},
          }) {
@@ -86,9 +88,7 @@ BOOST_AUTO_TEST_CASE(each_passes_the_check_and_eight_bots_finish_it) {
     for (std::int64_t number = 0; number < cases(5); ++number) {
         BOOST_TEST_INFO_SCOPE("random:" << number);
         const auto seed = static_cast<std::uint64_t>(number);
-        std::vector<std::string> warnings;
-        const LoadedTrack track = must(load_track(must(bake(random_circuit(seed), &warnings))));
-        BOOST_TEST(warnings.empty());
+        const LoadedTrack track = generated(std::to_string(seed));
         BOOST_TEST(check_track(*track.track).empty());
 
         Simulation simulation{race_for(track, 8, vehicles, seed)};

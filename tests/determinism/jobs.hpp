@@ -24,7 +24,7 @@ void mix(std::uint64_t& hash, Values... values) {
 /// One hash, of all that the baker made.
 inline Hashes run(const BakeJob& job) {
     const auto seed = random_circuit_seed(job.name);
-    Result<TrackData> baked = seed ? bake(random_circuit(*seed))
+    Result<TrackData> baked = seed ? bake_random_circuit(*seed)
                                    : std::ranges::find(track_designs, job.name, &TrackDesign::name)->bake();
     if (!baked) {
         return {};
