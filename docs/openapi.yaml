@@ -239,7 +239,7 @@ components:
         materials: {type: array, maxItems: 0, items: {type: string}, description: Refused unless empty for the same reason}
         vehicles: {oneOf: [{type: array, maxItems: 256, items: {type: string}}, {type: string}], description: Up to 64 different ones that players may choose; also dealt round the grid}
         settings: {oneOf: [{type: array, maxItems: 256, items: {type: string}}, {type: string}], description: Each KEY=VALUE overrides a key of the vehicles}
-        bots: {oneOf: [{type: array, maxItems: 256, items: {type: string, enum: [novice, skilled, expert]}}, {type: string, enum: [novice, skilled, expert]}]}
+        bots: {oneOf: [{type: array, maxItems: 256, items: {type: string, description: 'novice, skilled, expert, master or a strength such as 0.55'}}, {type: string, description: 'novice, skilled, expert, master or a strength such as 0.55'}]}
         cheats: {oneOf: [{type: array, maxItems: 256, items: {type: string, enum: [vitaminb, bogusbananas]}}, {type: string, enum: [vitaminb, bogusbananas]}]}
         game: {type: string, description: One of the server's `games`; never a path}
         teams: {type: integer, minimum: 0, maximum: 8, description: 0 for none or else at least 2; by default as the game says}

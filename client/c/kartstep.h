@@ -304,7 +304,14 @@ typedef struct kartstep_online_options {
 KARTSTEP_API kartstep_status kartstep_session_open_online(const kartstep_online_options* options,
                                                           kartstep_session** session);
 
-enum { KARTSTEP_BOT_NONE = 0, KARTSTEP_BOT_NOVICE = 1, KARTSTEP_BOT_SKILLED = 2, KARTSTEP_BOT_EXPERT = 3 };
+/** A skill is one of these, or 100 plus a strength in hundredths: 155 is between skilled and expert. */
+enum {
+    KARTSTEP_BOT_NONE = 0,
+    KARTSTEP_BOT_NOVICE = 1,
+    KARTSTEP_BOT_SKILLED = 2,
+    KARTSTEP_BOT_EXPERT = 3,
+    KARTSTEP_BOT_MASTER = 4
+};
 
 enum {
     KARTSTEP_OFFLINE_SPECTATE = 1, /**< Bots drive every kart. */

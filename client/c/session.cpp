@@ -44,10 +44,13 @@ std::int32_t held_item(Item item) {
 }  // namespace
 
 std::optional<BotSkill> capi::skill_of(std::int32_t constant, std::string_view name) {
-    constexpr std::array<std::optional<BotSkill>, 4> skills{std::nullopt, BotSkill::novice, BotSkill::skilled,
-                                                            BotSkill::expert};
-    require_within(constant, KARTSTEP_BOT_NONE, KARTSTEP_BOT_EXPERT, name);
-    return skills[static_cast<std::size_t>(constant)];
+    constexpr std::int32_t weakest = 100;
+    if (constant < weakest) {
+        require_within(constant, KARTSTEP_BOT_NONE, KARTSTEP_BOT_MASTER, name);
+    } else {
+        require_within(constant, weakest, weakest + 100, name);
+    }
+    return bot_skill_from_value(constant - 1);
 }
 
 void kartstep_session::copy_race() {

@@ -100,7 +100,7 @@ bool Menu::show_bots_tab() {
         plan_.karts = karts;
     }
     int skill = plan_.bots.front() - KARTSTEP_BOT_NOVICE;
-    if (ImGui::Combo("Bots", &skill, "novice\0skilled\0expert\0")) {
+    if (ImGui::Combo("Bots", &skill, "novice\0skilled\0expert\0master\0")) {
         plan_.bots = {KARTSTEP_BOT_NOVICE + skill};
     }
     ImGui::InputText("Name", &plan_.name);

@@ -177,8 +177,10 @@ void settle(const CLI::App& app, Options& options, const Loose& loose, const Ski
 
 std::variant<Options, int> parse_options(int count, const char* const* arguments, std::ostream& out,
                                          std::ostream& errors) {
-    const Skills skills{
-        {"novice", KARTSTEP_BOT_NOVICE}, {"skilled", KARTSTEP_BOT_SKILLED}, {"expert", KARTSTEP_BOT_EXPERT}};
+    const Skills skills{{"novice", KARTSTEP_BOT_NOVICE},
+                        {"skilled", KARTSTEP_BOT_SKILLED},
+                        {"expert", KARTSTEP_BOT_EXPERT},
+                        {"master", KARTSTEP_BOT_MASTER}};
     Options options;
     Plan& plan = options.plan;
     Loose loose;

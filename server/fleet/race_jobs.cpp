@@ -46,11 +46,12 @@ Bytes encode_races(const std::vector<BatchJob>& jobs, const BlobId& track, bool 
 BatchJob decode_race(const fleet::RaceOrder& order, const Digest& track_hash) {
     BatchJob job{.setup = value_or_throw(decode_setup(field_bytes(order.setup())), "a setup").setup,
                  .sweep = field_string(order.sweep())};
-    for (const std::uint8_t skill : field_bytes(order.bots())) {
-        if (skill >= bot_skill_names.size()) {
+    for (const std::uint8_t value : field_bytes(order.bots())) {
+        const std::optional<BotSkill> skill = bot_skill_from_value(value);
+        if (!skill) {
             throw InputError{"a race has a bot that this build does not know"};
         }
-        job.bots.push_back(static_cast<BotSkill>(skill));
+        job.bots.push_back(*skill);
     }
     if (job.bots.size() != job.setup.karts.size() || job.setup.track_hash != track_hash) {
         throw InputError{"a race does not suit its bots or its track"};

@@ -16,10 +16,6 @@
 namespace kartstep {
 namespace {
 
-std::string skill_name(BotSkill skill) {
-    return std::string{bot_skill_names[static_cast<std::size_t>(skill)]};
-}
-
 /// Takes a number from 0 to `most` off the front of `text`, with the space after it.
 template <class Number>
 bool take_number(std::string_view& text, Number& number, Number most, int base = 10) {
@@ -79,7 +75,7 @@ JobOutcome run_job(const BatchJob& job, std::shared_ptr<const Track> track, cons
         json.set("sweep", job.sweep);
     }
     std::vector<std::string> drivers(job.bots.size());
-    std::ranges::transform(job.bots, drivers.begin(), skill_name);
+    std::ranges::transform(job.bots, drivers.begin(), [](BotSkill skill) { return to_string(skill); });
     JobOutcome outcome{{hash_state(race, last), kart_results(race, last, drivers), json.text()}};
     if (writer) {
         writer->finish(last);
@@ -107,7 +103,7 @@ std::optional<JobRecord> decode_record(std::string_view text, const BatchJob& jo
     bool sound = take_number(text, record.final_hash, std::numeric_limits<std::uint64_t>::max(), 16);
     for (std::size_t index = 0; sound && index < job.bots.size(); ++index) {
         const Entrant& entrant = job.setup.karts[index];
-        KartResult kart{.driver = skill_name(job.bots[index]),
+        KartResult kart{.driver = to_string(job.bots[index]),
                         .vehicle = job.setup.vehicles[entrant.vehicle].name,
                         .grid_slot = entrant.grid_slot,
                         .has_game = !job.setup.game.is_classic()};

@@ -19,17 +19,16 @@ struct CarView {
     int steering = 0;
     int counter_steer_ticks = 0;
     bool boosting = false;
-    // Compared in each model's own arithmetic, which is finer than `speed`.
-    bool over_8 = false;
-    bool over_9 = false;
-    bool over_15 = false;
-    bool throttle_high = false;  ///< Over 0.85.
+    Fixed throttle;
 };
 
+/// The game's speed above which the drag with A held outweighs the engine, even with ten bananas.
+constexpr Fixed overspeed = 15_fx;
+
 /// Whether any bend ahead is too tight to take even on the brake, unless the kart slows now.
-bool must_slow(const Course& course, Fixed braked_turn) {
-    // Metres a tick lost in each tick of braking with the throttle shut, at the least.
-    constexpr Fixed deceleration = 0.025_fx;
+bool must_slow(const CarView& car, const Course& course, Fixed braked_turn) {
+    // Metres a tick lost in each tick of braking, at the least. Far above the top speed, A brakes hardest.
+    const Fixed deceleration = course.style.bold && car.speed > 22_fx ? 0.07_fx : 0.025_fx;
     return course.must_slow(deceleration, braked_turn * braked_turn);
 }
 
@@ -40,19 +39,27 @@ int drift_side(const CarView& car, const Course& course, Fixed turn, Fixed plain
     const auto still_to_turn = [&](int side) {
         return -cross(nose(), course.in(course.speed * 8).direction) * side;
     };
+    // It costs a well driven kart more often than it pays, so a bot that plans drifts only by choice.
+    const Fixed zeal = course.style.plans ? course.style.zeal - 1_fx : 1_fx;
+    if (zeal <= Fixed{}) {
+        return 0;
+    }
     if (car.drift != 0) {
-        return still_to_turn(car.drift) > -0.25_fx && car.counter_steer_ticks < 20 ? car.drift : 0;
+        return still_to_turn(car.drift) > -0.25_fx - (zeal - 1_fx) * 0.2_fx && car.counter_steer_ticks < 20
+                   ? car.drift
+                   : 0;
     }
     const int side = turn < Fixed{} ? 1 : -1;
     const bool still_swung = abs(car.drift_angle.degrees()) > 5_fx;
-    if (!course.style.drifts || still_swung || abs(turn) < plain_turn * 0.6_fx || course.speed < 0.6_fx) {
+    if (!course.style.drifts || still_swung || abs(turn) * zeal < plain_turn * 0.6_fx ||
+        course.speed < 0.6_fx || car.boosting || car.speed > 18_fx) {
         return 0;
     }
     const Vec2 exit = course.in(course.speed * 32).direction;
     const bool long_bend =
-        dot(course.ahead(0).direction, exit) < 0.35_fx && cross(nose(), exit) * side < Fixed{};
+        dot(course.ahead(0).direction, exit) < 0.35_fx * zeal && cross(nose(), exit) * side < Fixed{};
     // One that ended at once would only throw the nose into the apex.
-    if (!long_bend || still_to_turn(side) < 0.1_fx) {
+    if (!long_bend || still_to_turn(side) * zeal < 0.1_fx) {
         return 0;
     }
     const LinePoint& soon = course.in(course.speed * 10);
@@ -76,13 +83,33 @@ std::int8_t stick_to_steer(const CarView& car, Fixed steering, int drift) {
 }
 
 /// Above speed 8 the drag is lower with A released, while the throttle fades only slowly and a boost
-/// holds it open. So the fastest driving taps A, and lets go of it in and after a boost if the road is
-/// straight.
+/// holds it open. So the fastest driving taps A, and lets go of it in and after a boost. That takes a bold
+/// bot, and a plan or a road that is wide or straight.
 bool pays_to_release(const CarView& car, const Course& course) {
-    if (car.boosting || car.over_15) {
-        return car.over_8 && course.has_room_to_boost() && course.sharpest(80_fx) < 0.008_fx;
+    if (!car.boosting && car.speed <= overspeed) {
+        return car.speed > 9_fx;
     }
-    return car.over_9;
+    if (!course.style.bold || car.speed <= 8_fx || !course.has_room_to_boost()) {
+        return false;
+    }
+    if (course.style.plans || car.speed < overspeed + 1_fx) {
+        return true;
+    }
+    // The more daring it is, the higher it lets the speed run.
+    if (car.speed > 24_fx + (course.style.daring - 0.95_fx) * 130) {
+        return false;
+    }
+    // It could not steer in the air beyond a crest.
+    const LinePoint& soon = course.in(15_fx);
+    const LinePoint& later = course.in(50_fx);
+    const bool forgiving = min(soon.room_left + soon.room_right, later.room_left + later.room_right) > 9_fx &&
+                           min(soon.flight_slope, later.flight_slope) > course.ahead(0).flight_slope - 0.1_fx;
+    return forgiving || course.sharpest(80_fx) < 0.008_fx;
+}
+
+/// The throttle at which to tap A. The faster the kart, the more a tap costs.
+Fixed tapping_throttle(const CarView& car) {
+    return min(1.45_fx - car.speed * 0.043_fx, 0.85_fx);
 }
 
 Controls drive_car(const CarView& car, const Course& course) {
@@ -113,15 +140,17 @@ Controls drive_car(const CarView& car, const Course& course) {
     const Fixed turn = path_turn - swing;
 
     const bool tight = abs(turn) > plain_turn * course.style.daring * 1.1_fx && car.speed > 2_fx;
-    const bool slowing = must_slow(course, plain_turn * course.style.daring * 2) ||
-                         (abs(path_turn) > plain_turn * (drift != 0 ? 3.2_fx : 2.4_fx) && car.speed > 5_fx);
+    const bool slowing =
+        must_slow(car, course, plain_turn * course.style.daring * (course.style.plans ? 3 : 2)) ||
+        (abs(path_turn) > plain_turn * (drift != 0 ? 3.2_fx : 2.4_fx) && car.speed > 5_fx);
     const bool braking = (tight || slowing) && body.grounded();
     const int rate = !braking ? 1 : drift == 0 ? 2 : 3;
 
     input.x = stick_to_steer(car, -turn / (unit_turn * rate), drift);
-    const bool feathering = course.style.tricks && pays_to_release(car, course);
-    const bool coasting = feathering && (car.boosting || car.throttle_high);
-    input.set(button::a, !slowing && !course.easing() && !coasting);
+    const bool feathering = course.style.tricks && !slowing && pays_to_release(car, course);
+    const bool coasting = feathering && (car.boosting || car.throttle > tapping_throttle(car));
+    const bool lifting = slowing || course.easing();
+    input.set(button::a, lifting ? car.speed > overspeed : !coasting);
     if (!body.grounded()) {
         // Pulling back stretches a jump over a gap, and pushing forward ends any other sooner.
         input.y = course.ahead(0).before_gap ? -Input::axis_max : Input::axis_max;
@@ -134,37 +163,29 @@ Controls drive_car(const CarView& car, const Course& course) {
 }  // namespace
 
 KARTSTEP_FLATTEN Controls pilot(const dkr::Tuning& tuning, const dkr::State& state, const Course& course) {
-    const Exact velocity = state.speed.velocity;
     return drive_car({.handling = tuning.handling,
                       .slip_divisor = tuning.slip_divisor,
-                      .speed = -velocity.to_fixed(),
+                      .speed = -state.speed.velocity.to_fixed(),
                       .drift_angle = state.drift_angle,
                       .drift = state.speed.drift,
                       .steering = state.steering,
                       .counter_steer_ticks = state.counter_steer_ticks,
                       .boosting = state.speed.boost_timer > 0,
-                      .over_8 = velocity < Exact::whole(-8),
-                      .over_9 = velocity<Exact::whole(-9), .over_15 = (velocity < Exact::whole(-15)),
-                                         .throttle_high = state.speed.throttle>
-                          Exact::from_fixed(0.85_fx)},
+                      .throttle = state.speed.throttle.to_fixed()},
                      course);
 }
 
 KARTSTEP_FLATTEN Controls pilot(const dkr::CarTuning& tuning, const dkr::CarState& state,
                                 const Course& course) {
-    const Fixed speed = -state.velocity.to_fixed();
     return drive_car({.handling = tuning.handling.to_fixed(),
                       .slip_divisor = tuning.slip.to_fixed(),
-                      .speed = speed,
+                      .speed = -state.velocity.to_fixed(),
                       .drift_angle = dkr::to_angle(state.swing),
                       .drift = state.drift,
                       .steering = state.steer,
                       .counter_steer_ticks = static_cast<int>(magnitude(state.strain) / 2),
                       .boosting = state.boost_timer > 0,
-                      .over_8 = speed > 8_fx,
-                      .over_9 = speed > 9_fx,
-                      .over_15 = speed > 15_fx,
-                      .throttle_high = state.throttle.to_fixed() > 0.85_fx},
+                      .throttle = state.throttle.to_fixed()},
                      course);
 }
 

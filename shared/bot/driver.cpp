@@ -9,34 +9,27 @@
 namespace kartstep {
 namespace {
 
-constexpr int glance_ticks = Driver::glance_period;
+constexpr int glance_ticks = Course::glance_ticks;
 /// Glances between decisions about the lane.
-constexpr std::uint32_t lane_period = 3;
-/// Metres of lane changed between glances.
+constexpr std::uint32_t lane_period = 4;
+/// Metres of lane changed between glances, or twice that on the fast line, which has room on only one side.
 constexpr Fixed lane_rate = 0.2_fx * glance_ticks;
 /// Metres from the line at which an eliminated kart drives, if the road is that wide.
 constexpr Fixed verge_lane = 8_fx;
+/// Metres by which it runs wide, if the road has room.
+constexpr Fixed wide_lane = 6_fx;
 constexpr int blocked_ticks_max = 25;
 constexpr int backing_ticks = 30;
 constexpr int stalled_ticks_max = 6 * ticks_per_second;
 
-Style style_of(BotSkill skill, Random& random) {
-    const auto ticks = [&](int least, int most) { return static_cast<int>(random.between(least, most)); };
-    switch (skill) {
-        case BotSkill::novice:
-            return {random.between(0.7_fx, 0.8_fx), random.between(0.78_fx, 0.84_fx), false, false,
-                    ticks(0, 30)};
-        case BotSkill::skilled:
-            return {random.between(0.82_fx, 0.9_fx), 1_fx, true, false, ticks(4, 14)};
-        case BotSkill::expert:
-            break;
+/// The lane of a bot that would keep to `lane`. One whose mind is elsewhere runs wide, which opens the door.
+Fixed kept_lane(const Course& course, Fixed lane) {
+    const LinePoint& soon = course.ahead(8);
+    if (!course.style.overlooks || soon.before_gap || max(soon.room_left, soon.room_right) < wide_lane) {
+        return lane;
     }
-    return {random.between(0.92_fx, 0.98_fx), 1_fx, true, true, ticks(3, 7)};
-}
-
-/// Metres from the line within which a bot wanders.
-Fixed wander_max(BotSkill skill) {
-    return skill == BotSkill::novice ? 2.5_fx : skill == BotSkill::skilled ? 1.2_fx : 0.4_fx;
+    return soon.room_right > soon.room_left ? min(soon.room_right * 0.7_fx, wide_lane)
+                                            : -min(soon.room_left * 0.7_fx, wide_lane);
 }
 
 /// Keeps the pilot's steering, and stops the kart. The brake is let go at rest, where it may be the reverse.
@@ -61,64 +54,83 @@ Input landing(const Course& course, Input piloted) {
 }  // namespace
 
 std::string bot_name(BotSkill skill) {
-    return std::string{bot_skill_names[static_cast<std::size_t>(skill)]} + " bot";
+    return to_string(skill) + " bot";
 }
 
 Driver::Driver(const Race& race, std::size_t kart, BotSkill skill)
     : kart_{kart},
-      skill_{skill},
+      novice_{is_beginner(skill)},
       random_{race.setup().seed, kart},
-      style_{style_of(skill, random_)},
-      item_user_{skill} {
+      form_{skill, random_},
+      item_user_{novice_} {
     objects_.reserve(GameObject::count_max);
 }
 
 KARTSTEP_FLATTEN Controls Driver::glance(const Race& race, const RacingLine& line, const RaceState& state) {
     const KartState& kart = state.karts[kart_];
     const ArenaMap* const arena = line.arena();
+    form_.update(state.tick, random_);
+    Style style = form_.style();
+    Fixed fall_metres;
     if (arena != nullptr) {
         roamer_.glance({race, state, kart_, objects_}, *arena, random_);
+        style.plans = style.bold = style.fast_line = style.overlooks = false;
+        style.daring = min(style.daring, 0.9_fx);
     } else {
         locate(race, line, kart);
-        learn_from_respawns(kart);
+        falls_.watch(race, kart.progress);
+        fall_metres = falls_.metres_left(race, kart.progress);
+        // There it pays attention. The fast line has the zippers that a jump may need.
+        if (fall_metres > Fixed{}) {
+            style.plans = style.fast_line = true;
+            style.overlooks = false;
+            style.pace = 1_fx;
+            style.wander = {};
+        }
+        change_line(line, style.fast_line);
     }
     const Navigator& navigator = roamer_.navigator();
     const bool run_is_over = kart.is_out() && line.is_open();
-    Style style = style_;
-    style.pace = attempt_ ? attempt_->pace : style.pace;
     // A drift cannot be aimed.
     style.drifts = style.drifts && !roamer_.is_chasing();
     const std::uint32_t start_tick = race.setup().countdown_ticks;
-    const Course course{
-        .kart = kart,
-        .race = race,
-        .kart_index = kart_,
-        .line = arena != nullptr ? navigator.line() : line.route(route_),
-        .point = arena != nullptr ? navigator.point() : point_,
-        .lane = lane_,
-        .speed = length(kart.body.travel),
-        .tick = state.tick + static_cast<std::uint32_t>(7 * kart_),
-        .countdown_ticks = state.tick < start_tick ? static_cast<int>(start_tick - state.tick) : 0,
-        .backing = backing_ticks_ > 0 && !run_is_over,
-        .style = style,
-        .open = line.is_open(),
-        .speed_max = run_is_over        ? Fixed{}
-                     : arena != nullptr ? navigator.speed_max()
-                                        : Course::no_speed_max};
-    Controls controls =
-        with_model(race.vehicle(kart_).tuning, kart.model,
-                   [&](auto, const auto& tuning, const auto& own) { return pilot(tuning, own, course); });
+    Course course{.kart = kart,
+                  .race = race,
+                  .kart_index = kart_,
+                  .line = arena != nullptr ? navigator.line() : points_of(line),
+                  .point = arena != nullptr ? navigator.point() : point_,
+                  .lane = lane_,
+                  .speed = length(kart.body.travel),
+                  .tick = state.tick + static_cast<std::uint32_t>(7 * kart_),
+                  .countdown_ticks = state.tick < start_tick ? static_cast<int>(start_tick - state.tick) : 0,
+                  .backing = backing_ticks_ > 0 && !run_is_over,
+                  .style = style,
+                  .open = line.is_open(),
+                  .speed_max = run_is_over        ? Fixed{}
+                               : arena != nullptr ? navigator.speed_max()
+                                                  : Course::no_speed_max};
+    const bool waits = course.countdown_ticks > 0 || is_held(race, kart.progress);
+    const bool plans = style.plans && !waits && !course.backing && !kart.is_out();
+    if (plans && planner_.is_due(state.tick)) {
+        planner_.plan({race, state, kart_, objects_}, course, lane_goal_, fall_metres, random_);
+    }
+    if (plans) {
+        planner_.choice().apply(course, lane_goal_);
+    }
+    Controls controls = pilot(course);
 
     if (run_is_over) {
         return {race.flies(kart_) ? landing(course, controls.input) : halting(kart.body, controls.input)};
     }
-    if (course.countdown_ticks > 0 || is_held(race, kart.progress)) {
-        lane_ = lane_goal_ = wander_ = course.offset();
+    if (waits) {
+        // A bold bot dives for the line, and any other eases over.
+        wander_ = style.bold ? Fixed{} : course.offset();
+        lane_ = lane_goal_ = kept_lane(course, wander_);
         best_distance_ = kart.progress.distance;
         stalled_ticks_ = blocked_ticks_ = backing_ticks_ = 0;
         return controls;
     }
-    if (course.speed > course.speed_max && !course.backing && !race.flies(kart_)) {
+    if (arena != nullptr && course.speed > course.speed_max && !course.backing && !race.flies(kart_)) {
         // However slow it is already.
         controls.input.set(button::a, false);
     }
@@ -127,7 +139,7 @@ KARTSTEP_FLATTEN Controls Driver::glance(const Race& race, const RacingLine& lin
         item_user_.glance(sight, course, attentive, controls.input);
         lane_goal_ = attentive ? next_lane(sight, course) : lane_goal_;
     }
-    lane_ = approach(lane_, lane_goal_, lane_rate);
+    lane_ = plans ? course.lane : approach(lane_, lane_goal_, style.fast_line ? lane_rate * 2 : lane_rate);
 
     watch_for_blockage(course, arena != nullptr, state.tick);
     // Asked for on alternate glances, because only a fresh press counts.
@@ -168,7 +180,7 @@ void Driver::choose_route(const Race& race, const RacingLine& line, const KartSt
         return;
     }
     // Pushed or recovered onto another path, it carries on along that one.
-    const std::span<const LinePoint> points = line.route(route_);
+    const std::span<const LinePoint> points = points_of(line);
     const LinePoint& point = points[std::min(point_, points.size() - 1)];
     const Fixed reach = max(point.room_left, point.room_right) + 6_fx;
     if (is_held(race, kart.progress) ||
@@ -184,9 +196,8 @@ void Driver::locate(const Race& race, const RacingLine& line, const KartState& k
     if (line.route_count() > 1) {
         choose_route(race, line, kart);
     }
-    const std::span<const LinePoint> points = line.route(route_);
+    const std::span<const LinePoint> points = points_of(line);
     const Fixed lap_distance = kart.progress.distance - driveline.lap_length() * place.lap;
-    const auto next = [&] { return LineOrder{points.size(), line.is_open()}.after(point_); };
     const auto far_off = [&] {
         const Fixed gap = abs(points[point_].lap_distance - lap_distance);
         return (line.is_open() ? gap : min(gap, driveline.lap_length() - gap)) > 12_fx;
@@ -196,45 +207,39 @@ void Driver::locate(const Race& race, const RacingLine& line, const KartState& k
             std::ranges::upper_bound(points, lap_distance - 6_fx, {}, &LinePoint::lap_distance);
         point_ = static_cast<std::size_t>(std::max<std::ptrdiff_t>(after - points.begin() - 1, 0));
     }
-    for (int step = 0; step < 8 && project(flat(kart.body.position - points[next()].position),
-                                           points[next()].direction) >= Fixed{};
-         ++step) {
-        point_ = next();
-    }
+    point_ = point_passed(points, line.is_open(), point_, kart.body.position);
 }
 
-// Driving the same way would repeat the fall, so from the second fall on it tries other lanes and paces.
-void Driver::learn_from_respawns(const KartState& kart) {
-    const Progress& progress = kart.progress;
-    if (progress.respawns != respawns_) {
-        if (respawns_ != 0 && progress.distance < trouble_end_) {
-            attempt_ = {random_.between(-5_fx, 5_fx), min(random_.between(0.3_fx, 1.7_fx), 1_fx)};
-        }
-        respawns_ = progress.respawns;
-        trouble_end_ = furthest_distance_ + 20_fx;
-    } else if (progress.distance > trouble_end_) {
-        attempt_.reset();
+std::span<const LinePoint> Driver::points_of(const RacingLine& line) const {
+    return on_fast_line_ ? line.fast_route(route_) : line.route(route_);
+}
+
+// It stays where it is on the road, and then eases over.
+void Driver::change_line(const RacingLine& line, bool fast) {
+    if (fast == on_fast_line_) {
+        return;
     }
-    furthest_distance_ = max(furthest_distance_, progress.distance);
+    const Vec3 before = points_of(line)[point_].position;
+    on_fast_line_ = fast;
+    const LinePoint& point = points_of(line)[point_];
+    lane_ += dot(flat(before - point.position), right_of(point.direction));
 }
 
 Fixed Driver::next_lane(const Sight& sight, const Course& course) {
     if (course.kart.tally.eliminated()) {
-        return attempt_ ? attempt_->lane : min(verge_lane, course.ahead(0).room_right * 0.7_fx);
+        return min(verge_lane, course.ahead(0).room_right * 0.7_fx);
     }
-    if (abs(wander_) > wander_max(skill_)) {
-        wander_ = approach(wander_, {}, 0.22_fx);
-    } else if (random_.chance(1, 11)) {
-        wander_ = random_.between(-wander_max(skill_), wander_max(skill_));
+    if (const Fixed most = course.style.wander; abs(wander_) > most) {
+        wander_ = approach(wander_, {}, course.style.fast_line ? 1_fx : 0.3_fx);
+    } else if (random_.chance(1, 8)) {
+        wander_ = random_.between(-most, most);
     }
     const bool chasing = roamer_.is_chasing();
     const LaneChoice choice = choose_lane(sight, course,
-                                          {.skill = skill_,
+                                          {.novice = novice_,
                                            .previous = lane_goal_,
-                                           .usual = attempt_  ? attempt_->lane
-                                                    : chasing ? Fixed{}
-                                                              : wander_,
-                                           .fetches = !attempt_ && !chasing,
+                                           .usual = chasing ? Fixed{} : kept_lane(course, wander_),
+                                           .fetches = !course.style.overlooks && !chasing,
                                            .passes = !chasing,
                                            .box_awaited = item_user_.box_awaited()});
     if (choice.box) {

@@ -1,12 +1,15 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "bot/falls.hpp"
+#include "bot/form.hpp"
 #include "bot/item_user.hpp"
 #include "bot/pilot.hpp"
+#include "bot/planner.hpp"
 #include "bot/racing_line.hpp"
 #include "bot/roamer.hpp"
 #include "bot/sight.hpp"
@@ -28,7 +31,7 @@ public:
     Driver(const Race& race, std::size_t kart, BotSkill skill);
 
     /// It looks at the race once in this many ticks, and holds its controls in between.
-    static constexpr std::uint32_t glance_period = 2;
+    static constexpr std::uint32_t glance_period = Course::glance_ticks;
 
     /// The input for the row `state.tick`. `line` must be that of the race's track.
     [[nodiscard]] Input drive(const Race& race, const RacingLine& line, const RaceState& state) {
@@ -45,42 +48,36 @@ public:
     }
 
 private:
-    /// Another way to take a stretch on which it keeps being recovered.
-    struct Attempt {
-        Fixed lane;
-        Fixed pace;
-    };
-
     static constexpr std::uint32_t no_tick = 0xffff'ffff;
 
     [[nodiscard]] Controls glance(const Race& race, const RacingLine& line, const RaceState& state);
     void choose_route(const Race& race, const RacingLine& line, const KartState& kart);
     void locate(const Race& race, const RacingLine& line, const KartState& kart);
-    void learn_from_respawns(const KartState& kart);
+    void change_line(const RacingLine& line, bool fast);
+    [[nodiscard]] std::span<const LinePoint> points_of(const RacingLine& line) const;
     [[nodiscard]] Fixed next_lane(const Sight& sight, const Course& course);
     void watch_for_blockage(const Course& course, bool arena, std::uint32_t tick);
     [[nodiscard]] bool is_hopeless(const KartState& kart);
 
     std::size_t kart_;
-    BotSkill skill_;
+    bool novice_;
     Random random_;
-    Style style_;
+    Form form_;
+    Planner planner_;
+    Falls falls_;
     ItemUser item_user_;
     std::vector<GameObject> objects_;  ///< `Sight::room`.
     Controls controls_;
     std::uint32_t held_tick_ = no_tick;  ///< The tick in which `controls_` may be used again.
     std::uint32_t glances_ = 0;
     std::size_t route_ = 0;
+    bool on_fast_line_ = false;
     std::size_t point_ = 0;
     std::int32_t route_lap_ = -2;
     Fixed lane_;  ///< Metres to the right of the line.
     Fixed lane_goal_;
     Fixed wander_;  ///< The lane that it keeps when nothing calls for another.
     Fixed best_distance_;
-    Fixed furthest_distance_;
-    Fixed trouble_end_;  ///< Metres raced at which it has passed the place of its last fall.
-    std::uint32_t respawns_ = 0;
-    std::optional<Attempt> attempt_;
     int stalled_ticks_ = 0;
     int blocked_ticks_ = 0;
     int backing_ticks_ = 0;

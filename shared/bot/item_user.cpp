@@ -93,7 +93,11 @@ bool suits_boost(const Sight& sight, const Course& course, std::uint32_t overdue
         !(course.kart.body.grounded() || sight.race.flies(sight.kart))) {
         return false;
     }
-    const Fixed bend_max = 0.012_fx * (1 + std::int64_t{overdue});
+    // A second boost would only replace the first.
+    if (course.style.tricks && readout(sight.race.vehicle(sight.kart).tuning, course.kart.model).boosting) {
+        return false;
+    }
+    const Fixed bend_max = (course.style.plans ? 0.025_fx : 0.012_fx) * (1 + std::int64_t{overdue});
     const bool has_room =
         course.has_room_to_boost() || (overdue > 0 && course.speed_max > 1.3_fx) || overdue > 2;
     return has_room && !course.ahead(10).before_gap && course.sharpest(60_fx) < bend_max;
@@ -106,7 +110,7 @@ void ItemUser::glance(const Sight& sight, const Course& course, bool attentive, 
     std::optional<Throw> way = std::exchange(pressed_, std::nullopt);
     if (!way && (attentive || aiming_)) {
         note_item(sight);
-        aiming_ = sight.use() == Use::shot && skill_ != BotSkill::novice;
+        aiming_ = sight.use() == Use::shot && !novice_;
         way = pressed_ = item_ && *item_ < sight.kinds.size() && !sight.own().is_out() ? choose(sight, course)
                                                                                        : std::nullopt;
     }
@@ -128,8 +132,8 @@ void ItemUser::note_item(const Sight& sight) {
     const bool is_first = !item_;
     if (std::exchange(item_, sight.view.item) != item_ || tick < item_tick_) {
         item_tick_ = tick;
-        ready_ticks_ = skill_ == BotSkill::novice ? novice_delay_ticks : 0;
-        box_awaited_ = is_first && item_ && skill_ != BotSkill::novice ? box_nearest_ : std::nullopt;
+        ready_ticks_ = novice_ ? novice_delay_ticks : 0;
+        box_awaited_ = is_first && item_ && !novice_ ? box_nearest_ : std::nullopt;
     }
     if (item_ && (!sight.view.wants_box || tick - item_tick_ > box_wait_ticks)) {
         box_awaited_.reset();
@@ -142,8 +146,7 @@ std::optional<ItemUser::Throw> ItemUser::choose(const Sight& sight, const Course
     if (held_ticks < ready_ticks_ || (box_awaited_ && kind.use != Use::shield)) {
         return std::nullopt;
     }
-    const bool novice = skill_ == BotSkill::novice;
-    const std::uint32_t overdue = held_ticks / (patience(kind.use, sight.in_arena()) / (novice ? 2 : 1));
+    const std::uint32_t overdue = held_ticks / (patience(kind.use, sight.in_arena()) / (novice_ ? 2 : 1));
     const Body& body = sight.own().body;
     const auto any_kart = [&](auto&& test) {
         for (std::size_t other = 0; other < sight.race.kart_count(); ++other) {
@@ -156,8 +159,8 @@ std::optional<ItemUser::Throw> ItemUser::choose(const Sight& sight, const Course
     // `reaches(other, slack)` says whether the item would get a kart, give or take some metres.
     const auto is_worth = [&](auto&& reaches, bool anyway) {
         const auto gets_rival = [&](std::size_t index, const KartState& other) {
-            return sight.is_rival(index) && reaches(other, novice ? 3_fx : 0_fx) &&
-                   (novice || kind.use == Use::trap || kind.use == Use::anytime ||
+            return sight.is_rival(index) && reaches(other, novice_ ? 3_fx : 0_fx) &&
+                   (novice_ || kind.use == Use::trap || kind.use == Use::anytime ||
                     is_in_view(sight.race.track(), body, other.body));
         };
         const auto gets_mate = [&](std::size_t index, const KartState& other) {
@@ -184,7 +187,7 @@ std::optional<ItemUser::Throw> ItemUser::choose(const Sight& sight, const Course
         case Use::shot:
         case Use::seeker:
             now = is_worth_facing(direction(body.heading), now);
-            if (!now && kind.backwards && !novice && is_worth_facing(-direction(body.heading), false)) {
+            if (!now && kind.backwards && !novice_ && is_worth_facing(-direction(body.heading), false)) {
                 return Throw::backwards;
             }
             break;
@@ -195,7 +198,7 @@ std::optional<ItemUser::Throw> ItemUser::choose(const Sight& sight, const Course
                            now);
             break;
         case Use::shield:
-            now = sight.own().effects.shield_ticks == 0 && (now || (!novice && is_threatened(sight)));
+            now = sight.own().effects.shield_ticks == 0 && (now || (!novice_ && is_threatened(sight)));
             break;
         case Use::burst:
             now = is_worth(

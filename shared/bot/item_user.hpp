@@ -5,14 +5,13 @@
 
 #include "bot/pilot.hpp"
 #include "bot/sight.hpp"
-#include "bot/skill.hpp"
 
 namespace kartstep {
 
 /// Decides when a bot uses what it holds, and works the button.
 class ItemUser {
 public:
-    explicit ItemUser(BotSkill skill) : skill_{skill} {}
+    explicit ItemUser(bool novice) : novice_{novice} {}
 
     /// It looks for a moment only when `attentive`, unless it has a shot to aim.
     void glance(const Sight& sight, const Course& course, bool attentive, Input& input);
@@ -31,7 +30,7 @@ private:
     void note_item(const Sight& sight);
     [[nodiscard]] std::optional<Throw> choose(const Sight& sight, const Course& course) const;
 
-    BotSkill skill_;
+    bool novice_;
     std::optional<std::uint16_t> item_;
     std::optional<std::uint16_t> box_awaited_;
     std::optional<std::uint16_t> box_nearest_;  ///< Most likely the kind that its item came from.

@@ -23,18 +23,20 @@ Fixed inward_steering(const kart::Tuning& tuning, Fixed curvature) {
 /// The side to drift to, 1 for right and -1 for left, or 0. `curvature` is what the lane asks for now.
 int kart_drift_side(const kart::Tuning& tuning, const kart::State& state, const Course& course,
                     Fixed curvature) {
+    const Fixed zeal = course.style.plans ? course.style.zeal * 1.6_fx : 1_fx;
     if (state.drift != 0) {
         // Only the better bots wait for the last charge.
         const bool content = !course.style.tricks && kart::charge_level(tuning, state) >= 2 &&
                              abs(curvature) * state.speed < kart::full_lock_rate(tuning, state.speed);
-        const bool too_straight = -curvature * state.drift * tuning.drift_radius_wide < 0.3_fx;
-        return content || too_straight ? 0 : state.drift;
+        const bool too_straight =
+            -curvature * state.drift * tuning.drift_radius_wide < 0.3_fx - (zeal - 1_fx) * 1.5_fx;
+        return content || too_straight || zeal == Fixed{} ? 0 : state.drift;
     }
     if (!course.style.drifts || state.speed < tuning.drift_speed_min * 1.2_fx || course.ahead(0).before_gap) {
         return 0;
     }
     const int side = curvature < Fixed{} ? 1 : -1;
-    const auto bends = [&](Fixed bend) { return -bend * side * tuning.drift_radius_wide > 1_fx; };
+    const auto bends = [&](Fixed bend) { return -bend * side * tuning.drift_radius_wide * zeal > 1_fx; };
     return bends(curvature * 1.5_fx) && bends(course.in(course.speed * 8).curvature) &&
                    bends(course.in(course.speed * 20).curvature)
                ? side

@@ -9,6 +9,12 @@ namespace kartstep {
 namespace {
 
 constexpr Fixed passing_gap = 2.2_fx;
+/// Metres that it leaves its lane by for a slipstream, and to cover a rival.
+constexpr Fixed tow_swerve = 3_fx;
+constexpr Fixed cover_swerve = 1.5_fx;
+/// It does not move across a rival that is fewer metres behind, or that gains more metres a tick.
+constexpr Fixed cover_gap = 3_fx;
+constexpr Fixed cover_closing = 0.12_fx;
 /// Metres that it leaves between itself and a danger.
 constexpr Fixed danger_margin = 1.4_fx;
 /// It weighs this many, the nearest.
@@ -16,7 +22,7 @@ constexpr std::size_t dangers_max = 6;
 /// Metres that it can move aside in each metre forward.
 constexpr Fixed swerve_slope = 0.14_fx;
 /// Ticks for which it trusts a danger to move as it does.
-constexpr Fixed foresight_ticks = 30_fx;
+constexpr Fixed foresight_ticks = 40_fx;
 
 /// The road ahead of one kart.
 struct Road {
@@ -51,8 +57,9 @@ struct Road {
         const LinePoint& point = course.ahead(static_cast<std::size_t>((obstacle.ahead / 2).floor() + 1));
         lane = clamp(lane, -point.room_left, point.room_right);
         // It keeps to the side that it is on or heading for, since crossing over would take it through the
-        // obstacle.
-        const bool on_left = (course.offset() + lane_goal) / 2 < obstacle.lane;
+        // obstacle. From right behind, it takes the inside of the bend.
+        const Fixed inside = clamp(point.curvature * 40, -0.5_fx, 0.5_fx);
+        const bool on_left = (course.offset() + lane_goal) / 2 - inside < obstacle.lane;
         if ((on_left ? obstacle.lane - lane : lane - obstacle.lane) >= gap) {
             return lane;
         }
@@ -82,21 +89,41 @@ LaneChoice lane_to_fetch(const Sight& sight, const Road& road, std::span<const G
     return choice;
 }
 
-Fixed round_karts(const Sight& sight, const Road& road, Fixed lane) {
+bool gains_from_wakes(const Sight& sight) {
+    return with_model(sight.race.vehicle(sight.kart).tuning,
+                      []<class M>(M, const auto&) { return requires { M::drafts; }; });
+}
+
+/// Passes the karts that it is catching. If it is `free` to leave `lane`, it also takes a tow from a kart
+/// ahead, and covers one that is creeping up behind.
+Fixed race_karts(const Sight& sight, const Road& road, Fixed lane, bool free) {
     const Course& course = road.course;
+    const Body& own = course.kart.body;
+    const Vec2 onward = course.ahead(0).direction;
+    const Fixed range = 4_fx + course.speed * 16;
+    free = free && course.style.drifts && !sight.in_arena() && !course.ahead(0).before_gap;
     for (std::size_t index = 0; index < sight.race.kart_count(); ++index) {
         const KartState& other = sight.state.karts[index];
-        if (index == sight.kart || other.is_out()) {
+        const Vec3 offset = other.body.position - own.position;
+        if (abs(offset.x) > range || abs(offset.z) > range || index == sight.kart || other.is_out()) {
             continue;
         }
-        const std::optional<Road::Bearing> bearing =
-            road.bearing_of(other.body.position, 4_fx + course.speed * 16);
-        if (!bearing) {
-            continue;
-        }
-        const Fixed closing = dot(course.kart.body.travel - other.body.travel, course.ahead(0).direction);
-        if (bearing->ahead < 3_fx + closing * 45) {
-            lane = road.around(lane, *bearing, passing_gap);
+        const Fixed ahead = project(flat(offset), onward);
+        const Fixed closing = project(own.travel - other.body.travel, onward);
+        const bool catching = ahead > -kart_radius && ahead < 3_fx + closing * 45;
+        if (catching || (free && ahead > Fixed{} && course.style.tricks && gains_from_wakes(sight))) {
+            const std::optional<Road::Bearing> bearing = road.bearing_of(other.body.position, range);
+            if (bearing && catching) {
+                lane = road.around(lane, *bearing, passing_gap);
+                free = false;
+            } else if (bearing && abs(bearing->lane - lane) < tow_swerve) {
+                lane = bearing->lane;
+                free = false;
+            }
+        } else if (free && ahead < -cover_gap && ahead > -cover_gap * 3 && closing < Fixed{} &&
+                   closing > -cover_closing && abs(offset.y) < 2_fx && sight.is_rival(index)) {
+            lane = approach(lane, course.offset() + project(flat(offset), right_of(onward)), cover_swerve);
+            free = false;
         }
     }
     return lane;
@@ -187,11 +214,9 @@ LaneChoice choose_lane(const Sight& sight, const Course& course, const LaneWish&
                             ? lane_to_fetch(sight, road, objects, min(range, 20_fx + course.speed * 10), wish)
                             : LaneChoice{wish.usual, {}};
     if (wish.passes && sight.race.setup().kart_contacts) {
-        choice.lane = round_karts(sight, road, choice.lane);
+        choice.lane = race_karts(sight, road, choice.lane, choice.lane == wish.usual);
     }
-    // A novice sees a danger late.
-    choice.lane =
-        round_dangers(sight, road, objects, wish.skill == BotSkill::novice ? range / 4 : range, choice.lane);
+    choice.lane = round_dangers(sight, road, objects, wish.novice ? range / 4 : range, choice.lane);
     return choice;
 }
 

@@ -5,17 +5,16 @@
 
 #include "bot/pilot.hpp"
 #include "bot/sight.hpp"
-#include "bot/skill.hpp"
 
 namespace kartstep {
 
 /// What a bot would like of its lane. Lanes are metres to the right of the line.
 struct LaneWish {
-    BotSkill skill;
+    bool novice = false;  ///< It sees a danger late.
     Fixed previous;       ///< The lane that it is heading for.
     Fixed usual;          ///< The one that it keeps when nothing calls for another.
     bool fetches = true;  ///< It swerves for what is worth taking.
-    bool passes = true;   ///< It goes round other karts.
+    bool passes = true;   ///< It attacks other karts, and defends.
     std::optional<std::uint16_t> box_awaited;
 };
 

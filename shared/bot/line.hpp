@@ -52,6 +52,19 @@ struct LineOrder {
     }
 };
 
+/// The last point that `position` has passed, looking a few on from `point`.
+[[nodiscard]] inline std::size_t point_passed(std::span<const LinePoint> line, bool open, std::size_t point,
+                                              Vec3 position) {
+    for (int step = 0; step < 8; ++step) {
+        const std::size_t next = LineOrder{line.size(), open}.after(point);
+        if (project(flat(position - line[next].position), line[next].direction) < Fixed{}) {
+            break;
+        }
+        point = next;
+    }
+    return point;
+}
+
 /// Of the circle through three points; positive turns left. Bends under 1 m in radius count as 1 m.
 [[nodiscard]] inline Fixed curvature_through(Vec2 first, Vec2 second, Vec2 third) {
     const Fixed sine = cross(normalized(second - first), normalized(third - second));

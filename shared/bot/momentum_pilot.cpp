@@ -22,13 +22,14 @@ std::optional<Vec2> wall_target(const momentum::State& state, const Course& cour
         const Fixed wall = target.walls[side];
         const bool continuous =
             wall != Fixed{} && later.walls[side] != Fixed{} && abs(later.walls[side] - wall) < reach / 2;
-        const bool ready = state.rest_ticks < 6 && state.contact_ticks == 0;
+        const bool ready = state.rest_ticks < (course.style.plans ? 10 : 6) && state.contact_ticks == 0;
         const Fixed lane = (wall + (ready ? lunge : -standoff)) * (side == 0 ? -1 : 1);
         if (continuous && abs(lane - offset) < (best ? abs(*best - offset) : detour_max)) {
             best = lane;
         }
     }
-    if (!best || target.before_gap || course.sharpest(reach * 2) > 0.035_fx) {
+    if (!best || target.before_gap ||
+        course.sharpest(reach * 2) > (course.style.plans ? 0.07_fx : 0.045_fx)) {
         return std::nullopt;
     }
     const Fixed lane = approach(offset, *best, reach * 0.35_fx);

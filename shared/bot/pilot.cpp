@@ -6,6 +6,11 @@
 
 namespace kartstep {
 
+Controls pilot(const Course& course) {
+    return with_model(course.race.vehicle(course.kart_index).tuning, course.kart.model,
+                      [&](auto, const auto& tuning, const auto& own) { return pilot(tuning, own, course); });
+}
+
 const LinePoint& Course::in(Fixed metres) const {
     std::size_t count = 0;
     for (; metres >= ahead(count).stretch.metres; count += Stretch::points) {
@@ -20,6 +25,8 @@ const LinePoint& Course::in(Fixed metres) const {
 }
 
 KARTSTEP_FLATTEN Fixed Course::curvature_to_lane(Vec2 travel, Fixed reach, Fixed lead) const {
+    // A bot that plans can afford to steer more sharply.
+    reach = style.plans ? reach * 0.75_fx : reach;
     const LinePoint& here = ahead(0);
     const Vec2 from_here = flat(kart.body.position - here.position);
     const Fixed passed = clamp(project(from_here, here.direction), Fixed{}, here.spacing);

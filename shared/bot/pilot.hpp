@@ -13,13 +13,19 @@
 
 namespace kartstep {
 
-/// How one bot drives, drawn from its skill and the seed.
+/// How a bot is driving for the moment.
 struct Style {
-    Fixed daring;  ///< Share of the model's cornering limit that it uses.
-    Fixed pace;    ///< Share of the time that it keeps the throttle open.
+    Fixed daring;       ///< Share of the model's cornering limit that it uses.
+    Fixed pace;         ///< Share of the time that it keeps the throttle open.
+    Fixed wander;       ///< Metres from the line within which it strays.
+    Fixed zeal = 1_fx;  ///< How readily it drifts, boosts or goes for a wall; 0 is never.
     bool drifts = false;
-    bool tricks = false;  ///< It knows the model's finer points.
-    int start_ticks = 0;  ///< How long before the signal it first presses A.
+    bool tricks = false;     ///< It knows the model's finer points.
+    bool fast_line = false;  ///< It takes the fast line in place of the smooth one.
+    bool bold = false;       ///< It carries a boost's speed into bends.
+    bool plans = false;
+    bool overlooks = false;  ///< It does not swerve for pickups.
+    int start_ticks = 0;     ///< How long before the signal it first presses A.
 };
 
 /// What a pilot does with the controls until its next glance.
@@ -46,6 +52,8 @@ struct Course {
     Fixed speed_max = no_speed_max;
 
     static constexpr Fixed no_speed_max = travel_max * 2;
+    /// A pilot is asked once in this many ticks.
+    static constexpr int glance_ticks = 2;
 
     /// The line's point `count` after `point`.
     [[nodiscard]] const LinePoint& ahead(std::size_t count) const {
@@ -89,6 +97,9 @@ struct Course {
     return dkr::axis_from_stick(
         static_cast<int>(std::clamp<std::int64_t>(stick.round(), -dkr::stick_max, dkr::stick_max)));
 }
+
+/// Asks the pilot of the kart's model.
+[[nodiscard]] Controls pilot(const Course& course);
 
 [[nodiscard]] Controls pilot(const dkr::Tuning& tuning, const dkr::State& state, const Course& course);
 [[nodiscard]] Controls pilot(const dkr::CarTuning& tuning, const dkr::CarState& state, const Course& course);

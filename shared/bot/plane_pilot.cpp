@@ -94,6 +94,10 @@ KARTSTEP_FLATTEN Controls pilot(const dkr::PlaneTuning& tuning, const dkr::Plane
 
     // As in the car, the drag is lower with A released above speed 8, and the throttle fades only slowly.
     const bool feathering = course.style.tricks && speed > 9_fx && state.throttle.to_fixed() > 0.95_fx;
+    if (course.style.bold && course.has_room_to_boost() && speed > 16_fx &&
+        state.throttle.to_fixed() > 0.5_fx) {
+        input.set(button::a, slowing);
+    }
     return {input, feathering ? button::a : std::uint16_t{0}};
 }
 

@@ -20,7 +20,8 @@ bool wants_boost(const pod::Tuning& tuning, const pod::State& state, const Cours
         (pod::upgraded(tuning, pod::Part::speed) + tuning.boost) * tuning.metres_per_unit / ticks_per_second;
     const Fixed bend = course.sharpest(course.speed * (boosting ? 18 : 28));
     const bool in_lane = abs(course.offset() - course.lane) < 3_fx;
-    return in_lane && bend * boosted < turn_limit * (course.style.tricks ? 0.55_fx : 0.35_fx);
+    const Fixed share = course.style.bold ? 0.8_fx : course.style.tricks ? 0.55_fx : 0.35_fx;
+    return in_lane && bend * boosted < turn_limit * share * course.style.zeal;
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "bot/station.hpp"
 #include "race/state.hpp"
 
 namespace kartstep {
@@ -24,19 +25,6 @@ constexpr std::size_t branch_gap_points_max = 3;
 constexpr std::size_t knots_min = 12;
 constexpr std::size_t gap_warning_points = 20;
 
-/// A cut across the road, on which the line has one point.
-struct Station {
-    Vec3 centre;
-    Vec2 right;
-    Fixed low;  ///< The clear road, in metres to the right of the centre.
-    Fixed high;
-    Fixed offset;  ///< Where the line crosses.
-    Fixed lap_distance;
-    bool gap = false;
-
-    [[nodiscard]] Vec2 point() const { return flat(centre) + right * offset; }
-};
-
 /// The segments of a lap that takes `path`, in order.
 std::vector<const Segment*> segments_via(const Track& track, std::size_t path) {
     const std::span<const Segment> segments = track.driveline().segments();
@@ -53,9 +41,8 @@ std::vector<const Segment*> segments_via(const Track& track, std::size_t path) {
 }
 
 /// How good the ground at `point` is to race on: 0 if a kart cannot be there, 1 if slow, 2 if road.
-/// Moves `point` to the ground.
-int ground_quality(const Track& track, Vec3& point, Fixed drop_max) {
-    const Column column = track.floors().probe(point + Vec3{{}, 1.5_fx, {}});
+/// `column` is what lies under it. Moves `point` to the ground.
+int ground_quality(const Track& track, const Column& column, Vec3& point, Fixed drop_max) {
     const Material& material = track.data().materials[column.material];
     if (column.floor < point.y - drop_max || material.rescue) {
         return 0;
@@ -75,8 +62,10 @@ int ground_quality(const Track& track, Vec3& point, Fixed drop_max) {
 
 /// Narrows a station to the best unbroken stretch of ground across it, favouring the middle.
 void find_clear_road(const Track& track, Station& station, Fixed curvature) {
-    const auto first = -std::min<std::int64_t>((-station.low / probe_spacing).floor(), probes_per_side_max);
-    const auto last = std::min<std::int64_t>((station.high / probe_spacing).floor(), probes_per_side_max);
+    const auto first =
+        -std::min<std::int64_t>((-station.clear.low / probe_spacing).floor(), probes_per_side_max);
+    const auto last =
+        std::min<std::int64_t>((station.clear.high / probe_spacing).floor(), probes_per_side_max);
     std::int64_t best_score = std::numeric_limits<std::int64_t>::min();
     std::int64_t run_start = first;
     int run_quality = 0;
@@ -85,7 +74,14 @@ void find_clear_road(const Track& track, Station& station, Fixed curvature) {
         Vec3 point = station.centre + at_height(station.right * (probe_spacing * probe), {});
         const Fixed bank = abs(probe_spacing * probe) / 2;
         point.y += run_quality == 0 ? bank / 2 : run_height - point.y;
-        const int quality = ground_quality(track, point, run_quality == 0 ? 3_fx + bank : 3_fx);
+        const Column column = track.floors().probe(point + Vec3{{}, 1.5_fx, {}});
+        const int quality = ground_quality(track, column, point, run_quality == 0 ? 3_fx + bank : 3_fx);
+        if (quality > 0 && track.data().materials[column.material].zipper) {
+            // Of two that lie side by side, it notes the first.
+            const Fixed across = probe_spacing * probe;
+            const Band zipper = station.zipper.value_or(Band{across, across});
+            station.zipper = {zipper.low, across - zipper.high <= probe_spacing ? across : zipper.high};
+        }
         if (quality != run_quality || abs(point.y - run_height) > step_max) {
             run_start = probe;
         }
@@ -96,27 +92,34 @@ void find_clear_road(const Track& track, Station& station, Fixed curvature) {
                                    (probe - run_start) * quality - off_centre;
         if (quality > 0 && score > best_score) {
             best_score = score;
-            station.low = probe_spacing * run_start;
-            station.high = probe_spacing * probe;
+            station.clear = {probe_spacing * run_start, probe_spacing * probe};
+            station.height = point.y;
         }
     }
     station.gap = best_score == std::numeric_limits<std::int64_t>::min();
     const Fixed margin =
-        std::min(edge_margin + abs(curvature) * bend_margin, (station.high - station.low) / 2);
-    station.low += margin;
-    station.high -= margin;
-    station.offset = std::clamp(Fixed{}, station.low, station.high);
+        std::min(edge_margin + abs(curvature) * bend_margin, (station.clear.high - station.clear.low) / 2);
+    station.clear.low += margin;
+    station.clear.high -= margin;
+    station.offset = std::clamp(Fixed{}, station.clear.low, station.clear.high);
 }
 
 std::vector<Station> stations_along(const Track& track, const std::vector<const Segment*>& lap, bool open) {
+    // They are spaced evenly, since a short last step would put a kink in the line.
+    Fixed metres;
+    for (const Segment* segment : lap) {
+        metres += segment->length;
+    }
+    const Fixed spacing =
+        metres / std::max<std::int64_t>((metres / point_spacing).round(), 1) + Fixed::from_raw(1);
     std::vector<Station> stations;
     Fixed along;
     for (const Segment* segment : lap) {
-        for (; along < segment->length; along += point_spacing) {
+        for (; along < segment->length; along += spacing) {
             stations.push_back(
                 {.centre = segment->start + at_height(segment->direction, segment->slope) * along,
-                 .low = -segment->left,
-                 .high = segment->right,
+                 .course = {-segment->left, segment->right},
+                 .clear = {-segment->left, segment->right},
                  .lap_distance = segment->lap_distance + segment->lap_scale * along});
         }
         along -= segment->length;
@@ -156,7 +159,8 @@ public:
             Station& station = stations_[index_of(knot)];
             const Fixed wanted = offset_for(station, point(-1, knot), point(1, knot),
                                             curvature * before_length * after_length / 2);
-            station.offset = std::clamp(lerp(station.offset, wanted, 0.6_fx), station.low, station.high);
+            station.offset =
+                std::clamp(lerp(station.offset, wanted, 0.6_fx), station.clear.low, station.clear.high);
             points_[knot] = station.point();
         }
     }
@@ -175,7 +179,8 @@ public:
                 const Fixed bulge = lerp(from_curvature, to_curvature, share) * dot(to - from, to - from) *
                                     share * (1_fx - share) / 2;
                 Station& station = stations_[first + static_cast<std::size_t>(i)];
-                station.offset = std::clamp(offset_for(station, from, to, bulge), station.low, station.high);
+                station.offset =
+                    std::clamp(offset_for(station, from, to, bulge), station.clear.low, station.clear.high);
             }
         }
     }
@@ -222,19 +227,28 @@ Fixed wall_distance(const Track& track, Vec3 point, Vec2 side) {
     return {};
 }
 
-/// Sets a point on the ground, and notes what is under and beside it.
-void survey(const Track& track, LinePoint& point) {
+/// Sets a point on the ground, and notes what is under and beside it. `twin` is one across the road from it
+/// whose walls are known, which saves probing for them again.
+void survey(const Track& track, LinePoint& point, const LinePoint* twin) {
     const Column column = track.floors().probe(point.position + Vec3{{}, 2.5_fx, {}});
-    if (column.floor > point.position.y - 5_fx) {
-        point.position.y = column.floor;
-        point.material = column.material;
-        const Vec2 right = right_of(point.direction);
-        point.walls = {wall_distance(track, point.position, -right),
-                       wall_distance(track, point.position, right)};
+    if (column.floor <= point.position.y - 5_fx) {
+        return;
+    }
+    point.position.y = column.floor;
+    point.material = column.material;
+    for (const std::size_t side : {0U, 1U}) {
+        const Vec2 outward = side == 0 ? -right_of(point.direction) : right_of(point.direction);
+        if (twin == nullptr) {
+            point.walls[side] = wall_distance(track, point.position, outward);
+        } else if (twin->walls[side] != Fixed{}) {
+            point.walls[side] =
+                max(twin->walls[side] - dot(flat(point.position - twin->position), outward), 0.01_fx);
+        }
     }
 }
 
-std::vector<LinePoint> line_through(const Track& track, const std::vector<Station>& stations, bool open) {
+std::vector<LinePoint> line_through(const Track& track, const std::vector<Station>& stations, bool open,
+                                    std::span<const LinePoint> twins = {}) {
     const LineOrder order{stations.size(), open};
     std::vector<LinePoint> line(stations.size());
     for (std::size_t i = 0; i < line.size(); ++i) {
@@ -243,10 +257,10 @@ std::vector<LinePoint> line_through(const Track& track, const std::vector<Statio
     measure_line(line, open);
     for (std::size_t i = 0; i < line.size(); ++i) {
         const Station& station = stations[i];
-        line[i].room_left = station.offset - station.low;
-        line[i].room_right = station.high - station.offset;
+        line[i].room_left = station.offset - station.clear.low;
+        line[i].room_right = station.clear.high - station.offset;
         line[i].lap_distance = station.lap_distance;
-        survey(track, line[i]);
+        survey(track, line[i], twins.empty() ? nullptr : &twins[i]);
         for (std::size_t back = 0; station.gap && back < gap_warning_points; ++back) {
             line[order.before(i, back)].before_gap = true;
         }
@@ -279,7 +293,10 @@ RacingLine::RacingLine(const Track& track) : open_{track.data().layout != Layout
         main_gaps = path == 0 ? gaps : main_gaps;
         advisable_.push_back(path == 0 || (track.data().branches[path - 1].for_bots &&
                                            gaps <= main_gaps + branch_gap_points_max));
+        straighten_jumps(stations, open_);
         routes_.push_back(line_through(track, stations, open_));
+        tighten_line(stations, open_);
+        fast_routes_.push_back(line_through(track, stations, open_, routes_.back()));
     }
 }
 

@@ -82,11 +82,11 @@ RaceRecord decode_saved_race(ByteView bytes) {
     record.state_hash = read_little_endian(take(8));
     record.setup = value_or_throw(decode_setup(take(read_little_endian(take(4)))), place).setup;
     for (const std::uint8_t driver : take(record.setup.karts.size())) {
-        if (driver > bot_skill_names.size()) {
+        const std::optional<BotSkill> bot = bot_skill_from_value(driver - 1);
+        if (driver != 0 && !bot) {
             throw InputError{place, "it has a bot that this Kartstep lacks"};
         }
-        record.lineup.push_back(driver == 0 ? std::nullopt
-                                            : std::optional{static_cast<BotSkill>(driver - 1)});
+        record.lineup.push_back(bot);
     }
     const Bytes inputs = value_or_throw(decompress(rest, ticks_max * karts_max * input_bytes), place);
     if (inputs.size() % (input_bytes * record.lineup.size()) != 0) {

@@ -24,7 +24,7 @@ void check_policy_name(const std::string& name) {
         throw InputError{"policies", fmt::format("a name must have 1 to {} bytes, unlike '{}'",
                                                  name_bytes_max, printable(name))};
     }
-    if (std::ranges::count(bot_skill_names, name) != 0) {
+    if (const std::optional<BotSkill> bot = bot_skill_from_text(name); bot && to_string(*bot) == name) {
         throw InputError{"policies", fmt::format("'{}' is the name of a built-in bot", name)};
     }
 }
@@ -41,7 +41,7 @@ Tournament::Tournament(const RaceRules& options, TournamentRules rules)
         contenders_.push_back({name, std::nullopt});
     }
     for (const BotSkill skill : options.bots) {
-        contenders_.push_back({std::string{bot_skill_names[static_cast<std::size_t>(skill)]}, skill});
+        contenders_.push_back({to_string(skill), skill});
     }
     if (contenders_.empty()) {
         contenders_.push_back({"expert", BotSkill::expert});

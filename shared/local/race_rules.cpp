@@ -193,8 +193,8 @@ std::span<const RaceOption> race_options() {
                         "dealt round the grid",
                         default_vehicle_name)),
         texts_option("settings", &RaceRules::settings, "KEY=VALUE: override a key of the vehicles"),
-        {"bots", Kind::texts, "novice, skilled or expert (default); several are dealt round the grid",
-         set_bots},
+        {"bots", Kind::texts,
+         fmt::format("{} (default expert); several are dealt round the grid", bot_skill_choices), set_bots},
         {"game", Kind::text, "The items and the mode: a built-in game (default classic) or a game file",
          set_game},
         {"teams", Kind::whole, "Teams to deal the karts into; 0 for none (default: as the game says)",
@@ -255,7 +255,12 @@ RaceRules rules_of(const Setup& setup) {
 }
 
 BotSkill parse_bot_skill(const std::string& name) {
-    return static_cast<BotSkill>(choice_among(bot_skill_names, name, "bots"));
+    const std::optional<BotSkill> skill = bot_skill_from_text(name);
+    if (!skill) {
+        throw OptionError{
+            "bots", fmt::format("'{}' is none of {}", name.substr(0, name_bytes_max), bot_skill_choices)};
+    }
+    return *skill;
 }
 
 }  // namespace kartstep

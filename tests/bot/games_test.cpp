@@ -280,11 +280,11 @@ BOOST_AUTO_TEST_CASE(an_item_that_a_box_would_improve_is_held_back_for_a_while) 
 }
 
 BOOST_AUTO_TEST_CASE(traps_and_hazards_are_met_far_less_often_than_by_a_blind_bot) {
-    // They lie along the line. Those that move cross it from side to side.
+    // They lie along an expert's line. Those that move cross it from side to side.
     const auto meetings = [](Role role, Fixed sway) {
         Stage stage;
         stage.rules().all_kinds[staged_danger].role = role;
-        const std::span<const LinePoint> points = stage.line.route(0);
+        const std::span<const LinePoint> points = stage.line.fast_route(0);
         Driver driver{stage.simulation.race, 0, BotSkill::expert};
         std::array<bool, 16> met{};
         for (int tick = 0; tick < 45 * ticks_per_second; ++tick) {

@@ -416,7 +416,7 @@ void add_join_command(const Options& program) {
     options.text("--desync-dump", request->desync_dump,
                  "Save the first desync, if there is one, to this .ksd file for `replay diff`");
     options.integer("--races", request->races, "Leave after this many; 0 stays for all of the room's");
-    options.text("--bot", request->bot, "novice, skilled or expert");
+    options.text("--bot", request->bot, std::string{bot_skill_choices});
     options.text("--name", request->name, "Shown in the results");
     declare_link_options(options, request->link);
     options.flag("--json", request->json, "Print each race's results as one line of JSON");

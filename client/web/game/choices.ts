@@ -4,7 +4,7 @@ import { recall, remember } from "./storage.js";
 
 export const lapCounts = [1, 2, 3, 4, 5];
 export const teamCounts = [0, 2, 4];
-export const skills: Skill[] = ["novice", "skilled", "expert"];
+export const skills: Skill[] = ["novice", "skilled", "expert", "master"];
 export const qualities = ["high", "low"] as const;
 
 /** What the player has picked. The browser keeps it for the next visit. */

@@ -99,7 +99,7 @@ BOOST_AUTO_TEST_CASE(holding_the_throttle_without_steering_is_far_slower_than_a_
 BOOST_AUTO_TEST_CASE(no_kart_has_the_best_mean_place_on_every_circuit) {
     const std::array vehicles{builtin_vehicle("kart/light").value(), medium(),
                               builtin_vehicle("kart/heavy").value()};
-    const std::int64_t races = cases(12);
+    const std::int64_t races = cases(48);
     std::array<std::size_t, 3> wins{};
     for (const Circuit& circuit : circuits()) {
         std::array<double, 3> places{};

@@ -84,15 +84,18 @@ std::uint64_t work_after_ramming(const Race& race, std::uint32_t segment, Vec3 g
 
 BOOST_AUTO_TEST_SUITE(supertuxkart_races)
 
-BOOST_AUTO_TEST_CASE(all_21_tracks_import_and_bots_finish_at_least_15, *needs(installed_tracks)) {
+BOOST_AUTO_TEST_CASE(all_21_tracks_import_and_bots_finish_20_with_under_four_respawns_each,
+                     *needs(installed_tracks)) {
     int finished = 0;
     for (const auto& [name, lap_metres] : race_tracks) {
         const LoadedTrack track = installed(name);
         BOOST_TEST(std::abs(real(track.track->driveline().lap_length()) - lap_metres) < 0.06, name);
+        const Simulation simulation = eight_bots_on(track, RacingLine{*track.track}, 1);
         finished +=
-            eight_bots_on(track, RacingLine{*track.track}, 1).state.end == RaceEnd::all_finished ? 1 : 0;
+            simulation.state.end == RaceEnd::all_finished && simulation.count(EventKind::respawn) < 8 * 4 ? 1
+                                                                                                          : 0;
     }
-    BOOST_TEST(finished >= 15);
+    BOOST_TEST(finished >= 20);
     // These have no solids and no degenerate or doubled triangles, so the counts are the files' own.
     BOOST_TEST(installed("fortmagma").track->data().triangles.size() == 13562U);
     BOOST_TEST(installed("minigolf").track->data().triangles.size() == 50140U);
@@ -124,6 +127,13 @@ BOOST_AUTO_TEST_CASE(bots_that_keep_missing_a_jump_try_it_another_way, *needs(in
     for (std::uint64_t seed = 1; seed <= 5; ++seed) {
         BOOST_TEST((eight_bots_on(track, line, seed).state.end == RaceEnd::all_finished), "seed " << seed);
     }
+}
+
+BOOST_AUTO_TEST_CASE(a_slow_kart_takes_a_long_jump_straight_and_at_full_speed, *needs(installed_tracks)) {
+    const LoadedTrack track = installed("cocoa_temple");
+    Simulation simulation{race_for(track, 1, std::array{open_vehicle("grip/tux")}, 1)};
+    drive_to_end(simulation, RacingLine{*track.track});
+    BOOST_TEST((simulation.state.end == RaceEnd::all_finished));
 }
 
 BOOST_AUTO_TEST_CASE(all_21_tracks_are_well_within_the_default_budgets, *needs(installed_tracks)) {

@@ -75,12 +75,14 @@ namespace Kartstep
         Oil = 3,
     }
 
+    /// <summary>A skill is one of these, or 100 plus a strength in hundredths: 155 is between skilled and expert.</summary>
     public enum Skill
     {
         None = 0,
         Novice = 1,
         Skilled = 2,
         Expert = 3,
+        Master = 4,
     }
 
     [Flags]

@@ -90,11 +90,13 @@ export const OnlineFlag = {
   thread: 16,
 } as const;
 
+/** A skill is one of these, or 100 plus a strength in hundredths: 155 is between skilled and expert. */
 export const skillCodes = {
   none: 0,
   novice: 1,
   skilled: 2,
   expert: 3,
+  master: 4,
 } as const;
 export type Skill = keyof typeof skillCodes;
 
