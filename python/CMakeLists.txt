@@ -7,6 +7,7 @@ nanobind_add_module(kartstep_python NOSTRIP NB_SUPPRESS_WARNINGS
   native/bind_live.cpp
   native/bind_plan.cpp
   native/bind_races.cpp
+  native/bind_replay.cpp
   native/bind_tournament.cpp
   native/module.cpp)
 kartstep_configure(kartstep_python)

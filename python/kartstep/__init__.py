@@ -3,6 +3,8 @@
 import gymnasium
 
 from kartstep._native import InputError
+from kartstep.demonstration import Demonstration, load_replay
+from kartstep.draws import EpisodeOptions
 from kartstep.env import KartEnv
 from kartstep.live import LiveResult, Room, RoomError, RoomTimeoutError, SeatOptions, join
 from kartstep.options import RaceOptions
@@ -18,8 +20,10 @@ from kartstep.vector_env import EnvOptions, KartVectorEnv
 __all__ = [
     "OBSERVATION_SIZE",
     "OBSERVATION_SLICES",
+    "Demonstration",
     "Entrant",
     "EnvOptions",
+    "EpisodeOptions",
     "InputError",
     "KartEnv",
     "KartVectorEnv",
@@ -42,6 +46,7 @@ __all__ = [
     "Tournament",
     "TrackInfo",
     "join",
+    "load_replay",
     "progress_reward",
     "score_reward",
     "track_info",

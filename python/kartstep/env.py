@@ -1,14 +1,17 @@
 """One learner in one race, as a Gymnasium `Env`."""
 
-from typing import Any, Unpack
+import copy
+from collections.abc import Sequence
+from typing import Any, Self, Unpack
 
 import gymnasium
 from gymnasium.vector import AutoresetMode
 from numpy.typing import ArrayLike
 
 from kartstep._native import TICKS_PER_SECOND
+from kartstep.draws import EpisodeOptions
 from kartstep.options import SEED_MAX, Source, whole_number
-from kartstep.policy import batch_of_one
+from kartstep.policy import Policy, batch_of_one
 from kartstep.saved_state import SavedState
 from kartstep.vector_env import EnvOptions, Info, KartVectorEnv, Observations
 
@@ -55,6 +58,26 @@ class KartEnv(gymnasium.Env[Observations, ArrayLike]):
             truncated.item(),
             _single(info),
         )
+
+    @property
+    def opponents(self) -> tuple[Policy, ...]:
+        """As many other policies may take their place at any time."""
+        return self._batch.opponents
+
+    @opponents.setter
+    def opponents(self, policies: Policy | Sequence[Policy]) -> None:
+        self._batch.opponents = policies
+
+    def bot_action(self, bot: str | float = "expert") -> Any:
+        """What that bot would do in the learner's kart."""
+        return self._batch.bot_actions(bot)[0]
+
+    def episode_options(self) -> EpisodeOptions:
+        """What the episode drew, as `reset` takes it."""
+        return self._batch.episode_options()
+
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)
 
     def render(self) -> Any:
         """The kart's surroundings from above, with its nose pointing up."""

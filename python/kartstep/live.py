@@ -10,7 +10,7 @@ from typing import Self, TypedDict, Unpack
 
 from kartstep import _native
 from kartstep._native import InputError
-from kartstep.options import check_names, text, texts, whole_number
+from kartstep.options import check_names, flag, text, texts, whole_number
 from kartstep.policy import Policy, action_array
 from kartstep.results import RaceResult, Standing
 from kartstep.spaces import asked_version
@@ -67,6 +67,7 @@ class SeatOptions(TypedDict, total=False):
     seats: int
     vehicles: str | Sequence[str]
     ticks_per_step: int
+    countdown: bool
     observation_version: int | None
 
 
@@ -92,6 +93,7 @@ class Room:
             ticks_per_step=whole_number(
                 "ticks_per_step", options.get("ticks_per_step", 1), 1, TICKS_PER_STEP_MAX
             ),
+            countdown=flag("countdown", options.get("countdown", False)),
             observation_version=asked_version(options.get("observation_version")),
         )
 

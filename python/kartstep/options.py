@@ -2,7 +2,6 @@
 
 import operator
 import os
-import warnings
 from collections.abc import Mapping, Sequence
 from numbers import Number
 from typing import SupportsIndex, TypedDict
@@ -17,10 +16,9 @@ Source = str | os.PathLike[str]
 SEED_MAX = 2**64 - 1
 
 
-class RaceOptions(TypedDict, total=False):
-    """Keyword arguments of everything that starts races; see docs/python.md."""
+class FixedOptions(TypedDict, total=False):
+    """The race options that all the episodes of an environment share."""
 
-    track: Source
     scale: float | str
     width: float | str
     karts: int
@@ -29,7 +27,6 @@ class RaceOptions(TypedDict, total=False):
     bots: str | Sequence[str]
     game: Source
     teams: int
-    settings: Mapping[str, bool | float | str]
     materials: Source | Sequence[Source]
     cheats: str | Sequence[str]
     contacts: bool
@@ -37,6 +34,13 @@ class RaceOptions(TypedDict, total=False):
     time_limit_s: int
     finish_window_s: int
     physics: int
+
+
+class RaceOptions(FixedOptions, total=False):
+    """Keyword arguments of everything that starts races; see docs/python.md."""
+
+    track: Source
+    settings: Mapping[str, bool | float | str]
 
 
 def whole_number(name: str, value: object, least: int, most: int) -> int:
@@ -80,6 +84,18 @@ def texts(name: str, value: object) -> list[str]:
     return [text(name, value)]
 
 
+def setting(key: object, value: object) -> str:
+    """As on the command line."""
+    return text("settings", f"{key}={str(value).lower() if isinstance(value, bool) else value}")
+
+
+def settings(value: object) -> list[str]:
+    """From a mapping, or from such texts."""
+    if isinstance(value, Mapping):
+        return [setting(key, item) for key, item in value.items()]
+    return texts("settings", value)
+
+
 def _plain(name: str, value: object) -> bool | int | float | str | list[str] | None:
     """`value` in a type that C++ takes, which then checks it; None if there is none."""
     if isinstance(value, bool | np.bool_) or (name == "contacts" and value in (0, 1)):
@@ -92,27 +108,16 @@ def _plain(name: str, value: object) -> bool | int | float | str | list[str] | N
     if isinstance(value, Number):
         return str(value)
     if isinstance(value, Mapping):
-        return [
-            text(name, f"{key}={str(item).lower() if isinstance(item, bool) else item}")
-            for key, item in value.items()
-        ]
+        return settings(value)
     if isinstance(value, str | os.PathLike):
         return text(name, value)
     return texts(name, value) if isinstance(value, Sequence) else None
 
 
-def race_rules(options: RaceOptions) -> _native.RaceRules:
+def race_rules(options: Mapping[str, object]) -> _native.RaceRules:
     """The options as the C++ takes them, with their types and ranges checked."""
     check_names(options, RaceOptions)
     rules = _native.RaceRules()
     for name, value in options.items():
         rules.set(name, _plain(name, value))
     return rules
-
-
-def plan_race(rules: _native.RaceRules) -> _native.RacePlan:
-    """Opens the track and the vehicles, and passes on the importer's warnings."""
-    plan = _native.make_race(rules)
-    for warning in plan.warnings:
-        warnings.warn(warning, stacklevel=3)
-    return plan

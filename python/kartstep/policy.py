@@ -49,3 +49,16 @@ def action_array(actions: ArrayLike, count: int) -> NDArray[np.float64]:
 def batch_of_one(action: ArrayLike, kind: ActionKind) -> NDArray[Any]:
     """Checks the action first, so that an error speaks of the shape that the caller gave."""
     return checked_actions(action, (), kind)[np.newaxis]
+
+
+def nearest_actions(raw: NDArray[np.int32], kind: ActionKind) -> NDArray[Any]:
+    """Raw actions as those of another kind that come nearest; action.cpp has the way back."""
+    steer = np.clip(raw[..., 0] / 127, -1, 1)
+    accelerates, brakes, drifts, uses_item = (raw[..., 2] & button != 0 for button in (1, 2, 4, 8))
+    if kind == "continuous":
+        throttle = np.select([accelerates, brakes], [1, -1], -0.25)
+        return np.stack([steer, throttle, drifts, uses_item], axis=-1, dtype=np.float32)
+    if kind == "discrete":
+        pedals = np.select([uses_item, drifts, accelerates, brakes], [2, 1, 0, 4], 3)
+        return np.asarray(3 * pedals + np.rint(steer) + 1, np.int64)
+    return raw.astype(np.int64)

@@ -12,6 +12,9 @@ from kartstep._native import DISCRETE_ACTIONS, OBSERVATION_PARTS, InputError
 from kartstep.options import whole_number
 from kartstep.policy import ACTION_SHAPES, ActionKind
 
+#: The least of each value of a raw action.
+RAW_START = (-128, -128, 0)
+
 
 def asked_version(version: object) -> int | None:
     """An `observation_version`, checked. None leaves the choice to the race."""
@@ -68,5 +71,5 @@ def action_space(kind: ActionKind) -> spaces.Space[Any]:
         case "discrete":
             return spaces.Discrete(DISCRETE_ACTIONS)
         case "raw":
-            return spaces.MultiDiscrete([256, 256, 32], start=[-128, -128, 0])
+            return spaces.MultiDiscrete([256, 256, 32], start=list(RAW_START))
     raise InputError(f"actions: {kind!r} is none of {', '.join(ACTION_SHAPES)}")

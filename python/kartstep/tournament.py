@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Unpack
 
 from kartstep import _native
-from kartstep.options import SEED_MAX, RaceOptions, Source, race_rules, whole_number
+from kartstep.options import SEED_MAX, RaceOptions, Source, flag, race_rules, whole_number
 from kartstep.policy import Policy, action_array
 from kartstep.results import RaceResult, record_from
 from kartstep.spaces import asked_version
@@ -88,6 +88,7 @@ class Tournament:
         races: int,
         seed: int = 1,
         ticks_per_step: int = 1,
+        countdown: bool = False,
         observation_version: int | None = None,
         races_at_once: int = 64,
         replays: Source | None = None,
@@ -111,6 +112,7 @@ class Tournament:
             races=whole_number("races", races, 1, SEED_MAX - max(rules.seed - 1, 0)),
             races_at_once=whole_number("races_at_once", races_at_once, 1, RACES_AT_ONCE_MAX),
             ticks_per_step=whole_number("ticks_per_step", ticks_per_step, 1, TICKS_PER_STEP_MAX),
+            countdown=flag("countdown", countdown),
             replays=None if replays is None else os.fspath(replays),
             observation_version=asked_version(observation_version),
         )

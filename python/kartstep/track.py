@@ -1,10 +1,12 @@
 """What a track holds besides its mesh."""
 
 import json
+import warnings
 from dataclasses import dataclass
 from typing import Literal, Unpack
 
-from kartstep.options import RaceOptions, plan_race, race_rules
+from kartstep import _native
+from kartstep.options import RaceOptions, race_rules
 from kartstep.results import record_from
 
 
@@ -42,7 +44,10 @@ class TrackInfo:
 
 def track_info(**options: Unpack[RaceOptions]) -> TrackInfo:
     """The track that a race with these options would have."""
-    keys = json.loads(plan_race(race_rules(options)).track_facts)
+    plan = _native.make_race(race_rules(options))
+    for warning in plan.warnings:
+        warnings.warn(warning, stacklevel=2)
+    keys = json.loads(plan.track_facts)
     return record_from(
         TrackInfo,
         keys,

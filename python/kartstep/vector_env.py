@@ -1,9 +1,11 @@
 """Many races, each with one or more learners, stepped by one call into C++."""
 
+import copy
+import warnings
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar, Unpack
+from typing import Any, Self, TypeVar, Unpack
 
 import numpy as np
 from gymnasium.error import ResetNeeded
@@ -13,17 +15,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from kartstep import _native
 from kartstep._native import InputError
-from kartstep.options import (
-    SEED_MAX,
-    RaceOptions,
-    Source,
-    check_names,
-    flag,
-    plan_race,
-    race_rules,
-    whole_number,
-)
-from kartstep.policy import ActionKind, checked_actions
+from kartstep.draws import EpisodeOptions, choices_in, drawn_options
+from kartstep.opponents import checked_opponents, decide_for_opponents
+from kartstep.options import SEED_MAX, FixedOptions, Source, check_names, flag, race_rules, text, whole_number
+from kartstep.policy import ActionKind, Policy, checked_actions, nearest_actions
 from kartstep.rewards import QUANTITY_ROWS, Quantities, Reward, Values, progress_reward, score_reward
 from kartstep.saved_state import SavedState
 from kartstep.spaces import ObservationLayout, action_space, asked_version
@@ -36,22 +31,26 @@ _Argument = TypeVar("_Argument")
 LEARNERS_MAX = 65536
 THREADS_MAX = 256
 TICKS_PER_STEP_MAX = 300
+RENDER_SIZE_MAX = 4096
 
-_SECONDS, _PROGRESS, _DISTANCE, _LAPS_DONE, _PLACE, _TIME_S = map(
-    QUANTITY_ROWS.index, ("seconds", "progress", "distance", "laps_done", "place", "time_s")
+_SECONDS, _PROGRESS, _DISTANCE, _LAPS_DONE, _PLACE, _SCORE, _TIME_S = map(
+    QUANTITY_ROWS.index, ("seconds", "progress", "distance", "laps_done", "place", "score", "time_s")
 )
+_NOTHING_ASKED = _native.Choices([], [], [])
 
 
-class EnvOptions(RaceOptions, total=False):
+class EnvOptions(FixedOptions, EpisodeOptions, total=False):
     """Keyword arguments of both environments; see docs/python.md."""
 
     actions: ActionKind
     observation_version: int | None
     ticks_per_step: int
     reward: Reward
+    opponents: Policy | Sequence[Policy]
     shuffle_grid: bool
     countdown: bool
     render_mode: str | None
+    render_size: int
 
 
 def _info(quantities: Values, mask: Flags) -> Info:
@@ -61,11 +60,13 @@ def _info(quantities: Values, mask: Flags) -> Info:
         "distance": quantities[_DISTANCE],
         "laps_done": quantities[_LAPS_DONE].astype(np.int64),
         "place": quantities[_PLACE].astype(np.int64),
+        "score": quantities[_SCORE].astype(np.int64),
         "time_s": quantities[_TIME_S],
         "_active": mask.copy(),
         "_distance": mask.copy(),
         "_laps_done": mask.copy(),
         "_place": mask.copy(),
+        "_score": mask.copy(),
         "_time_s": mask.copy(),
     }
 
@@ -79,7 +80,7 @@ def _autoreset_mode(mode: AutoresetMode | str) -> AutoresetMode:
 
 
 class KartVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
-    """`num_envs` learners, `learners` to a race; bots drive the other karts.
+    """`num_envs` learners, `learners` to a race; `opponents` and bots drive the other karts.
 
     The learners of a race end their episodes together, when the last is out or the race
     is over. One that is out early waits with a reward of 0 and `info["active"]` false.
@@ -110,6 +111,7 @@ class KartVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         self.render_mode = options.pop("render_mode", None)
         if self.render_mode not in (None, "rgb_array"):
             raise InputError(f"render_mode: must be None or 'rgb_array', not {self.render_mode!r}")
+        self._render_size = whole_number("render_size", options.pop("render_size", 640), 1, RENDER_SIZE_MAX)
         has_own_reward = "reward" in options
         self.reward = options.pop("reward", progress_reward)
         if not callable(self.reward):
@@ -125,24 +127,26 @@ class KartVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         self.single_action_space = action_space(self.action_kind)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
-        version = asked_version(options.pop("observation_version", None))
-        shuffle_grid = flag("shuffle_grid", options.pop("shuffle_grid", True))
-        countdown = flag("countdown", options.pop("countdown", False))
-        threads = whole_number("threads", threads, 1, THREADS_MAX)
-        rules = race_rules(options)
-        plan = plan_race(rules)
-        self._races = _native.Races(
-            races=self.num_races,
-            learners=self.learners,
-            ticks_per_step=ticks,
-            threads=threads,
-            shuffle_grid=shuffle_grid,
-            countdown=countdown,
-            settings=rules.settings,
-            plan=plan,
-            observation_version=version,
-        )
-        if plan.ranks_by_score and not has_own_reward:
+        self._opponents = checked_opponents(options.pop("opponents", ()))
+        # What `_open_races` needs, again after a pickle.
+        self._race_options = {
+            key: value for key, value in options.items() if key in FixedOptions.__annotations__
+        }
+        self._choices = choices_in(options)
+        self._arguments: dict[str, Any] = {
+            "races": self.num_races,
+            "learners": self.learners,
+            "opponents": len(self._opponents),
+            "ticks_per_step": ticks,
+            "threads": whole_number("threads", threads, 1, THREADS_MAX),
+            "shuffle_grid": flag("shuffle_grid", options.get("shuffle_grid", True)),
+            "countdown": flag("countdown", options.get("countdown", False)),
+            "observation_version": asked_version(options.get("observation_version")),
+        }
+        self._races = self._open_races()
+        for warning in self._races.warnings:
+            warnings.warn(warning, stacklevel=2)
+        if self._races.ranks_by_score and not has_own_reward:
             self.reward = score_reward
         self.observation_layout = ObservationLayout(self._races.observation_version)
         self.single_observation_space = self.observation_layout.space()
@@ -158,8 +162,9 @@ class KartVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         seed: int | Sequence[int | None] | None = None,
         options: Info | None = None,
     ) -> tuple[Observations, Info]:
-        """Race `i` takes `seed + i`, or `seed[i]`. The only option is `reset_mask`."""
+        """Race `i` takes `seed + i`, or `seed[i]`. The options are `reset_mask` and `EpisodeOptions`."""
         mask = self._reset_mask(options or {})
+        asked = _native.Choices(*choices_in(options or {}))
         seeds: list[int | None]
         if seed is None:
             seeds = [None] * self.num_races
@@ -174,7 +179,7 @@ class KartVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         if not self._begun:
             seeds = [int(self.np_random.integers(2**63)) if s is None else s for s in seeds]
         observations, quantities, _, _ = self._call(
-            self._races.start, [(race, seeds[race]) for race in self._races_in(mask)]
+            partial(self._races.start, asked), [(race, seeds[race]) for race in self._races_in(mask)]
         )
         return observations, _info(quantities, mask)
 
@@ -187,6 +192,8 @@ class KartVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         actions = np.ascontiguousarray(
             checked_actions(actions, (self.num_envs,), self.action_kind), np.float64
         )
+        if self._opponents:
+            decide_for_opponents(self._races, self._opponents)
         observations, quantities, terminated, truncated = self._call(self._races.step, actions)
         info = _info(quantities, self._everyone)
         if self.reward is progress_reward:  # It needs none of the checks.
@@ -199,7 +206,7 @@ class KartVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
             for learner in np.flatnonzero(ended):
                 final_observations[learner] = observations[learner].copy()
             restarts = [(race, None) for race in self._races_in(ended)]
-            observations, fresh, _, _ = self._call(self._races.start, restarts)
+            observations, fresh, _, _ = self._call(partial(self._races.start, _NOTHING_ASKED), restarts)
             info = _info(fresh, self._everyone) | {
                 "active": info["active"] & ~ended,
                 "final_obs": final_observations,
@@ -210,11 +217,33 @@ class KartVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         return observations, rewards, terminated, truncated, info
 
     def render(self) -> tuple[Any, ...] | None:
-        """A picture of each race, from above its first learner."""
+        """A picture for each learner, from above its kart."""
         if self.render_mode is None:
             return None
         self._check_begun()
-        return tuple(self._races.draw(race) for race in range(self.num_races))
+        return tuple(self._races.picture(learner, self._render_size) for learner in range(self.num_envs))
+
+    @property
+    def opponents(self) -> tuple[Policy, ...]:
+        """As many other policies may take their place at any time."""
+        return self._opponents
+
+    @opponents.setter
+    def opponents(self, policies: Policy | Sequence[Policy]) -> None:
+        checked = checked_opponents(policies)
+        if len(checked) != len(self._opponents):
+            raise InputError(f"opponents: there must be {len(self._opponents)}, not {len(checked)}")
+        self._opponents = checked
+
+    def bot_actions(self, bot: str | float = "expert") -> NDArray[Any]:
+        """What that bot would do in each learner's kart. Asking has no effect on the races."""
+        self._check_begun()
+        return nearest_actions(self._races.bot_actions(text("bot", str(bot))), self.action_kind)
+
+    def episode_options(self, race: int = 0) -> EpisodeOptions:
+        """What the race's episode drew, as `reset` takes it."""
+        self._check_begun()
+        return drawn_options(*self._races.drawn(self._race_index(race)))
 
     def save_state(self, race: int = 0) -> SavedState:
         """One race as it stands. The cost does not grow with its length."""
@@ -245,6 +274,29 @@ class KartVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
             raise InputError(f"{file}: exists and is not named .ksr, so a replay will not replace it")
         self._races.save_replay(file, self._race_index(race), flag("previous", previous))
 
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        twin = memo[id(self)] = object.__new__(type(self))
+        memo[id(self._races)] = self._races.copy()
+        vars(twin).update(copy.deepcopy(vars(self), memo))
+        return twin
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_races": [self._races.pack(race) for race in range(self.num_races)]}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._races = self._open_races()
+        for race, packed in enumerate(state["_races"]):
+            self._races.unpack(race, packed)
+
+    def _open_races(self) -> _native.Races:
+        return _native.Races(
+            race_rules(self._race_options), _native.Choices(*self._choices), **self._arguments
+        )
+
     def _check_begun(self) -> None:
         if not self._begun:
             raise ResetNeeded("call reset() first")
@@ -257,7 +309,7 @@ class KartVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
         return races
 
     def _reset_mask(self, options: Info) -> Flags:
-        if unknown := [key for key in options if key != "reset_mask"]:
+        if unknown := [key for key in options if key not in ("reset_mask", *EpisodeOptions.__annotations__)]:
             raise InputError(f"options: {unknown[0]!r} is unknown")
         mask = np.asarray(options.get("reset_mask", self._everyone))
         if mask.dtype != np.bool_ or mask.shape != (self.num_envs,):

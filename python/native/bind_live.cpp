@@ -20,7 +20,7 @@ constexpr Duration signal_check_period = std::chrono::milliseconds{50};
 void construct_client(LiveClient* place, const std::string& address, std::string token,
                       const std::optional<std::string>& server_key, std::string room, std::string name,
                       std::uint8_t seats, std::vector<std::string> vehicles, std::uint32_t ticks_per_step,
-                      std::optional<int> observation_version) {
+                      bool countdown, std::optional<int> observation_version) {
     ClientSettings settings{.token = std::move(token),
                             .room = std::move(room),
                             .seats = seats,
@@ -30,7 +30,7 @@ void construct_client(LiveClient* place, const std::string& address, std::string
         settings.server_key = value_or_throw(parse_public_key(*server_key), "server_key");
     }
     const nb::gil_scoped_release released;
-    new (place) LiveClient{address, std::move(settings), ticks_per_step, observation_version};
+    new (place) LiveClient{address, std::move(settings), ticks_per_step, countdown, observation_version};
 }
 
 std::optional<std::string> take_result_json(LiveClient& client) {
@@ -63,7 +63,7 @@ void bind_live(nb::module_& module) {
 
     nb::class_<LiveClient>(module, "LiveClient")
         .def("__init__", &construct_client, "address"_a, "token"_a, "server_key"_a.none(), "room"_a, "name"_a,
-             "seats"_a, "vehicles"_a, "ticks_per_step"_a, "observation_version"_a.none())
+             "seats"_a, "vehicles"_a, "ticks_per_step"_a, "countdown"_a, "observation_version"_a.none())
         .def(
             "run", [](LiveClient& client) { return client.run(signal_check_period); },
             nb::call_guard<nb::gil_scoped_release>{})
@@ -71,7 +71,7 @@ void bind_live(nb::module_& module) {
              [](const LiveClient& client) {
                  const Array<float> values = new_array<float>(
                      {client.karts().size(), observation_size(client.observation_version())});
-                 client.observe({values.data(), values.size()});
+                 client.observe(span_of(values));
                  return values;
              })
         .def("decide",

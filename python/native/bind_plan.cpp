@@ -8,8 +8,6 @@
 #include "import/file_content.hpp"
 #include "local/race_plan.hpp"
 #include "python/native/bindings.hpp"
-#include "race/rules.hpp"
-#include "race/step.hpp"
 #include "report/json.hpp"
 
 namespace kartstep::python {
@@ -73,17 +71,11 @@ void bind_plan(nb::module_& module) {
                 race_option(key).set(rules, value);
             },
             nb::arg("key"), nb::arg("value").none())
-        .def_ro("seed", &RaceRules::seed)
-        .def_ro("settings", &RaceRules::settings);
+        .def_ro("seed", &RaceRules::seed);
 
     nb::class_<RacePlan>(module, "RacePlan")
         .def_ro("warnings", &RacePlan::warnings)
-        .def_prop_ro("track_facts", &track_facts)
-        .def_prop_ro("ranks_by_score",
-                     [](const RacePlan& plan) {
-                         return plan.race.rules().view(plan.race, initial_state(plan.race)).ranks_by_score;
-                     })
-        .def_prop_ro("karts", [](const RacePlan& plan) { return plan.race.kart_count(); });
+        .def_prop_ro("track_facts", &track_facts);
 
     // By value, so that no other thread can change the rules meanwhile.
     module.def("make_race", [](RaceRules rules) {  // NOLINT(performance-unnecessary-value-param)

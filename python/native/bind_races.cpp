@@ -2,10 +2,14 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/unique_ptr.h>
 #include <nanobind/stl/vector.h>
 
+#include <algorithm>
 #include <atomic>
 #include <stdexcept>
+#include <tuple>
 #include <utility>
 
 #include "codec/error.hpp"
@@ -13,6 +17,8 @@
 #include "learning/picture.hpp"
 #include "learning/race_set.hpp"
 #include "python/native/bindings.hpp"
+#include "race/rules.hpp"
+#include "race/step.hpp"
 #include "replay/replay_file.hpp"
 
 namespace kartstep::python {
@@ -50,11 +56,13 @@ private:
 /// A race set that Python threads cannot use at once, although it works without the GIL.
 class GuardedRaces {
 public:
-    GuardedRaces(const RacePlan& plan, RaceSet::Options options) : races_{plan, std::move(options)} {}
+    explicit GuardedRaces(const RaceSet& races) : races_{races} {}
 
+    // These never change, so any thread may ask.
+    [[nodiscard]] const EpisodeMaker& maker() const { return races_.maker(); }
+    [[nodiscard]] std::size_t race_count() const { return races_.race_count(); }
     [[nodiscard]] std::size_t learner_count() const { return races_.learner_count(); }
-
-    [[nodiscard]] int observation_version() const { return races_.observation_version(); }
+    [[nodiscard]] std::size_t row_size() const { return observation_size(maker().observation_version()); }
 
     /// Returns `work(races)`, which must not touch Python.
     auto use(const auto& work) {
@@ -77,9 +85,8 @@ public:
         const Borrowed<double> quantities{arrays[1]};
         const Borrowed<bool> terminated{arrays[2]};
         const Borrowed<bool> truncated{arrays[3]};
-        const Frame frame{observations.values(count * observation_size(observation_version())),
-                          quantities.values(quantity_count * count), terminated.values(count),
-                          truncated.values(count)};
+        const Frame frame{observations.values(count * row_size()), quantities.values(quantity_count * count),
+                          terminated.values(count), truncated.values(count)};
         use([&](RaceSet& races) { fill(races, frame); });
     }
 
@@ -92,6 +99,11 @@ ByteView view_of(const nb::bytes& bytes) {
     return bytes_of({bytes.c_str(), bytes.size()});
 }
 
+nb::bytes encoded(const SavedRace& saved) {
+    const Bytes bytes = encode_saved_race(saved);
+    return nb::bytes{bytes.data(), bytes.size()};
+}
+
 void bind_layout(nb::module_& module) {
     nb::list parts;
     for (const auto& [name, size, low, high, since] : observation_parts) {
@@ -99,24 +111,33 @@ void bind_layout(nb::module_& module) {
     }
     module.attr("OBSERVATION_PARTS") = parts;
     module.attr("DISCRETE_ACTIONS") = discrete_action_count;
+    module.attr("LAP_PARTS") = lap_parts;
 }
 
 void bind_saved_race(nb::module_& module) {
-    nb::class_<SavedRace>(module, "SavedRace").def("encode", [](const SavedRace& saved) {
-        const Bytes bytes = encode_saved_race(saved);
-        return nb::bytes{bytes.data(), bytes.size()};
-    });
+    nb::class_<SavedRace>(module, "SavedRace").def("encode", &encoded);
     module.def("check_saved_race",
                [](const nb::bytes& bytes) { std::ignore = decode_saved_race(view_of(bytes)); });
 }
 
+void construct_races(GuardedRaces* place, RaceRules rules, Choices choices, std::size_t races,
+                     std::size_t learners, std::size_t opponents, int ticks_per_step, std::size_t threads,
+                     bool shuffle_grid, bool countdown, std::optional<int> observation_version) {
+    const nb::gil_scoped_release released;
+    const EpisodeMaker::Options options{learners, opponents, shuffle_grid, countdown, observation_version};
+    new (place) GuardedRaces{
+        RaceSet{std::make_shared<const EpisodeMaker>(std::move(rules), std::move(choices), options),
+                {races, ticks_per_step, threads}}};
+}
+
 using Starts = std::vector<std::pair<std::size_t, std::optional<std::uint64_t>>>;
 
-void start_races(GuardedRaces& self, const Starts& starts, const nb::tuple& arrays) {
+void start_races(GuardedRaces& self, const Choices& asked, const Starts& pairs, const nb::tuple& arrays) {
+    std::vector<RaceSet::Start> starts(pairs.size());
+    std::ranges::transform(pairs, starts.begin(),
+                           [](const auto& pair) { return RaceSet::Start{pair.first, pair.second}; });
     self.fill_frame(arrays, [&](RaceSet& races, const Frame& frame) {
-        for (const auto& [race, seed] : starts) {
-            races.start(race, seed);
-        }
+        races.start(starts, asked);
         races.report(frame);
     });
 }
@@ -144,45 +165,109 @@ void save_race_replay(GuardedRaces& self, const std::filesystem::path& path, std
     });
 }
 
-Array<std::uint8_t> draw_race(GuardedRaces& self, std::size_t race) {
-    auto pixels = new_array<std::uint8_t>({picture_side, picture_side, 3});
-    const std::span bytes{pixels.data(), pixels.size()};
-    self.use([&](const RaceSet& races) { draw_picture(races.episode(race), races.analysis(), 0, bytes); });
+Array<std::uint8_t> draw_learner(GuardedRaces& self, std::size_t learner, std::size_t side) {
+    auto pixels = new_array<std::uint8_t>({side, side, 3});
+    const std::size_t learners = self.maker().options().learners;
+    self.use([&](const RaceSet& races) {
+        draw_picture(races.episode(learner / learners), learner % learners, side, span_of(pixels));
+    });
     return pixels;
+}
+
+Array<float> observe_opponents(GuardedRaces& self, const std::vector<std::size_t>& opponents) {
+    auto values = new_array<float>({self.race_count() * opponents.size(), self.row_size()});
+    self.use([&](const RaceSet& races) { races.observe_opponents(opponents, span_of(values)); });
+    return values;
+}
+
+void decide_for_opponents(GuardedRaces& self, const std::vector<std::size_t>& opponents,
+                          const ActionArray& actions) {
+    const std::vector<Input> inputs = inputs_from(actions);
+    self.use([&](RaceSet& races) { races.decide(opponents, inputs); });
+}
+
+Array<std::int32_t> bot_actions(GuardedRaces& self, const std::string& bot) {
+    const BotSkill skill = parse_bot_skill(bot);
+    auto actions = new_array<std::int32_t>({self.learner_count(), raw_action_width});
+    std::int32_t* next = actions.data();
+    for (const Input input : self.use([&](RaceSet& races) { return races.advise(skill); })) {
+        next = std::ranges::copy(raw_action(input), next).out;
+    }
+    return actions;
+}
+
+/// The fields of a `RaceSet::Slot`, for a pickle.
+using Packed = std::tuple<std::optional<nb::bytes>, std::optional<nb::bytes>, std::uint64_t>;
+
+Packed pack_race(GuardedRaces& self, std::size_t race) {
+    const RaceSet::Slot slot = self.use([&](RaceSet& races) { return races.slot(race); });
+    const auto save = [&](const std::optional<Episode>& episode) {
+        return episode ? std::optional{encoded(self.maker().save(*episode))} : std::nullopt;
+    };
+    return {save(slot.current), save(slot.previous), slot.next_seed};
+}
+
+/// Whoever loads a pickle trusts it with far more than to name a track's file.
+void unpack_race(GuardedRaces& self, std::size_t race, const Packed& packed) {
+    const auto revive = [&](const std::optional<nb::bytes>& bytes) {
+        return bytes ? std::optional{self.maker().revive(decode_saved_race(view_of(*bytes)), true).episode}
+                     : std::nullopt;
+    };
+    const RaceSet::Slot slot{revive(std::get<0>(packed)), revive(std::get<1>(packed)), std::get<2>(packed)};
+    self.use([&](RaceSet& races) { races.slot(race) = slot; });
 }
 
 }  // namespace
 
 void bind_races(nb::module_& module) {
+    using namespace nb::literals;
     bind_layout(module);
     bind_saved_race(module);
+
+    nb::class_<Choices>(module, "Choices")
+        .def(nb::init<std::vector<std::string>, std::vector<std::vector<std::string>>,
+                      std::vector<std::uint16_t>>(),
+             "tracks"_a, "settings"_a, "starts"_a);
+
     nb::class_<GuardedRaces>(module, "Races")
-        .def(
-            "__init__",
-            [](GuardedRaces* self, const RacePlan& plan, std::size_t races, std::size_t learners,
-               int ticks_per_step, std::size_t threads, bool shuffle_grid, bool countdown,
-               std::vector<std::string> settings, std::optional<int> observation_version) {
-                const nb::gil_scoped_release released;
-                new (self) GuardedRaces{plan,
-                                        {races, learners, ticks_per_step, threads, shuffle_grid, countdown,
-                                         std::move(settings), observation_version}};
-            },
-            nb::arg("plan"), nb::arg("races"), nb::arg("learners"), nb::arg("ticks_per_step"),
-            nb::arg("threads"), nb::arg("shuffle_grid"), nb::arg("countdown"), nb::arg("settings"),
-            nb::arg("observation_version").none())
-        .def_prop_ro("observation_version", &GuardedRaces::observation_version)
+        .def("__init__", &construct_races, "rules"_a, "choices"_a, "races"_a, "learners"_a, "opponents"_a,
+             "ticks_per_step"_a, "threads"_a, "shuffle_grid"_a, "countdown"_a, "observation_version"_a.none())
+        .def_prop_ro("observation_version",
+                     [](const GuardedRaces& self) { return self.maker().observation_version(); })
+        .def_prop_ro("warnings", [](const GuardedRaces& self) { return self.maker().warnings(); })
+        .def_prop_ro("ranks_by_score",
+                     [](const GuardedRaces& self) {
+                         const Race& race = self.maker().first_plan().race;
+                         return race.rules().view(race, initial_state(race)).ranks_by_score;
+                     })
         .def("start", &start_races)
         .def("step", &step_races)
         .def("restore", &restore_races)
+        .def("observe", &observe_opponents)
+        .def("decide", &decide_for_opponents)
+        .def("bot_actions", &bot_actions)
         .def("save_replay", &save_race_replay)
-        .def("draw", &draw_race)
+        .def("picture", &draw_learner)
+        .def("pack", &pack_race)
+        .def("unpack", &unpack_race)
+        .def("copy",
+             [](GuardedRaces& self) {
+                 return self.use([](const RaceSet& races) { return std::make_unique<GuardedRaces>(races); });
+             })
+        .def("drawn",
+             [](GuardedRaces& self, std::size_t race) {
+                 const Draw draw = self.use([&](const RaceSet& races) { return races.episode(race).draw(); });
+                 return std::tuple{draw.track, draw.settings, draw.start};
+             })
         .def("save",
              [](GuardedRaces& self, std::size_t race) {
-                 return self.use([&](const RaceSet& races) { return races.save(race); });
+                 return self.use(
+                     [&](const RaceSet& races) { return races.maker().save(races.episode(race)); });
              })
-        .def("revive", [](GuardedRaces& self, const nb::bytes& bytes) {
+        .def("revive", [](const GuardedRaces& self, const nb::bytes& bytes) {
             const ByteView view = view_of(bytes);
-            return self.use([&](const RaceSet& races) { return races.revive(decode_saved_race(view)); });
+            const nb::gil_scoped_release released;
+            return self.maker().revive(decode_saved_race(view), false);
         });
 }
 

@@ -13,7 +13,7 @@ namespace {
 
 void construct_tournament(Tournament* place, const RaceRules& options, std::vector<std::string> policies,
                           std::uint64_t races, std::size_t races_at_once, std::uint32_t ticks_per_step,
-                          std::optional<std::filesystem::path> replays,
+                          bool countdown, std::optional<std::filesystem::path> replays,
                           std::optional<int> observation_version) {
     const nb::gil_scoped_release released;
     new (place) Tournament{options,
@@ -21,6 +21,7 @@ void construct_tournament(Tournament* place, const RaceRules& options, std::vect
                             .races = races,
                             .races_at_once = races_at_once,
                             .ticks_per_step = ticks_per_step,
+                            .countdown = countdown,
                             .replays = std::move(replays),
                             .observation_version = observation_version}};
 }
@@ -30,7 +31,7 @@ Array<float> observe_policy(const Tournament& tournament, std::size_t policy) {
         new_array<float>({tournament.kart_count(policy), observation_size(tournament.observation_version())});
     {
         const nb::gil_scoped_release released;
-        tournament.observe(policy, {values.data(), values.size()});
+        tournament.observe(policy, span_of(values));
     }
     return values;
 }
@@ -43,7 +44,7 @@ void bind_tournament(nb::module_& module) {
 
     nb::class_<Tournament>(module, "Tournament")
         .def("__init__", &construct_tournament, "options"_a, "policies"_a, "races"_a, "races_at_once"_a,
-             "ticks_per_step"_a, "replays"_a.none(), "observation_version"_a.none())
+             "ticks_per_step"_a, "countdown"_a, "replays"_a.none(), "observation_version"_a.none())
         .def_prop_ro("warnings", &Tournament::warnings)
         .def("observe", &observe_policy)
         .def("decide", [](Tournament& tournament, std::size_t policy,

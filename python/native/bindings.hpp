@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <initializer_list>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "learning/action.hpp"
@@ -19,6 +20,7 @@ using namespace learning;
 
 void bind_plan(nb::module_& module);
 void bind_races(nb::module_& module);
+void bind_replay(nb::module_& module);
 void bind_tournament(nb::module_& module);
 void bind_live(nb::module_& module);
 
@@ -32,6 +34,11 @@ using ActionArray = nb::ndarray<const double, nb::ndim<2>, nb::c_contig, nb::dev
 
 template <class Value>
 using Array = nb::ndarray<nb::numpy, Value>;
+
+template <class Value>
+[[nodiscard]] std::span<Value> span_of(const Array<Value>& array) {
+    return {array.data(), array.size()};
+}
 
 /// A NumPy array that owns its memory, which the caller must fill.
 template <class Value>

@@ -7,6 +7,7 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): na
     const nb::exception<kartstep::InputError> input_error{module, "InputError", PyExc_ValueError};
     bind_plan(module);
     bind_races(module);
+    bind_replay(module);
     bind_tournament(module);
     bind_live(module);
 }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -17,5 +19,9 @@ inline constexpr int discrete_action_count = 15;
 
 /// An input for each `width` values. Throws `InputError`, naming the first action that is not valid.
 [[nodiscard]] std::vector<Input> inputs_from_actions(std::span<const double> values, std::size_t width);
+
+[[nodiscard]] inline std::array<std::int32_t, raw_action_width> raw_action(Input input) {
+    return {input.x, input.y, input.buttons};
+}
 
 }  // namespace kartstep::learning

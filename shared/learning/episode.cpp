@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <limits>
 #include <utility>
 
 #include "content/tracks.hpp"
@@ -34,15 +35,22 @@ RaceInfo players_of(const Lineup& lineup) {
 
 }  // namespace
 
-Episode::Episode(std::shared_ptr<const TrackAnalysis> analysis, Race race, Lineup lineup)
+const RacingLine& TrackAnalysis::line() const {
+    std::call_once(line_made_, [&] { line_.emplace(*track_); });
+    return *line_;
+}
+
+Episode::Episode(std::shared_ptr<const TrackAnalysis> analysis, Race race, Lineup lineup, Draw draw)
     : Episode{[&] {
           std::vector<std::size_t> learners = learner_karts(lineup);
-          return std::make_shared<const Entry>(
-              Entry{std::move(analysis), std::move(race), std::move(lineup), std::move(learners)});
+          return std::make_shared<const Entry>(Entry{std::move(analysis), std::move(race), std::move(lineup),
+                                                     std::move(learners), std::move(draw)});
       }()} {}
 
 Episode::Episode(std::shared_ptr<const Entry> entry)
-    : entry_{std::move(entry)}, state_{initial_state(race())}, filler_{entry_->analysis->line} {
+    : entry_{std::move(entry)},
+      state_{initial_state(race())},
+      filler_{learners().size() < lineup().size() ? RowFiller{analysis().line()} : RowFiller{}} {
     assert(lineup().size() == race().kart_count());
     for (std::size_t kart = 0; kart < race().kart_count(); ++kart) {
         furthest_[kart] = distance_of(race(), state_.karts[kart]);
@@ -77,7 +85,29 @@ void Episode::fill_row(std::span<const Input> inputs) {
     });
 }
 
+void Episode::set_commands(std::uint32_t tick, Row& row) const {
+    row.commands = {};
+    row.command_count = 0;
+    if (draw().start == 0 || tick < race().setup().countdown_ticks) {
+        return;
+    }
+    const Track& track = race().track();
+    const std::size_t first = std::size_t{tick - race().setup().countdown_ticks} * Row::commands_max;
+    for (std::size_t kart = first; kart < std::min(first + Row::commands_max, race().kart_count()); ++kart) {
+        // Metres, or in an arena a spawn point.
+        const std::int64_t where = track.data().layout == Layout::arena
+                                       ? race().setup().karts[kart].grid_slot +
+                                             std::ssize(track.data().grid) * draw().start / lap_parts
+                                       : track.driveline().lap_length().floor() * draw().start / lap_parts;
+        const auto value = static_cast<std::int16_t>(
+            std::min<std::int64_t>(where, std::numeric_limits<std::int16_t>::max()));
+        row.commands[row.command_count++] = {
+            CommandKind::place, static_cast<std::uint8_t>(kart), {value, 0, 0}};
+    }
+}
+
 void Episode::play_row(Events& events) {
+    set_commands(state_.tick, row_);
     history_.append(std::span{row_.inputs}.first(race().kart_count()));
     step(race(), state_, row_, events);
     for (std::size_t kart = 0; kart < race().kart_count(); ++kart) {
@@ -90,18 +120,33 @@ void Episode::play_row(Events& events) {
 void Episode::skip_countdown() {
     const std::array<Input, karts_max> released{};
     Events events;
-    while (state_.tick < race().setup().countdown_ticks && !state_.over()) {
+    const std::size_t placing_ticks =
+        draw().start == 0 ? 0 : (race().kart_count() + Row::commands_max - 1) / Row::commands_max;
+    while (state_.tick < race().setup().countdown_ticks + placing_ticks && !state_.over()) {
         advance(std::span{released}.first(learners().size()), events);
     }
 }
 
-void Episode::observe(std::span<float> values) const {
-    entry_->analysis->observer.observe(race(), state_, learners(), values);
+void Episode::observe(std::span<const std::size_t> karts, std::span<float> values) const {
+    analysis().observer().observe(race(), state_, karts, values);
 }
 
-bool Episode::learners_done() const {
+Input Episode::advise(std::size_t kart, BotSkill skill) {
+    auto adviser = std::ranges::find_if(
+        advisers_, [&](const Adviser& known) { return known.kart == kart && known.skill == skill; });
+    if (adviser == advisers_.end()) {
+        adviser = advisers_.insert(adviser, {kart, skill, Driver{race(), kart, skill}, {}, {}});
+    }
+    if (std::exchange(adviser->tick, state_.tick) != state_.tick) {
+        adviser->input = adviser->driver.drive(race(), analysis().line(), state_);
+    }
+    return adviser->input;
+}
+
+bool Episode::learners_done(std::size_t count) const {
     return state_.over() ||
-           std::ranges::all_of(learners(), [&](std::size_t kart) { return state_.karts[kart].is_out(); });
+           std::ranges::all_of(learners().first(std::min(count, learners().size())),
+                               [&](std::size_t kart) { return state_.karts[kart].is_out(); });
 }
 
 Bytes Episode::replay(const std::optional<RaceInfo>& info) const {
@@ -115,6 +160,7 @@ Bytes Episode::replay(const std::optional<RaceInfo>& info) const {
     Events events;
     for (std::size_t tick = 0; tick < state_.tick; ++tick) {
         std::ranges::copy(std::span{inputs}.subspan(tick * karts, karts), row.inputs.begin());
+        set_commands(again.tick, row);
         step(race(), again, row, events);
         writer.add(row, again);
     }

@@ -24,10 +24,11 @@ ClientSettings with_builtin_tracks(ClientSettings settings) {
 }  // namespace
 
 LiveClient::LiveClient(std::string_view host_and_port, ClientSettings settings, std::uint32_t ticks_per_step,
-                       std::optional<int> observation_version)
+                       bool drives_countdown, std::optional<int> observation_version)
     : transport_{host_and_port},
       session_{real_time(), with_builtin_tracks(std::move(settings))},
       ticks_per_step_{ticks_per_step},
+      drives_countdown_{drives_countdown},
       version_asked_{observation_version} {
     if (const std::optional<Close>& close = session_.closed()) {
         throw InputError{printable(close->text)};
@@ -73,7 +74,7 @@ void LiveClient::start_race() {
     }
     decision_.assign(karts().size(), Input{});
     decision_is_new_ = false;
-    next_decision_tick_ = race.setup().countdown_ticks;
+    next_decision_tick_ = drives_countdown_ ? 0 : race.setup().countdown_ticks;
 }
 
 bool LiveClient::submit_due(Instant now) {

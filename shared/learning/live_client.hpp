@@ -15,12 +15,13 @@
 namespace kartstep::learning {
 
 /// Seats in a server's room, driven a decision at a time. As in an `Episode`, the controls are released
-/// during the countdown and once a kart is out. It belongs to one thread at a time.
+/// once a kart is out, and during the countdown unless it `drives_countdown`. It belongs to one thread at a
+/// time.
 class LiveClient {
 public:
     /// Resolves the address, which may block, and starts to connect. Throws `InputError`.
     LiveClient(std::string_view host_and_port, ClientSettings settings, std::uint32_t ticks_per_step,
-               std::optional<int> observation_version = {});
+               bool drives_countdown, std::optional<int> observation_version);
 
     /// Runs the connection until a decision is wanted, which it says by returning true, a race has ended or
     /// the session has closed, but for no longer than `patience`. Throws `InputError`, and leaves, if the
@@ -53,6 +54,7 @@ private:
     UdpTransport transport_;
     ClientSession session_;
     std::uint32_t ticks_per_step_;
+    bool drives_countdown_;
     std::optional<int> version_asked_;
     int observation_version_ = 1;
     std::optional<Observer> observer_;

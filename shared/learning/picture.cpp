@@ -13,10 +13,7 @@ namespace {
 
 using Colour = std::array<std::uint8_t, 3>;
 
-constexpr float pixels_per_metre = 4;
-constexpr float side_pixels = picture_side;
-/// Where the kart is drawn. On the picture, `x` runs right and `z` down.
-constexpr Flat kart_pixel{side_pixels / 2, side_pixels * 3 / 4};
+constexpr float picture_metres = 80;  ///< Across it.
 
 constexpr Colour void_colour{24, 26, 32};
 constexpr std::array<Colour, surface_names.size()> surface_colours{
@@ -34,9 +31,9 @@ constexpr Colour bot_colour{70, 110, 250};
 
 class Canvas {
 public:
-    Canvas(const Body& body, std::span<std::uint8_t> pixels)
-        : origin_{body.position}, forward_{Flat::of(direction(body.heading))}, pixels_{pixels} {
-        for (std::size_t pixel = 0; pixel < picture_side * picture_side; ++pixel) {
+    Canvas(const Body& body, std::size_t side, std::span<std::uint8_t> pixels)
+        : origin_{body.position}, forward_{Flat::of(direction(body.heading))}, side_{side}, pixels_{pixels} {
+        for (std::size_t pixel = 0; pixel < side_ * side_; ++pixel) {
             paint(pixel, void_colour);
         }
     }
@@ -68,27 +65,29 @@ public:
     void stroke(Flat start, Flat span, float radius, Colour colour) {
         const std::array<Flat, 2> ends{pixel_of(start), pixel_of(start + span)};
         const Flat along = ends[1] - ends[0];
-        each_pixel(ends, radius * pixels_per_metre, [&](std::size_t pixel, Flat point) {
+        each_pixel(ends, radius * pixels_per_metre_, [&](std::size_t pixel, Flat point) {
             const float share =
                 std::clamp(dot(point - ends[0], along) / (dot(along, along) + 1e-6F), 0.0F, 1.0F);
-            if ((point - ends[0] - along * share).length() <= radius * pixels_per_metre) {
+            if ((point - ends[0] - along * share).length() <= radius * pixels_per_metre_) {
                 paint(pixel, colour);
             }
         });
     }
 
 private:
+    /// On the picture, `x` runs right and `z` down. The kart is three quarters of the way down.
     [[nodiscard]] Flat pixel_of(Flat point) const {
-        const Flat offset = (point - Flat::of(origin_)) * pixels_per_metre;
-        return kart_pixel + Flat{dot(offset, forward_.right()), -dot(offset, forward_)};
+        const Flat offset = (point - Flat::of(origin_)) * pixels_per_metre_;
+        return Flat{0.5F, 0.75F} * static_cast<float>(side_) +
+               Flat{dot(offset, forward_.right()), -dot(offset, forward_)};
     }
 
     /// Visits the pixels of the box round the points, with the centre of each.
-    static void each_pixel(std::span<const Flat> points, float margin, const auto& visit) {
+    void each_pixel(std::span<const Flat> points, float margin, const auto& visit) const {
         const auto extent = [&](float Flat::* axis) {
             const auto [least, most] = std::ranges::minmax(points, {}, axis);
-            const auto inside = [](float at) {
-                return static_cast<std::size_t>(std::clamp(at, 0.0F, side_pixels));
+            const auto inside = [&](float at) {
+                return static_cast<std::size_t>(std::clamp(at, 0.0F, static_cast<float>(side_)));
             };
             return std::pair{inside(least.*axis - margin), inside(most.*axis + margin + 1)};
         };
@@ -96,7 +95,7 @@ private:
         const auto [top, bottom] = extent(&Flat::z);
         for (std::size_t row = top; row < bottom; ++row) {
             for (std::size_t column = left; column < right; ++column) {
-                visit(row * picture_side + column,
+                visit(row * side_ + column,
                       Flat{static_cast<float>(column) + 0.5F, static_cast<float>(row) + 0.5F});
             }
         }
@@ -108,9 +107,10 @@ private:
 
     Vec3 origin_;
     Flat forward_;
+    std::size_t side_;
+    float pixels_per_metre_ = static_cast<float>(side_) / picture_metres;
     std::span<std::uint8_t> pixels_;
-    std::vector<float> height_gaps_ =
-        std::vector<float>(picture_side * picture_side, std::numeric_limits<float>::max());
+    std::vector<float> height_gaps_ = std::vector<float>(side_ * side_, std::numeric_limits<float>::max());
 };
 
 Colour colour_of(const Material& material) {
@@ -145,18 +145,18 @@ void draw_objects(Canvas& canvas, const Race& race, const RaceState& state) {
 
 }  // namespace
 
-void draw_picture(const Episode& episode, const TrackAnalysis& analysis, std::size_t kart,
+void draw_picture(const Episode& episode, std::size_t kart, std::size_t side,
                   std::span<std::uint8_t> pixels) {
     const RaceState& state = episode.state();
     const TrackData& data = episode.race().track().data();
-    Canvas canvas{state.karts[kart].body, pixels};
+    Canvas canvas{state.karts[kart].body, side, pixels};
     for (const Triangle& triangle : data.triangles) {
         if (const Facet facet = facet_of(data, triangle);
             abs(normalized(facet.area()).y) >= floor_normal_min) {
             canvas.floor(facet, colour_of(data.materials[triangle.material]));
         }
     }
-    for (const WallLine& line : analysis.observer.walls().lines()) {
+    for (const WallLine& line : episode.analysis().observer().walls().lines()) {
         canvas.stroke(line.start, line.span, 0.25F, wall_colour);
     }
     draw_objects(canvas, episode.race(), state);

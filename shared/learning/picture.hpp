@@ -8,10 +8,8 @@
 
 namespace kartstep::learning {
 
-inline constexpr std::size_t picture_side = 320;  ///< Pixels.
-
-/// The surroundings of a kart from above, with its nose pointing up: rows of red, green and blue bytes.
-void draw_picture(const Episode& episode, const TrackAnalysis& analysis, std::size_t kart,
-                  std::span<std::uint8_t> pixels);
+/// The surroundings of a kart from above, with its nose pointing up: `side` rows of as many pixels, each a
+/// red, a green and a blue byte.
+void draw_picture(const Episode& episode, std::size_t kart, std::size_t side, std::span<std::uint8_t> pixels);
 
 }  // namespace kartstep::learning

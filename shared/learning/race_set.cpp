@@ -5,21 +5,18 @@
 #include <algorithm>
 #include <utility>
 
-#include "codec/digest.hpp"
 #include "codec/error.hpp"
 #include "codec/to_double.hpp"
 #include "learning/game_observation.hpp"
 #include "learning/plan_view.hpp"
 #include "math/inlining.hpp"
 #include "math/random.hpp"
-#include "race/state_fields.hpp"
 #include "report/race_report.hpp"
 
 namespace kartstep::learning {
 namespace {
 
-/// Streams of a race's seed. Its bots take those numbered after their karts.
-constexpr std::uint64_t grid_stream = 1000;
+/// A stream of a race's seed that neither its bots nor `EpisodeMaker` take.
 constexpr std::uint64_t next_seed_stream = 1001;
 
 /// What each kind of event counts toward, by `EventKind`.
@@ -31,49 +28,31 @@ double& at(std::array<double, quantity_count>& measures, Quantity quantity) {
     return measures[static_cast<std::size_t>(quantity)];
 }
 
-}  // namespace
-
-RaceSet::RaceSet(RacePlan plan, Options options)
-    : plan_{std::move(plan)},
-      options_{std::move(options)},
-      observation_version_{observation_version_for(plan_.race, options_.observation_version)},
-      workers_{options_.threads, options_.races},
-      events_(workers_.threads()) {
-    const std::size_t karts = plan_.race.kart_count();
-    if (options_.races == 0 || options_.threads == 0 || options_.ticks_per_step < 1) {
-        throw InputError{"the races", "each needs a thread, and a step needs a tick"};
-    }
-    if (options_.learners == 0 || options_.learners > karts) {
-        throw InputError{"learners", fmt::format("must be from 1 to the race's {} karts, not {}", karts,
-                                                 options_.learners)};
-    }
-    analysis_ = std::make_shared<const TrackAnalysis>(plan_.race.track());
-    for (std::size_t race = 0; race < options_.races; ++race) {
-        slots_.push_back({.next_seed = race});
-    }
-    lineup_.resize(karts);
-    std::ranges::copy(std::span{plan_.bots}.first(karts - options_.learners),
-                      std::span{lineup_}.subspan(options_.learners).begin());
-
-    Hasher hasher{"kartstep vehicle settings 1"};
-    std::ranges::sort(options_.settings);
-    for (const std::string& setting : options_.settings) {
-        hasher.add_bytes(bytes_of(setting));
-    }
-    settings_ = hasher.digest();
+void begin_episode(RaceSet::Slot& slot, const Episode& fresh) {
+    slot.next_seed = Random{fresh.race().setup().seed, next_seed_stream}.next();
+    slot.previous = std::exchange(slot.current, fresh);
 }
 
-Episode RaceSet::new_episode(std::uint64_t seed) const {
-    Setup setup = plan_.race.setup();
-    setup.seed = seed;
-    mark_players(setup, lineup_);
-    Random random{seed, grid_stream};
-    for (std::size_t kart = 1; options_.shuffle_grid && kart < setup.karts.size(); ++kart) {
-        const auto other = static_cast<std::size_t>(random.between(0, static_cast<std::int64_t>(kart)));
-        std::swap(setup.karts[kart].grid_slot, setup.karts[other].grid_slot);
+/// Kept out of the step, which inlines all else.
+[[gnu::noinline]] void begin_next_episode(RaceSet::Slot& slot, const EpisodeMaker& maker) {
+    begin_episode(slot, maker.make(slot.next_seed, {}));
+}
+
+}  // namespace
+
+RaceSet::RaceSet(std::shared_ptr<const EpisodeMaker> maker, Options options)
+    : maker_{std::move(maker)},
+      learners_{maker_->options().learners},
+      ticks_per_step_{options.ticks_per_step},
+      inputs_(options.races),
+      workers_{options.threads, options.races},
+      events_(workers_.threads()) {
+    if (options.races == 0 || options.threads == 0 || options.ticks_per_step < 1) {
+        throw InputError{"the races", "each needs a thread, and a step needs a tick"};
     }
-    return {analysis_, value_or_throw(Race::create(std::move(setup), plan_.track.track), "the race"),
-            lineup_};
+    for (std::size_t race = 0; race < options.races; ++race) {
+        slots_.push_back({.next_seed = race});
+    }
 }
 
 const Episode& RaceSet::episode(std::size_t race) const {
@@ -92,14 +71,56 @@ const Episode& RaceSet::previous_episode(std::size_t race) const {
     return *previous;
 }
 
-KARTSTEP_NOINLINE void RaceSet::start(std::size_t race, std::optional<std::uint64_t> seed) {
-    Slot& slot = slots_.at(race);
-    Episode fresh = new_episode(seed.value_or(slot.next_seed));
-    slot.next_seed = Random{fresh.race().setup().seed, next_seed_stream}.next();
-    if (!options_.countdown) {
-        fresh.skip_countdown();
+void RaceSet::start(std::span<const Start> starts, const Choices& asked) {
+    std::vector<Episode> fresh;
+    fresh.reserve(starts.size());
+    for (const auto& [race, seed] : starts) {
+        fresh.push_back(maker_->make(seed.value_or(slots_.at(race).next_seed), asked));
     }
-    slot.previous = std::exchange(slot.current, std::move(fresh));
+    for (std::size_t index = 0; index < starts.size(); ++index) {
+        begin_episode(slots_[starts[index].race], fresh[index]);
+    }
+}
+
+void RaceSet::restore(std::span<const std::size_t> races, const SavedRace& saved) {
+    maker_->check(saved);
+    for (const std::size_t race : races) {
+        slots_.at(race).current = saved.episode;
+    }
+}
+
+std::size_t RaceSet::kart_of(std::size_t opponent) const {
+    if (opponent >= maker_->options().opponents) {
+        throw InputError{"opponents", fmt::format("there are only {}", maker_->options().opponents)};
+    }
+    return learners_ + opponent;
+}
+
+void RaceSet::observe_opponents(std::span<const std::size_t> opponents, std::span<float> values) const {
+    std::vector<std::size_t> karts(opponents.size());
+    std::ranges::transform(opponents, karts.begin(), [&](std::size_t opponent) { return kart_of(opponent); });
+    const std::size_t size = values.size() / slots_.size();
+    for (std::size_t race = 0; race < slots_.size(); ++race) {
+        episode(race).observe(karts, values.subspan(race * size, size));
+    }
+}
+
+void RaceSet::decide(std::span<const std::size_t> opponents, std::span<const Input> inputs) {
+    if (inputs.size() != slots_.size() * opponents.size()) {
+        throw InputError{"actions", fmt::format("there must be {}, not {}", slots_.size() * opponents.size(),
+                                                inputs.size())};
+    }
+    for (std::size_t row = 0; row < inputs.size(); ++row) {
+        inputs_[row / opponents.size()][kart_of(opponents[row % opponents.size()])] = inputs[row];
+    }
+}
+
+std::vector<Input> RaceSet::advise(BotSkill skill) {
+    std::vector<Input> inputs(learner_count());
+    for (std::size_t learner = 0; learner < inputs.size(); ++learner) {
+        inputs[learner] = slots_[learner / learners_].current.value().advise(learner % learners_, skill);
+    }
+    return inputs;
 }
 
 void RaceSet::step(std::span<const Input> inputs, const Frame& frame) {
@@ -107,18 +128,20 @@ void RaceSet::step(std::span<const Input> inputs, const Frame& frame) {
         throw InputError{"actions", fmt::format("there must be {}, not {}", learner_count(), inputs.size())};
     }
     workers_.run([&](std::size_t race, std::size_t thread) {
-        step_race(race, inputs.subspan(race * options_.learners, options_.learners), events_[thread], frame);
+        step_race(race, inputs.subspan(race * learners_, learners_), events_[thread], frame);
     });
 }
 
 KARTSTEP_FLATTEN void RaceSet::step_race(std::size_t race, std::span<const Input> inputs, Events& events,
                                          const Frame& frame) {
     std::array<Measures, karts_max> all_measured;  // NOLINT(*-member-init): only those in use are cleared.
-    const std::span<Measures> measured = std::span{all_measured}.first(options_.learners);
+    const std::span<Measures> measured = std::span{all_measured}.first(learners_);
     std::ranges::fill(measured, Measures{});
-    if (std::optional<Episode>& current = slots_[race].current; !current || current->learners_done()) {
-        start(race, std::nullopt);
+    if (std::optional<Episode>& current = slots_[race].current;
+        !current || current->learners_done(learners_)) {
+        begin_next_episode(slots_[race], *maker_);
     } else {
+        std::ranges::copy(inputs, inputs_[race].begin());
         const auto& karts = current->state().karts;
         const auto measure = [&](double sign) {
             for (std::size_t kart = 0; kart < measured.size(); ++kart) {
@@ -135,13 +158,13 @@ KARTSTEP_FLATTEN void RaceSet::step_race(std::size_t race, std::span<const Input
             }
         };
         measure(-1);
-        for (int tick = 0; tick < options_.ticks_per_step && !current->learners_done(); ++tick) {
+        for (int tick = 0; tick < ticks_per_step_ && !current->learners_done(learners_); ++tick) {
             std::array<bool, karts_max> racing{};
             for (std::size_t kart = 0; kart < measured.size(); ++kart) {
                 racing[kart] = !karts[kart].is_out();
                 at(measured[kart], Quantity::seconds) += racing[kart] ? 1.0 / ticks_per_second : 0;
             }
-            current->advance(inputs, events);
+            current->advance(std::span{inputs_[race]}.first(current->learners().size()), events);
             for (const Event& event : events) {
                 const std::optional<Quantity> quantity =
                     event_quantities[static_cast<std::size_t>(event.kind)];
@@ -156,7 +179,7 @@ KARTSTEP_FLATTEN void RaceSet::step_race(std::size_t race, std::span<const Input
 }
 
 void RaceSet::report(const Frame& frame) const {
-    std::vector<Measures> measured(options_.learners);
+    std::vector<Measures> measured(learners_);
     for (std::size_t race = 0; race < slots_.size(); ++race) {
         report_race(race, measured, frame);
     }
@@ -166,11 +189,12 @@ void RaceSet::report_race(std::size_t race, std::span<Measures> measured, const 
     const Episode& current = episode(race);
     const RaceState& state = current.state();
     const std::size_t first = race * measured.size();
-    const bool done = current.learners_done();
+    const bool done = current.learners_done(learners_);
     const double clock =
         (static_cast<double>(state.tick) - current.race().setup().countdown_ticks) / ticks_per_second;
-    const std::size_t size = observation_size(observation_version_);
-    current.observe(frame.observations.subspan(first * size, measured.size() * size));
+    const std::size_t size = observation_size(maker_->observation_version());
+    current.observe(current.learners().first(learners_),
+                    frame.observations.subspan(first * size, measured.size() * size));
     for (std::size_t kart = 0; kart < measured.size(); ++kart) {
         const Progress& progress = state.karts[kart].progress;
         Measures& measures = measured[kart];
@@ -196,48 +220,6 @@ void RaceSet::report_race(std::size_t race, std::span<Measures> measured, const 
             row[kart] = measured[kart][quantity];
         }
     }
-}
-
-void RaceSet::check_kind(const Setup& setup, const Lineup& lineup, const Digest& settings) const {
-    // A state brings its own seed and grid, and the physics and tuning of the Kartstep that saved it.
-    Setup expected = plan_.race.setup();
-    mark_players(expected, lineup_);
-    expected.seed = setup.seed;
-    expected.physics_version = setup.physics_version;
-    for (std::size_t kart = 0; kart < std::min(expected.karts.size(), setup.karts.size()); ++kart) {
-        expected.karts[kart].grid_slot = setup.karts[kart].grid_slot;
-    }
-    if (settings == settings_ && expected.vehicles.size() == setup.vehicles.size()) {
-        for (std::size_t vehicle = 0; vehicle < setup.vehicles.size(); ++vehicle) {
-            expected.vehicles[vehicle].tuning = setup.vehicles[vehicle].tuning;
-        }
-    }
-    if (setup != expected || lineup != lineup_) {
-        throw InputError{"the saved state",
-                         "it is of another race: the track, vehicles, game, rules, learners or bots differ"};
-    }
-}
-
-void RaceSet::restore(std::span<const std::size_t> races, const SavedRace& saved) {
-    check_kind(saved.episode.race().setup(), saved.episode.lineup(), saved.settings);
-    for (const std::size_t race : races) {
-        slots_.at(race).current = saved.episode;
-    }
-}
-
-SavedRace RaceSet::revive(const RaceRecord& record) const {
-    check_kind(record.setup, record.lineup, record.settings);
-    Episode revived{
-        analysis_, value_or_throw(Race::create(record.setup, plan_.track.track), "the saved state"), lineup_};
-    Events events;
-    std::span<const Input> rest = record.history;
-    for (; !rest.empty() && !revived.learners_done(); rest = rest.subspan(lineup_.size())) {
-        revived.retrace(rest.first(lineup_.size()), events);
-    }
-    if (!rest.empty() || hash_state(revived.race(), revived.state()) != record.state_hash) {
-        throw InputError{"the saved state", "its inputs do not lead to it"};
-    }
-    return {record.settings, std::move(revived)};
 }
 
 }  // namespace kartstep::learning

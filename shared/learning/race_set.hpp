@@ -3,14 +3,13 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
-#include <string>
 #include <vector>
 
-#include "learning/saved_race.hpp"
+#include "learning/episode_maker.hpp"
 #include "learning/workers.hpp"
-#include "local/race_plan.hpp"
 
 namespace kartstep::learning {
 
@@ -50,30 +49,47 @@ struct Frame {
     std::span<bool> truncated;
 };
 
-/// The races of a vector environment. All are of one kind, and differ in their seeds.
+/// The races of a vector environment. All are of one kind, and differ in their seeds and in what those draw.
+/// A copy goes on as the original would.
 class RaceSet {
 public:
-    /// All counts are at least 1.
+    /// All are at least 1.
     struct Options {
         std::size_t races = 1;
-        std::size_t learners = 1;  ///< In each race, in its first karts.
         int ticks_per_step = 1;
         std::size_t threads = 1;
-        bool shuffle_grid = true;
-        bool countdown = false;                  ///< Learners drive through it.
-        std::vector<std::string> settings;       ///< Those of the plan's `RaceRules`.
-        std::optional<int> observation_version;  ///< As for `observation_version_for`.
     };
 
-    /// Throws `InputError`. A race has no episode until it is started or restored.
-    RaceSet(RacePlan plan, Options options);
+    /// All that it keeps of one race.
+    struct Slot {
+        std::optional<Episode> current;
+        std::optional<Episode> previous;  ///< The one that the last start replaced.
+        /// Apart from the episode, so that races restored from one state part ways when they next start.
+        std::uint64_t next_seed = 0;
+    };
 
-    [[nodiscard]] std::size_t learner_count() const { return slots_.size() * options_.learners; }
+    struct Start {
+        std::size_t race = 0;
+        /// Without one, it takes the next of a sequence that its last one decides.
+        std::optional<std::uint64_t> seed;
+    };
 
-    [[nodiscard]] int observation_version() const { return observation_version_; }
+    /// A race has no episode until it is started or restored. Its functions throw `InputError`.
+    RaceSet(std::shared_ptr<const EpisodeMaker> maker, Options options);
 
-    /// Starts a race afresh. Without a seed, it takes the next of a sequence that its last one decides.
-    void start(std::size_t race, std::optional<std::uint64_t> seed);
+    [[nodiscard]] const EpisodeMaker& maker() const { return *maker_; }
+    [[nodiscard]] std::size_t race_count() const { return slots_.size(); }
+    [[nodiscard]] std::size_t learner_count() const { return slots_.size() * learners_; }
+
+    /// Starts those races afresh, or if it throws, none.
+    void start(std::span<const Start> starts, const Choices& asked);
+    /// Likewise, it changes nothing if it throws.
+    void restore(std::span<const std::size_t> races, const SavedRace& saved);
+
+    /// A row for each of `opponents`, which count from 0, in the first race, then in the second, and so on.
+    void observe_opponents(std::span<const std::size_t> opponents, std::span<float> values) const;
+    /// An input for each of those rows, for the next step.
+    void decide(std::span<const std::size_t> opponents, std::span<const Input> inputs);
 
     /// Holds each learner's input for the ticks of a step. A race whose learners were done is started
     /// instead.
@@ -82,40 +98,27 @@ public:
     /// The races as they stand, as after a step in which no time has passed.
     void report(const Frame& frame) const;
 
-    /// These throw `InputError` if there is none.
+    /// For each learner: see `Episode::advise`.
+    [[nodiscard]] std::vector<Input> advise(BotSkill skill);
+
     [[nodiscard]] const Episode& episode(std::size_t race) const;
-    /// The one that the race's last `start` replaced.
     [[nodiscard]] const Episode& previous_episode(std::size_t race) const;
-
-    [[nodiscard]] const TrackAnalysis& analysis() const { return *analysis_; }
-
-    [[nodiscard]] SavedRace save(std::size_t race) const { return {settings_, episode(race)}; }
-    /// These throw `InputError` for a race of another kind, and change nothing then.
-    void restore(std::span<const std::size_t> races, const SavedRace& saved);
-    [[nodiscard]] SavedRace revive(const RaceRecord& record) const;
+    /// To carry it to another set with the same maker's options.
+    [[nodiscard]] Slot& slot(std::size_t race) { return slots_.at(race); }
 
 private:
-    struct Slot {
-        std::optional<Episode> current;
-        std::optional<Episode> previous;
-        /// Apart from the episode, so that races restored from one state part ways when they next start.
-        std::uint64_t next_seed = 0;
-    };
     using Measures = std::array<double, quantity_count>;
 
-    [[nodiscard]] Episode new_episode(std::uint64_t seed) const;
-    void check_kind(const Setup& setup, const Lineup& lineup, const Digest& settings) const;
+    [[nodiscard]] std::size_t kart_of(std::size_t opponent) const;
     void step_race(std::size_t race, std::span<const Input> inputs, Events& events, const Frame& frame);
     /// `measured` hold what each learner did in the step.
     void report_race(std::size_t race, std::span<Measures> measured, const Frame& frame) const;
 
-    RacePlan plan_;
-    Options options_;
-    int observation_version_;
-    std::shared_ptr<const TrackAnalysis> analysis_;
-    Lineup lineup_;
-    Digest settings_{};
+    std::shared_ptr<const EpisodeMaker> maker_;
+    std::size_t learners_;  ///< In each race.
+    int ticks_per_step_;
     std::vector<Slot> slots_;
+    std::vector<std::array<Input, karts_max>> inputs_;  ///< Of each race's learners, and then its opponents.
     Workers workers_;
     std::vector<Events> events_;  ///< Room for each thread's.
 };

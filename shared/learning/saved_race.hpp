@@ -20,6 +20,7 @@ struct RaceRecord {
     Digest settings{};
     Setup setup;
     Lineup lineup;  ///< As long as the grid.
+    Draw draw;      ///< It names only a track that is generated, or that a reset asked for.
     std::uint64_t state_hash = 0;
     std::vector<Input> history;  ///< Whole ticks, each with an input for every kart.
 };

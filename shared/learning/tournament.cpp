@@ -50,7 +50,7 @@ Tournament::Tournament(const RaceRules& options, TournamentRules rules)
         make_folder(*rules_.replays);
         check_writable(*rules_.replays);
     }
-    analysis_ = std::make_shared<const TrackAnalysis>(plan_.base().race.track());
+    analysis_ = std::make_shared<const TrackAnalysis>(plan_.base().track.track);
     refill();
 }
 
@@ -70,7 +70,9 @@ Tournament::TournamentRace Tournament::start_race(std::uint64_t number) const {
     Episode episode{analysis_,
                     value_or_throw(Race::create(std::move(setup), plan_.base().track.track), "the race"),
                     std::move(lineup)};
-    episode.skip_countdown();
+    if (!rules_.countdown) {
+        episode.skip_countdown();
+    }
     std::vector<Input> inputs(episode.learners().size());
     Timing timing{episode.race()};
     timing.record(episode.race(), episode.state());
@@ -100,8 +102,7 @@ void Tournament::observe(std::size_t policy, std::span<float> values) const {
     const std::size_t size = observation_size(observation_version_);
     for (const PolicyKart kart : waiting_.at(policy)) {
         const Episode& episode = running_[kart.race].episode;
-        analysis_->observer.observe(episode.race(), episode.state(),
-                                    episode.learners().subspan(kart.learner, 1), values.first(size));
+        episode.observe(episode.learners().subspan(kart.learner, 1), values.first(size));
         values = values.subspan(size);
     }
 }

@@ -22,6 +22,7 @@ struct TournamentRules {
     std::uint64_t races = 1;
     std::size_t races_at_once = 1;
     std::uint32_t ticks_per_step = 1;
+    bool countdown = false;                        ///< Policies drive through it.
     std::optional<std::filesystem::path> replays;  ///< A folder, which is made if need be.
     std::optional<int> observation_version;        ///< As for `observation_version_for`.
 };

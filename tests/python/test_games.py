@@ -98,6 +98,7 @@ def test_a_battle_pays_for_points_and_not_for_driving():
     lost = round(lives - 10 * part(step[0], "game")[4])
     assert lost > 0
     assert sum(kartstep.score_reward(step) for step in measures.steps) == -lost
+    assert step[4]["score"] == measures["score"][-1, 0]
 
 
 def test_a_state_with_a_game_comes_back_from_its_bytes(tmp_path):
@@ -122,6 +123,18 @@ def test_a_game_file_is_taken_by_its_path(tmp_path):
         for game in (path, "party")
     )
     assert own.rules_hash == built_in.rules_hash
+
+
+def test_a_state_keeps_its_game_although_the_file_has_changed(tmp_path):
+    path = tmp_path / "mine.toml"
+    path.write_text(run("game", "show", "party"))
+    old = single(game=path, ticks_per_step=10)
+    observation = drive(old, old.reset(seed=1)[0], 20)[-1][0]
+    state = pickle.loads(pickle.dumps(old.save_state()))
+    path.write_text(path.read_text().replace("safe_seconds = 1 ", "safe_seconds = 9 "))
+    assert "safe_seconds = 9" in path.read_text()
+    env = single(game=path, ticks_per_step=10)
+    assert_equal(drive(env, env.restore_state(state)[0], 20), drive(old, observation, 20))
 
 
 def test_a_team_battle_has_a_winner_and_totals():
@@ -149,7 +162,7 @@ def test_a_plane_sees_its_elevator_and_height():
 
 
 def test_a_picture_shows_the_box_that_the_observation_does():
-    env = single(game="party", karts=1, render_mode="rgb_array")
+    env = single(game="party", karts=1, render_mode="rgb_array", render_size=320)
     observation, _ = env.reset(seed=1)
     while (box := part(observation, "item_boxes", 9)[0])[1] < 0 or 50 * np.hypot(*box[1:3]) > 20:
         observation, *_ = env.step(follow_road(observation[np.newaxis])[0])

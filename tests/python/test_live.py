@@ -56,14 +56,15 @@ def test_a_policy_drives_two_seats_of_a_strict_room_to_the_finish(tmp_path):
         assert set(sources[:ticks]) == {"player"}
 
 
-def test_a_lone_kart_sees_what_it_would_in_an_environment():
+@pytest.mark.parametrize("countdown", [False, True])
+def test_a_lone_kart_sees_what_it_would_in_an_environment(countdown):
     policy = Recorder(follow_road)
     with serve(*STRICT, "--karts", 1, "--time-limit", 4, "--seed", 5) as address:
-        result = join(address, policy, ticks_per_step=4, timeout_s=30)
+        result = join(address, policy, ticks_per_step=5, countdown=countdown, timeout_s=30)
 
-    env = KartEnv(karts=1, time_limit_s=4, ticks_per_step=4, actions="raw")
+    env = KartEnv(karts=1, time_limit_s=4, ticks_per_step=5, countdown=countdown, actions="raw")
     observation, _ = env.reset(seed=result.seed)
-    assert len(policy.actions) == 4 * 30 / 4
+    assert len(policy.actions) == (4 * 30 + countdown * COUNTDOWN_TICKS) / 5
     for seen, actions in zip(policy.observations, policy.actions, strict=True):
         assert np.array_equal(seen[0], observation)
         observation, *_ = env.step(actions[0].astype(int))

@@ -165,12 +165,12 @@ def test_the_picture_shows_the_kart_between_its_walls(tmp_path):
     env = single(track=oval(tmp_path, turn=1.0), karts=1, render_mode="rgb_array")
     left, right = 10 * part(env.reset(seed=1)[0], "road")[:2]
     picture = env.render()
-    assert (picture.shape, picture.dtype) == ((320, 320, 3), np.uint8)
+    assert (picture.shape, picture.dtype) == ((640, 640, 3), np.uint8)
 
-    def colour(metres_right, row=100):
-        return tuple(picture[row, int(160 + 4 * metres_right)])
+    def colour(metres_right, row=200):
+        return tuple(picture[row, int(320 + 8 * metres_right)])
 
-    assert colour(0, row=240) == (230, 50, 50)
+    assert colour(0, row=480) == (230, 50, 50)
     assert colour(-left - 2) == colour(right + 5)
     assert colour(-left - 1) == colour(right + 2)
     assert len({colour(0), colour(right + 2), colour(right + 5), colour(right + 9)}) == 4

@@ -47,6 +47,27 @@ def test_a_restored_race_goes_on_as_the_first_did(carry):
         assert bytes(target.save_state()) == end
 
 
+@pytest.mark.parametrize("carry", [copy.copy, copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copy_of_an_environment_goes_on_as_the_original_does(tmp_path, carry):
+    def go_on(env, observations):
+        env.save_replay(tmp_path / "previous.ksr", 1, previous=True)
+        steps = [(tmp_path / "previous.ksr").read_bytes()]
+        for _ in range(6):
+            steps.append(env.step(follow_road(observations)))
+            observations = steps[-1][0]
+        return steps
+
+    options = {"track": ["meadow", "random:1"], "start": "anywhere", "opponents": follow_road, "karts": 4}
+    env = vector(4, learners=2, threads=2, ticks_per_step=30, time_limit_s=2, **options)
+    assert_equal(carry(env).reset(seed=1), first := env.reset(seed=1))
+    for _ in range(4):
+        observations = env.step(follow_road(first[0]))[0]
+    assert_equal(go_on(carry(env), observations), go_on(env, observations))
+
+    lone, observation = midway(5)
+    assert_equal(drive(carry(lone), observation, 5), drive(lone, observation, 5))
+
+
 def test_a_branch_saves_the_replay_of_its_own_inputs(tmp_path):
     env, _ = midway()
     fork = env.save_state()
@@ -202,5 +223,5 @@ def test_forged_bytes_give_an_error_or_the_same_race():
                 )
             except kartstep.InputError as error:
                 messages.add(str(error))
-    for cause in ("version 3", "another race", "do not lead to it", "cut short"):
+    for cause in ("version 0", "another race", "do not lead to it", "cut short"):
         assert any(cause in message for message in messages)

@@ -56,6 +56,13 @@ def test_results_do_not_depend_on_how_many_races_run_at_once():
     assert results(2) == results(64)
 
 
+def test_a_policy_can_drive_the_countdown():
+    policy = Recorder(follow_road)
+    Tournament({"mine": policy}, races=1, karts=1, time_limit_s=1, ticks_per_step=30, countdown=True).run()
+    left = [rows[0, kartstep.OBSERVATION_SLICES["race"].start] for rows in policy.observations]
+    assert left == pytest.approx([1, 2 / 3, 1 / 3, 0])
+
+
 def test_replays_verify_and_name_the_policy(tmp_path):
     folder = tmp_path / "new" / "replays"
     tournament = Tournament({"mine": follow_road}, bots="novice", races=2, karts=2, laps=1, replays=folder)

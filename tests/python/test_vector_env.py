@@ -10,7 +10,7 @@ from episodes import vector
 from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode
 from gymnasium.wrappers.vector import RecordEpisodeStatistics
-from matches import follow_road
+from matches import Recorder, follow_road, parked
 from numpy.testing import assert_equal
 
 import kartstep
@@ -108,6 +108,43 @@ def test_a_forked_process_goes_on_with_threads_of_its_own():
     assert_equal(roll_out(envs[0], 5), expected)
 
 
+def test_opponents_drive_as_learners_would():
+    policy = Recorder(follow_road)
+    options = {"karts": 5, "ticks_per_step": 10}
+    mixed = roll_out(vector(2, opponents=[policy, parked, policy], **options), 20)
+    alike = roll_out(vector(8, learners=4, **options), 20, driving=[[1], [1], [0], [1]] * 2)
+    assert_equal([result[0] for result in mixed], [result[0][::4] for result in alike])
+    assert_equal(policy.observations, [result[0][1::2] for result in alike[:-1]])
+
+
+def test_an_episode_waits_for_no_opponent_and_they_can_be_replaced():
+    env = vector(1, karts=2, ticks_per_step=10, opponents=lambda observations: [15])
+    with pytest.raises(kartstep.InputError, match="in opponent 0"):
+        roll_out(env, 1)
+    with pytest.raises(kartstep.InputError, match="there must be 1, not 2"):
+        env.opponents = [parked, parked]
+    env.opponents = parked
+    assert any(result[2].all() for result in roll_out(env, 100)[1:])
+
+
+def test_each_learner_has_a_picture_of_its_own():
+    env = vector(4, learners=2, render_mode="rgb_array", render_size=160)
+    env.reset(seed=1)
+    pictures = env.render()
+    assert np.shape(pictures) == (4, 160, 160, 3)
+    assert len({picture.tobytes() for picture in pictures}) == 4
+    assert all(picture[120, 80].tolist() == [230, 50, 50] for picture in pictures)
+
+
+def test_gymnasium_records_a_video_of_several_learners(tmp_path):
+    pytest.importorskip("moviepy", reason="MoviePy is not installed")
+    env = vector(2, learners=2, ticks_per_step=10, render_mode="rgb_array", render_size=64)
+    recorder = gymnasium.wrappers.vector.RecordVideo(env, str(tmp_path / "videos"))
+    roll_out(recorder, 3)
+    recorder.close()
+    assert [path.stat().st_size > 0 for path in tmp_path.glob("videos/*.mp4")] == [True]
+
+
 def test_a_race_does_not_depend_on_its_neighbours():
     among = roll_out(vector(6, learners=2, ticks_per_step=10), 20, seed=[3, 2**64 - 1, 9])
     alone = roll_out(vector(2, learners=2, ticks_per_step=10), 20, seed=2**64 - 1)
@@ -133,6 +170,9 @@ def test_a_disabled_autoreset_waits_for_the_caller():
         (lambda: vector(0), "num_envs"),
         (lambda: vector(5, learners=2), "multiple of learners"),
         (lambda: vector(4, learners=4, karts=3), "race's 3 karts"),
+        (lambda: vector(2, learners=2, karts=3, opponents=[parked] * 2), "leave 1 of the race's 3 karts"),
+        (lambda: vector(1, opponents="expert"), "opponents: must be a policy"),
+        (lambda: vector(1, render_size=0), "render_size"),
         (lambda: vector(1, threads=0), "threads"),
         (lambda: vector(1, autoreset_mode="never"), "none of NextStep"),
         (lambda: vector(2).reset(seed=-1), "seed"),
