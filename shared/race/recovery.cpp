@@ -47,6 +47,46 @@ void set_down_behind(const Race& race, KartState& kart, Place from, const KartEv
                        spot.ground, events);
 }
 
+/// Metres from the spot before a gap, along its road, to the first spot beyond it. 0 if no gap follows
+/// the spot, or no road follows the gap.
+Fixed metres_over_gap(const Track& track, std::uint32_t spot) {
+    const std::span<const Segment> segments = track.driveline().segments();
+    Fixed metres;
+    std::uint32_t next = spot;
+    for (std::size_t passed = 0; passed < segments.size(); ++passed) {
+        metres += segments[next].length;
+        next = segments[next].next;
+        if (track.recovery_spot(next).segment == next) {
+            return passed == 0 || next == spot ? Fixed{} : metres;
+        }
+    }
+    return {};
+}
+
+/// A kart that is too slow for a jump would otherwise try it until the time limit. The wait keeps this from
+/// being a short cut.
+void lift_over_gap_if_stuck(const Race& race, std::uint32_t tick, KartState& kart, const KartEvents& events) {
+    const Physics& physics = race.physics();
+    Progress& progress = kart.progress;
+    if (physics.gap_crossing_speed == Fixed{}) {
+        return;
+    }
+    if (progress.setback_tick == 0 || progress.setback != progress.distance) {
+        progress.setback = progress.distance;
+        progress.setback_tick = tick;
+        return;
+    }
+    const std::int64_t ticks_lost = std::int64_t{tick} - progress.setback_tick;
+    if (ticks_lost < physics.gap_retry_ticks) {
+        return;
+    }
+    const Fixed metres = metres_over_gap(race.track(), progress.place.segment);
+    if (metres > Fixed{} && (metres / physics.gap_crossing_speed).floor() < ticks_lost / ticks_per_second) {
+        // A little more, so that rounding cannot leave it on the last segment of the gap.
+        place_along(race, kart, metres + 0.1_fx, events);
+    }
+}
+
 /// Each kart starts its search at its own slot, so that a lone one returns where it began.
 const GridSlot& loneliest_spawn(const Race& race, const RaceState& state, std::size_t index) {
     const std::vector<GridSlot>& spawns = race.track().data().grid;
@@ -83,6 +123,7 @@ KARTSTEP_NOINLINE void recover(const Race& race, RaceState& state, const KartEve
             return std::pair{place.lap, segments[place.segment].lap_distance};
         });
         set_down_behind(race, kart, from, events);
+        lift_over_gap_if_stuck(race, state.tick, kart, events);
     }
     progress.recovery_ticks = race.physics().recovery_ticks;
     if (!kart.is_out()) {

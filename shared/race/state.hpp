@@ -64,6 +64,8 @@ struct Progress {
     std::uint8_t wrong_way_ticks = 0;  ///< Spent driving against the course, up to a second.
     /// While it is off the course: the metres from the start of its segment that its driving has earned.
     Fixed rejoin_reach;
+    Fixed setback;                   ///< Metres raced at the spot to which it was last recovered.
+    std::uint32_t setback_tick = 0;  ///< When it was first recovered there; 0 until it has been.
 
     friend constexpr bool operator==(const Progress&, const Progress&) = default;
 };

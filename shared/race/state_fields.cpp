@@ -71,6 +71,8 @@ void describe_progress(const Race& race, auto& progress, auto&& visit) {
     visit(field::integer("respawns", 0, ticks_max), progress.respawns);
     visit(field::integer("wrong_way_ticks", 0, wrong_way_ticks_max).added_in(2), progress.wrong_way_ticks);
     visit(field::fixed("rejoin_reach", {}, rejoin_reach_max).added_in(2), progress.rejoin_reach);
+    visit(field::fixed("setback", -distance_max, distance_max).added_in(2), progress.setback);
+    visit(field::integer("setback_tick", 0, ticks_max).added_in(2), progress.setback_tick);
 }
 
 void describe_effects(auto& effects, auto&& visit) {

@@ -48,6 +48,11 @@ struct Physics {
     /// The last part of that, in which the kart drives and passes through others.
     std::uint8_t recovery_ghost_ticks = 2 * ticks_per_second;
 
+    /// A kart that keeps being recovered before one gap is set down beyond it, once it has lost more time
+    /// than crossing at this many metres a second would take, and at least `gap_retry_ticks`. 0 is never.
+    Fixed gap_crossing_speed;
+    std::uint16_t gap_retry_ticks = 20 * ticks_per_second;
+
     /// The quick DKR car takes its steps in the exact car's order, with its whole angles and random numbers.
     bool dkr_follows_exact = false;
 
@@ -77,6 +82,7 @@ struct Physics {
         physics.contact_slip = 2_fx;
         physics.contact_slip_max = 0.3_fx;
         physics.lost_ticks_max = 5 * ticks_per_second;
+        physics.gap_crossing_speed = 5_fx;
         physics.rejoining = true;
         physics.open_tracks = true;
         physics.commands_have_strength = true;
