@@ -62,9 +62,8 @@ void LightClient::handle_message(Instant now, const Message& message) {
         }
     } else if (const auto* const offer = std::get_if<message::Offer>(&message)) {
         handle_offer(now, *offer);
-    } else if (std::holds_alternative<message::Snapshot>(message)) {
-        // Reading one takes the track, and it comes only to a client that has lost seconds of rows.
-        dialer_.close(now, {CloseReason::overloaded, "the client fell too far behind the server"});
+    } else if (const auto* const snapshot = std::get_if<message::Snapshot>(&message); snapshot && race_) {
+        handle_snapshot(now, *snapshot);
     } else if (const auto* const outcome = std::get_if<message::Outcome>(&message); outcome && race_) {
         race_->outcome = *outcome;
     }
@@ -78,7 +77,20 @@ void LightClient::handle_offer(Instant now, const message::Offer& offer) {
     }
     race_.emplace(
         Race{offer.race, offered->setup.karts.size(), offer.karts[0], rows_of(offered->info.race_id)});
+    if (ready_for_ == offer.race) {
+        race_->first_own_tick = 0;
+    }
     send(now, message::Loaded{offer.race});
+}
+
+void LightClient::handle_snapshot(Instant now, const message::Snapshot& snapshot) {
+    // Its state is of no use here, but the next rows are coded against its last.
+    if (const auto last = decode_rows(snapshot.last_row, 1, race_->kart_count);
+        last && !race_->first_own_tick) {
+        race_->row_before_snapshot = last->front();
+    } else {
+        dialer_.close(now, {CloseReason::overloaded, "the client fell too far behind the server"});
+    }
 }
 
 std::shared_ptr<RowHistory> LightClient::rows_of(const std::string& race_id) {
@@ -104,6 +116,7 @@ void LightClient::handle_down(Instant now, const Down& down) {
     }
     if (down.inputs_received > race.inputs_acknowledged && down.inputs_received <= race.next_input) {
         race.inputs_acknowledged = down.inputs_received;
+        race.first_own_tick = race.first_own_tick.value_or(down.inputs_received);
         const std::uint32_t tick = down.inputs_received - 1;
         if (const Instant left = race.sent[tick % history_ticks].at; left != never) {
             race.clock->observe(left + std::chrono::milliseconds{down.lead_ms} - duration_of_ticks(tick),
@@ -118,7 +131,14 @@ void LightClient::take_rows(const Down& down) {
     RowHistory& rows = *race.rows;
     const std::uint32_t end = down.first_tick + down.row_count;
     if (down.first_tick > race.rows_received) {
-        return;
+        if (!race.row_before_snapshot) {
+            return;
+        }
+        if (down.first_tick > rows.end()) {
+            rows.restart(down.first_tick, *race.row_before_snapshot);
+        }
+        race.row_before_snapshot.reset();
+        race.rows_received = down.first_tick;
     }
     if (end > rows.end()) {
         for (const Row& row : fresh_rows(down, rows, race.kart_count).value_or(std::vector<Row>{})) {
@@ -128,8 +148,10 @@ void LightClient::take_rows(const Down& down) {
     for (std::uint32_t& tick = race.rows_received; tick < std::min(end, rows.end()); ++tick) {
         // A client so far behind that the row is gone cannot have had its input in it.
         const bool on_time = tick >= rows.begin() && rows.at(tick).sources[race.kart] == InputSource::player;
-        ++tally_->ticks_received;
-        tally_->inputs_late += on_time ? 0 : 1;
+        if (race.first_own_tick && tick >= *race.first_own_tick) {
+            ++tally_->ticks_received;
+            tally_->inputs_late += on_time ? 0 : 1;
+        }
     }
 }
 

@@ -57,6 +57,9 @@ private:
         std::size_t kart_count = 0;
         std::size_t kart = 0;
         std::shared_ptr<RowHistory> rows;
+        /// Rows count from here. In a race that was under way, it is empty until the server has an input.
+        std::optional<std::uint32_t> first_own_tick{};
+        std::optional<Row> row_before_snapshot{};
         std::uint32_t rows_received = 0;
         std::uint32_t next_input = 0;
         std::uint32_t inputs_acknowledged = 0;
@@ -68,6 +71,7 @@ private:
     [[nodiscard]] std::shared_ptr<RowHistory> rows_of(const std::string& race_id);
     void handle_message(Instant now, const Message& message);
     void handle_offer(Instant now, const message::Offer& offer);
+    void handle_snapshot(Instant now, const message::Snapshot& snapshot);
     void handle_down(Instant now, const Down& down);
     void take_rows(const Down& down);
     void make_inputs(Instant now);

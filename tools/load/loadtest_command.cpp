@@ -35,6 +35,12 @@ std::size_t learn_room_seats(Crowd& crowd, const LoadtestRequest& request) {
         if (const auto& dropped = crowd.report().dropped; !dropped.empty()) {
             throw InputError{printable(request.server), printable(dropped.begin()->first)};
         }
+        if (crowd.racers() > 0 && crowd.room_seats() == 0) {
+            crowd.disperse();
+            throw InputError{printable(request.server),
+                             "it has races with karts to take over, which do not show a room's seats; "
+                             "start when its rooms have closed"};
+        }
     }
     return crowd.room_seats();
 }

@@ -183,6 +183,21 @@ BOOST_AUTO_TEST_CASE(loadtest_fills_rooms_with_players_whose_inputs_count) {
     BOOST_TEST(report.at("late_input_ratio") == 0);
 }
 
+BOOST_AUTO_TEST_CASE(loadtest_takes_over_karts_in_a_race_whose_first_rows_are_gone) {
+    const TemporaryFolder folder;
+    const Script server{folder, serve_briefly + "--players 2 --takeover --time-limit 5"};
+    // The race lasts 8 s, and after 6 s a newcomer needs a snapshot.
+    const Script load{folder,
+                      "exec kartstep loadtest --json --stay 6 --seconds 600 " + to_text(server.address())};
+    BOOST_TEST(server.line(1).at("ticks") == 240);
+    load.signal(SIGINT);
+    BOOST_TEST(load.status() == 0, load.err());
+    const nlohmann::json report = load.line(0);
+    BOOST_TEST(report.at("connections") >= 4);
+    // More than the first two can have seen.
+    BOOST_TEST(report.at("ticks_received") > 2 * 180);
+}
+
 BOOST_AUTO_TEST_CASE(loadtest_passes_on_a_refusal) {
     const TemporaryFolder folder;
     const Script server{
