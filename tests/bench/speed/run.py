@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import release1
 from learners import learner_steps
 from servers import Servers
 from subjects import SUPERTUXKART_TRACKS, Figures, SubjectError, Subjects
@@ -225,7 +226,11 @@ def main() -> int:
         parts.append("bullet")
     with tempfile.TemporaryDirectory(prefix="kartstep-bench-") as scratch:
         subjects = Subjects(options.build.resolve(), track, Path(scratch))
-        skipped = {part: why for part in parts if (why := subjects.obstacle(part))}
+        skipped = {
+            part: why
+            for part in parts
+            if (why := subjects.obstacle(part) or (not options.release1 and release1.obstacle(part)))
+        }
         for part in options.parts:
             if part in skipped:
                 raise SubjectError(f"cannot measure {part}: {skipped[part]}")

@@ -48,7 +48,8 @@ def run(
     except (OSError, subprocess.TimeoutExpired) as error:
         raise SubjectError(error) from error
     if result.returncode not in statuses:
-        last_words = "\n".join(result.stderr.splitlines()[-3:])
+        # Ninja gives a compiler's errors on stdout.
+        last_words = "\n".join((result.stderr or result.stdout or "").strip().splitlines()[-12:])
         raise SubjectError(f"{' '.join(words)} ended with status {result.returncode}\n{last_words}")
     return result
 
