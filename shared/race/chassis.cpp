@@ -296,7 +296,8 @@ KARTSTEP_FLATTEN TrackContact move_body(const Track& track, Body& body, Vec2 tra
                                         Fixed downforce, Work& work) {
     const Vec3 start = body.position;
     Floors::Cursor cursor{track.floors(), work, body.floor_hint};
-    if (!cursor.can_walk()) [[unlikely]] {
+    // A kart high in the air cannot walk on any mesh, but it does not probe its wheels.
+    if (!cursor.can_walk() && body.grounded()) [[unlikely]] {
         fetch_floors(track.floors(), body, travel);
     }
     Sweep sweep{track, cursor, body, work};
