@@ -6,6 +6,7 @@
 #include "math/inlining.hpp"
 #include "race/chassis.hpp"
 #include "race/exact_chassis.hpp"
+#include "race/progress.hpp"
 
 namespace kartstep {
 namespace {
@@ -47,43 +48,32 @@ void set_down_behind(const Race& race, KartState& kart, Place from, const KartEv
                        spot.ground, events);
 }
 
-/// Metres from the spot before a gap, along its road, to the first spot beyond it. 0 if no gap follows
-/// the spot, or no road follows the gap.
-Fixed metres_over_gap(const Track& track, std::uint32_t spot) {
-    const std::span<const Segment> segments = track.driveline().segments();
-    Fixed metres;
-    std::uint32_t next = spot;
-    for (std::size_t passed = 0; passed < segments.size(); ++passed) {
-        metres += segments[next].length;
-        next = segments[next].next;
-        if (track.recovery_spot(next).segment == next) {
-            return passed == 0 || next == spot ? Fixed{} : metres;
-        }
-    }
-    return {};
-}
-
-/// A kart that is too slow for a jump would otherwise try it until the time limit. The wait keeps this from
-/// being a short cut.
-void lift_over_gap_if_stuck(const Race& race, std::uint32_t tick, KartState& kart, const KartEvents& events) {
+/// A kart that cannot make a jump would otherwise try it until the time limit. It has gained nothing since it
+/// was first recovered to this spot, so a lift at a crawl for that time is no short cut. The ground is not
+/// asked where the gap ends, since the floor of a pit may pass for road. If a lift falls short, the kart
+/// returns to the same spot, and the next one is longer.
+void lift_if_stuck(const Race& race, std::uint32_t tick, KartState& kart, bool retried,
+                   const KartEvents& events) {
     const Physics& physics = race.physics();
     Progress& progress = kart.progress;
-    if (physics.gap_crossing_speed == Fixed{}) {
+    if (physics.gap_crossing_speed == Fixed{} || kart.is_out()) {
         return;
     }
-    if (progress.setback_tick == 0 || progress.setback != progress.distance) {
+    // The time must be lost, and the metres gained, within one lap, or a lap record could be set so.
+    const bool same_setback = progress.setback_tick > race.setup().countdown_ticks &&
+                              progress.setback == progress.distance &&
+                              time_within(race, progress.setback_tick, 1_fx) >= progress.lap_start;
+    if (!same_setback || !retried) {
         progress.setback = progress.distance;
         progress.setback_tick = tick;
         return;
     }
     const std::int64_t ticks_lost = std::int64_t{tick} - progress.setback_tick;
-    if (ticks_lost < physics.gap_retry_ticks) {
-        return;
-    }
-    const Fixed metres = metres_over_gap(race.track(), progress.place.segment);
-    if (metres > Fixed{} && (metres / physics.gap_crossing_speed).floor() < ticks_lost / ticks_per_second) {
-        // A little more, so that rounding cannot leave it on the last segment of the gap.
-        place_along(race, kart, metres + 0.1_fx, events);
+    const Fixed lap_end = race.track().driveline().lap_length() * (progress.laps_done + 1) - 1_fx;
+    const Fixed metres =
+        min(physics.gap_crossing_speed * (ticks_lost / ticks_per_second), lap_end - progress.distance);
+    if (ticks_lost >= physics.gap_retry_ticks && metres > Fixed{}) {
+        place_along(race, kart, metres, events);
     }
 }
 
@@ -122,8 +112,10 @@ KARTSTEP_NOINLINE void recover(const Race& race, RaceState& state, const KartEve
         const Place from = std::ranges::min(progress.place, progress.last_footing, {}, [&](Place place) {
             return std::pair{place.lap, segments[place.segment].lap_distance};
         });
+        // One that only keeps pressing recover has not tried again.
+        const bool retried = progress.recovery_ticks == 0;
         set_down_behind(race, kart, from, events);
-        lift_over_gap_if_stuck(race, state.tick, kart, events);
+        lift_if_stuck(race, state.tick, kart, retried, events);
     }
     progress.recovery_ticks = race.physics().recovery_ticks;
     if (!kart.is_out()) {

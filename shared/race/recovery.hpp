@@ -8,8 +8,8 @@
 
 namespace kartstep {
 
-/// Puts a kart back on the road, and holds it there at first. That is no further on than it was, but for
-/// `Physics::gap_crossing_speed`. In an arena it is the spawn point that is furthest from the other karts.
+/// Puts a kart back on the road, and holds it there at first. That is no further on than it was, unless it
+/// keeps being recovered to one spot. In an arena it is the spawn point furthest from the other karts.
 void recover(const Race& race, RaceState& state, const KartEvents& events);
 
 /// Moves a kart `metres` along the course, but not past its end. In an arena that is a spawn point's number.

@@ -22,6 +22,27 @@ Simulation open_ring(int laps = 2) {
     return {ring_data(50_fx, false), setup_for(1, laps)};
 }
 
+/// The metres that kart 0 gains by standing still for so long, and then asking for recovery.
+Fixed gain_by_recovering(Simulation& simulation, int seconds) {
+    simulation.run(seconds * ticks_per_second - 1, {});
+    const Fixed before = simulation.kart().progress.distance;
+    simulation.run(1, {0, 0, button::recover});
+    return simulation.kart().progress.distance - before;
+}
+
+/// Water lies across the road from 15 to 25 m into the lap.
+TrackData flooded_ring() {
+    TrackData data = ring_data(50_fx, false);
+    data.materials.push_back({.name = "water", .rescue = true});
+    add_quad(data,
+             {{{15_fx, 0.01_fx, 30_fx},
+               {25_fx, 0.01_fx, 30_fx},
+               {25_fx, 0.01_fx, 60_fx},
+               {15_fx, 0.01_fx, 60_fx}}},
+             1);
+    return data;
+}
+
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(progress)
@@ -74,20 +95,60 @@ BOOST_AUTO_TEST_CASE(recovering_never_gains_ground_and_holds_the_kart_for_a_seco
 }
 
 BOOST_AUTO_TEST_CASE(a_kart_that_misses_a_jump_gets_a_run_up_even_back_over_the_line) {
-    TrackData data = ring_data(50_fx, false);
-    data.materials.push_back({.name = "water", .rescue = true});
-    add_quad(data,
-             {{{15_fx, 0.01_fx, 30_fx},
-               {25_fx, 0.01_fx, 30_fx},
-               {25_fx, 0.01_fx, 60_fx},
-               {15_fx, 0.01_fx, 60_fx}}},
-             1);
-    Simulation simulation{data, setup_for(1)};
+    Simulation simulation{flooded_ring(), setup_for(1)};
     carry(simulation, -4, 18);
     BOOST_TEST(simulation.count(EventKind::respawn) == 1);
     // The water begins 15 m into the lap, and the run-up is 60 m.
     const Fixed distance = simulation.kart().progress.distance;
     BOOST_TEST((distance < -43_fx && distance > -51_fx), distance);
+}
+
+BOOST_AUTO_TEST_CASE(a_kart_that_keeps_missing_a_jump_is_lifted_over_it_but_not_in_physics_1) {
+    for (const int physics : {1, 2}) {
+        Setup setup = setup_for(1);
+        setup.physics_version = physics;
+        Simulation simulation{flooded_ring(), setup};
+        carry(simulation, -4, 17);
+        const Fixed spot = simulation.kart().progress.distance;
+        for (int tries = 0; tries < 3; ++tries) {
+            BOOST_TEST(simulation.kart().progress.distance == spot);
+            simulation.run(7 * ticks_per_second - 71, {});
+            carry(simulation, -54, 17);
+        }
+        // 21 s at 5 m/s, which is well beyond the water.
+        BOOST_TEST(simulation.count(EventKind::respawn) == 4);
+        BOOST_TEST(abs(simulation.kart().progress.distance - spot - (physics == 1 ? 0_fx : 105_fx)) < 0.1_fx);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(only_pressing_recover_earns_no_lift) {
+    Simulation simulation = open_ring();
+    carry(simulation, -4, 30);
+    for (int presses = 0; presses < 20; ++presses) {
+        BOOST_TEST(gain_by_recovering(simulation, 2) <= Fixed{});
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_lift_stops_short_of_the_line) {
+    Simulation simulation = open_ring();
+    carry(simulation, -4, 330);
+    BOOST_TEST(gain_by_recovering(simulation, 1) <= Fixed{});
+    BOOST_TEST(gain_by_recovering(simulation, 30) > 20_fx);
+    simulation.run(1, {});
+    BOOST_TEST(simulation.count(EventKind::lap) == 0);
+}
+
+BOOST_AUTO_TEST_CASE(time_lost_in_one_lap_earns_no_lift_in_the_next) {
+    Simulation simulation = open_ring();
+    carry(simulation, -4, 357);
+    BOOST_TEST(gain_by_recovering(simulation, 1) <= Fixed{});
+    const Fixed spot = simulation.kart().progress.distance;
+    simulation.run(30 * ticks_per_second, {});
+    carry(simulation, 355, 365);
+    carry(simulation, 365, 357);
+    BOOST_TEST(simulation.count(EventKind::lap) == 1);
+    BOOST_TEST(gain_by_recovering(simulation, 1) <= Fixed{});
+    BOOST_TEST(simulation.kart().progress.distance == spot);
 }
 
 BOOST_AUTO_TEST_CASE(a_kart_that_falls_off_the_world_comes_back) {

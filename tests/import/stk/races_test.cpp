@@ -136,6 +136,17 @@ BOOST_AUTO_TEST_CASE(a_slow_kart_takes_a_long_jump_straight_and_at_full_speed, *
     BOOST_TEST((simulation.state.end == RaceEnd::all_finished));
 }
 
+BOOST_AUTO_TEST_CASE(karts_are_lifted_past_what_they_cannot_drive, *needs(installed_tracks)) {
+    // A long jump over a pit with a floor, and a ride along a wall.
+    for (const auto& [name, vehicle] :
+         {std::pair{"cocoa_temple", "momentum/runner"}, std::pair{"cornfield_crossing", "dkr/diddy"}}) {
+        const LoadedTrack track = installed(name);
+        Simulation simulation{race_for(track, 1, std::array{open_vehicle(vehicle)}, 1)};
+        drive_to_end(simulation, RacingLine{*track.track});
+        BOOST_TEST((simulation.state.end == RaceEnd::all_finished), name);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(all_21_tracks_are_well_within_the_default_budgets, *needs(installed_tracks)) {
     Random random{1};
     for (const Survey& survey : race_tracks) {
