@@ -55,6 +55,10 @@ Controls pilot(const pod::Tuning& tuning, const pod::State& state, const Course&
     const Fixed turn_limit = full_turn * course.style.daring;
     const bool slowing = course.must_slow(course.speed / 250, turn_limit * turn_limit * 1.6_fx);
     const bool facing_away = dot(travel, course.ahead(0).direction) < 0.3_fx;
+    if (facing_away && course.speed == Fixed{}) {
+        // At a kink in the line, the bend can cancel the steering that would bring the nose round.
+        input.x = axis_from_share(cross(travel, course.ahead(0).direction) < Fixed{} ? 1_fx : -1_fx);
+    }
     input.set(button::b, slowing || facing_away);
     input.set(button::a, !slowing && !facing_away && !course.easing());
     input.set(button::r, input.held(button::a) && wants_boost(tuning, state, course, turn_limit));
