@@ -3,7 +3,7 @@
 import operator
 import os
 from collections.abc import Mapping, Sequence
-from numbers import Number
+from numbers import Number, Real
 from typing import SupportsIndex, TypedDict
 
 import numpy as np
@@ -24,7 +24,7 @@ class FixedOptions(TypedDict, total=False):
     karts: int
     laps: int
     vehicles: Source | Sequence[Source]
-    bots: str | Sequence[str]
+    bots: str | float | Sequence[str | float]
     game: Source
     teams: int
     materials: Source | Sequence[Source]
@@ -84,6 +84,13 @@ def texts(name: str, value: object) -> list[str]:
     return [text(name, value)]
 
 
+def bot_text(name: str, value: object) -> str:
+    """From a bot's name or its strength."""
+    if isinstance(value, bool) or not isinstance(value, str | Real):
+        raise InputError(f"{name}: must be a bot's name or a strength from 0 to 1, not {value!r}")
+    return text(name, str(value))
+
+
 def setting(key: object, value: object) -> str:
     """As on the command line."""
     return text("settings", f"{key}={str(value).lower() if isinstance(value, bool) else value}")
@@ -98,6 +105,9 @@ def settings(value: object) -> list[str]:
 
 def _plain(name: str, value: object) -> bool | int | float | str | list[str] | None:
     """`value` in a type that C++ takes, which then checks it; None if there is none."""
+    if name == "bots":
+        several = value if isinstance(value, Sequence) and not isinstance(value, str | bytes) else [value]
+        return [bot_text(name, bot) for bot in several]
     if isinstance(value, bool | np.bool_) or (name == "contacts" and value in (0, 1)):
         return bool(value)
     if isinstance(value, SupportsIndex):

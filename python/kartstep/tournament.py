@@ -66,6 +66,10 @@ class Summary:
     csv: str = field(repr=False)
     json: str = field(repr=False)
     """What `batch --json` prints under `summary`, where `drivers` are called `bots`."""
+    explained_by_grid: float | None = None
+    explained_by_entrants: float | None = None
+    grid_dominates: bool = False
+    """The grid explains more of the places than the entrants do."""
 
     def __str__(self) -> str:
         return self.table

@@ -17,7 +17,16 @@ from kartstep import _native
 from kartstep._native import InputError
 from kartstep.draws import EpisodeOptions, choices_in, drawn_options
 from kartstep.opponents import checked_opponents, decide_for_opponents
-from kartstep.options import SEED_MAX, FixedOptions, Source, check_names, flag, race_rules, text, whole_number
+from kartstep.options import (
+    SEED_MAX,
+    FixedOptions,
+    Source,
+    bot_text,
+    check_names,
+    flag,
+    race_rules,
+    whole_number,
+)
 from kartstep.policy import ActionKind, Policy, checked_actions, nearest_actions
 from kartstep.rewards import QUANTITY_ROWS, Quantities, Reward, Values, progress_reward, score_reward
 from kartstep.saved_state import SavedState
@@ -238,7 +247,7 @@ class KartVectorEnv(VectorEnv[Observations, ArrayLike, NDArray[Any]]):
     def bot_actions(self, bot: str | float = "expert") -> NDArray[Any]:
         """What that bot would do in each learner's kart. Asking has no effect on the races."""
         self._check_begun()
-        return nearest_actions(self._races.bot_actions(text("bot", str(bot))), self.action_kind)
+        return nearest_actions(self._races.bot_actions(bot_text("bot", bot)), self.action_kind)
 
     def episode_options(self, race: int = 0) -> EpisodeOptions:
         """What the race's episode drew, as `reset` takes it."""

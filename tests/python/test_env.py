@@ -201,6 +201,8 @@ def test_a_bad_action_is_refused_and_changes_nothing(kind, action, message):
         ({"track": 3}, "track: must be a name or a path"),
         ({"track": "caf\udce9.toml"}, "not valid Unicode"),
         ({"bots": ["expert", "ace"]}, "'ace' is none of"),
+        ({"bots": 1.5}, "'1.5' is none of"),
+        ({"bots": [None]}, "bots: must be a bot's name or a strength"),
         ({"settings": {"wings": 2}}, "wings"),
         ({"render_mode": "human"}, "render_mode"),
         ({"reward": 1}, "reward"),

@@ -28,8 +28,15 @@ def test_bots_alone_give_what_batch_gives():
     assert tournament.results == [RaceResult.from_json(race) for race in races]
     assert json.loads(summary.json) == last["summary"]
     assert [dataclasses.asdict(entrant) for entrant in summary.drivers.values()] == last["summary"]["bots"]
+    for key in ("explained_by_grid", "explained_by_entrants", "grid_dominates"):
+        assert getattr(summary, key) == last["summary"][key]
     assert summary.csv == run(*batch, "--csv")
     assert str(summary) in run(*batch)
+
+
+def test_a_strength_is_a_number_or_a_text():
+    summary = Tournament(bots=[0.55, "0.2", 1], races=1, karts=3, laps=1).run()
+    assert set(summary.drivers) == {"0.55", "0.2", "master"}
 
 
 def test_a_policy_that_drives_beats_one_that_does_not_from_every_slot():
