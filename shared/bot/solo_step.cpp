@@ -46,13 +46,15 @@ KARTSTEP_FLATTEN TrackContact step_solo(const Race& race, std::size_t index, Kar
             body.heading = motion.heading;
             const Vec2 own_travel = limited(motion.travel * kart.effects.pace, travel_max);
             const Vec2 travel = limited(own_travel + body.shove, travel_max);
-            body.shove = body.shove * race.physics().shove_retention;
+            const bool shove_ended = abs(body.shove.x) + abs(body.shove.z) < race.physics().shove_min;
+            body.shove = shove_ended ? Vec2{} : body.shove * race.physics().shove_retention;
             TrackContact contact =
                 move_body(race.track(), body, travel, motion.air_pitch, race.downforce(index), uncounted);
             if (contact.obstructed) {
                 const Reaction reaction = M::react(tuning, own, body.heading,
                                                    {own_travel, travel - body.travel, contact.wall_normal});
                 body.heading += reaction.turn;
+                body.shove -= contact.wall_normal * min(dot(body.shove, contact.wall_normal), Fixed{});
                 body.shove = limited(body.shove + reaction.bounce, travel_max);
                 contact.crashed = reaction.crashed;
             }

@@ -8,6 +8,7 @@
 #include "bot/solo_step.hpp"
 #include "content/tracks.hpp"
 #include "content/vehicles.hpp"
+#include "race/progress.hpp"
 #include "tests/bot/open_tracks.hpp"
 #include "tests/support/bot_race.hpp"
 #include "tests/support/effort.hpp"
@@ -97,15 +98,45 @@ BOOST_AUTO_TEST_CASE(a_solo_step_moves_a_lone_kart_as_the_race_does) {
         while (!simulation.state.over()) {
             Row row;
             row.inputs[0] = driver.drive(simulation.race, dunes.line, simulation.state);
-            const bool racing = simulation.state.tick >= setup.countdown_ticks;
+            // For a second in every ten it swerves into a wall.
+            if (simulation.state.tick / ticks_per_second % 10 == 9) {
+                row.inputs[0] = {Input::axis_max, 0, button::a};
+            }
+            const Progress before = simulation.kart().progress;
+            const bool racing =
+                simulation.state.tick >= setup.countdown_ticks && !is_held(simulation.race, before);
             KartState copy = simulation.kart();
             step_solo(simulation.race, 0, copy, row.inputs[0]);
             simulation.step(row);
             const KartState& kart = simulation.kart();
-            differences +=
-                racing && (copy.body.position != kart.body.position || copy.model != kart.model) ? 1 : 0;
+            copy.body.touching_wall = kart.body.touching_wall;
+            const bool same = copy.body == kart.body && copy.model == kart.model;
+            differences += racing && kart.progress.respawns == before.respawns && !same ? 1 : 0;
         }
+        BOOST_TEST((simulation.count(EventKind::wall_touch) > 0 || simulation.race.flies(0)), vehicle.name);
         BOOST_TEST(differences == 0, vehicle.name);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_pod_at_rest_sets_off_or_turns_toward_its_line_whichever_way_that_bends) {
+    const Circuit meadow{"meadow"};
+    Simulation simulation{must(Race::create(
+        meadow.setup(1, 1, 1, builtin_vehicle("pod/ebe-endocott").value()), meadow.track.track))};
+    std::vector<LinePoint> line{meadow.line.route(0).begin(), meadow.line.route(0).end()};
+    simulation.body().position = line[0].position;
+    const Style style{.daring = 1_fx, .pace = 1_fx};
+    for (const Fixed curvature : {-0.6_fx, -0.2_fx, 0.2_fx}) {
+        for (LinePoint& point : line) {
+            point.curvature = curvature;
+        }
+        const Course course{simulation.kart(), simulation.race, 0, line, 0, {}, {}, 0, 0, false, style};
+        for (int tenths = -10; tenths <= 10; ++tenths) {
+            // From 45° to 135° to the right of the line.
+            simulation.body().heading =
+                heading_of(right_of(line[0].direction) + line[0].direction * Fixed::ratio(tenths, 10));
+            const Input input = pilot(course).input;
+            BOOST_TEST((input.held(button::a) || input.x < 0), curvature << ", " << tenths);
+        }
     }
 }
 
