@@ -3,6 +3,7 @@
 #
 #   include/                            the header-only libraries, and nothing of the system's C library
 #   libsodium/ libzstd/ libcsv/ pugixml/   their sources, as released
+#   sqlite3/                            sqlite3.c and its header, which `scripts/sdk` adds for the command
 enable_language(C)
 set(sources ${KARTSTEP_DEPENDENCY_SOURCES})
 if(NOT IS_DIRECTORY ${sources}/include OR NOT IS_DIRECTORY ${sources}/libsodium)
@@ -85,6 +86,11 @@ kartstep_bundle_single_header(TinyGLTF::TinyGLTF tiny_gltf.h TINYGLTF_IMPLEMENTA
   TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE)
 kartstep_bundle_single_header(tinyobjloader::tinyobjloader_double tiny_obj_loader.h TINYOBJLOADER_IMPLEMENTATION
   TINYOBJLOADER_USE_DOUBLE)
+
+if(KARTSTEP_BUILD_TOOLS)
+  kartstep_bundle(kartstep::libsqlite3 INCLUDES ${sources}/sqlite3 SOURCES ${sources}/sqlite3/*.c)
+  target_compile_definitions(bundled_libsqlite3 PRIVATE SQLITE_OMIT_LOAD_EXTENSION)
+endif()
 
 # Shared, because its licence, the LGPL, asks that a user can replace it.
 add_library(bundled_libcsv SHARED ${sources}/libcsv/libcsv.c)

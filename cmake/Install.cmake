@@ -58,7 +58,7 @@ if(KARTSTEP_BUILD_TOOLS AND KARTSTEP_BUILD_SERVER)
   kartstep_install_libraries(netsim INCLUDES ${header_folders} TARGETS netsim)
   kartstep_archive_objects(command kartstep)
   kartstep_install_libraries(command INCLUDES ${header_folders}
-    TARGETS command tools batch inspect leaderboard fleet fleet_server)
+    TARGETS command tools batch inspect leaderboard board fleet fleet_server)
 endif()
 
 if(KARTSTEP_BUILD_TOOLS)

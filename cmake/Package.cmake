@@ -31,7 +31,7 @@ set(CPACK_DEBIAN_MAIN_PACKAGE_CONTROL_EXTRA ${PROJECT_SOURCE_DIR}/cmake/package/
 # Only C++ programs need these: the first for a client, the rest for the importers, the host and the command.
 set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS "libfmt-dev, libsodium-dev, libzstd-dev, pkg-config")
 string(JOIN ", " CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS
-  libcsv-dev libnats-dev libpugixml-dev libssl-dev libtinygltf-dev libtinyobjloader-dev
+  libcsv-dev libnats-dev libpugixml-dev libsqlite3-dev libssl-dev libtinygltf-dev libtinyobjloader-dev
   nlohmann-json3-dev prometheus-cpp-dev
   # The broker of a fleet. Its client library is among the dependencies that dpkg-shlibdeps finds.
   nats-server)

@@ -10,7 +10,7 @@ build_packages=(
   g++ cmake make ninja-build pkg-config flatbuffers-compiler libflatbuffers-dev libasio-dev libcli11-dev
   libcsv-dev libfmt-dev libsodium-dev libtomlplusplus-dev libutfcpp-dev libxxhash-dev libzstd-dev nlohmann-json3-dev
   libtinygltf-dev libtinyobjloader-dev libboost-dev libboost-test-dev libpugixml-dev
-  libssl-dev prometheus-cpp-dev libnats-dev nats-server curl jq openssl python3
+  libsqlite3-dev libssl-dev prometheus-cpp-dev libnats-dev nats-server curl jq openssl python3
 )
 
 say() { printf 'dev: %s\n' "$*" >&2; }

@@ -16,6 +16,7 @@ void add_loadtest_command(const Options& program);
 void add_race_command(const Options& program);
 void add_batch_command(const Options& program);
 void add_verify_command(const Options& program);
+void add_board_command(const Options& program);
 void add_fleet_command(const Options& program);
 void add_replay_command(const Options& program);
 void add_trace_command(const Options& program);

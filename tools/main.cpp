@@ -18,6 +18,7 @@ int run(int argc, const char* const* argv) try {
         add_netsim_command(program);
         add_loadtest_command(program);
         add_verify_command(program);
+        add_board_command(program);
         add_fleet_command(program);
         add_replay_command(program);
         add_trace_command(program);

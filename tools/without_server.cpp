@@ -40,6 +40,10 @@ void add_loadtest_command(const Options& program) {
     add_absent_command(program, "loadtest");
 }
 
+void add_board_command(const Options& program) {
+    add_absent_command(program, "board");
+}
+
 void add_fleet_command(const Options& program) {
     add_absent_command(program, "fleet");
 }

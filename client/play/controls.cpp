@@ -43,8 +43,12 @@ float steering_of(SDL_Scancode key) {
 }
 
 std::optional<Command> key_command(const SDL_KeyboardEvent& key) {
-    if (key.keysym.sym == SDLK_LEFT || key.keysym.sym == SDLK_RIGHT) {
-        return key.keysym.sym == SDLK_LEFT ? Command::back : Command::forward;
+    static const std::map<SDL_Keycode, Command> repeating{{SDLK_LEFT, Command::back},
+                                                          {SDLK_RIGHT, Command::forward},
+                                                          {SDLK_COMMA, Command::tick_back},
+                                                          {SDLK_PERIOD, Command::tick_forward}};
+    if (const auto found = repeating.find(key.keysym.sym); found != repeating.end()) {
+        return found->second;
     }
     if (key.repeat != 0) {
         return std::nullopt;
@@ -68,6 +72,8 @@ std::optional<Command> pad_command(int button) {
                                                  {SDL_CONTROLLER_BUTTON_DPAD_DOWN, Command::next_kart},
                                                  {SDL_CONTROLLER_BUTTON_DPAD_LEFT, Command::back},
                                                  {SDL_CONTROLLER_BUTTON_DPAD_RIGHT, Command::forward},
+                                                 {SDL_CONTROLLER_BUTTON_X, Command::tick_back},
+                                                 {SDL_CONTROLLER_BUTTON_Y, Command::tick_forward},
                                                  {SDL_CONTROLLER_BUTTON_LEFTSHOULDER, Command::slower},
                                                  {SDL_CONTROLLER_BUTTON_RIGHTSHOULDER, Command::faster}};
     const auto found = commands.find(button);

@@ -50,6 +50,8 @@ enum class Command {
     slower,
     forward,
     back,
+    tick_forward,
+    tick_back,
 };
 
 [[nodiscard]] std::optional<Command> command_of(const SDL_Event& event);

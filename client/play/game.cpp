@@ -253,6 +253,8 @@ void Game::obey_watcher(Command command) {
         session_->playback.scale_speed(command == Command::faster ? 2 : 0.5);
     } else if (command == Command::forward || command == Command::back) {
         session_->seek(session_->state().time + (command == Command::forward ? skip_seconds : -skip_seconds));
+    } else if (command == Command::tick_forward || command == Command::tick_back) {
+        session_->step(command == Command::tick_forward ? 1 : -1);
     }
 }
 

@@ -195,6 +195,13 @@ void GameSession::seek(double time) {
     incidents_ = {};
 }
 
+void GameSession::step(int ticks) {
+    // Ticks. Rounding must not leave the clock just short of the one that is wanted.
+    constexpr double beyond = 0.001;
+    playback.paused = true;
+    seek(state_.start_time + (state_.tick + beyond + ticks) * tick_seconds);
+}
+
 void GameSession::read() {
     state_ = state_of(handle());
     racers_.clear();

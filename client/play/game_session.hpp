@@ -51,6 +51,8 @@ public:
     /// `is_held` stops an offline race or a replay. It does not stop an online race.
     void update(double seconds, bool is_held = false);
     void seek(double time);
+    /// Pauses a replay that many ticks on.
+    void step(int ticks);
     void follow(std::size_t kart);
     /// Follows the kart that many places behind the one now followed, and wraps round.
     void follow_by_place(int places);

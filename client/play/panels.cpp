@@ -93,13 +93,14 @@ void show_replay_panel(GameSession& session) {
     const kartstep_state state = session.state();
     Playback& playback = session.playback;
     const float unit = layout_scale();
-    begin_panel("replay", {0.5F, 0.96F}, 580, ImGuiWindowFlags_NoNav | ImGuiWindowFlags_NoFocusOnAppearing);
+    begin_panel("replay", {0.5F, 0.96F}, 660, ImGuiWindowFlags_NoNav | ImGuiWindowFlags_NoFocusOnAppearing);
 
     if (!session.replay_warning().empty()) {
         paragraph(session.replay_warning(), ink::red);
     }
     double time = state.time;
-    const std::string clock = clock_text(time) + " / " + clock_text(state.end_time);
+    const std::string clock = clock_text(time) + " / " + clock_text(state.end_time) +
+                              (playback.paused ? ", tick " + std::to_string(state.tick) : "");
     ImGui::SetNextItemWidth(-1);
     const bool was_moved =
         ImGui::SliderScalar("##time", ImGuiDataType_Double, &time, &state.start_time, &state.end_time,
@@ -112,6 +113,12 @@ void show_replay_panel(GameSession& session) {
     if (ImGui::Button(playback.paused ? "Play###pause" : "Pause###pause", {90 * unit, 0})) {
         playback.paused = !playback.paused;
     }
+    for (const int ticks : {-1, 1}) {
+        ImGui::SameLine();
+        if (ImGui::Button(ticks < 0 ? "<" : ">", {36 * unit, 0})) {
+            session.step(ticks);
+        }
+    }
     ImGui::SameLine();
     if (ImGui::Button("-", {36 * unit, 0})) {
         playback.scale_speed(0.5);
@@ -122,7 +129,7 @@ void show_replay_panel(GameSession& session) {
     }
     ImGui::SameLine();
     ImGui::Text("%gx", playback.speed);
-    ImGui::SameLine(300 * unit);
+    ImGui::SameLine(390 * unit);
     ImGui::SetNextItemWidth(-1);
     show_kart_choice(session);
     ImGui::End();

@@ -12,6 +12,11 @@ export default typescript.config(
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
+    },
+  },
+  {
+    ignores: ["tests/**"],
+    rules: {
       // People's text stays text.
       "no-restricted-properties": [
         "error",

@@ -73,9 +73,13 @@ flatbuffers::Offset<fleet::ReplayChecked> add_checked(flatbuffers::FlatBufferBui
         for (std::size_t kart = 0; kart < run->race.kart_count(); ++kart) {
             const auto laps = builder.CreateVector(run->times[kart].laps);
             const auto splits = builder.CreateVector(run->times[kart].splits);
+            const auto inputs = builder.CreateVector<std::uint32_t>(
+                input_statistics.size(),
+                [&](std::size_t i) { return run->inputs[kart].*input_statistics[i].value; });
+            const auto steering = builder.CreateVector(run->steering[kart]);
             karts.push_back(fleet::CreateKartChecked(
                 builder, run->assistance[kart].bot_ticks, run->assistance[kart].commands,
-                add_bytes(builder, run->fingerprints[kart]), laps, splits));
+                add_bytes(builder, run->fingerprints[kart]), laps, splits, inputs, steering));
         }
     }
     const auto reason = builder.CreateString(checked.reason);
@@ -128,6 +132,15 @@ Simulated read_simulated(const fleet::ReplayChecked& table, const Race& race) {
         run.assistance[kart] = {one.bot_ticks(), one.commands()};
         run.fingerprints[kart] = digest_from(field_bytes(one.fingerprint()));
         run.times.push_back({read_times(one.lap_times()), read_times(one.splits())});
+        if (one.input_statistics() == nullptr || one.input_statistics()->size() != input_statistics.size() ||
+            one.steering() == nullptr || one.steering()->size() > steering_ticks_max) {
+            throw InputError{"a verdict's inputs are malformed"};
+        }
+        InputStatistics& inputs = run.inputs.emplace_back();
+        for (flatbuffers::uoffset_t i = 0; i < input_statistics.size(); ++i) {
+            inputs.*input_statistics[i].value = one.input_statistics()->Get(i);
+        }
+        run.steering.emplace_back(one.steering()->begin(), one.steering()->end());
     }
     return run;
 }

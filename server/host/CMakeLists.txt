@@ -1,8 +1,5 @@
 # The server serves its own description.
-set(openapi ${PROJECT_SOURCE_DIR}/docs/openapi.yaml)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${openapi})
-file(READ ${openapi} openapi_text)
-file(CONFIGURE OUTPUT openapi.inc CONTENT "R\"yaml(@openapi_text@)yaml\"\n" @ONLY)
+kartstep_embed(openapi.inc ${PROJECT_SOURCE_DIR}/docs/openapi.yaml)
 
 kartstep_library(host
   PUBLIC kartstep::report kartstep::server Threads::Threads

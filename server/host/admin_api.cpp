@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <charconv>
 
 #include "codec/files.hpp"
 #include "server/host/admin_json.hpp"
@@ -11,7 +10,7 @@
 namespace kartstep {
 namespace {
 
-using Arguments = AdminApi::Arguments;
+using Arguments = RouteArguments;
 using ErrorCode = OperationError::Code;
 
 constexpr std::uint64_t results_per_page_max = 1000;
@@ -19,13 +18,9 @@ constexpr std::uint64_t results_per_page_usual = 100;
 constexpr std::size_t served_replay_bytes_max = std::size_t{64} << 20;
 constexpr const char* binary_type = "application/octet-stream";
 
-constexpr std::string_view openapi_text =
+constexpr std::pair<std::string_view, std::string_view> openapi_file =
 #include "openapi.inc"
     ;
-
-HttpResponse json_response(const Json& json, int status = 200) {
-    return {.status = status, .body = json.text() + '\n'};
-}
 
 Json json_list(const std::vector<std::string>& names) {
     Json list = Json::array();
@@ -33,18 +28,6 @@ Json json_list(const std::vector<std::string>& names) {
         list.push(name);
     }
     return list;
-}
-
-std::uint64_t number_in_url(std::string_view name, const std::string& text, std::uint64_t min,
-                            std::uint64_t max) {
-    std::uint64_t number = 0;
-    const char* const end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, number);
-    if (error != std::errc{} || stop != end || number < min || number > max) {
-        throw OperationError{ErrorCode::bad_request,
-                             fmt::format("'{}' must be a whole number from {} to {}", name, min, max)};
-    }
-    return number;
 }
 
 ResultPollers::Poller poller_of(const HttpRequest& request, const std::string& room,
@@ -90,7 +73,7 @@ HttpResponse get_metrics(const AdminApi& api, const HttpRequest&, Arguments) {
 }
 
 HttpResponse get_openapi(const AdminApi&, const HttpRequest&, Arguments) {
-    return {.body = std::string{openapi_text}, .content_type = "application/yaml"};
+    return {.body = std::string{openapi_file.second}, .content_type = "application/yaml"};
 }
 
 HttpResponse get_server(const AdminApi& api, const HttpRequest&, Arguments) {
@@ -236,39 +219,6 @@ constexpr auto admin_routes = std::to_array<AdminApi::Route>({
     {"GET", "/v1/tracks/{track_hash}", get_track},
 });
 
-/// The path's arguments, if it fits the pattern.
-std::optional<std::vector<std::string>> match_route(std::string_view pattern, std::string_view path) {
-    std::vector<std::string> arguments;
-    for (std::size_t brace = 0; (brace = pattern.find('{')) != std::string_view::npos;) {
-        if (!path.starts_with(pattern.substr(0, brace))) {
-            return std::nullopt;
-        }
-        path.remove_prefix(brace);
-        path.remove_prefix(arguments.emplace_back(path.substr(0, path.find('/'))).size());
-        pattern.remove_prefix(pattern.find('}') + 1);
-    }
-    return path == pattern ? std::optional{std::move(arguments)} : std::nullopt;
-}
-
-int http_status_of(ErrorCode code) {
-    switch (code) {
-        case ErrorCode::bad_request:
-            return 400;
-        case ErrorCode::not_found:
-            return 404;
-        case ErrorCode::id_taken:
-        case ErrorCode::open_server:
-        case ErrorCode::wrong_phase:
-            return 409;
-        case ErrorCode::server_full:
-        case ErrorCode::draining:
-        case ErrorCode::busy:
-        case ErrorCode::overloaded:
-            break;
-    }
-    return 503;
-}
-
 }  // namespace
 
 std::span<const AdminApi::Route> AdminApi::routes() {
@@ -283,32 +233,11 @@ bool AdminApi::has_unread_results() const {
     return pollers_->have_unread(real_time(), host_->results());
 }
 
-HttpResponse AdminApi::operator()(const HttpRequest& request) const {
-    std::string allowed;
-    for (const Route& route : admin_routes) {
-        const auto arguments = match_route(route.path, request.path);
-        if (!arguments) {
-            continue;
-        }
-        if (route.method != request.method) {
-            allowed.append(allowed.empty() ? "" : ", ").append(route.method);
-            continue;
-        }
-        try {
-            return route.answer(*this, request, *arguments);
-        } catch (const OperationError& error) {
-            return http_error(http_status_of(error.code()), error.code_name(), error.what());
-        } catch (const std::exception& error) {
-            // Nothing else records the cause, and only an operator gets this far.
-            return http_error(500, "internal", error.what());
-        }
-    }
-    if (allowed.empty()) {
-        return http_error(404, "not_found", "no such path; /openapi.yaml lists them");
-    }
-    HttpResponse refusal = http_error(405, "bad_request", "this path takes only " + allowed);
-    refusal.headers["Allow"] = allowed;
-    return refusal;
+HttpResponse AdminApi::operator()(const HttpRequest& request) const try {
+    return dispatch(routes(), *this, request);
+} catch (const std::exception& error) {
+    // Nothing else records the cause, and only an operator gets this far.
+    return http_error(500, "internal", error.what());
 }
 
 }  // namespace kartstep

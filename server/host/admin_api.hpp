@@ -8,7 +8,7 @@
 
 #include "server/host/catalog.hpp"
 #include "server/host/host.hpp"
-#include "server/host/http_server.hpp"
+#include "server/host/http_routes.hpp"
 #include "server/host/result_pollers.hpp"
 
 namespace kartstep {
@@ -16,14 +16,7 @@ namespace kartstep {
 /// The routes of docs/openapi.yaml: a handler for an `HttpServer`.
 class AdminApi {
 public:
-    /// What a request's path has where its route has `{...}`.
-    using Arguments = std::span<const std::string>;
-
-    struct Route {
-        std::string_view method;
-        std::string_view path;
-        HttpResponse (*answer)(const AdminApi& api, const HttpRequest& request, Arguments arguments);
-    };
+    using Route = HttpRoute<AdminApi>;
 
     /// `host` and `catalog` must outlive it. `metrics` usually calls `metrics_text`.
     AdminApi(Host& host, const Catalog& catalog, std::function<std::string()> metrics)

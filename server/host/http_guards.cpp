@@ -74,14 +74,19 @@ bool needs_token(const HttpSettings& settings, const std::string& path) {
            std::ranges::none_of(settings.prefixes_without_token, covers);
 }
 
-bool has_token(const HttpSettings& settings, const HttpRequest& request) {
+}  // namespace
+
+std::string bearer_token_of(const HttpRequest& request) {
     constexpr std::string_view scheme = "Bearer ";
     const std::string offered = request.header("authorization");
-    return equal_ignoring_case(offered.substr(0, scheme.size()), scheme) &&
-           is_same_secret(offered.substr(scheme.size()), settings.bearer_token);
+    return equal_ignoring_case(offered.substr(0, scheme.size()), scheme) ? offered.substr(scheme.size()) : "";
 }
 
-}  // namespace
+HttpResponse unauthorized(std::string_view message) {
+    HttpResponse refusal = http_error(401, "unauthorized", message);
+    refusal.headers["WWW-Authenticate"] = "Bearer";
+    return refusal;
+}
 
 std::optional<HttpResponse> answer_at_door(const HttpSettings& settings, const HttpRequest& request) {
     if (is_from_foreign_page(settings, request)) {
@@ -90,7 +95,9 @@ std::optional<HttpResponse> answer_at_door(const HttpSettings& settings, const H
                                                            : "this web page's origin is not allowed");
     }
     if (names_foreign_host(settings, request)) {
-        return http_error(403, "foreign_host", "the Host header's name is not listed with `admin_host`");
+        return http_error(
+            403, "foreign_host",
+            fmt::format("the Host header's name is not listed with `{}host`", settings.key_prefix));
     }
     // A browser sends no token with a preflight. The request that follows needs one as any other does.
     if (request.method == "OPTIONS" && request.headers.contains("origin") &&
@@ -101,11 +108,13 @@ std::optional<HttpResponse> answer_at_door(const HttpSettings& settings, const H
                         {"Access-Control-Allow-Headers", request.header("access-control-request-headers")},
                         {"Access-Control-Max-Age", "600"}}};
     }
-    if (needs_token(settings, request.path) && !has_token(settings, request)) {
-        HttpResponse refusal =
-            http_error(401, "unauthorized", "send the header 'Authorization: Bearer TOKEN'");
-        refusal.headers["WWW-Authenticate"] = "Bearer";
-        return refusal;
+    if (settings.admit) {
+        if (std::optional<HttpResponse> refusal = settings.admit(request)) {
+            return refusal;
+        }
+    } else if (needs_token(settings, request.path) &&
+               !is_same_secret(bearer_token_of(request), settings.bearer_token)) {
+        return unauthorized();
     }
     // It could expand beyond any limit.
     if (request.headers.contains("content-encoding")) {
@@ -128,21 +137,23 @@ void add_guard_headers(const HttpSettings& settings, const HttpRequest& request,
 
 void check_exposure(const HttpSettings& settings, const Address& address) {
     const auto refuse = [&](std::string_view cause) {
-        throw InputError{"the admin API on " + settings.listen, cause};
+        throw InputError{settings.name + " on " + settings.listen, cause};
     };
-    if (settings.bearer_token.empty()) {
+    if (!settings.admit && settings.bearer_token.empty()) {
         refuse("it needs a bearer token (HttpSettings::bearer_token)");
     }
-    if (settings.bearer_token.size() < bearer_token_bytes_min) {
+    if (!settings.admit && settings.bearer_token.size() < bearer_token_bytes_min) {
         refuse(fmt::format("its bearer token must have at least {} characters", bearer_token_bytes_min));
     }
     if (settings.tls_certificate.empty() != settings.tls_key.empty()) {
-        refuse("TLS needs both a certificate and its key (`admin_tls_cert`, `admin_tls_key`)");
+        refuse(fmt::format("TLS needs both a certificate and its key (`{0}tls_cert`, `{0}tls_key`)",
+                           settings.key_prefix));
     }
     if (!is_loopback(address) && settings.tls_certificate.empty() && !settings.tls_waived) {
         refuse(
-            "off loopback it needs TLS (`admin_tls_cert`, `admin_tls_key`), or `admin_no_tls` if the "
-            "network is private");
+            fmt::format("off loopback it needs TLS (`{0}tls_cert`, `{0}tls_key`), or `{0}no_tls` if the "
+                        "network is private",
+                        settings.key_prefix));
     }
 }
 

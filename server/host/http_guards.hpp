@@ -8,6 +8,12 @@
 
 namespace kartstep {
 
+/// Empty if it has none.
+[[nodiscard]] std::string bearer_token_of(const HttpRequest& request);
+
+[[nodiscard]] HttpResponse unauthorized(
+    std::string_view message = "send the header 'Authorization: Bearer TOKEN'");
+
 /// The answer to a request that is to reach no handler: a refusal, or the answer to a CORS preflight.
 [[nodiscard]] std::optional<HttpResponse> answer_at_door(const HttpSettings& settings,
                                                          const HttpRequest& request);

@@ -400,7 +400,7 @@ public:
             acceptor_ = Tcp::acceptor{listener_.io, endpoint_of(address)};
             acceptor_.non_blocking(true);
         } catch (const boost::system::system_error& error) {
-            throw InputError{"the admin API on " + listener_.settings.listen,
+            throw InputError{listener_.settings.name + " on " + listener_.settings.listen,
                              "cannot listen: " + error.code().message()};
         }
         url_ = (listener_.tls ? "https://" : "http://") + to_text(address_of(acceptor_.local_endpoint()));

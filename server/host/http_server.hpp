@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +17,9 @@ namespace kartstep {
 
 inline constexpr std::size_t http_body_bytes_max = std::size_t{16} << 10;
 inline constexpr std::size_t bearer_token_bytes_min = 16;
+
+struct HttpRequest;
+struct HttpResponse;
 
 struct HttpSettings {
     std::string listen = "127.0.0.1:0";
@@ -39,6 +43,12 @@ struct HttpSettings {
     std::size_t body_bytes_max = http_body_bytes_max;
     /// Beyond it the oldest idle connection gives way, or else the oldest that is still sending or receiving.
     std::size_t connections_max = 256;
+    /// Takes the place of `bearer_token`. It is shown each request's head, and gives the refusal if there is
+    /// one. It must not block.
+    std::function<std::optional<HttpResponse>(const HttpRequest&)> admit{};
+    /// For messages: what it serves, and what the keys of its options begin with.
+    std::string name = "the admin API";
+    std::string key_prefix = "admin_";
 };
 
 /// Throws `InputError` if serving at `address` with these settings would be unsafe. `HttpServer` calls it.

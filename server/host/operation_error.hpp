@@ -21,7 +21,8 @@ public:
         draining,
         busy,
         overloaded,
-        wrong_phase
+        wrong_phase,
+        forbidden
     };
 
     OperationError(Code code, const std::string& message) : InputError{message}, code_{code} {}
@@ -29,9 +30,9 @@ public:
     [[nodiscard]] Code code() const { return code_; }
     /// As spelled above.
     [[nodiscard]] std::string_view code_name() const {
-        constexpr std::array<std::string_view, 9> names{"bad_request", "not_found",   "id_taken",
-                                                        "open_server", "server_full", "draining",
-                                                        "busy",        "overloaded",  "wrong_phase"};
+        constexpr std::array<std::string_view, 10> names{
+            "bad_request", "not_found", "id_taken",   "open_server", "server_full",
+            "draining",    "busy",      "overloaded", "wrong_phase", "forbidden"};
         return names[static_cast<std::size_t>(code_)];
     }
 

@@ -1,5 +1,7 @@
 #include "import/input_script.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <iterator>
@@ -28,10 +30,14 @@ constexpr std::array<std::pair<std::string_view, std::uint16_t>, 5> button_colum
      {"recover", button::recover}}};
 constexpr std::array<std::string_view, 4> wheel_columns{"wheel0", "wheel1", "wheel2", "wheel3"};
 constexpr auto other_columns = std::to_array<std::string_view>(
-    {"stick_x", "stick_y", "pointer_x", "pointer_y", "terrain", "friction", "pitch", "bananas", "boost",
-     "boost_start", "start_speed", "wall", "wall_run", "repeat"});
+    {"stick_x", "stick_y", "pointer_x", "pointer_y", "axis_x", "axis_y", "other_buttons", "terrain",
+     "friction", "pitch", "bananas", "boost", "boost_start", "start_speed", "wall", "wall_run", "repeat"});
 /// Inputs of the exact models alone.
 constexpr std::array<std::string_view, 3> exact_columns{"surface", "hit", "countdown"};
+/// Only a race has a start signal.
+constexpr std::string_view lead_column = "before_start";
+/// Those of `button_columns`.
+constexpr std::uint16_t named_buttons = button::a | button::b | button::r | button::item | button::recover;
 /// With the model's state, what `trace` prints and the reference traces expect.
 constexpr std::array<std::string_view, 3> result_columns{"tick", "speed", "velocity_dec"};
 /// The angle of the wall that the column `wall_run` stands for.
@@ -119,6 +125,7 @@ private:
     [[nodiscard]] bool is_input_column(std::string_view name) const {
         return is_among(name, wheel_columns) || is_among(name, other_columns) ||
                (is_exact_ && is_among(name, exact_columns)) ||
+               (use_ == ScriptUse::race && name == lead_column) ||
                std::ranges::any_of(button_columns, [&](const auto& column) { return column.first == name; });
     }
 
@@ -189,16 +196,19 @@ private:
         return cell(field.name).empty() ? std::nullopt : std::optional{Fixed::from_raw(number(field))};
     }
 
-    [[nodiscard]] std::int8_t axis(std::string_view stick_column, std::string_view pointer_column) const {
+    [[nodiscard]] std::int8_t axis(std::string_view stick_column, std::string_view pointer_column,
+                                   std::string_view axis_column) const {
         const std::int64_t stick = number(field::integer(stick_column, -dkr::stick_max, dkr::stick_max));
-        if (const std::optional<Fixed> share = optional_number(field::fixed(pointer_column, -1_fx, 1_fx))) {
-            if (stick != 0) {
-                fail("give " + std::string{stick_column} + " or " + std::string{pointer_column} +
-                     ", not both");
-            }
-            return axis_from_share(*share);
+        const std::optional<Fixed> share = optional_number(field::fixed(pointer_column, -1_fx, 1_fx));
+        const std::int64_t raw = number(field::integer(axis_column, -128, Input::axis_max));
+        if ((stick != 0 && share) || (raw != 0 && (stick != 0 || share))) {
+            fail("give " + std::string{stick != 0 ? stick_column : pointer_column} + " or " +
+                 std::string{raw != 0 ? axis_column : pointer_column} + ", not both");
         }
-        return axis_for_stick(static_cast<int>(stick), script_.tuning);
+        if (raw != 0) {
+            return static_cast<std::int8_t>(raw);
+        }
+        return share ? axis_from_share(*share) : axis_for_stick(static_cast<int>(stick), script_.tuning);
     }
 
     /// Empty if the cell is.
@@ -315,12 +325,22 @@ private:
             fail("the row has more cells than the header; is a decimal comma splitting a number?");
         }
         BenchTick tick = use_ == ScriptUse::bench ? surroundings() : BenchTick{};
-        tick.input = {axis("stick_x", "pointer_x"), axis("stick_y", "pointer_y")};
+        tick.input = {axis("stick_x", "pointer_x", "axis_x"), axis("stick_y", "pointer_y", "axis_y"),
+                      static_cast<std::uint16_t>(number(field::integer("other_buttons", 0, 65535)))};
+        if (tick.input.held(named_buttons)) {
+            fail("other_buttons must be a multiple of 32: the lower bits have columns of their own");
+        }
         for (const auto& [column, mask] : button_columns) {
             tick.input.set(mask, is_set(column));
         }
         const auto repeat =
             static_cast<std::size_t>(number(field::integer("repeat", 0, script_ticks_max), 1));
+        if (is_set(lead_column)) {
+            if (script_.lead_ticks != ticks_) {
+                fail("the rows that are before_start must come first");
+            }
+            script_.lead_ticks += repeat;
+        }
         ticks_ += repeat;
         if (ticks_ > script_ticks_max) {
             fail("the script is longer than 10,000,000 ticks");
@@ -373,6 +393,23 @@ std::int8_t axis_for_stick(int stick, const Tuning& tuning) {
     return std::holds_alternative<dkr::Tuning>(tuning) || Models::is_exact[tuning.index()]
                ? dkr::axis_from_stick(stick)
                : axis_from_share(Fixed::ratio(stick, dkr::stick_max));
+}
+
+std::string input_script_text(std::span<const Input> inputs, std::size_t lead_ticks) {
+    std::string text = std::string{input_script_file.mark} + "axis_x,axis_y,";
+    for (const auto& [column, mask] : button_columns) {
+        text.append(column).append(",");
+    }
+    text += "other_buttons\n";
+    for (std::size_t tick = 0; tick < inputs.size(); ++tick) {
+        const Input input = inputs[tick];
+        text += fmt::format("{},{:d},{},{},", tick, tick < lead_ticks, input.x, input.y);
+        for (const auto& [column, mask] : button_columns) {
+            text += input.held(mask) ? "1," : "0,";
+        }
+        text += fmt::format("{}\n", input.buttons & ~named_buttons);
+    }
+    return text;
 }
 
 std::vector<Input> controls_of(const InputScript& script) {

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "base/output_file.hpp"
 #include "handling/bench.hpp"
 #include "import/csv_table.hpp"
 
@@ -28,6 +29,7 @@ struct InputScript {
     Cheats cheats;
     BenchWorld world;
     std::vector<Step> steps;
+    std::size_t lead_ticks = 0;  ///< Those of its first ticks that a race has before the start signal.
     std::shared_ptr<const std::deque<Material>> materials;
     std::vector<std::string> warnings;
 };
@@ -49,6 +51,10 @@ enum class ScriptUse : std::uint8_t {
 
 /// The axis that the vehicle takes for DKR's stick at -70 to 70.
 [[nodiscard]] std::int8_t axis_for_stick(int stick, const Tuning& tuning);
+
+/// A script with these inputs, bit for bit. The first `lead_ticks` come before the start signal.
+[[nodiscard]] std::string input_script_text(std::span<const Input> inputs, std::size_t lead_ticks);
+inline constexpr FileKind input_script_file{.name = "an input script", .mark = "tick,before_start,"};
 
 /// Only the controls, one for each tick, up to the longest race.
 [[nodiscard]] std::vector<Input> controls_of(const InputScript& script);

@@ -1,55 +1,75 @@
 #pragma once
 
-#include <filesystem>
+#include <cstdint>
 #include <optional>
-#include <string>
-#include <unordered_map>
+#include <string_view>
+#include <utility>
+#include <vector>
 
-#include "base/stdio_file.hpp"
-#include "report/json.hpp"
+#include "leaderboard/database.hpp"
+#include "leaderboard/submission.hpp"
+#include "replay/ranking.hpp"
 
 namespace kartstep {
 
-/// One kart's finished run, as someone submitted it.
-struct Submission {
-    std::string fingerprint;
-    std::string driver;  ///< A hash of the id and the name, whose exact bytes JSON may not keep.
-    bool witnessed = false;
-    bool rankable = false;  ///< Its own replay gives no objection.
-    std::string name;
-    std::string player_id;
-    std::string race_id;
-    std::string file;
+/// The tables that a `Ledger` needs in its database.
+extern const std::string_view ledger_schema;
+
+/// A run's number in a ledger. They count up from 1, in the order of entry.
+using RunId = std::int64_t;
+
+/// That one run repeats another player's, which has the better claim.
+struct Copying {
+    RunId original = 0;
+    double share = 1;
+    bool is_same_path = true;
+
+    [[nodiscard]] Objection objection() const {
+        return is_same_path ? Objection::resubmitted : Objection::near_copy;
+    }
 };
 
-[[nodiscard]] Json submission_json(const Submission& submission);
-
-/// Remembers who first submitted each driven path.
+/// Remembers runs, and which of them repeat others. Of two that are alike, a rankable run has the better
+/// claim, then a witnessed one, then the one that was signed first, and then the one that was entered first.
+/// Use it within a transaction.
 class Ledger {
 public:
-    /// With a path, it goes on from that file, or begins it, and adds to it. It waits until no other process
-    /// has the file open as a ledger. Throws `InputError`, as do `add` and `sync`.
-    explicit Ledger(const std::optional<std::filesystem::path>& path);
+    struct Entry {
+        RunId run = 0;
+        std::vector<RunId> revised{};  ///< Earlier entries whose `copying_of` is now another.
+    };
 
-    /// The same run under another name, if that has the better claim: it came first, and it is witnessed if
-    /// this one is, and rankable if this one is.
-    [[nodiscard]] std::optional<Submission> original_of(const Submission& submission) const;
+    explicit Ledger(Database& database) : database_{&database} {}
 
-    /// Keeps it if it now has the best claim to its path.
-    void add(const Submission& submission);
+    /// The same run of the same race, entered again, keeps its number.
+    Entry enter(const Submission& submission);
+    /// What `enter` would make of it, for a run that may claim nothing.
+    [[nodiscard]] std::optional<Copying> copying_by(const Submission& submission) const;
 
-    /// Waits for the disk.
-    void sync();
+    [[nodiscard]] std::optional<Copying> copying_of(RunId run) const;
+    [[nodiscard]] Submission submission(RunId run) const;
 
 private:
-    void load();
-    bool keep(const Submission& submission);
-    void append(const std::string& line);
-    void check(bool succeeded) const;
+    struct Known {
+        RunId run = 0;
+        Submission submission;
+    };
+    struct Findings {
+        std::optional<Copying> copying;
+        std::vector<std::pair<RunId, Copying>> copies{};  ///< Earlier entries that repeat it.
+    };
 
-    std::filesystem::path path_;
-    File file_;
-    std::unordered_map<std::string, Submission> first_;  ///< By fingerprint.
+    [[nodiscard]] Findings compare(const Known& run) const;
+    /// The runs on the same path, and those that may have the same steering. None of them is a copy.
+    [[nodiscard]] std::vector<Known> candidates_for(const Known& run) const;
+    [[nodiscard]] std::vector<RunId> runs_with_outlines_of(const Submission& submission) const;
+    [[nodiscard]] std::optional<Known> find(const Submission& submission) const;
+    [[nodiscard]] RunId store(std::optional<RunId> run, const Submission& submission);
+    void set_copying(RunId run, const std::optional<Copying>& copying);
+    void index(const Known& run);
+    void displace(RunId copy, const Copying& copying, std::vector<RunId>& revised);
+
+    Database* database_;
 };
 
 }  // namespace kartstep

@@ -8,7 +8,7 @@
 namespace kartstep {
 namespace {
 
-Input scripted_input(const std::vector<Input>& script, std::uint32_t tick, std::uint32_t start_tick) {
+Input scripted_input(const std::vector<Input>& script, std::size_t tick, std::size_t start_tick) {
     return tick >= start_tick && tick - start_tick < script.size() ? script[tick - start_tick] : Input{};
 }
 
@@ -22,8 +22,9 @@ RaceState run_local_race(const Race& race, const RacingLine& line, const LocalDr
     Events events;
     while (!state.over()) {
         const Row row = filler.fill(race, state, [&](std::size_t kart) {
-            return kart == 0 && drivers.script ? Control::person(scripted_input(*drivers.script, state.tick,
-                                                                                race.setup().countdown_ticks))
+            return kart == 0 && drivers.script ? Control::person(scripted_input(
+                                                     *drivers.script, state.tick + drivers.script_lead_ticks,
+                                                     race.setup().countdown_ticks))
                                                : Control::bot(drivers.bots[kart]);
         });
         step(race, state, row, events);

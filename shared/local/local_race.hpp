@@ -14,9 +14,10 @@ namespace kartstep {
 /// Who drives in a race without a network.
 struct LocalDrivers {
     std::vector<BotSkill> bots;  ///< One for each kart.
-    /// Drives the first kart instead of its bot, from the first tick after the start signal. Before that and
-    /// after the last input, the controls are released.
+    /// Drives the first kart instead of its bot, from the start signal on. Before the first input and after
+    /// the last, the controls are released.
     std::optional<std::vector<Input>> script;
+    std::size_t script_lead_ticks = 0;  ///< So many of its inputs come before the signal.
 };
 
 /// Told of each row, with the state and the events that came of it.

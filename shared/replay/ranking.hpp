@@ -30,13 +30,15 @@ enum class Objection : std::uint8_t {
     slow_room,        ///< The room lost more than `time_lost_percent_max` of the kart's time.
     taken_over,       ///< A newcomer took its seat, so no one player drove it.
     chosen_luck,      ///< No trusted server drew the secrets from which its items came.
+    near_copy,        ///< Its steering largely repeats another player's. Only a ledger can say so.
 };
 
 [[nodiscard]] constexpr std::string_view objection_name(Objection objection) {
-    constexpr std::array<std::string_view, 15> names{
-        "not-witnessed",  "local-race",   "open-room",       "strict-room", "race-not-over",
-        "did-not-finish", "bot-assisted", "server-commands", "resubmitted", "rules-unchecked",
-        "other-karts",    "no-player-id", "slow-room",       "taken-over",  "chosen-luck"};
+    constexpr std::array<std::string_view, 16> names{
+        "not-witnessed", "local-race",      "open-room",    "strict-room",
+        "race-not-over", "did-not-finish",  "bot-assisted", "server-commands",
+        "resubmitted",   "rules-unchecked", "other-karts",  "no-player-id",
+        "slow-room",     "taken-over",      "chosen-luck",  "near-copy"};
     return names[static_cast<std::size_t>(objection)];
 }
 

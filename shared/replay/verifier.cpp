@@ -35,6 +35,18 @@ void count_assistance(const Row& row, Simulated& run) {
     }
 }
 
+/// `last_ticks` has each kart's last tick before its finish.
+void describe_driving(std::span<const Row> rows, std::span<const std::uint32_t> last_ticks, Simulated& run) {
+    const std::size_t start = std::min<std::size_t>(run.race.setup().countdown_ticks, rows.size());
+    for (std::size_t kart = 0; kart < run.race.kart_count(); ++kart) {
+        const std::size_t end = std::clamp<std::size_t>(last_ticks[kart] + 1, start, rows.size());
+        const std::span<const Row> raced = rows.subspan(start, end - start);
+        const bool is_bot_in_company = run.assistance[kart].bot_ticks >= end && run.race.kart_count() > 1;
+        run.inputs.push_back(input_statistics_of(raced, kart));
+        run.steering.push_back(is_bot_in_company ? SteeringTrace{} : steering_of(raced, kart));
+    }
+}
+
 /// The rows that led to the state at `tick` since the stored hash before it.
 TickRange rows_before(std::uint32_t tick) {
     const std::uint32_t last = std::max(tick, 1U) - 1;
@@ -62,6 +74,7 @@ std::variant<std::monostate, Mismatch, Fault> simulate(const Replay& replay, Rac
                                                        Simulated& run) {
     PathFingerprints paths{run.race};
     Timing timing{run.race};
+    std::array<std::uint32_t, karts_max> last_ticks{};
     Events events;
     for (const Row& row : replay.rows) {
         if (run.state.over()) {
@@ -71,6 +84,9 @@ std::variant<std::monostate, Mismatch, Fault> simulate(const Replay& replay, Rac
         step(run.race, run.state, row, events);
         if (std::optional<Fault> excess = meter.add_tick(events.work())) {
             return *std::move(excess);
+        }
+        for (std::size_t kart = 0; kart < run.race.kart_count(); ++kart) {
+            last_ticks[kart] += run.state.karts[kart].progress.finished ? 0U : 1U;
         }
         paths.add(run.state);
         timing.record(run.race, run.state);
@@ -85,6 +101,7 @@ std::variant<std::monostate, Mismatch, Fault> simulate(const Replay& replay, Rac
         run.fingerprints[kart] = paths.of(kart);
     }
     run.times = timing.karts();
+    describe_driving(replay.rows, last_ticks, run);
     if (const std::optional<Mismatch> mismatch = replay.claim ? check_claim(replay, run) : std::nullopt) {
         return *mismatch;
     }

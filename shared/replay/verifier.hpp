@@ -10,6 +10,7 @@
 #include "codec/track_codec.hpp"
 #include "race/race.hpp"
 #include "race/timing.hpp"
+#include "replay/driving.hpp"
 #include "replay/expectations.hpp"
 #include "replay/preparation.hpp"
 #include "replay/replay.hpp"
@@ -35,7 +36,10 @@ struct Simulated {
     RaceState state;
     std::array<Assistance, karts_max> assistance{};
     std::array<Digest, karts_max> fingerprints{};  ///< By `PathFingerprints`.
-    std::vector<KartTimes> times{};                ///< For each kart.
+    std::vector<KartTimes> times{};                ///< For each kart, as are the next two.
+    std::vector<InputStatistics> inputs{};
+    /// Empty for a bot that raced in company: there are many of those, and none is worth copying.
+    std::vector<SteeringTrace> steering{};
 };
 
 struct Verification {

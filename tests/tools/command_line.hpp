@@ -82,6 +82,7 @@ inline Outcome run(const Words& words) {
                                               add_keygen_command(program);
                                               add_token_command(program);
                                               add_verify_command(program);
+                                              add_board_command(program);
                                               add_replay_command(program);
                                               add_trace_command(program);
                                               add_track_command(program);

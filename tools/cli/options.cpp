@@ -153,6 +153,10 @@ std::vector<Options::Declared> Options::declared() const {
     return options;
 }
 
+bool Options::was_given(const std::string& name) const {
+    return app_->count(name) != 0;
+}
+
 void Options::fall_back(const std::string& name, const std::vector<std::string>& values) const {
     CLI::Option* const option = app_->get_option(name);
     if (option->count() == 0 && !values.empty()) {

@@ -51,6 +51,8 @@ public:
                 const std::string& help, const std::string& shown_default) const;
     /// The command's options, for a file that may set them too.
     [[nodiscard]] std::vector<Declared> declared() const;
+    /// After parsing: whether the option was typed.
+    [[nodiscard]] bool was_given(const std::string& name) const;
     /// After parsing: acts as if each value had been typed, unless the option was. Throws `InputError`.
     void fall_back(const std::string& name, const std::vector<std::string>& values) const;
 

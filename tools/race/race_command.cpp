@@ -24,6 +24,7 @@ struct RaceRequest {
     RaceRules race;
     std::optional<std::string> out;
     std::optional<std::string> inputs;
+    std::optional<std::string> name;
     bool embed_track = false;
     bool check_rollback = false;
     bool json = false;
@@ -40,6 +41,12 @@ ExitStatus run_race(const RaceRequest& request) try {
     } else if (request.embed_track) {
         throw InputError{"--embed-track", "needs --out"};
     }
+    if (request.name && !request.inputs) {
+        throw InputError{"--name", "needs --inputs"};
+    }
+    if (request.name && request.name->size() > name_bytes_max) {
+        throw InputError{"--name", fmt::format("may have up to {} bytes", name_bytes_max)};
+    }
     const RacePlan plan = plan_race(request.race);
     const Race& race = plan.race;
     LocalDrivers drivers{.bots = plan.bots};
@@ -49,7 +56,8 @@ ExitStatus run_race(const RaceRequest& request) try {
             open_input_script(to_path(*request.inputs), race.vehicle(0).tuning, ScriptUse::race);
         warn(script.warnings);
         drivers.script = controls_of(script);
-        info.players[0].name = "script";
+        drivers.script_lead_ticks = script.lead_ticks;
+        info.players[0].name = request.name.value_or("script");
     }
 
     // A generated track has no file that whoever gets the replay could be expected to have.
@@ -103,8 +111,8 @@ void add_race_command(const Options& program) {
     declare_race_options(options, request->race);
     options.text("--out", request->out, "Save the replay to this .ksr file");
     options.flag("--embed-track", request->embed_track, "Put the track inside the replay");
-    options.text("--inputs", request->inputs,
-                 "A CSV file or Mupen64 movie that drives the first kart from the start signal on");
+    options.text("--inputs", request->inputs, "A CSV file or Mupen64 movie that drives the first kart");
+    options.text("--name", request->name, "The name of that kart's driver");
     options.flag("--check-rollback", request->check_rollback,
                  "Roll back every tick, and name the first field that is not restored or not deterministic");
     options.flag("--json", request->json, "Print the results as one line of JSON");

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
@@ -9,6 +10,7 @@
 #include "codec/error.hpp"
 #include "codec/files.hpp"
 #include "codec/text.hpp"
+#include "import/input_script.hpp"
 #include "inspect/differences.hpp"
 #include "inspect/race_plot.hpp"
 #include "inspect/svg.hpp"
@@ -85,6 +87,32 @@ ExitStatus export_replay(const ReplayRequest& request) {
         return piece;
     });
     return opened.status_after(player);
+}
+
+ExitStatus script_replay(const ReplayRequest& request) {
+    const OpenedReplay opened = open_replay(request.path, request.opening);
+    const Replay& replay = *opened.replay;
+    const Setup& setup = replay.header.setup;
+    if (request.karts.size() > 1) {
+        throw InputError{"--kart", "a script drives one kart"};
+    }
+    const std::size_t kart = chosen_karts(request.karts, setup.karts.size()).front();
+    std::vector<Input> inputs;
+    inputs.reserve(replay.rows.size());
+    for (const Row& row : replay.rows) {
+        inputs.push_back(row.inputs[kart]);
+    }
+    const std::string script = input_script_text(inputs, setup.countdown_ticks);
+    ByteView rest = bytes_of(script);
+    deliver_pieces(request, input_script_file, [&] { return std::exchange(rest, {}); });
+    if (setup.karts.size() > 1) {
+        warn({fmt::format("this is kart {} of {}; without the others, the same inputs may drive differently",
+                          kart, setup.karts.size())});
+    }
+    if (std::ranges::any_of(replay.rows, [](const Row& row) { return row.command_count != 0; })) {
+        warn({"the server gave commands or drew items in this race, which a script does not hold"});
+    }
+    return ExitStatus::success;
 }
 
 void set_difference_keys(Json& json, const Difference& difference) {
@@ -177,7 +205,8 @@ ExitStatus describe_replay(const ReplayRequest& request) {
 
 void add_replay_command(const Options& program) {
     const auto request = std::make_shared<ReplayRequest>();
-    const Options replay = program.subcommand("replay", "Describe, plot, export or compare replays");
+    const Options replay =
+        program.subcommand("replay", "Describe, plot, export or compare replays, or take their inputs");
     const auto add = [&](const std::string& name, const std::string& help,
                          ExitStatus (*action)(const ReplayRequest&)) {
         const Options options = replay.subcommand(name, help);
@@ -206,6 +235,11 @@ void add_replay_command(const Options& program) {
     telemetry.flag("--events", request->events, "List what happened, such as items used and hits");
     telemetry.flag("--json", request->json,
                    "A JSON object a line, not CSV; --out F.json or F.jsonl implies it");
+
+    const Options script =
+        add("script", "Write a kart's inputs as a script for 'race --inputs'", script_replay);
+    script.text("--out", request->out, "The file to write; without it, stdout");
+    script.texts("--kart", request->karts, "This kart, from 0; without it, the first");
 
     const Options diff = add("diff", "Name the first tick, kart and field that differ", diff_replays);
     diff.text("other", request->other_path, "Another replay, or a client's .ksd dump of a desync");

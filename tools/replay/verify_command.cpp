@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <memory>
 #include <thread>
+#include <utility>
 
 #include "base/paths.hpp"
 #include "batch/in_order.hpp"
 #include "codec/error.hpp"
+#include "leaderboard/ledger_file.hpp"
 #include "replay/track_shelf.hpp"
 #include "tools/cli/fleet.hpp"
 #include "tools/cli/fleet_options.hpp"
@@ -19,6 +21,7 @@ namespace {
 
 constexpr int jobs_max = 256;
 constexpr std::size_t replays_per_progress_line = 250;
+constexpr std::size_t replays_per_group = 1000;
 
 struct VerifyRequest {
     std::vector<std::string> paths;
@@ -47,6 +50,62 @@ void verify_here(VerifyWork& work, std::size_t jobs, const ReportSink& deliver) 
     run_in_order(work.files.size(), jobs, report, deliver);
 }
 
+Database open_ledger(const std::optional<std::string>& name) {
+    std::vector<std::string> notes;
+    Database database = open_ledger_file(name ? std::optional{to_path(*name)} : std::nullopt, notes);
+    warn(notes);
+    return database;
+}
+
+/// Prints reports in groups, each once the ledger has all of it: a copy may come before its original.
+class VerdictPrinter {
+public:
+    VerdictPrinter(const VerifyRequest& request, std::size_t total)
+        : database_{open_ledger(request.ledger)}, total_{total}, json_{request.json} {}
+
+    void add(VerdictReport report) {
+        passed_ += report.passed() ? 1U : 0U;
+        group_.push_back(std::move(report));
+        if (++done_ % replays_per_progress_line == 0 && done_ < total_) {
+            fmt::print(stderr, "checked {} of {} replays; {} failed\n", done_, total_, done_ - passed_);
+        }
+        if (group_.size() == replays_per_group) {
+            flush();
+        }
+    }
+
+    void flush() {
+        std::vector<VerdictReport> group = std::exchange(group_, {});
+        database_.write([&] {
+            Ledger ledger{database_};
+            for (VerdictReport& report : group) {
+                report.enter(ledger);
+            }
+            for (VerdictReport& report : group) {
+                copies_ += report.consult(ledger);
+            }
+        });
+        for (VerdictReport& report : group) {
+            fmt::print("{}", json_ ? std::move(report).json() : report.text(total_ == 1));
+        }
+        if (std::fflush(stdout) != 0) {
+            throw InputError{"the output could not be written"};
+        }
+    }
+
+    [[nodiscard]] std::size_t passed() const { return passed_; }
+    [[nodiscard]] std::size_t copies() const { return copies_; }
+
+private:
+    Database database_;
+    std::vector<VerdictReport> group_;
+    std::size_t total_;
+    std::size_t done_ = 0;
+    std::size_t passed_ = 0;
+    std::size_t copies_ = 0;
+    bool json_;
+};
+
 ExitStatus verify(const VerifyRequest& request) {
     VerifyWork work{read_expectations(request.trust, request.rules, request.budget),
                     TrackShelf{read_track_folders(request.track_folders)}, list_replays(request.paths)};
@@ -55,36 +114,27 @@ ExitStatus verify(const VerifyRequest& request) {
     const std::unique_ptr<Fleet> fleet =
         connect_fleet({request.broker, "kartstep verify",
                        [](const std::string& line) { fmt::print(stderr, "{}\n", line); }});
-    Ledger ledger{request.ledger ? std::optional{to_path(*request.ledger)} : std::nullopt};
-    std::size_t done = 0;
-    std::size_t passed = 0;
-    std::size_t resubmitted = 0;
-    const auto print = [&](VerdictReport report) {
-        resubmitted += report.consult(ledger);
-        passed += report.passed() ? 1U : 0U;
-        fmt::print("{}", request.json ? std::move(report).json() : report.text(files.size() == 1));
-        if (std::fflush(stdout) != 0) {
-            throw InputError{"the output could not be written"};
+    VerdictPrinter printer{request, files.size()};
+    const auto print = [&](VerdictReport report) { printer.add(std::move(report)); };
+    try {
+        if (fleet) {
+            fleet->verify(work, [&](const std::filesystem::path& path, const Verification& checked) {
+                print({path, checked, work.expected});
+            });
+        } else {
+            verify_here(work, static_cast<std::size_t>(request.jobs), print);
         }
-        ++done;
-        if (done % replays_per_progress_line == 0 && done < files.size()) {
-            fmt::print(stderr, "checked {} of {} replays; {} failed\n", done, files.size(), done - passed);
-        }
-    };
-    if (fleet) {
-        fleet->verify(work, [&](const std::filesystem::path& path, const Verification& checked) {
-            print({path, checked, work.expected});
-        });
-    } else {
-        verify_here(work, static_cast<std::size_t>(request.jobs), print);
+    } catch (const std::exception&) {
+        printer.flush();
+        throw;
     }
-    ledger.sync();
+    printer.flush();
     if (files.size() > 1) {
-        fmt::print(stderr, "{} of {} replays {}{}\n", passed, files.size(),
+        fmt::print(stderr, "{} of {} replays {}{}\n", printer.passed(), files.size(),
                    verdict_name(work.expected.trusted.empty() ? Verdict::reproduced : Verdict::witnessed),
-                   resubmitted == 0 ? "" : fmt::format("; resubmitted runs: {}", resubmitted));
+                   printer.copies() == 0 ? "" : fmt::format("; copied runs: {}", printer.copies()));
     }
-    return passed == files.size() ? ExitStatus::success : ExitStatus::check_failed;
+    return printer.passed() == files.size() ? ExitStatus::success : ExitStatus::check_failed;
 }
 
 }  // namespace
@@ -100,7 +150,7 @@ void add_verify_command(const Options& program) {
     options.integer("--expect-karts", request->karts, 1, static_cast<int>(karts_max),
                     "Rank karts from races of up to this many");
     declare_budget_option(options, request->budget);
-    options.text("--ledger", request->ledger, "A file that remembers who first submitted each run");
+    options.text("--ledger", request->ledger, "A file that remembers runs, so that later copies are flagged");
     options.texts("--tracks", request->track_folders, "A folder of .kstrack files");
     options.integer("--jobs", request->jobs, 1, jobs_max, "Replays to verify at once");
     options.flag("--json", request->json, "Print a line of JSON for each replay");

@@ -2,31 +2,17 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "base/paths.hpp"
 #include "codec/text.hpp"
 #include "content/changed_vehicles.hpp"
-#include "replay/fingerprint.hpp"
 #include "report/race_report.hpp"
 #include "report/takeover_report.hpp"
 #include "tools/replay/verify_inputs.hpp"
 
 namespace kartstep {
 namespace {
-
-Submission submission_of(const std::filesystem::path& path, const Verification& checked, std::size_t kart) {
-    const RaceInfo& info = checked.header->occasion.info;
-    const Player player = info.player(kart);
-    Hasher driver{"kartstep driver 1"};
-    driver.add_bytes(bytes_of(player.id));
-    driver.add_bytes(bytes_of(player.name));
-    return {.fingerprint = fingerprint_text(checked.simulated->fingerprints[kart]),
-            .driver = fingerprint_text(driver.digest()),
-            .witnessed = checked.verdict == Verdict::witnessed,
-            .name = player.name,
-            .player_id = player.id,
-            .race_id = info.race_id,
-            .file = path_text(path)};
-}
 
 Json verdict_json(const std::filesystem::path& path, const Verification& checked, bool passed) {
     Json json;
@@ -55,6 +41,18 @@ Json verdict_json(const std::filesystem::path& path, const Verification& checked
     // The header's is signed; the name in a track's file is not.
     json.set("track", checked.header->track_name);
     return json;
+}
+
+std::string inputs_line(const InputStatistics& inputs) {
+    return fmt::format(
+        "        up to {} taps a second, {} evenly spaced; the stick has {} positions, and up to {} moves "
+        "and {} "
+        "reversals a second\n",
+        inputs.taps, inputs.steady_taps, inputs.stick_positions, inputs.stick_moves, inputs.stick_reversals);
+}
+
+std::string run_words(const Submission& run) {
+    return fmt::format("'{}' in {}", printable(run.name), printable(run.file));
 }
 
 std::string ranking_words(const std::vector<Objection>& objections) {
@@ -88,33 +86,50 @@ VerdictReport::VerdictReport(const std::filesystem::path& path, const Verificati
     details_ =
         fmt::format("{}Rules hash {}\n", race_text(run.race, run.state, info), to_hex(*checked.rules_hash));
     for (const Standing& standing : standings(run.race, run.state)) {
-        Kart kart{.index = standing.kart,
-                  .finished = standing.finished,
-                  .submission = submission_of(path, checked, standing.kart),
-                  .objections = objections_to(checked, standing.kart),
-                  .json = replay_standing_json(run.race, run.state, standing, run.times[standing.kart], info,
-                                               checked.time_lost)};
-        kart.submission.rankable = kart.objections.empty();
+        Kart kart{
+            .index = standing.kart,
+            .finished = standing.finished,
+            .submission = submission_of(checked, standing.kart, info.player(standing.kart), path_text(path)),
+            .objections = objections_to(checked, standing.kart),
+            .json = replay_standing_json(run.race, run.state, standing, run.times[standing.kart], info,
+                                         checked.time_lost)};
         kart.json.set("bot_ticks", run.assistance[standing.kart].bot_ticks)
             .set("commands", run.assistance[standing.kart].commands)
-            .set("fingerprint", kart.submission.fingerprint);
+            .set("fingerprint", kart.submission.fingerprint)
+            .set("inputs", input_statistics_json(run.inputs[standing.kart]));
+        if (!kart.submission.by_bot) {
+            kart.inputs_line = inputs_line(run.inputs[standing.kart]);
+        }
         karts_.push_back(std::move(kart));
     }
 }
 
-std::size_t VerdictReport::consult(Ledger& ledger) {
-    std::size_t flagged = 0;
+void VerdictReport::enter(Ledger& ledger) {
     for (Kart& kart : karts_) {
         // Karts that never left the grid all have the same path.
-        if (!kart.finished) {
-            continue;
+        if (kart.finished && passed_) {
+            kart.entry = ledger.enter(kart.submission);
         }
-        kart.original = ledger.original_of(kart.submission);
-        if (kart.original) {
-            kart.objections.push_back(Objection::resubmitted);
+    }
+}
+
+std::size_t VerdictReport::consult(const Ledger& ledger) {
+    std::size_t flagged = 0;
+    for (Kart& kart : karts_) {
+        if (kart.entry) {
+            kart.copying = ledger.copying_of(kart.entry->run);
+            for (const RunId other : kart.entry->revised) {
+                if (ledger.copying_of(other).value_or(Copying{}).original == kart.entry->run) {
+                    kart.copies.push_back(ledger.submission(other));
+                }
+            }
+        } else if (kart.finished) {
+            kart.copying = ledger.copying_by(kart.submission);
+        }
+        if (kart.copying) {
+            kart.original = ledger.submission(kart.copying->original);
+            kart.objections.push_back(kart.copying->objection());
             ++flagged;
-        } else if (passed_) {
-            ledger.add(kart.submission);
         }
     }
     return flagged;
@@ -127,9 +142,21 @@ std::string VerdictReport::json() && {
         for (const Objection objection : kart.objections) {
             objections.push(objection_name(objection));
         }
+        Json similar;
+        if (kart.copying) {
+            similar = submission_json(kart.original);
+            similar.set("share", kart.copying->share);
+        }
+        Json copies = Json::array();
+        for (const Submission& copy : kart.copies) {
+            copies.push(submission_json(copy));
+        }
         kart.json.set("rankable", kart.objections.empty())
             .set("objections", std::move(objections))
-            .set("copy_of", kart.original ? submission_json(*kart.original) : Json{});
+            .set("copy_of",
+                 kart.copying && kart.copying->is_same_path ? submission_json(kart.original) : Json{})
+            .set("similar_to", std::move(similar))
+            .set("copied_by", std::move(copies));
         results.push(std::move(kart.json));
     }
     return json_.set("results", std::move(results)).text() + '\n';
@@ -141,11 +168,17 @@ std::string VerdictReport::text(bool in_full) const {
         if (in_full) {
             text += fmt::format("Kart {:<2} path {}, {}\n", kart.index, kart.submission.fingerprint,
                                 ranking_words(kart.objections));
+            text += kart.inputs_line;
         }
-        if (kart.original) {
-            text += fmt::format("  resubmitted: kart {}, '{}', drove the path of '{}' in {}\n", kart.index,
-                                printable(kart.submission.name), printable(kart.original->name),
-                                printable(kart.original->file));
+        const std::string who = fmt::format("kart {}, '{}',", kart.index, printable(kart.submission.name));
+        if (kart.copying && kart.copying->is_same_path) {
+            text += fmt::format("  resubmitted: {} drove the path of {}\n", who, run_words(kart.original));
+        } else if (kart.copying) {
+            text += fmt::format("  near-copy: {} repeats {:.0f}% of the steering of {}\n", who,
+                                std::floor(100 * kart.copying->share), run_words(kart.original));
+        }
+        for (const Submission& copy : kart.copies) {
+            text += fmt::format("  copied: {} has a better claim than {}\n", who, run_words(copy));
         }
     }
     return text;

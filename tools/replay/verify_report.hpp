@@ -19,13 +19,14 @@ public:
 
     [[nodiscard]] bool passed() const { return passed_; }
 
-    /// Flags the runs that the ledger has under another name, and counts them. Only a file that passed adds
-    /// its own, so that a forgery cannot claim a run.
-    std::size_t consult(Ledger& ledger);
+    /// Only a file that passed adds its runs, so that a forgery cannot claim one.
+    void enter(Ledger& ledger);
+    /// After that: flags the runs that repeat another player's, and counts them.
+    std::size_t consult(const Ledger& ledger);
 
     /// One line.
     [[nodiscard]] std::string json() &&;
-    /// A line, and one for each changed vehicle and resubmitted run; `in_full` adds the results.
+    /// A line, and one for each changed vehicle and copied run; `in_full` adds the results.
     [[nodiscard]] std::string text(bool in_full) const;
 
 private:
@@ -35,7 +36,11 @@ private:
         Submission submission;
         std::vector<Objection> objections;
         Json json;
-        std::optional<Submission> original{};
+        std::string inputs_line{};
+        std::optional<Ledger::Entry> entry{};
+        std::optional<Copying> copying{};
+        Submission original{};             ///< With `copying`.
+        std::vector<Submission> copies{};  ///< Those that were entered before it, and that it has shown up.
     };
 
     bool passed_;

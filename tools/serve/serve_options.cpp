@@ -11,6 +11,7 @@
 #include "net/udp/socket.hpp"
 #include "server/host/admin_api.hpp"
 #include "tools/cli/fleet_options.hpp"
+#include "tools/serve/bearer_token.hpp"
 #include "tools/serve/serve_rooms.hpp"
 
 namespace kartstep {
@@ -108,19 +109,6 @@ std::string serve_path(std::string_view option, const std::optional<std::string>
         throw InputError{option, "the path is empty"};
     }
     return path.value_or("");
-}
-
-std::string read_bearer_token(const std::string& path) {
-    std::string token{saved_text(read_file(path, 1024))};
-    token.erase(token.find_last_not_of(" \t\r\n") + 1);
-    const auto fits_a_header = [](char c) { return c > ' ' && c <= '~'; };
-    if (token.size() < bearer_token_bytes_min || !std::ranges::all_of(token, fits_a_header)) {
-        throw InputError{path,
-                         fmt::format("must hold one word of at least {} ASCII characters; make one with "
-                                     "'openssl rand -hex 32'",
-                                     bearer_token_bytes_min)};
-    }
-    return token;
 }
 
 std::vector<Address> gateway_addresses(const std::vector<std::string>& hosts) {

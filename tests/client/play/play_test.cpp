@@ -324,6 +324,13 @@ BOOST_AUTO_TEST_CASE(a_saved_race_can_be_watched_and_its_ghost_raced) {
     watching.playback.paused = true;
     run_for(watching, 1);
     BOOST_TEST(watching.state().time == 12, tt::tolerance(1e-4));
+    watching.playback.paused = false;
+    for (const int ticks : {1, 1, -1, -1, -1, 1}) {
+        const std::int64_t before = watching.state().tick;
+        watching.step(ticks);
+        run_for(watching, 0.1);
+        BOOST_TEST(watching.state().tick == before + ticks);
+    }
     watching.follow(watching.standings()[0].index);
     watching.follow_by_place(-1);
     BOOST_TEST(watching.followed().kart.place == 3U);

@@ -237,8 +237,9 @@ BOOST_AUTO_TEST_CASE(what_expires_is_sent_again_and_a_full_queue_slows_the_submi
 BOOST_AUTO_TEST_CASE(a_job_that_kills_its_workers_is_set_aside_until_it_is_retried) {
     shorten_wait(race_queue(physics_version_latest), 1s);
     // Two hours of racing, which take seconds.
-    const Process submitter{on_fleet({"batch", "--no-journal", "--races", "1", "--karts", "16", "--laps",
-                                      "99", "--track", "glacier", "--set", "speed_limit=4"})};
+    const Process submitter{
+        on_fleet({"batch", "--no-journal", "--races", "1", "--karts", "16", "--laps", "99", "--track",
+                  "glacier", "--set", "speed_limit=4", "--bot", "master"})};
     BOOST_REQUIRE(in_time([&] { return messages_in("jobs") == 1; }));
     BOOST_REQUIRE(
         in_time([&] { return store.consume(race_queue(physics_version_latest))->next(1s).has_value(); }));
