@@ -11,6 +11,9 @@
 namespace kartstep {
 namespace {
 
+/// Valgrind has no `long double`, and Boost would use it at start-up.
+using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+
 using Matrix = std::vector<std::vector<double>>;
 
 /// 2.5% of the normal distribution lies above it.
@@ -18,7 +21,8 @@ constexpr double normal_quantile = 1.959963984540054;
 
 /// The same for Student's t.
 double student_quantile(std::uint64_t freedom) {
-    return quantile(boost::math::students_t{static_cast<double>(freedom)}, 0.975);
+    return quantile(boost::math::students_t_distribution<double, InDoubles>{static_cast<double>(freedom)},
+                    0.975);
 }
 
 /// Something this common fails to come up in 2.5% of batches of that many races.
@@ -169,8 +173,9 @@ double PlaceVariance::explained() const {
 
 bool PlaceVariance::is_beyond_chance() const {
     const auto groups = static_cast<double>(groups_.size());
-    return groups > 1 && group_squares() / total_squares() * all_.count * (groups - 1) / groups >
-                             quantile(boost::math::chi_squared{groups - 1}, 0.95);
+    return groups > 1 &&
+           group_squares() / total_squares() * all_.count * (groups - 1) / groups >
+               quantile(boost::math::chi_squared_distribution<double, InDoubles>{groups - 1}, 0.95);
 }
 
 std::vector<double> fit_ratings(const WinMatrix& wins) {

@@ -329,7 +329,7 @@ std::string plot_race(ReplayPlayer& player, std::span<const std::size_t> karts) 
     const double top = timeline_top + (has_game ? timeline.height() + 30 : 0);
     const Layout layout = by_time ? Layout::arena : race.track().data().layout;
     const double lap_extent = by_time ? extent : to_double(race.track().driveline().lap_length());
-    const bool has_second_chart = by_score || !by_time;
+    const bool has_second_chart = by_score || (!by_time && race.kart_count() > 1);
     Svg svg{race_page_width, top + (has_second_chart ? 2 : 1) * chart_pitch - 30};
     draw_heading(svg, player);
     draw_lines(svg, map, runs, order);

@@ -33,6 +33,24 @@ File open_locked(const fs::path& path, FileMode mode) {
     return file;
 }
 
+/// A file of its own, since the ledger's lock would go with the file that is replaced.
+class MigrationLock {
+public:
+    explicit MigrationLock(fs::path path)
+        : path_{std::move(path)}, file_{open_locked(path_, FileMode::append)} {}
+    MigrationLock(const MigrationLock&) = delete;
+    MigrationLock& operator=(const MigrationLock&) = delete;
+    ~MigrationLock() {
+        file_.reset();
+        std::error_code in_use;
+        fs::remove(path_, in_use);
+    }
+
+private:
+    fs::path path_;
+    File file_;
+};
+
 bool is_of_lines(const fs::path& path) {
     const File file = open_file(path, FileMode::read);
     std::string start(lines_heading.size(), '\0');
@@ -142,16 +160,11 @@ Database open_ledger_file(const std::optional<fs::path>& path, std::vector<std::
     }
     if (path && is_of_lines(*path)) {
         const fs::path file = fs::canonical(*path);
-        // The ledger's own lock would go with the file that is replaced.
-        const fs::path lock_path = with_suffix(file, ".lock");
-        File lock = open_locked(lock_path, FileMode::append);
+        const MigrationLock lock{with_suffix(file, ".lock")};
         if (is_of_lines(file)) {
             notes.push_back(fmt::format("{} is now a database; release 1's ledger is kept as {}",
                                         printable(path_text(*path)), printable(path_text(migrate(file)))));
         }
-        lock.reset();
-        std::error_code in_use;
-        fs::remove(lock_path, in_use);
     }
     return {path.value_or(fs::path{}), ledger_kind()};
 }

@@ -48,8 +48,8 @@ struct Physics {
     /// The last part of that, in which the kart drives and passes through others.
     std::uint8_t recovery_ghost_ticks = 2 * ticks_per_second;
 
-    /// A kart that keeps being recovered before one gap is set down beyond it, once it has lost more time
-    /// than crossing at this many metres a second would take, and at least `gap_retry_ticks`. 0 is never.
+    /// A kart that has been recovered to one spot for `gap_retry_ticks` is moved on by this many metres for
+    /// each second lost. 0 is never.
     Fixed gap_crossing_speed;
     std::uint16_t gap_retry_ticks = 20 * ticks_per_second;
 

@@ -4,5 +4,5 @@ kartstep_test(tools
   LINK kartstep::tools nlohmann_json::nlohmann_json)
 
 kartstep_test(replay_tools
-  SOURCES game_results_test.cpp replay_commands_test.cpp
+  SOURCES game_results_test.cpp replay_commands_test.cpp replay_script_test.cpp
   LINK kartstep::tools nlohmann_json::nlohmann_json)

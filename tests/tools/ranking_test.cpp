@@ -56,7 +56,7 @@ BOOST_AUTO_TEST_CASE(an_unrankable_run_does_not_take_a_path_from_a_rankable_one)
     BOOST_TEST(contains(objections(verify({"open_room_same_path"}, remembered)), "resubmitted"));
 }
 
-BOOST_AUTO_TEST_CASE(a_ledgers_line_holds_a_path_against_a_rankable_run_unless_it_shows_an_objection) {
+BOOST_AUTO_TEST_CASE(an_old_ledgers_line_holds_a_path_against_a_rankable_run_unless_it_shows_an_objection) {
     const auto after_line = [&](const std::string& keys) {
         write_file(ledger, bytes_of("{\"kartstep_ledger\":1}\n{" + keys +
                                     R"(,"name":"Blue","race_id":"r","file":"f","driver":"d",)"
@@ -64,12 +64,24 @@ BOOST_AUTO_TEST_CASE(a_ledgers_line_holds_a_path_against_a_rankable_run_unless_i
                                     "\n"));
         return objections(verify({"token_room_same_path"}, {"--ledger", ledger}));
     };
-    BOOST_TEST(after_line(R"("witnessed":true,"player_id":"p-2","rankable":true)") == R"(["resubmitted"])");
-    BOOST_TEST(after_line(R"("witnessed":true,"player_id":"p-2","rankable":false)") == "[]");
-    // As the first release wrote them.
     BOOST_TEST(after_line(R"("witnessed":true,"player_id":"p-2")") == R"(["resubmitted"])");
     BOOST_TEST(after_line(R"("witnessed":true,"player_id":"")") == "[]");
     BOOST_TEST(after_line(R"("witnessed":false,"player_id":"p-2")") == "[]");
+}
+
+BOOST_AUTO_TEST_CASE(a_lap_that_is_played_back_with_one_input_changed_is_a_near_copy_in_any_order) {
+    const Outcome together = verify({"witnessed_edited_copy", "witnessed_tas"});
+    BOOST_TEST(objections(together, 0) == R"(["near-copy"])");
+    BOOST_TEST(objections(together, 1) == "[]");
+    const nlohmann::json similar = together.json().at("results").at(0).at("similar_to");
+    BOOST_CHECK(similar.at("file") == input("witnessed_tas.ksr"));
+    BOOST_CHECK(similar.at("share") > 0.98);
+
+    const Words remembered{"--ledger", ledger};
+    BOOST_TEST(objections(verify({"witnessed_edited_copy"}, remembered)) == "[]");
+    const nlohmann::json original = verify({"witnessed_tas"}, remembered).json().at("results").at(0);
+    BOOST_CHECK(original.at("copied_by").at(0).at("file") == input("witnessed_edited_copy.ksr"));
+    BOOST_TEST(objections(verify({"witnessed_edited_copy"}, remembered)) == R"(["near-copy"])");
 }
 
 BOOST_AUTO_TEST_CASE(a_vehicle_that_is_not_the_built_in_one_of_its_name_is_shown_as_changed) {

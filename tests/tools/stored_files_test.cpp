@@ -1,5 +1,6 @@
 #include <boost/test/unit_test.hpp>
 
+#include "leaderboard/ledger_file.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/tools/command_line.hpp"
 
@@ -15,6 +16,11 @@ std::string stored(const std::string& name) {
     return source_path("tests/data/stored-1") / name;
 }
 
+std::int64_t runs_in(const fs::path& ledger) {
+    std::vector<std::string> notes;
+    return open_ledger_file(ledger, notes).integer("SELECT count(*) FROM submissions").value();
+}
+
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(stored_files)
@@ -27,7 +33,7 @@ BOOST_AUTO_TEST_CASE(a_signed_replay_is_still_witnessed_and_known_to_its_ledger)
         run({"verify", stored("signed.ksr"), "--trust", stored("trusted.txt"), "--ledger", ledger, "--json"});
     BOOST_TEST(outcome.text("verdict") == "witnessed");
     BOOST_TEST(outcome.text("final_hash") == "88022bc10c962868");
-    BOOST_CHECK(read_file(ledger, file_bytes_max) == read_file(stored("runs.ledger"), file_bytes_max));
+    BOOST_TEST(runs_in(ledger) == 4);
 }
 
 BOOST_AUTO_TEST_CASE(the_track_and_vehicle_files_still_give_that_replays_rules) {

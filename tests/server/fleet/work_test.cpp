@@ -159,7 +159,7 @@ BOOST_AUTO_TEST_CASE(a_thousand_replays_get_the_verdicts_that_they_get_locally, 
     BOOST_TEST(verdicts("corrupt") + verdicts("incomplete") + verdicts("unsupported") == 102U);
     BOOST_TEST(verdicts("reproduced") == 891U);
     BOOST_TEST(count_in(out, "resubmitted") == 1U);
-    BOOST_TEST((read_file(folder / "ledger", 1 << 20) == read_file(folder / "local-ledger", 1 << 20)));
+    BOOST_TEST((read_file(folder / "ledger", 1 << 24) == read_file(folder / "local-ledger", 1 << 24)));
 
     // In full, with a track that travels in chunks; and under other rules.
     write_file(folder / "large.kstrack", encode_track(large.race.track().data()));

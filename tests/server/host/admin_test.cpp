@@ -11,6 +11,7 @@
 #include "server/host/private_room_maker.hpp"
 #include "tests/server/host/live.hpp"
 #include "tests/support/errors.hpp"
+#include "tests/support/openapi.hpp"
 
 using namespace kartstep;
 using namespace kartstep::test;
@@ -41,36 +42,9 @@ struct AdminRig {
     Guests guests{host.address()};
 };
 
-/// The keys of a YAML file in block style, each as the path that leads to it.
-std::set<std::vector<std::string>> yaml_key_paths(const std::string& text) {
-    std::set<std::vector<std::string>> paths;
-    std::vector<std::string> path;
-    std::istringstream lines{text};
-    for (std::string line; std::getline(lines, line);) {
-        const std::size_t indent = line.find_first_not_of(' ');
-        path.resize(indent / 2);
-        path.push_back(line.substr(indent, line.find(':') - indent));
-        paths.insert(path);
-    }
-    return paths;
-}
-
-std::set<std::string> documented_keys(const std::string& schema) {
-    std::set<std::string> keys;
-    for (const auto& path : yaml_key_paths(file_text(source_path("docs/openapi.yaml")))) {
-        if (path.size() == 5 && path[1] == "schemas" && path[2] == schema && path[3] == "properties") {
-            keys.insert(path[4]);
-        }
-    }
-    return keys;
-}
-
-void check_keys(const nlohmann::json& object, const std::string& schema) {
-    std::set<std::string> keys;
-    for (const auto& entry : object.items()) {
-        keys.insert(entry.key());
-    }
-    BOOST_TEST(keys == documented_keys(schema), boost::test_tools::per_element());
+const OpenApi& described() {
+    static const OpenApi api{"docs/openapi.yaml"};
+    return api;
 }
 
 }  // namespace
@@ -78,27 +52,14 @@ void check_keys(const nlohmann::json& object, const std::string& schema) {
 BOOST_AUTO_TEST_SUITE(admin)
 
 BOOST_FIXTURE_TEST_CASE(the_openapi_file_and_the_server_agree, AdminRig) {
-    const std::string described = file_text(source_path("docs/openapi.yaml"));
-    BOOST_TEST((api({.method = "GET", .path = "/openapi.yaml"}).body == described));
-    std::set<std::string> documented;
-    for (auto path : yaml_key_paths(described)) {
-        if (path.size() == 3 && path[0] == "paths" && path[2] != "parameters") {
-            std::ranges::transform(path[2], path[2].begin(),
-                                   [](char c) { return static_cast<char>(std::toupper(c)); });
-            documented.insert(path[2] + ' ' + path[1]);
-        }
-    }
-    std::set<std::string> served;
-    for (const AdminApi::Route& route : AdminApi::routes()) {
-        served.insert(std::string{route.method} + ' ' + std::string{route.path});
-    }
-    BOOST_TEST(served == documented, boost::test_tools::per_element());
+    BOOST_TEST((api({.method = "GET", .path = "/openapi.yaml"}).body == described().text));
+    BOOST_TEST(route_names(AdminApi::routes()) == described().routes(), boost::test_tools::per_element());
 
     // Each documented key is read, and so refuses a value that suits none.
     for (const auto& [schema, path] :
          {std::pair{"RoomRequest", "/v1/rooms"}, {"TokenRequest", "/v1/tokens"}}) {
-        BOOST_TEST(documented_keys(schema).size() >= 6U);
-        for (const std::string& key : documented_keys(schema)) {
+        BOOST_TEST(described().keys_of(schema).size() >= 6U);
+        for (const std::string& key : described().keys_of(schema)) {
             const std::string message = call(400, "POST", path, "{\"" + key + "\":{}}").at("message");
             BOOST_TEST(
                 (message.starts_with("'" + key + "' must be") || message.starts_with(key + ": must be")),
@@ -106,25 +67,25 @@ BOOST_FIXTURE_TEST_CASE(the_openapi_file_and_the_server_agree, AdminRig) {
         }
     }
     for (const RaceOption& option : race_options()) {
-        BOOST_TEST(documented_keys("RoomRequest").contains(option.key), option.key);
+        BOOST_TEST(described().keys_of("RoomRequest").contains(option.key), option.key);
     }
-    check_keys(call(200, "GET", "/v1/server"), "Server");
-    check_keys(call(404, "GET", "/v1/nothing"), "Error");
-    check_keys(call(201, "POST", "/v1/rooms", R"({"id":"a"})"), "Room");
+    described().check_keys(call(200, "GET", "/v1/server"), "Server");
+    described().check_keys(call(404, "GET", "/v1/nothing"), "Error");
+    described().check_keys(call(201, "POST", "/v1/rooms", R"({"id":"a"})"), "Room");
     const nlohmann::json token = call(201, "POST", "/v1/tokens", R"({"room":"a","player_id":"p"})");
-    check_keys(token, "Token");
+    described().check_keys(token, "Token");
     Guest& guest = guests.add({.token = token.at("token")});
     guest.driving = false;
     BOOST_REQUIRE(guests.run_until([&] { return guest.racing(); }));
-    check_keys(call(200, "GET", "/v1/rooms/a").at("members").at(0), "Member");
+    described().check_keys(call(200, "GET", "/v1/rooms/a").at("members").at(0), "Member");
     guest.driving = true;
     BOOST_REQUIRE(
         guests.run_until([&] { return host.results().find(guest.session.info().race_id) != nullptr; }));
     const nlohmann::json result = call(200, "GET", "/v1/results").at("results").at(0);
-    check_keys(result, "Result");
+    described().check_keys(result, "Result");
     for (const nlohmann::json& standing : result.at("results")) {
         if (standing.at("kart") == 0) {
-            check_keys(standing, "Standing");
+            described().check_keys(standing, "Standing");
         }
     }
     BOOST_TEST(
@@ -195,9 +156,9 @@ BOOST_FIXTURE_TEST_CASE(a_backend_asks_for_a_cup_and_starts_and_ends_its_races, 
         guests.run_until([&] { return guest.racing() && guest.session.predictor()->confirmed().tick > 10; }));
     BOOST_TEST(guest.session.predictor()->race().setup().karts[0].grid_slot == 1);
     const nlohmann::json cup = call(200, "POST", "/v1/rooms/a/end").at("cup");
-    check_keys(cup, "Cup");
-    check_keys(cup.at("karts").at(0), "CupKart");
-    check_keys(cup.at("teams").at(0), "CupTeam");
+    described().check_keys(cup, "Cup");
+    described().check_keys(cup.at("karts").at(0), "CupKart");
+    described().check_keys(cup.at("teams").at(0), "CupTeam");
     BOOST_TEST((cup.at("karts").at(0).at("points") == 5 && cup.at("teams").at(1).at("points") == 2));
     BOOST_REQUIRE(guests.run_until(
         [&] { return guest.session.race_number() == 2 && host.results().last_sequence() == 1; }));
