@@ -46,7 +46,7 @@ BOOST_AUTO_TEST_CASE(a_real_servers_race_comes_from_its_admin_api_and_from_its_f
     const RoomServer server{fleet.url,
                             fleet.folder,
                             "outbox",
-                            {"--admin", "127.0.0.1:0", "--admin-token-file", scratch / "admin.token"}};
+                            {"--replays", scratch / "replays", "--admin", "127.0.0.1:0", "--admin-token-file", scratch / "admin.token"}};
     const std::string admin_url = objects_in(server.out()).at(0).at("admin_url");
     // It ends at its time limit, so it is refused, once from each source.
     HeldPlayer{fleet.room_on(server)}.finish();
