@@ -26,7 +26,9 @@ class Board:
         minted = [kartstep, "board", "token", folder, "--player", "m", "--moderator"]
         self.token = subprocess.check_output(minted, text=True).strip()
         command = [kartstep, "board", "serve", folder, "--listen", "127.0.0.1:0", "--json"]
-        self.process = stack.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL))
+        self.process = stack.enter_context(
+            subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        )
         stack.callback(self.process.terminate)
         self.address = json.loads(self.process.stdout.readline())["url"].removeprefix("http://")
 
@@ -49,7 +51,10 @@ def fill(folder, programs, sizes):
     kartstep, filler = programs / "kartstep", programs / "bench_board_filler"
     growing = folder / "growing"
     shutil.rmtree(growing, ignore_errors=True)
-    subprocess.run([kartstep, "board", "add", growing, "lap", "--track", "meadow", "--laps", "1", "--offline"], check=True)
+    subprocess.run(
+        [kartstep, "board", "add", growing, "lap", "--track", "meadow", "--laps", "1", "--offline"],
+        check=True,
+    )
     for first, end in zip([0, *sizes], sizes, strict=False):
         subprocess.run([filler, "runs", growing, str(first), str(end)], check=True)
         shutil.copyfile(growing / "board.db", folder / f"{end}.db")
@@ -80,9 +85,14 @@ def main():
         for number in range(UPLOADS):
             for board in boards:
                 board.time("top page", "/v1/categories/lap/top")
-                board.time("a player's rank", f"/v1/categories/lap/best?player=p{chance.randrange(board.runs)}")
+                board.time(
+                    "a player's rank", f"/v1/categories/lap/best?player=p{chance.randrange(board.runs)}"
+                )
                 board.time("an upload", "/v1/replays", (options.folder / f"{number}.ksr").read_bytes())
-        rows = {f"{name}, ms": [1000 * statistics.median(board.times[name]) for board in boards] for name in boards[0].times}
+        rows = {
+            f"{name}, ms": [1000 * statistics.median(board.times[name]) for board in boards]
+            for name in boards[0].times
+        }
         rows["peak memory, MiB"] = [board.peak_mib() for board in boards]
 
     print(f"| Runs | {sizes[0]:,} | {sizes[1]:,} | Ratio |\n|---|---|---|---|")

@@ -181,6 +181,14 @@ def test_a_stored_state_opens_and_looks_as_it_did_in_the_first_layout():
     assert_allclose(observations, np.loadtxt(STORED / "observations-1.txt").T, atol=1e-4)
 
 
+def test_a_stored_state_opens_and_looks_as_it_did_in_the_second_layout():
+    """As above, but 10 s in, with a drawn track and start."""
+    state = kartstep.SavedState.from_bytes((STORED / "state-2.bin").read_bytes())
+    race = {"karts": 8, "game": "party", "vehicles": "kart/medium", "bots": ["master", "0.55"]}
+    env = vector(4, learners=4, track=["flyover", "random:3"], start="anywhere", **race)
+    assert_allclose(env.restore_state(state)[0], np.loadtxt(STORED / "observations-2.txt").T, atol=1e-4)
+
+
 @pytest.mark.parametrize(
     "change",
     [

@@ -3,6 +3,7 @@
 #include <csignal>
 #include <thread>
 
+#include "codec/files.hpp"
 #include "tests/server/board/board_rig.hpp"
 #include "tests/server/fleet/processes.hpp"
 #include "tests/support/effort.hpp"
@@ -86,6 +87,23 @@ BOOST_FIXTURE_TEST_CASE(a_backup_of_a_running_board_is_a_board_of_that_moment, B
     std::filesystem::rename(backup, path / "board.db");
     restart();
     BOOST_TEST(ranked() == "red ");
+    BOOST_TEST(send("/v1/runs/1/plot").status == 200);
+}
+
+BOOST_FIXTURE_TEST_CASE(release_2s_board_opens_whole, BoardRig) {
+    const std::filesystem::path stored = source_path("tests/data/stored-2");
+    path = scratch / "stored";
+    std::filesystem::create_directory(path);
+    std::filesystem::copy_file(stored / "board.db", path / "board.db");
+    restart();
+    moderator = token("moderator", true);
+    BOOST_TEST(ranked("sprint") == "p-17 ");
+    BOOST_CHECK(get("/v1/categories/sprint").at("input_limits").at("taps") == 14);
+    BOOST_CHECK(call(200, "/v1/moderation/log", moderator).at("lines").at(0).at("player_id") == "p-18");
+    upload(403, Bytes(1), token("p-18"));
+    const nlohmann::json run = upload(200, read_file(stored / "signed.ksr", 1 << 20)).at("runs").at(0);
+    BOOST_CHECK(run.at("time_s") == 11.051315);
+    BOOST_CHECK(run.at("splits_s").at(0) == 6.004064);
     BOOST_TEST(send("/v1/runs/1/plot").status == 200);
 }
 
