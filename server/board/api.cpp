@@ -228,11 +228,13 @@ HttpResponse get_plot(const BoardApi& api, const HttpRequest& request, Arguments
     const std::scoped_lock turn{*plotter};
     const auto [stored, file] = run_and_replay(api, request, arguments[0]);
     const auto find_track = [&](const Digest& hash) { return api.intake->track(hash); };
+    const auto replay = std::make_shared<Replay>(read_replay(file).replay.value());
+    if (!stored.race.witnessed) {
+        replay->header.occasion.info = {"", {{stored.run.player, stored.run.name, {}}}};
+    }
     // It was verified, so it needs no budget.
     ReplayPlayer player =
-        value_or_throw(ReplayPlayer::open(std::make_shared<Replay>(read_replay(file).replay.value()),
-                                          find_track, {.budget = budget_max}),
-                       "a stored replay");
+        value_or_throw(ReplayPlayer::open(replay, find_track, {.budget = budget_max}), "a stored replay");
     return {.body = plot_race(player, std::array{stored.run.kart}),
             .content_type = "image/svg+xml",
             .headers = {{"Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'"}}};

@@ -69,7 +69,7 @@ Category category_for(const CategoryChoice& choice, const Race& race, bool seed_
             .rules_text = rules_text({setup, track.name, {.seed_is_fixed = seed_is_fixed}})};
 }
 
-void add_category(Database& database, Category category, const Track& track) {
+void add_category(Database& database, const Category& category, const Track& track) {
     if (find_category(database, category.name)) {
         throw InputError{category.name, "is already a category; remove it first, which keeps its runs"};
     }

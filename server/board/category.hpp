@@ -45,7 +45,7 @@ struct CategoryChoice {
 [[nodiscard]] Category category_for(const CategoryChoice& choice, const Race& race, bool seed_is_fixed);
 
 /// Stores it with its track, and ranks the runs that fit. Throws `InputError`, as does the next.
-void add_category(Database& database, Category category, const Track& track);
+void add_category(Database& database, const Category& category, const Track& track);
 /// Its runs stay.
 void remove_category(Database& database, const std::string& name);
 

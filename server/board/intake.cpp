@@ -27,6 +27,18 @@ bool goes_with_offline(Objection objection) {
            objection == Objection::no_player_id;
 }
 
+/// The race, if there is nothing to add to it. An offline one that a moderator has taken from its first
+/// uploader may be claimed by another.
+std::optional<RaceKey> settled_race(Database& database, const BoardRace& race,
+                                    const std::optional<Player>& uploader) {
+    const std::optional<RaceKey> known = find_race(database, race.digest);
+    const bool may_claim =
+        known && uploader && !race.witnessed &&
+        !database.has("SELECT 1 FROM runs WHERE race = ? AND (player = ? OR NOT (struck OR player IN bans))",
+                      *known, uploader->id);
+    return may_claim ? std::nullopt : known;
+}
+
 BoardRun run_of(const Verification& checked, std::size_t kart, const Submission& submission) {
     const Simulated& raced = *checked.simulated;
     BoardRun run{.kart = kart,
@@ -85,7 +97,7 @@ Receipt ReplayIntake::examine(ByteView file, const std::optional<Player>& upload
                          .witnessed = witnessed,
                          .race_id = header.occasion.info.race_id,
                          .raced_at = witnessed ? header.occasion.started_at : unix_time_ms()};
-    if (std::optional<Receipt> settled = screen(*replay, race, uploader.has_value())) {
+    if (std::optional<Receipt> settled = screen(*replay, race, uploader)) {
         return *std::move(settled);
     }
     const Expectations expected{.trusted = witnessed ? settings_.trusted : std::vector<PublicKey>{},
@@ -100,9 +112,10 @@ Receipt ReplayIntake::examine(ByteView file, const std::optional<Player>& upload
     return keep(file, race, checked, uploader);
 }
 
-std::optional<Receipt> ReplayIntake::screen(const Replay& replay, const BoardRace& race, bool has_uploader) {
+std::optional<Receipt> ReplayIntake::screen(const Replay& replay, const BoardRace& race,
+                                            const std::optional<Player>& uploader) {
     return store_->read([&](Database& database) -> std::optional<Receipt> {
-        if (const std::optional<RaceKey> known = find_race(database, race.digest);
+        if (const std::optional<RaceKey> known = settled_race(database, race, uploader);
             known && has_true_digest(replay)) {
             return Receipt{Receipt::Outcome::duplicate, *known};
         }
@@ -116,7 +129,7 @@ std::optional<Receipt> ReplayIntake::screen(const Replay& replay, const BoardRac
             (replay.header.occasion.room != RoomKind::local || categories_of(database, race).empty())) {
             return refused("not-witnessed", "no server that this board trusts has signed it");
         }
-        if (!race.witnessed && !has_uploader) {
+        if (!race.witnessed && !uploader) {
             return refused("not-witnessed", "an offline run must be uploaded, with its player's token");
         }
         return std::nullopt;
@@ -140,10 +153,11 @@ Receipt ReplayIntake::keep(ByteView file, const BoardRace& race, const Verificat
     }
     try {
         Receipt receipt = store_->write([&](Database& database) -> Receipt {
-            if (const std::optional<RaceKey> known = find_race(database, race.digest)) {
+            if (const std::optional<RaceKey> known = settled_race(database, race, uploader)) {
                 return {Receipt::Outcome::duplicate, *known};
             }
-            const RaceKey number = add_race(database, race, file);
+            const std::optional<RaceKey> claimed = find_race(database, race.digest);
+            const RaceKey number = claimed ? *claimed : add_race(database, race, file);
             for (const auto& [run, submission] : runs) {
                 add_run(database, number, run, submission);
             }

@@ -64,7 +64,7 @@ private:
     [[nodiscard]] Receipt examine(ByteView file, const std::optional<Player>& uploader);
     /// What needs no racing to be settled.
     [[nodiscard]] std::optional<Receipt> screen(const Replay& replay, const BoardRace& race,
-                                                bool has_uploader);
+                                                const std::optional<Player>& uploader);
     [[nodiscard]] Receipt keep(ByteView file, const BoardRace& race, const Verification& checked,
                                const std::optional<Player>& uploader);
 

@@ -43,9 +43,13 @@ std::string moderate_run(Database& database, const Moderation& moderation) {
     if (!stored) {
         throw OperationError{OperationError::Code::not_found, "there is no such run"};
     }
-    database.run("UPDATE runs SET struck = ?, forgiven = ? WHERE id = ?",
-                 moderation.action == ModerationAction::strike,
-                 moderation.action == ModerationAction::forgive, stored->id);
+    const bool stays = moderation.action != ModerationAction::restore;
+    const bool struck = moderation.action == ModerationAction::strike || (stays && stored->struck);
+    const bool forgiven = moderation.action == ModerationAction::forgive || (stays && stored->forgiven);
+    database.run("UPDATE runs SET struck = ?, forgiven = ? WHERE id = ?", struck, forgiven, stored->id);
+    for (const RunId other : Ledger{database}.uphold(stored->id, forgiven)) {
+        rerank(database, other);
+    }
     rerank(database, stored->id);
     return stored->run.player;
 }

@@ -15,6 +15,7 @@
 #include "import/text_file.hpp"
 #include "net/messages.hpp"
 #include "replay/chunks.hpp"
+#include "replay/reader.hpp"
 #include "server/fleet/server_results.hpp"
 
 namespace kartstep {
@@ -24,11 +25,28 @@ namespace fs = std::filesystem;
 
 constexpr std::chrono::milliseconds pause_min{500};
 constexpr std::chrono::seconds pause_max{10};
+/// A server appends to a running race's replay every two seconds.
+constexpr std::chrono::seconds growing_time_max{30};
 
 /// A replay that a source will never have.
 struct Unobtainable : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
+
+/// A replay whose race is still running.
+struct Growing : std::exception {};
+
+Bytes read_unless_growing(const fs::path& path) {
+    Bytes file = read_file(path, replay_bytes_max);
+    std::error_code gone;
+    if (abs(fs::file_time_type::clock::now() - fs::last_write_time(path, gone)) < growing_time_max) {
+        if (const std::optional<Fault> fault = read_replay(file).fault;
+            fault && fault->verdict == Verdict::incomplete) {
+            throw Growing{};
+        }
+    }
+    return file;
+}
 
 /// It changes when a category is added.
 std::optional<std::int64_t> categories_mark(Database& database) {
@@ -47,12 +65,13 @@ void collect_folder(const fs::path& folder, const Collector& collector, const st
         if (lower_case(path_text(entry.path().extension())) != ".ksr" || !entry.is_regular_file(gone)) {
             continue;
         }
-        // A file that is still being written is refused, and comes again with another size.
         const std::string version = fmt::format("{} {}", entry.file_size(gone),
                                                 entry.last_write_time(gone).time_since_epoch().count());
         try {
             collector.collect(path_text(entry.path()), version,
-                              [&] { return read_file(entry.path(), replay_bytes_max); });
+                              [&] { return read_unless_growing(entry.path()); });
+        } catch (const Growing&) {
+            continue;
         } catch (const InputError& error) {
             trouble = error.what();
         }
@@ -155,7 +174,12 @@ void Collector::collect(const std::string& place, const std::string& version,
     }
     bool is_kept = false;
     try {
-        is_kept = intake_->take(fetch(), place).outcome != Receipt::Outcome::refused;
+        const Bytes replay = fetch();
+        const Receipt receipt = intake_->take(replay, place);
+        is_kept = receipt.outcome != Receipt::Outcome::refused;
+        if (receipt.code == "not-witnessed" && version.empty()) {
+            store_->set_aside(replay);
+        }
     } catch (const Unobtainable& error) {
         log_->warning("replay_missing", {{"source", place}, {"cause", error.what()}});
     }

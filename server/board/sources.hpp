@@ -22,8 +22,8 @@ public:
     Collector(BoardStore& store, ReplayIntake& intake, Log& log)
         : store_{&store}, intake_{&intake}, log_{&log} {}
 
-    /// Calls `fetch`, unless this version of what is at `place` has been dealt with. Throws if it is to be
-    /// tried again.
+    /// Calls `fetch`, unless this version of what is at `place` has been dealt with. What has no version is
+    /// offered only once. Throws if it is to be tried again.
     void collect(const std::string& place, const std::string& version,
                  const std::function<Bytes()>& fetch) const;
     /// They are tried again, as they should be if other servers may be trusted now.

@@ -5,6 +5,8 @@
 #include "base/output_file.hpp"
 #include "base/paths.hpp"
 #include "base/stdio_file.hpp"
+#include "codec/digest.hpp"
+#include "codec/files.hpp"
 #include "codec/secret_random.hpp"
 #include "codec/text.hpp"
 #include "leaderboard/ledger.hpp"
@@ -92,6 +94,14 @@ std::shared_ptr<Database> BoardStore::borrow_reader() {
                 const std::scoped_lock again{borrowing_};
                 idle_readers_.emplace_back(returned);
             }};
+}
+
+void BoardStore::set_aside(ByteView replay) const {
+    const fs::path folder = path_.parent_path() / "untrusted";
+    Hasher name{"kartstep board 1"};
+    name.add_bytes(replay);
+    make_folder(folder);
+    write_file(folder / (to_hex(name.digest()) + ".ksr"), replay);
 }
 
 void BoardStore::back_up(const fs::path& file) {

@@ -28,6 +28,9 @@ public:
         return reader->read([&] { return action(*reader); });
     }
 
+    /// Saves a replay that no trusted server signed, in case a key has only been forgotten.
+    void set_aside(ByteView replay) const;
+
     /// Copies one moment's contents to a new file, which appears whole or not at all.
     void back_up(const std::filesystem::path& file);
 

@@ -31,7 +31,8 @@ Form::Form(BotSkill skill, Random& random)
 
 [[gnu::noinline]] void Form::start_spell(std::uint32_t tick, Random& random) {
     spell_tick_ = tick;
-    spell_ticks_ = static_cast<std::uint32_t>(random.between(2 * ticks_per_second, 5 * ticks_per_second));
+    spell_ticks_ = static_cast<std::uint32_t>(
+        random.between(std::int64_t{2} * ticks_per_second, std::int64_t{5} * ticks_per_second));
     const Fixed level = strength_ + race_form_ + random.between(-luck_max, luck_max);
     style_.daring = lerp(0.75_fx, 1.12_fx, min(level, 1_fx));
     style_.pace = min(lerp(0.82_fx, 1_fx, max(level, -0.1_fx) / full_pace_level), 1_fx);

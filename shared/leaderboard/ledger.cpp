@@ -18,18 +18,18 @@ CREATE TABLE submissions (
     fingerprint TEXT NOT NULL, driver TEXT NOT NULL, witnessed INTEGER NOT NULL, rankable INTEGER NOT NULL,
     name TEXT NOT NULL, player_id TEXT NOT NULL, race_id TEXT NOT NULL, file TEXT NOT NULL,
     signed_at_ms INTEGER NOT NULL, track INTEGER NOT NULL, rules INTEGER NOT NULL, time_us INTEGER NOT NULL,
-    original INTEGER, share REAL, same_path INTEGER,
+    by_bot INTEGER NOT NULL, original INTEGER, share REAL, same_path INTEGER, upheld INTEGER NOT NULL,
     steering BLOB NOT NULL);
 CREATE INDEX submissions_by_path ON submissions (fingerprint, driver, race_id);
-CREATE INDEX originals_by_path ON submissions (fingerprint) WHERE original IS NULL;
-CREATE INDEX originals_by_time ON submissions (rules, witnessed, time_us) WHERE original IS NULL;
+CREATE INDEX originals_by_path ON submissions (fingerprint) WHERE original IS NULL OR upheld;
+CREATE INDEX originals_by_time ON submissions (rules, witnessed, time_us) WHERE original IS NULL OR upheld;
 CREATE INDEX copies ON submissions (original) WHERE original IS NOT NULL;
 CREATE TABLE outlines (outline INTEGER, run INTEGER, PRIMARY KEY (outline, run)) WITHOUT ROWID;
 )";
 
 namespace {
 
-// These bound the work for a run, however many the ledger has.
+// These bound the work of comparing a run, however many the ledger has.
 
 /// An outline that so many runs have tells nothing, and gets no more.
 constexpr int runs_per_outline_max = 8;
@@ -44,6 +44,11 @@ constexpr RunId latest = std::numeric_limits<RunId>::max();
 /// Less is better.
 auto claim_of(RunId run, const Submission& submission) {
     return std::tuple{!submission.rankable, !submission.witnessed, submission.signed_at, run};
+}
+
+/// Whether the driver of `first` cannot have seen `second`.
+bool came_before(RunId first_run, const Submission& first, RunId second_run, const Submission& second) {
+    return first.witnessed && second.witnessed ? first.signed_at < second.signed_at : first_run < second_run;
 }
 
 /// For the same run. One from release 1 has no time, and gains what it lacks when its replay comes again.
@@ -78,16 +83,22 @@ Ledger::Entry Ledger::enter(const Submission& submission) {
     run.submission.rankable |= before && before->submission.rankable;
     run.run = store(before ? std::optional{before->run} : std::nullopt, run.submission);
     Entry entry{run.run};
-    const Findings found = compare(run);
-    if (found.copying) {
-        set_copying(run.run, found.copying);
-        return entry;
-    }
-    index(run);
-    for (const auto& [copy, copying] : found.copies) {
-        displace(copy, copying, entry.revised);
+    settle(run, entry.revised);
+    if (before) {
+        settle_copies_of(run.run, entry.revised);
     }
     return entry;
+}
+
+std::vector<RunId> Ledger::uphold(RunId run, bool is_upheld) {
+    database_->run("UPDATE submissions SET upheld = ? WHERE run = ?", is_upheld, run);
+    std::vector<RunId> revised;
+    if (is_upheld) {
+        index({run, submission(run)});
+    } else if (copying_of(run)) {
+        settle_copies_of(run, revised);
+    }
+    return revised;
 }
 
 std::optional<Copying> Ledger::copying_by(const Submission& submission) const {
@@ -109,12 +120,20 @@ Ledger::Findings Ledger::compare(const Known& run) const {
         for (const Known& other : candidates) {
             const Submission& third = other.submission;
             if (!third.has_player_of(first) && !third.has_player_of(second) &&
-                (third.witnessed || !second.witnessed)) {
+                (third.witnessed || !second.witnessed) &&
+                came_before(other.run, third, original.run, first)) {
                 others.push_back(&third.steering);
             }
         }
         const double share = repeated_share(first.steering, second.steering, others);
-        return share >= near_copy_share ? std::optional{Copying{original.run, share, false}} : std::nullopt;
+        if (share < near_copy_share) {
+            return std::nullopt;
+        }
+        // A copy that is upheld must not flag its victim's next run.
+        const std::optional<Copying> source = copying_of(original.run);
+        return source && second.has_player_of(submission(source->original))
+                   ? std::nullopt
+                   : std::optional{Copying{original.run, share, false}};
     };
     Findings found;
     for (const Known& other : candidates) {
@@ -137,14 +156,15 @@ Ledger::Findings Ledger::compare(const Known& run) const {
 std::vector<Ledger::Known> Ledger::candidates_for(const Known& run) const {
     const Submission& own = run.submission;
     std::set<RunId> runs;
-    collect(database_->query("SELECT run FROM submissions WHERE fingerprint = ? AND original IS NULL LIMIT ?",
-                             own.fingerprint, same_path_candidates_max),
+    collect(database_->query(
+                "SELECT run FROM submissions WHERE fingerprint = ? AND (original IS NULL OR upheld) LIMIT ?",
+                own.fingerprint, same_path_candidates_max),
             runs);
     // A bot's run is no near copy, and only a witnessed one can make another a copy afterwards.
     if (!own.steering.empty() && (!own.by_bot || own.witnessed)) {
         for (const bool witnessed : {true, false}) {
             collect(database_->query("SELECT run FROM submissions WHERE rules = ? AND witnessed = ? AND "
-                                     "original IS NULL ORDER BY time_us LIMIT ?",
+                                     "(original IS NULL OR upheld) ORDER BY time_us LIMIT ?",
                                      own.rules, witnessed, fastest_candidates),
                     runs);
         }
@@ -153,8 +173,9 @@ std::vector<Ledger::Known> Ledger::candidates_for(const Known& run) const {
     }
     std::vector<Known> candidates;
     for (const RunId other : runs) {
-        // A copy is nobody's original, or its victim's next run would be flagged for it.
-        if (other != run.run && !copying_of(other)) {
+        if (other != run.run &&
+            database_->has("SELECT 1 FROM submissions WHERE run = ? AND (original IS NULL OR upheld)",
+                           other)) {
             candidates.push_back({other, submission(other)});
         }
     }
@@ -192,22 +213,27 @@ void Ledger::index(const Known& run) {
     }
 }
 
-void Ledger::displace(RunId copy, const Copying& copying, std::vector<RunId>& revised) {
-    std::vector<RunId> followers;
-    collect(database_->query("SELECT run FROM submissions WHERE original = ?", copy), followers);
-    set_copying(copy, copying);
-    revised.push_back(copy);
-    // What was taken for a copy of the copy may be the true author's own.
-    for (const RunId follower : followers) {
-        if (follower != copying.original) {
-            const Known run{follower, submission(follower)};
-            const std::optional<Copying> now = compare(run).copying;
-            set_copying(follower, now);
-            if (!now) {
-                index(run);
-            }
-            revised.push_back(follower);
-        }
+void Ledger::settle(const Known& run, std::vector<RunId>& revised) {
+    const Findings found = compare(run);
+    set_copying(run.run, found.copying);
+    if (found.copying) {
+        return;
+    }
+    index(run);
+    for (const auto& [copy, copying] : found.copies) {
+        set_copying(copy, copying);
+        revised.push_back(copy);
+        // What was taken for a copy of the copy may be the true author's own.
+        settle_copies_of(copy, revised);
+    }
+}
+
+void Ledger::settle_copies_of(RunId run, std::vector<RunId>& revised) {
+    std::vector<RunId> copies;
+    collect(database_->query("SELECT run FROM submissions WHERE original = ?", run), copies);
+    for (const RunId copy : copies) {
+        revised.push_back(copy);
+        settle({copy, submission(copy)}, revised);
     }
 }
 
@@ -220,18 +246,18 @@ std::optional<Ledger::Known> Ledger::find(const Submission& submission) const {
 
 RunId Ledger::store(std::optional<RunId> run, const Submission& submission) {
     database_->run(
-        "REPLACE INTO submissions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, NULL, ?)", run,
-        submission.fingerprint, submission.driver, submission.witnessed, submission.rankable, submission.name,
-        submission.player_id, submission.race_id, submission.file, submission.signed_at, submission.track,
-        submission.rules, submission.time, bytes_of_steering(submission.steering));
+        "REPLACE INTO submissions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, NULL, 0, ?)",
+        run, submission.fingerprint, submission.driver, submission.witnessed, submission.rankable,
+        submission.name, submission.player_id, submission.race_id, submission.file, submission.signed_at,
+        submission.track, submission.rules, submission.time, submission.by_bot,
+        bytes_of_steering(submission.steering));
     return database_->last_id();
 }
 
 Submission Ledger::submission(RunId run) const {
     Rows row = database_->query(
         "SELECT fingerprint, driver, witnessed, rankable, name, player_id, race_id, file, signed_at_ms, "
-        "track, "
-        "rules, time_us, steering FROM submissions WHERE run = ?",
+        "track, rules, time_us, steering, by_bot FROM submissions WHERE run = ?",
         run);
     row.next();
     const ByteView steering = row.bytes(12);
@@ -247,7 +273,8 @@ Submission Ledger::submission(RunId run) const {
             .track = row.integer(9),
             .rules = row.integer(10),
             .time = row.integer(11),
-            .steering = {steering.begin(), steering.end()}};
+            .steering = {steering.begin(), steering.end()},
+            .by_bot = row.integer(13) != 0};
 }
 
 void Ledger::set_copying(RunId run, const std::optional<Copying>& copying) {

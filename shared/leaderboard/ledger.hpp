@@ -36,13 +36,15 @@ class Ledger {
 public:
     struct Entry {
         RunId run = 0;
-        std::vector<RunId> revised{};  ///< Earlier entries whose `copying_of` is now another.
+        std::vector<RunId> revised{};  ///< Earlier entries whose `copying_of` may now be another.
     };
 
     explicit Ledger(Database& database) : database_{&database} {}
 
     /// The same run of the same race, entered again, keeps its number.
     Entry enter(const Submission& submission);
+    /// A copy is nobody's original, unless it is upheld as honest. Returns as `Entry::revised`.
+    std::vector<RunId> uphold(RunId run, bool is_upheld);
     /// What `enter` would make of it, for a run that may claim nothing.
     [[nodiscard]] std::optional<Copying> copying_by(const Submission& submission) const;
 
@@ -60,14 +62,16 @@ private:
     };
 
     [[nodiscard]] Findings compare(const Known& run) const;
-    /// The runs on the same path, and those that may have the same steering. None of them is a copy.
+    /// The runs on the same path, and those that may have the same steering. Each can be an original.
     [[nodiscard]] std::vector<Known> candidates_for(const Known& run) const;
     [[nodiscard]] std::vector<RunId> runs_with_outlines_of(const Submission& submission) const;
     [[nodiscard]] std::optional<Known> find(const Submission& submission) const;
     [[nodiscard]] RunId store(std::optional<RunId> run, const Submission& submission);
     void set_copying(RunId run, const std::optional<Copying>& copying);
     void index(const Known& run);
-    void displace(RunId copy, const Copying& copying, std::vector<RunId>& revised);
+    /// Decides whether it is a copy, and else which runs are copies of it.
+    void settle(const Known& run, std::vector<RunId>& revised);
+    void settle_copies_of(RunId run, std::vector<RunId>& revised);
 
     Database* database_;
 };

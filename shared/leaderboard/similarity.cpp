@@ -12,6 +12,10 @@ namespace {
 constexpr int move_travel = 16;
 /// Ticks before and after a move that are compared.
 constexpr int move_reach = 2;
+/// The same, for whether the stick is held.
+constexpr int range_reach = 4;
+/// A move of this much at once is a key's, and may come a tick early or late.
+constexpr int key_travel = 96;
 /// How far a repeated tick may be off: this, or a quarter of the move's size.
 constexpr int tolerance_min = 4;
 /// Fewer could agree by chance. Of more, an even sample is taken.
@@ -37,37 +41,62 @@ constexpr int level_changes_min = 5;
 constexpr int margin_enough = 4;
 constexpr std::size_t stored_outlines_max = 32;
 
+/// Steering, with how far the stick ranges round each tick, up to `move_travel`.
+struct RangedSteering {
+    explicit RangedSteering(const SteeringTrace& steering) : x(steering.begin(), steering.end()) {
+        for (std::ptrdiff_t tick = 0; tick < std::ssize(x); ++tick) {
+            const auto [low, high] =
+                std::minmax_element(x.begin() + std::max<std::ptrdiff_t>(tick - range_reach, 0),
+                                    x.begin() + std::min(tick + range_reach + 1, std::ssize(x)));
+            range.push_back(std::min(*high - *low, move_travel));
+        }
+    }
+
+    std::vector<int> x;
+    std::vector<int> range;
+};
+
 /// A tick of the original that is close to a move of its stick.
 struct Probe {
     int tick = 0;
     int x = 0;
     int x_before = 0;
     int tolerance = 0;
+    int range = 0;
+    bool is_at_key = false;
 
-    /// The mean of two ticks will do, since a kart smooths out a stick that zigzags.
-    [[nodiscard]] bool agrees_with(const SteeringTrace& run, int at) const {
-        if (at < 1 || at >= std::ssize(run)) {
-            return false;
+    /// 2 if `run` repeats it at that tick, 1 if its key is a tick off, and else 0.
+    [[nodiscard]] int halves_in(const RangedSteering& run, int at) const {
+        // A held stick repeats nothing, however near it is.
+        if (at < 1 || at + 1 >= std::ssize(run.x) || 2 * run.range.begin()[at] < range) {
+            return 0;
         }
-        const int error = run.begin()[at] - x;
-        return std::abs(error) <= tolerance ||
-               std::abs(error + run.begin()[at - 1] - x_before) <= 2 * tolerance_min;
+        const auto there = run.x.begin() + at;
+        const auto is_near = [&](int value) { return std::abs(value - x) <= tolerance; };
+        // The mean of two ticks will do, since a kart smooths out a stick that zigzags.
+        if (is_near(there[0]) || std::abs(there[0] + there[-1] - x - x_before) <= 2 * tolerance_min) {
+            return 2;
+        }
+        return is_at_key && (is_near(there[-1]) || is_near(there[1])) ? 1 : 0;
     }
 };
 
-std::vector<Probe> probes_in(const SteeringTrace& steering, std::ptrdiff_t ticks_max) {
-    const auto ticks = static_cast<int>(std::min(ticks_max, std::ssize(steering)));
-    const auto x = steering.begin();
+std::vector<Probe> probes_in(const RangedSteering& original, std::ptrdiff_t ticks_max) {
+    const auto ticks = static_cast<int>(std::min(ticks_max, std::ssize(original.x))) - 1;
+    const auto x = original.x.begin();
     std::vector<Probe> probes;
     for (int tick = 1, anchor = 0; tick < ticks; ++tick) {
-        if (std::abs(x[tick] - anchor) < move_travel) {
+        // It must stay for two ticks, so a zigzag is no move.
+        const auto [low, high] = std::minmax(x[tick], x[tick + 1]);
+        if (low - anchor < move_travel && anchor - high < move_travel) {
             continue;
         }
         anchor = x[tick];
-        const int tolerance = std::max(tolerance_min, std::abs(x[tick] - x[tick - 1]) / 4);
+        const int jump = std::abs(x[tick] - x[tick - 1]);
         const int first = std::max(tick - move_reach, probes.empty() ? 1 : probes.back().tick + 1);
         for (int near = first; near < std::min(tick + move_reach, ticks); ++near) {
-            probes.push_back({near, x[near], x[near - 1], tolerance});
+            probes.push_back({near, x[near], x[near - 1], std::max(tolerance_min, jump / 4),
+                              original.range.begin()[near], jump >= key_travel});
         }
     }
     const std::size_t kept = std::min(probes.size(), probes_max);
@@ -79,27 +108,27 @@ std::vector<Probe> probes_in(const SteeringTrace& steering, std::ptrdiff_t ticks
 }
 
 /// `weight_of` takes a tick of the original.
-double weighted_share(const SteeringTrace& original, const SteeringTrace& run, const auto& weight_of) {
-    const std::vector<Probe> probes = probes_in(original, std::ssize(run));
+double weighted_share(const RangedSteering& original, const RangedSteering& run, const auto& weight_of) {
+    const std::vector<Probe> probes = probes_in(original, std::ssize(run.x));
     if (probes.size() < probes_min) {
         return 0;
     }
-    const auto longer_by = static_cast<int>(std::ssize(run) - std::ssize(original));
+    const auto longer_by = static_cast<int>(std::ssize(run.x) - std::ssize(original.x));
     const int shift_low = std::max(std::min(longer_by, 0) - shift_slack, -shift_max);
     const int shift_high = std::min(std::max(longer_by, 0) + shift_slack, shift_max);
-    // For each shift: the most weight so far that is repeated by a match which ends with it.
+    // For each shift: the most weight so far, in halves, that is repeated by a match which ends with it.
     std::vector<int> repeated(static_cast<std::size_t>(shift_high - shift_low + 1));
     int best = 0;
     int total = 0;
     for (const Probe& probe : probes) {
         const int weight = weight_of(probe.tick);
-        const int after_reshift = best - reshift_cost * full_weight;
+        const int after_reshift = best - 2 * reshift_cost * full_weight;
         for (int tick = probe.tick + shift_low; int& sum : repeated) {
-            sum = std::max(sum, after_reshift) + (probe.agrees_with(run, tick) ? weight : 0);
+            sum = std::max(sum, after_reshift) + probe.halves_in(run, tick) * weight;
             best = std::max(best, sum);
             ++tick;
         }
-        total += weight;
+        total += 2 * weight;
     }
     return best / static_cast<double>(total);
 }
@@ -165,7 +194,9 @@ std::vector<Outline> each_once(std::vector<Outline> outlines) {
 
 double repeated_share(const SteeringTrace& original, const SteeringTrace& run,
                       std::span<const SteeringTrace* const> others) {
-    const double plain = weighted_share(original, run, [](int) { return full_weight; });
+    const RangedSteering first{original};
+    const RangedSteering second{run};
+    const double plain = weighted_share(first, second, [](int) { return full_weight; });
     if (plain < near_copy_share) {
         return plain;
     }
@@ -176,7 +207,7 @@ double repeated_share(const SteeringTrace& original, const SteeringTrace& run,
             weights[tick] = shared[tick] ? 1 : weights[tick];
         }
     }
-    return std::min(plain, weighted_share(original, run, [&](int tick) { return weights.begin()[tick]; }));
+    return std::min(plain, weighted_share(first, second, [&](int tick) { return weights.begin()[tick]; }));
 }
 
 std::vector<Outline> outlines_to_store(const SteeringTrace& steering) {
@@ -187,6 +218,7 @@ std::vector<Outline> outlines_to_store(const SteeringTrace& steering) {
         return windows.begin() + static_cast<std::ptrdiff_t>(part * windows.size() / count);
     };
     std::vector<Outline> outlines;
+    outlines.reserve(count);
     for (std::size_t part = 0; part < count; ++part) {
         outlines.push_back(
             std::ranges::min_element(start_of(part), start_of(part + 1), {}, [](const Window& window) {

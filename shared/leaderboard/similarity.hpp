@@ -16,7 +16,7 @@ inline constexpr double near_copy_share = 0.85;
 
 /// The share of the original's moves of the stick that `run` makes too, at the same ticks but for a shift in
 /// time; 0 if there are too few to tell. A stick that is held makes no moves. Toward a near copy, stretches
-/// that the original has in common with `others`, which are other players' runs, count for little.
+/// that the original has in common with `others`, which are other players' earlier runs, count for little.
 [[nodiscard]] double repeated_share(const SteeringTrace& original, const SteeringTrace& run,
                                     std::span<const SteeringTrace* const> others);
 

@@ -7,6 +7,7 @@
 #include <utility>
 #include <variant>
 
+#include "base/paths.hpp"
 #include "codec/error.hpp"
 #include "codec/files.hpp"
 #include "learning/action.hpp"
@@ -25,13 +26,13 @@ namespace {
 ReplayPlayer open_player(const std::filesystem::path& path) {
     ReplayReading reading = read_replay(read_file(path, replay_bytes_max));
     if (reading.fault && (reading.fault->verdict != Verdict::incomplete || !reading.replay)) {
-        refuse_demonstration(path.string(), *reading.fault);
+        refuse_demonstration(path_text(path), *reading.fault);
     }
     const auto replay = std::make_shared<const Replay>(*std::move(reading.replay));
     TrackShelf shelf;
     auto prepared = prepare_race(*replay, shelf.own_tracks(), {}, shelf.tracks_beside(path));
     if (const Fault* const fault = std::get_if<Fault>(&prepared)) {
-        refuse_demonstration(path.string(), *fault);
+        refuse_demonstration(path_text(path), *fault);
     }
     return {replay, std::get<PreparedRace>(std::move(prepared))};
 }
@@ -39,7 +40,7 @@ ReplayPlayer open_player(const std::filesystem::path& path) {
 }  // namespace
 
 Demonstration::Demonstration(const std::filesystem::path& path, Options options)
-    : name_{path.string()},
+    : name_{path_text(path)},
       options_{options},
       player_{open_player(path)},
       observation_version_{observation_version_for(player_.race(), options.observation_version)} {}

@@ -128,12 +128,12 @@ KARTSTEP_NOINLINE KARTSTEP_FLATTEN void resolve_pair(const Race& race, RaceState
 }
 
 /// The stretch of X that a kart covers in its move, in steps of a `Point`, with one to spare for rounding.
-struct Band {
+struct ContactBand {
     std::int32_t low = 0;
     std::int32_t high = 0;
 };
 
-Band band_of(const Body& body, const PlannedMove& move) {
+ContactBand band_of(const Body& body, const PlannedMove& move) {
     const Fixed end = body.position.x + move.travel.x;
     return {Point::steps(min(body.position.x, end) - kart_radius) - 1,
             Point::steps(max(body.position.x, end) + kart_radius) + 1};
@@ -143,7 +143,7 @@ Band band_of(const Body& body, const PlannedMove& move) {
 
 void resolve_contacts(const Race& race, RaceState& state, std::array<PlannedMove, karts_max>& moves,
                       Work& work) {
-    std::array<Band, karts_max> bands;
+    std::array<ContactBand, karts_max> bands;
     std::optional<Rebounds> rebounds;
     const auto measure = [&](std::size_t kart) {
         bands[kart] = band_of(state.karts[kart].body, moves[kart]);

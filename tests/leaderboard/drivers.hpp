@@ -31,6 +31,7 @@ enum class Disguise : std::uint8_t {
     dither,
     zigzag,
     buttons,
+    edges,  ///< The stick's sharpest moves come a tick early or late.
     all,
     count
 };
@@ -119,6 +120,16 @@ public:
                 edit(anywhere());
             } else if (kind == Disguise::bursts || kind == Disguise::periodic) {
                 edit(kind == Disguise::bursts ? burst : start + 20 * i + 7);
+            }
+        }
+        for (std::int64_t tick = start + 1, left = edits;
+             kind == Disguise::edges && left > 0 && tick < std::ssize(inputs); ++tick) {
+            const auto after = inputs.begin() + tick;
+            if (std::abs(after[0].x - after[-1].x) >= 32 && random.chance(2, 3)) {
+                const bool is_late = random.chance(1, 2);
+                after[is_late ? 0 : -1].x = after[is_late ? -1 : 0].x;
+                ++tick;
+                --left;
             }
         }
         const std::int64_t dither = has(Disguise::dither) ? random.between(1, 4) : 0;

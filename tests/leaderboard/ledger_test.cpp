@@ -78,6 +78,35 @@ BOOST_AUTO_TEST_CASE(the_true_author_is_cleared_when_their_first_run_comes) {
     BOOST_TEST(original_of(copy) == first);
 }
 
+BOOST_AUTO_TEST_CASE(a_run_from_release_1_loses_its_claim_once_its_time_is_known) {
+    Submission late = signed_at("cheat", 200);
+    Submission early = signed_at("red", 100);
+    early.fingerprint = late.fingerprint;
+    Submission line = late;
+    line.signed_at = line.time = 0;
+    line.steering.clear();
+    const RunId copy = ledger.enter(line).run;
+    const RunId original = ledger.enter(early).run;
+    BOOST_TEST(original_of(original) == copy);
+    ledger.enter(late);
+    BOOST_TEST(original_of(original) == 0);
+    BOOST_TEST(original_of(copy) == original);
+}
+
+BOOST_AUTO_TEST_CASE(a_copy_that_is_upheld_has_a_path_of_its_own_but_flags_no_other_run_of_its_victim) {
+    ledger.enter(signed_at("red", 100));
+    const Submission honest = signed_at("blue", 200);
+    const RunId upheld = ledger.enter(honest).run;
+    ledger.uphold(upheld, true);
+    BOOST_TEST(original_of(ledger.enter(signed_at("red", 300)).run) == 0);
+    Submission taken = signed_at("red", 400);
+    taken.fingerprint = honest.fingerprint;
+    const RunId copy = ledger.enter(taken).run;
+    BOOST_TEST(original_of(copy) == upheld);
+    BOOST_TEST(ledger.uphold(upheld, false) == std::vector{copy});
+    BOOST_TEST(original_of(copy) == 0);
+}
+
 BOOST_AUTO_TEST_CASE(a_run_that_comes_again_keeps_its_number) {
     const Submission run = signed_at("red", 100);
     const RunId first = ledger.enter(run).run;

@@ -66,7 +66,8 @@ public:
     void add(VerdictReport report) {
         passed_ += report.passed() ? 1U : 0U;
         group_.push_back(std::move(report));
-        if (++done_ % replays_per_progress_line == 0 && done_ < total_) {
+        ++done_;
+        if (done_ % replays_per_progress_line == 0 && done_ < total_) {
             fmt::print(stderr, "checked {} of {} replays; {} failed\n", done_, total_, done_ - passed_);
         }
         if (group_.size() == replays_per_group) {

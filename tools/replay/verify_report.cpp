@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <set>
 
 #include "base/paths.hpp"
 #include "codec/text.hpp"
@@ -118,7 +119,8 @@ std::size_t VerdictReport::consult(const Ledger& ledger) {
     for (Kart& kart : karts_) {
         if (kart.entry) {
             kart.copying = ledger.copying_of(kart.entry->run);
-            for (const RunId other : kart.entry->revised) {
+            for (const RunId other :
+                 std::set<RunId>{kart.entry->revised.begin(), kart.entry->revised.end()}) {
                 if (ledger.copying_of(other).value_or(Copying{}).original == kart.entry->run) {
                     kart.copies.push_back(ledger.submission(other));
                 }

@@ -91,9 +91,10 @@ BOOST_AUTO_TEST_CASE(all_21_tracks_import_and_bots_finish_20_with_under_four_res
         const LoadedTrack track = installed(name);
         BOOST_TEST(std::abs(real(track.track->driveline().lap_length()) - lap_metres) < 0.06, name);
         const Simulation simulation = eight_bots_on(track, RacingLine{*track.track}, 1);
-        finished +=
-            simulation.state.end == RaceEnd::all_finished && simulation.count(EventKind::respawn) < 8 * 4 ? 1
-                                                                                                          : 0;
+        finished += simulation.state.end == RaceEnd::all_finished &&
+                            simulation.count(EventKind::respawn) < std::ptrdiff_t{8} * 4
+                        ? 1
+                        : 0;
     }
     BOOST_TEST(finished >= 20);
     // These have no solids and no degenerate or doubled triangles, so the counts are the files' own.

@@ -148,6 +148,20 @@ BOOST_AUTO_TEST_CASE(takes_offline_runs_only_where_they_are_allowed_and_as_their
     BOOST_TEST(objections_in(get("/v1/runs/1")) == R"(["resubmitted"])");
 }
 
+BOOST_AUTO_TEST_CASE(lets_the_author_claim_an_offline_run_that_was_taken_from_a_thief) {
+    add({.name = "casual", .takes_offline = true}, lap.race());
+    const Bytes offline = lap.replay(lap.next_lap(seed), {{"", {{"", "Written in the file", {}}}}});
+    enter(offline, token("thief"));
+    BOOST_TEST(send("/v1/runs/1/plot").body.find("Written") == std::string::npos);
+    upload(200, offline, token("red"));
+    moderate("strike", 1);
+    upload(200, offline, token("thief"));
+    BOOST_TEST(objections_in(enter(offline, token("red"))) == R"(["resubmitted"])");
+    moderate("forgive", 2);
+    moderate("forgive", 1);
+    BOOST_TEST(ranked("casual") == "red ");
+}
+
 BOOST_AUTO_TEST_CASE(refuses_other_rules_and_ranks_stored_runs_in_a_new_category) {
     const SoloLap other{"meadow", "kart/medium"};
     BOOST_TEST(error_of(upload(422, other.replay(other.next_lap(seed)))) == "no-category");

@@ -28,7 +28,6 @@ BOOST_AUTO_TEST_CASE(a_folder_gives_each_replay_once_it_is_whole) {
     write_file(inbox / "today/BLUE.KSR", served("blue"));
     restart({.sources = {folder_source(inbox)}});
     BOOST_TEST(comes_to_rank(1));
-    BOOST_TEST(comes_to_report(R"(replays_total{outcome="refused"} 1)"));
     write_file(inbox / "growing.ksr", growing);
     BOOST_TEST(comes_to_rank(2));
 
@@ -37,6 +36,7 @@ BOOST_AUTO_TEST_CASE(a_folder_gives_each_replay_once_it_is_whole) {
     std::filesystem::rename(scratch / "moved", inbox);
     BOOST_TEST(comes_to_report("sources_failing 0"));
     BOOST_TEST(comes_to_report(R"(replays_total{outcome="duplicate"} 0)"));
+    BOOST_TEST(comes_to_report(R"(replays_total{outcome="refused"} 0)"));
 }
 
 BOOST_AUTO_TEST_CASE(a_real_servers_race_comes_from_its_admin_api_and_from_its_fleet) {
@@ -46,7 +46,8 @@ BOOST_AUTO_TEST_CASE(a_real_servers_race_comes_from_its_admin_api_and_from_its_f
     const RoomServer server{fleet.url,
                             fleet.folder,
                             "outbox",
-                            {"--replays", scratch / "replays", "--admin", "127.0.0.1:0", "--admin-token-file", scratch / "admin.token"}};
+                            {"--replays", scratch / "replays", "--admin", "127.0.0.1:0", "--admin-token-file",
+                             scratch / "admin.token"}};
     const std::string admin_url = objects_in(server.out()).at(0).at("admin_url");
     // It ends at its time limit, so it is refused, once from each source.
     HeldPlayer{fleet.room_on(server)}.finish();
@@ -58,17 +59,22 @@ BOOST_AUTO_TEST_CASE(a_real_servers_race_comes_from_its_admin_api_and_from_its_f
     BOOST_TEST(comes_to_report("sources_failing 1"));
 }
 
-BOOST_AUTO_TEST_CASE(a_fleets_results_wait_for_a_board_that_is_away) {
+BOOST_AUTO_TEST_CASE(a_fleets_results_outlast_a_board_that_is_away_or_lacks_a_key) {
     const RoomFleet fleet;
     std::filesystem::create_directory(fleet.folder / "outbox");
     write_file(fleet.folder / "outbox/000000000001.result",
                bytes_of(small_result("first") + '\n' + std::string{text_of(served("red"))}));
-    restart({.sources = {fleet_source({.url = fleet.url}, "board")}});
-    restart();
+    server_key = ServerKey{KeyBytes{8}};
+    write_file(fleet.folder / "outbox/000000000002.result",
+               bytes_of(small_result("second") + '\n' + std::string{text_of(served("blue"))}));
     const RoomServer server{fleet.url, fleet.folder, "outbox"};
     BOOST_REQUIRE(in_time([&] { return fleet.files_in("outbox", ".result") == 0; }));
     restart({.sources = {fleet_source({.url = fleet.url}, "board")}});
     BOOST_TEST(comes_to_rank(1));
+    BOOST_TEST(ranked() == "blue ");
+    restart({.intake = {.trusted = {ServerKey{KeyBytes{7}}.public_key()}},
+             .sources = {folder_source(path / "untrusted")}});
+    BOOST_TEST(comes_to_rank(2));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -75,11 +75,13 @@ enum OnlineFlag {
 	THREAD = 16,
 }
 
+## A skill is one of these, or 100 plus a strength in hundredths: 155 is between skilled and expert.
 enum Skill {
 	NONE = 0,
 	NOVICE = 1,
 	SKILLED = 2,
 	EXPERT = 3,
+	MASTER = 4,
 }
 
 enum OfflineFlag {
