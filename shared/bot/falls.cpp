@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <span>
 
+#include "math/inlining.hpp"
+
 namespace kartstep {
 namespace {
 
@@ -18,7 +20,7 @@ Fixed metres_to(const Race& race, const Progress& progress, Fixed distance) {
 
 }  // namespace
 
-[[gnu::noinline]] void Falls::note(const Race& race, const Progress& progress) {
+KARTSTEP_NOINLINE void Falls::note(const Race& race, const Progress& progress) {
     respawns_ = progress.respawns;
     const Fixed end = max(footing_distance_, progress.distance) + run_out;
     const auto is_same = [&](Fixed other) {

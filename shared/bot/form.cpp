@@ -1,5 +1,7 @@
 #include "bot/form.hpp"
 
+#include "math/inlining.hpp"
+
 namespace kartstep {
 namespace {
 
@@ -29,7 +31,7 @@ Form::Form(BotSkill skill, Random& random)
     }
 }
 
-[[gnu::noinline]] void Form::start_spell(std::uint32_t tick, Random& random) {
+KARTSTEP_NOINLINE void Form::start_spell(std::uint32_t tick, Random& random) {
     spell_tick_ = tick;
     spell_ticks_ = static_cast<std::uint32_t>(
         random.between(std::int64_t{2} * ticks_per_second, std::int64_t{5} * ticks_per_second));

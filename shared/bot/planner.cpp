@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bot/rehearsal.hpp"
+#include "math/inlining.hpp"
 
 namespace kartstep {
 namespace {
@@ -25,7 +26,8 @@ Variation varied(Variation variation, const Course& course, bool troubled, bool 
     };
     if (changes(0, 5)) {
         const Fixed swerve = troubled ? 5_fx : 3_fx;
-        variation.lane = (random.chance(1, 2) ? course.offset() : Fixed{}) + random.between(-swerve, swerve);
+        variation.lane = random.between(-swerve, swerve);
+        variation.lane += random.chance(1, 2) ? course.offset() : Fixed{};
     }
     if (changes(5, 8)) {
         variation.zeal = variation.zeal != 1_fx ? 1_fx : random.chance(1, 3) ? Fixed{} : 2.5_fx;
@@ -56,7 +58,7 @@ bool Planner::is_due(std::uint32_t tick) const {
     return passed >= replan_ticks && saved_ticks_ + passed * rehearsal_rate > 0;
 }
 
-[[gnu::noinline]] void Planner::plan(const Sight& sight, const Course& course, Fixed lane, Fixed fall_metres,
+KARTSTEP_NOINLINE void Planner::plan(const Sight& sight, const Course& course, Fixed lane, Fixed fall_metres,
                                      Random& random) {
     const std::int64_t passed = sight.state.tick - plan_tick_;
     saved_ticks_ = std::min(saved_ticks_ + passed * rehearsal_rate, saved_ticks_max);

@@ -34,7 +34,7 @@ void begin_episode(RaceSet::Slot& slot, const Episode& fresh) {
 }
 
 /// Kept out of the step, which inlines all else.
-[[gnu::noinline]] void begin_next_episode(RaceSet::Slot& slot, const EpisodeMaker& maker) {
+KARTSTEP_NOINLINE void begin_next_episode(RaceSet::Slot& slot, const EpisodeMaker& maker) {
     begin_episode(slot, maker.make(slot.next_seed, {}));
 }
 
