@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Trains with Stable-Baselines3's PPO on generated tracks, and then races circuits that it never saw.
 
-The model is saved as policy.zip. Exits with 1 unless it laps every built-in circuit faster
-than the `skilled` bot does.
+The model is saved as policy.zip, and its `VecNormalize` as scaling.pkl. Exits with 1 unless it laps every
+built-in circuit faster than the `skilled` bot does.
 """
 
 import argparse
@@ -10,18 +10,25 @@ import statistics
 import sys
 import time
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import torch
 from stable_baselines3 import PPO
+from stable_baselines3.common.vec_env import VecNormalize
 
 import kartstep
 from kartstep.sb3 import KartVecEnv, ModelPolicy
 
-TRAINING_TRACKS = [f"random:{seed}" for seed in range(200)]
+TRAINING_TRACKS = [f"random:{seed}" for seed in range(250)]
 UNSEEN_TRACKS = ("meadow", "flyover", "dunes", "glacier")
 TICKS_PER_STEP = 4
-LEARNING_RATE = 2e-3  # At first; it falls to 0 as the time runs out.
+DISCOUNT = 0.98
+LEARNING_RATE = 1.5e-3  # At first; it falls to 0 as the time runs out.
+
+
+def reward(step: kartstep.Quantities) -> Any:
+    # A boost pays off too late for discounting to see, so picking one up is paid at once.
+    return step.progress + 10 * step.pickups - 5 * step.crashes - 20 * step.respawns
 
 
 def train(race: kartstep.RaceOptions, seconds: float, seed: int) -> PPO:
@@ -36,17 +43,17 @@ def train(race: kartstep.RaceOptions, seconds: float, seed: int) -> PPO:
         "start": "anywhere",
         "actions": "discrete",
         "ticks_per_step": TICKS_PER_STEP,
-        # PPO learns best from returns of about 1.
-        "reward": lambda step: (step.progress - 5 * step.crashes - 20 * step.respawns) / 50,
+        "reward": reward,
     }
     model = PPO(
         "MlpPolicy",
-        KartVecEnv(256, **options),
+        # Lining up with a pickup turns on small differences, which scaling brings out.
+        VecNormalize(KartVecEnv(256, **options), gamma=DISCOUNT),
         learning_rate=lambda _: LEARNING_RATE * share_left(),
         n_steps=32,
         batch_size=1024,
         n_epochs=3,
-        gamma=0.97,
+        gamma=DISCOUNT,
         gae_lambda=0.9,
         ent_coef=0.005,
         seed=seed,
@@ -84,6 +91,7 @@ def main() -> int:
         model = train(race, 60 * arguments.minutes, arguments.seed)
         print(f"trained for {model.num_timesteps:,} steps, in {time.process_time():.0f} s of CPU time")
         model.save(arguments.out / "policy.zip", exclude=["learning_rate", "lr_schedule"])
+        cast(VecNormalize, model.env).save(str(arguments.out / "scaling.pkl"))
     except (kartstep.InputError, OSError) as error:
         print(error, file=sys.stderr)
         return 2

@@ -79,6 +79,9 @@ class ModelPolicy:
     deterministic: bool = True
 
     def __call__(self, observations: Observations) -> NDArray[Any]:
+        normalizer = getattr(self.model, "get_vec_normalize_env", lambda: None)()
+        if normalizer is not None:
+            observations = normalizer.normalize_obs(observations)
         actions: NDArray[Any] = self.model.predict(observations, deterministic=self.deterministic)[0]
         is_raw = isinstance(self.model.action_space, spaces.MultiDiscrete)
         return actions + np.array(RAW_START) if is_raw else actions

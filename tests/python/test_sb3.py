@@ -72,6 +72,17 @@ def test_ppo_trains_and_its_model_drives_as_a_policy(sb3, kind):
     assert_equal(plain.step(ModelPolicy(model)(observations))[0], expected)
 
 
+def test_a_policy_sees_observations_as_its_model_was_shown_them(sb3):
+    from stable_baselines3.common.vec_env import VecNormalize
+
+    from kartstep.sb3 import KartVecEnv, ModelPolicy
+
+    env = VecNormalize(KartVecEnv(4))
+    model = sb3.PPO("MlpPolicy", env, n_steps=8, batch_size=32, n_epochs=1, seed=1).learn(32)
+    expected = model.predict(env.reset(), deterministic=True)[0]
+    assert_equal(ModelPolicy(model)(env.get_original_obs()), expected)
+
+
 def test_an_evaluation_counts_no_waits(sb3):
     from stable_baselines3.common.evaluation import evaluate_policy
 

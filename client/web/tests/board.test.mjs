@@ -25,7 +25,7 @@ test("a time raced on a token server appears on the board's page, and plays ther
   const keys = ["--key", key, "--token-key", tokenKey];
   const trusted = kartstep("keygen", ...keys).trim();
   kartstep("board", "add", board, "lap", "--title", NAME, ...RACE);
-  const server = await startServer(t, ...RACE, ...keys, "--admin", "127.0.0.1:0");
+  const server = await startServer(t, ...RACE, ...keys, "--admin", "127.0.0.1:0", "--replays", folder);
   writeFileSync(token, kartstep("token", ...keys, "--player", "a&b/c?d", "--name", NAME));
   const player = startNativeClient(t, server.address, "--token-file", token);
   const { url } = await startProgram(t, kartstepCommand, [
@@ -43,11 +43,12 @@ test("a time raced on a token server appears on the board's page, and plays ther
   await (await page.waitForSelector('a[href*="run=1"]')).click();
   await page.waitForFunction(() => document.querySelector("kartstep-replay")?.currentTime > 0);
   const seen = await page.evaluate(() => ({
-    verdict: document.querySelector("kartstep-replay").shadowRoot.querySelector(".verdict summary").textContent,
+    verdict: document.querySelector("kartstep-replay").shadowRoot.querySelector(".verdict summary")
+      .textContent,
     names: [...document.querySelectorAll("bdi")].map((element) => element.textContent),
     images: document.querySelectorAll("img").length,
   }));
-  assert.match(seen.verdict, /Witnessed/);
+  assert.equal(seen.verdict, "Verified and signed");
   assert.equal(seen.names.filter((name) => name === NAME).length, 2);
   assert.equal(seen.images, 0);
   assert.deepEqual(page.errors, []);
