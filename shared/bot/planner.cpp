@@ -26,8 +26,8 @@ Variation varied(Variation variation, const Course& course, bool troubled, bool 
     };
     if (changes(0, 5)) {
         const Fixed swerve = troubled ? 5_fx : 3_fx;
-        variation.lane = random.between(-swerve, swerve);
-        variation.lane += random.chance(1, 2) ? course.offset() : Fixed{};
+        const Fixed aside = random.between(-swerve, swerve);
+        variation.lane = aside + (random.chance(1, 2) ? course.offset() : Fixed{});
     }
     if (changes(5, 8)) {
         variation.zeal = variation.zeal != 1_fx ? 1_fx : random.chance(1, 3) ? Fixed{} : 2.5_fx;
