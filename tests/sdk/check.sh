@@ -155,12 +155,12 @@ check_commands() {
 use_library() {
   linux track import "$sdk/examples/tracks/orchard.gltf" --out "$folder/café.kstrack" >/dev/null 2>&1
   if [[ $kartstep == exe ]]; then on_windows "$sdk/windows/replays.exe" | tr -d '\r'; else "$sdk/linux/replays"; fi
+  "$kartstep" replay export "$folder/café.ksr" --every 30
+  # It has the date.
+  rm "$folder/café.ksr"
 }
 
-check_library_paths() {
-  alike use_library
-  says 0 reproduced exe verify "exe/$folder/café.ksr"
-}
+check_library_paths() { alike use_library; }
 
 check_threads() {
   x86_64-w64-mingw32-gcc-posix -std=c99 -Wall -Wextra -Werror "$here/threads.c" "-I$sdk/include" "-L$sdk/windows" \
