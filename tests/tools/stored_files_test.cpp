@@ -82,10 +82,15 @@ BOOST_AUTO_TEST_CASE(release_2s_ledger_knows_its_replay_by_the_outlines_that_are
 }
 
 BOOST_AUTO_TEST_CASE(release_2s_track_vehicle_and_game_files_still_give_its_replays_rules) {
-    const Words race{"race", "--json", "--physics", "2", "--karts", "3", "--track",
-                     stored("aabdfa3e69b82bfe284908af554c9cbfe0b8f59d6325f2df58342f2f9ed0a088.kstrack", 2),
-                     "--vehicle", stored("kart.toml", 2), "--vehicle", stored("exact.toml", 2), "--vehicle",
-                     stored("plane.toml", 2), "--game"};
+    const Words race{
+        "race",      "--json",
+        "--physics", "2",
+        "--karts",   "3",
+        "--track",   stored("aabdfa3e69b82bfe284908af554c9cbfe0b8f59d6325f2df58342f2f9ed0a088.kstrack", 2),
+        "--vehicle", stored("kart.toml", 2),
+        "--vehicle", stored("exact.toml", 2),
+        "--vehicle", stored("plane.toml", 2),
+        "--game"};
     for (const char* const game : {"party.toml", "party.ksgame"}) {
         Words words = race;
         words.push_back(stored(game, 2));
