@@ -26,7 +26,7 @@ std::vector<std::int64_t> read_words() {
     return words;
 }
 
-struct Tally {
+struct Checker {
     std::size_t hashes = 0;
     bool differed = false;
 
@@ -57,14 +57,14 @@ int main() {
         std::puts("the script is cut short, or was written by another version");
         return 2;
     }
-    Tally tally;
-    tally.check("track", script.bakes);
-    tally.check("trace", script.traces);
-    tally.check("race", script.races);
-    if (tally.differed) {
+    Checker checker;
+    checker.check("track", script.bakes);
+    checker.check("trace", script.traces);
+    checker.check("race", script.races);
+    if (checker.differed) {
         return 1;
     }
-    std::printf("%zu hashes agree: %zu tracks, %zu traces and %zu races\n", tally.hashes, script.bakes.size(),
-                script.traces.size(), script.races.size());
+    std::printf("%zu hashes agree: %zu tracks, %zu traces and %zu races\n", checker.hashes,
+                script.bakes.size(), script.traces.size(), script.races.size());
     return 0;
 }

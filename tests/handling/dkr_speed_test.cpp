@@ -26,7 +26,7 @@ bool same(Exact model, float expected) {
     return steps == std::floor(steps) && model.raw() == static_cast<std::int64_t>(steps);
 }
 
-dkr::Tuning tuning_of(const Rules& rules) {
+dkr::Tuning traced_tuning(const Rules& rules) {
     dkr::Tuning tuning;
     if (rules.table != Rules{}.table) {
         std::ranges::transform(rules.table, tuning.accel.begin(),
@@ -43,7 +43,7 @@ dkr::Tuning tuning_of(const Rules& rules) {
 class Twins {
 public:
     explicit Twins(const Rules& rules = {})
-        : rules_{rules}, bench_{tuning_of(rules), {rules.vitamin_b, rules.bogus_bananas}} {}
+        : rules_{rules}, bench_{traced_tuning(rules), {rules.vitamin_b, rules.bogus_bananas}} {}
 
     [[nodiscard]] const Car& car() const { return car_; }
     [[nodiscard]] Car preview(const Tick& tick) const { return after(car_, rules_, tick); }
