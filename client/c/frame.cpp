@@ -4,6 +4,7 @@
 #include "client/c/boundary.hpp"
 #include "client/c/session.hpp"
 #include "client/c/track.hpp"
+#include "codec/to_seconds.hpp"
 
 using namespace kartstep;
 using namespace kartstep::capi;
@@ -27,7 +28,7 @@ kartstep_status write_seconds(std::span<const Microseconds> times, std::size_t i
     if (index >= times.size()) {
         return KARTSTEP_NONE;
     }
-    output = static_cast<double>(times[index]) / 1e6;
+    output = to_seconds(times[index]);
     return KARTSTEP_OK;
 }
 

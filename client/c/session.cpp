@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "codec/text.hpp"
+#include "codec/to_seconds.hpp"
 #include "race/classic_rules.hpp"
 #include "race/progress.hpp"
 #include "race/state_fields.hpp"
@@ -16,10 +17,6 @@ namespace {
 
 double time_at(const Race& race, double tick) {
     return (tick - race.setup().countdown_ticks) / ticks_per_second;
-}
-
-double seconds_of(Microseconds time) {
-    return static_cast<double>(time) / 1e6;
 }
 
 std::int32_t material_under(const Body& body) {
@@ -167,9 +164,9 @@ std::optional<kartstep_kart> kartstep_session::kart(std::size_t index) const {
         .laps_done = confirmed.laps_done,
         .finished = flag(confirmed.finished),
         .respawns = confirmed.respawns,
-        .lap_start = seconds_of(confirmed.lap_start),
-        .last_lap = seconds_of(confirmed.last_lap),
-        .best_lap = seconds_of(confirmed.best_lap),
+        .lap_start = to_seconds(confirmed.lap_start),
+        .last_lap = to_seconds(confirmed.last_lap),
+        .best_lap = to_seconds(confirmed.best_lap),
         .split_count = count_of(splits(index)),
         .off_course = flag(warnings.off_course),
         .recovery_in = static_cast<float>(warnings.ticks_to_recovery) / ticks_per_second,

@@ -3,17 +3,15 @@
 #include <utility>
 #include <vector>
 
+#include "codec/to_seconds.hpp"
+
 namespace kartstep {
 namespace {
-
-double seconds_of(Microseconds time) {
-    return static_cast<double>(time) / 1e6;
-}
 
 Json seconds_json(std::span<const Microseconds> times) {
     Json list = Json::array();
     for (const Microseconds time : times) {
-        list.push(seconds_of(time));
+        list.push(to_seconds(time));
     }
     return list;
 }
@@ -78,7 +76,7 @@ Json run_summary_json(const StoredRun& stored) {
     json.set("run", stored.id)
         .set("player_id", stored.run.player)
         .set("name", stored.run.name)
-        .set("time_s", seconds_of(stored.run.time))
+        .set("time_s", to_seconds(stored.run.time))
         .set("vehicle", stored.run.vehicle)
         .set("kart", std::uint64_t{stored.run.kart})
         .set("witnessed", stored.race.witnessed)

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "codec/error.hpp"
+#include "codec/to_seconds.hpp"
 #include "math/random.hpp"
 #include "race/rules.hpp"
 #include "race/standings.hpp"
@@ -31,10 +32,6 @@ void check_places(std::span<const KartResult> race) {
         }
         taken.set(index);
     }
-}
-
-double in_seconds(Microseconds time) {
-    return static_cast<double>(time) / 1e6;
 }
 
 /// A race is won once at most, so the races are the trials; how many karts an entrant had in them is not
@@ -128,11 +125,11 @@ void BatchTally::add(std::span<const KartResult> race) {
             account.items_used += showing.items_used;
             account.hits_taken += showing.hits_taken;
             if (showing.best_lap > 0) {
-                counts.best_lap_s = std::fmin(counts.best_lap_s, in_seconds(showing.best_lap));
+                counts.best_lap_s = std::fmin(counts.best_lap_s, to_seconds(showing.best_lap));
             }
             account.karts_least = std::min(account.karts_least, showing.karts);
             account.places.add(showing.places, showing.karts);
-            account.laps.add(in_seconds(showing.time), showing.laps);
+            account.laps.add(to_seconds(showing.time), showing.laps);
         }
         for (const KartResult& ahead : race) {
             Account& account = accounts[entrant_name(ahead, grouping)];

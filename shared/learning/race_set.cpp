@@ -7,6 +7,7 @@
 
 #include "codec/error.hpp"
 #include "codec/to_double.hpp"
+#include "codec/to_seconds.hpp"
 #include "learning/game_observation.hpp"
 #include "learning/plan_view.hpp"
 #include "math/inlining.hpp"
@@ -207,7 +208,7 @@ void RaceSet::report_race(std::size_t race, std::span<Measures> measured, const 
         if (state.karts[kart].is_out()) {
             const Microseconds ended =
                 progress.finished ? progress.lap_start : *elimination_time(current.race(), state, kart);
-            at(measures, Quantity::time_s) = static_cast<double>(ended) / 1e6;
+            at(measures, Quantity::time_s) = to_seconds(ended);
         }
         const bool settled = state.karts[kart].is_out() || state.end == RaceEnd::decided;
         frame.terminated[first + kart] = done && settled;

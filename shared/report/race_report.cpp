@@ -8,6 +8,7 @@
 
 #include "codec/text.hpp"
 #include "codec/to_double.hpp"
+#include "codec/to_seconds.hpp"
 #include "content/changed_vehicles.hpp"
 #include "race/rules.hpp"
 #include "race/state_fields.hpp"
@@ -17,7 +18,7 @@ namespace kartstep {
 namespace {
 
 Json seconds_or_null(Microseconds time) {
-    return time > 0 ? Json{static_cast<double>(time) / 1e6} : Json{};
+    return time > 0 ? Json{to_seconds(time)} : Json{};
 }
 
 Json seconds_list(std::span<const Microseconds> times) {
@@ -127,7 +128,7 @@ Json standing_json(const Race& race, const RaceState& state, const Standing& sta
         .set("hits_taken", if_kept(tally.hits_taken))
         .set("lives", lives ? Json{*lives} : Json{})
         .set("eliminated", tally.eliminated())
-        .set("eliminated_s", out ? Json{static_cast<double>(*out) / 1e6} : Json{});
+        .set("eliminated_s", out ? Json{to_seconds(*out)} : Json{});
     return json;
 }
 
@@ -136,8 +137,7 @@ Json replay_standing_json(const Race& race, const RaceState& state, const Standi
                           std::span<const Microseconds> time_lost) {
     Json json = standing_json(race, state, standing, times, info);
     json.set("vehicle_changed", is_changed(race.vehicle(standing.kart)))
-        .set("time_lost_s",
-             time_lost.empty() ? Json{} : Json{static_cast<double>(time_lost[standing.kart]) / 1e6});
+        .set("time_lost_s", time_lost.empty() ? Json{} : Json{to_seconds(time_lost[standing.kart])});
     return json;
 }
 
